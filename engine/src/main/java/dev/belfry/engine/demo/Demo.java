@@ -3,7 +3,7 @@ package dev.belfry.engine.demo;
 import dev.belfry.engine.support.Folders;
 import dev.belfry.engine.support.Resources;
 import dev.belfry.rules.config.Config;
-import dev.belfry.rules.read.ConfigReader;
+import dev.belfry.rules.read.config.ConfigReader;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alert;
 
+import dev.belfry.engine.support.TestRules;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Evidence;
 import dev.belfry.engine.verdict.Memory;
@@ -8,8 +9,7 @@ import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Severity;
-import dev.belfry.rules.read.ConfigReader;
-import dev.belfry.rules.read.RuleReader;
+import dev.belfry.rules.read.config.ConfigReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -60,7 +60,7 @@ public final class Fixtures {
                         : line.replaceFirst("\\{", "{what: {measure: max(depth), above: 10}, "))
                 .collect(Collectors.joining("\n"));
         String yaml = "defaults: {which: {table: queues, by: [name]}}\nmonitors:\n" + listed;
-        return new Roster(new RuleReader(config).readText(yaml).monitors());
+        return new Roster(TestRules.of(config, yaml).monitors());
     }
 
     /** {@code key}, {@code key:state} or {@code key:state:value}. The state is a severity or a status. */

@@ -7,7 +7,7 @@ import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
-import dev.belfry.rules.read.ConfigReader;
+import dev.belfry.rules.read.config.ConfigReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

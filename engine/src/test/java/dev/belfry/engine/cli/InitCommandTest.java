@@ -3,7 +3,7 @@ package dev.belfry.engine.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.cli.frame.Exit;
-import dev.belfry.rules.read.ConfigReader;
+import dev.belfry.rules.read.config.ConfigReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,13 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.cli.frame.GlobalOptions;
 import dev.belfry.engine.replay.TestFile;
+import dev.belfry.engine.support.TestRules;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.RuleSet;
-import dev.belfry.rules.read.ConfigReader;
 import dev.belfry.rules.read.Loaded;
 import dev.belfry.rules.read.RuleFiles;
 import dev.belfry.rules.read.RuleReader;
+import dev.belfry.rules.read.config.ConfigReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,8 +63,7 @@ class ManualTest {
         Config config = page.endsWith("tutorial.md")
                 ? starter()
                 : config(yaml(ROOT.resolve("docs/configuration.md")).get(0));
-        RuleSet rules =
-                page.endsWith("tutorial.md") ? new RuleReader(config).readFolder(config.rules()) : RuleSet.EMPTY;
+        RuleSet rules = page.endsWith("tutorial.md") ? TestRules.inFolder(config) : RuleSet.EMPTY;
         for (String yaml : yaml(page)) {
             List<Problem> problems = new ArrayList<>();
             if (hasKey(yaml, "tests")) {

@@ -8,7 +8,7 @@ import dev.belfry.engine.cli.frame.Exit;
 import dev.belfry.engine.daemon.Daemon;
 import dev.belfry.engine.store.StoredJson;
 import dev.belfry.engine.web.WebServer;
-import dev.belfry.rules.read.ConfigReader;
+import dev.belfry.rules.read.config.ConfigReader;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -6,6 +6,7 @@ import dev.belfry.engine.cli.frame.Exit;
 import dev.belfry.engine.evaluate.Evaluator;
 import dev.belfry.engine.evaluate.Instances;
 import dev.belfry.engine.source.Sources;
+import dev.belfry.engine.support.TestRules;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Memory;
 import dev.belfry.rules.config.Config;
@@ -13,8 +14,7 @@ import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.RuleSet;
-import dev.belfry.rules.read.ConfigReader;
-import dev.belfry.rules.read.RuleReader;
+import dev.belfry.rules.read.config.ConfigReader;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -41,10 +41,9 @@ class SnowflakeRulesTest {
     @Test
     void theMonitorsOfThePipelineLogRunOnJsonLines() {
         Config config = ConfigReader.read(EXAMPLE.resolve("belfry.yaml"), name -> null);
-        List<Family> onFiles = new RuleReader(config)
-                .readFolder(config.rules()).families().stream()
-                        .filter(family -> family.source().equals("files"))
-                        .toList();
+        List<Family> onFiles = TestRules.inFolder(config).families().stream()
+                .filter(family -> family.source().equals("files"))
+                .toList();
 
         try (Sources sources = new Sources(config)) {
             List<Monitor> monitors = Instances.of(new RuleSet(List.of(), onFiles, List.of()), sources)

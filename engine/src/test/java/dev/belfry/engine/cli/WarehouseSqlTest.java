@@ -11,14 +11,14 @@ import dev.belfry.engine.evaluate.Evaluator;
 import dev.belfry.engine.plan.Statement;
 import dev.belfry.engine.source.Sources;
 import dev.belfry.engine.source.TestSnowflake;
+import dev.belfry.engine.support.TestRules;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Memory;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Monitor;
-import dev.belfry.rules.read.ConfigReader;
-import dev.belfry.rules.read.Packs;
-import dev.belfry.rules.read.RuleReader;
+import dev.belfry.rules.read.config.ConfigReader;
+import dev.belfry.rules.read.template.Packs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -87,8 +87,7 @@ class WarehouseSqlTest {
                         "last_suspended_reason text"),
                 List.of(List.of("ETL", "OPS", "LOAD", "suspended", "1709290000", "SUSPENDED_DUE_TO_ERRORS")));
         Config config = config();
-        List<Monitor> monitors =
-                new RuleReader(config).readFolder(config.rules()).monitors();
+        List<Monitor> monitors = TestRules.inFolder(config).monitors();
 
         Cli.Ran ran = cli().run("eval", "--json");
         assertAccepted(config, monitors);
@@ -141,7 +140,7 @@ class WarehouseSqlTest {
     @Test
     void everyCriterionGoesThroughTheDriver() throws IOException {
         Config config = config();
-        List<Monitor> monitors = new RuleReader(config).readText(CRITERIA).monitors();
+        List<Monitor> monitors = TestRules.of(config, CRITERIA).monitors();
         try (Sources sources = new Sources(config)) {
             assertThat(new Evaluator(sources, new JavaPredicates(PACKS))
                             .evaluate(monitors, Cli.NOW, id -> Memory.EMPTY))
@@ -162,7 +161,7 @@ class WarehouseSqlTest {
         Config config = ConfigReader.read(file, name -> null);
         try (Sources sources = new Sources(config)) {
             DryRun.Preview preview = new DryRun(sources, new JavaPredicates(home))
-                    .preview(new RuleReader(config).readText(CRITERIA).monitors(), Cli.NOW, false);
+                    .preview(TestRules.of(config, CRITERIA).monitors(), Cli.NOW, false);
 
             assertThat(preview.failures()).isEmpty();
             assertThat(preview.statements().stream()

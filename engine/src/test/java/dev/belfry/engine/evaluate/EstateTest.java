@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.engine.plan.SqlReadings;
 import dev.belfry.engine.plan.Statement;
 import dev.belfry.engine.source.Sources;
+import dev.belfry.engine.support.TestRules;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Memory;
 import dev.belfry.engine.verdict.Verdict;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Monitor;
-import dev.belfry.rules.read.ConfigReader;
-import dev.belfry.rules.read.RuleReader;
+import dev.belfry.rules.read.config.ConfigReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,11 +62,9 @@ class EstateTest {
         };
 
         try (Sources sources = new Sources(config)) {
-            List<Monitor> monitors = new RuleReader(config)
-                    .readText(rules()).families().stream()
-                            .flatMap(family ->
-                                    family.expander().expand(Families.rows(family, sources)).monitors().stream())
-                            .toList();
+            List<Monitor> monitors = TestRules.of(config, rules()).families().stream()
+                    .flatMap(family -> family.expander().expand(Families.rows(family, sources)).monitors().stream())
+                    .toList();
             List<Evaluation> evaluations = new Evaluator(
                             new SqlReadings(sources, Registry.readers(new JavaPredicates(home)), counting))
                     .evaluate(monitors, Trial.NOON, id -> Memory.EMPTY);

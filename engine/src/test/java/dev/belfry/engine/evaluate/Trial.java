@@ -3,6 +3,7 @@ package dev.belfry.engine.evaluate;
 import dev.belfry.engine.plan.Warehouse;
 import dev.belfry.engine.source.ResultRow;
 import dev.belfry.engine.source.TestSources;
+import dev.belfry.engine.support.TestRules;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Evidence;
 import dev.belfry.engine.verdict.Memory;
@@ -14,7 +15,6 @@ import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.RuleSet;
-import dev.belfry.rules.read.RuleReader;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,7 +53,7 @@ final class Trial implements AutoCloseable {
         String yaml = IntStream.range(0, monitors.size())
                 .mapToObj(i -> "  - {name: m" + i + ", who: oncall, " + monitors.get(i) + "}\n")
                 .collect(Collectors.joining("", "monitors:\n", ""));
-        rules = new RuleReader(withOncall(warehouse.config)).readText(yaml);
+        rules = TestRules.of(withOncall(warehouse.config), yaml);
         return this;
     }
 

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.engine.evaluate.Evaluator;
 import dev.belfry.engine.evaluate.Registry;
 import dev.belfry.engine.plan.hindsight.Hindsight;
+import dev.belfry.engine.support.TestRules;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Memory;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Monitor;
-import dev.belfry.rules.read.ConfigReader;
-import dev.belfry.rules.read.RuleReader;
+import dev.belfry.rules.read.config.ConfigReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,9 +39,10 @@ class HindsightTest {
                     "sql: n > 8, window: 1h, latest: true",
                     "java: 'row.number(\"n\") > 8', window: 1h",
                     "deadline: '07:00'")) {
-                List<Monitor> monitors = new RuleReader(config)
-                        .readText("monitors: {name: m, which: {table: t, time: ts, by: [k]}, what: {" + what
-                                + "}, every: 5m, who: [a]}")
+                List<Monitor> monitors = TestRules.of(
+                                config,
+                                "monitors: {name: m, which: {table: t, time: ts, by: [k]}, what: {" + what
+                                        + "}, every: 5m, who: [a]}")
                         .monitors();
                 AtomicInteger statements = new AtomicInteger();
                 Statement.Runner counting = (source, statement, eachRow) -> {

@@ -11,14 +11,14 @@ import dev.belfry.engine.plan.hindsight.Hindsight;
 import dev.belfry.engine.schedule.Slot;
 import dev.belfry.engine.source.Sources;
 import dev.belfry.engine.source.TestPostgres;
+import dev.belfry.engine.support.TestRules;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Schedule;
-import dev.belfry.rules.read.ConfigReader;
 import dev.belfry.rules.read.RuleFiles;
-import dev.belfry.rules.read.RuleReader;
+import dev.belfry.rules.read.config.ConfigReader;
 import java.io.IOException;
 import java.math.RoundingMode;
 import java.nio.file.Files;
@@ -109,7 +109,7 @@ class BacktestLawTest {
                 + IntStream.range(0, CRITERIA.size())
                         .mapToObj(i -> monitor(i, random))
                         .collect(Collectors.joining());
-        List<Monitor> monitors = new RuleReader(config).readText(rules).monitors();
+        List<Monitor> monitors = TestRules.of(config, rules).monitors();
         List<String> verdicts = new ArrayList<>();
         List<Entry> timeline = daemon(config, rules, monitors, verdicts);
         JavaPredicates java = new JavaPredicates(home);

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.evaluate.Evaluator;
 import dev.belfry.engine.suggest.Suggester;
+import dev.belfry.engine.support.TestRules;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Memory;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.java.JavaPredicates;
-import dev.belfry.rules.read.ConfigReader;
-import dev.belfry.rules.read.RuleReader;
+import dev.belfry.rules.read.config.ConfigReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,7 +70,7 @@ class HistoryOnOtherDialectsTest {
         Config config = ConfigReader.read(file, name -> null);
         try (Sources sources = new Sources(config)) {
             List<Evaluation> evaluations = new Evaluator(sources, new JavaPredicates(home))
-                    .evaluate(new RuleReader(config).readText(RULES).monitors(), AT, id -> Memory.EMPTY);
+                    .evaluate(TestRules.of(config, RULES).monitors(), AT, id -> Memory.EMPTY);
             assertThat(evaluations)
                     .map(each -> each instanceof Evaluation.Judged judged
                             ? judged.verdicts().get(0).evidence().get().message()

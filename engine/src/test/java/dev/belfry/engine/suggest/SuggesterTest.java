@@ -6,14 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.belfry.engine.evaluate.Evaluator;
 import dev.belfry.engine.source.Sources;
 import dev.belfry.engine.source.TestSources;
+import dev.belfry.engine.support.TestRules;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Memory;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.java.JavaPredicates;
-import dev.belfry.rules.read.ConfigReader;
 import dev.belfry.rules.read.RuleFiles;
 import dev.belfry.rules.read.RuleReader;
+import dev.belfry.rules.read.config.ConfigReader;
 import dev.belfry.rules.sql.Syntax;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -216,7 +217,7 @@ class SuggesterTest {
 
         private List<String> alerting(Instant at) {
             List<Evaluation> evaluations = new Evaluator(sources, new JavaPredicates(home))
-                    .evaluate(new RuleReader(config).readText(yaml).monitors(), at, id -> Memory.EMPTY);
+                    .evaluate(TestRules.of(config, yaml).monitors(), at, id -> Memory.EMPTY);
             assertThat(evaluations).as(yaml).hasOnlyElementsOfType(Evaluation.Judged.class);
             return evaluations.stream()
                     .map(Evaluation.Judged.class::cast)

@@ -1,5 +1,6 @@
 package dev.belfry.rules.model;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -71,6 +72,13 @@ public final class Variables {
     /** The variable that the text consists of, if it is nothing else. */
     public static Optional<Use> only(String text) {
         return in(text).stream().findFirst().filter(use -> use.typed().equals(text));
+    }
+
+    /** A value for each variable of the text that is fit to stand anywhere. */
+    public static Map<String, @Nullable String> placeholders(String text) {
+        Map<String, @Nullable String> values = new HashMap<>();
+        in(text).forEach(use -> values.put(use.name(), "0"));
+        return values;
     }
 
     private static Use use(MatchResult match) {

@@ -3,6 +3,7 @@ package dev.belfry.rules.read;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.Report;
+import dev.belfry.rules.read.config.Audience;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Reading;
 import dev.belfry.rules.yaml.Spelling;

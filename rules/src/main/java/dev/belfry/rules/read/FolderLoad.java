@@ -4,6 +4,7 @@ import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.RuleSet;
+import dev.belfry.rules.read.template.Template;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Place;
 import java.util.Collections;
@@ -175,6 +176,6 @@ final class FolderLoad {
                 sound.stream().flatMap(rule -> Stream.ofNullable(rule.report)).toList());
         Map<String, String> accepted = new TreeMap<>();
         chosen.forEach((path, file) -> accepted.put(path, file.text));
-        return new Loaded(rules, Loaded.inOrder(problems), Collections.unmodifiableMap(accepted));
+        return new Loaded(rules, Problem.inOrder(problems), Collections.unmodifiableMap(accepted));
     }
 }

@@ -3,8 +3,6 @@ package dev.belfry.rules.read;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.ProblemsException;
 import dev.belfry.rules.model.RuleSet;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
@@ -25,14 +23,5 @@ public record Loaded(RuleSet rules, List<Problem> problems, Map<String, String> 
             throw new ProblemsException(errors());
         }
         return rules;
-    }
-
-    public static List<Problem> inOrder(Collection<Problem> problems) {
-        return problems.stream()
-                .distinct()
-                .sorted(Comparator.comparing(Problem::file)
-                        .thenComparingInt(Problem::line)
-                        .thenComparingInt(Problem::column))
-                .toList();
     }
 }

@@ -2,6 +2,10 @@ package dev.belfry.rules.read;
 
 import dev.belfry.rules.model.Origin;
 import dev.belfry.rules.model.Problem;
+import dev.belfry.rules.read.rule.MonitorKeys;
+import dev.belfry.rules.read.rule.ReportReader;
+import dev.belfry.rules.read.rule.Scope;
+import dev.belfry.rules.read.template.Template;
 import dev.belfry.rules.yaml.Document;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;

@@ -1,8 +1,6 @@
 package dev.belfry.rules.read;
 
 import dev.belfry.rules.config.Config;
-import dev.belfry.rules.model.RuleSet;
-import java.nio.file.Path;
 import java.util.Map;
 
 /** Reads rule files against the operator's configuration. */
@@ -22,19 +20,5 @@ public final class RuleReader {
      */
     public Loaded read(RuleFiles files, Map<String, String> lastGood) {
         return new FolderLoad(config, java, files, lastGood).run();
-    }
-
-    /** @throws ProblemsException if any file has an error */
-    public RuleSet readFolder(Path folder) {
-        return read(RuleFiles.scan(folder), Map.of()).strict();
-    }
-
-    /**
-     * Reads text as if it were the only file, named {@code rules.yaml}.
-     *
-     * @throws ProblemsException if it has an error
-     */
-    public RuleSet readText(String yaml) {
-        return read(RuleFiles.of(Map.of("rules.yaml", yaml)), Map.of()).strict();
     }
 }

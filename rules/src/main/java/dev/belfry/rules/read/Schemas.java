@@ -3,6 +3,7 @@ package dev.belfry.rules.read;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import dev.belfry.rules.read.config.ConfigReader;
 import dev.belfry.rules.yaml.Type;
 import java.io.UncheckedIOException;
 

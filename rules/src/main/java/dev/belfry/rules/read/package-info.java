@@ -1,4 +1,4 @@
-/** Turns {@code belfry.yaml} and rule files into the model, or into the list of their mistakes. */
+/** Turns a folder of rule files into the model, or into the list of their mistakes. */
 @NullMarked
 package dev.belfry.rules.read;
 

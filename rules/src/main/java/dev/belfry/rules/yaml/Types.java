@@ -34,6 +34,9 @@ public final class Types {
     public static final Type<String> TEXT =
             ANY_TEXT.map(String::strip).where(text -> !text.isEmpty(), "the value is empty");
 
+    /** What a rule is called, which holds no variables. */
+    public static final Type<String> NAME = RAW.map(typed -> name(typed.text()));
+
     /** A value in a row, in which a bare {@code null}, {@code ~} or nothing is NULL. */
     public static final Type<Optional<String>> CELL = new Type<>(
             (node, reading) -> node instanceof Node.Scalar scalar && scalar.isNull()
@@ -67,7 +70,19 @@ public final class Types {
     private static final Pattern DECIMAL =
             Pattern.compile("[-+]?(\\d[\\d_]{0,60}(\\.\\d{0,60})?|\\.\\d{1,60})([eE][-+]?\\d{1,2})?");
 
+    private static final Pattern VALID_NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_. -]{0,199}");
+
     private Types() {}
+
+    /** @throws IllegalArgumentException if the text cannot be a name */
+    public static String name(String text) {
+        if (!VALID_NAME.matcher(text).matches()) {
+            throw new IllegalArgumentException(
+                    "\"" + text
+                            + "\" cannot be a name; use up to 200 letters, digits, dots, dashes and underscores, and no variables");
+        }
+        return text;
+    }
 
     public static Type<Integer> integer(int min, int max) {
         return NUMBER.where(

@@ -15,6 +15,7 @@ import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.model.Cron;
 import dev.belfry.rules.model.ProblemsException;
 import dev.belfry.rules.model.Recipient;
+import dev.belfry.rules.read.config.ConfigReader;
 import dev.belfry.rules.sql.Syntax;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,6 +3,8 @@ package dev.belfry.rules.read;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Problem;
+import dev.belfry.rules.model.RuleSet;
+import dev.belfry.rules.read.config.ConfigReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -56,13 +58,19 @@ final class Estate {
         return "defaults: {which: {source: db, table: runs}, who: oncall}\nmonitors:\n  - name: m\n" + keys.indent(4);
     }
 
+    static Loaded read(String yaml) {
+        return READER.read(RuleFiles.of(Map.of("rules.yaml", yaml)), Map.of());
+    }
+
+    static RuleSet rules(String yaml) {
+        return read(yaml).strict();
+    }
+
     static Monitor monitor(String keys) {
-        return READER.readText(file(keys)).monitors().get(0);
+        return rules(file(keys)).monitors().get(0);
     }
 
     static List<String> problems(String yaml) {
-        return READER.read(RuleFiles.of(Map.of("rules.yaml", yaml)), Map.of()).problems().stream()
-                .map(Problem::toString)
-                .toList();
+        return read(yaml).problems().stream().map(Problem::toString).toList();
     }
 }

@@ -115,7 +115,7 @@ class ForEachTest {
 
     @Test
     void listedRowsMayChooseTheirSourceAndTurnThemselvesOff() {
-        List<Family> families = Estate.READER.readText(Estate.file("""
+        List<Family> families = Estate.rules(Estate.file("""
                 for_each:
                   rows: [{t: a, at: prod-us, on: yes}, {t: a, at: db, on: yes}, {t: b, at: db, on: no}]
                   key: [t, at]
@@ -156,7 +156,7 @@ class ForEachTest {
     }
 
     private static Family family(String keys) {
-        return Estate.READER.readText(Estate.file(keys)).families().get(0);
+        return Estate.rules(Estate.file(keys)).families().get(0);
     }
 
     /** In capitals, as Snowflake names columns. */

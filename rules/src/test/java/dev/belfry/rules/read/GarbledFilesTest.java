@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.rules.model.Family;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -50,7 +49,7 @@ class GarbledFilesTest {
 
     @Test
     void theFileItselfIsSound() {
-        assertThat(Estate.READER.readText(FILE).monitors()).hasSize(2);
+        assertThat(Estate.rules(FILE).monitors()).hasSize(2);
     }
 
     @Property(seed = "1", tries = 1500)
@@ -60,7 +59,7 @@ class GarbledFilesTest {
                 .map(word -> random.nextDouble() > rate ? word : any(random.nextBoolean() ? WORDS : STRANGERS, random))
                 .collect(Collectors.joining());
 
-        Loaded loaded = Estate.READER.read(RuleFiles.of(Map.of("rules.yaml", text)), Map.of());
+        Loaded loaded = Estate.read(text);
 
         assertThat(loaded.problems()).allSatisfy(problem -> {
             assertThat(problem.line()).isPositive();

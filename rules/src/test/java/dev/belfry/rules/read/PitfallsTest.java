@@ -67,7 +67,7 @@ class PitfallsTest {
     void aRowMaySwitchAConditionOffWithAWarning() {
         String file = Estate.file("for_each: {rows: [{c: a}]}\nwhat: {sql: \"${c} = 'a' and failed\"}");
         assertThat(Estate.problems(file)).singleElement().asString().contains("warning", "${c:identifier}");
-        assertThat(Estate.READER.readText(file).families()).hasSize(1);
+        assertThat(Estate.rules(file).families()).hasSize(1);
     }
 
     @ParameterizedTest
@@ -112,7 +112,7 @@ class PitfallsTest {
 
     @Test
     void aMonitorInheritsOnlyWhatGoesWithItsKind() {
-        List<Monitor> monitors = Estate.READER.readText("""
+        List<Monitor> monitors = Estate.rules("""
                 defaults:
                   which: {source: db, table: runs, time: ts}
                   what: {window: 1h, per: 1d, baseline: 90d}
@@ -157,8 +157,7 @@ class PitfallsTest {
     @Test
     void theQuotesAroundAListAreThoseOfEachItem() {
         String template = "templates:\n  - name: t\n    params: [jobs]\n    what:\n      sql: job in ('${jobs}')";
-        assertThat(Estate.READER
-                        .readText(Estate.file("use: t\nwith: {jobs: [load, copy]}") + template)
+        assertThat(Estate.rules(Estate.file("use: t\nwith: {jobs: [load, copy]}") + template)
                         .monitors()
                         .get(0)
                         .what())
@@ -167,7 +166,7 @@ class PitfallsTest {
 
     @Test
     void aRowsVariableNamesAColumnInAListAndIsAValueUnderAName() {
-        Family family = Estate.READER.readText(Estate.file("""
+        Family family = Estate.rules(Estate.file("""
      for_each: {query: select 1}
      which: {by: ["${v}"]}
      what: {sql: failed}

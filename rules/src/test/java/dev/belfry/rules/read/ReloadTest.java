@@ -133,7 +133,8 @@ class ReloadTest {
         for (byte[] saved :
                 List.of(windows.getBytes(StandardCharsets.UTF_8), windows.getBytes(StandardCharsets.UTF_16LE))) {
             Files.write(folder.resolve("rules.yaml"), saved);
-            assertThat(Estate.READER.readFolder(folder)).isEqualTo(Estate.READER.readText(clean));
+            assertThat(Estate.READER.read(RuleFiles.scan(folder), Map.of()).strict())
+                    .isEqualTo(Estate.rules(clean));
         }
         assertThat(Estate.monitor("What: {SQL: x}\nSeverity: WARNING").severity())
                 .isEqualTo(Severity.WARNING);

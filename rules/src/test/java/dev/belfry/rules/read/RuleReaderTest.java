@@ -73,7 +73,7 @@ class RuleReaderTest {
 
     @Test
     void foldsPlainNamesForEachSourceAndKeepsQuotedOnes() {
-        List<Monitor> monitors = Estate.READER.readText(Estate.file("""
+        List<Monitor> monitors = Estate.rules(Estate.file("""
                 which: {source: [db, prod-*], table: Orders, by: [values, '"mixedCase"']}
                 what: {sql: failed}
                 """)).monitors();
@@ -96,7 +96,7 @@ class RuleReaderTest {
 
     @Test
     void joinsFiltersWithThoseOfTheDefaults() {
-        Monitor monitor = Estate.READER.readText("""
+        Monitor monitor = Estate.rules("""
                 defaults: {which: {source: db, table: t, where: a = 1 or b = 2}, who: oncall, every: 5m}
                 monitors:
                   - {name: m, which: {query: "select 1;", where: c = 3}, what: {sql: d}, cron: 0 8 * * *}
@@ -199,7 +199,7 @@ class RuleReaderTest {
 
     @Test
     void readsReports() {
-        List<Report> reports = Estate.READER.readText("""
+        List<Report> reports = Estate.rules("""
                 monitors: {name: fresh, which: {source: db, table: t, time: ts}, what: {slo: {freshness: 1h, objective: 9%}}, who: hook}
                 reports:
                   - {name: a, cron: 0 8 * * *, window: 1d, who: hook, slo: fresh}
@@ -217,7 +217,7 @@ class RuleReaderTest {
 
     @Test
     void readsAnchorsAndMergeKeys() {
-        RuleSet rules = Estate.READER.readText("""
+        RuleSet rules = Estate.rules("""
                 monitors:
                   - &first {name: a, which: {source: db, table: t}, what: {sql: x}, who: hook}
                   - {<<: *first, name: b}

@@ -8,6 +8,7 @@ import dev.belfry.rules.model.Limits;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.RuleSet;
 import dev.belfry.rules.model.Severity;
+import dev.belfry.rules.read.template.Packs;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.belfry.engine.cli.frame.Context;
 import dev.belfry.engine.cli.frame.Exit;
 import dev.belfry.engine.cli.frame.Subcommand;
 import dev.belfry.engine.cli.frame.TextTable;
-import dev.belfry.rules.read.Packs;
+import dev.belfry.rules.read.template.Packs;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

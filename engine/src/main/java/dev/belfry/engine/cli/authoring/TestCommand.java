@@ -18,7 +18,6 @@ import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.ProblemsException;
 import dev.belfry.rules.model.RuleSet;
-import dev.belfry.rules.read.Loaded;
 import dev.belfry.rules.read.RuleFiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -86,7 +85,7 @@ public final class TestCommand implements Subcommand {
                 .tests()
                 .forEach((file, text) -> tests.addAll(TestFile.read(file, text, config, rules, problems)));
         if (!problems.isEmpty()) {
-            throw new ProblemsException(Loaded.inOrder(problems.stream()
+            throw new ProblemsException(Problem.inOrder(problems.stream()
                     .map(found -> Problem.error(
                             Context.shown(config.rules().resolve(found.file())),
                             found.line(),

@@ -1,4 +1,4 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.rule;
 
 import dev.belfry.rules.model.Variables;
 import dev.belfry.rules.sql.AuthorSql;

@@ -1,4 +1,4 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.rule;
 
 import dev.belfry.rules.model.Limits;
 import dev.belfry.rules.model.Severity;

@@ -1,10 +1,11 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.config;
 
 import static dev.belfry.rules.yaml.Types.RAW;
 import static dev.belfry.rules.yaml.Types.TEXT;
 
 import dev.belfry.rules.config.Action;
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.model.Variables;
 import dev.belfry.rules.sql.SqlVariables;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
@@ -42,7 +43,7 @@ final class ActionReader {
                     SOURCE,
                     "an action needs a source with writable: true, which rules cannot query; add such a source");
         }
-        action.attempt(SQL, sql -> SqlVariables.fill(source.syntax(), sql.text(), Scope.placeholders(sql.text())));
+        action.attempt(SQL, sql -> SqlVariables.fill(source.syntax(), sql.text(), Variables.placeholders(sql.text())));
         return new Action.Sql(source.name(), action.need(SQL).text().strip());
     }
 }

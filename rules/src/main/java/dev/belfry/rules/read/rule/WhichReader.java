@@ -1,4 +1,4 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.rule;
 
 import static dev.belfry.rules.yaml.Types.BOOLEAN;
 import static dev.belfry.rules.yaml.Types.CELL;
@@ -39,7 +39,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code which}. */
-final class WhichReader {
+public final class WhichReader {
     record Column(String name, Node.Scalar sql) {}
 
     /** A list of columns, or a map from name to expression. */
@@ -64,17 +64,18 @@ final class WhichReader {
             CELL.map(value -> Map.of("", value)).orMap(CELL.byName()).list();
 
     static final Shape SHAPE = new Shape();
-    static final Field<List<Located<String>>> SOURCE = SHAPE.optional(
+    public static final Field<List<Located<String>>> SOURCE = SHAPE.optional(
             "source", TEXT.located().list(), "a name, a list or a glob; optional when there is one source");
-    static final Field<Node.Scalar> TABLE = SHAPE.optional("table", RAW, "a table or view");
-    static final Field<Node.Scalar> QUERY = SHAPE.optional("query", RAW, "one read-only statement, in place of table");
-    static final Field<Node.Scalar> TIME =
+    public static final Field<Node.Scalar> TABLE = SHAPE.optional("table", RAW, "a table or view");
+    public static final Field<Node.Scalar> QUERY =
+            SHAPE.optional("query", RAW, "one read-only statement, in place of table");
+    public static final Field<Node.Scalar> TIME =
             SHAPE.optional("time", RAW, "a timestamp or date column, or an expression that gives one");
     private static final Field<ZoneId> TIME_ZONE =
             SHAPE.optional("zone", ZONE, "the zone of a time column that has none; default UTC");
-    static final Field<List<Node.Scalar>> WHERE =
+    public static final Field<List<Node.Scalar>> WHERE =
             SHAPE.optional("where", RAW.list(), "an SQL filter, or several that must all hold");
-    static final Field<List<Column>> BY =
+    public static final Field<List<Column>> BY =
             SHAPE.optional("by", COLUMNS, "columns, or names with expressions; one alert for each distinct key");
     private static final Field<Node> EXPECT = SHAPE.optional(
             "expect",
@@ -100,7 +101,7 @@ final class WhichReader {
     }
 
     /** The sources that a {@code source} key names, of those that rules may read. */
-    static List<SourceConfig> sources(Fields fields, Config config) {
+    public static List<SourceConfig> sources(Fields fields, Config config) {
         List<SourceConfig> readable = config.readableSources();
         if (!fields.has(SOURCE)) {
             if (readable.size() != 1) {
@@ -128,7 +129,7 @@ final class WhichReader {
         return named;
     }
 
-    static List<SourceConfig> matching(String glob, Config config) {
+    public static List<SourceConfig> matching(String glob, Config config) {
         List<SourceConfig> readable = config.readableSources();
         List<SourceConfig> matching = readable.stream()
                 .filter(source -> Globs.matches(glob, source.name()))

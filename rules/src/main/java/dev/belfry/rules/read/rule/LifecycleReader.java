@@ -1,7 +1,6 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.rule;
 
 import static dev.belfry.rules.yaml.Types.DURATION;
-import static dev.belfry.rules.yaml.Types.RAW;
 import static dev.belfry.rules.yaml.Types.SPAN;
 import static dev.belfry.rules.yaml.Types.TEXT;
 import static dev.belfry.rules.yaml.Types.integer;
@@ -11,11 +10,13 @@ import dev.belfry.rules.config.Action;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Recipient;
 import dev.belfry.rules.model.Variables;
+import dev.belfry.rules.read.config.Audience;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Shape;
 import dev.belfry.rules.yaml.Spelling;
+import dev.belfry.rules.yaml.Types;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the keys that say when a breach becomes a page, and when the page ends. */
-final class LifecycleReader {
+public final class LifecycleReader {
     private static final Shape ESCALATION = new Shape();
     private static final Field<Duration> AFTER =
             ESCALATION.required("after", SPAN, "how long to wait for an acknowledgement");
@@ -52,10 +53,8 @@ final class LifecycleReader {
             SHAPE.optional("until", keyword(Lifecycle.Until.class), "what closes an alert; default recovered");
     private static final Field<Lifecycle.Group> GROUP =
             SHAPE.optional("group", keyword(Lifecycle.Group.class), "whether keys share a notification; default auto");
-    static final Field<List<Located<String>>> DEPENDS_ON = SHAPE.optional(
-            "depends_on",
-            RAW.map(name -> MonitorKeys.validName(name.text())).located().list(),
-            "monitors whose alerts mute this one's");
+    public static final Field<List<Located<String>>> DEPENDS_ON =
+            SHAPE.optional("depends_on", Types.NAME.located().list(), "monitors whose alerts mute this one's");
     private static final Field<Fields> THEN = SHAPE.optional("then", REMEDY.type(), "a remedy to try before paging");
 
     private LifecycleReader() {}

@@ -1,4 +1,4 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.rule;
 
 import static dev.belfry.rules.yaml.Types.SPAN;
 import static dev.belfry.rules.yaml.Types.TEXT;
@@ -22,15 +22,15 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Reads {@code every}, {@code cron} and {@code timezone}. Rules that have the same cron share the work on it. */
-final class Timing {
-    static final Duration USUAL_INTERVAL = Duration.ofMinutes(15);
+public final class Timing {
+    public static final Duration USUAL_INTERVAL = Duration.ofMinutes(15);
 
     private static final int RUNS_SAMPLED = 200;
 
     static final Shape SHAPE = new Shape();
-    static final Field<Duration> EVERY = SHAPE.optional(
+    public static final Field<Duration> EVERY = SHAPE.optional(
             "every", SPAN, "an interval, aligned to the clock; default the least of 15m, window and per");
-    static final Field<String> CRON = SHAPE.optional("cron", TEXT, "five-field Unix cron, in place of every");
+    public static final Field<String> CRON = SHAPE.optional("cron", TEXT, "five-field Unix cron, in place of every");
     private static final Field<ZoneId> TIMEZONE =
             SHAPE.optional("timezone", ZONE, "the zone of cron, periods and deadlines");
 
@@ -40,7 +40,7 @@ final class Timing {
     private final Map<Written, Schedule> crons = new ConcurrentHashMap<>();
     private final Map<String, Duration> gaps = new ConcurrentHashMap<>();
 
-    Timing(ZoneId usualZone) {
+    public Timing(ZoneId usualZone) {
         this.usualZone = usualZone;
     }
 
@@ -57,7 +57,7 @@ final class Timing {
                                 new Written(cron, zone(rule)), key -> Cron.parse(cron, key.zone()))));
     }
 
-    Schedule ofMonitor(Fields monitor) {
+    public Schedule ofMonitor(Fields monitor) {
         if (monitor.has(EVERY) || monitor.has(CRON)) {
             return written(monitor);
         }

@@ -1,4 +1,4 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.config;
 
 import static dev.belfry.rules.yaml.Types.DATE;
 import static dev.belfry.rules.yaml.Types.SPAN;
@@ -26,6 +26,7 @@ import dev.belfry.rules.yaml.Reading;
 import dev.belfry.rules.yaml.Shape;
 import dev.belfry.rules.yaml.TextFiles;
 import dev.belfry.rules.yaml.Type;
+import dev.belfry.rules.yaml.Types;
 import java.nio.file.Path;
 import java.time.DayOfWeek;
 import java.time.Duration;
@@ -106,7 +107,7 @@ public final class ConfigReader {
     private static final Field<Map<String, Node>> ACTIONS =
             FILE.optional("actions", ActionReader.TYPE.later().byName(), "remedies that monitors may run, by name");
 
-    static final Type<Fields> TYPE = FILE.type();
+    public static final Type<Fields> TYPE = FILE.type();
 
     private final Environment environment;
     private final Fields file;
@@ -127,7 +128,7 @@ public final class ConfigReader {
             return new ConfigReader(environment, Reading.need(TYPE.read(root, reading))).config();
         });
         if (config == null || !problems.isEmpty()) {
-            throw new ProblemsException(Loaded.inOrder(problems));
+            throw new ProblemsException(Problem.inOrder(problems));
         }
         return config;
     }
@@ -164,8 +165,8 @@ public final class ConfigReader {
     private <T> Map<String, T> named(Field<Map<String, Node>> field, BiFunction<String, Node, T> reader) {
         Map<String, T> values = new LinkedHashMap<>();
         file.validOr(field, Map.of())
-                .forEach((name, node) -> file.reading()
-                        .check(node.at(), () -> values.put(MonitorKeys.validName(name), reader.apply(name, node))));
+                .forEach((name, node) ->
+                        file.reading().check(node.at(), () -> values.put(Types.name(name), reader.apply(name, node))));
         return Collections.unmodifiableMap(values);
     }
 

@@ -1,6 +1,10 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.template;
 
 import dev.belfry.rules.model.Variables;
+import dev.belfry.rules.read.rule.CriterionKeys;
+import dev.belfry.rules.read.rule.Scope;
+import dev.belfry.rules.read.rule.WhichReader;
+import dev.belfry.rules.read.rule.WordingReader;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.Node.Entry;
@@ -26,8 +30,6 @@ import org.jspecify.annotations.Nullable;
  * stays a variable, since only the source knows how to quote it, unless it is written {@code ${name:sql}}.
  */
 final class Params {
-    /** What a param is called within code, where each use has a number of its own. */
-    static final Pattern NUMBERED = Pattern.compile("([\\p{L}\\p{N}_]{1,200})__\\d++");
 
     private static final List<Field<?>> CODE = List.of(
             WhichReader.QUERY,
@@ -139,7 +141,7 @@ final class Params {
             Node typed = Objects.requireNonNull(valueOf(use));
             Reading.need(Types.NUMBER.read(new Scalar(typed.at(), text, false), reading));
         }
-        String name = use.name() + "__" + (inCode.size() + 1);
+        String name = Scope.numbered(use.name(), inCode.size() + 1);
         inCode.put(name, text);
         return "${" + name + (use.form() == null ? "" : ":" + use.form()) + "}";
     }

@@ -1,4 +1,4 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.rule;
 
 import static dev.belfry.rules.yaml.Types.BOOLEAN;
 import static dev.belfry.rules.yaml.Types.NUMBER;
@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The keys of {@code what}. */
-final class CriterionKeys {
+public final class CriterionKeys {
     private static final Shape PLUGIN = new Shape();
     private static final Field<Node.Scalar> CLASS =
             PLUGIN.required("class", RAW, "a predicate in a jar of the plugins folder");
@@ -74,10 +74,10 @@ final class CriterionKeys {
     static final Shape SHAPE = new Shape();
     static final Field<PerSeverity<Duration>> FRESHNESS =
             SHAPE.optional("freshness", PerSeverity.of(SPAN), "how old the newest row may be");
-    static final Field<Node.Scalar> MEASURE =
+    public static final Field<Node.Scalar> MEASURE =
             SHAPE.optional("measure", RAW, "a numeric SQL aggregate, such as count(*)");
-    static final Field<Node.Scalar> SQL = SHAPE.optional("sql", RAW, "an SQL condition that no row should meet");
-    static final Field<JavaCode> JAVA = SHAPE.optional("java", CODE, "a Java condition that no row should meet");
+    public static final Field<Node.Scalar> SQL = SHAPE.optional("sql", RAW, "an SQL condition that no row should meet");
+    public static final Field<JavaCode> JAVA = SHAPE.optional("java", CODE, "a Java condition that no row should meet");
     static final Field<Optional<Duration>> WINDOW =
             SHAPE.optional("window", SPAN.orWord("all"), "how far back to read, such as 1h, or all");
     static final Field<PerSeverity<BigDecimal>> ABOVE =
@@ -104,7 +104,7 @@ final class CriterionKeys {
             NUMBER.where(floor -> floor.signum() >= 0, "a floor cannot be negative"),
             "a difference of this much or less is never an anomaly");
     static final Field<Fields> TREND = SHAPE.optional("trend", CHANGE.type(), "a lasting change of the measure");
-    static final Field<Criterion> SLO = SHAPE.optional(
+    public static final Field<Criterion> SLO = SHAPE.optional(
             "slo",
             PROMISE.type().map(slo -> new Criterion.Slo(slo.need(FRESH), slo.need(OBJECTIVE))),
             "a daily objective for freshness");
@@ -120,19 +120,19 @@ final class CriterionKeys {
             SHAPE.optional("calendar", TEXT, "the operator's calendar of the days that count");
 
     /** A {@code what} has exactly one of these. */
-    static final List<Field<?>> KINDS = List.of(FRESHNESS, MEASURE, SQL, JAVA, SLO, DEADLINE, SCHEMA);
+    public static final List<Field<?>> KINDS = List.of(FRESHNESS, MEASURE, SQL, JAVA, SLO, DEADLINE, SCHEMA);
 
     /** Each of these goes with some kinds only. */
     static final List<Field<?>> DETAILS = List.of(
             WINDOW, ABOVE, BELOW, LATEST, PER, BASELINE, BANDS, ALERT_ON, REVIEW, ANOMALY, SENSITIVITY, FLOOR, TREND);
 
     /** Each of these makes a measure periodic, in place of a window and limits. */
-    static final List<Field<?>> PERIODIC = List.of(BASELINE, ANOMALY, TREND);
+    public static final List<Field<?>> PERIODIC = List.of(BASELINE, ANOMALY, TREND);
 
     private CriterionKeys() {}
 
     /** The keys that go with one of {@link #KINDS} or {@link #PERIODIC}, itself included. */
-    static List<Field<?>> keysOf(Field<?> kind) {
+    public static List<Field<?>> keysOf(Field<?> kind) {
         return switch (kind.name()) {
             case "measure" -> List.of(kind, WINDOW, ABOVE, BELOW, CALENDAR);
             case "sql", "java" -> List.of(kind, WINDOW, LATEST, CALENDAR);

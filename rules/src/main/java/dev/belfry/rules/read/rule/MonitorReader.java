@@ -1,12 +1,12 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.rule;
 
-import static dev.belfry.rules.read.MonitorKeys.CALENDAR;
-import static dev.belfry.rules.read.MonitorKeys.NAME;
-import static dev.belfry.rules.read.MonitorKeys.NO_DATA;
-import static dev.belfry.rules.read.MonitorKeys.SEVERITY;
-import static dev.belfry.rules.read.MonitorKeys.WHAT;
-import static dev.belfry.rules.read.MonitorKeys.WHICH;
-import static dev.belfry.rules.read.MonitorKeys.WHO;
+import static dev.belfry.rules.read.rule.MonitorKeys.CALENDAR;
+import static dev.belfry.rules.read.rule.MonitorKeys.NAME;
+import static dev.belfry.rules.read.rule.MonitorKeys.NO_DATA;
+import static dev.belfry.rules.read.rule.MonitorKeys.SEVERITY;
+import static dev.belfry.rules.read.rule.MonitorKeys.WHAT;
+import static dev.belfry.rules.read.rule.MonitorKeys.WHICH;
+import static dev.belfry.rules.read.rule.MonitorKeys.WHO;
 
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
@@ -24,6 +24,7 @@ import dev.belfry.rules.model.Severity;
 import dev.belfry.rules.model.Which;
 import dev.belfry.rules.model.Who;
 import dev.belfry.rules.model.Wording;
+import dev.belfry.rules.read.config.Audience;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Reading;
@@ -38,13 +39,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one monitor on one source from its keys. Each part is read even if another is wrong. */
-record MonitorReader(Config config, Timing timing) {
+public record MonitorReader(Config config, Timing timing) {
     /**
      * One monitor's keys, read with its variables.
      *
      * @param alsoReads other sources whose data its notifications may hold
      */
-    record Draft(
+    public record Draft(
             Fields keys,
             Scope scope,
             Origin origin,
@@ -53,7 +54,7 @@ record MonitorReader(Config config, Timing timing) {
 
     /** Null if something is wrong, which is then reported, or not known yet. */
     @Nullable
-    Monitor read(Draft draft, SourceConfig source, Key instance) {
+    public Monitor read(Draft draft, SourceConfig source, Key instance) {
         return draft.keys().reading().attempt(draft.keys().at(), () -> monitor(draft, source, instance));
     }
 

@@ -1,7 +1,8 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.template;
 
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.ProblemsException;
+import dev.belfry.rules.read.rule.WordingReader;
 import dev.belfry.rules.yaml.Document;
 import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.Place;
@@ -56,12 +57,12 @@ public final class Packs {
         return new Pack(name, description, template.required(), text(name).orElseThrow());
     }
 
-    static Optional<Template> template(String name) {
+    public static Optional<Template> template(String name) {
         return Optional.ofNullable(TEMPLATES.computeIfAbsent(
                 name, same -> text(name).map(text -> parse(name, text)).orElse(null)));
     }
 
-    static List<String> names() {
+    public static List<String> names() {
         try {
             Path code = Path.of(Packs.class
                     .getProtectionDomain()

@@ -1,4 +1,4 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.rule;
 
 import static dev.belfry.rules.yaml.Types.CELL;
 import static dev.belfry.rules.yaml.Types.RAW;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key the columns that identify an instance; empty for the first
  */
-record ForEach(Family.Rows rows, List<String> key) {
+public record ForEach(Family.Rows rows, List<String> key) {
 
     private static final int MAX_KEY_LENGTH = 500;
 
@@ -36,7 +36,7 @@ record ForEach(Family.Rows rows, List<String> key) {
             .where(cells -> !cells.isEmpty(), "a row needs at least one column")
             .map(ForEach::row);
 
-    static final Shape SHAPE = new Shape();
+    public static final Shape SHAPE = new Shape();
     private static final Field<Node.Scalar> QUERY =
             SHAPE.optional("query", RAW, "a statement whose columns are the variables");
     private static final Field<List<Map<String, @Nullable String>>> ROWS = SHAPE.optional(
@@ -49,7 +49,7 @@ record ForEach(Family.Rows rows, List<String> key) {
             SHAPE.optional("key", TEXT.list(), "the columns that identify an instance; default the first");
 
     /** @param own the monitor's source; null if that is a variable */
-    static ForEach read(Fields fields, @Nullable SourceConfig own, Config config, Scope scope) {
+    public static ForEach read(Fields fields, @Nullable SourceConfig own, Config config, Scope scope) {
         List<String> key = fields.or(KEY, List.of());
         if (fields.oneOf(QUERY, ROWS).equals(ROWS)) {
             fields.oneOf(ROWS, SOURCE);
@@ -71,7 +71,7 @@ record ForEach(Family.Rows rows, List<String> key) {
      * @param first the first row, whose first column is the default key
      * @throws IllegalArgumentException if the row lacks a column of the key
      */
-    Key keyOf(Map<String, @Nullable String> row, Map<String, @Nullable String> first) {
+    public Key keyOf(Map<String, @Nullable String> row, Map<String, @Nullable String> first) {
         Map<String, @Nullable String> parts = new LinkedHashMap<>();
         // Snowflake answers in capitals. The same rule must give the same key on every database.
         for (String name : key.isEmpty()

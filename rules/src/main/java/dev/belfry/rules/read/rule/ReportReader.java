@@ -1,4 +1,4 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.rule;
 
 import static dev.belfry.rules.yaml.Types.SPAN;
 import static dev.belfry.rules.yaml.Types.TEXT;
@@ -9,6 +9,7 @@ import dev.belfry.rules.model.Origin;
 import dev.belfry.rules.model.Recipient;
 import dev.belfry.rules.model.Report;
 import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.read.config.Audience;
 import dev.belfry.rules.sql.Names;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
@@ -21,21 +22,21 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Reads one of {@code reports}. */
-record ReportReader(Config config, Timing timing) {
+public record ReportReader(Config config, Timing timing) {
     private static final Shape COST_OPTIONS = new Shape();
     private static final Field<String> TABLE =
             COST_OPTIONS.optional("table", TEXT, "the query history; default Snowflake's own");
     private static final Field<List<String>> BY = COST_OPTIONS.optional(
             "by", TEXT.list(), "the columns to group by; default warehouse_name, role_name and user_name");
 
-    static final Shape SHAPE = new Shape(Timing.SHAPE);
+    public static final Shape SHAPE = new Shape(Timing.SHAPE);
     private static final Field<Duration> WINDOW = SHAPE.required("window", SPAN, "how far back it looks, such as 1d");
     static final Field<List<Located<Recipient>>> WHO = SHAPE.required(
             "who",
             Audience.RECIPIENTS.where(who -> !who.isEmpty(), "name at least one destination"),
             "the destinations that get it");
     private static final Field<Fields> WHICH = SHAPE.add(MonitorKeys.WHICH);
-    static final Field<String> SLO = SHAPE.optional("slo", TEXT, "the monitor whose SLO is reported");
+    public static final Field<String> SLO = SHAPE.optional("slo", TEXT, "the monitor whose SLO is reported");
     private static final Field<Fields> COST = SHAPE.optional("cost", COST_OPTIONS.type(), "the options of belfry cost");
 
     static {
@@ -44,7 +45,7 @@ record ReportReader(Config config, Timing timing) {
                 .forEach(SHAPE::add);
     }
 
-    Report read(Fields report, Origin origin) {
+    public Report read(Fields report, Origin origin) {
         Reading reading = report.reading();
         Schedule schedule = reading.attempt(report.at(), () -> timing.written(report));
         Field<?> kind = report.oneOf(WHICH, SLO, COST);

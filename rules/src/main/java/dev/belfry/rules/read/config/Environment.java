@@ -1,4 +1,4 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.config;
 
 import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.Secret;

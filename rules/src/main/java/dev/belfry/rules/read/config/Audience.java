@@ -1,4 +1,4 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.config;
 
 import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.config.SourceConfig;
@@ -17,11 +17,11 @@ import java.util.Map;
  *
  * @param sources those whose data the rule's notifications may hold
  */
-record Audience(Map<String, DestinationConfig> destinations, List<SourceConfig> sources) {
-    static final Type<List<Located<Recipient>>> RECIPIENTS =
+public record Audience(Map<String, DestinationConfig> destinations, List<SourceConfig> sources) {
+    public static final Type<List<Located<Recipient>>> RECIPIENTS =
             Types.TEXT.map(Recipient::parse).located().list();
 
-    List<Recipient> check(List<Located<Recipient>> recipients, Reading reading) {
+    public List<Recipient> check(List<Located<Recipient>> recipients, Reading reading) {
         List<Recipient> allowed = Reading.each(
                 recipients, recipient -> reading.attempt(recipient.at(), () -> allowed(recipient.value())));
         return allowed.size() < 2 ? allowed : allowed.stream().distinct().toList();

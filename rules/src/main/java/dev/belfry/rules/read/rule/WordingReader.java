@@ -1,4 +1,4 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.rule;
 
 import static dev.belfry.rules.yaml.Types.RAW;
 
@@ -16,18 +16,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the keys that say what a notification holds. */
-final class WordingReader {
+public final class WordingReader {
     private static final List<String> ALWAYS_KNOWN = List.of("value", "limit");
 
     static final Shape SHAPE = new Shape();
     private static final Field<Node.Scalar> SUMMARY = SHAPE.optional(
             "summary", RAW, "the first line of a notification; may use ${value}, ${limit} and key names");
-    static final Field<Node.Scalar> DESCRIPTION = SHAPE.optional("description", RAW, "what this means, and what to do");
+    public static final Field<Node.Scalar> DESCRIPTION =
+            SHAPE.optional("description", RAW, "what this means, and what to do");
     private static final Field<Node.Scalar> RUNBOOK = SHAPE.optional("runbook", RAW, "a link to instructions");
     private static final Field<Node.Scalar> OWNER = SHAPE.optional("owner", RAW, "who looks after it");
-    static final Field<Map<String, Node.Scalar>> LABELS =
+    public static final Field<Map<String, Node.Scalar>> LABELS =
             SHAPE.optional("labels", RAW.byName(), "names and values, for notifications and silences");
-    static final Field<List<WhichReader.Column>> SHOW =
+    public static final Field<List<WhichReader.Column>> SHOW =
             SHAPE.optional("show", WhichReader.COLUMNS, "the columns of sample rows to include");
 
     private final Fields monitor;

@@ -1,5 +1,10 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.template;
 
+import dev.belfry.rules.read.rule.CriterionKeys;
+import dev.belfry.rules.read.rule.MonitorKeys;
+import dev.belfry.rules.read.rule.Timing;
+import dev.belfry.rules.read.rule.WhichReader;
+import dev.belfry.rules.read.rule.WordingReader;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.Node.Entry;
@@ -10,9 +15,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Lays a monitor's own keys over those of its template, and both over the file's defaults. */
-final class Overlay {
+public final class Overlay {
     /** All of a monitor's keys, and the params that its code refers to. */
-    record Filled(Mapping keys, Map<String, String> params) {}
+    public record Filled(Mapping keys, Map<String, String> params) {}
 
     private static final List<List<Field<?>>> RIVALS =
             List.of(List.of(WhichReader.TABLE, WhichReader.QUERY), List.of(Timing.EVERY, Timing.CRON));
@@ -20,11 +25,11 @@ final class Overlay {
 
     private Overlay() {}
 
-    static Mapping onDefaults(Mapping own, Mapping defaults) {
+    public static Mapping onDefaults(Mapping own, Mapping defaults) {
         return defaults.entries().isEmpty() ? own : lay(own, defaults, true);
     }
 
-    static Mapping onTemplate(Mapping own, Mapping template) {
+    public static Mapping onTemplate(Mapping own, Mapping template) {
         return lay(own, template, false);
     }
 

@@ -1,14 +1,14 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.rule;
 
 import dev.belfry.rules.model.Variables;
 import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.Reading;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,15 +17,16 @@ import org.jspecify.annotations.Nullable;
  * @param params what a template's code refers to; their text may mention the row's variables
  * @param row of {@code for_each}: empty without one, and null while the rows are not known
  */
-record Scope(Map<String, String> params, @Nullable Map<String, @Nullable String> row) implements Reading.Resolver {
-    static final Scope NONE = new Scope(Map.of(), Map.of());
-    static final Scope UNKNOWN = new Scope(Map.of(), null);
+public record Scope(Map<String, String> params, @Nullable Map<String, @Nullable String> row)
+        implements Reading.Resolver {
+    public static final Scope NONE = new Scope(Map.of(), Map.of());
+    public static final Scope UNKNOWN = new Scope(Map.of(), null);
 
-    /** A value for each variable of the text that is fit to stand anywhere. */
-    static Map<String, @Nullable String> placeholders(String text) {
-        Map<String, @Nullable String> values = new HashMap<>();
-        Variables.in(text).forEach(use -> values.put(use.name(), "0"));
-        return values;
+    private static final Pattern NUMBERED = Pattern.compile("([\\p{L}\\p{N}_]{1,200})__\\d++");
+
+    /** What a param is called within code, where each use has a number of its own. */
+    public static String numbered(String param, int use) {
+        return param + "__" + use;
     }
 
     @Override
@@ -42,18 +43,17 @@ record Scope(Map<String, String> params, @Nullable Map<String, @Nullable String>
             return step.get();
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(
-                    Params.NUMBERED.matcher(String.valueOf(e.getMessage())).replaceAll(name -> typedName(name.group())),
-                    e);
+                    NUMBERED.matcher(String.valueOf(e.getMessage())).replaceAll(name -> typedName(name.group())), e);
         }
     }
 
     String typedName(String variable) {
-        return params.containsKey(variable) ? Params.NUMBERED.matcher(variable).replaceFirst("$1") : variable;
+        return params.containsKey(variable) ? NUMBERED.matcher(variable).replaceFirst("$1") : variable;
     }
 
     /** The values with which to fill a piece of code. */
     Map<String, @Nullable String> valuesFor(String code) {
-        Map<String, @Nullable String> known = row == null ? placeholders(code + params.values()) : row;
+        Map<String, @Nullable String> known = row == null ? Variables.placeholders(code + params.values()) : row;
         if (params.isEmpty()) {
             return known;
         }

@@ -1,4 +1,4 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.config;
 
 import static dev.belfry.rules.yaml.Types.ANY_TEXT;
 import static dev.belfry.rules.yaml.Types.BOOLEAN;

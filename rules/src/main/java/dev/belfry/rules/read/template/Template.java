@@ -1,5 +1,7 @@
-package dev.belfry.rules.read;
+package dev.belfry.rules.read.template;
 
+import dev.belfry.rules.read.rule.MonitorKeys;
+import dev.belfry.rules.read.rule.Scope;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Node;
@@ -22,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param params each name and its default, which is a null scalar if the param is required
  * @param builtIn whether it is a pack, whose mistakes are reported where it is used
  */
-record Template(Located<String> name, Map<String, Node> params, Mapping body, boolean builtIn) {
-    static Template read(Node node, Reading reading) {
+public record Template(Located<String> name, Map<String, Node> params, Mapping body, boolean builtIn) {
+    public static Template read(Node node, Reading reading) {
         Mapping mapping = Reading.need(Types.MAPPING.read(node, reading));
         Fields fields = MonitorKeys.TEMPLATE.read(mapping, reading.resolving(Scope.UNKNOWN));
         Map<String, Node> params = new LinkedHashMap<>();
@@ -53,7 +55,7 @@ record Template(Located<String> name, Map<String, Node> params, Mapping body, bo
         return withoutValue(params);
     }
 
-    Overlay.Filled fill(@Nullable Node with, Place use, Reading reading) {
+    public Overlay.Filled fill(@Nullable Node with, Place use, Reading reading) {
         Map<String, Node> values = new LinkedHashMap<>(params);
         List<Entry> given = with == null
                 ? List.of()
