@@ -1,8 +1,8 @@
 package dev.belfry.engine.cost;
 
 import dev.belfry.engine.criteria.Span;
-import dev.belfry.engine.plan.Sql;
-import dev.belfry.engine.plan.TimeColumn;
+import dev.belfry.engine.plan.sql.Sql;
+import dev.belfry.engine.plan.sql.TimeColumn;
 import dev.belfry.engine.source.Column;
 import dev.belfry.engine.source.Dialect;
 import dev.belfry.engine.source.Source;

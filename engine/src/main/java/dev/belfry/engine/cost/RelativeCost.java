@@ -1,6 +1,6 @@
 package dev.belfry.engine.cost;
 
-import dev.belfry.engine.plan.Sql;
+import dev.belfry.engine.plan.sql.Sql;
 import dev.belfry.engine.source.Dialect;
 import dev.belfry.engine.source.Source;
 import dev.belfry.rules.model.Key;

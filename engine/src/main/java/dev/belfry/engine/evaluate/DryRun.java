@@ -1,7 +1,7 @@
 package dev.belfry.engine.evaluate;
 
-import dev.belfry.engine.plan.SqlReadings;
 import dev.belfry.engine.plan.Statement;
+import dev.belfry.engine.plan.read.SqlReadings;
 import dev.belfry.engine.source.Sources;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Memory;

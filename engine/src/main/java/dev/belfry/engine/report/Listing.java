@@ -2,10 +2,10 @@ package dev.belfry.engine.report;
 
 import dev.belfry.engine.criteria.Need;
 import dev.belfry.engine.criteria.Span;
-import dev.belfry.engine.plan.Batch;
 import dev.belfry.engine.plan.Request;
-import dev.belfry.engine.plan.Sql;
-import dev.belfry.engine.plan.Table;
+import dev.belfry.engine.plan.batch.Batch;
+import dev.belfry.engine.plan.session.Table;
+import dev.belfry.engine.plan.sql.Sql;
 import dev.belfry.engine.source.Column;
 import dev.belfry.engine.source.ResultRow;
 import dev.belfry.engine.support.Words;

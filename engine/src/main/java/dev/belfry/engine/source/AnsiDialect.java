@@ -26,6 +26,11 @@ class AnsiDialect implements Dialect {
     }
 
     @Override
+    public boolean hasIndexes() {
+        return true;
+    }
+
+    @Override
     public String literal(@Nullable Object value) {
         if (value == null) {
             return "NULL";

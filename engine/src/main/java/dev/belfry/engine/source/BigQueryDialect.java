@@ -11,6 +11,11 @@ final class BigQueryDialect extends AnsiDialect {
     }
 
     @Override
+    public boolean hasIndexes() {
+        return false;
+    }
+
+    @Override
     public String epochMicros(String time, Column.Kind kind) {
         return "UNIX_MICROS(" + (kind == Column.Kind.INSTANT ? time : "TIMESTAMP(" + time + ", 'UTC')") + ")";
     }

@@ -19,6 +19,9 @@ public interface Dialect {
 
     Syntax syntax();
 
+    /** Whether the database finds rows through indexes, where a warehouse scans columns. */
+    boolean hasIndexes();
+
     /** A typed literal for any value that {@link ResultRow#value} gives. Times keep their microseconds. */
     String literal(@Nullable Object value);
 

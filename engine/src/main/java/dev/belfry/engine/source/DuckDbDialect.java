@@ -9,6 +9,11 @@ final class DuckDbDialect extends AnsiDialect {
     }
 
     @Override
+    public boolean hasIndexes() {
+        return false;
+    }
+
+    @Override
     public String epochMicros(String time, Column.Kind kind) {
         return "epoch_us(" + cast(time, kind == Column.Kind.DATE ? Column.Kind.WALL_CLOCK : kind) + ")";
     }

@@ -13,6 +13,11 @@ final class SnowflakeDialect extends AnsiDialect {
     }
 
     @Override
+    public boolean hasIndexes() {
+        return false;
+    }
+
+    @Override
     public String epochMicros(String time, Column.Kind kind) {
         return "DATE_PART(EPOCH_MICROSECOND, " + (kind == Column.Kind.DATE ? cast(time, Column.Kind.WALL_CLOCK) : time)
                 + ")";

@@ -1,10 +1,10 @@
 package dev.belfry.engine.evaluate;
 
 import dev.belfry.engine.criteria.history.slo.SloReport;
-import dev.belfry.engine.plan.Readers;
-import dev.belfry.engine.plan.SqlReadings;
 import dev.belfry.engine.plan.Statement;
 import dev.belfry.engine.plan.Warehouse;
+import dev.belfry.engine.plan.read.Readers;
+import dev.belfry.engine.plan.read.SqlReadings;
 import dev.belfry.engine.source.ResultRow;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Evidence;

@@ -2,8 +2,8 @@ package dev.belfry.engine.evaluate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.engine.plan.SqlReadings;
 import dev.belfry.engine.plan.Statement;
+import dev.belfry.engine.plan.read.SqlReadings;
 import dev.belfry.engine.source.Sources;
 import dev.belfry.engine.support.TestRules;
 import dev.belfry.engine.verdict.Evaluation;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.criteria.Need;
 import dev.belfry.engine.criteria.Span;
+import dev.belfry.engine.plan.sql.Sql;
 import dev.belfry.engine.source.ResultRow;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;

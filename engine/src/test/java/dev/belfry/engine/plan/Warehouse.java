@@ -3,6 +3,7 @@ package dev.belfry.engine.plan;
 import static dev.belfry.engine.source.TestSources.writable;
 
 import dev.belfry.engine.evaluate.Registry;
+import dev.belfry.engine.plan.read.SqlReadings;
 import dev.belfry.engine.source.Source;
 import dev.belfry.engine.source.SourceException;
 import dev.belfry.engine.source.Sources;

@@ -1,5 +1,8 @@
 package dev.belfry.engine.criteria.history;
 
+import dev.belfry.engine.criteria.history.anomaly.Detector;
+import dev.belfry.engine.criteria.history.anomaly.Range;
+import dev.belfry.engine.criteria.history.series.NumberedPeriods;
 import dev.belfry.engine.verdict.Evidence;
 import dev.belfry.engine.verdict.Verdict;
 import dev.belfry.rules.model.Criterion;

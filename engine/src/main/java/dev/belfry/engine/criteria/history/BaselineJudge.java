@@ -1,5 +1,8 @@
 package dev.belfry.engine.criteria.history;
 
+import dev.belfry.engine.criteria.history.series.LazyNumbers;
+import dev.belfry.engine.criteria.history.series.Sample;
+import dev.belfry.engine.criteria.history.series.Series;
 import dev.belfry.engine.verdict.Evidence;
 import dev.belfry.engine.verdict.Verdict;
 import dev.belfry.rules.model.Criterion.Baseline;

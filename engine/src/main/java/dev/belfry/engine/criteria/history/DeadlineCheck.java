@@ -4,6 +4,7 @@ import dev.belfry.engine.criteria.Inquiry;
 import dev.belfry.engine.criteria.Need;
 import dev.belfry.engine.criteria.Occasion;
 import dev.belfry.engine.criteria.Span;
+import dev.belfry.engine.criteria.history.series.Days;
 import dev.belfry.engine.support.Words;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Evidence;

@@ -1,5 +1,6 @@
 package dev.belfry.engine.criteria.history;
 
+import dev.belfry.engine.criteria.history.series.Series;
 import dev.belfry.rules.model.Criterion.Baseline;
 import dev.belfry.rules.model.Criterion.Baseline.Grade;
 import java.math.BigDecimal;

@@ -1,5 +1,8 @@
 package dev.belfry.engine.criteria.history;
 
+import dev.belfry.engine.criteria.history.series.NumberedPeriods;
+import dev.belfry.engine.criteria.history.series.Reading;
+import dev.belfry.engine.criteria.history.series.Series;
 import dev.belfry.engine.verdict.Verdict;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;

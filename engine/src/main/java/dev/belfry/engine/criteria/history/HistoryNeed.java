@@ -2,6 +2,8 @@ package dev.belfry.engine.criteria.history;
 
 import dev.belfry.engine.criteria.Need;
 import dev.belfry.engine.criteria.Span;
+import dev.belfry.engine.criteria.history.series.NumberedPeriods;
+import dev.belfry.engine.criteria.history.series.Periods;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;

@@ -1,5 +1,6 @@
 package dev.belfry.engine.criteria.history;
 
+import dev.belfry.engine.criteria.history.anomaly.Detector;
 import dev.belfry.engine.verdict.Verdict;
 import dev.belfry.rules.model.Criterion;
 import java.time.Duration;

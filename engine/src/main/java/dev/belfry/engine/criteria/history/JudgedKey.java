@@ -1,6 +1,8 @@
 package dev.belfry.engine.criteria.history;
 
 import dev.belfry.engine.criteria.Occasion;
+import dev.belfry.engine.criteria.history.series.NumberedPeriods;
+import dev.belfry.engine.criteria.history.series.Series;
 import dev.belfry.engine.support.Words;
 import dev.belfry.engine.verdict.Evidence;
 import dev.belfry.engine.verdict.Memory;

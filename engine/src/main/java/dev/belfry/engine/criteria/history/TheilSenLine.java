@@ -1,5 +1,6 @@
 package dev.belfry.engine.criteria.history;
 
+import dev.belfry.engine.criteria.history.series.Sample;
 import java.util.function.IntToDoubleFunction;
 
 /** The Theil-Sen line through a series: the median of the slopes between its points, which outliers do not move. */

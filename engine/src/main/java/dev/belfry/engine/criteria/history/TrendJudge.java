@@ -2,6 +2,7 @@ package dev.belfry.engine.criteria.history;
 
 import static dev.belfry.rules.model.Criterion.Trend.FEWEST_PERIODS;
 
+import dev.belfry.engine.criteria.history.series.Series;
 import dev.belfry.engine.support.Words;
 import dev.belfry.engine.verdict.Evidence;
 import dev.belfry.engine.verdict.Verdict;
@@ -25,8 +26,6 @@ final class TrendJudge implements Judge {
 
     private final JudgedKey subject;
     private final Criterion.Trend trend;
-    private int judged = -1;
-    private @Nullable Verdict verdict;
 
     TrendJudge(JudgedKey subject, Criterion.Trend trend) {
         this.subject = subject;
@@ -35,14 +34,7 @@ final class TrendJudge implements Judge {
 
     @Override
     public Verdict at(int period) {
-        if (verdict == null || judged != period) {
-            verdict = judge(period);
-            judged = period;
-        }
-        return verdict;
-    }
 
-    private Verdict judge(int period) {
         Series series = subject.series();
         int first = Math.min(period, subject.timeline().firstWithin(trend.over(), period + 1));
         int[] known = IntStream.rangeClosed(0, period - first)

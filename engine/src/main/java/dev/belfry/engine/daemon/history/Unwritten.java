@@ -1,6 +1,6 @@
 package dev.belfry.engine.daemon.history;
 
-import dev.belfry.engine.criteria.history.Periods;
+import dev.belfry.engine.criteria.history.series.Periods;
 import dev.belfry.engine.criteria.history.slo.SloEvidence;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Evidence;

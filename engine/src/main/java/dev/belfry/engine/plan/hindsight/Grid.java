@@ -1,7 +1,7 @@
 package dev.belfry.engine.plan.hindsight;
 
 import dev.belfry.engine.criteria.Span;
-import dev.belfry.engine.plan.TimeColumn;
+import dev.belfry.engine.plan.sql.TimeColumn;
 import dev.belfry.engine.source.Column;
 import dev.belfry.engine.source.Dialect;
 import java.math.BigInteger;

@@ -1,9 +1,9 @@
 package dev.belfry.engine.plan.hindsight;
 
 import dev.belfry.engine.criteria.Span;
-import dev.belfry.engine.plan.Measure;
 import dev.belfry.engine.plan.hindsight.SlabReader.Content;
 import dev.belfry.engine.plan.hindsight.SlabReader.Wanted;
+import dev.belfry.engine.plan.measure.Measure;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;

@@ -1,6 +1,6 @@
 package dev.belfry.engine.plan.hindsight;
 
-import dev.belfry.engine.plan.Merging;
+import dev.belfry.engine.plan.measure.Merging;
 import dev.belfry.rules.model.Key;
 import java.util.ArrayList;
 import java.util.Arrays;

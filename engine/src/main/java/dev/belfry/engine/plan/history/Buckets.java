@@ -1,7 +1,7 @@
 package dev.belfry.engine.plan.history;
 
-import dev.belfry.engine.criteria.history.NumberedPeriods;
-import dev.belfry.engine.plan.TimeColumn;
+import dev.belfry.engine.criteria.history.series.NumberedPeriods;
+import dev.belfry.engine.plan.sql.TimeColumn;
 import dev.belfry.engine.source.Column;
 import dev.belfry.engine.source.Dialect;
 import java.time.LocalDateTime;

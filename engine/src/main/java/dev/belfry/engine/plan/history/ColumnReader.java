@@ -3,7 +3,7 @@ package dev.belfry.engine.plan.history;
 import dev.belfry.engine.criteria.Span;
 import dev.belfry.engine.criteria.history.HistoryNeed;
 import dev.belfry.engine.plan.Statement;
-import dev.belfry.engine.plan.Table;
+import dev.belfry.engine.plan.session.Table;
 import dev.belfry.engine.source.Column;
 import java.util.List;
 

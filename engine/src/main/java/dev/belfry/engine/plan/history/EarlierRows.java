@@ -2,10 +2,10 @@ package dev.belfry.engine.plan.history;
 
 import dev.belfry.engine.criteria.Span;
 import dev.belfry.engine.criteria.history.HistoryNeed;
-import dev.belfry.engine.plan.Sql;
 import dev.belfry.engine.plan.Statement;
-import dev.belfry.engine.plan.Table;
-import dev.belfry.engine.plan.TimeColumn;
+import dev.belfry.engine.plan.session.Table;
+import dev.belfry.engine.plan.sql.Sql;
+import dev.belfry.engine.plan.sql.TimeColumn;
 import dev.belfry.rules.model.Key;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,9 +2,9 @@ package dev.belfry.engine.plan.history;
 
 import dev.belfry.engine.criteria.Need;
 import dev.belfry.engine.criteria.history.HistoryNeed;
-import dev.belfry.engine.plan.Reader;
-import dev.belfry.engine.plan.Readers;
-import dev.belfry.engine.plan.Table;
+import dev.belfry.engine.plan.read.Reader;
+import dev.belfry.engine.plan.read.Readers;
+import dev.belfry.engine.plan.session.Table;
 import java.time.Instant;
 import java.util.function.BiFunction;
 

@@ -1,6 +1,6 @@
 package dev.belfry.engine.plan.history;
 
-import dev.belfry.engine.plan.Table;
+import dev.belfry.engine.plan.session.Table;
 import dev.belfry.rules.model.Which;
 import dev.belfry.rules.sql.SqlVariables;
 import java.time.Instant;

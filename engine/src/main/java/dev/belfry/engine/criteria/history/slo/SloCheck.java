@@ -2,10 +2,10 @@ package dev.belfry.engine.criteria.history.slo;
 
 import dev.belfry.engine.criteria.Inquiry;
 import dev.belfry.engine.criteria.Occasion;
-import dev.belfry.engine.criteria.history.Days;
 import dev.belfry.engine.criteria.history.HistoryKeys;
 import dev.belfry.engine.criteria.history.HistoryNeed;
 import dev.belfry.engine.criteria.history.Streaks;
+import dev.belfry.engine.criteria.history.series.Days;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Evidence;
 import dev.belfry.engine.verdict.Verdict;

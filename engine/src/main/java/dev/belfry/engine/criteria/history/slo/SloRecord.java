@@ -1,7 +1,7 @@
 package dev.belfry.engine.criteria.history.slo;
 
-import dev.belfry.engine.criteria.history.Days;
 import dev.belfry.engine.criteria.history.Streaks;
+import dev.belfry.engine.criteria.history.series.Days;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;

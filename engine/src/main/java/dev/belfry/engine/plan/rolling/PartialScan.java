@@ -1,0 +1,135 @@
+package dev.belfry.engine.plan.rolling;
+
+import dev.belfry.engine.criteria.Span;
+import dev.belfry.engine.plan.Statement;
+import dev.belfry.engine.plan.measure.Formula;
+import dev.belfry.engine.plan.measure.Measure;
+import dev.belfry.engine.plan.measure.Merging;
+import dev.belfry.engine.plan.scan.Scan;
+import dev.belfry.engine.plan.session.Session;
+import dev.belfry.engine.plan.session.SharedStatement;
+import dev.belfry.engine.plan.sql.Sql;
+import dev.belfry.engine.plan.sql.TimeColumn;
+import dev.belfry.engine.source.Dialect;
+import dev.belfry.engine.support.Lists;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A scan that gives partial aggregates for each bucket of time, and the way to put them together again. */
+final class PartialScan {
+
+    /** Sums of floating-point numbers depend on the order of the rows. */
+    private static final double TOLERANCE = 1e-6;
+
+    private record Part(Measure.Call call, String condition) {}
+
+    private final Scan scan;
+    private final long width;
+    private final List<Part> parts = new ArrayList<>();
+
+    /** For each cell, the places of its parts. */
+    private final List<List<Integer>> places = new ArrayList<>();
+
+    /** @param width of a bucket, in seconds */
+    PartialScan(Scan scan, long width) {
+        this.scan = scan;
+        this.width = width;
+        for (Scan.Cell cell : scan.cells()) {
+            places.add(formula(cell).parts().stream()
+                    .map(call -> Lists.place(parts, new Part(call, cell.condition())))
+                    .toList());
+        }
+    }
+
+    /** The groups of each bucket. */
+    Map<Long, Map<Scan.Group, List<@Nullable Object>>> read(List<Span> spans, Session session) {
+        TimeColumn time = scan.first().table().time();
+        Dialect dialect = session.dialect();
+        String bucket = dialect.floorDiv(dialect.epochMicros(time.sql(), time.kind()), width * 1_000_000);
+        List<String> aggregates =
+                parts.stream().map(part -> part.call().sql(part.condition())).toList();
+        List<String> edges = spans.stream()
+                .map(span -> String.join(" AND ", scan.bounds(span)))
+                .toList();
+        // An index serves an OR of ranges, and one SELECT is planned in half the time. Pruning needs plain bounds.
+        List<String> selects = dialect.hasIndexes() ? List.of(Sql.anyOf(edges)) : edges;
+        String sql = selects.stream()
+                .map(bounds -> scan.select(bucket, true, aggregates, List.of(bounds)))
+                .collect(Collectors.joining("\nUNION ALL\n"));
+        Map<Long, Map<Scan.Group, List<@Nullable Object>>> buckets = new HashMap<>();
+        session.send(
+                new Statement(
+                        sql,
+                        RollingWindows.MAX_GROUPS,
+                        Statement.Purpose.READ,
+                        SharedStatement.monitors(scan.aggregations())),
+                row -> scan.collect(
+                        row, buckets.computeIfAbsent(Sql.integer(row.value(0)), unused -> new HashMap<>())));
+        return buckets;
+    }
+
+    Map<Scan.Group, List<@Nullable Object>> merged(
+            Map<Scan.Group, List<@Nullable Object>> base, Collection<Map<Scan.Group, List<@Nullable Object>>> buckets) {
+        Map<Scan.Group, List<@Nullable Object>> all = new LinkedHashMap<>(base);
+        buckets.forEach(bucket -> bucket.forEach((group, values) -> all.merge(group, values, this::merged)));
+        return all;
+    }
+
+    void deliver(Map<Scan.Group, List<@Nullable Object>> groups) {
+        if (groups.keySet().stream()
+                        .map(group -> new Scan.Group(group.tuple(), Merging.blurred(group.key())))
+                        .distinct()
+                        .count()
+                < groups.size()) {
+            throw new IllegalStateException("only the database knows whether these keys are the same");
+        }
+        scan.deliver(
+                groups,
+                (values, cell) -> formula(scan.cells().get(cell))
+                        .value(place -> values.get(places.get(cell).get(place))));
+    }
+
+    static boolean agree(Map<Scan.Group, List<@Nullable Object>> before, Map<Scan.Group, List<@Nullable Object>> now) {
+        return before.size() == now.size()
+                && before.entrySet().stream().allMatch(group -> {
+                    List<@Nullable Object> values = now.get(group.getKey());
+                    return values != null
+                            && IntStream.range(0, values.size())
+                                    .allMatch(i -> isSame(group.getValue().get(i), values.get(i)));
+                });
+    }
+
+    private static boolean isSame(@Nullable Object a, @Nullable Object b) {
+        return Objects.equals(a, b)
+                || (a instanceof BigDecimal x && b instanceof BigDecimal y && x.compareTo(y) == 0)
+                || (a instanceof Double p
+                        && b instanceof Double q
+                        && Math.abs(p - q) <= TOLERANCE * Math.max(1, Math.abs(p)));
+    }
+
+    private List<@Nullable Object> merged(List<@Nullable Object> some, List<@Nullable Object> others) {
+        List<@Nullable Object> values = new ArrayList<>(parts.size());
+        for (int i = 0; i < parts.size(); i++) {
+            Object a = some.get(i);
+            Object b = others.get(i);
+            values.add(
+                    a == null
+                            ? b
+                            : b == null ? a : Merging.merged(parts.get(i).call().function(), a, b));
+        }
+        return values;
+    }
+
+    private static Formula formula(Scan.Cell cell) {
+        return Objects.requireNonNull(cell.measure().formula());
+    }
+}

@@ -1,0 +1,164 @@
+package dev.belfry.engine.plan.scan;
+
+import dev.belfry.engine.criteria.Span;
+import dev.belfry.engine.plan.measure.Measure;
+import dev.belfry.engine.plan.session.Table;
+import dev.belfry.engine.plan.sql.Sql;
+import dev.belfry.engine.source.ResultRow;
+import dev.belfry.engine.support.Lists;
+import dev.belfry.rules.model.Key;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One SELECT that serves several sets, and the way from its rows back to their aggregations. */
+public final class Scan {
+    public static final int MAX_ROWS = 1_000_000;
+
+    /** @param condition what a row must meet beyond the WHERE; empty if nothing */
+    public record Cell(Measure measure, String condition) {}
+
+    /** One row's identity: the literals that it equals, and its values of {@code by}. */
+    public record Group(List<String> tuple, List<@Nullable String> key) {}
+
+    private final List<AggregationSet> sets;
+    private final Table table;
+    private final Aggregation.Relation relation;
+    private final Span span;
+    private final LiftedColumns lifting;
+    private final List<String> conditions;
+    private final List<Cell> cells = new ArrayList<>();
+
+    /** For each set, the places of its measures among the cells. */
+    private final List<int[]> places = new ArrayList<>();
+
+    public Scan(List<AggregationSet> sets) {
+        this.sets = sets;
+        this.table = sets.get(0).first().table();
+        this.relation = sets.get(0).first().rows().relation();
+        this.span = hull(sets);
+        this.lifting = new LiftedColumns(sets.get(0).lifted(), tuples(sets));
+
+        List<String> common = new ArrayList<>(sets.get(0).conditions());
+        sets.forEach(set -> common.retainAll(set.conditions()));
+        List<String> bounds = table.bounds(span);
+        Set<String> alternatives = new LinkedHashSet<>();
+        for (AggregationSet set : sets) {
+            List<String> own = set.conditions().stream()
+                    .filter(condition -> !common.contains(condition))
+                    .toList();
+            alternatives.add(String.join(" AND ", own));
+            String condition = Stream.concat(
+                            table.bounds(set.span()).stream().filter(bound -> !bounds.contains(bound)), own.stream())
+                    .collect(Collectors.joining(" AND "));
+            places.add(set.first().measures().stream()
+                    .mapToInt(measure -> Lists.place(cells, new Cell(measure, condition)))
+                    .toArray());
+        }
+        this.conditions = new ArrayList<>(common);
+        conditions.addAll(lifting.conditions(table.dialect().hasIndexes()));
+        if (!alternatives.contains("")) {
+            conditions.add(Sql.anyOf(alternatives));
+        }
+    }
+
+    static Span hull(List<AggregationSet> sets) {
+        return sets.stream().map(AggregationSet::span).reduce(Span::hull).orElseThrow();
+    }
+
+    static Set<List<String>> tuples(List<AggregationSet> sets) {
+        Set<List<String>> tuples = new LinkedHashSet<>();
+        sets.forEach(set -> tuples.addAll(set.aggregations().keySet()));
+        return tuples;
+    }
+
+    public List<Aggregation> aggregations() {
+        return sets.stream()
+                .flatMap(set -> set.aggregations().values().stream())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    public Aggregation first() {
+        return sets.get(0).first();
+    }
+
+    public Span span() {
+        return span;
+    }
+
+    public List<String> bounds(Span read) {
+        return table.bounds(read);
+    }
+
+    public List<String> aggregates() {
+        return cells.stream().map(cell -> cell.measure().sql(cell.condition())).toList();
+    }
+
+    public List<Cell> cells() {
+        return cells;
+    }
+
+    public boolean lifts() {
+        return !lifting.columns().isEmpty();
+    }
+
+    /** Its columns are the tag, the keys, the lifted columns and the aggregates. */
+    public String select(String tag, boolean groupByTag, List<String> aggregates, List<String> bounds) {
+        List<String> selected = new ArrayList<>(List.of(tag));
+        selected.addAll(relation.keys());
+        List<String> groups = Stream.concat(
+                        Sql.places(table.dialect().syntax(), selected).stream().skip(groupByTag ? 0 : 1),
+                        lifting.columns().stream())
+                .toList();
+        selected.addAll(lifting.selected());
+        selected.addAll(aggregates);
+        return "SELECT " + Sql.aliased(selected) + "\nFROM " + relation.from()
+                + Sql.where(Stream.concat(bounds.stream(), conditions.stream()).toList())
+                + Sql.groupBy(groups);
+    }
+
+    /** Adds a row of {@link #select} to its like. */
+    public void collect(ResultRow row, Map<Group, List<@Nullable Object>> groups) {
+        int keys = relation.keys().size();
+        int first = 1 + keys + 2 * lifting.columns().size();
+        Group group = new Group(lifting.tuple(row, 1 + keys), Sql.texts(row, 1, keys));
+        if (groups.put(group, Sql.values(row, first, row.columns().size() - first)) != null) {
+            throw new IllegalStateException("two groups have the same key as text; make `by` tell them apart");
+        }
+    }
+
+    /** Hands each aggregation its groups. Nobody is answered if working out a cell fails. */
+    public void deliver(
+            Map<Group, List<@Nullable Object>> groups,
+            BiFunction<List<@Nullable Object>, Integer, @Nullable Object> cell) {
+        Map<List<String>, List<Map.Entry<Group, List<@Nullable Object>>>> byTuple =
+                Lists.grouped(groups.entrySet(), entry -> entry.getKey().tuple());
+        List<Runnable> answers = new ArrayList<>();
+        for (int i = 0; i < sets.size(); i++) {
+            int[] own = places.get(i);
+            sets.get(i).aggregations().forEach((tuple, aggregations) -> {
+                for (Aggregation aggregation : aggregations) {
+                    Map<Key, List<@Nullable Object>> found = new LinkedHashMap<>();
+                    for (var group : byTuple.getOrDefault(tuple, List.of())) {
+                        if (Aggregation.showsRows(cell.apply(group.getValue(), own[0]))) {
+                            List<@Nullable Object> values = new ArrayList<>(own.length);
+                            Arrays.stream(own).forEach(place -> values.add(cell.apply(group.getValue(), place)));
+                            found.put(aggregation.table().key(group.getKey().key()), values);
+                        }
+                    }
+                    answers.add(() -> aggregation.deliver(found));
+                }
+            });
+        }
+        answers.forEach(Runnable::run);
+    }
+}
