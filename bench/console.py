@@ -1,4 +1,4 @@
-"""The console's pages while 10,000 monitors with 100,000 keys run every 10 s, each key with 90 days of history."""
+"""Every page, form and API call, while 100, 1,000 and 10,000 monitors run every 10 s with 90 days of history for each key."""
 
 import hashlib
 import json
@@ -11,38 +11,44 @@ import urllib.parse
 import urllib.request
 import uuid
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 
 from rig.belfry import TOKEN, Belfry
 from rig.receiver import Receiver
 from rig.session import Session, wait_for
-from scale import KEYS_EACH, MONITORS, monitor
+from scale import KEYS_EACH, monitor
 
-TABLES = f"""
+SIZES = [100, 1_000, 10_000]
+# Half of the monitors measure the duration, so two slow shards make as many open alerts as there are monitors.
+SLOW_SHARDS = 2
+TABLES = """
     create table runs as
     select 't' || n // 20 as tenant, 'j' || n % 20 as job, 's' || shard as shard,
-           now() - interval 1 hour as finished_at, if(hash(n, shard) % 50 = 0, 5000, 100) as duration_s
-    from range({MONITORS}) monitors(n), range({KEYS_EACH}) shards(shard);
+           now() - interval 1 hour as finished_at, if(shard < {slow}, 5000, 100) as duration_s
+    from range({monitors}) monitors(n), range({keys}) shards(shard);
     create table loads as
     select 't' || n // 20 as tenant, 'j' || n % 20 as job, now() - to_days(day::int) as finished_at
-    from range(500) pipelines(n), range(120) days(day) where hash(n, day) % 100 > 0;"""
+    from range({monitors} // 20) pipelines(n), range(120) days(day) where hash(n, day) % 100 > 0;"""
 LOADS = {"table": "loads", "time": "finished_at", "by": ["tenant", "job"]}
 DAILY = [
     {"name": "slo", "which": LOADS, "what": {"slo": {"freshness": "25h", "objective": "95%"}}, "every": "1h"},
     {"name": "volume", "which": LOADS, "what": {"measure": "count(*)", "per": "1d", "baseline": "28d"}, "every": "1h"},
 ]
+REJECTED = [monitor(1) | {"name": f"rejected{n}", "who": ["rejecting"]} for n in range(20)]
+TRIAL = json.dumps({"monitors": [DAILY[1] | {"every": "1d", "who": ["oncall"]}]})
 # Seconds of age and of step, as the daemon thins them.
 TIERS = [(90 * 86400, 43200), (7 * 86400, 3600), (86400, 1800), (7200, 120), (600, 10), (0, 1)]
 
 
-def history() -> Iterator[tuple]:
+def history(monitors: int) -> Iterator[tuple]:
     """Rows of the state's `results`, since nobody can wait 90 days for them."""
     now = int(time.time())
     ages = [age for (oldest, step), (newest, _) in zip(TIERS, TIERS[1:]) for age in range(oldest, newest, -step)]
     points = [[now - age, round(random.uniform(50, 500), 1), None, 600.0, False, None, None] for age in ages]
     packer = zlib.compressobj()
-    head = packer.compress(json.dumps({"points": points})[:-1].encode() + b",")
-    for n in range(MONITORS):
+    head = packer.compress(json.dumps({"points": points})[:-1].encode() + b",") + packer.flush(zlib.Z_SYNC_FLUSH)
+    for n in range(monitors):
         for shard in range(KEYS_EACH):
             parts = "".join(f"{len(part)}:{part}" for part in (f"m{n}", "db", "shard", f"s{shard}"))
             alert = uuid.UUID(bytes=hashlib.md5(parts.encode()).digest(), version=3).hex[:20]
@@ -51,45 +57,119 @@ def history() -> Iterator[tuple]:
             yield alert, f"m{n}", f"shard=s{shard} db", now * 1000, head + rest.compress(tail.encode()) + rest.flush()
 
 
-def run(session: Session) -> None:
-    source = {"type": "duckdb", "init": str(session.write("tables.sql", TABLES))}
-    receiver = Receiver(session)
-    Belfry(session, "belfry", {"db": source}, DAILY, receiver.url).start().ready().kill()
-    state = sqlite3.connect(next(session.folder.glob("belfry/state/*.db")))
+def started(session: Session, size: int) -> Belfry:
+    tables = TABLES.format(monitors=size, keys=KEYS_EACH, slow=SLOW_SHARDS)
+    sources = {"db": {"type": "duckdb", "init": str(session.write(f"{size}.sql", tables))}}
+    taking, rejecting = Receiver(session), Receiver(session, lambda: (400, 0))
+    destinations = {
+        name: {"type": "pagerduty", "routing_key": "k" * 32, "url": f"{receiver.url}/{name}", "rate_limit": "none"}
+        for name, receiver in {"oncall": taking, "ops": taking, "rejecting": rejecting}.items()
+    }
+    Belfry(session, str(size), sources, DAILY, destinations=destinations).start().ready().kill()
+    state = sqlite3.connect(next(session.folder.glob(f"{size}/state/*.db")))
     with state:
-        state.executemany("insert into results (id, owner, label, changed_at, body) values (?, ?, ?, ?, ?)", history())
-    session.report("Stored results", f"{state.execute('select sum(length(body)) / 1e6 from results').fetchone()[0]:.0f} MB")
+        state.executemany("insert into results (id, owner, label, changed_at, body) values (?, ?, ?, ?, ?)", history(size))
     state.close()
-
-    belfry = Belfry(session, "belfry", {"db": source}, DAILY + [monitor(n) for n in range(MONITORS)], receiver.url)
+    belfry = Belfry(session, str(size), sources, DAILY + REJECTED + [monitor(n) for n in range(size)], destinations=destinations)
     belfry.start("-Xmx512m").ready()
-    wait_for("two evaluations", lambda: belfry.metrics().get("belfry_evaluations_total", 0) > 2 * MONITORS, 300)
-    browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+    wait_for("two evaluations", lambda: belfry.metrics().get("belfry_evaluations_total", 0) > 2 * size, 300)
+    wait_for("an empty outbox", lambda: belfry.metrics().get("belfry_outbox_queued") == 0, 300)
+    return belfry
 
-    def visit(page: str, **form: str) -> str:
-        with browser.open(f"http://{belfry.address}/{page}", urllib.parse.urlencode(form).encode() or None) as answer:
-            return answer.read().decode()
 
-    overview = visit("login", token=TOKEN)
-    for daily in DAILY:
-        visit("read-history", monitor=daily["name"], proof=re.search(r'name="proof" value="(.+?)"', overview)[1])
-    alert = re.search(r"monitors/m\d+/alerts/\w+", visit("?q=monitor%3Dm"))[0]
-    pages = ["", "?q=shard%3Ds3", "?page=9", "monitors", "monitors?q=m99", "monitors/m1?span=90d", f"{alert}?span=90d"]
-    pages += ["slo?span=90d", "volume", "cost", "own-cost", "silences", "deliveries", "try"]
-    before = belfry.metrics()
-    times: dict[str, list[float]] = {page: [] for page in pages}
-    delays = []
-    for _ in range(10 if session.short else 60):
-        for page in pages:
-            began = time.monotonic()
-            visit(page)
-            times[page].append(1000 * (time.monotonic() - began))
-        delays.append(belfry.metrics()["belfry_evaluation_delay_seconds"])
-        time.sleep(0.7)
-    belfry.require_healthy()
-    session.report("Open alerts", f"{before['belfry_alerts']:,.0f}")
-    for page, taken in times.items():
-        slow = statistics.quantiles(taken[1:], n=10, method="inclusive")[-1]
-        session.report(f"`/{page}`", f"median {statistics.median(taken):.0f} ms, 9 in 10 within {slow:.0f} ms, the first {taken[0]:.0f} ms")
-    session.report("From the instant until all is recorded", f"median {statistics.median(delays):.1f} s, longest {max(delays):.1f} s")
-    session.report("Missed runs", f"{belfry.metrics()['belfry_missed_runs_total'] - before['belfry_missed_runs_total']:.0f}")
+class Visitor(urllib.request.HTTPRedirectHandler):
+    """Times each request. What a form leads back to is a request of its own, so it follows no redirect."""
+
+    def __init__(self, belfry: Belfry) -> None:
+        self.address = belfry.address
+        self.browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor(), self)
+        self.times: dict[str, list[float]] = defaultdict(list)
+        self.proof = ""
+
+    def http_error_303(self, request, answer, *_):
+        return answer
+
+    def call(self, route: str, body: str | None = None, **parts: object) -> str:
+        method, path = route.format(**parts).split()
+        request = urllib.request.Request(f"http://{self.address}{path}", body and body.encode(), {"Authorization": f"Bearer {TOKEN}"}, method=method)
+        began = time.perf_counter()
+        with self.browser.open(request) as answer:
+            text = answer.read()
+        self.times[route].append(1000 * (time.perf_counter() - began))
+        return text.decode()
+
+    def page(self, path: str, **parts: object) -> str:
+        return self.call(f"GET {path}", **parts)
+
+    def form(self, path: str, **fields: object) -> None:
+        self.call(f"POST {path}", urllib.parse.urlencode(fields | {"proof": self.proof}))
+
+    def api(self, method: str, path: str, body: object = None, **parts: object):
+        return json.loads(self.call(f"{method} /api/v1{path}", body and json.dumps(body), **parts))
+
+
+def tour(visitor: Visitor, turn: int) -> None:
+    """Each turn acts on alerts that no earlier one has touched."""
+    name, other = f"m{4 * turn + 1}", f"m{4 * turn + 2}"
+    visitor.page("/login")
+    visitor.form("/login", token=TOKEN)
+    visitor.proof = re.search(r'name="proof" value="(.+?)"', visitor.page("/"))[1]
+    if turn == 0:
+        for daily in DAILY:
+            visitor.form("/read-history", monitor=daily["name"])
+    for path in ["/?q=shard%3Ds1", "/?page=99999", "/monitors", "/monitors?q=m9", "/monitors?page=99999"]:
+        visitor.page(path)
+    alert = re.search(rf"{name}/alerts/(\w+)", visitor.page("/monitors/{name}?span=90d", name=name))[1]
+    visitor.page("/monitors/{name}/alerts/{id}?span=90d", name=name, id=alert)
+    for path in ["/slo?span=90d", "/volume", "/cost", "/own-cost", "/silences", "/deliveries", "/deliveries?status=failed", "/try"]:
+        visitor.page(path)
+    for path in ["/assets/console.css", "/healthz", "/readyz", "/metrics", "/api/v1/openapi.yaml"]:
+        visitor.page(path)
+    for path in ["/status", "/alerts", "/alerts?key=shard%3Ds1", "/alerts?monitor={name}", "/monitors/{name}/why", "/deliveries", "/login-link"]:
+        visitor.api("GET", path, name=name)
+
+    visitor.form("/check", yaml=TRIAL)
+    visitor.form("/backtest", yaml=TRIAL, span="7d")
+    visitor.form("/acknowledge", monitor=name, alert=alert, author="bench")
+    visitor.api("POST", "/acknowledgements", {"monitor": other, "author": "bench"})
+    silence = {"for": "1h", "author": "bench", "reason": "timing"}
+    visitor.form("/silence", monitor=name, alert=alert, **silence)
+    visitor.api("POST", "/silences", silence | {"monitor": other})
+    first, second = visitor.api("GET", "/silences")
+    visitor.form("/end-silence", id=first["id"])
+    visitor.api("DELETE", "/silences/{id}", id=second["id"])
+
+    rejected = [delivery["id"] for delivery in visitor.api("GET", "/deliveries?status=failed")]
+    visitor.form("/dismiss", id=rejected[0])
+    visitor.api("POST", "/deliveries/{id}/dismiss", id=rejected[1])
+    visitor.form("/retry", id=rejected[2])
+    visitor.api("POST", "/deliveries/{id}/retry", id=rejected[3])
+    visitor.api("POST", "/deliveries/retry")
+    visitor.form("/retry-all")
+    visitor.form("/logout")
+
+
+def run(session: Session) -> None:
+    sizes = SIZES[:2] if session.short else SIZES
+    times, figures = [], defaultdict(list)
+    for size in sizes:
+        belfry = started(session, size)
+        visitor, samples = Visitor(belfry), [belfry.metrics()]
+        for turn in range(3 if session.short else 15):
+            tour(visitor, turn)
+            time.sleep(1)
+            wait_for("an empty outbox", lambda: belfry.metrics()["belfry_outbox_queued"] == 0)
+            samples.append(belfry.metrics())
+        belfry.require_healthy()
+        belfry.kill()
+        times.append(visitor.times)
+        figures["Monitors"].append(f"{size:,}")
+        figures["Open alerts"].append(f"{samples[0]['belfry_alerts']:,.0f}")
+        figures["Missed runs"].append(f"{samples[-1]['belfry_missed_runs_total'] - samples[0]['belfry_missed_runs_total']:.0f}")
+        figures["Longest round, in seconds"].append(f"{max(sample['belfry_evaluation_delay_seconds'] for sample in samples):.1f}")
+    for measure, values in figures.items():
+        session.report(measure, " / ".join(values))
+    for route in times[0]:
+        medians = " / ".join(f"{statistics.median(each[route]):.0f}" for each in times)
+        firsts = " / ".join(f"{each[route][0]:.0f}" for each in times)
+        session.report(f"`{route}`", f"median {medians} ms, the first {firsts} ms")
