@@ -7,14 +7,17 @@
         <form id="login" class="card" method="post" action="login">
             <img src="assets/logo.svg" alt="" width="44" height="44">
             <h1>Log in to Belfry</h1>
-            <p>Run <code>belfry console</code> for a link that logs you in, or enter a token.</p>
-            @if(model.error() != null)
-                <p class="notice bad" role="alert">${model.error()}</p>
-            @endif
             <input type="hidden" name="next" value="${model.next()}">
             <input type="hidden" name="ticket">
-            <label>Token <input type="password" name="token" required autofocus autocomplete="current-password"></label>
-            <label>Your name, for the timeline <input name="name" maxlength="100" autocomplete="username"></label>
+            <p id="by-link" hidden>This link logs you in on this browser.</p>
+            <fieldset id="by-token">
+                <p>Run <code>belfry console</code> for a link that logs you in, or enter a token.</p>
+                @if(model.error() != null)
+                    <p class="notice bad" role="alert">${model.error()}</p>
+                @endif
+                <label>Token <input type="password" name="token" required autofocus autocomplete="current-password"></label>
+                <label>Your name, for the timeline <input name="name" maxlength="100" autocomplete="username"></label>
+            </fieldset>
             <button class="primary">Log in</button>
         </form>
     </main>

@@ -3,13 +3,15 @@ import {startEditor} from './editor.js';
 
 const find = selector => document.querySelector(selector);
 
-/** A login link holds its ticket in the fragment, which leaves the address bar before it is sent. */
-function logInByLink() {
+/** A link works once, so it waits for the button: a preview or a scanner that runs scripts must not use it up. */
+function offerLink() {
     const form = find('#login');
     if (form && location.pathname.endsWith('/login') && location.hash.length > 1) {
         form.elements.ticket.value = location.hash.slice(1);
-        history.replaceState(null, '', location.pathname);
-        form.submit();
+        Object.assign(find('#by-token'), {hidden: true, disabled: true});
+        find('#by-link').hidden = false;
+        find('#login button').focus();
+        form.addEventListener('submit', () => history.replaceState(null, '', location.pathname));
     }
 }
 
@@ -17,7 +19,7 @@ function drawCharts() {
     document.querySelectorAll('.chart:empty').forEach(drawChart);
 }
 
-logInByLink();
+offerLink();
 drawCharts();
 if (find('.editor')) {
     startEditor(find('.editor'), find('#problems'));
@@ -25,7 +27,7 @@ if (find('.editor')) {
 find('.side [aria-current]')?.scrollIntoView({block: 'nearest', inline: 'center'});
 find('[data-back]')?.addEventListener('click', () => history.back());
 find('#silence')?.addEventListener('toggle', event => event.target.open && find('#silence [name=reason]').focus());
-addEventListener('hashchange', logInByLink);
+addEventListener('hashchange', offerLink);
 
 addEventListener('keydown', event => {
     if (event.key === '/' && find('[type=search]') && !event.target.matches('input, textarea, select')) {

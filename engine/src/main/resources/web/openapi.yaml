@@ -152,7 +152,7 @@ paths:
   /login-link:
     get:
       operationId: getLoginLink
-      summary: A link that logs a browser in to the console, with the access of this token
+      summary: A link that logs one browser in to the console within 10 minutes, with the access of this token
       parameters:
         - {name: name, in: query, description: Who the timeline names for what is done there, schema: {type: string}}
       responses:

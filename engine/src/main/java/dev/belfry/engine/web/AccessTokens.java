@@ -27,6 +27,7 @@ public final class AccessTokens {
     }
 
     private static final String NAME = "token";
+    private static final int TOKEN_BYTES = 24;
 
     private final String write;
     private final @Nullable Secret read;
@@ -84,7 +85,7 @@ public final class AccessTokens {
             return inFile(local.folder().resolve(NAME));
         }
         return state.write(handle -> {
-            String token = Objects.requireNonNullElseGet(state.notes().get(NAME), AccessTokens::random);
+            String token = Objects.requireNonNullElseGet(state.notes().get(NAME), () -> random(TOKEN_BYTES));
             state.notes().put(NAME, token);
             return token;
         });
@@ -95,7 +96,7 @@ public final class AccessTokens {
             if (Files.notExists(file) || Files.readString(file).isBlank()) {
                 // A temporary file is its owner's alone from the start.
                 Path draft = Files.createTempFile(Objects.requireNonNull(file.getParent()), NAME, null);
-                Files.move(Files.writeString(draft, random() + "\n"), file, StandardCopyOption.ATOMIC_MOVE);
+                Files.move(Files.writeString(draft, random(TOKEN_BYTES) + "\n"), file, StandardCopyOption.ATOMIC_MOVE);
             }
             return Files.readString(file).strip();
         } catch (IOException e) {
@@ -103,8 +104,8 @@ public final class AccessTokens {
         }
     }
 
-    private static String random() {
-        byte[] bytes = new byte[24];
+    static String random(int length) {
+        byte[] bytes = new byte[length];
         new SecureRandom().nextBytes(bytes);
         return HexFormat.of().formatHex(bytes);
     }

@@ -87,7 +87,7 @@ final class Api {
         var visitor = new Sessions.Visitor(access(request), Objects.requireNonNullElse(request.queryParam("name"), ""));
         request.json(new LoginLink(
                 engine.config().web().get().url(),
-                sessions.loginPath(visitor, LINK_LIFE),
+                sessions.loginPath(Sessions.Kind.TICKET, visitor, LINK_LIFE),
                 engine.now().plus(LINK_LIFE)));
     }
 

@@ -108,19 +108,23 @@ final class Door {
     private void login(Context request) {
         requireOwnSite(request);
         String ticket = Objects.requireNonNullElse(request.formParam("ticket"), "");
-        Optional<Sessions.Visitor> visitor =
-                ticket.isEmpty() ? holderOfToken(request) : sessions.verify(Sessions.Kind.TICKET, ticket);
+        Optional<Sessions.Visitor> admitted = ticket.isEmpty() ? holderOfToken(request) : sessions.redeem(ticket);
         String next = Objects.requireNonNullElse(request.formParam("next"), "");
-        if (visitor.isEmpty()) {
+        if (admitted.isPresent()) {
+            keep(request, SESSION, sessions.issue(Sessions.Kind.COOKIE, admitted.get(), SESSION_LIFE), SESSION_LIFE);
+            keep(request, WANTED, "", Duration.ZERO);
+            goTo(request, next);
+        } else if (!ticket.isEmpty() && visitor(request).isPresent()) {
+            // Whoever opens their link a second time is in already.
+            goTo(request, next);
+        } else {
             loginPage(
                     request.status(HttpStatus.UNAUTHORIZED),
                     next,
-                    ticket.isEmpty() ? "That token is wrong." : "That link has expired, or is for another Belfry.");
-            return;
+                    ticket.isEmpty()
+                            ? "That token is wrong."
+                            : "That link has expired, was used already, or is for another Belfry.");
         }
-        keep(request, SESSION, sessions.issue(Sessions.Kind.COOKIE, visitor.get(), SESSION_LIFE), SESSION_LIFE);
-        keep(request, WANTED, "", Duration.ZERO);
-        goTo(request, next);
     }
 
     private Optional<Sessions.Visitor> holderOfToken(Context request) {

@@ -49,7 +49,7 @@ public final class WebServer implements AutoCloseable {
     WebServer(Engine engine, LongSupplier missedRuns, Archive archive) throws IOException {
         Config.Web web = engine.config().web().get();
         var tokens = new AccessTokens(engine.config(), engine.store().state());
-        sessions = new Sessions(tokens, engine::now);
+        sessions = new Sessions(tokens, engine.store().state(), engine::now);
         var door = new Door(engine, tokens, sessions);
         server = Javalin.create(javalin -> {
             javalin.startup.showJavalinBanner = false;
@@ -83,9 +83,10 @@ public final class WebServer implements AutoCloseable {
         return server.port();
     }
 
-    /** What follows the server's address in a link that logs in whoever opens it, for so long. */
+    /** What follows the server's address in a link that logs in whoever opens it, however often, for so long. */
     public String loginPath(String name, Duration life) {
-        return sessions.loginPath(new Sessions.Visitor(AccessTokens.Access.WRITE, name), life);
+        return sessions.loginPath(
+                Sessions.Kind.SEASON_TICKET, new Sessions.Visitor(AccessTokens.Access.WRITE, name), life);
     }
 
     private static void addProbes(RoutesConfig routes, Engine engine, Metrics metrics) {

@@ -63,9 +63,51 @@ class AccessTest {
         assertThat(site.new Visitor("belfry_session=" + ticket).get("/").status())
                 .isEqualTo(401);
         assertThat(site.form("/login", "ticket=" + ticket).status()).isEqualTo(303);
+        String unused = ticket();
 
         site.node.world().now = site.node.world().now.plus(Duration.ofMinutes(10));
-        assertThat(site.form("/login", "ticket=" + ticket).body()).contains("That link has expired");
+        assertThat(site.form("/login", "ticket=" + unused).body()).contains("That link has expired");
+    }
+
+    @Test
+    void aLoginLinkLetsOneBrowserInEvenAcrossARestart() throws IOException {
+        String form = "ticket=" + ticket();
+        String another = "ticket=" + ticket();
+
+        String cookie = site.form("/login", form).cookie("belfry_session");
+
+        assertThat(site.form("/login", form).body()).contains("was used already");
+        Site.Answer again = site.form("/login", form, "Cookie", cookie);
+        assertThat(again.status()).isEqualTo(303);
+        assertThat(again.header("Set-Cookie")).isEmpty();
+        site.close();
+        site = new Site(home.resolve("a"), TestNode.DEEP);
+        assertThat(site.form("/login", form).status()).isEqualTo(401);
+        assertThat(site.form("/login", another).status()).isEqualTo(303);
+    }
+
+    @Test
+    void usedLinksAreForgottenOnceTheyAreLongExpired() throws IOException {
+        site.form("/login", "ticket=" + ticket());
+        site.node.world().now = site.node.world().now.plus(Duration.ofDays(2));
+        String latest = ticket();
+
+        site.form("/login", "ticket=" + latest);
+
+        assertThat(site.node.engine().store().state().notes().committed().keySet())
+                .filteredOn(note -> note.contains("ticket"))
+                .singleElement()
+                .asString()
+                .endsWith(latest);
+    }
+
+    @Test
+    void theDemosLinkLetsManyBrowsersIn() {
+        String form =
+                "ticket=" + site.server.loginPath("you", Duration.ofDays(1)).substring("/login#".length());
+
+        assertThat(site.form("/login", form).cookie("belfry_session"))
+                .isNotEqualTo(site.form("/login", form).cookie("belfry_session"));
     }
 
     @Test
@@ -156,5 +198,9 @@ class AccessTest {
                         .status())
                 .isEqualTo(401);
         assertThat(reader.post("/logout").cookie("belfry_session")).isEqualTo("belfry_session=");
+    }
+
+    private String ticket() throws IOException {
+        return site.api("GET", "/login-link", "").json().get("path").asText().substring("/login#".length());
     }
 }

@@ -104,6 +104,20 @@ class BrowserTest {
     }
 
     @Test
+    void aPreviewThatRunsScriptsDoesNotUseUpALoginLink() throws IOException {
+        String link = loginLink();
+        browser.get(link);
+        awaitText("#by-link", "This link logs you in");
+        browser.get("about:blank");
+
+        browser.get(link);
+        awaitText("#by-link", "This link logs you in");
+        browser.switchTo().activeElement().sendKeys(Keys.ENTER);
+
+        awaitText("h1", "Alerts");
+    }
+
+    @Test
     void aNotificationsLinkLandsOnItsAlertAfterTheTokenIsTyped() {
         followFromAnotherSite(site.linkedPage());
         find("[name=token]").sendKeys(Site.TOKEN, Keys.ENTER);
@@ -117,6 +131,7 @@ class BrowserTest {
         followFromAnotherSite(site.linkedPage());
         awaitText("h1", "Log in");
         browser.get(loginLink());
+        find("#login button").click();
         awaitText(".lead", "is 70, above 10");
 
         followFromAnotherSite(site.linkedPage());
@@ -179,6 +194,7 @@ class BrowserTest {
 
     private void logIn() throws IOException {
         browser.get(loginLink());
+        find("#login button").click();
         awaitText("h1", "Alerts");
     }
 

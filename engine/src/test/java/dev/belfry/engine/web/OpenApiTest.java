@@ -47,7 +47,7 @@ class OpenApiTest {
         Javalin.create(javalin -> {
             javalin.events.handlerAdded(
                     route -> routes.add(route.getHttpMethod().name() + " " + route.getPath()));
-            new Api(engine, tokens, new Sessions(tokens, engine::now)).addTo(javalin.routes);
+            new Api(engine, tokens, new Sessions(tokens, engine.store().state(), engine::now)).addTo(javalin.routes);
         });
         routes.removeIf(route -> route.startsWith("BEFORE"));
 

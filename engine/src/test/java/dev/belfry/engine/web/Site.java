@@ -83,7 +83,7 @@ final class Site implements AutoCloseable {
 
     final TestNode node;
     final Archive archive;
-    private final WebServer server;
+    final WebServer server;
 
     Site(Path home, String rules) throws IOException {
         this(home, rules, TOKEN, "http://belfry.example.com");
