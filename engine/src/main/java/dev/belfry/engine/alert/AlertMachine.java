@@ -1,5 +1,6 @@
 package dev.belfry.engine.alert;
 
+import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Verdict;
 import dev.belfry.rules.config.Config;
@@ -11,13 +12,11 @@ import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,10 +43,8 @@ public final class AlertMachine {
             if (i > 0) {
                 desks.settle();
             }
-            Map<String, List<Evaluation>> bySource = rounds.get(i).stream()
-                    .collect(Collectors.groupingBy(
-                            evaluation -> evaluation.monitor().source(), LinkedHashMap::new, Collectors.toList()));
-            bySource.forEach((source, ofSource) -> record(source, ofSource, runs));
+            Lists.grouped(rounds.get(i), evaluation -> evaluation.monitor().source())
+                    .forEach((source, ofSource) -> record(source, ofSource, runs));
         }
     }
 
@@ -144,12 +141,8 @@ public final class AlertMachine {
 
     /** A monitor that caught up on skipped periods has several evaluations. Its last joins everyone else's. */
     private List<List<Evaluation>> rounds(List<Evaluation> evaluations, Runs runs) {
-        Map<MonitorId, List<Evaluation>> byMonitor = new LinkedHashMap<>();
-        for (Evaluation evaluation : evaluations) {
-            byMonitor
-                    .computeIfAbsent(evaluation.monitor().id(), id -> new ArrayList<>(1))
-                    .add(evaluation);
-        }
+        Map<MonitorId, List<Evaluation>> byMonitor =
+                Lists.grouped(evaluations, evaluation -> evaluation.monitor().id());
         byMonitor
                 .entrySet()
                 .removeIf(own -> scene.roster().get(own.getKey()) == null

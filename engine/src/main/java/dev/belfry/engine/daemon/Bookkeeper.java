@@ -10,11 +10,11 @@ import dev.belfry.engine.store.State;
 import dev.belfry.engine.store.Store;
 import dev.belfry.engine.store.StoreException;
 import dev.belfry.engine.store.StoredTimeline;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.Words;
 import dev.belfry.notifiers.text.Text;
 import dev.belfry.rules.config.Config;
 import java.time.InstantSource;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -100,8 +100,7 @@ final class Bookkeeper {
 
     /** One line for each kind of event in each monitor, however many keys it has, and one for each cause of failure. */
     private static void log(List<Entry> entries) {
-        Map<List<Object>, List<Entry>> alike = entries.stream()
-                .collect(Collectors.groupingBy(Bookkeeper::likeness, LinkedHashMap::new, Collectors.toList()));
+        Map<List<Object>, List<Entry>> alike = Lists.grouped(entries, Bookkeeper::likeness);
 
         for (List<Entry> same : alike.values().stream().limit(MOST_LINES).toList()) {
             Entry entry = same.get(0);

@@ -2,6 +2,7 @@ package dev.belfry.engine.evaluate;
 
 import dev.belfry.engine.plan.Statement;
 import dev.belfry.engine.source.Sources;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Family;
@@ -11,12 +12,9 @@ import dev.belfry.rules.sql.Syntax;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /**
  * What some rules will send to each source, and what that costs.
@@ -36,15 +34,17 @@ public record Estimate(List<SourcePlan> plans, List<Evaluation.Failed> failures)
         Map<String, List<SourcePlan.Sent>> bySource = new TreeMap<>();
         List<Evaluation.Failed> failures = new ArrayList<>();
         DryRun dryRun = new DryRun(sources, java);
-        for (List<Monitor> due : grouped(monitors, monitor -> List.of(monitor.source(), monitor.schedule()))) {
+        for (List<Monitor> due : Lists.grouped(monitors, monitor -> List.of(monitor.source(), monitor.schedule()))
+                .values()) {
             Schedule schedule = due.get(0).schedule();
             DryRun.Preview preview = dryRun.preview(due, schedule.next(now), connect);
             failures.addAll(preview.failures());
             preview.statements()
                     .forEach(statement -> add(bySource, due.get(0).source(), SourcePlan.Sent.of(schedule, statement)));
         }
-        for (List<Family> sharing :
-                grouped(families, family -> List.of(family.source(), family.schedule(), family.rows()))) {
+        for (List<Family> sharing : Lists.grouped(
+                        families, family -> List.of(family.source(), family.schedule(), family.rows()))
+                .values()) {
             Family first = sharing.get(0);
             if (first.rows() instanceof Family.Queried queried) {
                 add(
@@ -65,12 +65,6 @@ public record Estimate(List<SourcePlan> plans, List<Evaluation.Failed> failures)
                         pricing))
                 .toList();
         return new Estimate(plans, failures);
-    }
-
-    private static <T> Collection<List<T>> grouped(Collection<T> items, Function<T, List<Object>> same) {
-        return items.stream()
-                .collect(Collectors.groupingBy(same, LinkedHashMap::new, Collectors.toList()))
-                .values();
     }
 
     private static void add(Map<String, List<SourcePlan.Sent>> bySource, String source, SourcePlan.Sent sent) {

@@ -3,6 +3,7 @@ package dev.belfry.engine.daemon.history;
 import dev.belfry.engine.cost.CostReport;
 import dev.belfry.engine.daemon.Engine;
 import dev.belfry.engine.store.Results;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -98,8 +99,7 @@ public final class Archive {
 
     /** Should two nodes write one key at the same moment, the chart lacks the points of one of them. */
     synchronized void write(List<Trace> traces) {
-        for (int from = 0; from < traces.size(); from += KEYS_AT_ONCE) {
-            List<Trace> batch = traces.subList(from, Math.min(traces.size(), from + KEYS_AT_ONCE));
+        for (List<Trace> batch : Lists.chunks(traces, KEYS_AT_ONCE)) {
             Map<String, Trace> stored =
                     results.get(batch.stream().map(Trace::id).toList(), Trace.class);
             results.put(

@@ -1,6 +1,7 @@
 package dev.belfry.engine.daemon.history;
 
 import dev.belfry.engine.daemon.Pulse;
+import dev.belfry.engine.support.DaemonThreads;
 import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -19,7 +20,7 @@ public final class Archivist implements AutoCloseable {
     private final Archive archive;
     private final Pulse pulse;
     private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "archive"));
+            Executors.newSingleThreadScheduledExecutor(new DaemonThreads("archive"));
 
     public Archivist(Archive archive, Pulse pulse) {
         this.pulse = pulse;
