@@ -16,7 +16,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,11 +55,12 @@ public final class State {
     private final StateDatabase database;
     private final InstantSource clock;
     private final Ledger ledger = new Ledger();
+    private final BookSlices books = new BookSlices(ledger.books(), new Shelf<>());
     private final Shelf<String, Rules> rules = new Shelf<>();
     private final Shelf<MonitorId, Rows> rows = new Shelf<>();
     private final Shelf<String, String> notes = new Shelf<>();
     private final Map<String, StoredShelf<?, ?>> shelves = StoredShelf.byName(
-            new StoredShelf<>("books", ledger.books(), String.class, Book.class),
+            new StoredShelf<>("books", books.slices(), String.class, Book.class),
             new StoredShelf<>("runs", ledger.runs(), MonitorId.class, Run.class),
             new StoredShelf<>("recalls", ledger.recalls(), MonitorId.class, Recall.class),
             new StoredShelf<>("silences", ledger.silences(), String.class, Silence.class),
@@ -124,11 +124,11 @@ public final class State {
             });
             if (hasDraft()) {
                 revision++;
-                shelves.values().forEach(stored -> stored.shelf().commit());
             }
+            forEachShelf(Shelf::commit);
             return result;
         } finally {
-            shelves.values().forEach(stored -> stored.shelf().rollback());
+            forEachShelf(Shelf::rollback);
         }
     }
 
@@ -152,40 +152,33 @@ public final class State {
         if (stored != revision) {
             try {
                 handle.select("select shelf, id, body from documents where revision > ?", revision)
+                        .setFetchSize(Batches.ROWS_AT_ONCE)
                         .map((row, context) ->
                                 new StoredShelf.Document(row.getString(1), row.getString(2), row.getString(3)))
                         // A newer node may know shelves that this one does not.
                         .filter(document -> shelves.containsKey(document.shelf()))
                         .forEach(document -> Objects.requireNonNull(shelves.get(document.shelf()))
                                 .load(document));
-                shelves.values().forEach(loaded -> loaded.shelf().commit());
+                books.join();
+                forEachShelf(Shelf::commit);
             } finally {
-                shelves.values().forEach(loaded -> loaded.shelf().rollback());
+                forEachShelf(Shelf::rollback);
             }
         }
         return stored;
     }
 
     private void save(Handle handle) {
-        if (!hasDraft()) {
-            return;
+        books.cut();
+        if (hasDraft()) {
+            shelves.values().forEach(stored -> stored.save(handle, revision + 1, clock.millis()));
+            handle.execute("update revision set number = ?", revision + 1);
         }
-        long now = clock.millis();
-        try (PreparedBatch upsert = handle.prepareBatch("""
-                insert into documents (shelf, id, revision, changed_at, body) values (?, ?, ?, ?, ?)
-                on conflict (shelf, id) do update
-                set revision = excluded.revision, changed_at = excluded.changed_at, body = excluded.body""")) {
-            shelves.values().stream()
-                    .flatMap(StoredShelf::changes)
-                    .forEach(document -> upsert.bind(0, document.shelf())
-                            .bind(1, document.id())
-                            .bind(2, revision + 1)
-                            .bind(3, now)
-                            .bind(4, document.body())
-                            .add());
-            upsert.execute();
-        }
-        handle.execute("update revision set number = ?", revision + 1);
+    }
+
+    private void forEachShelf(Consumer<Shelf<?, ?>> action) {
+        action.accept(ledger.books());
+        shelves.values().forEach(stored -> action.accept(stored.shelf()));
     }
 
     private boolean hasDraft() {

@@ -11,9 +11,11 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.belfry.engine.alert.Shelf;
 import dev.belfry.rules.model.Key;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** A shelf as rows of JSON. The names of its records' components are part of the stored format. */
@@ -28,12 +30,20 @@ record StoredShelf<K, V>(String name, Shelf<K, V> shelf, Class<K> keyType, Class
         return Stream.of(shelves).collect(Collectors.toUnmodifiableMap(StoredShelf::name, shelf -> shelf));
     }
 
-    Stream<Document> changes() {
-        return shelf.draft().entrySet().stream()
-                .map(change -> new Document(
-                        name,
-                        write(change.getKey()),
-                        change.getValue().map(StoredShelf::write).orElse(null)));
+    void save(Handle handle, long revision, long now) {
+        String upsert = """
+                insert into documents (shelf, id, revision, changed_at, body) values (?, ?, ?, ?, ?)
+                on conflict (shelf, id) do update
+                set revision = excluded.revision, changed_at = excluded.changed_at, body = excluded.body""";
+        Batches.run(
+                handle,
+                upsert,
+                List.copyOf(shelf.draft().entrySet()),
+                (batch, change) -> batch.bind(0, name)
+                        .bind(1, write(change.getKey()))
+                        .bind(2, revision)
+                        .bind(3, now)
+                        .bind(4, change.getValue().map(StoredShelf::write).orElse(null)));
     }
 
     void load(Document document) {

@@ -3,11 +3,15 @@ package dev.belfry.engine.daemon;
 import static dev.belfry.engine.daemon.TestNode.DEEP;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.engine.alert.Book;
 import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.store.TestState;
 import dev.belfry.rules.config.Config;
+import dev.belfry.rules.model.Key;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -44,6 +48,25 @@ class ClusterTest {
         second.engine().controls().acknowledge(Selector.of("deep"), "on-call");
         first.depths("a,1").minute();
         assertThat(heard()).containsExactly("trigger pager a", "acknowledge pager a", "resolve pager a");
+    }
+
+    @Test
+    void aMonitorWithManyAlertsIsTheSameOnEveryNodeAsItGrowsAndShrinks() {
+        for (int keys : List.of(250, 100, 101, 99, 300, 0)) {
+            first.depths(IntStream.range(0, 300)
+                            .mapToObj(n -> "q" + n + "," + (n < keys ? 50 : 0))
+                            .toArray(String[]::new))
+                    .minute();
+            second.engine()
+                    .controls()
+                    .acknowledge(new Selector("deep", null, Key.of("name", "q" + (keys - 1)), Map.of()), "on-call");
+            first.engine().store().state().refresh();
+            Book book = first.engine().ledger().bookOf("deep");
+
+            assertThat(book.alerts()).hasSize(keys);
+            assertThat(second.engine().ledger().bookOf("deep")).isEqualTo(book);
+            assertThat(second.restart().engine().ledger().bookOf("deep")).isEqualTo(book);
+        }
     }
 
     @Test
