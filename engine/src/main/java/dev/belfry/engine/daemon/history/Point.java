@@ -44,6 +44,10 @@ public record Point(
                 new Minutes(day.minutes(), day.goodMinutes(), day.lateRuns()));
     }
 
+    Point with(long time, @Nullable Double number) {
+        return new Point(time, number, low, high, breach, grade, minutes);
+    }
+
     public Instant time() {
         return Instant.ofEpochSecond(at);
     }

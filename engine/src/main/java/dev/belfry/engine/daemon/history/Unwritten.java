@@ -2,6 +2,7 @@ package dev.belfry.engine.daemon.history;
 
 import dev.belfry.engine.criteria.history.series.Periods;
 import dev.belfry.engine.criteria.history.slo.SloEvidence;
+import dev.belfry.engine.support.LruCache;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Evidence;
 import dev.belfry.engine.verdict.Verdict;
@@ -32,6 +33,7 @@ final class Unwritten {
     private record Place(MonitorId monitor, Key key) {}
 
     private final Map<Place, List<Point>> waiting = new LinkedHashMap<>();
+    private final LruCache<Point, Point> shared = new LruCache<>();
 
     synchronized void add(Evaluation.Judged judged) {
         Monitor monitor = judged.monitor();
@@ -109,7 +111,7 @@ final class Unwritten {
     private List<Point> pointsOf(Evaluation.Judged judged, Verdict verdict) {
         var place = new Place(judged.monitor().id(), verdict.key());
         return waiting.size() < MOST_KEYS || waiting.containsKey(place)
-                ? waiting.computeIfAbsent(place, unused -> new ArrayList<>(2))
+                ? waiting.computeIfAbsent(place, unused -> new PackedPoints(shared))
                 : new ArrayList<>();
     }
 
