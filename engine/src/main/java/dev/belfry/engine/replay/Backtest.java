@@ -13,7 +13,10 @@ import dev.belfry.rules.model.Monitor;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -42,9 +45,12 @@ public final class Backtest {
             List<Monitor> monitors, List<Monitor> parents, Instant from, Instant to, Consumer<Instant> progress) {
         List<Monitor> all = Stream.concat(monitors.stream(), parents.stream()).toList();
         Replay.requireWithin(MAX_INSTANTS, all.stream().map(Monitor::schedule), from, to);
-        Hindsight readings =
-                new Hindsight(sources, Registry.replaying(java, to), java, Statement.Runner.REAL, all.size(), to);
-        Evaluator evaluator = new Evaluator(readings);
+        List<Siblings> groups = Siblings.among(
+                all,
+                source -> Objects.requireNonNull(config.sources().get(source)).syntax());
+        Hindsight together = hindsight(groups.size(), to);
+        Hindsight alone = hindsight(all.size(), to);
+        Evaluator evaluator = new Evaluator(new SharedReadings(groups, together, alone));
         List<String> names = monitors.stream().map(Monitor::name).distinct().toList();
         Tally tally = new Tally(Set.copyOf(names));
         Plot plot = new Plot(Set.copyOf(names), from, to);
@@ -57,6 +63,11 @@ public final class Backtest {
             return evaluations;
         };
         new Replay(config, all, from, judge, (at, effects) -> tally.add(effects)).advanceTo(to);
+        Map<String, String> slow = new TreeMap<>(together.readByInstant());
+        slow.putAll(alone.readByInstant());
+        troubles.all().stream()
+                .filter(Outcome.Trouble::abandoned)
+                .forEach(trouble -> slow.remove(trouble.monitor().name()));
         return new Outcome(
                 from,
                 to,
@@ -65,10 +76,14 @@ public final class Backtest {
                 tally.messages(),
                 plot.series(),
                 troubles.all(),
-                caveats(all, from, to, readings));
+                caveats(all, from, to, slow));
     }
 
-    private static List<String> caveats(List<Monitor> monitors, Instant from, Instant to, Hindsight readings) {
+    private Hindsight hindsight(int monitors, Instant until) {
+        return new Hindsight(sources, Registry.replaying(java, until), java, Statement.Runner.REAL, monitors, until);
+    }
+
+    private static List<String> caveats(List<Monitor> monitors, Instant from, Instant to, Map<String, String> slow) {
         Set<String> caveats = new LinkedHashSet<>();
         for (Monitor monitor : monitors) {
             if (monitor.schedule().latest(to).isBefore(from)) {
@@ -78,9 +93,8 @@ public final class Backtest {
                         monitor.name() + " reads no window of time, so every instant sees its rows as they are now");
             }
         }
-        readings.readByInstant()
-                .forEach((name, why) ->
-                        caveats.add(name + " took a statement for each instant, in part or in whole, since " + why));
+        slow.forEach((name, why) ->
+                caveats.add(name + " took a statement for each instant, in part or in whole, since " + why));
         return List.copyOf(caveats);
     }
 

@@ -5,12 +5,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.engine.cli.Cli.Ran;
 import dev.belfry.engine.cli.frame.Exit;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BacktestCommandTest {
     private static final String LATE =
             "{name: late, which: {table: loads, time: ts, by: [k]}, what: {freshness: %s}, who: [oncall], every: 5m}";
+
+    private static final String TENANTS = """
+        monitors:
+          - name: busy
+            for_each: {rows: [%s]}
+            which: {table: loads, time: ts, where: "k = ${t}"}
+            what: {measure: count(*), window: 30m, above: 0}
+            who: [oncall]
+        """;
 
     @TempDir
     Path home;
@@ -97,6 +110,47 @@ class BacktestCommandTest {
         assertThat(ran.err()).contains("m on db failed 1 time from 2024-03-01T10:30:00Z");
         assertThat(ran.json().findValuesAsText("opened")).containsExactly("2024-03-01T10:15:00Z");
         assertThat(ran.exit()).isEqualTo(Exit.FAILED);
+    }
+
+    @Test
+    void scansATableOnceForAllItsTenants() {
+        Cli cli = cli().file("setup.sql", """
+        create view loads as select k, timestamptz '2024-03-01 11:00:00+00' as ts, (select random()) as scan
+        from (values ('a'), ('b'), ('c')) v(k)""");
+
+        Ran ran = cli.file(
+                        "rules/a.yaml",
+                        TENANTS.formatted("{t: a}, {t: b}, {t: c}").replace("count(*)", "max(scan)"))
+                .run("backtest", "--from", "2h", "--json");
+
+        assertThat(ran.json().findValuesAsText("message"))
+                .hasSize(3)
+                .containsOnly(ran.json().at("/0/message").asText());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        varchar collate nocase | ('acme')           | acme | ACME
+        varchar collate nocase | ('ACME'), ('beta') | acme | beta
+        integer                | (7)                | 7    | 007
+        varchar                | ('o''h'), ('b')    | o'h  | b
+        """)
+    void givesEachTenantTheRowsThatTheDatabaseTakesForItsOwn(String type, String rows, String one, String other) {
+        Ran ran = tenants(type, rows, one, other).run("backtest", "--from", "2h", "--json");
+
+        assertThat(ran.json().findValuesAsText("t")).containsExactlyInAnyOrder(one, other);
+    }
+
+    private Cli tenants(String type, String rows, String... names) {
+        return cli().file(
+                        "setup.sql",
+                        "create table loads(k %s, ts timestamptz default '2024-03-01 11:00:00+00'); insert into loads(k) values %s"
+                                .formatted(type, rows))
+                .file(
+                        "rules/a.yaml",
+                        TENANTS.formatted(Stream.of(names)
+                                .map(name -> "{t: \"" + name + "\"}")
+                                .collect(Collectors.joining(", "))));
     }
 
     @Test

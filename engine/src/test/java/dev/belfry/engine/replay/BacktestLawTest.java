@@ -98,17 +98,28 @@ class BacktestLawTest {
         holds("{type: postgres, url: '" + url + "'}", random);
     }
 
+    @Property(tries = 2, seed = "17", shrinking = ShrinkingMode.OFF)
+    void forSiblingsThatAreReadTogether(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        String url = TestPostgres.newDatabase();
+        TestPostgres.execute(url, table(random));
+        holds(
+                "{type: postgres, url: '" + url + "'}",
+                IntStream.range(0, CRITERIA.size()).mapToObj(i -> siblings(i, random)));
+    }
+
     private void holds(String source, Random random) throws IOException {
+        holds(source, IntStream.range(0, CRITERIA.size()).mapToObj(i -> monitor(i, random)));
+    }
+
+    private void holds(String source, Stream<String> typed) throws IOException {
         Config config = ConfigReader.read(
                 write(
                         "belfry.yaml",
                         "operators: [a]\nsources: {db: " + source
                                 + "}\ndestinations: {a: {type: log}, b: {type: log}}"),
                 name -> null);
-        String rules = "monitors:\n"
-                + IntStream.range(0, CRITERIA.size())
-                        .mapToObj(i -> monitor(i, random))
-                        .collect(Collectors.joining());
+        String rules = typed.collect(Collectors.joining("", "monitors:\n", ""));
         List<Monitor> monitors = TestRules.of(config, rules).monitors();
         List<String> verdicts = new ArrayList<>();
         List<Entry> timeline = daemon(config, rules, monitors, verdicts);
@@ -207,6 +218,19 @@ class BacktestLawTest {
                                                 .toString(),
                                 String.valueOf(verdict.evidence().get().newest())))
                         .toList();
+    }
+
+    /** Their limits differ too, and one has no row at all. */
+    private static String siblings(int number, Random random) {
+        String common = monitor(number, random).replace(", where: n <> 3", "");
+        String column = pick(random, "k = '%1$s'", "k = '%1$s' and n <> 3", "n = %2$s", "n = %2$s and k = '%1$s'");
+        List<String> keys = List.of("a", "b", "old", "never");
+        return IntStream.range(0, keys.size())
+                .mapToObj(i -> common.replace("name: m", "name: " + keys.get(i))
+                        .replace("freshness: 40m", "freshness: " + (40 + 70 * i) + "m")
+                        .replace("above: 6", "above: " + (6 + i))
+                        .replace("table: t,", "table: t, where: " + column.formatted(keys.get(i), 7 + i) + ","))
+                .collect(Collectors.joining());
     }
 
     private static String monitor(int number, Random random) {
