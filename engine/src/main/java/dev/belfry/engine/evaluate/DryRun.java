@@ -6,10 +6,8 @@ import dev.belfry.engine.source.Sources;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Memory;
 import dev.belfry.rules.java.JavaPredicates;
-import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -17,8 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Evaluations that scan nothing, since every table seems empty. */
 public final class DryRun {
@@ -30,17 +26,6 @@ public final class DryRun {
     public DryRun(Sources sources, JavaPredicates java) {
         this.sources = sources;
         this.java = java;
-    }
-
-    /** Has each source accept the SQL of its monitors, and gives those that it does not. */
-    public List<Evaluation.Failed> verify(List<Monitor> monitors, Instant at) {
-        Statement.Runner runner = (source, statement, eachRow) -> scans(statement)
-                ? source.query("SELECT * FROM (" + statement.sql() + "\n) unread WHERE 1 = 0", 0, eachRow)
-                : Statement.Runner.REAL.run(source, statement, eachRow);
-        Stream<Monitor> samples = monitors.stream()
-                .filter(monitor -> !monitor.wording().show().isEmpty())
-                .map(DryRun::readingShow);
-        return failures(Stream.concat(monitors.stream(), samples).toList(), at, runner);
     }
 
     /**
@@ -73,17 +58,5 @@ public final class DryRun {
             }
         }
         return List.copyOf(failures.values());
-    }
-
-    private static boolean scans(Statement statement) {
-        return statement.purpose() == Statement.Purpose.READ || statement.purpose() == Statement.Purpose.LOOK_BACK;
-    }
-
-    /** Only a breach reads {@code show}, so a stand-in mentions its expressions. */
-    private static Monitor readingShow(Monitor monitor) {
-        String mention = monitor.wording().show().stream()
-                .map(shown -> "(" + shown.sql() + ") IS NULL")
-                .collect(Collectors.joining(" OR "));
-        return monitor.with(monitor.which(), new Criterion.SqlPredicate(mention, Duration.ofMinutes(1), false));
     }
 }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.engine.cli.frame.Exit;
 import dev.belfry.engine.evaluate.DryRun;
 import dev.belfry.engine.evaluate.Evaluator;
+import dev.belfry.engine.evaluate.OneRun;
 import dev.belfry.engine.plan.Statement;
 import dev.belfry.engine.source.Sources;
 import dev.belfry.engine.source.TestSnowflake;
@@ -17,6 +18,7 @@ import dev.belfry.engine.verdict.Memory;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.RuleSet;
 import dev.belfry.rules.read.config.ConfigReader;
 import dev.belfry.rules.read.template.Packs;
 import java.io.IOException;
@@ -178,7 +180,8 @@ class WarehouseSqlTest {
     /** This also sends the SQL of {@code show}, which an evaluation reads only for a breach. */
     private static void assertAccepted(Config config, List<Monitor> monitors) {
         try (Sources sources = new Sources(config)) {
-            assertThat(new DryRun(sources, new JavaPredicates(PACKS)).verify(monitors, Cli.NOW))
+            assertThat(OneRun.verify(
+                            new RuleSet(monitors, List.of(), List.of()), sources, new JavaPredicates(PACKS), Cli.NOW))
                     .isEmpty();
         }
     }

@@ -51,7 +51,7 @@ class AnsiSqlTest {
                             "m13 OK 10",
                             "m14 NO_DATA");
             assertThat(trial.warehouse.refusals).isEmpty();
-            assertThat(new DryRun(trial.warehouse.sources, trial.warehouse.java).verify(trial.rules.monitors(), NOON))
+            assertThat(OneRun.verify(trial.rules, trial.warehouse.sources, trial.warehouse.java, NOON))
                     .isEmpty();
         }
     }

@@ -213,8 +213,8 @@ class FusionTest {
                                 result -> assertThat(result).isEqualTo("m3 OK 144"));
             }
             assertThat(trial.warehouse.scans()).hasSize(2);
-            assertThat(new DryRun(trial.warehouse.sources, trial.warehouse.java).verify(trial.rules.monitors(), NOON))
-                    .extracting(failed -> failed.monitor().name())
+            assertThat(OneRun.verify(trial.rules, trial.warehouse.sources, trial.warehouse.java, NOON))
+                    .extracting(fault -> fault.id().name())
                     .containsExactly("m1");
         }
     }

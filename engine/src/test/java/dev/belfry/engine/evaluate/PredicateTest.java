@@ -65,7 +65,7 @@ class PredicateTest {
     void aBrokenShowColumnLosesNoPage() {
         try (Trial trial = both(Warehouse.Kind.DUCKDB, "", SLOW_FAILURE, ", window: 1h}, show: [dropped]")) {
             bothGive(trial, NOON, "proc=load BREACH 2 critical");
-            assertThat(new DryRun(trial.warehouse.sources, trial.warehouse.java).verify(trial.rules.monitors(), NOON))
+            assertThat(OneRun.verify(trial.rules, trial.warehouse.sources, trial.warehouse.java, NOON))
                     .hasSize(2)
                     .allSatisfy(failed -> assertThat(failed.cause()).contains("dropped"));
         }

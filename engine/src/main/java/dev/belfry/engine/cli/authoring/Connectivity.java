@@ -1,7 +1,9 @@
 package dev.belfry.engine.cli.authoring;
 
 import dev.belfry.engine.cli.frame.Context;
+import dev.belfry.engine.evaluate.OneRun;
 import dev.belfry.engine.source.SourceException;
+import dev.belfry.engine.support.SideBySide;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.ProblemsException;
 import dev.belfry.rules.model.RuleSet;
@@ -28,13 +30,20 @@ final class Connectivity {
                         .filter(family -> !dead.containsKey(family.source()))
                         .toList(),
                 List.of());
-        Stream<Problem> refused = OneRun.of(context, reachable, context.clock().instant()).faults().stream()
-                .map(fault -> Problem.error(
-                        Context.shown(
-                                context.config().rules().resolve(fault.origin().file())),
-                        fault.origin().line(),
-                        1,
-                        fault.toString()));
+        Stream<Problem> refused =
+                OneRun.verify(
+                                reachable,
+                                context.sources(),
+                                context.javaPredicates(),
+                                context.clock().instant())
+                        .stream()
+                        .map(fault -> Problem.error(
+                                Context.shown(context.config()
+                                        .rules()
+                                        .resolve(fault.origin().file())),
+                                fault.origin().line(),
+                                1,
+                                fault.toString()));
         return Stream.concat(dead.values().stream(), refused).toList();
     }
 

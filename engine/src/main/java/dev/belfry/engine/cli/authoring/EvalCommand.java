@@ -5,6 +5,7 @@ import dev.belfry.engine.cli.frame.Exit;
 import dev.belfry.engine.cli.frame.Subcommand;
 import dev.belfry.engine.cli.frame.TextTable;
 import dev.belfry.engine.evaluate.Instances;
+import dev.belfry.engine.evaluate.OneRun;
 import dev.belfry.engine.support.Words;
 import dev.belfry.engine.verdict.Evidence;
 import dev.belfry.engine.verdict.Verdict;
@@ -47,7 +48,7 @@ public final class EvalCommand implements Subcommand {
     @Override
     public Exit run(Context context) {
         RuleSet rules = Selection.monitors(context.rules(), names);
-        OneRun run = OneRun.of(context, rules, context.orNow(at));
+        OneRun run = OneRun.of(rules, context.sources(), context.javaPredicates(), context.orNow(at));
         List<Result> results = new ArrayList<>();
         run.judged()
                 .forEach(judged -> judged.verdicts().stream()

@@ -1,4 +1,4 @@
-package dev.belfry.engine.cli.authoring;
+package dev.belfry.engine.support;
 
 import java.util.Collection;
 import java.util.List;
@@ -8,13 +8,13 @@ import java.util.concurrent.Executors;
 import java.util.function.Function;
 
 /** Works on several sources at once, so that a slow one delays no other. */
-final class SideBySide {
+public final class SideBySide {
     private static final int MOST_AT_ONCE = 32;
 
     private SideBySide() {}
 
     /** The results, in the order of the items. */
-    static <T, R> List<R> map(Collection<T> items, Function<T, R> work) {
+    public static <T, R> List<R> map(Collection<T> items, Function<T, R> work) {
         ExecutorService threads = Executors.newFixedThreadPool(MOST_AT_ONCE);
         try {
             List<CompletableFuture<R>> started = items.stream()
