@@ -132,7 +132,7 @@ class ApiTest {
     void theShippedDashboardAndRulesNameOnlyMetricsThatExist() throws IOException {
         String metrics = site.after("a,50").get("/metrics").body();
         for (String file :
-                List.of("deploy/monitoring/alerts.yaml", "deploy/monitoring/dashboard.json", "docs/api.md")) {
+                List.of("deploy/monitoring/alerts.yaml", "deploy/monitoring/dashboard.json", "docs/operations.md")) {
             assertThat(Pattern.compile("(belfry|jvm)_\\w+")
                             .matcher(Files.readString(Path.of("..", file)))
                             .results())
