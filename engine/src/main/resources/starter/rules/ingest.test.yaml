@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=../schemas/tests.json
+# yaml-language-server: $schema=../schemas/test.json
 # "belfry test" runs the monitors of ingest.yaml on these rows, with a clock that starts at "from".
 from: 2024-03-01 06:00
 

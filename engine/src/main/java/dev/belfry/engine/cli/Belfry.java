@@ -6,11 +6,13 @@ import dev.belfry.engine.cli.frame.GlobalOptions;
 import dev.belfry.engine.cli.frame.Logging;
 import dev.belfry.engine.cli.frame.Subcommand;
 import dev.belfry.engine.cli.frame.Terminal;
+import dev.belfry.engine.cli.frame.Times;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -41,12 +43,14 @@ public final class Belfry {
 
     Exit run(String... args) {
         GlobalOptions options = new GlobalOptions(environment);
+        Context context = new Context(options, terminal, environment, clock);
         CommandLine line = Commands.line(options, List.of(args)::contains)
+                .registerConverter(Instant.class, text -> Times.instant(text, context.now()))
                 .setOut(terminal.out())
                 .setErr(terminal.err());
         try {
             ParseResult parsed = line.parseArgs(args);
-            return CommandLine.printHelpIfRequested(parsed) ? Exit.FINE : run(chosen(parsed), options);
+            return CommandLine.printHelpIfRequested(parsed) ? Exit.FINE : run(chosen(parsed), options, context);
         } catch (ParameterException e) {
             terminal.note("belfry: " + e.getMessage());
             UnmatchedArgumentException.printSuggestions(e, terminal.err());
@@ -58,12 +62,11 @@ public final class Belfry {
         }
     }
 
-    private Exit run(CommandSpec chosen, GlobalOptions options) {
+    private Exit run(CommandSpec chosen, GlobalOptions options, Context context) {
         if (!(chosen.userObject() instanceof Subcommand command)) {
             chosen.commandLine().usage(terminal.err());
             return Exit.BAD_USAGE;
         }
-        Context context = new Context(options, terminal, environment, clock);
         try (context) {
             Logging.start(options.logFormat(), options.logLevel(), context::scrub, terminal.err());
             return command.run(context);

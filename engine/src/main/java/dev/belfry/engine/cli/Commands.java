@@ -2,14 +2,11 @@ package dev.belfry.engine.cli;
 
 import dev.belfry.engine.cli.authoring.BacktestCommand;
 import dev.belfry.engine.cli.authoring.CheckCommand;
-import dev.belfry.engine.cli.authoring.CostCommand;
 import dev.belfry.engine.cli.authoring.EvalCommand;
 import dev.belfry.engine.cli.authoring.InitCommand;
 import dev.belfry.engine.cli.authoring.PacksCommand;
 import dev.belfry.engine.cli.authoring.PlanCommand;
-import dev.belfry.engine.cli.authoring.ReportCommand;
 import dev.belfry.engine.cli.authoring.SchemaCommand;
-import dev.belfry.engine.cli.authoring.SloCommand;
 import dev.belfry.engine.cli.authoring.SuggestCommand;
 import dev.belfry.engine.cli.authoring.TestCommand;
 import dev.belfry.engine.cli.frame.GlobalOptions;
@@ -24,8 +21,10 @@ import dev.belfry.engine.cli.operating.DemoCommand;
 import dev.belfry.engine.cli.operating.NotifyCommand;
 import dev.belfry.engine.cli.operating.RunCommand;
 import dev.belfry.engine.cli.operating.StateCommand;
+import dev.belfry.engine.cli.reporting.CostCommand;
+import dev.belfry.engine.cli.reporting.ReportCommand;
+import dev.belfry.engine.cli.reporting.SloCommand;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
@@ -66,13 +65,17 @@ final class Commands {
             new Listing("silence", "Add, end or list silences.", () -> new SilenceCommand()),
             new Listing("deliveries", "List notifications, and retry rejected ones.", () -> new DeliveriesCommand()),
             new Listing("console", "Print a link that logs in to the console.", () -> new ConsoleCommand()),
-            new Listing("notify", "Send a test notification, and resolve it.", () -> new NotifyCommand()),
+            new Listing(
+                    "notify",
+                    "Send a test notification, and resolve it. A pager really rings.",
+                    () -> new NotifyCommand()),
             new Listing("slo", "Show how a freshness objective was kept, by key and day.", () -> new SloCommand()),
             new Listing("cost", "Show who keeps a warehouse awake.", () -> new CostCommand()),
             new Listing("report", "Print a report without sending it.", () -> new ReportCommand()),
             new Listing("state", "Back up the state, or move it to PostgreSQL.", () -> new StateCommand()),
             new Listing("schema", "Print a JSON Schema, for completion in an editor.", () -> new SchemaCommand()),
-            new Listing("completion", "Print a completion script for bash or zsh.", () -> new CompletionCommand()));
+            new Listing("completion", "Print a completion script for bash or zsh.", () -> new CompletionCommand()),
+            new Listing("help", "Show the options of a command.", () -> new CommandLine.HelpCommand()));
 
     private Commands() {}
 
@@ -82,7 +85,11 @@ final class Commands {
                 CommandSpec.forAnnotatedObject(options).name("belfry").version("belfry " + version());
         root.usageMessage()
                 .description("Watches data pipelines and tells the right people when they break.")
-                .synopsisSubcommandLabel("COMMAND");
+                .synopsisSubcommandLabel("COMMAND")
+                .footer(
+                        "",
+                        "A TIME is written 2024-03-01T10:00:00Z, 2024-03-01, or -2h for two hours ago.",
+                        "To reach a daemon on another machine, set BELFRY_URL and BELFRY_TOKEN.");
         for (Listing listing : ALL) {
             CommandSpec command = wanted.test(listing.name())
                     ? CommandSpec.forAnnotatedObjectLenient(listing.command().get())
@@ -96,7 +103,6 @@ final class Commands {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100)
                 .setUsageHelpLongOptionsMaxWidth(26)
-                .registerConverter(Instant.class, Times::instant)
                 .registerConverter(LocalDate.class, Times::day)
                 .registerConverter(Duration.class, Times::duration);
     }

@@ -16,8 +16,8 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Times as people write them in a test: on the calendar, or as a distance from the test's start. */
-final class Moments {
+/** Times as people write them: on the calendar, or as a distance from a start. */
+public final class Moments {
     private static final Pattern RELATIVE = Pattern.compile("[-+] ?\\d+(\\.\\d+)? ?[a-zA-Z][a-zA-Z\\d. ]*");
     private static final Pattern DATED = Pattern.compile(
             "(\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?|\\d\\d?[-/.]\\d\\d?[-/.]\\d{4}|\\d\\d?[- ]\\p{Alpha}{3,9}[- ]\\d{4}|\\p{Alpha}{3,9} \\d\\d?,? \\d{4})"
@@ -29,8 +29,13 @@ final class Moments {
     private Moments() {}
 
     /** Whether the text is meant as a time, though it may be a wrong one. */
-    static boolean looksLikeOne(String text) {
+    public static boolean looksLikeOne(String text) {
         return DATED.matcher(text).matches() || (RELATIVE.matcher(text).matches() && !text.matches(".*\\d[eE]\\d+"));
+    }
+
+    /** Whether it is a distance without a sign, such as {@code 2h}. */
+    public static boolean isBareDistance(String text) {
+        return !looksLikeOne(text) && looksLikeOne("+" + text);
     }
 
     /**
@@ -38,7 +43,7 @@ final class Moments {
      *
      * @throws IllegalArgumentException if it is no time
      */
-    static Temporal parse(String text, Instant start) {
+    public static Temporal parse(String text, Instant start) {
         if (RELATIVE.matcher(text).matches()) {
             Duration distance = Durations.parse(text.substring(1).strip());
             return text.startsWith("-") ? start.minus(distance) : start.plus(distance);
@@ -55,7 +60,7 @@ final class Moments {
     }
 
     /** A time without an offset is in UTC. */
-    static Instant instant(Temporal time) {
+    public static Instant instant(Temporal time) {
         if (time instanceof LocalDate day) {
             return instant(day.atStartOfDay());
         }
@@ -63,7 +68,7 @@ final class Moments {
     }
 
     /** As a test would write it: {@code +1d2h}. */
-    static String relative(Instant time, Instant start) {
+    public static String relative(Instant time, Instant start) {
         return (time.isBefore(start) ? "-" : "+")
                 + Durations.format(Duration.between(start, time).abs()).replace(" ", "");
     }

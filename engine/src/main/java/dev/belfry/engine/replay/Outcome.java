@@ -1,5 +1,6 @@
 package dev.belfry.engine.replay;
 
+import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.verdict.Evidence;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
@@ -11,7 +12,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,18 +78,24 @@ public record Outcome(
 
     /** The part that is about one monitor. */
     public Outcome of(String monitor) {
-        return new Outcome(
+        return parts().apply(monitor);
+    }
+
+    /** As {@link #of}, for many monitors. */
+    public Function<String, Outcome> parts() {
+        Map<String, List<Firing>> ownIncidents = Lists.grouped(incidents, Firing::monitor);
+        Map<String, List<Messages>> ownMessages = Lists.grouped(messages, Messages::monitor);
+        Map<String, List<Series>> ownSeries = Lists.grouped(series, Series::monitor);
+        Map<String, List<Trouble>> ownErrors =
+                Lists.grouped(errors, trouble -> trouble.monitor().name());
+        return monitor -> new Outcome(
                 from,
                 to,
                 List.of(monitor),
-                incidents.stream()
-                        .filter(each -> each.monitor().equals(monitor))
-                        .toList(),
-                messages.stream().filter(each -> each.monitor().equals(monitor)).toList(),
-                series.stream().filter(each -> each.monitor().equals(monitor)).toList(),
-                errors.stream()
-                        .filter(each -> each.monitor().name().equals(monitor))
-                        .toList(),
+                ownIncidents.getOrDefault(monitor, List.of()),
+                ownMessages.getOrDefault(monitor, List.of()),
+                ownSeries.getOrDefault(monitor, List.of()),
+                ownErrors.getOrDefault(monitor, List.of()),
                 List.of());
     }
 

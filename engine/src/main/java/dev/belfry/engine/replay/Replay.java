@@ -29,9 +29,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Steps the alert machine through every instant at which the daemon would act. Nothing is stored or sent. */
-final class Replay {
+public final class Replay {
     /** Gives the evaluations of an instant. */
-    interface Judge {
+    public interface Judge {
         List<Evaluation> evaluate(List<Monitor> due, Instant at, Function<MonitorId, Memory> memory);
     }
 
@@ -45,7 +45,8 @@ final class Replay {
     private final Map<MonitorId, Instant> rechecked = new HashMap<>();
     private Instant now;
 
-    Replay(Config config, List<Monitor> monitors, Instant from, Judge judge, BiConsumer<Instant, Effects> observer) {
+    public Replay(
+            Config config, List<Monitor> monitors, Instant from, Judge judge, BiConsumer<Instant, Effects> observer) {
         this.config = config;
         this.roster = new Roster(monitors);
         this.judge = judge;
@@ -58,7 +59,7 @@ final class Replay {
     }
 
     /** @throws IllegalArgumentException if the span is backwards, or has more scheduled instants than this */
-    static void requireWithin(long most, Stream<Schedule> schedules, Instant from, Instant to) {
+    public static void requireWithin(long most, Stream<Schedule> schedules, Instant from, Instant to) {
         if (to.isBefore(from)) {
             throw new IllegalArgumentException("the end, " + to + ", is before the start, " + from);
         }
@@ -71,7 +72,7 @@ final class Replay {
     }
 
     /** Runs all that is due up to an instant, that one included. */
-    void advanceTo(Instant last) {
+    public void advanceTo(Instant last) {
         for (Instant next = next(); !next.isAfter(last); next = next()) {
             now = next;
             List<Schedule> schedules = Objects.requireNonNullElse(agenda.remove(now), List.of());
@@ -89,7 +90,7 @@ final class Replay {
     }
 
     /** One step at the present instant, and those that follow from it. An action is taken to run without failing. */
-    void act(Consumer<AlertMachine> work) {
+    public void act(Consumer<AlertMachine> work) {
         Effects effects = step(work);
         if (!effects.attempts().isEmpty()) {
             step(machine -> effects.attempts().forEach(attempt -> machine.attemptEnded(attempt, null)));
@@ -105,7 +106,7 @@ final class Replay {
     }
 
     /** Evaluates monitors at the present instant, without telling the alert machine. */
-    List<Evaluation> evaluate(List<Monitor> due) {
+    public List<Evaluation> evaluate(List<Monitor> due) {
         return due.isEmpty() ? List.of() : judge.evaluate(due, now, ledger.memories(due));
     }
 

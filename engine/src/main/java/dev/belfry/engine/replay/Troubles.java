@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The failed evaluations of a replay. It gives up on what cannot work, rather than send it at every instant. */
-final class Troubles {
+public final class Troubles {
     private static final int MOST_IN_A_ROW = 20;
 
     private final Map<MonitorId, Trouble> troubles = new LinkedHashMap<>();
@@ -25,7 +25,7 @@ final class Troubles {
     }
 
     /** Why an evaluation failed, in whole or for some key. */
-    static Optional<String> cause(Evaluation evaluation) {
+    public static Optional<String> cause(Evaluation evaluation) {
         if (evaluation instanceof Evaluation.Failed failed) {
             return Optional.of(failed.cause());
         }

@@ -1,4 +1,4 @@
-/** Rule tests and backtests: the daemon's evaluator and alert machine, on a clock that is moved by hand. */
+/** Backtests: the daemon's evaluator and alert machine, on a clock that is moved by hand. */
 @NullMarked
 package dev.belfry.engine.replay;
 

@@ -1,9 +1,9 @@
 package dev.belfry.engine.cli;
 
+import dev.belfry.engine.replay.ruletest.TestFiles;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.cli.frame.GlobalOptions;
-import dev.belfry.engine.replay.TestFile;
 import dev.belfry.engine.support.TestRules;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Problem;
@@ -67,7 +67,7 @@ class ManualTest {
         for (String yaml : yaml(page)) {
             List<Problem> problems = new ArrayList<>();
             if (hasKey(yaml, "tests")) {
-                TestFile.read(testFileOf(rules), yaml, config, rules, problems);
+                new TestFiles(config, rules).read(testFileOf(rules), yaml, problems);
             } else if (hasKey(yaml, "monitors|reports|templates|defaults")) {
                 Loaded loaded = new RuleReader(config).read(RuleFiles.of(Map.of("rules.yaml", yaml)), Map.of());
                 problems.addAll(loaded.problems());

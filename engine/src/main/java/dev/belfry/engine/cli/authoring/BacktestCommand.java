@@ -5,8 +5,9 @@ import dev.belfry.engine.alert.Ancestors;
 import dev.belfry.engine.cli.frame.CommandException;
 import dev.belfry.engine.cli.frame.Context;
 import dev.belfry.engine.cli.frame.Exit;
+import dev.belfry.engine.cli.frame.Selection;
+import dev.belfry.engine.cli.frame.SpanOptions;
 import dev.belfry.engine.cli.frame.Subcommand;
-import dev.belfry.engine.cli.frame.Times;
 import dev.belfry.engine.evaluate.Instances;
 import dev.belfry.engine.replay.Backtest;
 import dev.belfry.engine.replay.Outcome;
@@ -15,18 +16,16 @@ import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.RuleSet;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.TypeConversionException;
 
 public final class BacktestCommand implements Subcommand {
     enum Format {
@@ -37,18 +36,11 @@ public final class BacktestCommand implements Subcommand {
     /** One incident of {@code --against --json}, where {@code rules} is "current" or "against". */
     record Sided(String rules, @JsonUnwrapped Outcome.Firing incident) {}
 
-    @Parameters(paramLabel = "NAME", description = "Monitors, by name or glob. Default: all.")
+    @Parameters(paramLabel = "NAME", description = Selection.MONITORS)
     List<String> names = new ArrayList<>();
 
-    @Option(
-            names = "--from",
-            paramLabel = "TIME",
-            description = "The first instant, or how long before the last, such as 30d. Default: 7d.")
-    String start = "7d";
-
-    @Option(names = "--to", paramLabel = "TIME", description = "The last instant. Default: now.")
-    @Nullable
-    Instant to;
+    @Mixin
+    SpanOptions span = new SpanOptions();
 
     @Option(names = "--against", paramLabel = "DIR", description = "Another rules folder to compare with.")
     @Nullable
@@ -61,15 +53,14 @@ public final class BacktestCommand implements Subcommand {
 
     @Override
     public Exit run(Context context) {
-        Instant last = context.orNow(to);
-        if (last.isAfter(context.clock().instant())) {
+        if (span.to(context).isAfter(context.now())) {
             context.terminal().note("note: --to is in the future, where every table seems to have stopped");
         }
         RuleSet rules = context.rules();
         RuleSet others = against == null ? RuleSet.EMPTY : context.rules(against);
-        Predicate<String> chosen = chosen(rules, others);
-        Outcome outcome = replay(context, rules, chosen, last, "");
-        Outcome before = against == null ? null : replay(context, others, chosen, last, against + ": ");
+        Predicate<String> chosen = chosen(context, rules, others);
+        Outcome outcome = replay(context, rules, chosen, "");
+        Outcome before = against == null ? null : replay(context, others, chosen, against + ": ");
         if (context.json()) {
             context.terminal().printJson(before == null ? outcome.incidents() : sided(outcome, before));
         } else {
@@ -79,46 +70,36 @@ public final class BacktestCommand implements Subcommand {
     }
 
     /** A name need only be in one of the two sets, since a monitor may be new or gone. */
-    private Predicate<String> chosen(RuleSet rules, RuleSet others) {
+    private Predicate<String> chosen(Context context, RuleSet rules, RuleSet others) {
         RuleSet both = new RuleSet(
                 Stream.concat(rules.monitors().stream(), others.monitors().stream())
                         .toList(),
                 Stream.concat(rules.families().stream(), others.families().stream())
                         .toList(),
                 List.of());
-        return Subset.names(Selection.monitors(both, names))::contains;
+        return Subset.names(Selection.monitors(context, both, names))::contains;
     }
 
-    private Outcome replay(Context context, RuleSet rules, Predicate<String> chosen, Instant last, String prefix) {
+    private Outcome replay(Context context, RuleSet rules, Predicate<String> chosen, String prefix) {
         Consumer<String> note = text -> context.terminal().note(prefix + context.scrub(text));
         RuleSet wanted = Subset.of(rules, chosen);
         List<Monitor> monitors = expand(context, wanted, note);
         List<Monitor> parents = Ancestors.of(
                 monitors, Subset.names(wanted), some -> expand(context, Subset.of(rules, some::contains), note));
-        Instant from = from(last);
+        Instant from = span.from(context);
+        Instant to = span.to(context);
         Backtest backtest = new Backtest(context.config(), context.sources(), context.javaPredicates());
-        try {
-            Outcome outcome =
-                    backtest.run(monitors, parents, from, last, new Progress(context.clock(), from, last, note));
-            outcome.caveats().forEach(caveat -> note.accept("note: " + caveat));
-            outcome.errors().forEach(trouble -> fail(note, describe(trouble)));
-            return outcome;
-        } catch (IllegalArgumentException e) {
-            throw CommandException.badUsage(String.valueOf(e.getMessage()));
-        }
-    }
-
-    private Instant from(Instant last) {
-        try {
-            return start.matches("[\\d.]+ ?[a-zA-Z].*") ? last.minus(Times.duration(start)) : Times.instant(start);
-        } catch (TypeConversionException e) {
-            throw CommandException.badUsage("--from: " + e.getMessage());
-        }
+        Outcome outcome = CommandException.orBadUsage(
+                () -> backtest.run(monitors, parents, from, to, new Progress(context.clock(), from, to, note)));
+        outcome.caveats().forEach(caveat -> note.accept("note: " + caveat));
+        Alike.among(outcome.errors(), Outcome.Trouble::monitor, Outcome.Trouble::cause)
+                .forEach(alike -> fail(note, describe(alike.first()) + alike.remark()));
+        return outcome;
     }
 
     private List<Monitor> expand(Context context, RuleSet rules, Consumer<String> note) {
         Instances instances = Instances.of(rules, context.sources());
-        instances.faults().forEach(fault -> fail(note, fault.toString()));
+        Alike.once(instances.faults()).forEach(fault -> fail(note, fault.toString()));
         return instances.monitors();
     }
 
@@ -142,33 +123,5 @@ public final class BacktestCommand implements Subcommand {
                         outcome.incidents().stream().map(incident -> new Sided("current", incident)),
                         before.incidents().stream().map(incident -> new Sided("against", incident)))
                 .toList();
-    }
-
-    /** Says how far a long replay has come, every few seconds. */
-    private static final class Progress implements Consumer<Instant> {
-        private static final Duration PAUSE = Duration.ofSeconds(3);
-
-        private final InstantSource clock;
-        private final Instant from;
-        private final double length;
-        private final Consumer<String> note;
-        private Instant said;
-
-        Progress(InstantSource clock, Instant from, Instant to, Consumer<String> note) {
-            this.clock = clock;
-            this.from = from;
-            this.length = Duration.between(from, to).toSeconds() + 1.0;
-            this.note = note;
-            this.said = clock.instant();
-        }
-
-        @Override
-        public void accept(Instant reached) {
-            if (clock.instant().isAfter(said.plus(PAUSE))) {
-                said = clock.instant();
-                note.accept(Math.round(100 * Duration.between(from, reached).toSeconds() / length)
-                        + "% replayed, up to " + reached);
-            }
-        }
     }
 }

@@ -5,6 +5,7 @@ import dev.belfry.engine.cli.frame.TextTable;
 import dev.belfry.engine.replay.Outcome;
 import dev.belfry.engine.replay.Outcome.Firing;
 import dev.belfry.engine.replay.Outcome.Messages;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Recipient;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -43,7 +45,7 @@ record BacktestReport(
             charts();
         }
         table(monitors(), "MONITOR", "INCIDENTS", "PAGES", "TIME FIRING");
-        table(destinations(), "DESTINATION", "PAGES", "OTHER MESSAGES");
+        table(destinations(), "DESTINATION", "PAGES", "OTHER NOTIFICATIONS");
         String headline = Words.plainCount(outcome.pages(), "page")
                 + (before == null
                         ? ""
@@ -71,7 +73,7 @@ record BacktestReport(
 
     private void charts() {
         outcome.monitors().stream()
-                .map(outcome::of)
+                .map(outcome.parts())
                 .sorted(Comparator.comparing(own -> -own.incidents().size()))
                 .limit(MOST_CHARTS)
                 .map(Sparkline::lines)
@@ -80,39 +82,53 @@ record BacktestReport(
     }
 
     private List<List<String>> monitors() {
+        List<Function<String, Outcome>> parts = sides().map(Outcome::parts).toList();
         return sides().flatMap(side -> side.monitors().stream())
                 .distinct()
-                .map(name -> List.of(
-                        name,
-                        compared(side -> side.of(name).incidents().size()),
-                        compared(side -> side.of(name).pages()),
-                        compared(side -> Durations.format(side.of(name).timeFiring()))))
+                .map(name -> {
+                    List<Outcome> own =
+                            parts.stream().map(side -> side.apply(name)).toList();
+                    return List.of(
+                            name,
+                            compared(own, side -> side.incidents().size()),
+                            compared(own, Outcome::pages),
+                            compared(own, side -> Durations.format(side.timeFiring())));
+                })
                 .toList();
     }
 
     private List<List<String>> destinations() {
-        return sides().flatMap(side -> side.messages().stream())
-                .map(Messages::to)
-                .distinct()
-                .map(to -> List.of(
-                        to.toString(),
-                        compared(side ->
-                                sentTo(to, side).mapToLong(Messages::pages).sum()),
-                        compared(side ->
-                                sentTo(to, side).mapToLong(Messages::others).sum())))
+        List<Map<Recipient, List<Messages>>> sent = sides().map(side -> Lists.grouped(side.messages(), Messages::to))
                 .toList();
-    }
-
-    private static Stream<Messages> sentTo(Recipient to, Outcome side) {
-        return side.messages().stream().filter(messages -> messages.to().equals(to));
+        return sent.stream()
+                .flatMap(side -> side.keySet().stream())
+                .distinct()
+                .map(to -> {
+                    List<List<Messages>> own = sent.stream()
+                            .map(side -> side.getOrDefault(to, List.of()))
+                            .toList();
+                    return List.of(
+                            to.toString(),
+                            compared(
+                                    own,
+                                    side -> side.stream()
+                                            .mapToLong(Messages::pages)
+                                            .sum()),
+                            compared(
+                                    own,
+                                    side -> side.stream()
+                                            .mapToLong(Messages::others)
+                                            .sum()));
+                })
+                .toList();
     }
 
     private Stream<Outcome> sides() {
         return Stream.concat(Stream.of(outcome), Stream.ofNullable(before));
     }
 
-    private String compared(Function<Outcome, Object> figure) {
-        return sides().map(figure).distinct().map(Object::toString).collect(Collectors.joining(" instead of "));
+    private static <T> String compared(List<T> sides, Function<T, Object> figure) {
+        return sides.stream().map(figure).distinct().map(Object::toString).collect(Collectors.joining(" instead of "));
     }
 
     private void table(List<List<String>> rows, String... headings) {

@@ -22,9 +22,9 @@ public final class CheckCommand implements Subcommand {
         GITHUB
     }
 
-    record Shown(String file, int line, int column, String level, String cause) {}
+    record Shown(String file, int line, int column, Problem.Level level, String cause) {}
 
-    @Option(names = "--connect", description = "Also log in to each source, and run each monitor once.")
+    @Option(names = "--connect", description = "Also log in to each source, and run each monitor and report once.")
     boolean connect;
 
     @Option(names = "--format", paramLabel = "text|github", description = "github: annotations for a pull request.")
@@ -62,7 +62,7 @@ public final class CheckCommand implements Subcommand {
                                     found.file(),
                                     found.line(),
                                     found.column(),
-                                    Text.lowerCase(found.level()),
+                                    found.level(),
                                     context.scrub(found.cause())))
                             .toList());
         } else {

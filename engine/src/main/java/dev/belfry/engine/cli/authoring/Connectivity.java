@@ -2,11 +2,14 @@ package dev.belfry.engine.cli.authoring;
 
 import dev.belfry.engine.cli.frame.Context;
 import dev.belfry.engine.evaluate.OneRun;
+import dev.belfry.engine.report.Reports;
 import dev.belfry.engine.source.SourceException;
 import dev.belfry.engine.support.SideBySide;
+import dev.belfry.rules.model.Origin;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.ProblemsException;
 import dev.belfry.rules.model.RuleSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,21 +33,28 @@ final class Connectivity {
                         .filter(family -> !dead.containsKey(family.source()))
                         .toList(),
                 List.of());
-        Stream<Problem> refused =
-                OneRun.verify(
-                                reachable,
-                                context.sources(),
-                                context.javaPredicates(),
-                                context.clock().instant())
-                        .stream()
-                        .map(fault -> Problem.error(
-                                Context.shown(context.config()
-                                        .rules()
-                                        .resolve(fault.origin().file())),
-                                fault.origin().line(),
-                                1,
-                                fault.toString()));
-        return Stream.concat(dead.values().stream(), refused).toList();
+        List<Problem> problems = new ArrayList<>();
+        Alike.once(OneRun.verify(reachable, context.sources(), context.javaPredicates(), context.now()))
+                .forEach(fault -> problems.add(at(fault.origin(), fault.toString())));
+        if (dead.isEmpty()) {
+            problems.addAll(ofReports(context, rules));
+        }
+        return Stream.concat(
+                        dead.values().stream(), Context.shown(context.config().rules(), problems).stream())
+                .toList();
+    }
+
+    /** One of an SLO reads what its monitor has just read. */
+    private static List<Problem> ofReports(Context context, RuleSet rules) {
+        Reports reports = new Reports(context.sources(), context.javaPredicates());
+        return rules.reports().stream()
+                .flatMap(report -> reports.make(report, monitor -> List.of(), context.now()).failures().stream()
+                        .map(cause -> at(report.origin(), report.name() + " on " + cause)))
+                .toList();
+    }
+
+    private static Problem at(Origin origin, String cause) {
+        return Problem.error(origin.file(), origin.line(), 1, cause);
     }
 
     private static Optional<Problem> login(Context context, String source) {

@@ -1,7 +1,9 @@
 package dev.belfry.engine.cli.authoring;
 
+import dev.belfry.rules.model.Severity;
 import dev.belfry.engine.cli.frame.Context;
 import dev.belfry.engine.cli.frame.Exit;
+import dev.belfry.engine.cli.frame.Selection;
 import dev.belfry.engine.cli.frame.Subcommand;
 import dev.belfry.engine.cli.frame.TextTable;
 import dev.belfry.engine.evaluate.Instances;
@@ -26,19 +28,18 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 public final class EvalCommand implements Subcommand {
-    private static final String ERROR = "error";
+    
 
     record Result(
             String monitor,
             String source,
             Key key,
-            String status,
-            @Nullable String severity,
+            Verdict.Status status, @Nullable Severity severity,
             @Nullable BigDecimal value,
             String message,
             @Nullable String grade) {}
 
-    @Parameters(paramLabel = "NAME", description = "Monitors, by name or glob. Default: all.")
+    @Parameters(paramLabel = "NAME", description = Selection.MONITORS)
     List<String> names = new ArrayList<>();
 
     @Option(names = "--at", paramLabel = "TIME", description = "The evaluation time. Default: now.")
@@ -47,18 +48,18 @@ public final class EvalCommand implements Subcommand {
 
     @Override
     public Exit run(Context context) {
-        RuleSet rules = Selection.monitors(context.rules(), names);
+        RuleSet rules = Selection.monitors(context, context.rules(), names);
         OneRun run = OneRun.of(rules, context.sources(), context.javaPredicates(), context.orNow(at));
         List<Result> results = new ArrayList<>();
         run.judged()
                 .forEach(judged -> judged.verdicts().stream()
                         .sorted(Comparator.comparing(verdict -> verdict.key().toString()))
                         .forEach(verdict -> results.add(result(judged.monitor().id(), verdict))));
-        (context.json() ? run.faults() : oncePerDeadSource(run.faults()))
+        (context.json() ? run.faults() : Alike.once(oncePerDeadSource(run.faults())))
                 .forEach(fault -> results.add(result(context, fault)));
 
         long errors =
-                results.stream().filter(result -> result.status().equals(ERROR)).count();
+                results.stream().filter(result -> result.status() == Verdict.Status.ERROR).count();
         long alerts =
                 results.stream().filter(result -> result.severity() != null).count();
         if (context.json()) {
@@ -67,7 +68,7 @@ public final class EvalCommand implements Subcommand {
             context.terminal().print(table(results));
             context.terminal()
                     .note(Words.plainCount(results.size(), "result") + ": " + alerts + " would alert, "
-                            + Words.plainCount(errors, ERROR));
+                            + Words.plainCount(errors, "error"));
         }
         return Exit.of(errors > 0, alerts > 0);
     }
@@ -78,8 +79,7 @@ public final class EvalCommand implements Subcommand {
                 id.name(),
                 id.source(),
                 id.instance().with(verdict.key()),
-                Text.lowerCase(verdict.status()),
-                Objects.toString(verdict.severity(), null),
+                verdict.status(), verdict.severity(),
                 verdict.value(),
                 evidence.message(),
                 evidence.grade());
@@ -87,7 +87,7 @@ public final class EvalCommand implements Subcommand {
 
     private static Result result(Context context, Instances.Fault fault) {
         MonitorId id = fault.id();
-        return new Result(id.name(), id.source(), id.instance(), ERROR, null, null, context.scrub(fault.cause()), null);
+        return new Result(id.name(), id.source(), id.instance(), Verdict.Status.ERROR, null, null, context.scrub(fault.cause()), null);
     }
 
     private static List<Instances.Fault> oncePerDeadSource(List<Instances.Fault> faults) {
@@ -109,9 +109,8 @@ public final class EvalCommand implements Subcommand {
         TextTable table = new TextTable("STATUS", "SEVERITY", "MONITOR", "SOURCE", "KEY", "MESSAGE");
         results.stream()
                 .sorted(Comparator.comparing(
-                        result -> result.severity() != null || result.status().equals(ERROR)))
-                .forEach(result -> table.row(
-                        result.status(),
+                        result -> result.severity() != null || result.status() == Verdict.Status.ERROR))
+                .forEach(result -> table.row(Text.lowerCase(result.status()),
                         result.severity(),
                         result.monitor(),
                         result.source(),

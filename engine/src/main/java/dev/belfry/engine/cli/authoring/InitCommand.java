@@ -5,9 +5,8 @@ import dev.belfry.engine.cli.frame.Context;
 import dev.belfry.engine.cli.frame.Exit;
 import dev.belfry.engine.cli.frame.Subcommand;
 import dev.belfry.engine.cli.frame.Terminal;
-import dev.belfry.engine.replay.TestFile;
 import dev.belfry.engine.support.Resources;
-import dev.belfry.rules.read.Schemas;
+import dev.belfry.notifiers.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -66,9 +65,9 @@ public final class InitCommand implements Subcommand {
             files.put(name, Resources.text("/starter/" + name));
         }
         files.put("sample/job_runs.csv", SampleLog.endingAt(now));
-        files.put("schemas/config.json", Schemas.config() + "\n");
-        files.put("schemas/rules.json", Schemas.rules() + "\n");
-        files.put("schemas/tests.json", Schemas.json("Belfry rule tests", TestFile.TYPE) + "\n");
+        for (SchemaCommand.Kind kind : SchemaCommand.Kind.values()) {
+            files.put("schemas/" + Text.lowerCase(kind) + ".json", kind.schema() + "\n");
+        }
         files.put(GITIGNORE, "/state/\n");
         return files;
     }

@@ -7,7 +7,6 @@ import dev.belfry.engine.cli.frame.Subcommand;
 import dev.belfry.engine.cli.frame.TextTable;
 import dev.belfry.rules.read.template.Packs;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Parameters;
 
@@ -33,11 +32,7 @@ public final class PacksCommand implements Subcommand {
     }
 
     private static Packs.Pack named(String name) {
-        try {
-            return Packs.show(name);
-        } catch (IllegalArgumentException e) {
-            throw CommandException.badUsage(Objects.requireNonNull(e.getMessage()));
-        }
+        return CommandException.orBadUsage(() -> Packs.show(name));
     }
 
     private static String firstSentence(String text) {

@@ -3,6 +3,7 @@ package dev.belfry.engine.cli.authoring;
 import dev.belfry.engine.cli.frame.CommandException;
 import dev.belfry.engine.cli.frame.Context;
 import dev.belfry.engine.cli.frame.Exit;
+import dev.belfry.engine.cli.frame.Selection;
 import dev.belfry.engine.cli.frame.Subcommand;
 import dev.belfry.engine.cli.frame.Terminal;
 import dev.belfry.engine.evaluate.Estimate;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Parameters;
 
 public final class PlanCommand implements Subcommand {
 
-    @Parameters(paramLabel = "NAME", description = "Monitors, by name or glob. Default: all.")
+    @Parameters(paramLabel = "NAME", description = Selection.MONITORS)
     List<String> names = new ArrayList<>();
 
     @Option(names = "--connect", description = "Ask the sources for column types and for the rows of each for_each.")
@@ -42,7 +43,7 @@ public final class PlanCommand implements Subcommand {
     @Override
     public Exit run(Context context) {
         SourcePlan.Pricing pricing = pricing(context.clock().instant());
-        RuleSet rules = Selection.monitors(context.rules(), names);
+        RuleSet rules = Selection.monitors(context, context.rules(), names);
         Instances instances = Instances.of(expandable(rules, context.terminal()), context.sources());
         List<String> faults = new ArrayList<>();
         instances.faults().forEach(fault -> faults.add(fault.toString()));

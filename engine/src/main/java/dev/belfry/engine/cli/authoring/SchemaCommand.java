@@ -3,15 +3,23 @@ package dev.belfry.engine.cli.authoring;
 import dev.belfry.engine.cli.frame.Context;
 import dev.belfry.engine.cli.frame.Exit;
 import dev.belfry.engine.cli.frame.Subcommand;
-import dev.belfry.engine.replay.TestFile;
+import dev.belfry.engine.replay.ruletest.TestFiles;
 import dev.belfry.rules.read.Schemas;
 import picocli.CommandLine.Parameters;
 
 public final class SchemaCommand implements Subcommand {
     enum Kind {
-        RULES,
         CONFIG,
-        TEST
+        RULES,
+        TEST;
+
+        String schema() {
+            return switch (this) {
+                case CONFIG -> Schemas.config();
+                case RULES -> Schemas.rules();
+                case TEST -> TestFiles.schema();
+            };
+        }
     }
 
     @Parameters(paramLabel = "rules|config|test", description = "The kind of file.")
@@ -19,12 +27,7 @@ public final class SchemaCommand implements Subcommand {
 
     @Override
     public Exit run(Context context) {
-        String schema = switch (kind) {
-            case RULES -> Schemas.rules();
-            case CONFIG -> Schemas.config();
-            case TEST -> Schemas.json("Belfry rule tests", TestFile.TYPE);
-        };
-        schema.lines().forEach(context.terminal()::print);
+        kind.schema().lines().forEach(context.terminal()::print);
         return Exit.FINE;
     }
 }

@@ -16,9 +16,10 @@ import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** One monitor's backtest in three lines: the values of its most troubled key, and when any key was firing. */
+/** One monitor's backtest in three lines: the values of its most troubled key, and when that key was firing. */
 final class Sparkline {
     private static final int WIDTH = 72;
     private static final String BARS = "▁▂▃▄▅▆▇█";
@@ -37,7 +38,7 @@ final class Sparkline {
 
     private static List<String> lines(Outcome outcome, Series series) {
         if (series.what().matchesRows()) {
-            return List.of(series.monitor(), "  firing  " + firing(outcome));
+            return List.of(series.monitor(), "  firing  " + firing(outcome, incident -> true));
         }
         DoubleSummaryStatistics range = new DoubleSummaryStatistics();
         series.points().forEach(point -> {
@@ -49,7 +50,11 @@ final class Sparkline {
                 series.monitor() + key + ": " + spelled(range.getMin(), series.what()) + " to "
                         + spelled(range.getMax(), series.what()),
                 "  value   " + values(outcome, series, range),
-                "  firing  " + firing(outcome));
+                "  firing  "
+                        + firing(
+                                outcome,
+                                incident -> incident.source().equals(series.source())
+                                        && incident.key().equals(series.key())));
     }
 
     /** Where a column stands for several values, it shows the one on the side of the limit. */
@@ -78,9 +83,9 @@ final class Sparkline {
         return low != null && (point.band().high() == null || point.least().doubleValue() < low);
     }
 
-    private static String firing(Outcome outcome) {
+    private static String firing(Outcome outcome, Predicate<Firing> shown) {
         char[] line = "·".repeat(WIDTH).toCharArray();
-        for (Firing incident : outcome.incidents()) {
+        for (Firing incident : outcome.incidents().stream().filter(shown).toList()) {
             Arrays.fill(line, column(outcome, incident.opened()), column(outcome, outcome.endOf(incident)) + 1, '█');
         }
         return new String(line);

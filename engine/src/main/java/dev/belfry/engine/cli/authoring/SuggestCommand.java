@@ -3,16 +3,13 @@ package dev.belfry.engine.cli.authoring;
 import dev.belfry.engine.cli.frame.CommandException;
 import dev.belfry.engine.cli.frame.Context;
 import dev.belfry.engine.cli.frame.Exit;
+import dev.belfry.engine.cli.frame.Selection;
 import dev.belfry.engine.cli.frame.Subcommand;
+import dev.belfry.engine.source.Source;
 import dev.belfry.engine.suggest.Suggester;
-import dev.belfry.rules.config.Config;
-import dev.belfry.rules.config.SourceConfig;
-import dev.belfry.rules.yaml.Spelling;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -37,31 +34,12 @@ public final class SuggestCommand implements Subcommand {
 
     @Override
     public Exit run(Context context) {
-        try {
-            SourceConfig chosen = source(context.config());
-            Suggester.Request request = new Suggester.Request(
-                    table, time, by, history, context.clock().instant());
-            Suggester.ruleFile(context.config(), context.sources().get(chosen.name()), request)
-                    .lines()
-                    .forEach(context.terminal()::print);
-            return Exit.FINE;
-        } catch (IllegalArgumentException e) {
-            throw CommandException.badUsage(String.valueOf(e.getMessage()));
-        }
-    }
-
-    private SourceConfig source(Config config) {
-        Map<String, SourceConfig> readable = new TreeMap<>();
-        config.readableSources().forEach(one -> readable.put(one.name(), one));
-        if (source != null) {
-            return Spelling.lookUp("source for rules", source, readable);
-        }
-        if (readable.size() != 1) {
-            throw CommandException.badUsage(
-                    readable.isEmpty()
-                            ? "there is no source to read; add one under \"sources\""
-                            : "choose a --source from " + String.join(", ", readable.keySet()));
-        }
-        return readable.values().iterator().next();
+        Source chosen = context.sources().get(Selection.source(context, source));
+        Suggester.Request request =
+                new Suggester.Request(table, time, by, history, context.clock().instant());
+        CommandException.orBadUsage(() -> Suggester.ruleFile(context.config(), chosen, request))
+                .lines()
+                .forEach(context.terminal()::print);
+        return Exit.FINE;
     }
 }

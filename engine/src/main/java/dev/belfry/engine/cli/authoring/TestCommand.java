@@ -3,17 +3,17 @@ package dev.belfry.engine.cli.authoring;
 import dev.belfry.engine.cli.frame.CommandException;
 import dev.belfry.engine.cli.frame.Context;
 import dev.belfry.engine.cli.frame.Exit;
+import dev.belfry.engine.cli.frame.Selection;
 import dev.belfry.engine.cli.frame.Subcommand;
 import dev.belfry.engine.cli.frame.Terminal;
-import dev.belfry.engine.replay.RuleTest;
 import dev.belfry.engine.replay.Subset;
-import dev.belfry.engine.replay.TestFile;
-import dev.belfry.engine.replay.TestResult;
-import dev.belfry.engine.replay.TestRunner;
+import dev.belfry.engine.replay.ruletest.RuleTest;
+import dev.belfry.engine.replay.ruletest.TestFiles;
+import dev.belfry.engine.replay.ruletest.TestResult;
+import dev.belfry.engine.replay.ruletest.TestRunner;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Family;
-import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.ProblemsException;
@@ -25,7 +25,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -39,7 +39,7 @@ public final class TestCommand implements Subcommand {
         }
     }
 
-    @Parameters(paramLabel = "NAME", description = "Test files, or monitors by name or glob. Default: all.")
+    @Parameters(paramLabel = "NAME", description = "Test files, or monitors by name, glob or rule file. Default: all.")
     List<String> names = new ArrayList<>();
 
     @Option(
@@ -57,10 +57,10 @@ public final class TestCommand implements Subcommand {
     public Exit run(Context context) throws IOException, XMLStreamException {
         Config config = context.config();
         RuleSet rules = context.rules();
-        List<RuleTest> tests = chosen(read(config, rules), config.rules());
-        requireSourceRead(rules, tests);
+        List<RuleTest> tests = chosen(context, rules, read(config, rules));
+        requireSourceRead(tests);
         List<TestResult> outcomes;
-        try (TestRunner runner = new TestRunner(config, rules, source)) {
+        try (TestRunner runner = new TestRunner(config, source)) {
             outcomes = tests.parallelStream().map(runner::run).toList();
         }
         List<Result> results =
@@ -81,17 +81,10 @@ public final class TestCommand implements Subcommand {
     private static List<RuleTest> read(Config config, RuleSet rules) {
         Set<Problem> problems = new LinkedHashSet<>();
         List<RuleTest> tests = new ArrayList<>();
-        RuleFiles.scan(config.rules())
-                .tests()
-                .forEach((file, text) -> tests.addAll(TestFile.read(file, text, config, rules, problems)));
+        TestFiles files = new TestFiles(config, rules);
+        RuleFiles.scan(config.rules()).tests().forEach((file, text) -> tests.addAll(files.read(file, text, problems)));
         if (!problems.isEmpty()) {
-            throw new ProblemsException(Problem.inOrder(problems.stream()
-                    .map(found -> Problem.error(
-                            Context.shown(config.rules().resolve(found.file())),
-                            found.line(),
-                            found.column(),
-                            found.cause()))
-                    .toList()));
+            throw new ProblemsException(Context.shown(config.rules(), Problem.inOrder(problems)));
         }
         if (tests.isEmpty()) {
             throw CommandException.badUsage("there is no *.test.yaml in " + Context.shown(config.rules()));
@@ -99,34 +92,38 @@ public final class TestCommand implements Subcommand {
         return tests;
     }
 
-    private List<RuleTest> chosen(List<RuleTest> tests, Path folder) {
+    private List<RuleTest> chosen(Context context, RuleSet rules, List<RuleTest> tests) {
+        Predicate<RuleTest> meant = test -> names.isEmpty();
         for (String name : names) {
-            if (tests.stream().noneMatch(test -> isMeant(name, test, folder))) {
-                throw CommandException.badUsage("no test is of a monitor or in a file called " + name);
+            Predicate<RuleTest> inFile =
+                    test -> Selection.isFile(context, name, test.place().file());
+            Predicate<RuleTest> named = tests.stream().anyMatch(inFile)
+                    ? inFile
+                    : isOfAny(Selection.monitors(context, rules, List.of(name)));
+            if (tests.stream().noneMatch(named)) {
+                throw CommandException.badUsage(name + " has no test");
             }
+            meant = meant.or(named);
         }
-        return tests.stream()
-                .filter(test -> names.isEmpty() || names.stream().anyMatch(name -> isMeant(name, test, folder)))
-                .toList();
+        return tests.stream().filter(meant).toList();
+    }
+
+    private static Predicate<RuleTest> isOfAny(RuleSet rules) {
+        Set<String> names = Subset.names(rules);
+        return test -> test.monitors().keySet().stream().anyMatch(names::contains);
     }
 
     /** Otherwise the tests would pass on DuckDB, and seem to have passed on the source. */
-    private void requireSourceRead(RuleSet rules, List<RuleTest> tests) {
-        Set<String> tested =
-                tests.stream().flatMap(test -> test.monitors().stream()).collect(Collectors.toSet());
-        List<String> read = Subset.each(Subset.of(rules, tested::contains), Monitor::source, Family::source)
+    private void requireSourceRead(List<RuleTest> tests) {
+        List<String> read = tests.stream()
+                .flatMap(test -> test.monitors().values().stream())
+                .flatMap(copies -> Subset.each(copies, Monitor::source, Family::source))
                 .distinct()
                 .toList();
         if (source != null && !read.contains(source)) {
             throw CommandException.badUsage(
                     "no monitor of these tests reads " + source + "; they read " + String.join(", ", read));
         }
-    }
-
-    private static boolean isMeant(String name, RuleTest test, Path folder) {
-        Path file = folder.resolve(test.place().file()).toAbsolutePath().normalize();
-        return test.monitors().stream().anyMatch(monitor -> Globs.matches(name, monitor))
-                || file.endsWith(Path.of(name).normalize());
     }
 
     private static Result result(Context context, TestResult outcome) {

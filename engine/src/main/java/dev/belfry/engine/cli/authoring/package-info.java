@@ -1,4 +1,4 @@
-/** The commands for writing rules and asking about data. None needs a daemon. */
+/** The commands for writing rules and trying them out. None needs a daemon. */
 @NullMarked
 package dev.belfry.engine.cli.authoring;
 

@@ -1,5 +1,7 @@
 package dev.belfry.engine.cli.frame;
 
+import java.util.function.Supplier;
+
 /** Ends a command with a message for the person who typed it. */
 public final class CommandException extends RuntimeException {
     private final Exit exit;
@@ -15,6 +17,15 @@ public final class CommandException extends RuntimeException {
 
     public static CommandException failed(String message) {
         return new CommandException(Exit.FAILED, message);
+    }
+
+    /** For work that refuses what was typed with an IllegalArgumentException. */
+    public static <T> T orBadUsage(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (IllegalArgumentException e) {
+            throw badUsage(String.valueOf(e.getMessage()));
+        }
     }
 
     public Exit exit() {

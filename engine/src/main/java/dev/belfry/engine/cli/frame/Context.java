@@ -9,12 +9,14 @@ import dev.belfry.rules.read.Loaded;
 import dev.belfry.rules.read.RuleFiles;
 import dev.belfry.rules.read.RuleReader;
 import dev.belfry.rules.read.config.ConfigReader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,7 @@ public final class Context implements AutoCloseable {
     private final Terminal terminal;
     private final Map<String, String> environment;
     private final InstantSource clock;
+    private final Instant began;
     /** The one in use comes last. The secrets of earlier ones stay masked. */
     private final List<Config> configs = new CopyOnWriteArrayList<>();
 
@@ -35,6 +38,7 @@ public final class Context implements AutoCloseable {
         this.terminal = terminal;
         this.environment = environment;
         this.clock = clock;
+        this.began = clock.instant().truncatedTo(ChronoUnit.SECONDS);
     }
 
     public Terminal terminal() {
@@ -59,6 +63,10 @@ public final class Context implements AutoCloseable {
 
     public synchronized Config config() {
         if (configs.isEmpty()) {
+            if (Files.notExists(configFile())) {
+                throw CommandException.badUsage("there is no " + configFile()
+                        + "; name your configuration with -c FILE, or start one with `belfry init`");
+            }
             configs.add(ConfigReader.read(configFile(), environment::get));
         }
         return configs.get(configs.size() - 1);
@@ -83,15 +91,7 @@ public final class Context implements AutoCloseable {
     /** The rules that load, and the problems, each with a path that opens from the working folder. */
     public Loaded load(Path folder) {
         Loaded loaded = new RuleReader(config()).read(RuleFiles.scan(folder.toAbsolutePath()), Map.of());
-        List<Problem> problems = loaded.problems().stream()
-                .map(found -> new Problem(
-                        shown(folder.resolve(found.file())),
-                        found.line(),
-                        found.column(),
-                        found.cause(),
-                        found.level()))
-                .toList();
-        return new Loaded(loaded.rules(), problems, loaded.accepted());
+        return new Loaded(loaded.rules(), shown(folder, loaded.problems()), loaded.accepted());
     }
 
     /** They close when the command ends. */
@@ -106,9 +106,13 @@ public final class Context implements AutoCloseable {
         return new JavaPredicates(config().plugins());
     }
 
-    /** The time that an option gave, or else the start of this second. */
+    /** The start of the second in which the command began. */
+    public Instant now() {
+        return began;
+    }
+
     public Instant orNow(@Nullable Instant given) {
-        return given != null ? given : clock.instant().truncatedTo(ChronoUnit.SECONDS);
+        return Objects.requireNonNullElse(given, began);
     }
 
     /** Tells what could not be evaluated, and gives the exit that follows from it. */
@@ -131,6 +135,18 @@ public final class Context implements AutoCloseable {
         Path here = Path.of("").toAbsolutePath();
         Path full = file.toAbsolutePath().normalize();
         return (full.startsWith(here) && !full.equals(here) ? here.relativize(full) : full).toString();
+    }
+
+    /** Problems in the files of a folder, each with its path as {@link #shown(Path)}. */
+    public static List<Problem> shown(Path folder, List<Problem> problems) {
+        return problems.stream()
+                .map(found -> new Problem(
+                        shown(folder.resolve(found.file())),
+                        found.line(),
+                        found.column(),
+                        found.cause(),
+                        found.level()))
+                .toList();
     }
 
     @Override

@@ -30,7 +30,7 @@ public record Terminal(PrintWriter out, PrintWriter err) {
         table.lines().forEach(line -> out.print(line + "\n"));
     }
 
-    /** Records, maps and lists, with names in snake_case and times in ISO 8601. */
+    /** Records, maps and lists, with names in snake_case, enums in lower case and times in ISO 8601. */
     public void printJson(Object value) {
         JsonOutput.write(out, value);
     }

@@ -1,31 +1,24 @@
 package dev.belfry.engine.cli.frame;
 
+import dev.belfry.engine.replay.Moments;
 import dev.belfry.rules.model.Durations;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.OffsetDateTime;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads the times in arguments. */
 public final class Times {
-    private static final String DAY = "\\d{4}-\\d\\d-\\d\\d";
-
     private Times() {}
 
-    /** ISO 8601. Without an offset it is UTC, and without a time it is midnight. */
-    public static Instant instant(String text) {
-        String iso = text.strip().replaceFirst("^" + DAY + "$", "$0T00:00").replaceFirst("^(" + DAY + ") ", "$1T");
+    /** Written as in a rule test, where {@code -2h} counts from now. Without an offset it is UTC. */
+    public static Instant instant(String text, Instant now) {
         try {
-            if (iso.matches(DAY + ".*")) {
-                return OffsetDateTime.parse(iso.matches(".*[Tt][0-9:.]+") ? iso + "Z" : iso)
-                        .toInstant();
-            }
-        } catch (DateTimeException e) {
-            throw notA("time", text, "2024-03-01T10:00:00Z");
+            return Moments.instant(Moments.parse(text.strip(), now));
+        } catch (IllegalArgumentException e) {
+            throw notA("time", text, "2024-03-01T10:00:00Z, or as -2h or +2h from now");
         }
-        throw notA("time", text, "2024-03-01T10:00:00Z");
     }
 
     public static LocalDate day(String text) {
@@ -42,6 +35,10 @@ public final class Times {
         } catch (IllegalArgumentException e) {
             throw new TypeConversionException(e.getMessage());
         }
+    }
+
+    static boolean isDuration(String text) {
+        return Moments.isBareDistance(text.strip());
     }
 
     private static TypeConversionException notA(String kind, String text, String example) {

@@ -23,7 +23,7 @@ public final class ConsoleCommand implements Subcommand {
             context.terminal().printJson(Map.of("url", url));
         } else {
             context.terminal().print(url);
-            context.terminal().note("Open this link within 10 minutes. Until then it logs in whoever has it.");
+            context.terminal().note("This link logs in one browser, within 10 minutes.");
         }
         return Exit.FINE;
     }

@@ -6,6 +6,7 @@ import dev.belfry.engine.cli.frame.Context;
 import dev.belfry.engine.web.AccessTokens;
 import dev.belfry.engine.web.ApiJson;
 import dev.belfry.rules.config.Config;
+import dev.belfry.rules.model.ProblemsException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -29,7 +30,7 @@ final class DaemonClient {
         }
         this.base = url != null
                 ? url.replaceFirst("/+$", "")
-                : local(context.config().web().get());
+                : local(config(context).web().get());
         this.token = given != null
                 ? given.strip()
                 : AccessTokens.find(context.config())
@@ -76,6 +77,16 @@ final class DaemonClient {
 
     static <T> T as(JsonNode json, Class<T> type) {
         return ApiJson.MAPPER.convertValue(json, type);
+    }
+
+    /** The daemon keeps running on its last good configuration, and whoever is paged must still reach it. */
+    private static Config config(Context context) {
+        try {
+            return context.config();
+        } catch (ProblemsException e) {
+            throw CommandException.badUsage(e.getMessage()
+                    + "\nUntil that is put right, set BELFRY_URL and BELFRY_TOKEN to reach a running daemon.");
+        }
     }
 
     private static String local(Config.Web web) {

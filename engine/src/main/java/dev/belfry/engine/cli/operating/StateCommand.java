@@ -9,7 +9,6 @@ import dev.belfry.engine.store.Backup;
 import dev.belfry.engine.store.Move;
 import dev.belfry.rules.config.Config;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,15 +24,11 @@ public final class StateCommand {
         Path file = Path.of("");
 
         @Override
-        public Exit run(Context context) {
+        public Exit run(Context context) throws IOException {
             if (!(context.config().state().get() instanceof Config.StateFolder state)) {
                 throw CommandException.badUsage("this state is in PostgreSQL; back it up with pg_dump");
             }
-            try {
-                Backup.write(state.folder(), file);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            Backup.write(state.folder(), file);
             context.terminal()
                     .note("Wrote " + file + ". To restore it, save it as belfry.db in an empty state folder.");
             return Exit.FINE;
@@ -63,6 +58,8 @@ public final class StateCommand {
                 TextTable table = new TextTable("TABLE", "ROWS");
                 copied.forEach(one -> table.row(one.table(), Long.toString(one.rows())));
                 context.terminal().print(table);
+                context.terminal()
+                        .note("Moved the state to PostgreSQL. Start the nodes now; the folder is no longer used.");
             }
             return Exit.FINE;
         }

@@ -1,4 +1,4 @@
-package dev.belfry.engine.replay;
+package dev.belfry.engine.replay.ruletest;
 
 import static dev.belfry.rules.yaml.Types.CELL;
 import static dev.belfry.rules.yaml.Types.SPAN;

@@ -1,4 +1,4 @@
-package dev.belfry.engine.replay;
+package dev.belfry.engine.replay.ruletest;
 
 import static dev.belfry.rules.yaml.Types.SPAN;
 import static dev.belfry.rules.yaml.Types.TEXT;

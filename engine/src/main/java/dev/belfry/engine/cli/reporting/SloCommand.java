@@ -1,8 +1,9 @@
-package dev.belfry.engine.cli.authoring;
+package dev.belfry.engine.cli.reporting;
 
 import dev.belfry.engine.cli.frame.CommandException;
 import dev.belfry.engine.cli.frame.Context;
 import dev.belfry.engine.cli.frame.Exit;
+import dev.belfry.engine.cli.frame.Selection;
 import dev.belfry.engine.cli.frame.Subcommand;
 import dev.belfry.engine.cli.frame.Terminal;
 import dev.belfry.engine.cli.frame.TextTable;
@@ -20,7 +21,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,11 +52,11 @@ public final class SloCommand implements Subcommand {
     @Parameters(paramLabel = "NAME", description = "A monitor that has an slo.")
     private String name = "";
 
-    @Option(names = "--from", required = true, paramLabel = "DAY", description = "The first day.")
-    private LocalDate from = LocalDate.EPOCH;
+    @Option(names = "--from", paramLabel = "DAY", description = "The first day. Default: six days before the last.")
+    private @Nullable LocalDate from;
 
-    @Option(names = "--to", required = true, paramLabel = "DAY", description = "The last day, which is included.")
-    private LocalDate to = LocalDate.EPOCH;
+    @Option(names = "--to", paramLabel = "DAY", description = "The last day, which is included. Default: today.")
+    private @Nullable LocalDate to;
 
     @Option(names = "--at", paramLabel = "TIME", description = "Sample minutes up to this time. Default: now.")
     private @Nullable Instant at;
@@ -66,19 +66,21 @@ public final class SloCommand implements Subcommand {
 
     @Override
     public Exit run(Context context) {
-        if (to.isBefore(from)) {
-            throw CommandException.badUsage("--to " + to + " is before --from " + from);
-        }
         if (csv && context.json()) {
             throw CommandException.badUsage("choose one of --csv and --json");
         }
-        Instant now = at != null ? at : context.clock().instant();
+        Instant now = context.orNow(at);
         Evaluator evaluator = new Evaluator(context.sources(), context.javaPredicates());
         List<String> failures = new ArrayList<>();
         List<SloReport> reports = new ArrayList<>();
         for (Monitor monitor : monitors(context, failures)) {
+            LocalDate last = to != null ? to : LocalDate.ofInstant(now, monitor.timezone());
+            LocalDate first = from != null ? from : last.minusWeeks(1).plusDays(1);
+            if (last.isBefore(first)) {
+                throw CommandException.badUsage("--to " + last + " is before --from " + first);
+            }
             try {
-                reports.add(evaluator.answer(SloReport.inquire(monitor, from, to, now), now));
+                reports.add(evaluator.answer(SloReport.inquire(monitor, first, last, now), now));
             } catch (SourceException | IllegalArgumentException e) {
                 failures.add(monitor.id() + ": " + e.getMessage());
             }
@@ -105,7 +107,7 @@ public final class SloCommand implements Subcommand {
         } else if (csv) {
             terminal.out().print(Csv.of(COLUMNS, rows(reports).map(Row::cells).toList()));
         } else if (rows(reports).findAny().isEmpty()) {
-            terminal.note("No minute was sampled: no row had come by " + to + ".");
+            terminal.note("No minute was sampled: no row had come by the last day.");
         } else {
             terminal.print(bySource(reports, SloTables::days));
             terminal.print("");
@@ -130,9 +132,7 @@ public final class SloCommand implements Subcommand {
     /** One table for all the reports, of which there is at least one. */
     private static TextTable bySource(List<SloReport> reports, Function<SloReport, Notification.Table> part) {
         TextTable table =
-                new TextTable(Stream.concat(Stream.of("source"), part.apply(reports.get(0)).columns().stream())
-                        .map(column -> column.toUpperCase(Locale.ROOT))
-                        .toArray(String[]::new));
+                TitledTables.headed(Stream.concat(Stream.of("source"), part.apply(reports.get(0)).columns().stream()));
         for (SloReport report : reports) {
             String source = report.monitor().source();
             part.apply(report)

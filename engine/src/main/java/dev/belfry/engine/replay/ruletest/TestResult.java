@@ -1,4 +1,4 @@
-package dev.belfry.engine.replay;
+package dev.belfry.engine.replay.ruletest;
 
 import java.util.List;
 

@@ -1,4 +1,4 @@
-package dev.belfry.engine.cli.authoring;
+package dev.belfry.engine.cli.reporting;
 
 import dev.belfry.engine.cli.frame.Terminal;
 import dev.belfry.engine.cli.frame.TextTable;
@@ -6,16 +6,20 @@ import dev.belfry.notifiers.Notification;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Prints the tables of a notification. */
 final class TitledTables {
     private TitledTables() {}
 
+    static TextTable headed(Stream<String> columns) {
+        return new TextTable(columns.map(column -> Terminal.harmless(column.toUpperCase(Locale.ROOT)))
+                .toArray(String[]::new));
+    }
+
     static void print(List<Notification.Table> tables, Terminal terminal) {
         for (Notification.Table titled : tables) {
-            TextTable table = new TextTable(titled.columns().stream()
-                    .map(column -> Terminal.harmless(column.toUpperCase(Locale.ROOT)))
-                    .toArray(String[]::new));
+            TextTable table = headed(titled.columns().stream());
             titled.rows()
                     .forEach(row -> table.row(row.stream()
                             .map(cell -> Objects.toString(cell, "NULL"))

@@ -1,6 +1,7 @@
-package dev.belfry.engine.replay;
+package dev.belfry.engine.replay.ruletest;
 
-import dev.belfry.engine.replay.RuleTest.Probe;
+import dev.belfry.engine.replay.Moments;
+import dev.belfry.engine.replay.ruletest.RuleTest.Probe;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Evidence;
 import dev.belfry.engine.verdict.Verdict;

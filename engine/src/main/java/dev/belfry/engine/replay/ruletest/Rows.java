@@ -1,4 +1,4 @@
-package dev.belfry.engine.replay;
+package dev.belfry.engine.replay.ruletest;
 
 import dev.belfry.engine.source.Column;
 import dev.belfry.engine.source.Dialect;

@@ -1,10 +1,13 @@
-package dev.belfry.engine.replay;
+package dev.belfry.engine.replay.ruletest;
 
 import dev.belfry.engine.evaluate.Evaluator;
 import dev.belfry.engine.evaluate.Registry;
 import dev.belfry.engine.plan.Statement;
 import dev.belfry.engine.plan.hindsight.Hindsight;
-import dev.belfry.engine.replay.RuleTest.Probe;
+import dev.belfry.engine.replay.Moments;
+import dev.belfry.engine.replay.Replay;
+import dev.belfry.engine.replay.Troubles;
+import dev.belfry.engine.replay.ruletest.RuleTest.Probe;
 import dev.belfry.engine.source.SourceException;
 import dev.belfry.engine.source.Sources;
 import dev.belfry.engine.verdict.Evaluation;

@@ -1,5 +1,6 @@
-package dev.belfry.engine.replay;
+package dev.belfry.engine.replay.ruletest;
 
+import dev.belfry.engine.replay.Moments;
 import dev.belfry.engine.source.Column;
 import dev.belfry.engine.source.Column.Kind;
 import dev.belfry.rules.sql.AuthorSql;

@@ -1,4 +1,4 @@
-package dev.belfry.engine.replay;
+package dev.belfry.engine.replay.ruletest;
 
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Monitor;

@@ -1,4 +1,4 @@
-package dev.belfry.engine.replay;
+package dev.belfry.engine.replay.ruletest;
 
 import dev.belfry.engine.evaluate.Families;
 import dev.belfry.engine.source.SourceException;
@@ -23,15 +23,15 @@ import org.jspecify.annotations.Nullable;
 /** Runs rule tests. Every source is an empty DuckDB, except the one that is live. */
 public final class TestRunner implements AutoCloseable {
     private final Config config;
-    private final RuleSet rules;
+
     private final @Nullable String live;
     private final Sources sources;
     private final JavaPredicates java;
 
     /** @param live the source whose monitors are tested on that source itself */
-    public TestRunner(Config config, RuleSet rules, @Nullable String live) {
+    public TestRunner(Config config, @Nullable String live) {
         this.config = config;
-        this.rules = rules;
+
         this.live = live;
         this.sources = new Sources(withStandIns(config, live));
         this.java = new JavaPredicates(config.plugins());
@@ -54,8 +54,7 @@ public final class TestRunner implements AutoCloseable {
 
     private List<Monitor> monitors(RuleTest test) {
         List<Monitor> monitors = new ArrayList<>();
-        for (String name : test.monitors()) {
-            RuleSet own = Subset.of(rules, name::equals);
+        for (RuleSet own : test.monitors().values()) {
             onOneSource(test, own.monitors(), Monitor::source).ifPresent(monitors::add);
             onOneSource(test, own.families(), Family::source)
                     .ifPresent(family -> monitors.addAll(instances(family, test)));

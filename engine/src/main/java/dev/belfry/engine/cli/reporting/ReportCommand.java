@@ -1,8 +1,9 @@
-package dev.belfry.engine.cli.authoring;
+package dev.belfry.engine.cli.reporting;
 
 import dev.belfry.engine.cli.frame.CommandException;
 import dev.belfry.engine.cli.frame.Context;
 import dev.belfry.engine.cli.frame.Exit;
+import dev.belfry.engine.cli.frame.Selection;
 import dev.belfry.engine.cli.frame.Subcommand;
 import dev.belfry.engine.cli.frame.Terminal;
 import dev.belfry.engine.report.Reports;

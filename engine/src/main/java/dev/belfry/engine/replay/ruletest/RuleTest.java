@@ -1,9 +1,10 @@
-package dev.belfry.engine.replay;
+package dev.belfry.engine.replay.ruletest;
 
 import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.alert.Silence;
 import dev.belfry.engine.verdict.Verdict.Status;
 import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.RuleSet;
 import dev.belfry.rules.model.Severity;
 import dev.belfry.rules.yaml.Place;
 import java.math.BigDecimal;
@@ -11,12 +12,13 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One test of a {@code *.test.yaml}.
  *
+ * @param monitors by name, each on all its sources
  * @param source of a monitor that has several; null for the first
  * @param tables the rows at the start, and from each instant at which they change
  * @param forEach stands in for the rows of every {@code for_each}
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public record RuleTest(
         String name,
         Place place,
-        Set<String> monitors,
+        SortedMap<String, RuleSet> monitors,
         @Nullable String source,
         Instant from,
         Instant to,

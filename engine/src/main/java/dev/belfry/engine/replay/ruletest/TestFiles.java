@@ -1,8 +1,9 @@
-package dev.belfry.engine.replay;
+package dev.belfry.engine.replay.ruletest;
 
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.RuleSet;
+import dev.belfry.rules.read.Schemas;
 import dev.belfry.rules.yaml.Document;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Node;
@@ -12,11 +13,21 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Reads a {@code *.test.yaml}. */
-public final class TestFile {
-    public static final Type<Fields> TYPE = TestKeys.FILE.type();
+/** Reads each {@code *.test.yaml} of a rules folder. */
+public final class TestFiles {
+    private static final Type<Fields> TYPE = TestKeys.FILE.type();
 
-    private TestFile() {}
+    private final Config config;
+    private final RuleIndex rules;
+
+    public TestFiles(Config config, RuleSet rules) {
+        this.config = config;
+        this.rules = new RuleIndex(rules);
+    }
+
+    public static String schema() {
+        return Schemas.json("Belfry rule tests", TYPE);
+    }
 
     /**
      * The tests that have no mistake.
@@ -24,8 +35,7 @@ public final class TestFile {
      * @param file its path within the rules folder
      * @param problems gets every mistake
      */
-    public static List<RuleTest> read(
-            String file, String text, Config config, RuleSet rules, Collection<Problem> problems) {
+    public List<RuleTest> read(String file, String text, Collection<Problem> problems) {
         Reading reading = new Reading(problems);
         Node root = new Document(file, text, reading).root();
         Fields shared = root == null ? null : TYPE.read(root, reading);

@@ -1,8 +1,10 @@
-package dev.belfry.engine.cli.authoring;
+package dev.belfry.engine.cli.reporting;
 
 import dev.belfry.engine.cli.frame.CommandException;
 import dev.belfry.engine.cli.frame.Context;
 import dev.belfry.engine.cli.frame.Exit;
+import dev.belfry.engine.cli.frame.Selection;
+import dev.belfry.engine.cli.frame.SpanOptions;
 import dev.belfry.engine.cli.frame.Subcommand;
 import dev.belfry.engine.cli.frame.Terminal;
 import dev.belfry.engine.cost.CostQuestion;
@@ -10,20 +12,16 @@ import dev.belfry.engine.cost.CostReport;
 import dev.belfry.engine.cost.CostTables;
 import dev.belfry.engine.cost.Costs;
 import dev.belfry.engine.source.SourceException;
-import dev.belfry.rules.config.Config;
-import dev.belfry.rules.config.SourceConfig;
-import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Key;
-import dev.belfry.rules.yaml.Spelling;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code belfry cost}: who keeps a warehouse awake. */
@@ -41,15 +39,8 @@ public final class CostCommand implements Subcommand {
     @Option(names = "--table", paramLabel = "TABLE", description = "The query history. Default: Snowflake's own.")
     private @Nullable String table;
 
-    @Option(
-            names = "--from",
-            required = true,
-            paramLabel = "TIME",
-            description = "Count queries that started from here.")
-    private Instant from = Instant.EPOCH;
-
-    @Option(names = "--to", required = true, paramLabel = "TIME", description = "And before here.")
-    private Instant to = Instant.EPOCH;
+    @Mixin
+    private SpanOptions span = new SpanOptions();
 
     @Option(
             names = "--by",
@@ -74,12 +65,10 @@ public final class CostCommand implements Subcommand {
     public Exit run(Context context) {
         List<CostReport> reports = new ArrayList<>();
         List<String> failures = new ArrayList<>();
-        for (String name : sources(context.config())) {
+        for (String name : Selection.sources(context, source)) {
             try {
-                reports.add(Costs.of(
-                        context.sources().get(name), question(context.clock().instant())));
-            } catch (IllegalArgumentException e) {
-                throw CommandException.badUsage(String.valueOf(e.getMessage()));
+                reports.add(CommandException.orBadUsage(
+                        () -> Costs.of(context.sources().get(name), question(context))));
             } catch (SourceException e) {
                 failures.add(name + ": " + e.getMessage());
             }
@@ -93,29 +82,15 @@ public final class CostCommand implements Subcommand {
         return context.endWith(failures);
     }
 
-    private CostQuestion question(Instant now) {
+    private CostQuestion question(Context context) {
         return new CostQuestion(
-                table, by.stream().map(String::strip).toList(), from, to, ZoneOffset.UTC, autoSuspend, now);
-    }
-
-    private List<String> sources(Config config) {
-        List<String> readable = config.readableSources().stream()
-                .map(SourceConfig::name)
-                .sorted()
-                .toList();
-        if (source == null) {
-            if (readable.size() != 1) {
-                throw CommandException.badUsage("choose a source with --source: " + String.join(", ", readable));
-            }
-            return readable;
-        }
-        String glob = source;
-        List<String> chosen =
-                readable.stream().filter(name -> Globs.matches(glob, name)).toList();
-        if (chosen.isEmpty()) {
-            throw CommandException.badUsage(Spelling.unknown("source", glob, readable));
-        }
-        return chosen;
+                table,
+                by.stream().map(String::strip).toList(),
+                span.from(context),
+                span.to(context),
+                ZoneOffset.UTC,
+                autoSuspend,
+                context.now());
     }
 
     private static Stream<Row> rows(CostReport report) {

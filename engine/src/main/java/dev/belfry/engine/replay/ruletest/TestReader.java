@@ -1,36 +1,38 @@
-package dev.belfry.engine.replay;
+package dev.belfry.engine.replay.ruletest;
 
-import static dev.belfry.engine.replay.TestKeys.ACKNOWLEDGES;
-import static dev.belfry.engine.replay.TestKeys.AT;
-import static dev.belfry.engine.replay.TestKeys.EVENTS;
-import static dev.belfry.engine.replay.TestKeys.EXPECT;
-import static dev.belfry.engine.replay.TestKeys.FOR_EACH;
-import static dev.belfry.engine.replay.TestKeys.FROM;
-import static dev.belfry.engine.replay.TestKeys.GRADE;
-import static dev.belfry.engine.replay.TestKeys.INSERT;
-import static dev.belfry.engine.replay.TestKeys.KEY;
-import static dev.belfry.engine.replay.TestKeys.MONITOR;
-import static dev.belfry.engine.replay.TestKeys.MONITORS;
-import static dev.belfry.engine.replay.TestKeys.NAME;
-import static dev.belfry.engine.replay.TestKeys.QUERY;
-import static dev.belfry.engine.replay.TestKeys.REPLACE;
-import static dev.belfry.engine.replay.TestKeys.RUN;
-import static dev.belfry.engine.replay.TestKeys.SAYS;
-import static dev.belfry.engine.replay.TestKeys.SEVERITY;
-import static dev.belfry.engine.replay.TestKeys.SILENCE;
-import static dev.belfry.engine.replay.TestKeys.SOURCE;
-import static dev.belfry.engine.replay.TestKeys.STATUS;
-import static dev.belfry.engine.replay.TestKeys.TABLES;
-import static dev.belfry.engine.replay.TestKeys.TIMELINE;
-import static dev.belfry.engine.replay.TestKeys.TO;
-import static dev.belfry.engine.replay.TestKeys.VALUE;
+import static dev.belfry.engine.replay.ruletest.TestKeys.ACKNOWLEDGES;
+import static dev.belfry.engine.replay.ruletest.TestKeys.AT;
+import static dev.belfry.engine.replay.ruletest.TestKeys.EVENTS;
+import static dev.belfry.engine.replay.ruletest.TestKeys.EXPECT;
+import static dev.belfry.engine.replay.ruletest.TestKeys.FOR_EACH;
+import static dev.belfry.engine.replay.ruletest.TestKeys.FROM;
+import static dev.belfry.engine.replay.ruletest.TestKeys.GRADE;
+import static dev.belfry.engine.replay.ruletest.TestKeys.INSERT;
+import static dev.belfry.engine.replay.ruletest.TestKeys.KEY;
+import static dev.belfry.engine.replay.ruletest.TestKeys.MONITOR;
+import static dev.belfry.engine.replay.ruletest.TestKeys.MONITORS;
+import static dev.belfry.engine.replay.ruletest.TestKeys.NAME;
+import static dev.belfry.engine.replay.ruletest.TestKeys.QUERY;
+import static dev.belfry.engine.replay.ruletest.TestKeys.REPLACE;
+import static dev.belfry.engine.replay.ruletest.TestKeys.RUN;
+import static dev.belfry.engine.replay.ruletest.TestKeys.SAYS;
+import static dev.belfry.engine.replay.ruletest.TestKeys.SEVERITY;
+import static dev.belfry.engine.replay.ruletest.TestKeys.SILENCE;
+import static dev.belfry.engine.replay.ruletest.TestKeys.SOURCE;
+import static dev.belfry.engine.replay.ruletest.TestKeys.STATUS;
+import static dev.belfry.engine.replay.ruletest.TestKeys.TABLES;
+import static dev.belfry.engine.replay.ruletest.TestKeys.TIMELINE;
+import static dev.belfry.engine.replay.ruletest.TestKeys.TO;
+import static dev.belfry.engine.replay.ruletest.TestKeys.VALUE;
 
 import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.alert.Silence;
-import dev.belfry.engine.replay.RuleTest.About;
+import dev.belfry.engine.replay.Moments;
+import dev.belfry.engine.replay.Replay;
+import dev.belfry.engine.replay.Subset;
+import dev.belfry.engine.replay.ruletest.RuleTest.About;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Family;
-import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Recipient;
@@ -47,7 +49,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -61,9 +64,9 @@ final class TestReader {
     private final Fields shared;
     private final Fields own;
     private final Config config;
-    private final RuleSet rules;
+
     private final Reading reading;
-    private final Set<String> monitors;
+    private final SortedMap<String, RuleSet> monitors;
     private final Instant from;
     private final @Nullable Instant to;
     private final TableStory story;
@@ -73,13 +76,13 @@ final class TestReader {
     private final List<RuleTest.Told> told = new ArrayList<>();
     private final List<RuleTest.Probe> probes = new ArrayList<>();
 
-    TestReader(Fields shared, Fields own, Config config, RuleSet rules) {
+    TestReader(Fields shared, Fields own, Config config, RuleIndex rules) {
         this.shared = shared;
         this.own = own;
         this.config = config;
-        this.rules = rules;
+
         this.reading = own.reading();
-        this.monitors = monitors();
+        this.monitors = monitors(rules);
         this.from = holder(FROM).has(FROM) ? time(holder(FROM), FROM, DEFAULT_START) : DEFAULT_START;
         this.to = holder(TO).has(TO) ? time(holder(TO), TO, from) : null;
         this.story = new TableStory(from, reading);
@@ -118,40 +121,17 @@ final class TestReader {
         return own.has(field) ? own : shared;
     }
 
-    private Set<String> monitors() {
+    private SortedMap<String, RuleSet> monitors(RuleIndex rules) {
         List<Located<String>> globs = holder(MONITORS).get(MONITORS);
-        Set<String> known = Subset.names(rules);
-        Set<String> chosen = globs == null ? siblings() : new TreeSet<>();
+        SortedMap<String, RuleSet> chosen =
+                globs == null ? rules.beside(own.at().file()) : new TreeMap<>();
         for (Located<String> glob : Objects.requireNonNullElse(globs, List.<Located<String>>of())) {
-            List<String> matching = known.stream()
-                    .filter(name -> Globs.matches(glob.value(), name))
-                    .toList();
-            if (matching.isEmpty()) {
-                throw reading.fail(glob.at(), Spelling.unknown("monitor", glob.value(), known));
-            }
-            chosen.addAll(matching);
+            chosen.putAll(Reading.need(reading.attempt(glob.at(), () -> rules.matching(glob.value()))));
         }
         if (chosen.isEmpty()) {
             throw reading.fail(own.at(), "\"monitors\" is missing, and no rule file of the same name has any");
         }
         return chosen;
-    }
-
-    /** The monitors of loads.yaml, for loads.test.yaml. */
-    private Set<String> siblings() {
-        String stem = stem(own.at().file());
-        return Subset.names(new RuleSet(
-                rules.monitors().stream()
-                        .filter(monitor -> stem(monitor.origin().file()).equals(stem))
-                        .toList(),
-                rules.families().stream()
-                        .filter(family -> stem(family.origin().file()).equals(stem))
-                        .toList(),
-                List.of()));
-    }
-
-    private static String stem(String file) {
-        return file.replaceFirst("(?i)(\\.test)?\\.ya?ml$", "");
     }
 
     private @Nullable String source() {
@@ -161,7 +141,7 @@ final class TestReader {
     }
 
     private <T> Stream<T> ofTested(Function<Monitor, T> ofMonitor, Function<Family, T> ofFamily) {
-        return Subset.each(Subset.of(rules, monitors::contains), ofMonitor, ofFamily);
+        return monitors.values().stream().flatMap(copies -> Subset.each(copies, ofMonitor, ofFamily));
     }
 
     private void step(Fields step) {
@@ -223,7 +203,7 @@ final class TestReader {
     }
 
     private @Nullable String monitor(Fields fields) {
-        return fields.attempt(MONITOR, name -> known("monitor", name, monitors));
+        return fields.attempt(MONITOR, name -> known("monitor", name, monitors.keySet()));
     }
 
     private String recipient(String typed) {
@@ -254,9 +234,8 @@ final class TestReader {
     /** Here a distance needs no plus sign. */
     private static Instant time(Fields fields, Field<String> field, Instant start) {
         return Reading.need(fields.attempt(field, text -> {
-            String distance = text.equals("0") ? "+0s" : "+" + text;
-            return Moments.instant(Moments.parse(
-                    !Moments.looksLikeOne(text) && Moments.looksLikeOne(distance) ? distance : text, start));
+            String signed = text.equals("0") ? "+0s" : Moments.isBareDistance(text) ? "+" + text : text;
+            return Moments.instant(Moments.parse(signed, start));
         }));
     }
 }

@@ -1,9 +1,10 @@
-package dev.belfry.engine.replay;
+package dev.belfry.engine.replay.ruletest;
 
 import dev.belfry.engine.alert.Alert;
 import dev.belfry.engine.alert.Effects;
-import dev.belfry.engine.replay.RuleTest.About;
-import dev.belfry.engine.replay.RuleTest.Told;
+import dev.belfry.engine.replay.Moments;
+import dev.belfry.engine.replay.ruletest.RuleTest.About;
+import dev.belfry.engine.replay.ruletest.RuleTest.Told;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.text.Text;
 import java.time.Instant;
