@@ -4,6 +4,7 @@ import dev.belfry.engine.delivery.Destinations;
 import dev.belfry.engine.schedule.Scheduler;
 import dev.belfry.engine.schedule.Slot;
 import dev.belfry.engine.support.DaemonThreads;
+import dev.belfry.engine.support.Words;
 import dev.belfry.rules.config.Action;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.Deferred;
@@ -11,8 +12,9 @@ import dev.belfry.rules.config.Secret;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.ProblemsException;
 import dev.belfry.rules.read.RuleFiles;
+import java.time.Clock;
 import java.time.Duration;
-import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,8 +47,8 @@ public final class Daemon implements AutoCloseable {
     public Daemon(Config config) {
         requireComplete(config);
         this.config = config;
-        this.engine =
-                new Engine(config, InstantSource.system(), Destinations::open, new Engine.Workers(rechecks, actions));
+        this.engine = new Engine(
+                config, Clock.tickMillis(ZoneOffset.UTC), Destinations::open, new Engine.Workers(rechecks, actions));
         this.scheduler = new Scheduler(engine.store().database(), engine::run);
         this.watcher = new RuleWatcher(config.rules(), this::load);
     }
@@ -103,8 +105,13 @@ public final class Daemon implements AutoCloseable {
     private void load(RuleFiles files) {
         engine.load(files);
         InForce inForce = engine.inForce();
-        int monitors = inForce.roster().all().size() + inForce.awaited().size();
-        LOG.info("{} {} in force, from {}", monitors, monitors == 1 ? "monitor is" : "monitors are", config.rules());
+        LOG.info(
+                "rules in force from {}: {}{}",
+                config.rules(),
+                Words.count(inForce.roster().all().size(), "monitor"),
+                inForce.awaited().isEmpty()
+                        ? ""
+                        : ", and " + inForce.awaited().size() + " whose for_each rows are yet to be read");
     }
 
     private void tick() {

@@ -123,6 +123,11 @@ public final class Engine implements AutoCloseable {
         guarded(rounds::takeOverAbandonedRules);
     }
 
+    /** Whether the configuration file has been changed to one that cannot run. The operators are told while it is so. */
+    public void setConfigRefused(boolean refused) {
+        housekeeping.setConfigRefused(refused);
+    }
+
     /** Drops the history that is past its retention. */
     public void prune() {
         guarded(() -> housekeeping.prune(now().minus(config.retention())));

@@ -24,12 +24,16 @@ final class Housekeeping {
     /** Shorter outages are what retries are for. */
     private static final Duration OUTAGE_WORTH_TELLING = Duration.ofMinutes(5);
 
+    private static final String CONFIG_REFUSED =
+            "the changed configuration was refused. The former one stays in force, but a restart would fail. The log has the cause";
+
     private final Store store;
     private final Courier courier;
     private final Evaluator evaluator;
     private final Bookkeeper bookkeeper;
     private final InstantSource clock;
     private final Map<Fault, Map<Key, String>> reported = new EnumMap<>(Fault.class);
+    private volatile boolean configRefused;
 
     Housekeeping(Store store, Courier courier, Evaluator evaluator, Bookkeeper bookkeeper, InstantSource clock) {
         this.store = store;
@@ -39,7 +43,12 @@ final class Housekeeping {
         this.clock = clock;
     }
 
+    void setConfigRefused(boolean refused) {
+        configRefused = refused;
+    }
+
     void reportFaults() {
+        report(Fault.CONFIG_REFUSED, configRefused ? Map.of(Key.EMPTY, CONFIG_REFUSED) : Map.of());
         report(Fault.DESTINATION_FAILING, failingDestinations());
         report(Fault.PROMISE_BROKEN, brokenPromises());
     }

@@ -41,10 +41,10 @@ class RunCommandTest {
             try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
                 cli.file("belfry.yaml", CONFIG.formatted(taken.getLocalPort()));
                 signal("HUP", daemon);
-                untilLogged("the former one stays", "is the address in use?", "ready");
+                untilLogged("the former one stays", "is the address in use?", "ready", "a restart would fail");
             }
             signal("HUP", daemon);
-            untilLogged("the former one stays", "ready", "starting again", "ready");
+            untilLogged("the former one stays", "ready", "starting again", "ready", "the configuration is in force");
 
             signal("TERM", daemon);
 

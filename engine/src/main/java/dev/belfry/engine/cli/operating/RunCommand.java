@@ -5,6 +5,7 @@ import dev.belfry.engine.cli.frame.Context;
 import dev.belfry.engine.cli.frame.Exit;
 import dev.belfry.engine.cli.frame.Subcommand;
 import dev.belfry.engine.daemon.Daemon;
+import dev.belfry.engine.daemon.Engine;
 import dev.belfry.engine.daemon.Systemd;
 import dev.belfry.engine.web.WebServer;
 import dev.belfry.rules.config.Config;
@@ -62,7 +63,9 @@ public final class RunCommand implements Subcommand {
             return Running.start(changed);
         } catch (IOException | RuntimeException e) {
             LOG.error("the changed configuration cannot start, so the former one stays: {}", e.getMessage());
-            return Running.start(former);
+            Running back = Running.start(former);
+            back.daemon().engine().setConfigRefused(true);
+            return back;
         }
     }
 
@@ -79,9 +82,10 @@ public final class RunCommand implements Subcommand {
                     systemd.stopping();
                     return false;
                 } else if (order == Signals.Order.RELOAD) {
-                    if (hasChanged(running.config(), context)) {
+                    if (hasChanged(daemon.engine(), context)) {
                         return true;
                     }
+                    LOG.info("keeping the configuration, and reading the rule files again");
                     daemon.reload();
                 } else if (daemon.engine().pulse().stall().isEmpty()) {
                     systemd.alive();
@@ -90,12 +94,14 @@ public final class RunCommand implements Subcommand {
         }
     }
 
-    private static boolean hasChanged(Config inUse, Context context) {
+    private static boolean hasChanged(Engine engine, Context context) {
         try {
             context.rereadConfig(RunCommand::requireFit);
-            return !context.config().equals(inUse);
+            engine.setConfigRefused(false);
+            return !context.config().equals(engine.config());
         } catch (ProblemsException | CommandException e) {
             LOG.error("the configuration stays as it was: {}", e.getMessage());
+            engine.setConfigRefused(true);
             return false;
         }
     }
