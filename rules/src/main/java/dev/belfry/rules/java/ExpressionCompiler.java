@@ -19,7 +19,7 @@ import org.eclipse.jdt.internal.compiler.problem.DefaultProblemFactory;
 
 /** Compiles expressions in memory with ECJ, which needs no JDK. */
 final class ExpressionCompiler {
-    private static final int MOST_CHARACTERS = 20_000;
+    static final int MOST_CHARACTERS = 20_000;
     private static final int BATCH = 200;
     private static final String SOURCE = """
             import dev.belfry.rules.java.*; import java.math.*; import java.time.*; import java.time.temporal.*;

@@ -24,7 +24,9 @@ public final class JavaVariables {
 
     /** @throws IllegalArgumentException if a variable is unknown, or its value cannot stand where it is used */
     public static String fill(String code, Map<String, @Nullable String> values) {
-        if (Variables.in(code).isEmpty()) {
+        // The compiler refuses what is too long, filled or not.
+        if (code.length() > ExpressionCompiler.MOST_CHARACTERS
+                || Variables.in(code).isEmpty()) {
             return code;
         }
         StringBuilder filled = new StringBuilder();

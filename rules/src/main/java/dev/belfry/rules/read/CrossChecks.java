@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /** Checks what rules say about each other. Of two rules that clash, the later one is at fault. */
 final class CrossChecks {
-    private static final int MAX_MONITORS = 100_000;
+    static final int MAX_MONITORS = 100_000;
 
     private final Config config;
     private final List<CompiledRule> rules;

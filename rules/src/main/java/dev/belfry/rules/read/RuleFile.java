@@ -24,14 +24,12 @@ import java.util.stream.Stream;
 /** One version of one rule file, taken apart into its sections. */
 final class RuleFile {
     private static final Shape SHAPE = new Shape();
-    private static final Field<List<Node>> MONITORS = SHAPE.optional(
-            "monitors", MonitorKeys.MONITOR.type().later().list(), "which table, what criteria and who to notify");
+    private static final Field<List<Node>> MONITORS =
+            SHAPE.optional("monitors", section(MonitorKeys.MONITOR), "which table, what criteria and who to notify");
     private static final Field<List<Node>> REPORTS =
-            SHAPE.optional("reports", ReportReader.SHAPE.type().later().list(), "tables that are sent on a schedule");
+            SHAPE.optional("reports", section(ReportReader.SHAPE), "tables that are sent on a schedule");
     private static final Field<List<Node>> TEMPLATES = SHAPE.optional(
-            "templates",
-            MonitorKeys.TEMPLATE.type().later().list(),
-            "named monitors with params, which any file may use");
+            "templates", section(MonitorKeys.TEMPLATE), "named monitors with params, which any file may use");
     private static final Field<Node> DEFAULTS =
             SHAPE.optional("defaults", MonitorKeys.DEFAULTS.type().later(), "keys for every monitor of this file");
 
@@ -68,6 +66,15 @@ final class RuleFile {
 
     Origin originOf(Mapping rule) {
         return new Origin(path, rule.at().line(), document.textOf(rule));
+    }
+
+    private static Type<List<Node>> section(Shape entry) {
+        return entry.type()
+                .later()
+                .list()
+                .where(
+                        entries -> entries.size() <= CrossChecks.MAX_MONITORS,
+                        "this lists more than 100,000, which is the limit");
     }
 
     private static List<Mapping> maps(Fields file, Field<List<Node>> section) {

@@ -28,7 +28,9 @@ public record RuleFiles(Map<String, String> rules, Map<String, String> tests, Ma
     private static final Pattern TEST = Pattern.compile("(?is).*\\.test\\.ya?ml");
 
     public static RuleFiles of(Map<String, String> rules) {
-        return new RuleFiles(new TreeMap<>(rules), Map.of(), Map.of());
+        Map<String, String> texts = new TreeMap<>(rules);
+        texts.replaceAll((path, text) -> TextFiles.composed(text));
+        return new RuleFiles(texts, Map.of(), Map.of());
     }
 
     /** Follows links and skips hidden entries, so a Kubernetes ConfigMap's files are each seen once. */
@@ -80,7 +82,8 @@ public record RuleFiles(Map<String, String> rules, Map<String, String> tests, Ma
                 report(file, "this link leads nowhere; repair or remove it");
             } else if (!isHidden(file) && YAML.matcher(path).matches()) {
                 try {
-                    (TEST.matcher(path).matches() ? found.tests : found.rules).put(path, TextFiles.read(file));
+                    (TEST.matcher(path).matches() ? found.tests : found.rules)
+                            .put(path, TextFiles.composed(TextFiles.read(file)));
                 } catch (IllegalArgumentException e) {
                     report(file, String.valueOf(e.getMessage()));
                 }

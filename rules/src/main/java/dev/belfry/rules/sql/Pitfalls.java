@@ -17,6 +17,9 @@ public final class Pitfalls {
     private static final Set<String> NO_COLUMNS = words("is not null true false in like ilike between distinct interval"
             + " current_date current_timestamp localtimestamp");
 
+    /** The time for each variable grows with the length of its condition. */
+    private static final int MOST_EXAMINED = 100;
+
     private Pitfalls() {}
 
     /** A variable that is a value where only a name makes sense: {@code count(${c})} counts every row. */
@@ -24,6 +27,7 @@ public final class Pitfalls {
         return IntStream.range(0, code.size())
                 // The first item of a list speaks for the rest.
                 .filter(i -> isValue(code.get(i)) && !code.is(i - 1, ","))
+                .limit(MOST_EXAMINED)
                 .filter(i -> isInName(code, i) || isAggregated(code, i) || isComparedWithConstant(code, i))
                 .mapToObj(i -> Variables.in(code.get(i).text()).get(0))
                 .findFirst();

@@ -30,7 +30,8 @@ import org.yaml.snakeyaml.reader.StreamReader;
 /** One YAML file as a tree of text. Its messages never quote a value, which may be a secret. */
 public final class Document {
     private static final int MAX_DEPTH = 32;
-    private static final int MAX_NODES = 2_000_000;
+    private static final int MAX_NODES = 1_000_000;
+    private static final int MAX_LINES = 1_000_000;
     private static final int MAX_LINE = 1_000_000;
 
     private static final Pattern LINE_COMMENT = Pattern.compile("(--|(?<!:)//).*+");
@@ -49,7 +50,7 @@ public final class Document {
     /** Mistakes go to the reading. */
     public Document(String file, String text, Reading reading) {
         this.file = file;
-        this.lines = text.lines().toList();
+        this.lines = text.lines().limit(MAX_LINES + 1).toList();
         this.reading = reading;
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Integer.MAX_VALUE);
@@ -70,7 +71,10 @@ public final class Document {
                 .stripIndent();
     }
 
-    private Node parse() {
+    private void requireReadableSize() {
+        if (lines.size() > MAX_LINES) {
+            throw reading.fail(Place.startOf(file), "the file has more than 1,000,000 lines; split it");
+        }
         for (int i = 0; i < lines.size(); i++) {
             // The scanner's time grows with the square of a value's length.
             if (lines.get(i).length() > MAX_LINE) {
@@ -78,6 +82,10 @@ public final class Document {
                         new Place(file, i + 1, 1), "the line is longer than 1,000,000 characters; break it up");
             }
         }
+    }
+
+    private Node parse() {
+        requireReadableSize();
         try {
             return onlyDocument();
         } catch (MarkedYAMLException e) {
@@ -148,7 +156,7 @@ public final class Document {
         nodes += more;
         if (nodes > MAX_NODES) {
             throw reading.fail(
-                    at, "the file holds more than 2,000,000 values, counting each use of an alias; split it");
+                    at, "the file holds more than 1,000,000 values, counting each use of an alias; split it");
         }
     }
 

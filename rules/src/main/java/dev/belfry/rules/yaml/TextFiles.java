@@ -8,8 +8,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.Normalizer;
 
-/** Reads a YAML file as editors save it: UTF-8, or UTF-16 with a byte order mark. */
+/** Reads a YAML file as editors save it: UTF-8, with or without a byte order mark. */
 public final class TextFiles {
     private static final int MAX_BYTES = 16 * 1024 * 1024;
 
@@ -26,8 +27,7 @@ public final class TextFiles {
             if (bytes.length > MAX_BYTES) {
                 throw new IllegalArgumentException("the file is larger than 16 MB; split it");
             }
-            boolean wide = bytes.length > 1 && bytes[0] + bytes[1] == (byte) 0xFF + (byte) 0xFE;
-            return (wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8)
+            return StandardCharsets.UTF_8
                     .newDecoder()
                     .decode(ByteBuffer.wrap(bytes))
                     .toString()
@@ -37,6 +37,11 @@ public final class TextFiles {
         } catch (IOException e) {
             throw new IllegalArgumentException("the file cannot be read: " + reason(e), e);
         }
+    }
+
+    /** The one spelling of accents that look alike. A path or a password has to stay as it was typed. */
+    public static String composed(String text) {
+        return Normalizer.normalize(text, Normalizer.Form.NFC);
     }
 
     public static String reason(IOException e) {

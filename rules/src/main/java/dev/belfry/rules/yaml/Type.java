@@ -62,7 +62,8 @@ public record Type<T>(BiFunction<Node, Reading, T> parser, Supplier<Map<String, 
                         T value = read(entry.value(), reading);
                         return value == null
                                 ? null
-                                : values.computeIfAbsent(entry.key().text(), name -> value);
+                                : values.computeIfAbsent(
+                                        TextFiles.composed(entry.key().text()), name -> value);
                     });
                     return Collections.unmodifiableMap(values);
                 },

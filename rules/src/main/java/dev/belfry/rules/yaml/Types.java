@@ -34,6 +34,9 @@ public final class Types {
     public static final Type<String> TEXT =
             ANY_TEXT.map(String::strip).where(text -> !text.isEmpty(), "the value is empty");
 
+    /** Text that refers to something by its name. */
+    public static final Type<String> REFERENCE = TEXT.map(TextFiles::composed);
+
     /** What a rule is called, which holds no variables. */
     public static final Type<String> NAME = RAW.map(typed -> name(typed.text()));
 

@@ -153,7 +153,7 @@ class MistakesTest {
         assertThat(Estate.problems(aliases.toString()))
                 .singleElement()
                 .asString()
-                .contains("more than 2,000,000 values");
+                .contains("more than 1,000,000 values");
         assertThat(Estate.problems("[".repeat(10_000)))
                 .singleElement()
                 .asString()

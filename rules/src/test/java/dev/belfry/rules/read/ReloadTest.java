@@ -130,14 +130,48 @@ class ReloadTest {
         String clean = Estate.file("what:\n  sql: |\n    a = 'é'\n    and b\nseverity: warning");
         String windows = "\uFEFF" + clean.replace("\n", "\r\n");
 
-        for (byte[] saved :
-                List.of(windows.getBytes(StandardCharsets.UTF_8), windows.getBytes(StandardCharsets.UTF_16LE))) {
-            Files.write(folder.resolve("rules.yaml"), saved);
+        for (String saved : List.of(windows, clean.replace("é", "e\u0301"))) {
+            Files.writeString(folder.resolve("rules.yaml"), saved);
             assertThat(Estate.READER.read(RuleFiles.scan(folder), Map.of()).strict())
                     .isEqualTo(Estate.rules(clean));
         }
         assertThat(Estate.monitor("What: {SQL: x}\nSeverity: WARNING").severity())
                 .isEqualTo(Severity.WARNING);
+    }
+
+    @Test
+    void aNameIsTheSameHoweverItsAccentsAreStored() {
+        var reader = new RuleReader(Estate.config("""
+        operators: [e\u0301quipe]
+        sources: {db: {type: duckdb, allowed_destinations: e\u0301quipe}}
+        destinations: {e\u0301quipe: {type: log}}
+        """, Map.of()));
+        String rule = "monitors: {name: e\u0301te\u0301 हिंदी, which: {table: t}, what: {sql: x}, who: équipe}";
+
+        assertThat(reader.read(RuleFiles.of(Map.of("a.yaml", rule)), Map.of())
+                        .strict()
+                        .monitors())
+                .extracting(Monitor::name)
+                .containsExactly("été हिंदी");
+    }
+
+    @Test
+    void anotherEncodingIsRefusedWithTheFix() throws IOException {
+        Files.writeString(folder.resolve("a.yaml"), "monitors: []", StandardCharsets.UTF_16);
+
+        assertThat(RuleFiles.scan(folder).unreadable().get("a.yaml").cause()).endsWith("save it as UTF-8");
+    }
+
+    @Test
+    void refusesMoreLinesOrEntriesThanAnyFolderNeeds() {
+        assertThat(Estate.problems("\n".repeat(1_000_001)))
+                .singleElement()
+                .asString()
+                .contains("1,000,000 lines");
+        assertThat(Estate.problems("monitors:\n" + "- a\n".repeat(100_001)))
+                .singleElement()
+                .asString()
+                .contains("100,000");
     }
 
     @Test

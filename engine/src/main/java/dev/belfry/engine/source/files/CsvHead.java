@@ -36,7 +36,7 @@ record CsvHead(char separator, List<List<String>> rows) {
             char c = line.charAt(i);
             if (quoted && line.startsWith("\"\"", i)) {
                 cell.append(line.charAt(i++));
-            } else if (c == '"' && (quoted || cell.toString().isBlank())) {
+            } else if (c == '"' && (quoted || startsCell(line, i, separator))) {
                 quoted = !quoted;
             } else if (c == separator && !quoted) {
                 cells.add(cell.toString().strip());
@@ -49,6 +49,29 @@ record CsvHead(char separator, List<List<String>> rows) {
             cells.add(cell.toString().strip());
         }
         return cells;
+    }
+
+    /** Whether a cell's quote is open at the end of a line. A quote within a bare cell, as in 5" disk, opens nothing. */
+    static boolean endsInQuotes(String line, char separator, boolean startsInQuotes) {
+        boolean quoted = startsInQuotes;
+        int doubled = -1;
+        for (int i = line.indexOf('"'); i >= 0; i = line.indexOf('"', i + 1)) {
+            if (quoted) {
+                quoted = false;
+                doubled = i + 1;
+            } else {
+                quoted = i == doubled || startsCell(line, i, separator);
+            }
+        }
+        return quoted;
+    }
+
+    private static boolean startsCell(String line, int at, char separator) {
+        int before = at - 1;
+        while (before >= 0 && line.charAt(before) == ' ') {
+            before--;
+        }
+        return before < 0 || line.charAt(before) == separator;
     }
 
     /** The index of the first line that is not empty or a title, or the number of lines if there is none. */

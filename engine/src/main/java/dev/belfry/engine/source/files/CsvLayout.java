@@ -52,8 +52,8 @@ record CsvLayout(char separator, int headerLine, List<String> header) implements
                     return lines.number() == headerLine || isEmpty(line) ? Line.NO_ROW : Line.TITLE;
                 }
                 boolean startsRow = !inQuotes;
-                inQuotes ^= hasOddQuotes(line);
-                if (startsRow && (isEmpty(line) || (header.size() > 1 && line.equals(headerText)))) {
+                inQuotes = CsvHead.endsInQuotes(line, separator, inQuotes);
+                if (startsRow && (isEmpty(line) || (header.size() > 1 && line.equalsIgnoreCase(headerText)))) {
                     return Line.NO_ROW;
                 }
                 if (header.isEmpty()) {
@@ -121,13 +121,5 @@ record CsvLayout(char separator, int headerLine, List<String> header) implements
             }
         }
         return true;
-    }
-
-    private static boolean hasOddQuotes(String line) {
-        boolean odd = false;
-        for (int i = line.indexOf('"'); i >= 0; i = line.indexOf('"', i + 1)) {
-            odd = !odd;
-        }
-        return odd;
     }
 }

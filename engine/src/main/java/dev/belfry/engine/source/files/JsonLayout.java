@@ -59,7 +59,8 @@ record JsonLayout() implements Layout {
                     .add("cells[" + (i + 1) + "]");
         }
         StringJoiner columns = new StringJoiner(", ").add("filename AS " + FILE);
-        spellings.forEach((key, cells) -> columns.add("coalesce(" + cells + ") AS " + Duck.name(key)));
+        // An accent that JSON wrote as an escape was not composed with the rest of its line.
+        spellings.forEach((key, cells) -> columns.add("nfc_normalize(coalesce(" + cells + ")) AS " + Duck.name(key)));
         List<String> pointers = keys.stream()
                 .map(key -> "/" + key.replace("~", "~0").replace("/", "~1"))
                 .toList();

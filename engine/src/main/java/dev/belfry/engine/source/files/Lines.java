@@ -51,9 +51,9 @@ final class Lines implements Closeable {
         return file;
     }
 
-    /** Up to this many of the next lines, which are still to be read afterwards. */
+    /** Up to this many of the next lines, or fewer if they are very long. They are still to be read afterwards. */
     List<String> peek(int count) throws IOException {
-        while (ahead.size() < count && readAhead()) {}
+        while (ahead.size() < count && ahead.stream().mapToInt(String::length).sum() < MAX_LENGTH && readAhead()) {}
         return ahead.stream().limit(count).toList();
     }
 

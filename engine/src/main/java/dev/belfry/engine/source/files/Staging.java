@@ -31,6 +31,8 @@ final class Staging {
     /** A copy is named after the place of its original in the list. */
     private static final int DIGITS = 8;
 
+    private static final int MAX_COLUMNS = 1_000;
+
     private static final Pattern WIDTH =
             Pattern.compile("(?s)CSV Error on Line: (\\d+).*Expected Number of Columns: (\\d+) Found: (\\d+)");
 
@@ -111,7 +113,8 @@ final class Staging {
     }
 
     private static Map<FileVersion, List<FileColumn>> stage(
-            Duck duck, Map<Layout, List<String>> layouts, Map<String, FileVersion> originals) throws SQLException {
+            Duck duck, Map<Layout, List<String>> layouts, Map<String, FileVersion> originals)
+            throws BadFile, SQLException {
         Map<String, List<FileColumn>> byCopy = new HashMap<>();
         StringJoiner selects =
                 new StringJoiner(" UNION ALL BY NAME ").add("SELECT '' AS " + Layout.FILE + " WHERE false");
@@ -119,6 +122,9 @@ final class Staging {
             Map<String, List<FileColumn>> found = group.getKey().fields(duck, group.getValue());
             List<FileColumn> all =
                     found.values().stream().flatMap(List::stream).distinct().toList();
+            if (FileColumn.merge(all.stream()).size() > MAX_COLUMNS) {
+                throw new BadFile("its files have more than 1,000 columns, which is the limit");
+            }
             byCopy.putAll(found);
             if (!all.isEmpty()) {
                 selects.add(group.getKey().select(group.getValue(), all));
@@ -138,18 +144,22 @@ final class Staging {
     private static BadFile worded(String said, String copy, Path file) {
         Matcher width = WIDTH.matcher(said);
         if (width.find()) {
+            int expected = Integer.parseInt(width.group(2));
+            String fix = expected == 1
+                    ? "keep at most 20 title lines above the header"
+                    : "give every row one for each column";
             return new BadFile(
-                    "line %s of %s has %s than the header's %s; give every row one for each column, and quote values that hold the separator"
+                    "line %s of %s has %s cells than the header's %s; %s, and quote values that hold the separator"
                             .formatted(
                                     width.group(1),
                                     file,
-                                    Integer.parseInt(width.group(3)) > Integer.parseInt(width.group(2))
-                                            ? "more cells"
-                                            : "fewer cells",
-                                    width.group(2)));
+                                    Integer.parseInt(width.group(3)) > expected ? "more" : "fewer",
+                                    expected,
+                                    fix));
         }
         String cause = said.replaceAll(
-                "(?s)(Possible (fixes|Solution)|\\nLINE \\d).*|(?-s:Original Line: .*)|^Invalid Input Error: ", "");
+                "(?s)(Possible (fixes|Solution)|Try auto-detecting|\\nLINE \\d).*|(?-s:Original Line: .*)|^Invalid Input Error: ",
+                "");
         return new BadFile("cannot read " + file + ": " + cause.replace(" in file \"" + copy + "\"", ""));
     }
 }

@@ -50,6 +50,16 @@ sealed interface TypedColumn {
         }
     }
 
+    /** JSON strings that look like numbers. They stay text, since a version or an id looks the same. */
+    record Quoted(FileColumn field) implements TypedColumn {
+        @Override
+        public Optional<String> explain(String failure, String sql) {
+            String why =
+                    "column %1$s is text because its numbers are in quotes; set the table's `types` to {%1$s: DOUBLE}, or use a cast";
+            return new Text(field, why.formatted(field.name())).explain(failure, sql);
+        }
+    }
+
     /** Without a value or a declared type it is a bare NULL, which DuckDB takes for whatever type is needed. */
     record Empty(FileColumn field, @Nullable String type) implements TypedColumn {
         @Override

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param commaSeen whether another column has decimal commas, so that a point may group thousands
  */
 record Typing(StagedColumn column, SourceConfig.FileTable config, boolean commaSeen) {
+    private static final Pattern NUMERIC = Pattern.compile("[-+]?[.\\d][\\d.,eE+-]*+");
+
     static List<TypedColumn> of(Duck duck, List<FileColumn> fields, SourceConfig.FileTable config) throws SQLException {
         List<TypedColumn> typed = new ArrayList<>();
         for (FileColumn field : fields) {
@@ -47,7 +50,14 @@ record Typing(StagedColumn column, SourceConfig.FileTable config, boolean commaS
             return new TypedColumn.Empty(field, declared);
         }
         List<Trial> trials = attempt(new Candidates(column, config, declared).list());
-        return trials.isEmpty() ? new TypedColumn.Text(field, null) : choose(trials);
+        return trials.isEmpty() ? text() : choose(trials);
+    }
+
+    private TypedColumn text() throws SQLException {
+        FileColumn field = column.field();
+        boolean quoted = field.holds() == FileColumn.Holds.STRINGS
+                && column.sample().stream().allMatch(NUMERIC.asMatchPredicate());
+        return quoted ? new TypedColumn.Quoted(field) : new TypedColumn.Text(field, null);
     }
 
     private @Nullable String declared() {

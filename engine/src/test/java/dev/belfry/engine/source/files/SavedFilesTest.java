@@ -17,6 +17,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -68,6 +70,7 @@ class SavedFilesTest {
                 "Job runs\n" + CLEAN,
                 "Job runs,,\nExported 2024-03-14, 09:00\n\n" + CLEAN,
                 CLEAN.replace("sync", "job,ended,seconds\nsync"),
+                CLEAN.replace("sync", "Job,Ended,Seconds\nsync"),
                 CLEAN + "Total,,1201.75\n\n",
                 CLEAN.replace(',', ';').replace('.', ',') + ";\"Grand Total:\";1.201,75",
                 CLEAN + "copy,2024-03-1",
@@ -200,6 +203,40 @@ class SavedFilesTest {
     }
 
     @Test
+    void aQuoteWithinABareCellHidesNoneOfTheLinesAfterIt() throws IOException {
+        open("job,error\nload,5\" disk\njob,error\nsync,\"a\n,\nb\"\ncop");
+        assertThat(lines(source, "SELECT error FROM runs")).containsExactly("5\" disk", "a\n,\nb");
+    }
+
+    @Test
+    void numbersInJsonStringsNameTheFix() throws IOException {
+        open("{\"job\": \"load\", \"seconds\": \"12.5\"}\n");
+        for (String sql : List.of("SELECT job, sum(seconds) FROM runs GROUP BY job", "FROM runs WHERE seconds > 5")) {
+            assertFails(() -> lines(source, sql), Kind.STATEMENT, "in quotes", "{seconds: DOUBLE}");
+        }
+    }
+
+    @Test
+    void numbersInJsonStringsAreReadAsTheirDeclaredType() throws IOException {
+        open("{\"seconds\": \"12.5\"}\n{\"seconds\": \"9\"}\n", null, null, Map.of("seconds", "DOUBLE"));
+        assertThat(lines(source, "SELECT max(seconds) FROM runs")).containsExactly("12.5");
+    }
+
+    @Test
+    void anAccentInAJsonEscapeIsComposedToo() throws IOException {
+        open("{\"job\": \"cafe\\u0301\"}\n");
+        assertThat(lines(source, "SELECT job FROM runs")).containsExactly("caf\u00e9");
+    }
+
+    @Test
+    void aTableHasAtMostAThousandColumns() throws IOException {
+        open(IntStream.rangeClosed(0, 1_000)
+                .mapToObj("{\"key%d\": 1}\n"::formatted)
+                .collect(Collectors.joining()));
+        assertFails(() -> lines(source, "SELECT count(*) FROM runs"), Kind.STATEMENT, "1,000 columns");
+    }
+
+    @Test
     void aHalfWrittenLineCountsOnceItIsComplete() throws IOException {
         open(CLEAN + "copy,2024-");
         assertThat(lines(source, "SELECT count(*) FROM runs")).containsExactly("2");
@@ -250,6 +287,7 @@ class SavedFilesTest {
                 List.of(CLEAN.replace("load", "\"load"), "quote"),
                 List.of(JSON.replace("1.5}", "1."), "line 1 of", "not a JSON object"),
                 List.of(JSON.replace("\"sync\"", "sync"), "Malformed JSON"),
+                List.of("Title\n".repeat(21) + CLEAN, "20 title lines"),
                 List.of("a\n" + "x".repeat(Lines.MAX_LENGTH + 1), "2,000,000"));
     }
 

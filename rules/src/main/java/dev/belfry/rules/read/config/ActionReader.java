@@ -1,7 +1,7 @@
 package dev.belfry.rules.read.config;
 
 import static dev.belfry.rules.yaml.Types.RAW;
-import static dev.belfry.rules.yaml.Types.TEXT;
+import static dev.belfry.rules.yaml.Types.REFERENCE;
 
 import dev.belfry.rules.config.Action;
 import dev.belfry.rules.config.SourceConfig;
@@ -19,7 +19,7 @@ import java.util.Map;
 /** Reads one of {@code actions}. */
 final class ActionReader {
     private static final Shape SHAPE = new Shape();
-    private static final Field<String> SOURCE = SHAPE.optional("source", TEXT, "a source marked writable");
+    private static final Field<String> SOURCE = SHAPE.optional("source", REFERENCE, "a source marked writable");
     private static final Field<Node.Scalar> SQL =
             SHAPE.optional("sql", RAW, "the statement to run; its variables are the alert's key");
     private static final Field<Node> HTTP =

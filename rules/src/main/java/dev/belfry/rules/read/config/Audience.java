@@ -19,7 +19,7 @@ import java.util.Map;
  */
 public record Audience(Map<String, DestinationConfig> destinations, List<SourceConfig> sources) {
     public static final Type<List<Located<Recipient>>> RECIPIENTS =
-            Types.TEXT.map(Recipient::parse).located().list();
+            Types.REFERENCE.map(Recipient::parse).located().list();
 
     public List<Recipient> check(List<Located<Recipient>> recipients, Reading reading) {
         List<Recipient> allowed = Reading.each(
@@ -61,7 +61,8 @@ public record Audience(Map<String, DestinationConfig> destinations, List<SourceC
                             ? " is a Slack webhook, which has one channel"
                             : " has no channels or addresses")
                     + "; write just " + name);
-        } else if (!address.matches("[#@]?[\\p{L}\\p{N}_.-]++") || !Globs.anyMatches(destination.allowed(), address)) {
+        } else if (!address.matches("[#@]?[\\p{L}\\p{M}\\p{N}_.-]++")
+                || !Globs.anyMatches(destination.allowed(), address)) {
             throw new IllegalArgumentException(
                     name + " may not post to \"" + address + "\"; its allowed_channels are " + destination.allowed());
         }

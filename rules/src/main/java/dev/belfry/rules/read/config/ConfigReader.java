@@ -1,6 +1,7 @@
 package dev.belfry.rules.read.config;
 
 import static dev.belfry.rules.yaml.Types.DATE;
+import static dev.belfry.rules.yaml.Types.REFERENCE;
 import static dev.belfry.rules.yaml.Types.SPAN;
 import static dev.belfry.rules.yaml.Types.TEXT;
 import static dev.belfry.rules.yaml.Types.ZONE;
@@ -74,7 +75,7 @@ public final class ConfigReader {
 
     private static final Shape WINDOW = new Shape();
     private static final Field<List<String>> MONITORS =
-            WINDOW.required("monitors", TEXT.list(), "names or globs of the monitors that keep quiet");
+            WINDOW.required("monitors", REFERENCE.list(), "names or globs of the monitors that keep quiet");
     private static final Field<String> CRON =
             WINDOW.required("cron", TEXT, "when the window opens, as five-field cron");
     private static final Field<Duration> FOR = WINDOW.required("for", SPAN, "how long it stays open");

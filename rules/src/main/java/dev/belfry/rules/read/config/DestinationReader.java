@@ -1,5 +1,6 @@
 package dev.belfry.rules.read.config;
 
+import static dev.belfry.rules.yaml.Types.REFERENCE;
 import static dev.belfry.rules.yaml.Types.TEXT;
 import static dev.belfry.rules.yaml.Types.integer;
 import static dev.belfry.rules.yaml.Types.keyword;
@@ -53,11 +54,11 @@ final class DestinationReader {
             SLACK.optional("webhook_url", Addresses.URL, "an incoming webhook, in place of token and channel");
     private static final Field<String> TOKEN = SLACK.optional("token", TEXT, "a bot token");
     private static final Field<String> CHANNEL =
-            SLACK.optional("channel", TEXT, "where the bot posts unless a rule chooses");
+            SLACK.optional("channel", REFERENCE, "where the bot posts unless a rule chooses");
     private static final Field<String> API_URL =
             SLACK.optional("api_url", Addresses.BASE_URL, "default https://slack.com/api");
     private static final Field<List<String>> CHANNELS = SLACK.optional(
-            "allowed_channels", TEXT.list(), "names or globs of the other channels that rules may choose");
+            "allowed_channels", REFERENCE.list(), "names or globs of the other channels that rules may choose");
 
     private static final Shape EMAIL = TYPES.add("email", COMMON);
     private static final Field<String> HOST = EMAIL.required("host", TEXT, "the SMTP server");

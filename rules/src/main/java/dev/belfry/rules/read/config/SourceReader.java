@@ -2,6 +2,7 @@ package dev.belfry.rules.read.config;
 
 import static dev.belfry.rules.yaml.Types.ANY_TEXT;
 import static dev.belfry.rules.yaml.Types.BOOLEAN;
+import static dev.belfry.rules.yaml.Types.REFERENCE;
 import static dev.belfry.rules.yaml.Types.SPAN;
 import static dev.belfry.rules.yaml.Types.TEXT;
 import static dev.belfry.rules.yaml.Types.integer;
@@ -42,7 +43,7 @@ final class SourceReader {
             COMMON.optional("properties", ANY_TEXT.byName(), "settings passed to the driver");
     private static final Field<List<Located<String>>> ALLOWED = COMMON.optional(
             "allowed_destinations",
-            TEXT.located().list(),
+            REFERENCE.located().list(),
             "names or globs of the destinations that its rules may use; default all");
     private static final Field<Boolean> WRITABLE =
             COMMON.optional("writable", BOOLEAN, "true opens it to actions and closes it to rules");
