@@ -10,6 +10,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 
@@ -20,9 +22,12 @@ import org.slf4j.LoggerFactory;
 final class Call<T> {
     private static final ExecutorService THREADS = Executors.newCachedThreadPool(new DaemonThreads("source-call"));
 
+    /** How long a caller waits for its own code to finish a row. A plugin's may never. */
+    private static final Duration LAST_ROW = Duration.ofSeconds(2);
+
     private final CompletableFuture<T> outcome = new CompletableFuture<>();
     private final CompletableFuture<Void> abandoned = new CompletableFuture<>();
-    private final Object handover = new Object();
+    private final Lock handover = new ReentrantLock();
     private volatile boolean handedOver;
 
     /** Waits for the task at most this long, and ignores how it ends. */
@@ -69,9 +74,18 @@ final class Call<T> {
     <E extends RuntimeException> E abandon(E failure) {
         outcome.completeExceptionally(failure);
         abandoned.complete(null);
-        // A row that is being handed over right now is the last.
-        synchronized (handover) {
-            return failure;
+        awaitLastRow();
+        return failure;
+    }
+
+    /** A row that is being handed over right now is the last. */
+    private void awaitLastRow() {
+        try {
+            if (handover.tryLock(LAST_ROW.toNanos(), TimeUnit.NANOSECONDS)) {
+                handover.unlock();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 
@@ -86,11 +100,14 @@ final class Call<T> {
 
     /** Runs the caller's own code, unless the caller has left. */
     void handOver(Runnable callersCode) {
-        synchronized (handover) {
+        handover.lock();
+        try {
             handedOver = true;
             if (!outcome.isDone()) {
                 callersCode.run();
             }
+        } finally {
+            handover.unlock();
         }
     }
 

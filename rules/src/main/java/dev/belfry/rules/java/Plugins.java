@@ -1,18 +1,23 @@
 package dev.belfry.rules.java;
 
 import java.io.IOException;
+import java.lang.reflect.Constructor;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Predicates in the operator's jars. They are trusted, so no allow-list or deadline applies. */
+/** Predicates in the operator's jars. They are trusted, so no allow-list applies. */
 final class Plugins {
     private final Path folder;
     private @Nullable ClassLoader jars;
@@ -27,15 +32,36 @@ final class Plugins {
             if (!RowPredicate.class.isAssignableFrom(type)) {
                 return new Prepared.Refused(name + " does not implement " + RowPredicate.class.getName());
             }
-            return new Prepared.Ready(
-                    type.asSubclass(RowPredicate.class).getConstructor().newInstance());
+            RowPredicate plugin =
+                    instantiate(type.asSubclass(RowPredicate.class).getConstructor());
+            return new Prepared.Ready(new WatchedPlugin(name, plugin, InstantSource.system()));
         } catch (ClassNotFoundException e) {
             return new Prepared.Refused("no jar in " + folder + " has the class " + name + "; jars are read at start");
-        } catch (NoSuchMethodException | IllegalAccessException | InstantiationException e) {
+        } catch (NoSuchMethodException e) {
             return new Prepared.Refused(name + " must be a public class with a public constructor without arguments");
-        } catch (ReflectiveOperationException | LinkageError | IOException e) {
-            return new Prepared.Refused("cannot load " + name + ": " + Objects.requireNonNullElse(e.getCause(), e));
+        } catch (TimeoutException e) {
+            return new Prepared.Refused("cannot load " + name + ": its constructor ran for over "
+                    + WatchedPlugin.PATIENCE.toSeconds() + "s");
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new PredicateException("the loading of " + name + " was cancelled", e);
+        } catch (ExecutionException | LinkageError | IOException e) {
+            return new Prepared.Refused("cannot load " + name + ": " + rootCause(e));
         }
+    }
+
+    /** On a thread of its own, so that one which hangs cannot stop rules from loading. */
+    private static RowPredicate instantiate(Constructor<? extends RowPredicate> constructor)
+            throws ExecutionException, InterruptedException, TimeoutException {
+        FutureTask<RowPredicate> made = new FutureTask<>(constructor::newInstance);
+        Thread thread = new Thread(made, "plugin-constructor");
+        thread.setDaemon(true);
+        thread.start();
+        return made.get(WatchedPlugin.PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    private static Throwable rootCause(Throwable failure) {
+        return failure.getCause() == null ? failure : rootCause(failure.getCause());
     }
 
     private ClassLoader jars() throws IOException {

@@ -30,7 +30,8 @@ sealed interface Prepared {
             } catch (StackOverflowError e) {
                 throw new PredicateException(
                         "the Java predicate ran out of stack; in a regular expression, write [ab]* for (a|b)*");
-            } catch (RuntimeException | LinkageError | AssertionError e) {
+            } catch (Exception | LinkageError | AssertionError e) {
+                // A plugin in Kotlin or Scala throws checked exceptions without declaring them.
                 throw new PredicateException("the Java predicate failed: " + e, e);
             }
         }
