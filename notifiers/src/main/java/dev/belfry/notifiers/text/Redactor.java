@@ -4,10 +4,12 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 
 /** Makes what a service or a library said fit to be a cause: one short line without the destination's secrets. */
 public final class Redactor {
     private static final int LENGTH = 300;
+    private static final int SHORTEST_DISTINCTIVE = 6;
 
     private final List<String> secrets;
 
@@ -23,7 +25,9 @@ public final class Redactor {
     public String clean(String text) {
         String result = text;
         for (String secret : secrets) {
-            result = result.replace(secret, "***");
+            // Inside a longer word, the mask of a very short secret would garble the text and so give it away.
+            String found = secret.length() < SHORTEST_DISTINCTIVE ? "(?<!\\p{Alnum})%s(?!\\p{Alnum})" : "%s";
+            result = result.replaceAll(found.formatted(Pattern.quote(secret)), "***");
         }
         return Text.line(result, LENGTH);
     }

@@ -61,7 +61,7 @@ public record Config(
     public String scrub(String text) {
         String clean = text;
         for (Secret secret : secrets) {
-            clean = clean.replace(secret.reveal(), secret.toString());
+            clean = secret.maskIn(clean);
         }
         return clean;
     }

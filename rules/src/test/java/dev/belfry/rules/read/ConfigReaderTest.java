@@ -222,4 +222,11 @@ class ConfigReaderTest {
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hunter2");
     }
+
+    @Test
+    void aVeryShortSecretIsMaskedOnlyWhereItStandsAlone() {
+        var config = Estate.config("state: {url: 'jdbc:postgresql://127.0.0.1/a', password: x}", Map.of());
+
+        assertThat(config.scrub("max(depth) is 5; password=x")).isEqualTo("max(depth) is 5; password=***");
+    }
 }
