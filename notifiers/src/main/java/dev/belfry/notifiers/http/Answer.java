@@ -26,6 +26,13 @@ public record Answer(
         return status / 100 == 2;
     }
 
+    /** As {@link #result}, for a service that never answers with a web page, as a proxy or a wrong URL may. */
+    public SendResult apiResult(String reason) {
+        return isSuccess() && body.stripLeading().startsWith("<")
+                ? new RetryLater("the answer is a web page, and not from " + service + ": check the URL and any proxy")
+                : result(reason);
+    }
+
     /**
      * What the status alone means.
      *

@@ -71,6 +71,6 @@ public final class PagerDutyNotifier implements Notifier {
     private SendResult post(Notification notification, Service service, Deadline deadline) {
         byte[] event = PagerDutyEvent.json(notification, service.routingKey());
         return (service.equals(configured) ? endpoint : service.endpoint())
-                .post(event, Map.of(), deadline, answer -> answer.result(answer.body()));
+                .post(event, Map.of(), deadline, answer -> answer.apiResult(answer.body()));
     }
 }

@@ -11,6 +11,7 @@ import dev.belfry.notifiers.SendResult.Rejected;
 import dev.belfry.notifiers.http.Deadline;
 import dev.belfry.notifiers.json.Json;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * last: an edit can be repeated, so a retry after half an attempt posts nothing twice.
  */
 public final class SlackBotNotifier implements Notifier {
+    /** The other fields of a message are arguments of a post only. */
+    private static final List<String> EDITABLE = List.of("text", "blocks", "parse");
+
     private final SlackApi api;
     private final String channel;
     private final Duration timeout;
@@ -78,7 +82,10 @@ public final class SlackBotNotifier implements Notifier {
 
     private SendResult continueThread(Notification notification, ObjectNode message, Parent parent, Deadline deadline) {
         Event event = notification.event();
-        ObjectNode edit = message.deepCopy().put("channel", parent.channel()).put("ts", parent.ts());
+        ObjectNode edit = message.deepCopy()
+                .retain(EDITABLE)
+                .put("channel", parent.channel())
+                .put("ts", parent.ts());
         SendResult edited = api.update(edit, deadline, answer -> parent.delivered());
         if (!(edited instanceof Delivered) || event == Event.ACKNOWLEDGE) {
             return edited;

@@ -39,6 +39,6 @@ public final class SlackWebhookNotifier implements Notifier {
 
     private static SendResult result(Answer answer) {
         String body = answer.body().strip();
-        return answer.result(ERROR_CODE.matcher(body).matches() ? body : "");
+        return answer.apiResult(ERROR_CODE.matcher(body).matches() ? body : "");
     }
 }

@@ -129,4 +129,11 @@ class PagerDutyNotifierTest extends HttpNotifierContract {
     private static List<String> paths() {
         return requests().stream().map(request -> request.getUrl()).toList();
     }
+
+    @Test
+    void aWebPageUnderHttp200IsNoDelivery() {
+        answer(status(200).withBody("<!DOCTYPE html><title>Sign in</title>"));
+
+        assertFails(send(Samples.of(TRIGGER), null), RetryLater.class, "web page");
+    }
 }

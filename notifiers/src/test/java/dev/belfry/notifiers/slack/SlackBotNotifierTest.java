@@ -144,6 +144,7 @@ class SlackBotNotifierTest extends HttpNotifierContract {
         String channel = body.path("channel").asText();
         String status = body.at("/blocks/0/text/text").asText().replace(" · load-late", "");
         if (url.equals("/api/chat.update")) {
+            assertThat(body.fieldNames()).toIterable().containsOnly("channel", "ts", "text", "blocks", "parse");
             return "edit " + channel + " " + body.path("ts").textValue() + ": " + status;
         }
         assertThat(url).isEqualTo("/api/chat.postMessage");

@@ -10,6 +10,7 @@ import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.notifiers.Notifier;
 import dev.belfry.notifiers.Samples;
 import dev.belfry.notifiers.SendResult.Rejected;
+import dev.belfry.notifiers.SendResult.RetryLater;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -59,5 +60,12 @@ class SlackWebhookNotifierTest extends HttpNotifierContract {
         var notifier = new SlackWebhookNotifier("services/" + SECRET, PATIENT);
 
         assertFails(notifier.send(Samples.of(Event.TRIGGER), null, null), Rejected.class, "not a valid http");
+    }
+
+    @Test
+    void aWebPageUnderHttp200IsNoDelivery() {
+        answer(status(200).withBody("<!DOCTYPE html><title>Sign in</title>"));
+
+        assertFails(send(Samples.of(Event.TRIGGER), null), RetryLater.class, "web page");
     }
 }
