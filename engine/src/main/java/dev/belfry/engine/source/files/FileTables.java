@@ -3,6 +3,7 @@ package dev.belfry.engine.source.files;
 import dev.belfry.engine.support.Folders;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.yaml.Spelling;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +18,7 @@ import java.util.regex.Pattern;
 import org.duckdb.DuckDBConnection;
 
 /** The file tables of one DuckDB. A table is brought up to date when a statement that may read it is about to run. */
-public final class FileTables implements java.io.Closeable {
+public final class FileTables implements Closeable {
     private static final Pattern NO_TABLE = Pattern.compile("Table with name (.+?) does not exist!");
 
     private final Path folder;

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
 /** An absolute path in which names may hold wildcards, and {@code **} stands for any depth of folders. */
 record Glob(String pattern) {
@@ -23,7 +24,7 @@ record Glob(String pattern) {
         Set<Path> found = new TreeSet<>();
         try {
             collect(Objects.requireNonNull(path.getRoot()), path, 0, found);
-        } catch (java.util.regex.PatternSyntaxException e) {
+        } catch (PatternSyntaxException e) {
             throw new BadFile(pattern + " is not a valid glob: " + e.getDescription());
         }
         if (found.isEmpty()) {

@@ -5,18 +5,15 @@ import static dev.belfry.engine.source.TestSources.lines;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.engine.source.Source;
 import dev.belfry.engine.source.SourceException.Kind;
-import dev.belfry.engine.source.Sources;
-import dev.belfry.engine.source.TestSources;
-import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.config.SourceConfig.FileTable;
-import dev.belfry.rules.sql.Syntax;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -24,29 +21,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which files a table has, and how it follows them. */
-class FileTablesTest {
-    @TempDir
-    Path home;
-
-    private Source source;
-
-    @AfterEach
-    void close() {
-        source.close();
-    }
-
+class FileTablesTest extends FileSourceFixture {
     @Test
     void aMistypedTableNamesTheOneThatWasMeant() throws IOException {
         open("", "job_runs", "runs.csv");
@@ -82,7 +66,7 @@ class FileTablesTest {
     @Test
     void anUnchangedFileIsNotReadAgain() throws IOException {
         Path old = write("1.csv", "n\n1\n");
-        java.nio.file.attribute.FileTime longAgo = java.nio.file.attribute.FileTime.from(Instant.EPOCH);
+        FileTime longAgo = FileTime.from(Instant.EPOCH);
         Files.setLastModifiedTime(old, longAgo);
         open("", "runs", "*.csv");
         assertThat(lines(source, "SELECT sum(n) FROM runs")).containsExactly("1");
@@ -180,7 +164,7 @@ class FileTablesTest {
             Files.move(
                     write("next", "n\n" + n + "\n-" + n + "\n"),
                     home.resolve("runs.csv"),
-                    java.nio.file.StandardCopyOption.ATOMIC_MOVE);
+                    StandardCopyOption.ATOMIC_MOVE);
             assertThat(lines(source, "SELECT max(n) FROM runs")).containsExactly(String.valueOf(n));
         }
         writing.set(false);
@@ -194,14 +178,7 @@ class FileTablesTest {
                     namesAndPaths[i],
                     FileTable.of(home.resolve(namesAndPaths[i + 1]).toString()));
         }
-        SourceConfig config = TestSources.source(
-                "logs", Syntax.DUCKDB, new SourceConfig.DuckDb(tables, write("setup.sql", setUp), Map.of()));
-        source = new Sources(TestSources.config(home, Set.of(), config)).get("logs");
-    }
-
-    private Path write(String name, String text) throws IOException {
-        Files.createDirectories(home.resolve(name).getParent());
-        return Files.writeString(home.resolve(name), text);
+        open(tables, setUp);
     }
 
     private void parquet(String name, String select) throws IOException, SQLException {

@@ -5,31 +5,25 @@ import static dev.belfry.engine.source.TestSources.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.source.Column;
-import dev.belfry.engine.source.Source;
 import dev.belfry.engine.source.SourceException.Kind;
-import dev.belfry.engine.source.TestSources;
-import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.config.SourceConfig.FileTable;
-import dev.belfry.rules.sql.Syntax;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files as people save them give the clean file's rows, or a message that names the cause. */
-class SavedFilesTest {
+class SavedFilesTest extends FileSourceFixture {
     private static final String CLEAN = """
             job,ended,seconds
             load,2024-03-01 14:05:00,1.5
@@ -39,16 +33,6 @@ class SavedFilesTest {
             {"job": "load", "ended": "2024-03-01T14:05:00", "seconds": 1.5}
             {"seconds": 1200.25, "job": "sync", "ended": "2024-03-13 00:30:00"}
             """;
-
-    @TempDir
-    Path home;
-
-    private Source source;
-
-    @AfterEach
-    void close() {
-        source.close();
-    }
 
     static Stream<String> variants() {
         return Stream.of(
@@ -146,7 +130,7 @@ class SavedFilesTest {
     void theOrderOfDayAndMonthIsNotCarriedOverToANewFile() throws IOException {
         open("job,day\nload,13/03/2024\n");
         assertThat(lines(source, "SELECT day FROM runs")).containsExactly("2024-03-13");
-        Files.writeString(home.resolve("runs.log"), "job,day\nloads,03/04/2024\n");
+        write("runs.log", "job,day\nloads,03/04/2024\n");
         assertFails(() -> lines(source, "SELECT day FROM runs"), Kind.STATEMENT, "date_format");
     }
 
@@ -161,7 +145,7 @@ class SavedFilesTest {
     void aCorrectedFileGetsItsTypesAnew() throws IOException {
         open("job,seconds\nload,12 s\n");
         assertFails(() -> lines(source, "SELECT avg(seconds) FROM runs"), Kind.STATEMENT, "VARCHAR");
-        Files.writeString(home.resolve("runs.log"), "job,seconds\nload,12\n");
+        write("runs.log", "job,seconds\nload,12\n");
         assertThat(lines(source, "SELECT avg(seconds) FROM runs")).containsExactly("12");
     }
 
@@ -211,7 +195,8 @@ class SavedFilesTest {
     @Test
     void numbersInJsonStringsNameTheFix() throws IOException {
         open("{\"job\": \"load\", \"seconds\": \"12.5\"}\n");
-        for (String sql : List.of("SELECT job, sum(seconds) FROM runs GROUP BY job", "FROM runs WHERE seconds > 5")) {
+        for (String sql :
+                List.of("SELECT job, sum(seconds) FROM runs GROUP BY job", "SELECT job FROM runs WHERE seconds > 5")) {
             assertFails(() -> lines(source, sql), Kind.STATEMENT, "in quotes", "{seconds: DOUBLE}");
         }
     }
@@ -240,7 +225,7 @@ class SavedFilesTest {
     void aHalfWrittenLineCountsOnceItIsComplete() throws IOException {
         open(CLEAN + "copy,2024-");
         assertThat(lines(source, "SELECT count(*) FROM runs")).containsExactly("2");
-        Files.writeString(home.resolve("runs.log"), "03-14 00:00:00,3\n", java.nio.file.StandardOpenOption.APPEND);
+        Files.writeString(home.resolve("runs.log"), "03-14 00:00:00,3\n", StandardOpenOption.APPEND);
         assertThat(lines(source, "SELECT count(*) FROM runs")).containsExactly("3");
     }
 
@@ -260,7 +245,7 @@ class SavedFilesTest {
                                 source,
                                 "SELECT count(*), avg(seconds), max(ended) FROM runs WHERE job = 'load' AND ended > TIMESTAMP '2024-03-01'"))
                 .containsExactly("0|null|null");
-        Files.writeString(home.resolve("runs.log"), CLEAN);
+        write("runs.log", CLEAN);
         assertThat(lines(source, "SELECT max(ended) FROM runs")).containsExactly("2024-03-13T00:30:00");
     }
 
@@ -328,9 +313,6 @@ class SavedFilesTest {
     }
 
     private void open(String text, String dateFormat, String decimal, Map<String, String> types) throws IOException {
-        FileTable table =
-                new FileTable(Files.writeString(home.resolve("runs.log"), text).toString(), dateFormat, decimal, types);
-        source = TestSources.open(TestSources.source(
-                "logs", Syntax.DUCKDB, new SourceConfig.DuckDb(Map.of("runs", table), null, Map.of())));
+        open(Map.of("runs", new FileTable(write("runs.log", text).toString(), dateFormat, decimal, types)), "");
     }
 }
