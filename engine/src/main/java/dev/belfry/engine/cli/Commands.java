@@ -75,7 +75,7 @@ final class Commands {
             new Listing("state", "Back up the state, or move it to PostgreSQL.", () -> new StateCommand()),
             new Listing("schema", "Print a JSON Schema, for completion in an editor.", () -> new SchemaCommand()),
             new Listing("completion", "Print a completion script for bash or zsh.", () -> new CompletionCommand()),
-            new Listing("help", "Show the options of a command.", () -> new CommandLine.HelpCommand()));
+            new Listing("help", "Show the options of a command.", () -> new HelpCommand()));
 
     private Commands() {}
 

@@ -54,16 +54,18 @@ class BacktestCommandTest {
     }
 
     @Test
-void chartsOnlyTheIncidentsOfTheKeyThatItNames() {
-Cli cli = cli(LATE.formatted("15m")).file("setup.sql", """
+    void chartsOnlyTheIncidentsOfTheKeyThatItNames() {
+        Cli cli = cli(LATE.formatted("15m")).file("setup.sql", """
         create table loads as select k, timestamptz '2024-03-01 10:00:00+00' + to_minutes(m) as ts
         from (select 'a', unnest([0, 30, 60, 75, 90, 105, 120]) union all select 'b', unnest([0, 15, 30, 45, 60, 75])) v(k, m)""");
 
-assertThat(cli.run("backtest", "--from", "2h").out()).contains("late [k=a]", "still open").containsPattern("firing  ·+█+·+█+·+\n");
-}
+        assertThat(cli.run("backtest", "--from", "2h").out())
+                .contains("late [k=a]", "still open")
+                .containsPattern("firing  ·+█+·+█+·+\n");
+    }
 
-@Test
-void comparesWithOtherRulesInMarkdownThatKeepsKeysAsText() {
+    @Test
+    void comparesWithOtherRulesInMarkdownThatKeepsKeysAsText() {
         Cli cli = cli(LATE.formatted("30m")).file("old/a.yaml", "monitors: " + LATE.formatted("15m"));
         String old = home.resolve("old").toString();
 
@@ -118,7 +120,7 @@ void comparesWithOtherRulesInMarkdownThatKeepsKeysAsText() {
 
         assertThat(ran.err()).contains("m on db failed 1 time from 2024-03-01T10:30:00Z");
         assertThat(ran.json().findValuesAsText("opened")).containsExactly("2024-03-01T10:15:00Z");
-assertThat(ran.json().findValuesAsText("severity")).containsExactly("critical");
+        assertThat(ran.json().findValuesAsText("severity")).containsExactly("critical");
         assertThat(ran.exit()).isEqualTo(Exit.FAILED);
     }
 

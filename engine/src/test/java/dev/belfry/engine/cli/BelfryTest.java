@@ -123,20 +123,20 @@ class BelfryTest {
     }
 
     @Test
-void connectingFindsASlipInShowOrInAReport() {
-cli.file("rules/a.yaml", RULES + """
+    void connectingFindsASlipInShowOrInAReport() {
+        cli.file("rules/a.yaml", RULES + """
             show: [tennant]
         reports:
           - {name: daily, every: 1d, window: 1d, which: {table: rnus}, who: oncall}
         """);
 
-assertRefused(cli.run("check", "--connect"), Exit.FAILED, "tennant");
-assertRefused(cli.run("check", "--connect"), Exit.FAILED, "a.yaml:11:1: daily on db: ");
-}
+        assertRefused(cli.run("check", "--connect"), Exit.FAILED, "tennant");
+        assertRefused(cli.run("check", "--connect"), Exit.FAILED, "a.yaml:11:1: daily on db: ");
+    }
 
-@Test
-void aSlipInAForEachIsToldOnce() {
-cli.file("rules/a.yaml", """
+    @Test
+    void aSlipInAForEachIsToldOnce() {
+        cli.file("rules/a.yaml", """
         monitors:
           - name: slow
             for_each: {rows: [{t: a}, {t: b}, {t: c}]}
@@ -145,22 +145,23 @@ cli.file("rules/a.yaml", """
             who: oncall
         """);
 
-for (Cli.Ran ran : List.of(cli.run("eval"), cli.run("check", "--connect"), cli.run("backtest"))) {
-assertRefused(ran, Exit.FAILED, "(the same for 2 more instances)");
-assertThat(ran.out() + ran.err()).doesNotContain("t=b", "reading ahead");
-}
-assertThat(cli.run("eval", "--json").json()).hasSize(3);
-}
+        for (Cli.Ran ran : List.of(cli.run("eval"), cli.run("check", "--connect"), cli.run("backtest"))) {
+            assertRefused(ran, Exit.FAILED, "(the same for 2 more instances)");
+            assertThat(ran.out() + ran.err()).doesNotContain("t=b", "reading ahead");
+        }
+        assertThat(cli.run("eval", "--json").json()).hasSize(3);
+    }
 
-@Test
-void aRuleFileStandsForItsMonitorsAndATimeMayCountFromNow() {
-cli.file("rules/b.yaml", RULES.replace("load-", "other-"));
+    @Test
+    void aRuleFileStandsForItsMonitorsAndATimeMayCountFromNow() {
+        cli.file("rules/b.yaml", RULES.replace("load-", "other-"));
 
-assertThat(cli.run("eval", "rules/a.yaml", "--at", "-2h")).isEqualTo(cli.run("eval", "load-*", "--at", "2024-03-01 10:00"));
-}
+        assertThat(cli.run("eval", "rules/a.yaml", "--at", "-2h"))
+                .isEqualTo(cli.run("eval", "load-*", "--at", "2024-03-01 10:00"));
+    }
 
-@Test
-void aTextColumnAsTimeIsExplained() {
+    @Test
+    void aTextColumnAsTimeIsExplained() {
         cli.file("rules/a.yaml", RULES.replace("time: ts", "time: tenant"));
 
         assertRefused(cli.run("eval", "load-late"), Exit.FAILED, "timestamp");
@@ -190,8 +191,8 @@ void aTextColumnAsTimeIsExplained() {
         assertThat(cli.run().exit()).isEqualTo(Exit.BAD_USAGE);
         assertThat(cli.run("eval", "--help").out()).contains("--at", "--config");
         assertThat(cli.run("help", "eval")).isEqualTo(cli.run("eval", "--help"));
-assertRefused(cli.run("check"), Exit.BAD_USAGE, "belfry init");
-assertThat(cli.run("completion").out()).contains("--connect", "complete -F");
+        assertRefused(cli.run("check"), Exit.BAD_USAGE, "belfry init");
+        assertThat(cli.run("completion").out()).contains("--connect", "complete -F");
         assertThat(cli.run("schema", "rules").json().at("/properties/monitors").isObject())
                 .isTrue();
         assertThat(cli.run("schema", "config").json().at("/properties/sources").isObject())

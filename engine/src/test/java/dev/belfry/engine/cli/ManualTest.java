@@ -1,9 +1,9 @@
 package dev.belfry.engine.cli;
 
-import dev.belfry.engine.replay.ruletest.TestFiles;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.cli.frame.GlobalOptions;
+import dev.belfry.engine.replay.ruletest.TestFiles;
 import dev.belfry.engine.support.TestRules;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Problem;

@@ -55,12 +55,16 @@ class SloCommandTest {
     }
 
     @Test
-void coversTheLastSevenDaysUnlessToldOtherwise() {
-assertThat(cli.run("slo", "fresh", "--at", "2024-03-20T12:00Z", "--json").json().findValuesAsText("day")).hasSize(7).startsWith("2024-03-14");
-}
+    void coversTheLastSevenDaysUnlessToldOtherwise() {
+        assertThat(cli.run("slo", "fresh", "--at", "2024-03-20T12:00Z", "--json")
+                        .json()
+                        .findValuesAsText("day"))
+                .hasSize(7)
+                .startsWith("2024-03-14");
+    }
 
-@Test
-void saysWhatIsWrong() {
+    @Test
+    void saysWhatIsWrong() {
         assertThat(slo("late").err()).contains("has no \"slo\"");
         assertThat(slo("broken").exit()).isEqualTo(Exit.FAILED);
         assertThat(cli.run("slo", "fresh", "--from", "2024-03-02", "--to", "2024-03-01")

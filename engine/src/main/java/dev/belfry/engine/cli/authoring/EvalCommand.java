@@ -1,6 +1,5 @@
 package dev.belfry.engine.cli.authoring;
 
-import dev.belfry.rules.model.Severity;
 import dev.belfry.engine.cli.frame.Context;
 import dev.belfry.engine.cli.frame.Exit;
 import dev.belfry.engine.cli.frame.Selection;
@@ -15,26 +14,26 @@ import dev.belfry.notifiers.text.Text;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.RuleSet;
+import dev.belfry.rules.model.Severity;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 public final class EvalCommand implements Subcommand {
-    
 
     record Result(
             String monitor,
             String source,
             Key key,
-            Verdict.Status status, @Nullable Severity severity,
+            Verdict.Status status,
+            @Nullable Severity severity,
             @Nullable BigDecimal value,
             String message,
             @Nullable String grade) {}
@@ -58,8 +57,9 @@ public final class EvalCommand implements Subcommand {
         (context.json() ? run.faults() : Alike.once(oncePerDeadSource(run.faults())))
                 .forEach(fault -> results.add(result(context, fault)));
 
-        long errors =
-                results.stream().filter(result -> result.status() == Verdict.Status.ERROR).count();
+        long errors = results.stream()
+                .filter(result -> result.status() == Verdict.Status.ERROR)
+                .count();
         long alerts =
                 results.stream().filter(result -> result.severity() != null).count();
         if (context.json()) {
@@ -79,7 +79,8 @@ public final class EvalCommand implements Subcommand {
                 id.name(),
                 id.source(),
                 id.instance().with(verdict.key()),
-                verdict.status(), verdict.severity(),
+                verdict.status(),
+                verdict.severity(),
                 verdict.value(),
                 evidence.message(),
                 evidence.grade());
@@ -87,7 +88,15 @@ public final class EvalCommand implements Subcommand {
 
     private static Result result(Context context, Instances.Fault fault) {
         MonitorId id = fault.id();
-        return new Result(id.name(), id.source(), id.instance(), Verdict.Status.ERROR, null, null, context.scrub(fault.cause()), null);
+        return new Result(
+                id.name(),
+                id.source(),
+                id.instance(),
+                Verdict.Status.ERROR,
+                null,
+                null,
+                context.scrub(fault.cause()),
+                null);
     }
 
     private static List<Instances.Fault> oncePerDeadSource(List<Instances.Fault> faults) {
@@ -110,7 +119,8 @@ public final class EvalCommand implements Subcommand {
         results.stream()
                 .sorted(Comparator.comparing(
                         result -> result.severity() != null || result.status() == Verdict.Status.ERROR))
-                .forEach(result -> table.row(Text.lowerCase(result.status()),
+                .forEach(result -> table.row(
+                        Text.lowerCase(result.status()),
                         result.severity(),
                         result.monitor(),
                         result.source(),

@@ -1,18 +1,25 @@
 package dev.belfry.engine.cli.frame;
 
-import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TimesTest {
-private static final Instant NOW = Instant.parse("2024-03-01T02:00:00Z");
-
+    private static final Instant NOW = Instant.parse("2024-03-01T02:00:00Z");
 
     @ParameterizedTest
-    @ValueSource(strings = {"2024-03-01", "2024-03-01T00:00:00Z", "2024-03-01 00:00", "2024-03-01T09:00+09:00", "1 Mar 2024", "-2h"})
+    @ValueSource(
+            strings = {
+                "2024-03-01",
+                "2024-03-01T00:00:00Z",
+                "2024-03-01 00:00",
+                "2024-03-01T09:00+09:00",
+                "1 Mar 2024",
+                "-2h"
+            })
     void aTimeWithoutAnOffsetIsUtc(String text) {
         assertThat(Times.instant(text, NOW)).isEqualTo("2024-03-01T00:00:00Z");
     }
