@@ -25,6 +25,12 @@ def mixed(choose: random.Random) -> Check:
     return Check("big", where, measure, choose.choice([1, 1, 2, 3, 6, 12, 24, 72]), NEVER)
 
 
+def beside_indexed(where: str) -> list[Check]:
+    """One monitor that reads its whole window, and 11 of the same window whose few rows an index finds."""
+    rare = [Check("ranged", f"rows_loaded between {900 * i} and {900 * i + 5}", "count(*)", 120, NEVER) for i in range(11)]
+    return [Check("ranged", where, "avg(duration_s)", 120, NEVER), *rare]
+
+
 def in_java(name: str, seconds: int) -> dict:
     test = f'row.text("status").equals("failed") && row.number("duration_s") > {seconds}'
     return {"name": name, "which": {"table": "million"}, "what": {"java": test}, "every": f"{EVERY}s"}
@@ -34,12 +40,15 @@ def run(session: Session) -> None:
     postgres, choose = Postgres(session), random.Random(1)
     postgres.sql(jobs.table("big", 5_000_000, days=75) + "create index on big (tenant, job, finished_at); analyze big;")
     postgres.sql(jobs.table("million", 1_000_000) + "".join(jobs.table(f"small{i}", 1_000, days=2) for i in range(200)))
+    postgres.sql(jobs.table("ranged", 1_000_000, days=10) + "create index on ranged (rows_loaded); analyze ranged;")
     sparse = [("count(*)", 24), ("max(duration_s)", 24), ("avg(duration_s)", 720), ("count(*)", 1), (None, 48)]
     workloads = {
         "200 monitors of mixed predicates and windows": [mixed(choose) for _ in range(200)],
         "5 monitors on an indexed table of 5 million rows": [
             Check("big", f"tenant = 't{i}' and job = 'j{i}'", measure, hours, NEVER) for i, (measure, hours) in enumerate(sparse)
         ],
+        "11 ranges that an index serves, beside a monitor of every row": beside_indexed("true"),
+        "The same, beside a monitor of most rows": beside_indexed("status <> 'failed'"),
         "200 tables of 1,000 rows": [Check(f"small{i}", "status = 'failed'", "count(*)", 24, NEVER) for i in range(200)],
         "10 Java predicates over a million rows, against the same tests in SQL": [
             Check("million", f"status = 'failed' and duration_s > {300 + i}", "count(*)", 10_000, 0) for i in range(10)

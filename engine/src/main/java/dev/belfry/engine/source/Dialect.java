@@ -22,6 +22,11 @@ public interface Dialect {
     /** Whether the database finds rows through indexes, where a warehouse scans columns. */
     boolean hasIndexes();
 
+    /** Null if the database cannot be asked what a SELECT would cost. */
+    default @Nullable Explain explain() {
+        return null;
+    }
+
     /** A typed literal for any value that {@link ResultRow#value} gives. Times keep their microseconds. */
     String literal(@Nullable Object value);
 

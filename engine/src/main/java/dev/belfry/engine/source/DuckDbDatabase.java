@@ -98,12 +98,21 @@ final class DuckDbDatabase implements Database {
         Properties properties = Drivers.properties(
                 config,
                 Map.of(
-                        "autoinstall_known_extensions", "false",
-                        "autoload_known_extensions", "false",
-                        "allow_persistent_secrets", "false",
-                        "memory_limit", "1GB",
-                        "temp_directory", files.folder().resolve("spill").toString(),
-                        "file_search_path", home.toString()));
+                        "autoinstall_known_extensions",
+                        "false",
+                        "autoload_known_extensions",
+                        "false",
+                        "allow_persistent_secrets",
+                        "false",
+                        "memory_limit",
+                        "1GB",
+                        // It divides a neighbour's SUM to get an AVG, which changes the last digit.
+                        "disabled_optimizers",
+                        "aggregate_function_rewriter",
+                        "temp_directory",
+                        files.folder().resolve("spill").toString(),
+                        "file_search_path",
+                        home.toString()));
         DuckDBConnection root = null;
         try {
             root = (DuckDBConnection) Drivers.connect(

@@ -94,8 +94,10 @@ final class JdbcSource implements Source {
 
     /** Rules are checked as they load. This checks what is really sent, whoever put it together. */
     private String oneRead(String sql) {
+        Explain explain = dialect().explain();
+        String prefix = explain != null && sql.startsWith(explain.prefix()) ? explain.prefix() : "";
         try {
-            return AuthorSql.query(config.syntax(), sql);
+            return prefix + AuthorSql.query(config.syntax(), sql.substring(prefix.length()));
         } catch (IllegalArgumentException e) {
             throw failures.of(Kind.STATEMENT, "", e);
         }

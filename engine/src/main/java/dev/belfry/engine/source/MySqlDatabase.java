@@ -49,7 +49,7 @@ final class MySqlDatabase implements Database {
         for (String mode : UNWANTED_MODES) {
             modes = "REPLACE(" + modes + ", '" + mode + "', '')";
         }
-        return "SET time_zone = '+00:00', sql_mode = %s /*!50708 , max_execution_time = %s */ /*M! , max_statement_time = %s */"
+        return "SET time_zone = '+00:00', div_precision_increment = 4, sql_mode = %s /*!50708 , max_execution_time = %s */ /*M! , max_statement_time = %s */"
                 .formatted(modes, backstop.toMillis(), backstop.toSeconds());
     }
 }

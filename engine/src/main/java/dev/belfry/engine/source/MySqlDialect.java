@@ -2,11 +2,28 @@ package dev.belfry.engine.source;
 
 import dev.belfry.rules.sql.Syntax;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 
 final class MySqlDialect extends AnsiDialect {
     @Override
     public Syntax syntax() {
         return Syntax.MYSQL;
+    }
+
+    /** The cost is the number of rows to examine, which is NULL if there are none. */
+    @Override
+    public Explain explain() {
+        return new Explain("EXPLAIN FORMAT=TRADITIONAL ", row -> {
+            int rows = row.columns().stream().map(Column::name).toList().indexOf("rows");
+            return rows >= 0 && "SUBQUERY".equals(row.text(1))
+                    ? Optional.of(new Explain.Cost(number(row, 0), number(row, rows)))
+                    : Optional.empty();
+        });
+    }
+
+    private static long number(ResultRow row, int column) {
+        return Long.parseLong(Objects.requireNonNullElse(row.text(column), "0"));
     }
 
     @Override

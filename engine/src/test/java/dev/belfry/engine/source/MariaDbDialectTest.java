@@ -5,7 +5,6 @@ import static dev.belfry.engine.source.TestSources.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.rules.config.SourceConfig;
-import dev.belfry.rules.sql.Syntax;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import org.junit.jupiter.api.AfterAll;
@@ -22,7 +21,7 @@ class MariaDbDialectTest extends DialectContract {
     SourceConfig database(String setUp) throws Exception {
         server = new TestMariaDb(folder);
         server.execute(setUp);
-        return TestSources.source("db", Syntax.MYSQL, TestSources.jdbc(server.url()));
+        return server.source("db");
     }
 
     @AfterAll

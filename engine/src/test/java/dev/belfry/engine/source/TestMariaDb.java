@@ -3,6 +3,8 @@ package dev.belfry.engine.source;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.sql.Syntax;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -15,14 +17,14 @@ import java.util.Objects;
 import java.util.Properties;
 
 /** The machine's own MariaDB program, run on loopback with its data in a temporary folder. */
-final class TestMariaDb implements AutoCloseable {
+public final class TestMariaDb implements AutoCloseable {
     private static final Path SERVER = Path.of("/usr/sbin/mariadbd");
 
     private final Process process;
     private final String url;
 
     /** Skips the test if MariaDB is not installed, except in CI. */
-    TestMariaDb(Path folder) throws IOException {
+    public TestMariaDb(Path folder) throws IOException {
         assumeTrue(
                 Files.isExecutable(SERVER) || "true".equals(System.getenv("CI")),
                 "MariaDB is not installed (apt-get install mariadb-server)");
@@ -51,12 +53,16 @@ final class TestMariaDb implements AutoCloseable {
                 .start();
     }
 
+    public SourceConfig source(String name) {
+        return TestSources.source(name, Syntax.MYSQL, TestSources.jdbc(url));
+    }
+
     String url() {
         return url;
     }
 
     /** Waits until the server is up, and runs the statements. */
-    void execute(String sql) throws SQLException {
+    public void execute(String sql) throws SQLException {
         String direct = url.replace("mysql", "mariadb") + "&allowMultiQueries=true";
         try (Connection connection = await().atMost(Duration.ofSeconds(30))
                 .ignoreExceptions()

@@ -24,6 +24,7 @@ public final class History {
     private final Map<Key, @Nullable Reading[]> readings;
     private final Set<Key> older;
     private final BitSet blurred;
+    private final boolean additive;
     private final Map<Key, Judge> judges = new HashMap<>();
 
     // Every run asks the same until the next period closes, so these are kept for as long as that period is judged.
@@ -36,8 +37,15 @@ public final class History {
      * @param readings null where a period has no rows
      * @param older the keys that have rows from before the timeline
      * @param blurred the periods whose rows cannot be told from those of another
+     * @param additive whether the measure is 0 for a period without rows
      */
-    public History(NumberedPeriods timeline, Map<Key, @Nullable Reading[]> readings, Set<Key> older, BitSet blurred) {
+    public History(
+            NumberedPeriods timeline,
+            Map<Key, @Nullable Reading[]> readings,
+            Set<Key> older,
+            BitSet blurred,
+            boolean additive) {
+        this.additive = additive;
         this.blurred = blurred;
         this.timeline = timeline;
         this.readings = readings;
@@ -101,7 +109,7 @@ public final class History {
                     periods == null ? new Reading[timeline.size()] : periods,
                     periods != null && older.contains(key),
                     blurred,
-                    Additive.is(criterion.measure()));
+                    additive);
             return Judge.of(new JudgedKey(monitor, criterion.measure(), key, series), criterion);
         });
     }

@@ -1,10 +1,12 @@
 package dev.belfry.engine.plan.batch;
 
 import dev.belfry.engine.plan.Statement;
+import dev.belfry.engine.plan.measure.Call;
 import dev.belfry.engine.plan.rolling.RollingWindows;
 import dev.belfry.engine.plan.scan.Aggregation;
 import dev.belfry.engine.plan.scan.Fusion;
 import dev.belfry.engine.plan.scan.Scan;
+import dev.belfry.engine.plan.scan.Tuple;
 import dev.belfry.engine.plan.session.Catalog;
 import dev.belfry.engine.plan.session.Session;
 import dev.belfry.engine.plan.session.SharedStatement;
@@ -40,7 +42,7 @@ final class ScanStatements {
     List<SharedStatement<Aggregation>> plan(List<Aggregation> aggregations) {
         List<SharedStatement<Aggregation>> statements = new ArrayList<>();
         List<Scan> small = new ArrayList<>();
-        for (Scan scan : new Fusion(session).scans(aggregations)) {
+        for (Scan scan : new Fusion(session.dialect()).scans(aggregations)) {
             if (scan.first().canRoll()) {
                 statements.add(new SharedStatement<>(scan.aggregations(), () -> {
                     if (!windows.answer(scan, session)) {
@@ -113,7 +115,7 @@ final class ScanStatements {
     private static Stream<Catalog.Probe> probes(Scan scan) {
         Stream<String> measures = scan.cells().stream()
                 .map(Scan.Cell::measure)
-                .filter(measure -> !measure.soleFunction().equals("count"))
+                .filter(measure -> measure.soleCall().filter(Call::counts).isEmpty())
                 .map(measure -> measure.sql(""));
         Table table = scan.first().table();
         return Stream.concat(table.keys().stream(), measures).map(sql -> new Catalog.Probe(table.monitor(), sql));
@@ -141,7 +143,7 @@ final class ScanStatements {
                     scans.get(branch).collect(row, groups.get(branch));
                 });
         for (int i = 0; i < scans.size(); i++) {
-            scans.get(i).deliver(groups.get(i), List::get);
+            scans.get(i).deliver(groups.get(i));
         }
     }
 
@@ -161,7 +163,7 @@ final class ScanStatements {
         int tag = 0;
         for (Scan probe : probes) {
             int end = tag + 1 + probe.cells().size();
-            probe.deliver(Map.of(new Scan.Group(List.of(), List.of()), cells.subList(tag + 1, end)), List::get);
+            probe.deliver(Map.of(new Scan.Group(Tuple.EMPTY, List.of()), cells.subList(tag + 1, end)));
             tag = end;
         }
     }

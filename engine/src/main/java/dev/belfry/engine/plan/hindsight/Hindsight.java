@@ -9,9 +9,11 @@ import dev.belfry.engine.plan.Statement;
 import dev.belfry.engine.plan.hindsight.ReadAhead.Declined;
 import dev.belfry.engine.plan.hindsight.SlabReader.Content;
 import dev.belfry.engine.plan.hindsight.SlabReader.Wanted;
+import dev.belfry.engine.plan.measure.Call;
 import dev.belfry.engine.plan.measure.Formula;
 import dev.belfry.engine.plan.measure.Measure;
 import dev.belfry.engine.plan.measure.Merging;
+import dev.belfry.engine.plan.measure.Undecided;
 import dev.belfry.engine.plan.read.Aggregates;
 import dev.belfry.engine.plan.read.Readers;
 import dev.belfry.engine.plan.read.SqlReadings;
@@ -102,11 +104,9 @@ public final class Hindsight implements Readings {
                 request.answer(reading);
             }
             return reading != null;
-        } catch (Declined | ArithmeticException | IllegalStateException e) {
+        } catch (Declined | Undecided | IllegalStateException e) {
             if (e.getMessage() != null) {
-                slow.putIfAbsent(
-                        request.monitor().name(),
-                        e instanceof Declined ? e.getMessage() : "only the database can work out its measure");
+                slow.putIfAbsent(request.monitor().name(), e.getMessage());
             }
             return false;
         } catch (RuntimeException e) {
@@ -167,7 +167,12 @@ public final class Hindsight implements Readings {
                         need.span(),
                         at,
                         (key, parts) -> values.put(
-                                key, Aggregates.number(formula.value(place -> parts[place]), need.measure())));
+                                key,
+                                Aggregates.number(
+                                        formula.value(
+                                                place -> parts[place],
+                                                need.monitor().what()),
+                                        need.measure())));
         return capped(values);
     }
 
@@ -195,7 +200,7 @@ public final class Hindsight implements Readings {
         return reading;
     }
 
-    private ReadAhead readAhead(Monitor monitor, Content content, List<Measure.Call> calls) {
+    private ReadAhead readAhead(Monitor monitor, Content content, List<Call> calls) {
         return readAheads.computeIfAbsent(
                 new Topic(monitor.id(), content), topic -> new ReadAhead(monitor, content, calls, terms));
     }

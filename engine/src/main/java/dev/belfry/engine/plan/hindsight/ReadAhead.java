@@ -3,7 +3,7 @@ package dev.belfry.engine.plan.hindsight;
 import dev.belfry.engine.criteria.Span;
 import dev.belfry.engine.plan.hindsight.SlabReader.Content;
 import dev.belfry.engine.plan.hindsight.SlabReader.Wanted;
-import dev.belfry.engine.plan.measure.Measure;
+import dev.belfry.engine.plan.measure.Call;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -54,7 +54,7 @@ final class ReadAhead {
 
     private final Monitor monitor;
     private final Content content;
-    private final List<Measure.Call> calls;
+    private final List<Call> calls;
     private final Terms terms;
     private @Nullable Held held;
     private @Nullable String failure;
@@ -71,7 +71,7 @@ final class ReadAhead {
 
     private @Nullable Instant lastEnd;
 
-    ReadAhead(Monitor monitor, Content content, List<Measure.Call> calls, Terms terms) {
+    ReadAhead(Monitor monitor, Content content, List<Call> calls, Terms terms) {
         this.monitor = monitor;
         this.content = content;
         this.calls = calls;

@@ -157,9 +157,8 @@ final class Slab {
         private @Nullable Object[] sum(@Nullable Object[] some, @Nullable Object[] others) {
             @Nullable Object[] all = new Object[some.length];
             for (int i = 0; i < all.length; i++) {
-                Object a = some[i];
-                Object b = others[i];
-                all[i] = a == null ? b : b == null ? a : Merging.merged(functions.get(i), a, b);
+
+                all[i] = Merging.merged(functions.get(i), some[i], others[i]);
             }
             return all;
         }

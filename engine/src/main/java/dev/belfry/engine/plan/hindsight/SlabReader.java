@@ -6,7 +6,8 @@ import dev.belfry.engine.criteria.WatchedKeys;
 import dev.belfry.engine.plan.Request;
 import dev.belfry.engine.plan.batch.Batch;
 import dev.belfry.engine.plan.batch.RowRead;
-import dev.belfry.engine.plan.measure.Measure;
+import dev.belfry.engine.plan.measure.Call;
+import dev.belfry.engine.plan.measure.Merging;
 import dev.belfry.engine.plan.read.Predicates;
 import dev.belfry.engine.plan.scan.Aggregation;
 import dev.belfry.engine.plan.session.Table;
@@ -57,7 +58,7 @@ final class SlabReader {
     record Wanted(
             Monitor monitor,
             Content content,
-            List<Measure.Call> calls,
+            List<Call> calls,
             Span span,
             @Nullable Grid grid) implements Need<Slab> {
 
@@ -97,20 +98,20 @@ final class SlabReader {
                 switch (wanted.content()) {
                     case NEWEST -> List.of("max");
                     case NEWEST_MATCHES, MATCHES -> TIME_AND_COUNT;
-                    case MEASURE ->
-                        wanted.calls().stream().map(Measure.Call::function).toList();
+                    case MEASURE -> wanted.calls().stream().map(Call::function).toList();
                 });
-        table.query(sql(wanted, table) + (first == keys ? "" : "\nORDER BY " + (keys + 1)), MAX_CELLS, row -> {
-            @Nullable Object[] parts = new Object[row.columns().size() - first];
-            Arrays.setAll(parts, i -> row.value(first + i));
-            if (timed && parts[0] != null) {
-                parts[0] = instant(Sql.integer(parts[0]), time, wanted.span());
-            }
-            if (!timed || parts[0] != null) {
-                slab.add(table.key(row, 0), first == keys ? 0 : Sql.integer(row.value(keys)), parts);
-            }
-        });
-
+        List<Column> columns =
+                table.query(sql(wanted, table) + (first == keys ? "" : "\nORDER BY " + (keys + 1)), MAX_CELLS, row -> {
+                    @Nullable Object[] parts = new Object[row.columns().size() - first];
+                    Arrays.setAll(parts, i -> row.value(first + i));
+                    if (timed && parts[0] != null) {
+                        parts[0] = instant(Sql.integer(parts[0]), time, wanted.span());
+                    }
+                    if (!timed || parts[0] != null) {
+                        slab.add(table.key(row, 0), first == keys ? 0 : Sql.integer(row.value(keys)), parts);
+                    }
+                });
+        Merging.requireMergeable(wanted.calls(), columns);
         return slab;
     }
 

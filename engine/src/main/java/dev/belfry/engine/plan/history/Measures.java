@@ -6,6 +6,7 @@ import dev.belfry.engine.criteria.history.History;
 import dev.belfry.engine.criteria.history.HistoryNeed;
 import dev.belfry.engine.criteria.history.series.NumberedPeriods;
 import dev.belfry.engine.criteria.history.series.Reading;
+import dev.belfry.engine.plan.measure.Measure;
 import dev.belfry.engine.plan.read.Aggregates;
 import dev.belfry.engine.plan.session.Table;
 import dev.belfry.engine.plan.sql.Sql;
@@ -38,7 +39,7 @@ final class Measures {
     /** The periods from {@code freshFrom} on were read at {@code readAt}, and all of them at {@code wholeAt}. */
     private record Kept(History history, Instant wholeAt, Instant readAt, Instant freshFrom) {
         static Kept nothing(HistoryNeed.Measures need, Table table) {
-            History empty = new History(need.timeline(need.from()), Map.of(), Set.of(), new BitSet());
+            History empty = new History(need.timeline(need.from()), Map.of(), Set.of(), new BitSet(), false);
             return new Kept(empty, table.at(), table.at(), need.from());
         }
 
@@ -111,7 +112,12 @@ final class Measures {
         Set<Key> known = new HashSet<>(older);
         known.addAll(kept.history().readings().keySet());
         older.addAll(older(readings, known, table, timeline));
-        History history = new History(timeline, readings, older, new Buckets(timeline, table.time()).blurred());
+        History history = new History(
+                timeline,
+                readings,
+                older,
+                new Buckets(timeline, table.time()).blurred(),
+                measure(need, table).isAdditive());
         return new Kept(history, first == 0 ? table.at() : kept.wholeAt(), table.at(), timeline.start(first));
     }
 
@@ -128,7 +134,7 @@ final class Measures {
         List<String> groups =
                 Stream.concat(table.keys().stream(), Stream.of(bucket)).toList();
         String sql = Sql.grouped(
-                table.dialect().syntax(), groups, List.of(Aggregates.sql(table, measure)), table.rows(span));
+                table.dialect().syntax(), groups, List.of(measure(need, table).sql("")), table.rows(span));
         int keys = table.keys().size();
         table.query(sql, (long) WatchedKeys.MAX_KEYS * timeline.size(), row -> {
             long period = Sql.integer(row.value(keys));
@@ -168,6 +174,10 @@ final class Measures {
             }
             return new Reading[timeline.size()];
         });
+    }
+
+    private static Measure measure(HistoryNeed.Measures need, Table table) {
+        return Measure.of(table.dialect().syntax(), need.criterion().measure());
     }
 
     private static boolean hasAny(@Nullable Reading[] readings, int from, int to) {

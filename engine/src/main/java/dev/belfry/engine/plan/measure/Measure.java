@@ -6,30 +6,13 @@ import dev.belfry.rules.sql.Token;
 import dev.belfry.rules.sql.Tokens;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An aggregate expression, and as much as is plainly understood of it. Those that give the same SQL are equal. */
 public final class Measure {
     private static final LruCache<Text, Measure> PARSED = new LruCache<>();
-
-    /** These skip NULL, so hiding a row's argument hides the row. */
-    private static final Set<String> AGGREGATES = Set.of(
-            "count",
-            "sum",
-            "avg",
-            "min",
-            "max",
-            "count_if",
-            "countif",
-            "median",
-            "stddev",
-            "stddev_pop",
-            "stddev_samp",
-            "variance",
-            "var_pop",
-            "var_samp");
 
     /** Any other word might be an aggregate that we do not know. */
     private static final Set<String> SCALARS = Set.of(
@@ -69,23 +52,6 @@ public final class Measure {
             "not",
             "is");
 
-    /** @param filter a FILTER clause, or empty */
-    public record Call(String function, boolean distinct, String argument, String filter) {
-        public String sql(String condition) {
-            String value = condition.isEmpty()
-                    ? argument
-                    : "CASE WHEN " + condition + " THEN " + (argument.equals("*") ? "1" : argument) + " END";
-            String call =
-                    function.toUpperCase(Locale.ROOT) + "(" + (distinct ? "DISTINCT " : "") + value + ")" + filter;
-            // On Snowflake and DuckDB, it can be NULL when no row meets the condition.
-            return function.equals("count_if") ? "COALESCE(" + call + ", 0)" : call;
-        }
-
-        Call as(String other) {
-            return new Call(other, distinct, argument, filter);
-        }
-    }
-
     private record Text(Syntax syntax, String sql) {}
 
     private final String typed;
@@ -97,14 +63,17 @@ public final class Measure {
 
     private final boolean groupable;
     private final boolean understood;
+    private final boolean additive;
     private final @Nullable Formula formula;
 
     private Measure(Text text) {
         Tokens code = Tokens.of(text.syntax(), text.sql());
         typed = text.sql();
         groupable = !code.has("select") && !code.has("over");
-        understood = groupable && parse(code, calls, around);
-        formula = understood && code.isSteady() ? Formula.of(text.syntax(), around, calls) : null;
+        understood = split(code) && groupable;
+        Term term = TermParser.parse(text.syntax(), around, calls);
+        additive = term != null && term.isTotal();
+        formula = term != null && understood && code.isSteady() ? Formula.of(text.syntax(), term) : null;
         plain = sql("");
     }
 
@@ -127,11 +96,16 @@ public final class Measure {
         return formula;
     }
 
-    /** The aggregate function, if one call is all there is; else empty. */
-    public String soleFunction() {
+    /** Whether it is a count or a sum, for which a period without rows is 0. It may be scaled, rounded or added up. */
+    public boolean isAdditive() {
+        return additive;
+    }
+
+    /** The aggregate, if one call is all there is. */
+    public Optional<Call> soleCall() {
         return understood && calls.size() == 1 && around.stream().allMatch(String::isBlank)
-                ? calls.get(0).function()
-                : "";
+                ? Optional.of(calls.get(0))
+                : Optional.empty();
     }
 
     /**
@@ -139,42 +113,41 @@ public final class Measure {
      * might divide by zero.
      */
     public String sql(String condition) {
-        if (!soleFunction().isEmpty()) {
+        if (soleCall().isPresent()) {
             return calls.get(0).sql(condition);
         }
         StringBuilder text = new StringBuilder(understood ? around.get(0) : typed);
         for (int i = 0; understood && i < calls.size(); i++) {
             text.append(calls.get(i).sql(condition)).append(' ').append(around.get(i + 1));
         }
-        return "CASE WHEN " + new Call("count", false, "*", "").sql(condition) + " > 0 THEN ("
+        return "CASE WHEN " + Call.COUNT.sql(condition) + " > 0 THEN ("
                 + text.toString().strip() + ") END";
     }
 
-    private static boolean parse(Tokens code, List<Call> calls, List<String> around) {
+    /** Finds the calls and the text around them. False if there is anything else that might be an aggregate. */
+    private boolean split(Tokens code) {
+        boolean known = true;
         int start = 0;
         for (int i = 0; i < code.size(); ) {
-            if (AGGREGATES.contains(code.lower(i)) && code.is(i + 1, "(")) {
+            if (Call.isKnown(code.lower(i)) && code.is(i + 1, "(")) {
                 int close = code.closing(i + 1);
                 int end = code.is(close + 1, "filter") && code.is(close + 2, "(") ? code.closing(close + 2) : close;
                 boolean distinct = code.is(i + 2, "distinct");
                 Tokens argument = code.slice(distinct ? i + 3 : i + 2, close);
-                if (end == code.size() || !isOneValue(argument)) {
-                    return false;
-                }
                 String filter =
                         end == close ? "" : " " + code.slice(close + 1, end + 1).text();
+                known &= isOneValue(argument);
                 around.add(code.text(start, i));
                 calls.add(new Call(code.lower(i), distinct, argument.text(), filter));
                 i = end + 1;
                 start = i;
-            } else if (code.get(i).kind() == Token.Kind.SYMBOL || code.isDigits(i) || SCALARS.contains(code.lower(i))) {
-                i++;
             } else {
-                return false;
+                known &= code.get(i).kind() == Token.Kind.SYMBOL || code.isDigits(i) || SCALARS.contains(code.lower(i));
+                i++;
             }
         }
         around.add(code.text(start, code.size()));
-        return !calls.isEmpty();
+        return known && !calls.isEmpty();
     }
 
     private static boolean isOneValue(Tokens argument) {

@@ -1,5 +1,6 @@
 package dev.belfry.engine.plan.measure;
 
+import dev.belfry.engine.source.Column;
 import java.math.BigDecimal;
 import java.text.Normalizer;
 import java.time.Instant;
@@ -7,16 +8,23 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Puts partial aggregates together as the database would have. */
 public final class Merging {
+    /** Sums of floating-point numbers depend on the order of the rows. */
+    private static final double TOLERANCE = 1e-6;
+
     private static final Pattern MARKS = Pattern.compile("\\p{M}");
 
     private Merging() {}
 
-    public static Object merged(String function, Object a, Object b) {
+    public static @Nullable Object merged(String function, @Nullable Object a, @Nullable Object b) {
+        if (a == null || b == null) {
+            return a == null ? b : a;
+        }
         if (function.equals("min") || function.equals("max")) {
             return (compare(a, b) < 0) == function.equals("min") ? a : b;
         }
@@ -24,6 +32,31 @@ public final class Merging {
             return x.add(y);
         }
         return number(a) + number(b);
+    }
+
+    /**
+     * PostgreSQL adds up REAL with seven digits but averages it with sixteen, so partial sums give neither.
+     *
+     * @param columns of a result that ends with the calls. A dry run has none
+     */
+    public static void requireMergeable(List<Call> calls, List<Column> columns) {
+        for (int i = 0; i < calls.size() && !columns.isEmpty(); i++) {
+            if (calls.get(i).function().equals("sum")
+                    && columns.get(columns.size() - calls.size() + i).type().equals("float4")) {
+                throw new IllegalStateException("sums of type real are too coarse to merge");
+            }
+        }
+    }
+
+    /** Whether two readings of an aggregate differ at most by the noise of floating point. */
+    public static boolean isSame(@Nullable Object a, @Nullable Object b) {
+        return Objects.equals(a, b)
+                || (a instanceof BigDecimal x && b instanceof BigDecimal y && x.compareTo(y) == 0)
+                || (a instanceof Double p && b instanceof Double q && isClose(p, q));
+    }
+
+    static boolean isClose(double a, double b) {
+        return Math.abs(a - b) <= TOLERANCE * Math.max(1, Math.abs(a));
     }
 
     private static int compare(Object a, Object b) {

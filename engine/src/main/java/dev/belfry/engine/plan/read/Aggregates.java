@@ -38,16 +38,11 @@ public final class Aggregates {
     static void overNoRows(Request<Need.OverNoRows, Optional<Number>> request, Table table, Batch batch) {
         String sql = request.need().measure();
         Measure measure = Measure.of(table.dialect().syntax(), sql);
-        switch (measure.soleFunction()) {
-            case "count", "count_if", "countif" -> request.answer(Optional.of(BigDecimal.ZERO));
-            case "" -> batch.alone(request, () -> measure.isGroupable() ? remembered(table, sql) : ask(table, sql));
-            default -> request.answer(Optional.empty());
-        }
-    }
-
-    /** The measure as it is sent for a group of rows. */
-    public static String sql(Table table, String measure) {
-        return Measure.of(table.dialect().syntax(), measure).sql("");
+        measure.soleCall()
+                .ifPresentOrElse(
+                        call -> request.answer(call.counts() ? Optional.of(BigDecimal.ZERO) : Optional.empty()),
+                        () -> batch.alone(
+                                request, () -> measure.isGroupable() ? remembered(table, sql) : ask(table, sql)));
     }
 
     /** A measure's value, which must be a number or NULL. */

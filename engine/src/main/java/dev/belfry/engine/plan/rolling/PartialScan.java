@@ -2,17 +2,17 @@ package dev.belfry.engine.plan.rolling;
 
 import dev.belfry.engine.criteria.Span;
 import dev.belfry.engine.plan.Statement;
+import dev.belfry.engine.plan.measure.Call;
 import dev.belfry.engine.plan.measure.Formula;
-import dev.belfry.engine.plan.measure.Measure;
 import dev.belfry.engine.plan.measure.Merging;
 import dev.belfry.engine.plan.scan.Scan;
 import dev.belfry.engine.plan.session.Session;
 import dev.belfry.engine.plan.session.SharedStatement;
 import dev.belfry.engine.plan.sql.Sql;
 import dev.belfry.engine.plan.sql.TimeColumn;
+import dev.belfry.engine.source.Column;
 import dev.belfry.engine.source.Dialect;
 import dev.belfry.engine.support.Lists;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,10 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** A scan that gives partial aggregates for each bucket of time, and the way to put them together again. */
 final class PartialScan {
 
-    /** Sums of floating-point numbers depend on the order of the rows. */
-    private static final double TOLERANCE = 1e-6;
-
-    private record Part(Measure.Call call, String condition) {}
+    private record Part(Call call, String condition) {}
 
     private final Scan scan;
     private final long width;
@@ -66,7 +63,7 @@ final class PartialScan {
                 .map(bounds -> scan.select(bucket, true, aggregates, List.of(bounds)))
                 .collect(Collectors.joining("\nUNION ALL\n"));
         Map<Long, Map<Scan.Group, List<@Nullable Object>>> buckets = new HashMap<>();
-        session.send(
+        List<Column> columns = session.send(
                 new Statement(
                         sql,
                         RollingWindows.MAX_GROUPS,
@@ -74,6 +71,7 @@ final class PartialScan {
                         SharedStatement.monitors(scan.aggregations())),
                 row -> scan.collect(
                         row, buckets.computeIfAbsent(Sql.integer(row.value(0)), unused -> new HashMap<>())));
+        Merging.requireMergeable(parts.stream().map(Part::call).toList(), columns);
         return buckets;
     }
 
@@ -94,8 +92,8 @@ final class PartialScan {
         }
         scan.deliver(
                 groups,
-                (values, cell) -> formula(scan.cells().get(cell))
-                        .value(place -> values.get(places.get(cell).get(place))));
+                (values, cell, judge) -> formula(scan.cells().get(cell))
+                        .value(place -> values.get(places.get(cell).get(place)), judge));
     }
 
     static boolean agree(Map<Scan.Group, List<@Nullable Object>> before, Map<Scan.Group, List<@Nullable Object>> now) {
@@ -104,27 +102,15 @@ final class PartialScan {
                     List<@Nullable Object> values = now.get(group.getKey());
                     return values != null
                             && IntStream.range(0, values.size())
-                                    .allMatch(i -> isSame(group.getValue().get(i), values.get(i)));
+                                    .allMatch(
+                                            i -> Merging.isSame(group.getValue().get(i), values.get(i)));
                 });
-    }
-
-    private static boolean isSame(@Nullable Object a, @Nullable Object b) {
-        return Objects.equals(a, b)
-                || (a instanceof BigDecimal x && b instanceof BigDecimal y && x.compareTo(y) == 0)
-                || (a instanceof Double p
-                        && b instanceof Double q
-                        && Math.abs(p - q) <= TOLERANCE * Math.max(1, Math.abs(p)));
     }
 
     private List<@Nullable Object> merged(List<@Nullable Object> some, List<@Nullable Object> others) {
         List<@Nullable Object> values = new ArrayList<>(parts.size());
         for (int i = 0; i < parts.size(); i++) {
-            Object a = some.get(i);
-            Object b = others.get(i);
-            values.add(
-                    a == null
-                            ? b
-                            : b == null ? a : Merging.merged(parts.get(i).call().function(), a, b));
+            values.add(Merging.merged(parts.get(i).call().function(), some.get(i), others.get(i)));
         }
         return values;
     }

@@ -2,6 +2,7 @@ package dev.belfry.engine.plan.rolling;
 
 import dev.belfry.engine.criteria.Span;
 import dev.belfry.engine.plan.Readings;
+import dev.belfry.engine.plan.measure.Undecided;
 import dev.belfry.engine.plan.scan.Scan;
 import dev.belfry.engine.plan.session.Session;
 import dev.belfry.engine.plan.session.SharedStatement;
@@ -78,7 +79,7 @@ public final class RollingWindow {
         try {
             partial.deliver(groups(partial, scan, session));
             return true;
-        } catch (ArithmeticException e) {
+        } catch (Undecided e) {
             return false;
         } catch (RuntimeException e) {
             boolean unreachable =

@@ -23,7 +23,7 @@ record AggregationSet(
         Span span,
         List<Filter.Operand> lifted,
         List<String> pinned,
-        Map<List<String>, List<Aggregation>> aggregations) {
+        Map<Tuple, List<Aggregation>> aggregations) {
 
     /** An index answers this few faster one by one than any scan would, and no index makes them slow. */
     private static final int MAX_PROBES = 8;
@@ -85,10 +85,10 @@ record AggregationSet(
                 pinned,
                 Lists.grouped(
                         aggregations,
-                        aggregation -> lifted.stream()
+                        aggregation -> new Tuple(lifted.stream()
                                 .map(operand -> Objects.requireNonNull(
                                         aggregation.filter().equalities().get(operand)))
-                                .toList()));
+                                .toList())));
     }
 
     /** A span that is not much shorter is left whole, since it may then share a scan. */

@@ -2,8 +2,8 @@ package dev.belfry.engine.plan.scan;
 
 import dev.belfry.engine.criteria.Span;
 import dev.belfry.engine.plan.measure.Measure;
-import dev.belfry.engine.plan.session.Session;
 import dev.belfry.engine.plan.sql.Filter;
+import dev.belfry.engine.source.Dialect;
 import dev.belfry.engine.support.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,13 +33,14 @@ public final class Fusion {
 
     private final boolean indexed;
 
-    public Fusion(Session session) {
-        this.indexed = session.dialect().hasIndexes();
+    public Fusion(Dialect dialect) {
+        this.indexed = dialect.hasIndexes();
     }
 
     public List<Scan> scans(List<Aggregation> aggregations) {
         return Lists.grouped(AggregationSet.of(aggregations, indexed), this::company).values().stream()
                 .flatMap(company -> pack(company).stream())
+                .flatMap(sets -> indexed ? IndexedConditions.part(sets).stream() : Stream.of(sets))
                 .map(Scan::new)
                 .toList();
     }
@@ -91,7 +92,7 @@ public final class Fusion {
                 .allMatch(set -> AggregationSet.seconds(hull) <= AggregationSet.seconds(set.span()) * stretch)) {
             return false;
         }
-        Set<List<String>> tuples = Scan.tuples(sets);
+        Set<Tuple> tuples = Scan.tuples(sets);
         return LiftedColumns.fits(tuples)
                 && sets.stream().allMatch(set -> set.aggregations().size() * LEAST_SHARE >= tuples.size());
     }

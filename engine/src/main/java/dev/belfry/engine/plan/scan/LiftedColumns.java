@@ -25,10 +25,10 @@ final class LiftedColumns {
     private static final int MAX_LITERALS = 2_500;
 
     private final List<String> columns;
-    private final Set<List<String>> tuples;
+    private final Set<Tuple> tuples;
     private final List<List<String>> literals;
 
-    LiftedColumns(List<Filter.Operand> lifted, Set<List<String>> tuples) {
+    LiftedColumns(List<Filter.Operand> lifted, Set<Tuple> tuples) {
         this.columns = lifted.stream().map(Filter.Operand::column).toList();
         this.tuples = tuples;
         this.literals = IntStream.range(0, columns.size())
@@ -37,14 +37,17 @@ final class LiftedColumns {
     }
 
     /** Whether one statement can hold them. */
-    static boolean fits(Set<List<String>> tuples) {
+    static boolean fits(Set<Tuple> tuples) {
         return tuples.size() <= MAX_LITERALS
-                || IntStream.range(0, tuples.iterator().next().size())
+                || IntStream.range(0, tuples.iterator().next().literals().size())
                         .allMatch(i -> literals(tuples, i).size() <= MAX_LITERALS);
     }
 
-    private static List<String> literals(Collection<List<String>> tuples, int column) {
-        return tuples.stream().map(tuple -> tuple.get(column)).distinct().toList();
+    private static List<String> literals(Collection<Tuple> tuples, int column) {
+        return tuples.stream()
+                .map(tuple -> tuple.literals().get(column))
+                .distinct()
+                .toList();
     }
 
     List<String> columns() {
@@ -58,8 +61,8 @@ final class LiftedColumns {
             return lists(tuples);
         }
         int fewest = literals.indexOf(Collections.min(literals, Comparator.comparing(List::size)));
-        Collection<List<List<String>>> branches =
-                Lists.grouped(tuples, tuple -> tuple.get(fewest)).values();
+        Collection<List<Tuple>> branches =
+                Lists.grouped(tuples, tuple -> tuple.literals().get(fewest)).values();
         return branches.size() > MAX_BRANCHES
                 ? lists(tuples)
                 : List.of(Sql.anyOf(branches.stream()
@@ -85,15 +88,15 @@ final class LiftedColumns {
         return selected;
     }
 
-    List<String> tuple(ResultRow row, int first) {
+    Tuple tuple(ResultRow row, int first) {
         List<String> tuple = new ArrayList<>(columns.size());
         for (int i = 0; i < columns.size(); i++) {
             tuple.add(literals.get(i).get(number(row, first + 2 * i) * side(i) + number(row, first + 2 * i + 1)));
         }
-        return tuple;
+        return new Tuple(tuple);
     }
 
-    private List<String> lists(Collection<List<String>> wanted) {
+    private List<String> lists(Collection<Tuple> wanted) {
         return IntStream.range(0, columns.size())
                 .mapToObj(i -> in(columns.get(i), literals(wanted, i)))
                 .toList();

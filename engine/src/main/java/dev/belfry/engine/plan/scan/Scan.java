@@ -6,15 +6,14 @@ import dev.belfry.engine.plan.session.Table;
 import dev.belfry.engine.plan.sql.Sql;
 import dev.belfry.engine.source.ResultRow;
 import dev.belfry.engine.support.Lists;
+import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +26,23 @@ public final class Scan {
     public record Cell(Measure measure, String condition) {}
 
     /** One row's identity: the literals that it equals, and its values of {@code by}. */
-    public record Group(List<String> tuple, List<@Nullable String> key) {}
+    public record Group(Tuple tuple, List<@Nullable String> key) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Group group && key.equals(group.key) && tuple.equals(group.tuple);
+        }
+
+        @Override
+        public int hashCode() {
+            return Tuple.hash(tuple.hashCode(), key);
+        }
+    }
+
+    /** Works out one of a group's cells from what was read of the group, for a criterion to judge. */
+    public interface CellValue {
+        @Nullable
+        Object of(List<@Nullable Object> read, int cell, Criterion judge);
+    }
 
     private final List<AggregationSet> sets;
     private final Table table;
@@ -47,8 +62,7 @@ public final class Scan {
         this.span = hull(sets);
         this.lifting = new LiftedColumns(sets.get(0).lifted(), tuples(sets));
 
-        List<String> common = new ArrayList<>(sets.get(0).conditions());
-        sets.forEach(set -> common.retainAll(set.conditions()));
+        List<String> common = common(sets);
         List<String> bounds = table.bounds(span);
         Set<String> alternatives = new LinkedHashSet<>();
         for (AggregationSet set : sets) {
@@ -70,12 +84,19 @@ public final class Scan {
         }
     }
 
+    /** The conditions that all have. */
+    static List<String> common(List<AggregationSet> sets) {
+        List<String> common = new ArrayList<>(sets.get(0).conditions());
+        sets.forEach(set -> common.retainAll(set.conditions()));
+        return common;
+    }
+
     static Span hull(List<AggregationSet> sets) {
         return sets.stream().map(AggregationSet::span).reduce(Span::hull).orElseThrow();
     }
 
-    static Set<List<String>> tuples(List<AggregationSet> sets) {
-        Set<List<String>> tuples = new LinkedHashSet<>();
+    static Set<Tuple> tuples(List<AggregationSet> sets) {
+        Set<Tuple> tuples = new LinkedHashSet<>();
         sets.forEach(set -> tuples.addAll(set.aggregations().keySet()));
         return tuples;
     }
@@ -136,29 +157,40 @@ public final class Scan {
         }
     }
 
-    /** Hands each aggregation its groups. Nobody is answered if working out a cell fails. */
-    public void deliver(
-            Map<Group, List<@Nullable Object>> groups,
-            BiFunction<List<@Nullable Object>, Integer, @Nullable Object> cell) {
-        Map<List<String>, List<Map.Entry<Group, List<@Nullable Object>>>> byTuple =
-                Lists.grouped(groups.entrySet(), entry -> entry.getKey().tuple());
+    /** Hands each aggregation its groups, as {@link #select} gives them for {@link #aggregates}. */
+    public void deliver(Map<Group, List<@Nullable Object>> groups) {
+        deliver(groups, (read, cell, judge) -> read.get(cell));
+    }
+
+    /** Nobody is answered if working out a cell fails. */
+    public void deliver(Map<Group, List<@Nullable Object>> groups, CellValue value) {
+        var byTuple = Lists.grouped(groups.entrySet(), entry -> entry.getKey().tuple());
         List<Runnable> answers = new ArrayList<>();
         for (int i = 0; i < sets.size(); i++) {
             int[] own = places.get(i);
             sets.get(i).aggregations().forEach((tuple, aggregations) -> {
                 for (Aggregation aggregation : aggregations) {
-                    Map<Key, List<@Nullable Object>> found = new LinkedHashMap<>();
-                    for (var group : byTuple.getOrDefault(tuple, List.of())) {
-                        if (Aggregation.showsRows(cell.apply(group.getValue(), own[0]))) {
-                            List<@Nullable Object> values = new ArrayList<>(own.length);
-                            Arrays.stream(own).forEach(place -> values.add(cell.apply(group.getValue(), place)));
-                            found.put(aggregation.table().key(group.getKey().key()), values);
-                        }
-                    }
+                    var found = found(aggregation.table(), byTuple.getOrDefault(tuple, List.of()), own, value);
                     answers.add(() -> aggregation.deliver(found));
                 }
             });
         }
         answers.forEach(Runnable::run);
+    }
+
+    private static Map<Key, List<@Nullable Object>> found(
+            Table table, List<Map.Entry<Group, List<@Nullable Object>>> groups, int[] cells, CellValue value) {
+        Criterion judge = table.monitor().what();
+        Map<Key, List<@Nullable Object>> found = new LinkedHashMap<>();
+        for (var group : groups) {
+            if (Aggregation.showsRows(value.of(group.getValue(), cells[0], judge))) {
+                List<@Nullable Object> values = new ArrayList<>(cells.length);
+                for (int cell : cells) {
+                    values.add(value.of(group.getValue(), cell, judge));
+                }
+                found.put(table.key(group.getKey().key()), values);
+            }
+        }
+        return found;
     }
 }

@@ -28,6 +28,7 @@ public final class Catalog {
     public record Facts(
             long learned,
             Map<String, Column> types,
+            Map<Object, Boolean> indexed,
             OncePerKey<String, List<Column>> columns,
             OncePerKey<String, Optional<Number>> overNoRows) {}
 
@@ -83,6 +84,11 @@ public final class Catalog {
         return once(monitor, Facts::columns, "*", all -> send(noRows(new Probe(monitor, all)), List.of(monitor)));
     }
 
+    /** Whether an index serves a condition, for whoever finds out to fill in. It is forgotten with the types. */
+    public Map<Object, Boolean> indexed(Monitor monitor) {
+        return facts(monitor).indexed();
+    }
+
     /** A measure's value over no rows, which is asked for only if it is not known. */
     public Optional<Number> overNoRows(Monitor monitor, String measure, Function<String, Optional<Number>> ask) {
         return once(monitor, Facts::overNoRows, measure, ask);
@@ -106,7 +112,12 @@ public final class Catalog {
         return held.computeIfAbsent(monitor.which().from(), from -> {
             Facts facts = tables.get(from);
             if (facts == null || System.nanoTime() - facts.learned() > KEPT.toNanos()) {
-                facts = new Facts(System.nanoTime(), new ConcurrentHashMap<>(), new OncePerKey<>(), new OncePerKey<>());
+                facts = new Facts(
+                        System.nanoTime(),
+                        new ConcurrentHashMap<>(),
+                        new ConcurrentHashMap<>(),
+                        new OncePerKey<>(),
+                        new OncePerKey<>());
                 tables.put(from, facts);
             }
             return facts;
