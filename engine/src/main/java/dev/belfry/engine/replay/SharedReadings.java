@@ -4,9 +4,11 @@ import dev.belfry.engine.criteria.Need;
 import dev.belfry.engine.criteria.Span;
 import dev.belfry.engine.plan.Readings;
 import dev.belfry.engine.plan.Request;
+import dev.belfry.engine.plan.measure.Formula;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,6 +16,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -48,12 +51,7 @@ final class SharedReadings implements Readings {
                 Question question = question(request.need(), at);
                 (question == null ? rest : waiting.computeIfAbsent(question, unused -> new ArrayList<>())).add(request);
             }
-            waiting.forEach((question, requests) -> {
-                if (!answers(question, requests, shared)) {
-                    question.siblings().members().forEach(member -> siblingsOf.remove(member.id()));
-                    rest.addAll(requests);
-                }
-            });
+            waiting.forEach((question, requests) -> rest.addAll(leftOver(question, requests, shared)));
             own.answer(rest);
         };
     }
@@ -73,25 +71,46 @@ final class SharedReadings implements Readings {
         return need instanceof Need.LastSeen ? new Question(siblings, Need.Newest.class, Span.through(null, at)) : null;
     }
 
-    private boolean answers(Question question, List<Request<?, ?>> requests, Visit visit) {
+    /** Answers what it can, and gives the requests that must be read alone. */
+    private List<Request<?, ?>> leftOver(Question question, List<Request<?, ?>> requests, Visit visit) {
         Siblings siblings = question.siblings();
-        Monitor all = siblings.together();
         try {
-            if (checked.add(siblings)
-                    && !siblings.canBeToldApart(expecting -> read(new Need.Expected(expecting), visit))) {
-                return false;
+            if (checked.add(siblings)) {
+                siblings.requireToldApart(expecting -> read(new Need.Expected(expecting), visit));
             }
             if (requests.get(0).need() instanceof Need.Aggregate first) {
-                share(siblings.shares(read(new Need.Aggregate(all, first.span(), first.measure()), visit)), requests);
-            } else if (requests.get(0).need() instanceof Need.Matches first) {
-                share(siblings.shares(read(new Need.Matches(all, first.span()), visit)), requests);
+                return shareMeasure(siblings, first, requests, visit);
+            } else if (question.kind() == Need.Matches.class) {
+                var shares = siblings.shares(read(new Need.Matches(siblings.together(), question.span()), visit));
+                requests.forEach(request -> answer(request, shares.apply(request.monitor())));
             } else {
                 shareNewest(question, requests, visit);
             }
-            return true;
+            return List.of();
         } catch (RuntimeException e) {
-            return false;
+            siblings.members().forEach(member -> siblingsOf.remove(member.id()));
+            return requests;
         }
+    }
+
+    /** Gives those with a value so close to their own limit that its last digits decide. A whole number has none. */
+    private static List<Request<?, ?>> shareMeasure(
+            Siblings siblings, Need.Aggregate need, List<Request<?, ?>> requests, Visit visit) {
+        var shares = siblings.shares(read(new Need.Aggregate(siblings.together(), need.span(), need.measure()), visit));
+        List<Request<?, ?>> undecided = new ArrayList<>();
+        for (Request<?, ?> request : requests) {
+            Map<Key, Optional<Number>> share = shares.apply(request.monitor());
+            if (share.values().stream()
+                    .flatMap(Optional::stream)
+                    .anyMatch(
+                            value -> Formula.isAtALimit(value, request.monitor().what())
+                                    && !(value instanceof BigDecimal exact && exact.scale() <= 0))) {
+                undecided.add(request);
+            } else {
+                answer(request, share);
+            }
+        }
+        return undecided;
     }
 
     /** Limits differ, and so does how far back each looks. The longest span answers them all. */
@@ -115,10 +134,6 @@ final class SharedReadings implements Readings {
 
     private static Span span(Need<?> need) {
         return need instanceof Need.Newest newest ? newest.span() : ((Need.LastSeen) need).span();
-    }
-
-    private static void share(Function<Monitor, ?> shares, List<Request<?, ?>> requests) {
-        requests.forEach(request -> answer(request, shares.apply(request.monitor())));
     }
 
     @SuppressWarnings("unchecked") // a share has the type of the need that it was read for

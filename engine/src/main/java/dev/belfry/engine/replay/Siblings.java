@@ -39,7 +39,7 @@ final class Siblings {
             Which which,
             List<Filter.Operand> columns,
             List<String> conditions,
-            Object reading,
+            Criterion reading,
             Schedule schedule,
             ZoneId timezone) {}
 
@@ -121,17 +121,19 @@ final class Siblings {
     }
 
     /**
-     * Whether a row's text tells whose row it is. It does not if the database may take two literals for one value.
+     * A row's text must tell whose row it is.
      *
      * @param spelling gives the keys of a monitor's {@code expect} as the table's rows would have them
+     * @throws IllegalStateException if the database may take two literals for one value
      */
-    boolean canBeToldApart(Function<Monitor, Set<Key>> spelling) {
+    void requireToldApart(Function<Monitor, Set<Key>> spelling) {
         Set<Key> keys = Set.copyOf(literals.values());
         Which expecting = filtered(together.which(), null, columns, new Which.ExpectedKeys(List.copyOf(keys)));
-        return valuesByColumn.stream()
-                        .allMatch(values ->
-                                new HashSet<>(Merging.blurred(new ArrayList<>(values))).size() == values.size())
-                && spelling.apply(together.with(expecting, together.what())).equals(keys);
+        boolean alike = valuesByColumn.stream()
+                .anyMatch(values -> new HashSet<>(Merging.blurred(new ArrayList<>(values))).size() < values.size());
+        if (alike || !spelling.apply(together.with(expecting, together.what())).equals(keys)) {
+            throw new IllegalStateException("two literals may be one value");
+        }
     }
 
     /**
@@ -176,7 +178,7 @@ final class Siblings {
                         first.id().instance()),
                 first.origin(),
                 filtered(first.which(), where, by, null),
-                first.what(),
+                reading(first.what()).orElseThrow(),
                 first.who(),
                 first.schedule(),
                 first.timezone(),
@@ -187,15 +189,15 @@ final class Siblings {
                 first.wording());
     }
 
-    /** All that decides what a criterion reads. Empty for one that reads its whole history at once anyway. */
-    private static Optional<Object> reading(Criterion what) {
+    /** A criterion without its limits. Empty for one with a reader of its own. */
+    private static Optional<Criterion> reading(Criterion what) {
         if (what instanceof Criterion.Measure measure) {
             return Optional.of(
                     new Criterion.Measure(measure.measure(), measure.window(), Limits.none(), Limits.none()));
         } else if (what instanceof Criterion.Freshness) {
-            return Optional.of(Criterion.Freshness.class);
+            return Optional.of(new Criterion.Freshness(Limits.none()));
         }
-        return Optional.<Object>of(what)
+        return Optional.of(what)
                 .filter(it -> it instanceof Criterion.SqlPredicate
                         || it instanceof Criterion.JavaPredicate
                         || it instanceof Criterion.Deadline);

@@ -1,5 +1,6 @@
 package dev.belfry.engine.suggest;
 
+import dev.belfry.engine.plan.sql.Sql;
 import dev.belfry.engine.source.ResultRow;
 import dev.belfry.engine.support.Words;
 import java.time.Duration;
@@ -96,11 +97,11 @@ record Cadence(List<Field> keys, Map<List<@Nullable String>, Beat> beats) {
     private static @Nullable Cadence read(Recent recent, List<Field> keys, @Nullable Status status) {
         Map<List<@Nullable String>, Beat> beats = new LinkedHashMap<>();
         int days = (int) Duration.between(recent.start(), recent.newest()).toDays() + 2;
-        recent.read(sql(recent, keys, status), MOST_KEYS * days + 1, row -> {
-            List<@Nullable String> key = new ArrayList<>();
-            IntStream.range(0, keys.size()).forEach(i -> key.add(row.text(i)));
-            beats.computeIfAbsent(key, unused -> new Beat()).add(row, keys.size());
-        });
+        recent.read(
+                sql(recent, keys, status),
+                MOST_KEYS * days + 1,
+                row -> beats.computeIfAbsent(Sql.texts(row, 0, keys.size()), unused -> new Beat())
+                        .add(row, keys.size()));
         return beats.size() > MOST_KEYS ? null : new Cadence(keys, beats);
     }
 

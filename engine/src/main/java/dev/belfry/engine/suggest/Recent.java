@@ -11,10 +11,10 @@ import dev.belfry.rules.sql.Names;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -43,15 +43,8 @@ record Recent(Source source, String table, List<Field> fields, Field time, Insta
                 .toList();
         List<Field> times = times(fields, request.time());
         for (Field time : times) {
-            Span past = Span.through(null, request.now());
-            List<Instant> newest = new ArrayList<>();
-            source.query("SELECT MAX(" + time.sql() + ") " + rows(table, time, past, dialect), 1, row -> {
-                Object value = row.value(0);
-                if (value != null) {
-                    newest.add(inUtc(time).instant(value, past));
-                }
-            });
-            for (Instant last : newest) {
+            Instant last = newest(source, table, time, Span.through(null, request.now()));
+            if (last != null) {
                 return new Recent(source, table, fields, time, last.minus(request.history()), last, request.now());
             }
         }
@@ -80,6 +73,16 @@ record Recent(Source source, String table, List<Field> fields, Field time, Insta
     /** NaN for NULL. */
     static double number(ResultRow row, int column) {
         return row.value(column) instanceof Number number ? number.doubleValue() : Double.NaN;
+    }
+
+    private static @Nullable Instant newest(Source source, String table, Field time, Span span) {
+        AtomicReference<@Nullable Object> greatest = new AtomicReference<>();
+        source.query(
+                "SELECT MAX(" + time.sql() + ") " + rows(table, time, span, source.dialect()),
+                1,
+                row -> greatest.set(row.value(0)));
+        Object value = greatest.get();
+        return value == null ? null : inUtc(time).instant(value, span);
     }
 
     private static String rows(String table, Field time, Span span, Dialect dialect) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param succeeded the same; null if no value that was seen means success
  * @param seen the values and their counts, in words
  */
-record Status(Field field, String failed, @Nullable String succeeded, String seen) {
+record Status(String failed, @Nullable String succeeded, String seen) {
     private static final int MOST_VALUES = 30;
     private static final int MOST_SHOWN = 6;
     private static final Pattern BAD =
@@ -57,12 +57,12 @@ record Status(Field field, String failed, @Nullable String succeeded, String see
         return switch (field.kind()) {
             case BOOLEAN ->
                 field.says(SUCCESS_FLAG)
-                        ? new Status(field, "not " + name, name, seen)
-                        : new Status(field, name, "not " + name, seen);
+                        ? new Status("not " + name, name, seen)
+                        : new Status(name, "not " + name, seen);
             case DECIMAL ->
                 field.says(EXIT)
-                        ? new Status(field, name + " <> 0", name + " = 0", seen)
-                        : new Status(field, name + " >= 500", null, seen);
+                        ? new Status(name + " <> 0", name + " = 0", seen)
+                        : new Status(name + " >= 500", null, seen);
             default -> ofWords(field, counts.keySet(), seen);
         };
     }
@@ -73,7 +73,6 @@ record Status(Field field, String failed, @Nullable String succeeded, String see
         List<String> bad = usable.stream().filter(BAD.asMatchPredicate()).toList();
         List<String> good = usable.stream().filter(GOOD.asMatchPredicate()).toList();
         return new Status(
-                field,
                 bad.isEmpty() ? "not (" + isOneOf(field, usable) + ")" : isOneOf(field, bad),
                 good.isEmpty() ? null : isOneOf(field, good),
                 bad.isEmpty() ? seen + " None looks like a failure, so this alerts on any other value." : seen);

@@ -153,6 +153,21 @@ class BacktestCommandTest {
         assertThat(ran.json().findValuesAsText("t")).containsExactlyInAnyOrder(one, other);
     }
 
+    @Test
+    void aTenantsSumAtItsOwnLimitIsJudgedAsTheDatabaseAddsIt() {
+        Cli cli = cli().file("setup.sql", """
+        create table loads as select 'b' as k, x::double as x, timestamptz '2024-03-01 11:10:00+00' + to_minutes(m) as ts
+        from (values (0.1, 0), (0.2, 15), (0.3, 30)) v(x, m)""")
+                .file(
+                        "rules/a.yaml",
+                        TENANTS.formatted("{t: a, most: 9}, {t: b, most: 0.6}")
+                                .replace("count(*), window: 30m, above: 0", "sum(x), window: 1h, above: '${most}'"));
+
+        assertThat(cli.run("eval").exit()).isEqualTo(Exit.ALERTS);
+        assertThat(cli.run("backtest", "--from", "0s", "--json").json().findValuesAsText("t"))
+                .containsExactly("b");
+    }
+
     private Cli tenants(String type, String rows, String... names) {
         return cli().file(
                         "setup.sql",

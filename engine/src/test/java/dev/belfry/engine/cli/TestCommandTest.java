@@ -234,6 +234,36 @@ class TestCommandTest {
     }
 
     @Test
+    void aSlipInATablesNameDoesNotPassOnTheSourcesOwnRows() {
+        String url = TestPostgres.newDatabase();
+        TestPostgres.execute(url, "create table loads(ts timestamptz, n int)");
+        Cli cli = cli(
+                "{name: m, which: {source: pg, table: loads, time: ts}, what: {sql: n > 1, window: 1h}, who: [oncall]}",
+                "tests: {name: it, to: +1h, tables: {laods: [{n: 2, ts: +1m}]}, expect: []}");
+
+        Ran ran = cli.variable("PG", url).run("test", "--source", "pg");
+
+        assertThat(ran.exit()).isEqualTo(Exit.ALERTS);
+        assertThat(ran.out()).contains("nothing reads the rows given for laods");
+    }
+
+    @Test
+    void saysWhatATestLacks() {
+        String test = "tests: {name: it, tables: {loads: [{%s ts: +0s}]}, expect: [{at: +30m, trigger: oncall}]}";
+
+        assertThat(cli(LATE.formatted(""), test.formatted("")).run("test").out())
+                .contains("only the columns that its rows name");
+        assertThat(cli(LATE.formatted(", for_each: {query: select t from teams}"), test.formatted("tenant: a,"))
+                        .run("test")
+                        .out())
+                .contains("late: for_each failed", "under \"tables\"");
+        assertThat(cli(LATE.formatted(""), test.formatted("tenant: a,"))
+                        .run("test")
+                        .out())
+                .containsPattern("at the end  ok.*30m old");
+    }
+
+    @Test
     void describesTestFilesToEditors() {
         assertThat(new Cli(home).run("schema", "test").json().get("properties").fieldNames())
                 .toIterable()

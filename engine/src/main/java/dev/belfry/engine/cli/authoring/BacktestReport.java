@@ -33,6 +33,9 @@ record BacktestReport(
         @Nullable Outcome before) {
     private static final int MOST_INCIDENTS = 50;
     private static final int MOST_CHARTS = 10;
+    /** Among more monitors, the charts of quiet ones would push the incidents off the screen. */
+    private static final int MOST_QUIET_CHARTS = 3;
+
     private static final Pattern MARKUP = Pattern.compile("[\\\\`*_\\[\\]<>|~&#@$]|(?<=www)\\.|:(?=//)");
 
     /** @param incomplete something could not be evaluated, so that few pages are no good news */
@@ -74,6 +77,7 @@ record BacktestReport(
     private void charts() {
         outcome.monitors().stream()
                 .map(outcome.parts())
+                .filter(own -> !own.incidents().isEmpty() || outcome.monitors().size() <= MOST_QUIET_CHARTS)
                 .sorted(Comparator.comparing(own -> -own.incidents().size()))
                 .limit(MOST_CHARTS)
                 .map(Sparkline::lines)

@@ -10,9 +10,11 @@ import dev.belfry.rules.model.ProblemsException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Map;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the running daemon's API: at {@code BELFRY_URL} with {@code BELFRY_TOKEN}, or where the configuration says. */
@@ -65,6 +67,8 @@ final class DaemonClient {
             status = call.getResponseCode();
             InputStream stream = status < 400 ? call.getInputStream() : call.getErrorStream();
             answer = stream == null ? ApiJson.MAPPER.nullNode() : ApiJson.MAPPER.readTree(stream);
+        } catch (SSLException | SocketTimeoutException e) {
+            throw CommandException.failed("the call to " + base + " failed: " + e.getMessage());
         } catch (IOException | URISyntaxException | IllegalArgumentException e) {
             throw CommandException.failed("no daemon answers at " + base + "; is `belfry run` running?");
         }

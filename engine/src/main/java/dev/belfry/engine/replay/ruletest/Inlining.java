@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,14 +59,19 @@ final class Inlining {
         OTHER
     }
 
-    private final Syntax syntax;
-    private final Map<List<String>, String> selects = new HashMap<>();
+    private record Given(String name, String select) {}
 
-    Inlining(Dialect dialect, Map<String, Rows> tables) {
+    private final Syntax syntax;
+    private final Map<List<String>, Given> tables = new HashMap<>();
+    private final Consumer<String> read;
+
+    /** @param read gets the name of a table whenever its rows are put in */
+    Inlining(Dialect dialect, Map<String, Rows> given, Consumer<String> read) {
         this.syntax = dialect.syntax();
-        tables.forEach((name, rows) -> selects.put(
+        this.read = read;
+        given.forEach((name, rows) -> tables.put(
                 parts(Lexer.tokens(syntax, Names.table(syntax, name))),
-                rows.folded(syntax).select(dialect)));
+                new Given(name, rows.folded(syntax).select(dialect))));
     }
 
     String into(String sql) {
@@ -81,11 +87,12 @@ final class Inlining {
                     && isName(piece.get(0))
                     && !next(tokens, end).is("(")
                     && !isDefinedBefore(piece, tokens.subList(0, start));
-            String select = isTable ? selectFor(parts(piece)) : null;
-            if (select == null) {
+            Given given = isTable ? givenFor(parts(piece)) : null;
+            if (given == null) {
                 piece.forEach(token -> inlined.append(token.text()));
             } else {
-                inlined.append('(').append(select).append(')');
+                read.accept(given.name());
+                inlined.append('(').append(given.select()).append(')');
                 inlined.append(
                         isAlias(next(tokens, end))
                                 ? ""
@@ -146,9 +153,9 @@ final class Inlining {
     }
 
     /** A test may leave out the database and the schema. The longest name that fits wins. */
-    private @Nullable String selectFor(List<String> parts) {
+    private @Nullable Given givenFor(List<String> parts) {
         return IntStream.range(0, parts.size())
-                .mapToObj(first -> selects.get(parts.subList(first, parts.size())))
+                .mapToObj(first -> tables.get(parts.subList(first, parts.size())))
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);

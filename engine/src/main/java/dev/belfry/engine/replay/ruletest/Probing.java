@@ -52,6 +52,15 @@ final class Probing {
         return lines;
     }
 
+    /** Why nobody was told, as far as the last results show it. */
+    static List<String> atTheEnd(Collection<Evaluation> evaluations) {
+        return evaluations.stream()
+                .flatMap(Probing::seen)
+                .limit(MOST_SHOWN)
+                .map(seen -> "at the end  " + seen)
+                .toList();
+    }
+
     private static Stream<Seen> seen(Evaluation evaluation) {
         List<Verdict> verdicts = evaluation instanceof Evaluation.Failed failed
                 ? List.of(new Verdict(Key.EMPTY, Verdict.Status.ERROR, null, null, () -> Evidence.of(failed.cause())))

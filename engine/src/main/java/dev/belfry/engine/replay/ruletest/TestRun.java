@@ -28,29 +28,34 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /** One run of one rule test. */
 final class TestRun {
-    private static final Pattern NO_TABLE =
-            Pattern.compile("(?s).*(Table with name \\S+|Catalog \\S+|schema \\S+) does not exist.*");
-
     private final RuleTest test;
     private final List<Monitor> monitors;
     private final Sources sources;
     private final JavaPredicates java;
+    private final Consumer<String> tableRead;
     private final Transcript transcript;
     private final Replay replay;
     private final Map<Instant, Evaluator> evaluators = new HashMap<>();
     private final Map<MonitorId, Evaluation> latest = new LinkedHashMap<>();
     private final Map<MonitorId, Instant> evaluatedAt = new HashMap<>();
 
-    TestRun(RuleTest test, Config config, List<Monitor> monitors, Sources sources, JavaPredicates java) {
+    TestRun(
+            RuleTest test,
+            Config config,
+            List<Monitor> monitors,
+            Sources sources,
+            JavaPredicates java,
+            Consumer<String> tableRead) {
         this.test = test;
         this.monitors = monitors;
         this.sources = sources;
         this.java = java;
+        this.tableRead = tableRead;
         this.transcript = new Transcript(test);
         this.replay = new Replay(config, monitors, test.from(), this::evaluate, transcript::add);
     }
@@ -79,7 +84,11 @@ final class TestRun {
                         }
                     }));
         }
-        differences.addAll(transcript.differences());
+        List<String> unmet = transcript.differences();
+        differences.addAll(unmet);
+        if (!unmet.isEmpty() && transcript.isEmpty()) {
+            differences.addAll(Probing.atTheEnd(latest.values()));
+        }
         return differences;
     }
 
@@ -112,7 +121,7 @@ final class TestRun {
         Map<Syntax, Inlining> inlinings = new ConcurrentHashMap<>();
         Statement.Runner runner = (source, statement, eachRow) -> {
             Inlining inlining = inlinings.computeIfAbsent(
-                    source.dialect().syntax(), unused -> new Inlining(source.dialect(), tables));
+                    source.dialect().syntax(), unused -> new Inlining(source.dialect(), tables, tableRead));
             return source.query(inlining.into(statement.sql()), statement.maxRows(), eachRow);
         };
         return new Evaluator(
@@ -125,16 +134,7 @@ final class TestRun {
             throw new SourceException(
                     down ? SourceException.Kind.UNREACHABLE : SourceException.Kind.STATEMENT,
                     evaluation.monitor().id() + " failed at " + Moments.relative(evaluation.at(), test.from()) + ": "
-                            + explained(cause));
+                            + cause);
         });
-    }
-
-    private static String explained(String cause) {
-        if (NO_TABLE.matcher(cause).matches()) {
-            return cause + " (give the table's rows under \"tables\")";
-        }
-        return cause.matches("(?s).*(Function with name|Parser Error).*")
-                ? cause + " (for SQL that DuckDB lacks, use --source)"
-                : cause;
     }
 }

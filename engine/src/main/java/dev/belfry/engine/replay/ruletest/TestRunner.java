@@ -17,11 +17,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs rule tests. Every source is an empty DuckDB, except the one that is live. */
 public final class TestRunner implements AutoCloseable {
+    private static final Map<String, String> HINT_BY_ERROR = new TreeMap<>(Map.of(
+            "(Table with name \\S+|Catalog \\S+|schema \\S+) does not exist", "give the table's rows under \"tables\"",
+            "Referenced column \\S+ (was )?not found", "a test's table has only the columns that its rows name",
+            "Function with name|Parser Error", "for SQL that DuckDB lacks, use --source"));
+
     private final Config config;
 
     private final @Nullable String live;
@@ -39,12 +50,47 @@ public final class TestRunner implements AutoCloseable {
 
     /** Safe to call from many threads. */
     public TestResult run(RuleTest test) {
+        Set<String> unread = new ConcurrentSkipListSet<>(
+                test.tables().firstEntry().getValue().keySet());
         try {
-            return new TestResult(test, new TestRun(test, config, monitors(test), sources, java).run(), false);
+            List<Monitor> monitors = monitors(test, unread::remove);
+            List<String> differences = new TestRun(test, config, monitors, sources, java, unread::remove).run();
+            return new TestResult(
+                    test,
+                    Stream.concat(slip(test, monitors, unread).stream(), differences.stream())
+                            .toList(),
+                    false);
         } catch (SourceException e) {
             return new TestResult(
-                    test, List.of(String.valueOf(e.getMessage())), e.kind() != SourceException.Kind.STATEMENT);
+                    test,
+                    List.of(explained(String.valueOf(e.getMessage()))),
+                    e.kind() != SourceException.Kind.STATEMENT);
         }
+    }
+
+    /** With a slip in a table's name, a test on the source would judge the real rows and not its own. */
+    private Optional<String> slip(RuleTest test, List<Monitor> monitors, Set<String> unread) {
+        if (live == null || unread.isEmpty()) {
+            return Optional.empty();
+        }
+        Inlining inlining = new Inlining(
+                sources.get(live).dialect(), test.tables().firstEntry().getValue(), name -> {});
+        return monitors.stream()
+                .filter(monitor ->
+                        monitor.source().equals(live) && monitor.which().from() instanceof Which.Table)
+                .map(monitor -> monitor.which().from().sql())
+                .filter(table -> inlining.into("SELECT 1 FROM " + table).equals("SELECT 1 FROM " + table))
+                .findFirst()
+                .map(table -> "nothing reads the rows given for " + String.join(", ", unread) + ", while " + table
+                        + " has none and is read from the source; check the names");
+    }
+
+    private static String explained(String cause) {
+        return HINT_BY_ERROR.entrySet().stream()
+                .filter(hint -> Pattern.compile(hint.getKey()).matcher(cause).find())
+                .findFirst()
+                .map(hint -> cause + " (" + hint.getValue() + ")")
+                .orElse(cause);
     }
 
     @Override
@@ -52,12 +98,12 @@ public final class TestRunner implements AutoCloseable {
         sources.close();
     }
 
-    private List<Monitor> monitors(RuleTest test) {
+    private List<Monitor> monitors(RuleTest test, Consumer<String> tableRead) {
         List<Monitor> monitors = new ArrayList<>();
         for (RuleSet own : test.monitors().values()) {
             onOneSource(test, own.monitors(), Monitor::source).ifPresent(monitors::add);
             onOneSource(test, own.families(), Family::source)
-                    .ifPresent(family -> monitors.addAll(instances(family, test)));
+                    .ifPresent(family -> monitors.addAll(instances(family, test, tableRead)));
         }
         return monitors.stream()
                 .map(monitor ->
@@ -74,9 +120,9 @@ public final class TestRunner implements AutoCloseable {
                 .or(() -> copies.stream().findFirst());
     }
 
-    private List<Monitor> instances(Family family, RuleTest test) {
+    private List<Monitor> instances(Family family, RuleTest test, Consumer<String> tableRead) {
         List<Map<String, @Nullable String>> rows =
-                test.forEach() != null ? test.forEach() : Families.rows(inlined(family, test), sources);
+                test.forEach() != null ? test.forEach() : rows(inlined(family, test, tableRead));
         Family.Instances instances = family.expander().expand(rows);
         if (rows.isEmpty() || !instances.badRows().isEmpty()) {
             throw new SourceException(
@@ -89,13 +135,25 @@ public final class TestRunner implements AutoCloseable {
         return instances.monitors();
     }
 
-    private Family inlined(Family family, RuleTest test) {
+    private List<Map<String, @Nullable String>> rows(Family family) {
+        try {
+            return Families.rows(family, sources);
+        } catch (SourceException e) {
+            throw new SourceException(
+                    e.kind(),
+                    family.name() + ": for_each failed, and the test gives no \"for_each\" rows in its place: "
+                            + e.getMessage());
+        }
+    }
+
+    private Family inlined(Family family, RuleTest test, Consumer<String> tableRead) {
         if (!(family.rows() instanceof Family.Queried query)) {
             return family;
         }
         String sql = new Inlining(
                         sources.get(query.source()).dialect(),
-                        test.tables().firstEntry().getValue())
+                        test.tables().firstEntry().getValue(),
+                        tableRead)
                 .into(respelling(query.source()).map(to -> to.of(query.sql())).orElse(query.sql()));
         return new Family(
                 family.name(),

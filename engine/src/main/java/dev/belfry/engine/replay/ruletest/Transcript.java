@@ -62,6 +62,10 @@ final class Transcript {
         }
     }
 
+    boolean isEmpty() {
+        return sent.isEmpty();
+    }
+
     /** Empty if they agree; else the story from just before the first difference. */
     List<String> differences() {
         List<Sent> unexpected = new ArrayList<>(sent);

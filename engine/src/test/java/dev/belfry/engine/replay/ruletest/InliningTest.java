@@ -28,7 +28,7 @@ class InliningTest {
             select 1 from t union all select a, t from u           | select 1 from # t union all select a, t from u
             """)
     void replacesTablesAndNothingElse(String sql, String expected) {
-        assertThat(new Inlining(dialect, Map.of("t", rows)).into(sql))
+        assertThat(new Inlining(dialect, Map.of("t", rows), name -> {}).into(sql))
                 .isEqualTo(expected.replace("#", "(" + rows.select(dialect) + ")"));
     }
 }
