@@ -48,7 +48,7 @@ def run(session: Session) -> None:
             Check("big", f"tenant = 't{i}' and job = 'j{i}'", measure, hours, NEVER) for i, (measure, hours) in enumerate(sparse)
         ],
         "11 ranges that an index serves, beside a monitor of every row": beside_indexed("true"),
-        "The same, beside a monitor of most rows": beside_indexed("status <> 'failed'"),
+        "11 such ranges beside a monitor of most rows": beside_indexed("status <> 'failed'"),
         "200 tables of 1,000 rows": [Check(f"small{i}", "status = 'failed'", "count(*)", 24, NEVER) for i in range(200)],
         "10 Java predicates over a million rows, against the same tests in SQL": [
             Check("million", f"status = 'failed' and duration_s > {300 + i}", "count(*)", 10_000, 0) for i in range(10)

@@ -16,6 +16,11 @@ public record Span(@Nullable Instant start, @Nullable Instant end) {
         return new Span(start, last.plus(1, ChronoUnit.MICROS));
     }
 
+    /** Microseconds since the epoch. */
+    public static long micros(Instant time) {
+        return time.getEpochSecond() * 1_000_000 + time.getNano() / 1_000;
+    }
+
     public boolean contains(Instant time) {
         return (start == null || !time.isBefore(start)) && (end == null || time.isBefore(end));
     }

@@ -23,6 +23,9 @@ import java.util.function.Predicate;
 public record WatchedKeys(Set<Key> keys, Map<Key, Instant> remembered, String unlisted) {
     public static final int MAX_KEYS = 100_000;
 
+    /** Why the alert of a key is over once its monitor has no {@code by}. */
+    public static final String NO_KEYS = "the monitor no longer has this key";
+
     /** Times are rounded up to this share of {@code forget_after}, so that the stored memory seldom changes. */
     private static final int STEPS = 24;
 
@@ -30,7 +33,7 @@ public record WatchedKeys(Set<Key> keys, Map<Key, Instant> remembered, String un
     public static Inquiry<WatchedKeys> of(Occasion occasion, Set<Key> present) {
         Which which = occasion.which();
         if (which.by().isEmpty()) {
-            return Inquiry.done(new WatchedKeys(Set.of(Key.EMPTY), Map.of(), "the monitor no longer has this key"));
+            return Inquiry.done(new WatchedKeys(Set.of(Key.EMPTY), Map.of(), NO_KEYS));
         }
         if (which.expect() != null) {
             return Inquiry.ask(new Need.Expected(occasion.monitor()))

@@ -1,5 +1,7 @@
 package dev.belfry.engine.criteria.history;
 
+import static dev.belfry.engine.criteria.Span.micros;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -74,9 +76,5 @@ public final class Streaks {
     /** How many whole minutes fall from one time up to, but not including, the other. */
     private static long minutes(long from, long to) {
         return Math.max(0, Math.floorDiv(to - 1, MINUTE) - Math.floorDiv(from - 1, MINUTE));
-    }
-
-    private static long micros(Instant instant) {
-        return instant.getEpochSecond() * 1_000_000 + instant.getNano() / 1000;
     }
 }

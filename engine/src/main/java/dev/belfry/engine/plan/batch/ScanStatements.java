@@ -22,7 +22,10 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Puts scans into statements. Those that give the same types, such as one on each tenant's table, travel together, and so do probes. */
+/**
+ * Puts scans into statements. Those that give the same types, such as one on each tenant's table, travel together, and
+ * so do probes.
+ */
 final class ScanStatements {
     private static final int MAX_BRANCHES = 25;
 
@@ -43,62 +46,60 @@ final class ScanStatements {
         List<SharedStatement<Aggregation>> statements = new ArrayList<>();
         List<Scan> small = new ArrayList<>();
         for (Scan scan : new Fusion(session.dialect()).scans(aggregations)) {
-            if (scan.first().canRoll()) {
-                statements.add(new SharedStatement<>(scan.aggregations(), () -> {
-                    if (!windows.answer(scan, session)) {
-                        run(List.of(scan));
-                    }
-                }));
+            if (scan.canRoll()) {
+                statements.add(rolling(scan));
             } else if (scan.lifts()) {
-                statements.add(statement(List.of(scan)));
+                statements.add(united(List.of(scan)));
             } else {
                 small.add(scan);
             }
         }
+        statements.addAll(together(small));
+        return statements;
+    }
+
+    private SharedStatement<Aggregation> rolling(Scan scan) {
+        return new SharedStatement<>(scan.aggregations(), () -> {
+            if (!windows.answer(scan, session)) {
+                run(List.of(scan));
+            }
+        });
+    }
+
+    private List<SharedStatement<Aggregation>> together(List<Scan> small) {
+        List<SharedStatement<Aggregation>> statements = new ArrayList<>();
         List<Scan> probes = new ArrayList<>();
         for (List<Scan> alike : Lists.grouped(small, ScanStatements::look).values()) {
             if (isProbe(alike.get(0)) && alike.size() < MAX_JOINED) {
                 probes.addAll(alike);
             } else {
-                sameTypes(alike)
-                        .forEach(scans ->
-                                Lists.chunks(scans, MAX_BRANCHES).forEach(chunk -> statements.add(statement(chunk))));
+                chunks(sameTypes(alike), MAX_BRANCHES).map(this::united).forEach(statements::add);
             }
         }
-        for (List<Scan> together :
-                Lists.grouped(probes, ScanStatements::purpose).values()) {
-            Lists.chunks(together, MAX_JOINED)
-                    .forEach(chunk -> statements.add(
-                            chunk.size() == 1
-                                    ? statement(chunk)
-                                    : new SharedStatement<>(aggregations(chunk), () -> runJoined(chunk))));
-        }
+        chunks(Lists.grouped(probes, Scan::purpose).values(), MAX_JOINED)
+                .map(this::joined)
+                .forEach(statements::add);
         return statements;
+    }
+
+    private static Stream<List<Scan>> chunks(Collection<List<Scan>> groups, int size) {
+        return groups.stream().flatMap(group -> Lists.chunks(group, size).stream());
     }
 
     /** It gives exactly one row, which an index may find for less than a round trip costs. */
     private boolean isProbe(Scan scan) {
         return session.dialect().hasIndexes()
-                && scan.first().rows().relation().keys().isEmpty()
+                && scan.keys().isEmpty()
                 && scan.cells().stream().allMatch(cell -> cell.measure().isUnderstood());
     }
 
-    private static Statement.Purpose purpose(Scan scan) {
-        return scan.first().rows().relation().purpose();
-    }
-
     private static Look look(Scan scan) {
-        Aggregation.Relation relation = scan.first().rows().relation();
-        return new Look(relation.keys(), scan.aggregates(), relation.purpose());
+        return new Look(scan.keys(), scan.aggregates(), scan.purpose());
     }
 
     /** UNION ALL would coerce a column whose type differs between tables. */
     private Collection<List<Scan>> sameTypes(List<Scan> alike) {
-        if (alike.stream()
-                        .map(scan -> scan.first().table().which().from())
-                        .distinct()
-                        .count()
-                == 1) {
+        if (alike.stream().map(scan -> scan.table().which().from()).distinct().count() == 1) {
             return List.of(alike);
         }
         Catalog catalog = session.catalog();
@@ -117,11 +118,17 @@ final class ScanStatements {
                 .map(Scan.Cell::measure)
                 .filter(measure -> measure.soleCall().filter(Call::counts).isEmpty())
                 .map(measure -> measure.sql(""));
-        Table table = scan.first().table();
+        Table table = scan.table();
         return Stream.concat(table.keys().stream(), measures).map(sql -> new Catalog.Probe(table.monitor(), sql));
     }
 
-    private SharedStatement<Aggregation> statement(List<Scan> scans) {
+    private SharedStatement<Aggregation> joined(List<Scan> probes) {
+        return probes.size() == 1
+                ? united(probes)
+                : new SharedStatement<>(aggregations(probes), () -> runJoined(probes));
+    }
+
+    private SharedStatement<Aggregation> united(List<Scan> scans) {
         return new SharedStatement<>(aggregations(scans), () -> run(scans));
     }
 
@@ -129,14 +136,14 @@ final class ScanStatements {
         List<Map<Scan.Group, List<@Nullable Object>>> groups = new ArrayList<>();
         StringJoiner sql = new StringJoiner("\nUNION ALL\n");
         for (Scan scan : scans) {
-            sql.add(scan.select(String.valueOf(groups.size()), false, scan.aggregates(), scan.bounds(scan.span())));
+            sql.add(scan.select(groups.size()));
             groups.add(new LinkedHashMap<>());
         }
         session.send(
                 new Statement(
                         sql.toString(),
                         Scan.MAX_ROWS,
-                        purpose(scans.get(0)),
+                        scans.get(0).purpose(),
                         SharedStatement.monitors(aggregations(scans))),
                 row -> {
                     int branch = (int) Sql.integer(row.value(0));
@@ -151,14 +158,12 @@ final class ScanStatements {
     private void runJoined(List<Scan> probes) {
         StringJoiner sql = new StringJoiner("\nCROSS JOIN ", "SELECT * FROM ", "");
         for (int i = 0; i < probes.size(); i++) {
-            Scan probe = probes.get(i);
-            sql.add("(" + probe.select("0", false, probe.aggregates(), probe.bounds(probe.span())) + ") belfry_probe"
-                    + i);
+            sql.add("(" + probes.get(i).select(0) + ") belfry_probe" + i);
         }
         List<@Nullable Object> cells = new ArrayList<>();
         session.send(
                 new Statement(
-                        sql.toString(), 1, purpose(probes.get(0)), SharedStatement.monitors(aggregations(probes))),
+                        sql.toString(), 1, probes.get(0).purpose(), SharedStatement.monitors(aggregations(probes))),
                 row -> cells.addAll(Sql.values(row, 0, row.columns().size())));
         int tag = 0;
         for (Scan probe : probes) {

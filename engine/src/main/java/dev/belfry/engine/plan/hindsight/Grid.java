@@ -1,5 +1,7 @@
 package dev.belfry.engine.plan.hindsight;
 
+import static dev.belfry.engine.criteria.Span.micros;
+
 import dev.belfry.engine.criteria.Span;
 import dev.belfry.engine.plan.sql.TimeColumn;
 import dev.belfry.engine.source.Column;
@@ -63,9 +65,5 @@ record Grid(long width, long origin) {
         String micros = dialect.epochMicros(time.sql(), time.kind());
         return dialect.floorDiv(micros + " - " + dialect.literal(mark), width) + " + "
                 + dialect.floorDiv(micros + " - " + dialect.literal(mark + 1), width);
-    }
-
-    private static long micros(Instant time) {
-        return time.getEpochSecond() * 1_000_000 + time.getNano() / 1_000;
     }
 }

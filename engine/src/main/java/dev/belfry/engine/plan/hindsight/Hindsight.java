@@ -9,7 +9,6 @@ import dev.belfry.engine.plan.Statement;
 import dev.belfry.engine.plan.hindsight.ReadAhead.Declined;
 import dev.belfry.engine.plan.hindsight.SlabReader.Content;
 import dev.belfry.engine.plan.hindsight.SlabReader.Wanted;
-import dev.belfry.engine.plan.measure.Call;
 import dev.belfry.engine.plan.measure.Formula;
 import dev.belfry.engine.plan.measure.Measure;
 import dev.belfry.engine.plan.measure.Merging;
@@ -150,7 +149,7 @@ public final class Hindsight implements Readings {
     private Map<Key, Instant> newest(Monitor monitor, Instant end, Span span, Instant at) {
         requireSettled(monitor);
         Map<Key, Instant> newest = new LinkedHashMap<>();
-        readAhead(monitor, Content.NEWEST, List.of())
+        readAhead(monitor, Content.NEWEST, null)
                 .last(end, span, at, (key, parts) -> newest.put(key, (Instant) Objects.requireNonNull(parts[0])));
         return capped(newest);
     }
@@ -162,7 +161,7 @@ public final class Hindsight implements Readings {
         }
 
         Map<Key, Optional<Number>> values = new LinkedHashMap<>();
-        readAhead(need.monitor(), Content.MEASURE, formula.parts())
+        readAhead(need.monitor(), Content.MEASURE, formula)
                 .merged(
                         need.span(),
                         at,
@@ -187,10 +186,10 @@ public final class Hindsight implements Readings {
         if (monitor.what() instanceof Criterion.JavaPredicate code && code.latest()) {
             throw new Declined("it has both `java` and `latest`");
         } else if (monitor.what() instanceof Criterion.SqlPredicate sql && sql.latest()) {
-            readAhead(monitor, Content.NEWEST_MATCHES, List.of())
+            readAhead(monitor, Content.NEWEST_MATCHES, null)
                     .last(Objects.requireNonNull(need.span().end()), need.span(), at, add);
         } else {
-            readAhead(monitor, Content.MATCHES, List.of()).merged(need.span(), at, add);
+            readAhead(monitor, Content.MATCHES, null).merged(need.span(), at, add);
         }
         return capped(matches);
     }
@@ -200,9 +199,9 @@ public final class Hindsight implements Readings {
         return reading;
     }
 
-    private ReadAhead readAhead(Monitor monitor, Content content, List<Call> calls) {
+    private ReadAhead readAhead(Monitor monitor, Content content, @Nullable Formula formula) {
         return readAheads.computeIfAbsent(
-                new Topic(monitor.id(), content), topic -> new ReadAhead(monitor, content, calls, terms));
+                new Topic(monitor.id(), content), topic -> new ReadAhead(monitor, content, formula, terms));
     }
 
     private void requireSettled(Monitor monitor) {

@@ -3,7 +3,7 @@ package dev.belfry.engine.plan.hindsight;
 import dev.belfry.engine.criteria.Span;
 import dev.belfry.engine.plan.hindsight.SlabReader.Content;
 import dev.belfry.engine.plan.hindsight.SlabReader.Wanted;
-import dev.belfry.engine.plan.measure.Call;
+import dev.belfry.engine.plan.measure.Formula;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -54,7 +54,7 @@ final class ReadAhead {
 
     private final Monitor monitor;
     private final Content content;
-    private final List<Call> calls;
+    private final @Nullable Formula formula;
     private final Terms terms;
     private @Nullable Held held;
     private @Nullable String failure;
@@ -71,10 +71,10 @@ final class ReadAhead {
 
     private @Nullable Instant lastEnd;
 
-    ReadAhead(Monitor monitor, Content content, List<Call> calls, Terms terms) {
+    ReadAhead(Monitor monitor, Content content, @Nullable Formula formula, Terms terms) {
         this.monitor = monitor;
         this.content = content;
-        this.calls = calls;
+        this.formula = formula;
         this.terms = terms;
         this.runsAhead = Math.max(MOST_GROWTH, (double) terms.cells() / KEYS_ASSUMED);
     }
@@ -135,7 +135,7 @@ final class ReadAhead {
     private void readBack(@Nullable Instant start, Instant at) {
         try {
             terms.reader()
-                    .apply(new Wanted(monitor, content, calls, new Span(start, reach), null), at)
+                    .apply(new Wanted(monitor, content, formula, new Span(start, reach), null), at)
                     .last(Long.MAX_VALUE, earlier::putIfAbsent);
             reach = start;
         } catch (RuntimeException e) {
@@ -160,7 +160,8 @@ final class ReadAhead {
             Instant until = Collections.min(
                     List.of(end.plus(stride), steadyUntil, terms.until().plusSeconds(1)));
             try {
-                Slab slab = terms.reader().apply(new Wanted(monitor, content, calls, new Span(from, until), grid), at);
+                Slab slab =
+                        terms.reader().apply(new Wanted(monitor, content, formula, new Span(from, until), grid), at);
                 runsAhead = Math.max(
                         2,
                         Math.min(

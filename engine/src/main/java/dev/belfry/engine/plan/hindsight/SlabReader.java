@@ -7,7 +7,7 @@ import dev.belfry.engine.plan.Request;
 import dev.belfry.engine.plan.batch.Batch;
 import dev.belfry.engine.plan.batch.RowRead;
 import dev.belfry.engine.plan.measure.Call;
-import dev.belfry.engine.plan.measure.Merging;
+import dev.belfry.engine.plan.measure.Formula;
 import dev.belfry.engine.plan.read.Predicates;
 import dev.belfry.engine.plan.scan.Aggregation;
 import dev.belfry.engine.plan.session.Table;
@@ -52,21 +52,25 @@ final class SlabReader {
     }
 
     /**
-     * @param calls for a measure
+     * @param formula for a measure
      * @param grid null for a single bucket
      */
     record Wanted(
             Monitor monitor,
             Content content,
-            List<Call> calls,
+            @Nullable Formula formula,
             Span span,
             @Nullable Grid grid) implements Need<Slab> {
+
+        List<Call> calls() {
+            return formula == null ? List.of() : formula.parts();
+        }
 
         List<Wanted> halves() {
             return grid == null
                     ? List.of(this)
                     : grid.halves(span).stream()
-                            .map(half -> new Wanted(monitor, content, calls, half, grid))
+                            .map(half -> new Wanted(monitor, content, formula, half, grid))
                             .toList();
         }
     }
@@ -111,7 +115,9 @@ final class SlabReader {
                         slab.add(table.key(row, 0), first == keys ? 0 : Sql.integer(row.value(keys)), parts);
                     }
                 });
-        Merging.requireMergeable(wanted.calls(), columns);
+        if (wanted.formula() != null) {
+            wanted.formula().requireMergeable(columns.subList(first, columns.size()));
+        }
         return slab;
     }
 
@@ -147,12 +153,12 @@ final class SlabReader {
 
     private static String newestMatches(List<String> groups, Table table, Span span) {
         TimeColumn time = table.time();
-        String partition = groups.isEmpty() ? "" : "PARTITION BY " + String.join(", ", groups) + " ";
+
         List<String> inner = new ArrayList<>(groups);
         inner.addAll(List.of(
                 table.dialect().epochMicros(time.sql(), time.kind()),
                 Sql.flag("(" + condition(table) + ")"),
-                "RANK() OVER (" + partition + "ORDER BY " + time.sql() + " DESC)"));
+                "RANK() OVER (" + Sql.partitionBy(groups) + "ORDER BY " + time.sql() + " DESC)"));
         int count = groups.size();
         return Sql.grouped(
                 table.dialect().syntax(),

@@ -1,6 +1,5 @@
 package dev.belfry.engine.plan.history;
 
-import dev.belfry.engine.criteria.Span;
 import dev.belfry.engine.criteria.history.HistoryNeed;
 import dev.belfry.engine.plan.Statement;
 import dev.belfry.engine.plan.session.Table;
@@ -21,8 +20,8 @@ final class ColumnReader {
         if (kept != null && horizon.isSettled(table)) {
             return kept;
         }
-        String sql = "SELECT * FROM " + table.from(new Span(table.at(), table.at())) + " WHERE 1 = 0";
-        List<Column> columns = table.query(sql, 0, Statement.Purpose.DESCRIBE, row -> {});
+
+        List<Column> columns = table.query(table.overNoRows("*"), 0, Statement.Purpose.DESCRIBE, row -> {});
         return cache.put(
                 need.monitor(), columns.stream().map(ColumnReader::field).toList());
     }

@@ -120,7 +120,7 @@ final class Completions {
                 IntStream.range(0, table.keys().size()).mapToObj(Sql::alias).toList();
         String named = keys.isEmpty() ? "" : Sql.aliased(table.keys()) + ", ";
         String each = keys.stream().map(key -> key + ", ").collect(Collectors.joining());
-        String partition = keys.isEmpty() ? "" : "PARTITION BY " + String.join(", ", keys) + " ";
+
         String micros =
                 table.dialect().epochMicros(table.time().sql(), table.time().kind());
         return """
@@ -139,7 +139,7 @@ final class Completions {
             GROUP BY %1$sbelfry_began""".formatted(
                         each,
                         freshness,
-                        partition,
+                        Sql.partitionBy(keys),
                         named,
                         micros,
                         table.rows(slice),

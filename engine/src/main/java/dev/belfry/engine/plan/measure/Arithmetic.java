@@ -1,5 +1,6 @@
 package dev.belfry.engine.plan.measure;
 
+import dev.belfry.engine.source.Column;
 import dev.belfry.rules.sql.Syntax;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -19,6 +20,15 @@ record Arithmetic(Syntax syntax) {
     /** Whether a quotient's digits follow from the declared types, and not from the values. */
     boolean goesByTypes() {
         return syntax == Syntax.MYSQL || syntax == Syntax.SNOWFLAKE;
+    }
+
+    /** Whether the type has only seven digits, which the database keeps to in some steps and not in others. */
+    boolean isSinglePrecision(Column column) {
+        return switch (syntax) {
+            case POSTGRES -> column.type().equals("float4");
+            case DUCKDB, MYSQL -> column.type().equals("FLOAT");
+            case SNOWFLAKE, BIGQUERY, ANSI -> false;
+        };
     }
 
     Number literal(BigDecimal number) {

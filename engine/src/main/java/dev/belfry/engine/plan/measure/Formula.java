@@ -1,5 +1,6 @@
 package dev.belfry.engine.plan.measure;
 
+import dev.belfry.engine.source.Column;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.sql.Syntax;
@@ -68,6 +69,13 @@ public final class Formula {
 
     public List<Call> parts() {
         return parts;
+    }
+
+    /** @param columns in which the database gave the parts */
+    public void requireMergeable(List<Column> columns) {
+        if (!picksOneValue && columns.stream().anyMatch(arithmetic::isSinglePrecision)) {
+            throw new IllegalStateException("only the database can calculate with single-precision numbers");
+        }
     }
 
     /**

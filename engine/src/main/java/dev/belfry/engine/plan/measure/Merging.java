@@ -1,6 +1,5 @@
 package dev.belfry.engine.plan.measure;
 
-import dev.belfry.engine.source.Column;
 import java.math.BigDecimal;
 import java.text.Normalizer;
 import java.time.Instant;
@@ -32,20 +31,6 @@ public final class Merging {
             return x.add(y);
         }
         return number(a) + number(b);
-    }
-
-    /**
-     * PostgreSQL adds up REAL with seven digits but averages it with sixteen, so partial sums give neither.
-     *
-     * @param columns of a result that ends with the calls. A dry run has none
-     */
-    public static void requireMergeable(List<Call> calls, List<Column> columns) {
-        for (int i = 0; i < calls.size() && !columns.isEmpty(); i++) {
-            if (calls.get(i).function().equals("sum")
-                    && columns.get(columns.size() - calls.size() + i).type().equals("float4")) {
-                throw new IllegalStateException("sums of type real are too coarse to merge");
-            }
-        }
     }
 
     /** Whether two readings of an aggregate differ at most by the noise of floating point. */

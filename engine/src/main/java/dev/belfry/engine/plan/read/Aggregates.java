@@ -2,7 +2,6 @@ package dev.belfry.engine.plan.read;
 
 import dev.belfry.engine.criteria.Need;
 import dev.belfry.engine.criteria.Numbers;
-import dev.belfry.engine.criteria.Span;
 import dev.belfry.engine.plan.Request;
 import dev.belfry.engine.plan.Statement;
 import dev.belfry.engine.plan.batch.Batch;
@@ -60,8 +59,7 @@ public final class Aggregates {
 
     /** A share of no rows divides by zero, which is an error on one database and NaN on the next. Both mean no data. */
     private static Optional<Number> ask(Table table, String measure) {
-        String sql = "SELECT " + Sql.aliased(List.of(measure, Aggregation.COUNT)) + " FROM "
-                + table.from(new Span(table.at(), table.at())) + " WHERE 1 = 0";
+        String sql = table.overNoRows(Sql.aliased(List.of(measure, Aggregation.COUNT)));
         List<Number> values = new ArrayList<>();
         try {
             table.session()

@@ -49,13 +49,13 @@ final class PartialScan {
 
     /** The groups of each bucket. */
     Map<Long, Map<Scan.Group, List<@Nullable Object>>> read(List<Span> spans, Session session) {
-        TimeColumn time = scan.first().table().time();
+        TimeColumn time = scan.table().time();
         Dialect dialect = session.dialect();
         String bucket = dialect.floorDiv(dialect.epochMicros(time.sql(), time.kind()), width * 1_000_000);
         List<String> aggregates =
                 parts.stream().map(part -> part.call().sql(part.condition())).toList();
         List<String> edges = spans.stream()
-                .map(span -> String.join(" AND ", scan.bounds(span)))
+                .map(span -> String.join(" AND ", scan.table().bounds(span)))
                 .toList();
         // An index serves an OR of ranges, and one SELECT is planned in half the time. Pruning needs plain bounds.
         List<String> selects = dialect.hasIndexes() ? List.of(Sql.anyOf(edges)) : edges;
@@ -71,7 +71,7 @@ final class PartialScan {
                         SharedStatement.monitors(scan.aggregations())),
                 row -> scan.collect(
                         row, buckets.computeIfAbsent(Sql.integer(row.value(0)), unused -> new HashMap<>())));
-        Merging.requireMergeable(parts.stream().map(Part::call).toList(), columns);
+        requireMergeable(columns.subList(columns.size() - parts.size(), columns.size()));
         return buckets;
     }
 
@@ -113,6 +113,14 @@ final class PartialScan {
             values.add(Merging.merged(parts.get(i).call().function(), some.get(i), others.get(i)));
         }
         return values;
+    }
+
+    private void requireMergeable(List<Column> ofParts) {
+        for (int cell = 0; cell < places.size(); cell++) {
+            formula(scan.cells().get(cell))
+                    .requireMergeable(
+                            places.get(cell).stream().map(ofParts::get).toList());
+        }
     }
 
     private static Formula formula(Scan.Cell cell) {

@@ -67,7 +67,7 @@ public final class RollingWindow {
     }
 
     /** False if the scan must be read the plain way. */
-    public synchronized boolean answer(Scan scan, Session session) {
+    synchronized boolean answer(Scan scan, Session session) {
         // Evaluations whose windows hardly overlap have nothing to hand on.
         boolean overlaps = Duration.between(used, session.at()).abs().compareTo(length.dividedBy(2)) <= 0;
         used = session.at();
@@ -87,7 +87,7 @@ public final class RollingWindow {
             if (!unreachable) {
                 LOG.info(
                         "reading the window of {} in full for a day: {}",
-                        scan.first().table().monitor().id(),
+                        scan.table().monitor().id(),
                         e.getMessage());
                 pause();
             }
@@ -112,7 +112,7 @@ public final class RollingWindow {
         Instant start = Objects.requireNonNull(scan.span().start());
         Instant end = Objects.requireNonNull(scan.span().end());
         Instant settled = Collections.min(
-                List.of(end, used.minus(scan.first().table().which().lag()).minus(GRACE)));
+                List.of(end, used.minus(scan.table().which().lag()).minus(GRACE)));
         long first = bucket(start.minusNanos(1)) + 1;
         long limit = Math.max(first, bucket(settled));
         keepOnly(first, limit);
@@ -158,7 +158,7 @@ public final class RollingWindow {
     }
 
     private Readings.BrokenPromise promiseBroken(Scan scan, Instant changed) {
-        Which which = scan.first().table().which();
+        Which which = scan.table().which();
         String message = ("`append_only` does not hold for %s: rows of about %s were added, changed or deleted after"
                         + " their `lag` of %s. It is read in full for a day; raise `lag` or remove `append_only`")
                 .formatted(

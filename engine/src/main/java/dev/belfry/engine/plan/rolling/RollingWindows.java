@@ -29,7 +29,7 @@ public final class RollingWindows {
 
     /** False if the scan must be read the plain way, as it is the first time, which may be the only one. */
     public boolean answer(Scan scan, Session session) {
-        Table table = scan.first().table();
+        Table table = scan.table();
         Subject subject = new Subject(
                 scan.select("0", false, scan.aggregates(), List.of()),
                 table.time(),

@@ -50,9 +50,9 @@ public record Aggregation(
     private static final LruCache<Which.From, Boolean> STEADY = new LruCache<>();
 
     /** Aggregations can share a scan only if this is equal. */
-    public record Relation(String from, @Nullable TimeColumn time, List<String> keys, Statement.Purpose purpose) {}
+    record Relation(String from, @Nullable TimeColumn time, List<String> keys, Statement.Purpose purpose) {}
 
-    public record Rows(Relation relation, Span span) {}
+    record Rows(Relation relation, Span span) {}
 
     public static Aggregation of(
             Request<?, ?> request,

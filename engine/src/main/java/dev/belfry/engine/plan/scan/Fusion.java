@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Decides which aggregations share a scan. An aggregate with a condition of its own costs about a third of a scan on every row
- * that the scan reads, so a set joins others only if it wants a good part of those rows.
+ * Decides which aggregations share a scan. An aggregate with a condition of its own costs about a third of a scan on
+ * every row that the scan reads, so a set joins others only if it wants a good part of those rows.
  */
 public final class Fusion {
     private static final int MAX_SETS = 24;

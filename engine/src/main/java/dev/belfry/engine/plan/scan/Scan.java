@@ -1,6 +1,7 @@
 package dev.belfry.engine.plan.scan;
 
 import dev.belfry.engine.criteria.Span;
+import dev.belfry.engine.plan.Statement;
 import dev.belfry.engine.plan.measure.Measure;
 import dev.belfry.engine.plan.session.Table;
 import dev.belfry.engine.plan.sql.Sql;
@@ -108,16 +109,25 @@ public final class Scan {
                 .toList();
     }
 
-    public Aggregation first() {
-        return sets.get(0).first();
+    /** That of any one of its monitors. They all have the same rows and {@code time}. */
+    public Table table() {
+        return table;
+    }
+
+    public List<String> keys() {
+        return relation.keys();
+    }
+
+    public Statement.Purpose purpose() {
+        return relation.purpose();
+    }
+
+    public boolean canRoll() {
+        return sets.get(0).first().canRoll();
     }
 
     public Span span() {
         return span;
-    }
-
-    public List<String> bounds(Span read) {
-        return table.bounds(read);
     }
 
     public List<String> aggregates() {
@@ -130,6 +140,11 @@ public final class Scan {
 
     public boolean lifts() {
         return !lifting.columns().isEmpty();
+    }
+
+    /** The whole of it, with a number by which its rows are known. */
+    public String select(int tag) {
+        return select(String.valueOf(tag), false, aggregates(), table.bounds(span));
     }
 
     /** Its columns are the tag, the keys, the lifted columns and the aggregates. */

@@ -161,7 +161,7 @@ public final class Catalog {
 
     private String noRows(Probe probe) {
         Span moment = new Span(session.at(), session.at());
-        return "SELECT " + probe.expression() + " FROM " + session.from(probe.monitor(), moment, null) + " WHERE 1 = 0";
+        return Sql.overNoRows(probe.expression(), session.from(probe.monitor(), moment, null));
     }
 
     private List<Column> send(String sql, List<Monitor> monitors) {

@@ -70,6 +70,11 @@ public final class Table {
         return "FROM " + from(span) + Sql.where(all);
     }
 
+    /** A SELECT over none of its rows. */
+    public String overNoRows(String selected) {
+        return Sql.overNoRows(selected, from(new Span(at(), at())));
+    }
+
     /** Empty without a {@code time}. */
     public List<String> bounds(Span span) {
         TimeColumn time = timeIfAny();
@@ -114,11 +119,11 @@ public final class Table {
     /** A window function's OVER clause: each key's rows, newest first. */
     public String newestFirst() {
         TimeColumn time = timeIfAny();
-        String partition = keys().isEmpty() ? "" : "PARTITION BY " + String.join(", ", keys()) + " ";
+
         String order = time == null
                 ? keys().stream().findFirst().orElse("(SELECT 1)")
                 : "CASE WHEN %1$s IS NULL THEN 1 ELSE 0 END, %1$s DESC".formatted(time.sql());
-        return "OVER (" + partition + "ORDER BY " + order + ")";
+        return "OVER (" + Sql.partitionBy(keys()) + "ORDER BY " + order + ")";
     }
 
     /** The key whose values start at this column. */

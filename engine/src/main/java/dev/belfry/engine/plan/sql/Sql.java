@@ -43,6 +43,16 @@ public final class Sql {
                         .toList();
     }
 
+    /** The start of a window function's OVER clause. */
+    public static String partitionBy(List<String> keys) {
+        return keys.isEmpty() ? "" : "PARTITION BY " + String.join(", ", keys) + " ";
+    }
+
+    /** A SELECT that gives types, and scans nothing. */
+    public static String overNoRows(String selected, String from) {
+        return "SELECT " + selected + " FROM " + from + " WHERE 1 = 0";
+    }
+
     public static String groupBy(List<String> groups) {
         return groups.isEmpty() ? "" : "\nGROUP BY " + String.join(", ", groups);
     }

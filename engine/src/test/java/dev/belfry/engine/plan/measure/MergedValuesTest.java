@@ -31,7 +31,7 @@ class MergedValuesTest {
     private static final Instant NOON = Instant.parse("2024-03-02T12:00:00Z");
     private static final Instant LATER = NOON.plusSeconds(600);
     private static final String TABLE = "create table t(ts INSTANT, k integer, n integer, price decimal(12, 2),"
-            + " fine decimal(20, 5), x double precision, r real); insert into t values ";
+            + " fine decimal(20, 5), x double precision, r float4); insert into t values ";
 
     private static final List<String> MERGED = List.of(
             "avg(n)",
@@ -121,14 +121,18 @@ class MergedValuesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"sum(r)", "avg(r)"})
-    void sumsOfSinglePrecisionAreLeftToPostgres(String measure) throws Exception {
-        try (TestDatabase db = new TestDatabase(Syntax.POSTGRES, folder, TABLE + rows(new Random(1)))) {
-            String what = "measure: " + measure + ", window: 1h, above: 0";
-            var alone = TestDatabase.results(db.warehouse.readings, rule(db, "", what), LATER);
+    @EnumSource(names = {"DUCKDB", "POSTGRES", "MYSQL"})
+    void arithmeticInSinglePrecisionIsLeftToTheDatabase(Syntax syntax) throws Exception {
+        try (TestDatabase db = new TestDatabase(syntax, folder, TABLE + rows(new Random(1)))) {
+            for (String measure :
+                    List.of("max(r) - min(r)", syntax == Syntax.POSTGRES ? "avg(r)" : "max(r) * 3", "max(r)")) {
+                String what = "measure: " + measure + ", window: 1h, above: 0";
+                var alone = TestDatabase.results(db.warehouse.readings, rule(db, ", by: k", what), LATER);
 
-            assertThat(incremental(db, "", what)).isEqualTo(alone);
-            assertThat(backtest(db, "", what)).isEqualTo(alone);
+                assertThat(incremental(db, ", by: k", what)).as(measure).isEqualTo(alone);
+                assertThat(backtest(db, ", by: k", what)).as(measure).isEqualTo(alone);
+            }
+            assertThat(db.warehouse.scans()).singleElement().matches(MergedValuesTest::readsTheEdges);
         }
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.belfry.engine.criteria.Inquiry;
 import dev.belfry.engine.criteria.Occasion;
+import dev.belfry.engine.criteria.WatchedKeys;
 import dev.belfry.engine.criteria.history.HistoryNeed;
 import dev.belfry.engine.criteria.history.HistoryNeed.Field;
 import dev.belfry.engine.support.Words;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** {@code schema}: the columns against the accepted ones, or against those that the rule requires. */
 public final class SchemaCheck {
     private static final int MAX_NAMED = 5;
-    private static final String UNLISTED = "the monitor no longer has this key";
+
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** A side that has no such column is null. */
@@ -71,7 +72,8 @@ public final class SchemaCheck {
                 + (memory.accepted() == null ? ", with no stored schema to compare yet" : ", unchanged");
         Memory next = new Memory(occasion.at(), Map.of(), memory.held(), accepted, observed);
         Verdict verdict = verdict(differences, fine, "; acknowledge the alert to accept the new schema", occasion);
-        return List.of(new Evaluation.Judged(occasion.monitor(), occasion.at(), List.of(verdict), UNLISTED, next));
+        return List.of(
+                new Evaluation.Judged(occasion.monitor(), occasion.at(), List.of(verdict), WatchedKeys.NO_KEYS, next));
     }
 
     private static List<Evaluation> required(Map<String, String> required, List<Field> fields, Occasion occasion) {
@@ -85,7 +87,7 @@ public final class SchemaCheck {
             }
         });
         Verdict verdict = verdict(differences, "every required column is there, with its type", "", occasion);
-        return occasion.judged(List.of(verdict), UNLISTED, Map.of());
+        return occasion.judged(List.of(verdict), WatchedKeys.NO_KEYS, Map.of());
     }
 
     private static boolean isNamed(Field field, String typed) {
