@@ -17,7 +17,7 @@ public final class AuthorSql {
     public static String fragment(Syntax syntax, String sql) {
         Tokens code = inspect(syntax, sql);
         requireOneExpression(code);
-        return code.withoutComments();
+        return withoutComments(syntax, code);
     }
 
     /** One statement that only reads. */
@@ -27,13 +27,22 @@ public final class AuthorSql {
         if (!READS.contains(verb) && !(verb.equals("show") && syntax == Syntax.SNOWFLAKE)) {
             throw new IllegalArgumentException(
                     "a query must start with SELECT or WITH (or SHOW, on Snowflake), not with "
-                            + verb.toUpperCase(Locale.ROOT));
+                            + (verb.contains("${") ? "a variable" : verb.toUpperCase(Locale.ROOT)));
         }
-        return code.withoutComments();
+        return withoutComments(syntax, code);
     }
 
     public static boolean isShow(Syntax syntax, String query) {
         return verb(Tokens.of(syntax, query)).equals("show");
+    }
+
+    /** To MySQL, two minus signs start a comment only before a space, and a space is what takes a comment's place. */
+    private static String withoutComments(Syntax syntax, Tokens code) {
+        String sql = code.withoutComments();
+        if (sql.contains("--") && Lexer.tokens(syntax, sql).stream().anyMatch(token -> token.kind() == Kind.COMMENT)) {
+            throw new IllegalArgumentException("put a space after a \"--\" that starts a comment");
+        }
+        return sql;
     }
 
     private static String verb(Tokens code) {

@@ -46,6 +46,8 @@ class AuthorSqlTest {
             POSTGRES | select pg_advisory_lock(1) | cannot call
             POSTGRES | select query_to_xml('select 1', true, true, '') | cannot call
             MYSQL | select LOAD_FILE('notes') | cannot call LOAD_FILE
+            MYSQL | select 1 --/**/1 | put a space after
+            MYSQL | ${first} from t | not with a variable
             """)
     void refusesAnyOther(Syntax syntax, String sql, String message) {
         assertThatIllegalArgumentException()
