@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
 final class LiveRules {
     private static final Logger LOG = LoggerFactory.getLogger(LiveRules.class);
 
-    private static final Pattern BETWEEN_NAMES = Pattern.compile("[^\\p{L}\\p{N}_. -]+");
+    private static final Pattern BETWEEN_NAMES = Pattern.compile("[^\\p{L}\\p{M}\\p{N}_. -]+");
 
     private record Parsed(Map<String, String> texts, Loaded loaded) {}
 

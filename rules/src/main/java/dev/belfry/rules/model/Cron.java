@@ -83,8 +83,9 @@ public final class Cron implements Schedule {
 
     /** Whether the clocks jump forward right after this instant, over a time that the cron names. */
     private boolean skippedRunIsDue(Instant at) {
-        return pattern.firstAfter(LocalDateTime.ofInstant(at, zone))
-                .isBefore(LocalDateTime.ofInstant(at.plusNanos(1), zone));
+        LocalDateTime before = LocalDateTime.ofInstant(at, zone);
+        LocalDateTime after = LocalDateTime.ofInstant(at.plusNanos(1), zone);
+        return after.isAfter(before.plusNanos(1)) && pattern.firstAfter(before).isBefore(after);
     }
 
     /** Bisects on {@link #next}, so the two cannot disagree. */

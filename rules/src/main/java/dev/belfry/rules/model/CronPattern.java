@@ -42,7 +42,9 @@ record CronPattern(
         while (true) {
             int hour = hours.nextSetBit(time.getHour());
             int minute = minutes.nextSetBit(hour == time.getHour() ? time.getMinute() : 0);
-            if (hour < 0 || !includes(time.toLocalDate())) {
+            if (!months.get(time.getMonthValue())) {
+                time = time.toLocalDate().withDayOfMonth(1).plusMonths(1).atStartOfDay();
+            } else if (hour < 0 || !includes(time.toLocalDate())) {
                 time = time.toLocalDate().plusDays(1).atStartOfDay();
             } else if (minute < 0) {
                 time = time.withMinute(0).plusHours(1);

@@ -30,7 +30,8 @@ public final class Durations {
             throw new IllegalArgumentException(
                     "\"%1$s\" has no unit; write %1$ss, %1$sm, %1$sh or %1$sd".formatted(typed));
         }
-        String lower = CLOCK.matcher(typed.toLowerCase(Locale.ROOT)).replaceFirst("$1h$2m$3s");
+        String lower =
+                (typed.contains(":") ? CLOCK.matcher(typed).replaceFirst("$1h$2m$3s") : typed).toLowerCase(Locale.ROOT);
         Matcher part = PART.matcher(lower);
         BigDecimal millis = BigDecimal.ZERO;
         int at = 0;

@@ -39,7 +39,9 @@ final class FolderLoad {
         this.compiler = new RuleCompiler(config, java);
         this.lastGood = lastGood;
         problems.addAll(files.unreadable().values());
-        files.rules().forEach((path, text) -> chosen.put(path, new RuleFile(path, text)));
+        List.copyOf(files.rules().entrySet()).parallelStream()
+                .map(file -> new RuleFile(file.getKey(), file.getValue()))
+                .forEachOrdered(file -> chosen.put(file.path, file));
         lastGood.forEach((path, good) -> {
             String text = files.rules().get(path);
             boolean halfWritten = text != null && text.isBlank() && !good.isBlank();
@@ -85,6 +87,15 @@ final class FolderLoad {
         List<RuleFile> files = chosen.values().stream()
                 .sorted(Comparator.comparing(this::isChanged))
                 .toList();
+        Map<String, Template> templates = templatesOf(files);
+        Map<RuleFile, List<CompiledRule>> rules = new LinkedHashMap<>();
+        files.parallelStream()
+                .map(file -> Map.entry(file, compiler.compile(file, templates)))
+                .forEachOrdered(compiled -> rules.put(compiled.getKey(), compiled.getValue()));
+        return rules;
+    }
+
+    private static Map<String, Template> templatesOf(List<RuleFile> files) {
         Map<String, Template> templates = new TreeMap<>();
         for (RuleFile file : files) {
             for (Template template : file.templates) {
@@ -97,9 +108,7 @@ final class FolderLoad {
                 }
             }
         }
-        Map<RuleFile, List<CompiledRule>> rules = new LinkedHashMap<>();
-        files.forEach(file -> rules.put(file, compiler.compile(file, templates)));
-        return rules;
+        return templates;
     }
 
     private void checkJava(List<CompiledRule> rules) {

@@ -13,7 +13,7 @@ import dev.belfry.rules.read.rule.ForEach;
 import dev.belfry.rules.read.rule.MonitorKeys;
 import dev.belfry.rules.read.rule.MonitorReader;
 import dev.belfry.rules.read.rule.Scope;
-import dev.belfry.rules.read.rule.WhichReader;
+import dev.belfry.rules.read.rule.SourceChoice;
 import dev.belfry.rules.read.template.Overlay;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
@@ -94,7 +94,7 @@ record RowExpander(
 
     MonitorReader.Draft draft(Fields keys, Scope scope, Consumer<Located<JavaCode>> javaToCheck) {
         List<SourceConfig> alsoReads = forEach.rows() instanceof Family.Queried queried
-                ? WhichReader.matching(queried.source(), reader.config())
+                ? SourceChoice.matching(queried.source(), reader.config())
                 : List.of();
         return new MonitorReader.Draft(keys, scope, origin, alsoReads, javaToCheck);
     }
@@ -106,7 +106,7 @@ record RowExpander(
             return null;
         }
         Fields keys = MonitorKeys.MONITOR.read(filled.keys(), reading);
-        return WhichReader.sources(keys.need(MonitorKeys.WHICH), reader.config())
+        return SourceChoice.sources(keys.need(MonitorKeys.WHICH), reader.config())
                         .contains(source)
                 ? reader.read(draft(keys, scope, javaToCheck), source, key)
                 : null;

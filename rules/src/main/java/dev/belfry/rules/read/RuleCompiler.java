@@ -15,8 +15,8 @@ import dev.belfry.rules.read.rule.MonitorKeys;
 import dev.belfry.rules.read.rule.MonitorReader;
 import dev.belfry.rules.read.rule.ReportReader;
 import dev.belfry.rules.read.rule.Scope;
+import dev.belfry.rules.read.rule.SourceChoice;
 import dev.belfry.rules.read.rule.Timing;
-import dev.belfry.rules.read.rule.WhichReader;
 import dev.belfry.rules.read.template.Overlay;
 import dev.belfry.rules.read.template.Packs;
 import dev.belfry.rules.read.template.Template;
@@ -104,7 +104,7 @@ final class RuleCompiler {
 
         Fields which = keys.need(MonitorKeys.WHICH);
         boolean rowsNameSources =
-                isFamily && which.has(WhichReader.SOURCE) && which.ifValid(WhichReader.SOURCE) == null;
+                isFamily && which.has(SourceChoice.SOURCE) && which.ifValid(SourceChoice.SOURCE) == null;
         rule.sources.addAll(rowsNameSources ? config.readableSources() : sources(which));
         for (SourceConfig source : rule.sources) {
             if (isFamily) {
@@ -125,7 +125,7 @@ final class RuleCompiler {
 
     /** If they are wrong, an unrestricted source stands in, so that the monitor's other mistakes are found too. */
     private List<SourceConfig> sources(Fields which) {
-        List<SourceConfig> named = which.reading().attempt(which.at(), () -> WhichReader.sources(which, config));
+        List<SourceConfig> named = which.reading().attempt(which.at(), () -> SourceChoice.sources(which, config));
         return named != null
                 ? named
                 : config.readableSources().stream()

@@ -27,11 +27,11 @@ public final class TextFiles {
             if (bytes.length > MAX_BYTES) {
                 throw new IllegalArgumentException("the file is larger than 16 MB; split it");
             }
-            return StandardCharsets.UTF_8
+            String text = StandardCharsets.UTF_8
                     .newDecoder()
                     .decode(ByteBuffer.wrap(bytes))
-                    .toString()
-                    .replaceFirst("^\uFEFF", "");
+                    .toString();
+            return text.startsWith("\uFEFF") ? text.substring(1) : text;
         } catch (CharacterCodingException e) {
             throw new IllegalArgumentException("the file is not UTF-8 text; save it as UTF-8", e);
         } catch (IOException e) {

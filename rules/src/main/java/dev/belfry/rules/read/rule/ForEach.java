@@ -97,7 +97,7 @@ public record ForEach(Family.Rows rows, List<String> key) {
     }
 
     private static SourceConfig single(String name, Config config) {
-        List<SourceConfig> matching = WhichReader.matching(name, config);
+        List<SourceConfig> matching = SourceChoice.matching(name, config);
         if (matching.size() > 1) {
             throw new IllegalArgumentException("the rows come from one source; name it");
         }

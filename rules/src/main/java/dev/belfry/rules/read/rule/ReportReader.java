@@ -40,7 +40,7 @@ public record ReportReader(Config config, Timing timing) {
     private static final Field<Fields> COST = SHAPE.optional("cost", COST_OPTIONS.type(), "the options of belfry cost");
 
     static {
-        COST_OPTIONS.add(WhichReader.SOURCE);
+        COST_OPTIONS.add(SourceChoice.SOURCE);
         Stream.of(MonitorKeys.NAME, MonitorKeys.ENABLED, WordingReader.DESCRIPTION, WordingReader.SHOW)
                 .forEach(SHAPE::add);
     }
@@ -51,7 +51,7 @@ public record ReportReader(Config config, Timing timing) {
         Field<?> kind = report.oneOf(WHICH, SLO, COST);
         List<SourceConfig> sources = kind.equals(SLO)
                 ? List.of()
-                : WhichReader.sources(report.need(kind.equals(COST) ? COST : WHICH), config);
+                : SourceChoice.sources(report.need(kind.equals(COST) ? COST : WHICH), config);
         List<Recipient> who =
                 report.attempt(WHO, typed -> new Audience(config.destinations(), sources).check(typed, reading));
         if (!kind.equals(WHICH)) {

@@ -4,12 +4,8 @@ import static dev.belfry.rules.yaml.Types.BOOLEAN;
 import static dev.belfry.rules.yaml.Types.CELL;
 import static dev.belfry.rules.yaml.Types.DURATION;
 import static dev.belfry.rules.yaml.Types.RAW;
-import static dev.belfry.rules.yaml.Types.TEXT;
 import static dev.belfry.rules.yaml.Types.ZONE;
 
-import dev.belfry.rules.config.Config;
-import dev.belfry.rules.config.SourceConfig;
-import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Named;
 import dev.belfry.rules.model.Which;
@@ -20,11 +16,9 @@ import dev.belfry.rules.sql.SqlVariables;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
-import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.Reading;
 import dev.belfry.rules.yaml.Shape;
-import dev.belfry.rules.yaml.Spelling;
 import dev.belfry.rules.yaml.Type;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -63,9 +57,7 @@ public final class WhichReader {
     private static final Type<List<Map<String, Optional<String>>>> EXPECTED_KEYS =
             CELL.map(value -> Map.of("", value)).orMap(CELL.byName()).list();
 
-    static final Shape SHAPE = new Shape();
-    public static final Field<List<Located<String>>> SOURCE = SHAPE.optional(
-            "source", TEXT.located().list(), "a name, a list or a glob; optional when there is one source");
+    static final Shape SHAPE = new Shape(SourceChoice.SHAPE);
     public static final Field<Node.Scalar> TABLE = SHAPE.optional("table", RAW, "a table or view");
     public static final Field<Node.Scalar> QUERY =
             SHAPE.optional("query", RAW, "one read-only statement, in place of table");
@@ -98,52 +90,6 @@ public final class WhichReader {
         this.syntax = syntax;
         this.source = new SqlText(syntax, scope, which.reading());
         this.from = which.reading().attempt(which.at(), () -> from(which, source));
-    }
-
-    /** The sources that a {@code source} key names, of those that rules may read. */
-    public static List<SourceConfig> sources(Fields fields, Config config) {
-        List<SourceConfig> readable = config.readableSources();
-        if (!fields.has(SOURCE)) {
-            if (readable.size() != 1) {
-                throw fields.fail(
-                        SOURCE,
-                        readable.isEmpty()
-                                ? "there is no source to read; the operator adds one under \"sources\""
-                                : "\"source\" is missing; choose from "
-                                        + readable.stream()
-                                                .map(SourceConfig::name)
-                                                .collect(Collectors.joining(", ")));
-            }
-            return readable;
-        }
-        List<SourceConfig> named = Reading.each(
-                        fields.need(SOURCE),
-                        glob -> fields.reading().attempt(glob.at(), () -> matching(glob.value(), config)))
-                .stream()
-                .flatMap(List::stream)
-                .distinct()
-                .toList();
-        if (named.isEmpty()) {
-            throw fields.fail(SOURCE, "name at least one source");
-        }
-        return named;
-    }
-
-    public static List<SourceConfig> matching(String glob, Config config) {
-        List<SourceConfig> readable = config.readableSources();
-        List<SourceConfig> matching = readable.stream()
-                .filter(source -> Globs.matches(glob, source.name()))
-                .toList();
-        if (matching.isEmpty()) {
-            throw new IllegalArgumentException(
-                    config.sources().containsKey(glob)
-                            ? glob + " is writable, so only actions may use it; read from another source"
-                            : Spelling.unknown(
-                                    "source",
-                                    glob,
-                                    readable.stream().map(SourceConfig::name).toList()));
-        }
-        return matching;
     }
 
     /** For the SQL that is applied to the rows. */

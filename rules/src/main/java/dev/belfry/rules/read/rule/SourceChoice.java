@@ -1,0 +1,70 @@
+package dev.belfry.rules.read.rule;
+
+import static dev.belfry.rules.yaml.Types.TEXT;
+
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.model.Globs;
+import dev.belfry.rules.yaml.Field;
+import dev.belfry.rules.yaml.Fields;
+import dev.belfry.rules.yaml.Located;
+import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.Shape;
+import dev.belfry.rules.yaml.Spelling;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Reads the {@code source} key. */
+public final class SourceChoice {
+    static final Shape SHAPE = new Shape();
+    public static final Field<List<Located<String>>> SOURCE = SHAPE.optional(
+            "source", TEXT.located().list(), "a name, a list or a glob; optional when there is one source");
+
+    private SourceChoice() {}
+
+    /** The sources that a {@code source} key names, of those that rules may read. */
+    public static List<SourceConfig> sources(Fields fields, Config config) {
+        List<SourceConfig> readable = config.readableSources();
+        if (!fields.has(SOURCE)) {
+            if (readable.size() != 1) {
+                throw fields.fail(
+                        SOURCE,
+                        readable.isEmpty()
+                                ? "there is no source to read; the operator adds one under \"sources\""
+                                : "\"source\" is missing; choose from "
+                                        + readable.stream()
+                                                .map(SourceConfig::name)
+                                                .collect(Collectors.joining(", ")));
+            }
+            return readable;
+        }
+        List<SourceConfig> named = Reading.each(
+                        fields.need(SOURCE),
+                        glob -> fields.reading().attempt(glob.at(), () -> matching(glob.value(), config)))
+                .stream()
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        if (named.isEmpty()) {
+            throw fields.fail(SOURCE, "name at least one source");
+        }
+        return named;
+    }
+
+    public static List<SourceConfig> matching(String glob, Config config) {
+        List<SourceConfig> readable = config.readableSources();
+        List<SourceConfig> matching = readable.stream()
+                .filter(source -> Globs.matches(glob, source.name()))
+                .toList();
+        if (matching.isEmpty()) {
+            throw new IllegalArgumentException(
+                    config.sources().containsKey(glob)
+                            ? glob + " is writable, so only actions may use it; read from another source"
+                            : Spelling.unknown(
+                                    "source",
+                                    glob,
+                                    readable.stream().map(SourceConfig::name).toList()));
+        }
+        return matching;
+    }
+}
