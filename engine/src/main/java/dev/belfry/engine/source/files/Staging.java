@@ -17,8 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -32,9 +30,6 @@ final class Staging {
     private static final int DIGITS = 8;
 
     private static final int MAX_COLUMNS = 1_000;
-
-    private static final Pattern WIDTH =
-            Pattern.compile("(?s)CSV Error on Line: (\\d+).*Expected Number of Columns: (\\d+) Found: (\\d+)");
 
     private Staging() {}
 
@@ -73,10 +68,8 @@ final class Staging {
             if (culprit.isEmpty()) {
                 throw e;
             }
-            throw worded(
-                    String.valueOf(e.getMessage()),
-                    culprit.get(),
-                    Objects.requireNonNull(originals.get(culprit.get())).path());
+            Path file = Objects.requireNonNull(originals.get(culprit.get())).path();
+            throw new Complaint(String.valueOf(e.getMessage()), Path.of(culprit.get()), file).worded();
         } finally {
             Folders.delete(copies);
         }
@@ -138,28 +131,5 @@ final class Staging {
         Map<FileVersion, List<FileColumn>> fields = new LinkedHashMap<>();
         originals.forEach((copy, file) -> fields.put(file, byCopy.getOrDefault(copy, List.of())));
         return fields;
-    }
-
-    /** DuckDB names the copy, and suggests options that Belfry does not have. */
-    private static BadFile worded(String said, String copy, Path file) {
-        Matcher width = WIDTH.matcher(said);
-        if (width.find()) {
-            int expected = Integer.parseInt(width.group(2));
-            String fix = expected == 1
-                    ? "keep at most 20 title lines above the header"
-                    : "give every row one for each column";
-            return new BadFile(
-                    "line %s of %s has %s cells than the header's %s; %s, and quote values that hold the separator"
-                            .formatted(
-                                    width.group(1),
-                                    file,
-                                    Integer.parseInt(width.group(3)) > expected ? "more" : "fewer",
-                                    expected,
-                                    fix));
-        }
-        String cause = said.replaceAll(
-                "(?s)(Possible (fixes|Solution)|Try auto-detecting|\\nLINE \\d).*|(?-s:Original Line: .*)|^Invalid Input Error: ",
-                "");
-        return new BadFile("cannot read " + file + ": " + cause.replace(" in file \"" + copy + "\"", ""));
     }
 }

@@ -271,7 +271,8 @@ class SavedFilesTest extends FileSourceFixture {
                 List.of("Title\n\n" + CLEAN + "copy,2024-03-14,1,5\n", "line 6 of", "more cells"),
                 List.of(CLEAN.replace("load", "\"load"), "quote"),
                 List.of(JSON.replace("1.5}", "1."), "line 1 of", "not a JSON object"),
-                List.of(JSON.replace("\"sync\"", "sync"), "Malformed JSON"),
+                List.of(JSON.replace("\"sync\"", "sync"), "Malformed JSON", "in line 2:"),
+                List.of("\n\n" + JSON.replace("\"load\"", "load"), "Malformed JSON", "in line 3:"),
                 List.of("Title\n".repeat(21) + CLEAN, "20 title lines"),
                 List.of("a\n" + "x".repeat(Lines.MAX_LENGTH + 1), "2,000,000"));
     }
