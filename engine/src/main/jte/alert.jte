@@ -1,4 +1,3 @@
-@import dev.belfry.engine.alert.Silence
 @import dev.belfry.engine.daemon.view.AlertView
 @import dev.belfry.engine.verdict.Evidence
 @import dev.belfry.engine.web.page.AlertPage
@@ -11,66 +10,68 @@
 !{var subject = model.subject(); var alert = model.view(); var notes = model.notes(); var ending = model.ending();}
 @template.parts.layout(frame, (subject.monitor() + " " + Show.values(subject.key())).strip(), "./", body = @`
     <nav class="crumbs" aria-label="Path"><a href="./">Alerts</a> <a href="${Links.monitor(subject.monitor())}">${subject.monitor()}</a></nav>
-    <section class="card hero ${alert == null ? "ok" : alert.state() == AlertView.State.FIRING ? alert.severity().toString() : alert.state().toString()}">
-        <div class="chips">
-            <span id="state">
-                @if(alert == null)
-                    @template.parts.badge("ok", "ok", text = ending == null ? "No alert" : "Resolved")
-                @else
-                    @template.parts.state(alert)
+    <div id="live" hx-get="${frame.here()}" hx-trigger="every 10s" hx-select="#live" hx-select-oob="#timeline" hx-swap="outerHTML" hx-disinherit="*">
+        <section class="card hero ${alert == null ? "ok" : alert.state() == AlertView.State.FIRING ? alert.severity().toString() : alert.state().toString()}">
+            <div class="chips">
+                <span id="state">
+                    @if(alert == null)
+                        @template.parts.badge("ok", "ok", text = ending == null ? "No alert" : "Resolved")
+                    @else
+                        @template.parts.state(alert)
+                    @endif
+                </span>
+                <h1>${subject.monitor()}</h1>
+            </div>
+            <div class="chips">
+                @template.parts.key(subject.source().isEmpty() ? subject.key() : subject.key().with(Key.of("source", subject.source())))
+                @if(alert != null)
+                    @template.parts.key(Key.of(alert.labels()))
                 @endif
-            </span>
-            <h1>${subject.monitor()}</h1>
-        </div>
-        <div class="chips">
-            @template.parts.key(subject.source().isEmpty() ? subject.key() : subject.key().with(Key.of("source", subject.source())))
+            </div>
             @if(alert != null)
-                @template.parts.key(Key.of(alert.labels()))
-            @endif
-        </div>
-        @if(alert != null)
-            <p class="lead">${notes.summary() == null ? alert.message() : notes.summary()}</p>
-            @if(notes.summary() != null)
-                <p>${alert.message()}</p>
-            @endif
-            @if(notes.description() != null)
-                <p class="prose">${notes.description()}</p>
-            @endif
-            <dl class="figures">
-                @if(!model.evidence().value().isEmpty())
-                    <div><dt>Value</dt><dd>${model.evidence().value()}</dd></div>
+                <p class="lead">${notes.summary() == null ? alert.message() : notes.summary()}</p>
+                @if(notes.summary() != null)
+                    <p>${alert.message()}</p>
                 @endif
-                @if(!model.evidence().limit().isEmpty())
-                    <div><dt>Against</dt><dd>${model.evidence().limit()}</dd></div>
+                @if(notes.description() != null)
+                    <p class="prose">${notes.description()}</p>
                 @endif
-                <div><dt>Since ${frame.clock(alert.since())}</dt><dd>${frame.since(alert.since())}</dd></div>
-                @if(alert.state() != AlertView.State.FIRING)
-                    <div><dt>Severity</dt><dd>${Show.sentence(alert.severity().toString())}</dd></div>
-                @endif
-            </dl>
-            <p class="standing">
-                Seen ${frame.relative(alert.seenAt())}. ${model.standing()}
-                @if(notes.owner() != null)Its owner is <a href="${Links.search("owner=" + alert.owner())}">${notes.owner()}</a>.@endif
-                @if(notes.runbook() != null && !notes.runbookIsLink())Runbook: ${notes.runbook()}@endif
-            </p>
-        @elseif(ending != null)
-            <p class="lead">Resolved @template.parts.when(frame, ending.at()): ${ending.text()}</p>
-        @else
-            <p class="lead">No alert is open for this key.</p>
-        @endif
-        @if(model.failure() != null)
-            <p class="notice bad">Its monitor cannot be evaluated, so this may be out of date: <code>${model.failure()}</code></p>
-        @endif
-        <div class="actions">
-            @template.parts.actions(frame, subject.monitor(), subject.id(), unacknowledged = alert != null && alert.awaitsAcknowledgement())
-            @for(Silence silence : model.silences())
-                @template.parts.button(frame, "end-silence", "id", silence.id(), "End the silence by " + silence.author())
+                <dl class="figures">
+                    @if(!model.evidence().value().isEmpty())
+                        <div><dt>Value</dt><dd>${model.evidence().value()}</dd></div>
+                    @endif
+                    @if(!model.evidence().limit().isEmpty())
+                        <div><dt>Against</dt><dd>${model.evidence().limit()}</dd></div>
+                    @endif
+                    <div><dt>Since ${frame.clock(alert.since())}</dt><dd>${frame.since(alert.since())}</dd></div>
+                    @if(alert.state() != AlertView.State.FIRING)
+                        <div><dt>Severity</dt><dd>${Show.sentence(alert.severity().toString())}</dd></div>
+                    @endif
+                </dl>
+                <p class="standing">
+                    Seen ${frame.relative(alert.seenAt())}. ${model.standing()}
+                    @if(notes.owner() != null)Its owner is <a href="${Links.search("owner=" + alert.owner())}">${notes.owner()}</a>.@endif
+                    @if(notes.runbook() != null && !notes.runbookIsLink())Runbook: ${notes.runbook()}@endif
+                </p>
+            @elseif(ending != null)
+                <p class="lead">Resolved @template.parts.when(frame, ending.at()): ${ending.text()}</p>
+            @else
+                <p class="lead">No alert is open for this key.</p>
+            @endif
+            @for(String failure : model.failures())
+                <p class="notice bad">Its monitor cannot be evaluated, so this may be out of date: <code>${failure}</code></p>
             @endfor
-            @if(alert != null && notes.runbookIsLink())
-                <a class="button" href="${notes.runbook()}" rel="noreferrer">@template.parts.icon("book")Runbook</a>
-            @endif
-        </div>
-    </section>
+            <div class="actions">
+                @template.parts.actions(frame, subject.monitor(), subject.id(), unacknowledged = alert != null && alert.awaitsAcknowledgement())
+                @if(alert != null && notes.runbookIsLink())
+                    <a class="button" href="${notes.runbook()}" rel="noreferrer">@template.parts.icon("book")Runbook</a>
+                @endif
+            </div>
+        </section>
+        @if(!model.silences().isEmpty())
+            <section class="card" aria-label="Silences">@template.parts.silences(frame, model.silences())</section>
+        @endif
+    </div>
     @if(model.definition() != null || !model.chart().lines().isEmpty())
         @template.parts.history(frame, model.chart())
     @endif

@@ -47,7 +47,7 @@
                 @template.parts.empty("coin", "No query used a warehouse", text = @`Nothing ran in this span.`)
             @else
                 <div class="scroll" tabindex="0">
-                    <table>
+                    <table class="stacked">
                         <thead>
                         <tr>
                             @for(String name : report.by())<th>${Show.sentence(name.replaceFirst("(?i)_name$", ""))}</th>@endfor
@@ -68,9 +68,9 @@
                                         @if(group.deservesAttention())@template.parts.badge("warning", "warning", "High")@endif
                                     </div>
                                 </td>
-                                <td class="number">${Show.number(group.queries())}</td>
-                                <td class="number">${group.saving() == null ? "" : Show.hours(group.saving().ifAlignedSeconds())}</td>
-                                <td class="number">${group.saving() == null ? "" : Show.hours(group.saving().ifGoneSeconds())}</td>
+                                <td data-name="Queries" class="number">${Show.number(group.queries())}</td>
+                                <td data-name="Saved if hourly" class="number">${group.saving() == null ? "" : Show.hours(group.saving().ifAlignedSeconds())}</td>
+                                <td data-name="Saved if gone" class="number">${group.saving() == null ? "" : Show.hours(group.saving().ifGoneSeconds())}</td>
                             </tr>
                         @endfor
                         </tbody>

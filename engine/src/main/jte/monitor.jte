@@ -18,7 +18,7 @@
             @if(summary == null)
                 <p>No rule of this name is in force. It is one of Belfry's own alerts, or was removed, or waits for its rows.</p>
             @else
-                <p>${Show.kind(summary.first().what())} on ${summary.where()}@if(summary.instances() > summary.sources().size()), ${Words.count(summary.instances(), "instance")}@endif@if(summary.ranAt() != null), last run @template.parts.when(frame, summary.ranAt())@endif</p>
+                <p>${Show.kind(summary.first().what())} on ${Show.sources(summary.sources())}@if(summary.instances() > summary.sources().size()), ${Words.count(summary.instances(), "instance")}@endif@if(summary.ranAt() != null), last run @template.parts.when(frame, summary.ranAt())@endif</p>
             @endif
         </div>
         <div class="actions">
@@ -32,8 +32,11 @@
             @template.parts.actions(frame, model.name(), "", model.alerts().stream().anyMatch(AlertView::awaitsAcknowledgement))
         </div>
     </div>
-    @if(summary != null && summary.failure() != null)
-        <p class="notice bad">It cannot be evaluated, so its alerts stay as they were: <code>${summary.failure()}</code></p>
+    @if(summary != null && !summary.failures().isEmpty())
+        <p class="notice bad">It cannot be evaluated, so its alerts stay as they were: <code>${summary.failures().get(0)}</code></p>
+    @endif
+    @if(!model.silences().isEmpty())
+        <section class="card" aria-label="Silences">@template.parts.silences(frame, model.silences())</section>
     @endif
     @if(model.open() > 0)
         <section class="card">

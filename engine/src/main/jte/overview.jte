@@ -22,14 +22,14 @@
                     <b>${Show.number(model.count(tab))}</b>
                 </a>
             @endfor
-            <a class="tile ${model.broken() > 0 ? "firing" : "zero"}" href="${model.broken() > 0 ? frame.here() + "#broken" : null}">
+            <a class="tile ${model.status().broken() > 0 ? "firing" : "zero"}" href="${model.status().broken() > 0 ? frame.here() + "#broken" : null}">
                 <span>@template.parts.icon("warning")Broken</span>
-                <b>${Show.number(model.broken())}</b>
+                <b>${Show.number(model.status().broken())}</b>
             </a>
         </nav>
         <div class="columns">
             <div>
-                @if(model.broken() > 0)
+                @if(model.status().broken() > 0)
                     @template.parts.broken(model.status())
                 @endif
                 <section class="card" aria-label="Open alerts">
@@ -39,9 +39,9 @@
                     @elseif(!frame.param("q").isEmpty() || !frame.param("state").isEmpty())
                         @template.parts.empty("search", "No open alert matches", text = @`Search for words such as <code>tenant=acme</code>, or <a href="./">see all alerts</a>.`)
                     @elseif(model.status().monitors() == 0)
-                        @template.parts.empty("flask", "No monitors yet", text = @`Add a file to the rules folder, and Belfry picks it up. You can <a href="try">try a rule</a> first.`)
+                        @template.parts.noMonitors()
                     @else
-                        @template.parts.empty("ok", model.broken() > 0 ? "No alert is open" : "All is quiet", text = @`Belfry is watching <a href="monitors">${Words.count(model.status().monitors(), "monitor")}</a>.`)
+                        @template.parts.empty("ok", model.status().broken() > 0 ? "No alert is open" : "All is quiet", text = @`Belfry is watching <a href="monitors">${Words.count(model.status().monitors(), "monitor")}</a>.`)
                     @endif
                 </section>
             </div>

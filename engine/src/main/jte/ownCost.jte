@@ -6,20 +6,20 @@
 @param Frame frame
 @param Estimate model
 <div id="own-cost" class="scroll" tabindex="0">
-    <table>
+    <table class="stacked">
         <thead><tr><th>Source</th><th class="number">Statements a day</th><th class="number">Awake a day</th><th class="number">Credits a day</th><th>To spend less</th></tr></thead>
         <tbody>
         @for(SourcePlan plan : model.plans())
             <tr>
                 <th scope="row">${plan.source()}</th>
-                <td class="number">${Show.number(plan.statementsPerDay().doubleValue())}</td>
+                <td data-name="Statements a day" class="number">${Show.number(plan.statementsPerDay().doubleValue())}</td>
                 @if(plan.warehouse() == null)
                     <td class="number" colspan="2"><small>Not Snowflake, so no credits</small></td>
                     <td></td>
                 @else
                     !{var advice = plan.warehouse().advice();}
-                    <td class="number">${Show.number(plan.warehouse().perDay().hours().doubleValue())} h</td>
-                    <td class="number">${Show.number(plan.warehouse().perDay().credits().doubleValue())}</td>
+                    <td data-name="Awake a day" class="number">${Show.number(plan.warehouse().perDay().hours().doubleValue())} h</td>
+                    <td data-name="Credits a day" class="number">${Show.number(plan.warehouse().perDay().credits().doubleValue())}</td>
                     <td>
                         @if(advice != null)
                             <code>every: ${advice.every()}</code> for ${advice.monitors().size() > 3 ? Words.count(advice.monitors().size(), "monitor") : String.join(", ", advice.monitors())}

@@ -62,10 +62,10 @@
                     <svg role="img" aria-label="Late runs per day">
                         @for(int day = 0; day < days.size(); day++)
                             !{long late = total.cells().get(day).lateRuns(); double height = (double) late / Math.max(1, total.mostLateRuns());}
-                            <rect class="normal" x="${Show.length((day + 0.1) / days.size())}" width="${Show.length(0.8 / days.size())}" y="${Show.length(1 - height)}" height="${Show.length(height)}" rx="2"><title>${Show.day(days.get(day))}: ${Words.count(late, "late run")}</title></rect>
+                            <rect class="normal" x="${Show.length((day + 0.1) / days.size())}" width="${Show.length(0.8 / days.size())}" y="${Show.length(1 - height)}" height="${Show.length(height)}" rx="2"><title>${days.get(day)}: ${Words.count(late, "late run")}</title></rect>
                         @endfor
                     </svg>
-                    <figcaption class="ends"><span>${Show.day(days.get(0))}</span><span>Today</span></figcaption>
+                    <figcaption class="ends"><span>${days.get(0)}</span><span>Today</span></figcaption>
                 </figure>
             </section>
         @endif

@@ -15,7 +15,7 @@
     @endif
     <details id="silence">
         <summary class="button">@template.parts.icon("muted")${alert.isEmpty() ? "Silence all" : "Silence"}</summary>
-        <form class="fields" method="post" action="silence">
+        <form class="fields" method="post" action="silence" hx-post="silence" hx-target="find .refusal">
             <input type="hidden" name="monitor" value="${monitor}">
             <input type="hidden" name="alert" value="${alert}">
             @template.parts.silenceFields(frame)

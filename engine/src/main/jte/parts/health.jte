@@ -11,7 +11,7 @@
         @for(Status.SourceHealth source : status.sources())
             <li>
                 <div>
-                    <a href="monitors?q=source%3D${source.name()}">${source.name()}</a>
+                    <a href="monitors?q=${Words.inUrl("source=" + source.name())}">${source.name()}</a>
                     <small>${Words.count(source.monitors(), "monitor")}@if(source.evaluatedAt() != null), read @template.parts.when(frame, source.evaluatedAt())@endif</small>
                 </div>
                 @if(source.error() != null)

@@ -3,5 +3,5 @@
 @import dev.belfry.rules.model.Key
 @param Key key
 @for(var part : key.asMap().entrySet())
-    <a class="chip" href="${Links.search(part.getKey() + "=" + Show.orNull(part.getValue()))}"><i>${part.getKey()}</i> ${Show.orNull(part.getValue())}</a>
+    <a class="chip" href="${Links.search(part.getKey() + "=" + Show.orNull(part.getValue()))}"><i>${part.getKey()}</i> <bdi>${Show.value(part.getValue())}</bdi></a>
 @endfor

@@ -11,3 +11,4 @@
 <label class="grow">Reason <input name="reason" required maxlength="1000" placeholder="Why it can wait"></label>
 @template.parts.author(frame)
 <button class="primary">Silence</button>
+<div class="refusal"></div>

@@ -1,9 +1,8 @@
 @import dev.belfry.engine.web.page.Show
 @import dev.belfry.engine.web.page.SloPage
-@import java.time.LocalDate
 @import java.util.List
 @param String heading
-@param List<LocalDate> days
+@param List<String> days
 @param List<SloPage.Row> rows
 <div class="scroll" tabindex="0">
     <table class="slo">
@@ -11,7 +10,7 @@
         <tr>
             <th>${heading}</th>
             <th class="number">Fresh</th>
-            <th><span class="ends"><span>${Show.day(days.get(0))}</span><span>Today</span></span></th>
+            <th><span class="ends"><span>${days.get(0)}</span><span>Today</span></span></th>
             <th class="number">Days missed</th>
             <th class="number">Late runs</th>
         </tr>
@@ -24,7 +23,7 @@
                 <td>
                     <div class="days" role="img" aria-label="${row.missedIn(days)}">
                         @for(int day = 0; day < days.size(); day++)
-                            <i class="${row.cells().get(day).look()}" title="${Show.day(days.get(day))}: ${row.cells().get(day).words()}"></i>
+                            <i class="${row.cells().get(day).look()}" title="${days.get(day)}: ${row.cells().get(day).words()}"></i>
                         @endfor
                     </div>
                 </td>

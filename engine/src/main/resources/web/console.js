@@ -26,7 +26,7 @@ if (find('.editor')) {
 }
 find('.side [aria-current]')?.scrollIntoView({block: 'nearest', inline: 'center'});
 find('[data-back]')?.addEventListener('click', () => history.back());
-find('#silence')?.addEventListener('toggle', event => event.target.open && find('#silence [name=reason]').focus());
+addEventListener('toggle', ({target}) => target.matches('#silence[open]') && find('#silence [name=reason]').focus(), true);
 addEventListener('hashchange', offerLink);
 
 addEventListener('keydown', event => {
@@ -38,10 +38,10 @@ addEventListener('keydown', event => {
 
 addEventListener('htmx:afterSettle', drawCharts);
 
-// A refresh waits while nobody looks, and while it would take away the focus or a selection.
+// A refresh waits while nobody looks, and while it would take away the focus, a selection or an open form.
 addEventListener('htmx:beforeRequest', event => {
     const {elt} = event.detail;
-    if (elt.id === 'live' && (document.hidden || elt.querySelector(':focus-visible') || !getSelection().isCollapsed)) {
+    if (elt.id === 'live' && (document.hidden || elt.querySelector(':focus-visible, details[open]') || !getSelection().isCollapsed)) {
         event.preventDefault();
     }
 });

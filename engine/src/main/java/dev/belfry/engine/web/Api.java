@@ -5,18 +5,22 @@ import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.daemon.Engine;
+import dev.belfry.engine.daemon.view.AlertView;
 import dev.belfry.engine.daemon.view.Views;
 import dev.belfry.engine.support.Resources;
 import dev.belfry.rules.model.Key;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.BadRequestResponse;
+import io.javalin.http.ContentType;
 import io.javalin.http.Context;
 import io.javalin.http.ForbiddenResponse;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.UnauthorizedResponse;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -49,10 +53,7 @@ final class Api {
     void addTo(RoutesConfig routes) {
         routes.before(ROOT + "/*", this::authorize);
         routes.get(ROOT + "/status", request -> request.json(views.status()));
-        routes.get(
-                ROOT + "/alerts",
-                request -> request.json(views.alerts(
-                        selector(request, Objects.requireNonNullElse(request.queryParam("monitor"), "*")))));
+        routes.get(ROOT + "/alerts", this::alerts);
         routes.get(
                 ROOT + "/monitors/{name}/why",
                 request -> request.json(views.why(selector(request, request.pathParam("name")), limit(request))));
@@ -63,9 +64,7 @@ final class Api {
                 ROOT + "/silences/{id}",
                 request -> request.json(engine.controls().endSilence(request.pathParam("id"))));
         routes.get(
-                ROOT + "/deliveries",
-                request ->
-                        request.json(views.deliveries("failed".equals(request.queryParam("status")), limit(request))));
+                ROOT + "/deliveries", request -> request.json(views.deliveries(onlyFailed(request), limit(request))));
         routes.post(
                 ROOT + "/deliveries/retry",
                 request -> request.json(Map.of("retried", engine.controls().retryAll())));
@@ -102,6 +101,14 @@ final class Api {
         }
     }
 
+    /** Streamed, since an outage can make tens of megabytes of them. */
+    private void alerts(Context request) throws IOException {
+        Selector selector = selector(request, Objects.requireNonNullElse(request.queryParam("monitor"), "*"));
+        List<AlertView> alerts = views.alerts(selector);
+        ApiJson.MAPPER.writeValue(
+                request.contentType(ContentType.APPLICATION_JSON).outputStream(), alerts);
+    }
+
     private void acknowledge(Context request) {
         var body = body(request, Requests.Acknowledge.class);
         request.json(engine.controls().acknowledge(body.selector(), body.author()).stream()
@@ -111,7 +118,7 @@ final class Api {
 
     private void silence(Context request) {
         var body = body(request, Requests.Silence.class);
-        Instant from = Objects.requireNonNullElse(body.from(), engine.now());
+        Instant from = body.start(engine.now());
         request.status(HttpStatus.CREATED)
                 .json(engine.controls().silence(body.selector(), body.author(), body.reason(), from, body.end(from)));
     }
@@ -133,6 +140,14 @@ final class Api {
 
     private static Map<String, String> pairs(Context request, String parameter) {
         return Inputs.pairs(request.queryParams(parameter), parameter);
+    }
+
+    private static boolean onlyFailed(Context request) {
+        String status = request.queryParam("status");
+        if (status != null && !status.equals("failed")) {
+            throw new BadRequestResponse("status can only be failed; leave it out for all");
+        }
+        return status != null;
     }
 
     private static int limit(Context request) {

@@ -86,7 +86,12 @@ final class Door {
     /** Every form is posted to the top level, and the address is taken as relative to that, so it stays on this site. */
     static void goTo(Context request, @Nullable String page) {
         String path = page != null && page.matches("[!-~]{1,4000}") ? page : "";
-        request.redirect("./" + path.replaceFirst("^\\./", ""), HttpStatus.SEE_OTHER);
+        String address = "./" + path.replaceFirst("^\\./", "");
+        if (Html.isPart(request)) {
+            request.header("HX-Redirect", address);
+        } else {
+            request.redirect(address, HttpStatus.SEE_OTHER);
+        }
     }
 
     private Handler form(AccessTokens.Access needed, Handler action) {
@@ -94,8 +99,7 @@ final class Door {
             requireOwnSite(request);
             Sessions.Visitor visitor = visitor(request)
                     .orElseThrow(() -> new UnauthorizedResponse("you are logged out; log in and try again"));
-            if (!AccessTokens.same(
-                    Objects.requireNonNullElse(request.formParam("proof"), ""), proof(request, visitor))) {
+            if (!AccessTokens.same(Inputs.text(request, "proof"), proof(request, visitor))) {
                 throw new ForbiddenResponse("this form is from another login; reload its page and try again");
             }
             if (visitor.access().compareTo(needed) < 0) {
@@ -107,9 +111,9 @@ final class Door {
 
     private void login(Context request) {
         requireOwnSite(request);
-        String ticket = Objects.requireNonNullElse(request.formParam("ticket"), "");
+        String ticket = Inputs.text(request, "ticket");
         Optional<Sessions.Visitor> admitted = ticket.isEmpty() ? holderOfToken(request) : sessions.redeem(ticket);
-        String next = Objects.requireNonNullElse(request.formParam("next"), "");
+        String next = Inputs.text(request, "next");
         if (admitted.isPresent()) {
             keep(request, SESSION, sessions.issue(Sessions.Kind.COOKIE, admitted.get(), SESSION_LIFE), SESSION_LIFE);
             keep(request, WANTED, "", Duration.ZERO);
@@ -128,11 +132,10 @@ final class Door {
     }
 
     private Optional<Sessions.Visitor> holderOfToken(Context request) {
-        AccessTokens.Access access = tokens.accessOf(
-                Objects.requireNonNullElse(request.formParam("token"), "").strip());
+        AccessTokens.Access access = tokens.accessOf(Inputs.text(request, "token"));
         return access == AccessTokens.Access.NONE
                 ? Optional.empty()
-                : Optional.of(new Sessions.Visitor(access, Objects.requireNonNullElse(request.formParam("name"), "")));
+                : Optional.of(new Sessions.Visitor(access, Inputs.text(request, "name")));
     }
 
     private void loginPage(Context request, String next, @Nullable String error) {

@@ -1,5 +1,7 @@
 package dev.belfry.engine.web;
 
+import static dev.belfry.engine.web.Inputs.text;
+
 import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.daemon.Engine;
 import dev.belfry.engine.daemon.Refusal;
@@ -11,7 +13,6 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.time.Instant;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
@@ -40,7 +41,8 @@ final class Forms {
         add(routes, "/read-cost", form -> queries.readCost(text(form, "source")));
         routes.post(
                 "/check",
-                door.action(form -> Html.send(form, "problems", door.frame(form), queries.check(yaml(form)))));
+                door.action(form ->
+                        Html.send(form, "problems", door.frame(form), queries.check(Inputs.raw(form, "yaml")))));
         routes.post(
                 "/backtest",
                 door.action(form -> Html.send(
@@ -48,7 +50,9 @@ final class Forms {
                         "backtest",
                         door.frame(form),
                         queries.backtest(
-                                yaml(form), text(form, "only"), Inputs.duration(text(form, "span"), "span")))));
+                                Inputs.raw(form, "yaml"),
+                                text(form, "only"),
+                                Inputs.duration(text(form, "span"), "span")))));
     }
 
     private void add(RoutesConfig routes, String path, Consumer<Context> action) {
@@ -91,13 +95,5 @@ final class Forms {
                         .map(pair -> pair.replaceFirst("\\s*=\\s*", "="))
                         .toList(),
                 field);
-    }
-
-    private static String text(Context form, String field) {
-        return Objects.requireNonNullElse(form.formParam(field), "").strip();
-    }
-
-    private static String yaml(Context form) {
-        return Objects.requireNonNullElse(form.formParam("yaml"), "");
     }
 }

@@ -12,12 +12,16 @@ import java.util.Map;
 final class Html {
     private static final TemplateEngine TEMPLATES = TemplateEngine.createPrecompiled(ContentType.Html);
 
+    /** In a key, it would make the words after it read backwards. */
+    private static final char RIGHT_TO_LEFT_OVERRIDE = 0x202e;
+
     private Html() {}
 
     static void send(Context request, String template, Frame frame, Object model) {
         var html = new StringOutput();
         TEMPLATES.render(template + ".jte", Map.of("frame", frame, "model", model), html);
-        request.contentType("text/html; charset=utf-8").result(html.toString().getBytes(StandardCharsets.UTF_8));
+        String page = html.toString().replace(RIGHT_TO_LEFT_OVERRIDE, '\ufffd');
+        request.contentType("text/html; charset=utf-8").result(page.getBytes(StandardCharsets.UTF_8));
     }
 
     /** Whether the answer goes into a page that is already open. */

@@ -2,14 +2,25 @@ package dev.belfry.engine.web;
 
 import dev.belfry.engine.daemon.Refusal;
 import dev.belfry.rules.model.Durations;
+import io.javalin.http.Context;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Reads the values of a query or a form. */
 final class Inputs {
     private Inputs() {}
+
+    /** As it was typed; empty if the form lacks it. */
+    static String raw(Context form, String field) {
+        return Objects.requireNonNullElse(form.formParam(field), "");
+    }
+
+    static String text(Context form, String field) {
+        return raw(form, field).strip();
+    }
 
     static Map<String, String> pairs(List<String> typed, String name) {
         Map<String, String> pairs = new LinkedHashMap<>();
@@ -18,7 +29,9 @@ final class Inputs {
             if (parts.length < 2) {
                 throw new Refusal(name + " must be NAME=VALUE");
             }
-            pairs.put(parts[0], parts[1]);
+            if (pairs.put(parts[0], parts[1]) != null) {
+                throw new Refusal(name + " names " + parts[0] + " twice, and an alert has one value for it");
+            }
         }
         return pairs;
     }

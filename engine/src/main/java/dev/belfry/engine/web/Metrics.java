@@ -1,8 +1,8 @@
 package dev.belfry.engine.web;
 
-import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.daemon.Engine;
 import dev.belfry.engine.daemon.view.AlertView;
+import dev.belfry.engine.daemon.view.OpenAlerts;
 import dev.belfry.engine.daemon.view.Status;
 import dev.belfry.engine.daemon.view.Views;
 import dev.belfry.engine.delivery.Counts;
@@ -27,7 +27,6 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Belfry's own health for Prometheus. Anyone can read it, so it names sources and destinations and nothing else. */
 final class Metrics {
@@ -72,13 +71,7 @@ final class Metrics {
         var views = new Views(engine);
         // A scrape must not wait for a state that is down: that is when it matters most.
         Status status = engine.pulse().unreadiness().isEmpty() ? views.status() : Status.of(engine, List.of());
-        Map<Tags, Long> alerts = new HashMap<>();
-        for (AlertView.State state : AlertView.State.values()) {
-            Stream.of(Severity.values()).forEach(severity -> alerts.put(tags(state, severity), 0L));
-        }
-        views.openAlerts(Selector.of("*"))
-                .forEach(alert -> alerts.merge(tags(alert.state(), alert.severity()), 1L, Long::sum));
-        set("belfry.alerts", "Open alerts", alerts);
+        set("belfry.alerts", "Open alerts", counts(views.open("*")));
         set(
                 "belfry.monitors.failing",
                 "Monitors whose own SQL or Java fails",
@@ -152,7 +145,18 @@ final class Metrics {
                 .register(rows, true);
     }
 
-    private static Tags tags(AlertView.State state, Severity severity) {
-        return Tags.of("state", state.toString(), "severity", severity.toString());
+    /** With a zero for each kind of which there is none. */
+    private static Map<Tags, Integer> counts(OpenAlerts alerts) {
+        Map<Tags, Integer> counts = new HashMap<>();
+        for (AlertView.State state : AlertView.State.values()) {
+            OpenAlerts inState = alerts.where(open -> open.state() == state);
+            for (Severity severity : Severity.values()) {
+                counts.put(
+                        Tags.of("state", state.toString(), "severity", severity.toString()),
+                        inState.where(open -> open.alert().severity() == severity)
+                                .size());
+            }
+        }
+        return counts;
     }
 }

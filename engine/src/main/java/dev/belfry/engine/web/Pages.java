@@ -11,7 +11,7 @@ import dev.belfry.engine.web.page.DeliveriesPage;
 import dev.belfry.engine.web.page.EditorPage;
 import dev.belfry.engine.web.page.Frame;
 import dev.belfry.engine.web.page.MonitorPage;
-import dev.belfry.engine.web.page.MonitorRow;
+import dev.belfry.engine.web.page.MonitorsPage;
 import dev.belfry.engine.web.page.Overview;
 import dev.belfry.engine.web.page.Paged;
 import dev.belfry.engine.web.page.SloPage;
@@ -38,7 +38,7 @@ final class Pages {
 
     void addTo(RoutesConfig routes) {
         add(routes, "/", "overview", (request, frame) -> Overview.of(views, frame));
-        add(routes, "/monitors", "monitors", (request, frame) -> MonitorRow.all(engine, frame));
+        add(routes, "/monitors", "monitors", (request, frame) -> MonitorsPage.of(engine, frame));
         add(
                 routes,
                 "/monitors/{name}",

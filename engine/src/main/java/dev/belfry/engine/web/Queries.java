@@ -10,7 +10,6 @@ import dev.belfry.engine.replay.Backtest;
 import dev.belfry.engine.replay.Outcome;
 import dev.belfry.engine.source.SourceException;
 import dev.belfry.engine.web.page.BacktestPage;
-import dev.belfry.engine.web.page.Search;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.RuleSet;
@@ -21,6 +20,7 @@ import io.javalin.http.TooManyRequestsResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
@@ -86,19 +86,21 @@ final class Queries {
     }
 
     /** @param text if some instances or sources hold it, only they are read */
-    int readHistory(String name, String text) {
+    void readHistory(String name, String text) {
         List<Monitor> all = engine.inForce().roster().named(name).stream()
                 .filter(Backfill::suits)
                 .toList();
         if (all.isEmpty()) {
             throw Refusal.notFound("no monitor with `slo` or `per` is called " + name);
         }
-        var search = new Search(text);
+        String wanted = text.toLowerCase(Locale.ROOT);
         List<Monitor> matching = all.stream()
-                .filter(monitor -> search.matches(() -> monitor.id().toString()))
+                .filter(monitor -> (monitor.id().instance() + " " + monitor.source())
+                        .toLowerCase(Locale.ROOT)
+                        .contains(wanted))
                 .toList();
         List<Monitor> chosen = matching.isEmpty() ? all : matching;
-        return alone(deadline -> {
+        alone(deadline -> {
             for (Monitor monitor : chosen) {
                 requireTime(deadline, "what was read is kept; search for a source or tenant to read only that");
                 backfill.read(monitor);

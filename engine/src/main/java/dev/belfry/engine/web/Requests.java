@@ -5,6 +5,7 @@ import dev.belfry.engine.alert.Alert;
 import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.daemon.Refusal;
 import dev.belfry.rules.model.Key;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The bodies that the API takes. A part that is left out picks every alert. */
 public final class Requests {
+    private static final Duration FURTHEST_START = Duration.ofDays(366);
+
     private Requests() {}
 
     public record Acknowledge(
@@ -47,6 +50,13 @@ public final class Requests {
 
         Selector selector() {
             return selectorOf(monitor, source, key, labels);
+        }
+
+        Instant start(Instant now) {
+            if (from != null && (from.isBefore(now.minus(FURTHEST_START)) || from.isAfter(now.plus(FURTHEST_START)))) {
+                throw new Refusal("a silence must start within a year of now");
+            }
+            return Objects.requireNonNullElse(from, now);
         }
 
         Instant end(Instant start) {

@@ -2,16 +2,12 @@ package dev.belfry.engine.web;
 
 import dev.belfry.engine.daemon.Daemon;
 import dev.belfry.engine.daemon.Engine;
-import dev.belfry.engine.daemon.Refusal;
 import dev.belfry.engine.daemon.history.Archive;
 import dev.belfry.engine.daemon.history.Archivist;
-import dev.belfry.engine.store.StoreException;
-import dev.belfry.engine.web.page.FailurePage;
 import dev.belfry.rules.config.Config;
 import io.javalin.Javalin;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
-import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.javalin.json.JavalinJackson;
 import io.javalin.util.JavalinException;
@@ -21,13 +17,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Serves one daemon over HTTP. */
 public final class WebServer implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
+
     private static final int MOST_REQUEST_BYTES = 1_000_000;
     private static final int MOST_THREADS = 32;
     private static final Map<String, String> HEADERS = Map.of(
@@ -66,7 +59,7 @@ public final class WebServer implements AutoCloseable {
             door.addTo(javalin.routes);
             new Pages(engine, archive, door).addTo(javalin.routes);
             new Forms(engine, archive, door).addTo(javalin.routes);
-            addErrors(javalin.routes, engine.config(), door);
+            new Failures(door, engine.config()::scrub).addTo(javalin.routes);
         });
         try {
             server.start(web.host(), web.port());
@@ -101,33 +94,6 @@ public final class WebServer implements AutoCloseable {
     private static void probe(Context request, Optional<String> trouble) {
         request.status(trouble.isPresent() ? HttpStatus.SERVICE_UNAVAILABLE : HttpStatus.OK)
                 .result(trouble.orElse("ok") + "\n");
-    }
-
-    private static void addErrors(RoutesConfig routes, Config config, Door door) {
-        routes.exception(
-                HttpResponseException.class, (e, request) -> error(request, door, e.getStatus(), e.getMessage()));
-        routes.exception(
-                Refusal.class, (e, request) -> error(request, door, e.isNotFound() ? 404 : 400, e.getMessage()));
-        routes.exception(
-                StoreException.class,
-                (e, request) -> error(request, door, 503, config.scrub(String.valueOf(e.getMessage()))));
-        routes.exception(Exception.class, (e, request) -> {
-            LOG.error("cannot answer {} {}", request.method(), request.path(), e);
-            error(request, door, 500, "something went wrong; the daemon's log says what");
-        });
-    }
-
-    private static void error(Context request, Door door, int status, @Nullable String message) {
-        request.status(status);
-        if (request.path().startsWith("/api/")) {
-            request.json(Map.of("error", String.valueOf(message)));
-        } else {
-            Html.send(
-                    request,
-                    Html.isPart(request) ? "parts/failure" : "failure",
-                    door.frame(request),
-                    new FailurePage(status, String.valueOf(message)));
-        }
     }
 
     @Override

@@ -88,7 +88,7 @@ class OnCallCommandsTest {
 
         assertThat(cli.run("status").err()).contains("source db has not been evaluated yet");
         assertThat(cli.run("why", "rare").out())
-                .contains("On db it has not been evaluated yet; its next scheduled run");
+                .contains("On source db it has not been evaluated yet; its next scheduled run");
     }
 
     @Test

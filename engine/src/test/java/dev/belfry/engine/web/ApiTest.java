@@ -93,9 +93,47 @@ class ApiTest {
             assertThat(answer.json().get("error").asText()).contains(bad.getValue());
         }
         assertThat(site.api("GET", "/deliveries?limit=-1", "").status()).isEqualTo(400);
+        assertThat(site.api("GET", "/deliveries?status=queued", "").status()).isEqualTo(400);
+        assertThat(site.api("GET", "/nothing", "").body()).contains("nothing is at this address");
         assertThat(site.api("GET", "/monitors/depe/why", "").json().get("error").asText())
                 .contains("deep");
         assertThat(site.api("POST", "/deliveries/7/retry", "").status()).isEqualTo(404);
+    }
+
+    @Test
+    void noOddValueInARequestIsTakenForAFaultOfTheServer() {
+        site.after("a,50");
+        List<String> values = List.of(
+                "null",
+                "\"\"",
+                "\"\\u0000\"",
+                "-1",
+                "1e400",
+                "true",
+                "[]",
+                "[null]",
+                "{}",
+                "{\"name\": null}",
+                "{\"name\": {}}",
+                "{\"\": \"\"}",
+                "\"+1000000000-12-31T23:59:59Z\"",
+                "\"-1000000000-01-01T00:00:00Z\"",
+                "\"99999999999999999w\"",
+                "\"999999999w\"",
+                "999999999999999999999");
+        for (String field : List.of("monitor", "source", "key", "labels", "author", "reason", "for", "from", "until")) {
+            for (String value : values) {
+                String body =
+                        "{\"monitor\": \"deep\", \"author\": \"x\", \"reason\": \"y\", \"for\": \"1h\", \"%s\": %s}"
+                                .formatted(field, value);
+                Site.Answer answer = site.api("POST", "/silences", body);
+
+                assertThat(answer.status()).as(body).isLessThan(500);
+                assertThat(answer.body()).as(body).doesNotContain("java.", "dev.belfry");
+            }
+        }
+        assertThat(site.login(Site.TOKEN).get("/silences").status()).isEqualTo(200);
+        assertThat(site.after("a,50").alerts()).hasSize(1);
     }
 
     @Test

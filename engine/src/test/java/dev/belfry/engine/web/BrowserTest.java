@@ -169,6 +169,32 @@ class BrowserTest {
     }
 
     @Test
+    void aRefusedSilenceKeepsWhatWasTyped() throws IOException {
+        logIn();
+        find("nav [href=silences]").click();
+        find("[name=monitor]").sendKeys("deep");
+        find("[name=for]").sendKeys("x");
+        find("[name=reason]").sendKeys("a known backlog", Keys.ENTER);
+        awaitText("#new-silence [role=alert]", "2hx");
+
+        find("[name=for]").sendKeys(Keys.BACK_SPACE, Keys.ENTER);
+
+        awaitText("#silences", "a known backlog");
+    }
+
+    @Test
+    void anAlertsPageFollowsItToItsResolve() throws IOException {
+        logIn();
+        browser.get(site.url() + site.linkedPage());
+        awaitText("#state", "Critical");
+
+        site.after("orders,5", "clicks,50");
+
+        awaitText("#state", "Resolved");
+        awaitText("#timeline", "Resolved");
+    }
+
+    @Test
     void aRuleShowsItsMistakeInPlaceAndThenItsBacktest() throws IOException {
         site.node.write("runs.csv", "at\n2026-02-20T00:00:00Z\n2026-03-01T00:00:00Z\n");
         String rule =

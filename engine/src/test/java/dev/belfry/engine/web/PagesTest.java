@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.engine.daemon.TestNode;
 import dev.belfry.engine.daemon.view.AlertView;
 import dev.belfry.engine.web.page.Links;
+import dev.belfry.engine.web.page.Show;
 import dev.belfry.notifiers.SendResult;
+import dev.belfry.rules.model.Key;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -167,6 +169,87 @@ class PagesTest {
     }
 
     @Test
+    void aNameWithItsValueIsSearchedForWhole() throws IOException {
+        start(TestNode.DEEP);
+        site.after("acme,50", "acme2,50", "big corp,50");
+
+        assertThat(visitor.get("/?q=name%3Dacme").body()).contains("<bdi>acme<").doesNotContain("<bdi>acme2<");
+        assertThat(visitor.get("/?q=acme").body()).contains("<bdi>acme<", "<bdi>acme2<");
+        assertThat(visitor.get("/?q=name%3Dbig+corp").body()).contains("<bdi>big corp<");
+        assertThat(visitor.get("/monitors?q=source%3Dd").body()).contains("No monitor matches");
+    }
+
+    @Test
+    void anOwnerThatNamesAKeyIsFilledInEverywhere() throws IOException {
+        start(TestNode.DEEP + "    owner: team-${name}\n");
+        String page = site.after("a,50").linkedPage();
+
+        assertThat(site.alerts()).extracting(AlertView::owner).containsExactly("team-a");
+        assertThat(visitor.get(page).body()).contains("q=owner%3Dteam-a");
+        assertThat(visitor.get("/?q=owner%3Dteam-a").body()).contains("is 50");
+    }
+
+    @Test
+    void aSilenceShowsOnThePagesThatItCoversEvenWithNoAlertOpen() throws IOException {
+        start(TestNode.DEEP);
+        String page = site.after("a,50").linkedPage();
+        site.after("a,0");
+
+        visitor.post("/silence", "monitor", "deep", "key", "name=a", "for", "1h", "author", "x", "reason", "just a");
+        visitor.post("/silence", "monitor", "deep", "key", "name=b", "for", "1h", "author", "x", "reason", "just b");
+        visitor.post("/silence", "monitor", "*", "for", "1h", "author", "x", "reason", "the lot");
+
+        assertThat(visitor.get(page).body())
+                .contains("just a", "the lot", "Every monitor")
+                .doesNotContain("just b");
+        assertThat(visitor.get("/monitors/deep").body()).contains("the lot").doesNotContain("just a");
+    }
+
+    @Test
+    void aSilenceThatNamesAKeyTwiceIsRefused() throws IOException {
+        start(TestNode.DEEP);
+
+        assertThat(visitor.post(
+                                "/silence",
+                                "monitor",
+                                "deep",
+                                "key",
+                                "name=a, name=b",
+                                "for",
+                                "1h",
+                                "author",
+                                "x",
+                                "reason",
+                                "y")
+                        .body())
+                .contains("names name twice");
+    }
+
+    @Test
+    void aKeyCannotHideItselfOrTurnTheTextAround() throws IOException {
+        start(TestNode.DEEP);
+        String override = Character.toString(0x202e);
+
+        assertThat(visitor.get(site.after(override + "abc,50").linkedPage()).body())
+                .contains("abc")
+                .doesNotContain(override);
+        assertThat(Show.label(Key.of("name", " "), "db", false)).isEqualTo("\" \"");
+    }
+
+    @Test
+    void aKeyCannotTurnARunbookIntoAnotherLink() throws IOException {
+        start(TestNode.DEEP + "    runbook: ${name}\n");
+        assertThat(visitor.get(site.after("javascript:x,50").linkedPage()).body())
+                .contains("Runbook: javascript:x")
+                .doesNotContain("href=\"javascript");
+
+        site.node.reload(TestNode.DEEP + "    runbook: https://wiki.example.com/${name}\n");
+        assertThat(visitor.get(site.after("javascript:x,50", "a/b?c='d',50").linkedPage())
+                        .body())
+                .contains("href=\"https://wiki.example.com/a%2Fb%3Fc%3D%27d%27\"");
+    }
+
+    @Test
     void whatIsBrokenIsShownWithItsCause() throws IOException {
         start(TestNode.DEEP.replace("depth", "dpeth"));
         site.node.write("rules/more.yaml", "monitrs: []").reload();
@@ -210,6 +293,26 @@ class PagesTest {
         assertThat(visitor.get("/slo").body()).contains("Feb 25: missed, 0% fresh", "Feb 26: 100% fresh, 1 late run");
         assertThat(visitor.get("/volume").body()).contains("Missing Feb 25", "Feb 25: no rows (mean 24)");
         assertThat(site.node.look()).isEmpty();
+    }
+
+    @Test
+    void theButtonReadsOnlyTheInstancesThatWereSearchedFor() throws IOException {
+        startWithHistory();
+        site.node.reload("""
+                monitors:
+                  - name: each
+                    for_each: {query: "select 'acme' as tenant union select 'globex'"}
+                    which: {table: runs, time: at, where: "job <> ${tenant}"}
+                    what: {slo: {freshness: 1h, objective: 95%}}
+                    every: 1m
+                    who: [pager]
+                """);
+        site.after("a,0").after("a,0");
+
+        visitor.post("/read-history", "monitor", "each", "q", "Tenant=acme");
+
+        assertThat(visitor.get("/slo?q=acme").body()).contains("Feb 25: missed");
+        assertThat(visitor.get("/slo?q=globex").body()).contains("Feb 25: no data");
     }
 
     @Test

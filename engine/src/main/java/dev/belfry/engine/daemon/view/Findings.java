@@ -1,17 +1,14 @@
 package dev.belfry.engine.daemon.view;
 
 import dev.belfry.engine.alert.Fault;
-import dev.belfry.engine.alert.Run;
 import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.daemon.Engine;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Monitor;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Says in sentences where one monitor and its alerts stand. */
@@ -31,10 +28,9 @@ final class Findings {
             findings.add(
                     "No such monitor is in force: it is removed or disabled, its file does not load, or its for_each has no such row.");
         }
-        monitors.stream()
-                .collect(Collectors.groupingBy(Monitor::source, LinkedHashMap::new, Collectors.toList()))
+        Lists.grouped(monitors, Monitor::source)
                 .values()
-                .forEach(ofSource -> findings.addAll(evaluation(engine, ofSource)));
+                .forEach(ofSource -> findings.addAll(evaluation(MonitorView.of(engine, ofSource), engine.now())));
         if (alerts.isEmpty()) {
             findings.add("No alert is open" + (selector.key().isEmpty() ? "" : " for " + selector.key())
                     + ", so there is nothing to tell.");
@@ -46,23 +42,17 @@ final class Findings {
         return findings;
     }
 
-    private static List<String> evaluation(Engine engine, List<Monitor> monitors) {
-        Monitor first = monitors.get(0);
-        List<Run> runs = engine.ledger().runsOf(monitors).toList();
-        Instant next = first.schedule().next(engine.now());
-        String when = runs.stream()
-                .map(Run::at)
-                .max(Comparator.naturalOrder())
-                .map(at -> "On %s it was last evaluated at %s, and runs next at %s."
-                        .formatted(first.source(), at.truncatedTo(ChronoUnit.SECONDS), next))
-                .orElse("On %s it has not been evaluated yet; its next scheduled run is at %s."
-                        .formatted(first.source(), next));
-        Stream<String> failures = runs.stream()
-                .flatMap(run -> Stream.ofNullable(run.failure()))
-                .map(failure -> "It failed, which leaves its alerts as they were: " + failure.cause())
-                .distinct()
-                .limit(MOST_ALERTS);
-
+    private static List<String> evaluation(MonitorView monitor, Instant now) {
+        Monitor first = monitor.first();
+        Instant next = first.schedule().next(now);
+        String when = monitor.ranAt() == null
+                ? "On source %s it has not been evaluated yet; its next scheduled run is at %s."
+                        .formatted(first.source(), next)
+                : "On source %s it was last evaluated at %s, and runs next at %s."
+                        .formatted(first.source(), monitor.ranAt().truncatedTo(ChronoUnit.SECONDS), next);
+        Stream<String> failures = monitor.failures().stream()
+                .limit(MOST_ALERTS)
+                .map(cause -> "It failed, which leaves its alerts as they were: " + cause);
         return Stream.concat(Stream.of(when), failures).toList();
     }
 
@@ -76,11 +66,11 @@ final class Findings {
             case RECOVERING -> "has recovered, and is kept open by `keep_firing_for` or `until`";
             case FIRING -> "is firing as " + alert.severity();
         };
-        return "%s (%s) %s. %s"
+        return "The alert%s %s. %s Last seen: %s."
                 .formatted(
-                        alert.key().isEmpty() ? "The alert" : "[" + alert.key() + "]",
-                        alert.message(),
+                        alert.key().isEmpty() ? "" : " for " + alert.key(),
                         state,
-                        alert.toldInWords());
+                        alert.toldInWords(),
+                        alert.message());
     }
 }

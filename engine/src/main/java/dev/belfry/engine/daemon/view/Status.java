@@ -66,9 +66,13 @@ public record Status(
 
     /** Whether some breach could be going unseen or untold. */
     public boolean anyBroken() {
-        return !failing.isEmpty()
-                || !ruleErrors.isEmpty()
-                || sources.stream().anyMatch(source -> source.error() != null);
+        return broken() > 0;
+    }
+
+    public long broken() {
+        return failing.size()
+                + ruleErrors.size()
+                + sources.stream().filter(source -> source.error() != null).count();
     }
 
     /** Not every evaluation asks the source, so while its alert is open a later success does not clear the cause. */

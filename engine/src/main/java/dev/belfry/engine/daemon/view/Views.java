@@ -1,44 +1,38 @@
 package dev.belfry.engine.daemon.view;
 
-import dev.belfry.engine.alert.Alert;
-import dev.belfry.engine.alert.Book;
 import dev.belfry.engine.alert.Entry;
-import dev.belfry.engine.alert.Roster;
 import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.alert.Silence;
 import dev.belfry.engine.daemon.Engine;
 import dev.belfry.engine.store.Delivery;
 import dev.belfry.engine.store.Outbox;
 import dev.belfry.rules.model.Globs;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Answers questions about one engine. */
 public record Views(Engine engine) {
+    private static final int MOST_SILENCES = 10;
 
     public Status status() {
         return Status.of(engine, engine.courier().health());
     }
 
+    /** @param monitor a name or a glob */
+    public OpenAlerts open(String monitor) {
+        return OpenAlerts.of(engine, monitor);
+    }
+
+    /** The most pressing first. */
     public List<AlertView> alerts(Selector selector) {
-        return openAlerts(selector).sorted(AlertView.MOST_PRESSING_FIRST).toList();
-    }
-
-    public AlertView alert(Alert alert) {
-        Book book = engine.ledger().bookOf(alert.monitor().name());
-        return AlertView.of(alert, engine.inForce().roster().get(alert.monitor()), book.incidents());
-    }
-
-    /** In no order. */
-    public Stream<AlertView> openAlerts(Selector selector) {
-        Roster roster = engine.inForce().roster();
-        return engine.ledger().books().committed().entrySet().stream()
-                .filter(book -> Globs.matches(selector.monitor(), book.getKey()))
-                .flatMap(book -> AlertView.of(book.getValue(), roster, selector));
+        return open(selector.monitor())
+                .where(open -> selector.matches(open.alert(), open.wording().labels()))
+                .views();
     }
 
     /** Those in force or yet to start, the first to end first. */
@@ -47,6 +41,14 @@ public record Views(Engine engine) {
         return engine.ledger().silences().committed().values().stream()
                 .filter(silence -> silence.until().isAfter(now))
                 .sorted(Comparator.comparing(Silence::until))
+                .toList();
+    }
+
+    /** The first few of {@link #silences()} that cover this key of the monitor; for an empty key, all of it. */
+    public List<Silence> silences(MonitorId monitor, Key key, Map<String, String> labels) {
+        return silences().stream()
+                .filter(silence -> covers(silence.selector(), monitor, key, labels))
+                .limit(MOST_SILENCES)
                 .toList();
     }
 
@@ -99,6 +101,13 @@ public record Views(Engine engine) {
                         .findFirst()
                         .map(delivery -> ": " + delivery.fate())
                         .orElse("");
+    }
+
+    private static boolean covers(Selector selector, MonitorId monitor, Key key, Map<String, String> labels) {
+        return Globs.matches(selector.monitor(), monitor.name())
+                && (selector.source() == null || selector.source().equals(monitor.source()))
+                && key.includes(selector.key())
+                && labels.entrySet().containsAll(selector.labels().entrySet());
     }
 
     private static boolean concerns(Entry entry, Selector selector) {

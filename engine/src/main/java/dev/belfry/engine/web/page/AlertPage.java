@@ -8,12 +8,15 @@ import dev.belfry.engine.daemon.Engine;
 import dev.belfry.engine.daemon.history.Archive;
 import dev.belfry.engine.daemon.history.Trace;
 import dev.belfry.engine.daemon.view.AlertView;
+import dev.belfry.engine.daemon.view.MonitorView;
 import dev.belfry.engine.daemon.view.Plans;
 import dev.belfry.engine.daemon.view.Subject;
 import dev.belfry.engine.daemon.view.Views;
 import dev.belfry.engine.daemon.view.Why;
 import dev.belfry.engine.verdict.Evidence;
+import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.Wording;
 import java.util.List;
 import java.util.Optional;
@@ -23,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * One key of one monitor: where a notification's link leads.
  *
  * @param view null while no alert is open
- * @param failure why its monitor cannot be evaluated just now, which leaves the alert as it was
- * @param timeline newest first
+ * @param failures why its monitor cannot be evaluated just now, which leaves the alert as it was
+ * @param timeline oldest first
  */
 public record AlertPage(
         Subject subject,
@@ -32,7 +35,7 @@ public record AlertPage(
         Evidence evidence,
         Notes notes,
         @Nullable Definition definition,
-        @Nullable String failure,
+        List<String> failures,
         Chart chart,
 
         List<Silence> silences,
@@ -51,19 +54,18 @@ public record AlertPage(
         List<Entry> entries = engine.store().timeline().ofAlert(id, MOMENTS);
         return new AlertPage(
                 subject,
-                open == null ? null : views.alert(open),
+                views.open(name).where(each -> each.alert().id().equals(id)).views().stream()
+                        .findFirst()
+                        .orElse(null),
                 evidence,
                 Notes.of(wording, subject.key(), evidence),
                 monitor == null ? null : Definition.of(monitor, plans),
-                monitor == null ? null : MonitorRow.of(engine, List.of(monitor)).failure(),
-                Chart.of(monitor, trace.stream().toList(), engine.store().timeline(), frame),
-                open == null
+                monitor == null
                         ? List.of()
-                        : views.silences().stream()
-                                .filter(silence -> silence.selector().matches(open, wording.labels()))
-                                .limit(MOMENTS)
-                                .toList(),
-                MonitorPage.newestFirst(views.moments(entries)));
+                        : MonitorView.of(engine, List.of(monitor)).failures(),
+                Chart.of(monitor, trace.stream().toList(), engine.store().timeline(), frame),
+                views.silences(new MonitorId(name, subject.source(), Key.EMPTY), subject.key(), wording.labels()),
+                views.moments(entries));
     }
 
     /** Who knows of it, and why not. */
@@ -76,9 +78,10 @@ public record AlertPage(
                     case FIRING -> " Nobody has acknowledged it.";
                     case PENDING -> " It fires if the breach lasts.";
                     case MUTED -> " It is muted: " + view.muted() + ".";
-                    case ACKNOWLEDGED -> " Acknowledged by " + view.acknowledgedBy() + ".";
+                    case ACKNOWLEDGED -> "";
                     case RECOVERING -> " The breach has gone, and its rule keeps it open for now.";
-                };
+                }
+                + (view.acknowledgedBy() == null ? "" : " Acknowledged by " + view.acknowledgedBy() + ".");
     }
 
     /** How its last alert ended, if none is open. */
@@ -87,7 +90,7 @@ public record AlertPage(
                 ? null
                 : timeline.stream()
                         .filter(moment -> moment.kind() == Entry.Kind.RESOLVED)
-                        .findFirst()
+                        .reduce((earlier, later) -> later)
                         .orElse(null);
     }
 }

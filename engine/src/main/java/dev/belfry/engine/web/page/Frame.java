@@ -77,6 +77,9 @@ public record Frame(String path, Map<String, List<String>> query, Viewer viewer,
 
     /** "3h 10m ago", "in 5m" */
     public String relative(Instant then) {
+        if (Duration.between(then, now).abs().toSeconds() == 0) {
+            return then.isAfter(now) ? "in a moment" : "just now";
+        }
         return then.isAfter(now) ? "in " + since(then) : since(then) + " ago";
     }
 

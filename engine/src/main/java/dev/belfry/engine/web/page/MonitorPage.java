@@ -1,18 +1,20 @@
 package dev.belfry.engine.web.page;
 
 import dev.belfry.engine.alert.Entry;
-import dev.belfry.engine.alert.Selector;
+import dev.belfry.engine.alert.Silence;
 import dev.belfry.engine.daemon.Engine;
 import dev.belfry.engine.daemon.Refusal;
 import dev.belfry.engine.daemon.history.Archive;
 import dev.belfry.engine.daemon.history.Trace;
 import dev.belfry.engine.daemon.view.AlertView;
+import dev.belfry.engine.daemon.view.MonitorView;
+import dev.belfry.engine.daemon.view.OpenAlerts;
 import dev.belfry.engine.daemon.view.Plans;
 import dev.belfry.engine.daemon.view.Views;
 import dev.belfry.engine.daemon.view.Why;
+import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
-import java.util.ArrayList;
-import java.util.Collections;
+import dev.belfry.rules.model.MonitorId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,17 +29,18 @@ import org.jspecify.annotations.Nullable;
  * @param summary null, as is the definition, for Belfry's own alerts and for a monitor that is not in force
  * @param alerts the most pressing
  * @param states of the open alerts among the keys, by id
- * @param timeline newest first
+ * @param timeline oldest first
  */
 public record MonitorPage(
         String name,
-        @Nullable MonitorRow summary,
+        @Nullable MonitorView summary,
         @Nullable Definition definition,
         List<AlertView> alerts,
         int open,
         Chart chart,
         Paged<Trace> keys,
         Map<String, AlertView> states,
+        List<Silence> silences,
         List<Why.Moment> timeline) {
     private static final int ALERTS = 10;
     private static final int KEYS = 20;
@@ -53,14 +56,14 @@ public record MonitorPage(
         if (named.isEmpty() && entries.isEmpty()) {
             engine.controls().requireKnown(name);
         }
-        List<AlertView> open = views.openAlerts(Selector.of(name)).toList();
-        List<AlertView> alerts = Overview.first(open, ALERTS);
+        OpenAlerts open = views.open(name);
+        List<AlertView> alerts = open.views(0, ALERTS);
         Paged<Trace> keys = Paged.traces(archive, name, frame, KEYS);
         Set<String> listed = keys.items().stream().map(Trace::id).collect(Collectors.toSet());
         Monitor first = named.isEmpty() ? null : named.get(0);
         return new MonitorPage(
                 name,
-                first == null ? null : MonitorRow.of(engine, named),
+                first == null ? null : MonitorView.of(engine, named),
                 first == null ? null : Definition.of(first, plans),
                 alerts,
                 open.size(),
@@ -70,16 +73,12 @@ public record MonitorPage(
                         engine.store().timeline(),
                         frame),
                 keys,
-                open.stream()
-                        .filter(alert -> listed.contains(alert.id()))
+                open.where(each -> listed.contains(each.alert().id())).views().stream()
                         .collect(Collectors.toMap(AlertView::id, alert -> alert)),
-                newestFirst(views.moments(entries)));
-    }
-
-    static <T> List<T> newestFirst(List<T> oldestFirst) {
-        List<T> reversed = new ArrayList<>(oldestFirst);
-        Collections.reverse(reversed);
-        return reversed;
+                first == null
+                        ? views.silences(new MonitorId(name, "", Key.EMPTY), Key.EMPTY, Map.of())
+                        : views.silences(first.id(), Key.EMPTY, first.wording().labels()),
+                views.moments(entries));
     }
 
     private static List<Trace> charted(Archive archive, List<AlertView> alerts, List<Trace> listed) {

@@ -1,8 +1,10 @@
 package dev.belfry.engine.web.page;
 
-import dev.belfry.engine.daemon.view.AlertView;
+import dev.belfry.engine.alert.Alert;
+import dev.belfry.engine.daemon.view.OpenAlert;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.Wording;
 import java.util.List;
 import java.util.Locale;
@@ -11,13 +13,13 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Words that must all occur, in any letter case. */
-public final class Search {
+/** Words that must all occur, in any letter case. {@code NAME=VALUE} must occur whole, so that acme is not acme2. */
+final class Search {
     private static final int MOST_WORDS = 10;
 
     private final List<String> words;
 
-    public Search(String typed) {
+    Search(String typed) {
         this.words = Pattern.compile("\\s+")
                 .splitAsStream(typed.strip().toLowerCase(Locale.ROOT))
                 .filter(word -> !word.isEmpty())
@@ -25,33 +27,57 @@ public final class Search {
                 .toList();
     }
 
-    public boolean matches(Supplier<String> text) {
-        return words.isEmpty() || words.stream().allMatch(text.get().toLowerCase(Locale.ROOT)::contains);
+    private boolean matches(Supplier<String> text) {
+        if (words.isEmpty()) {
+            return true;
+        }
+        String lowerCase = text.get().toLowerCase(Locale.ROOT);
+        return words.stream().allMatch(word -> isPair(word) ? holdsWhole(lowerCase, word) : lowerCase.contains(word));
     }
 
-    boolean matches(AlertView alert) {
-        return matches(() -> {
-            var text = text(alert.monitor(), alert.source(), alert.key(), alert.owner(), alert.labels());
-            return text.append(" severity=").append(alert.severity()).toString();
-        });
+    boolean matches(OpenAlert open) {
+        Alert alert = open.alert();
+        return matches(() -> text(
+                        alert.monitor(),
+                        alert.fullKey(),
+                        open.owner(),
+                        open.wording().labels())
+                .append(" severity=")
+                .append(alert.severity())
+                .toString());
     }
 
     boolean matches(Monitor monitor) {
         Wording wording = monitor.wording();
-        return matches(
-                () -> text(monitor.name(), monitor.source(), monitor.id().instance(), wording.owner(), wording.labels())
-                        .append(" table=")
-                        .append(monitor.which().from().sql().replace("\"", ""))
-                        .toString());
+        return matches(() -> text(monitor.id(), monitor.id().instance(), wording.owner(), wording.labels())
+                .append(" table=")
+                .append(monitor.which().from().sql().replace("\"", ""))
+                .toString());
     }
 
-    private static StringBuilder text(
-            String monitor, String source, Key key, @Nullable String owner, Map<String, String> labels) {
+    private static boolean isPair(String word) {
+        return word.indexOf('=') > 0 && word.indexOf('=') < word.length() - 1;
+    }
+
+    private static boolean holdsWhole(String text, String word) {
+        for (int at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
+            if (isEdge(text, at - 1) && isEdge(text, at + word.length())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isEdge(String text, int place) {
+        return place < 0 || place == text.length() || Character.isWhitespace(text.charAt(place));
+    }
+
+    private static StringBuilder text(MonitorId monitor, Key key, @Nullable String owner, Map<String, String> labels) {
         var text = new StringBuilder(128)
                 .append("monitor=")
-                .append(monitor)
+                .append(monitor.name())
                 .append(" source=")
-                .append(source);
+                .append(monitor.source());
         for (int i = 0; i < key.names().size(); i++) {
             text.append(' ')
                     .append(key.names().get(i))

@@ -1,12 +1,14 @@
 package dev.belfry.engine.web.page;
 
 import dev.belfry.engine.criteria.Numbers;
+import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Values as people read them. */
 public final class Show {
     private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("MMM d", Locale.ENGLISH);
+
+    private static final int LONGEST_VALUE = 80;
 
     private Show() {}
 
@@ -27,6 +31,9 @@ public final class Show {
 
     /** Rounded down, so that a miss never looks met. */
     public static String percent(double share) {
+        if (share == 1) {
+            return "100%";
+        }
         return BigDecimal.valueOf(share)
                         .movePointRight(2)
                         .setScale(2, RoundingMode.FLOOR)
@@ -56,14 +63,25 @@ public final class Show {
         return Objects.requireNonNullElse(value, "NULL");
     }
 
+    /** A part of a key. It is often a link, which must not be invisible. */
+    public static String value(@Nullable String value) {
+        return value != null && value.isBlank() ? '"' + value + '"' : orNull(value);
+    }
+
     /** "acme · orders_sync" */
     public static String values(Key key) {
-        return key.values().stream().map(Show::orNull).collect(Collectors.joining(" · "));
+        return key.values().stream()
+                .map(value -> Words.shortened(value(value), LONGEST_VALUE))
+                .collect(Collectors.joining(" · "));
     }
 
     /** Names one line of a chart or table. */
     public static String label(Key key, String source, boolean manySources) {
         return key.isEmpty() ? source : values(key) + (manySources ? " on " + source : "");
+    }
+
+    public static String sources(List<String> sources) {
+        return sources.size() == 1 ? sources.get(0) : Words.count(sources.size(), "source");
     }
 
     public static String kind(Criterion what) {

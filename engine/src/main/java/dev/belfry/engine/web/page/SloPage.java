@@ -13,6 +13,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,13 +26,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one freshness objective was kept, day by day.
  *
+ * @param days their names, oldest first
  * @param groupings the pipelines added up by source, and by each name of their key
  * @param matching how many pipelines match the search, which may be more than are added up
  */
 public record SloPage(
         Choice choice,
         String span,
-        List<LocalDate> days,
+        List<String> days,
         Row total,
         List<Grouping> groupings,
         Paged<Row> pipelines,
@@ -90,12 +92,12 @@ public record SloPage(
         }
 
         /** For those who cannot see the cells. */
-        public String missedIn(List<LocalDate> days) {
+        public String missedIn(List<String> days) {
             return daysMissed() == 0
                     ? "No day missed"
                     : IntStream.range(0, cells.size())
                             .filter(day -> cells.get(day).missed())
-                            .mapToObj(day -> Show.day(days.get(day)))
+                            .mapToObj(days::get)
                             .collect(Collectors.joining(", ", "Missed on ", ""));
         }
 
@@ -115,36 +117,44 @@ public record SloPage(
         List<LocalDate> days = tomorrow.minusDays(Durations.parse(span).toDays())
                 .datesUntil(tomorrow)
                 .toList();
-        List<Long> starts =
-                days.stream().map(day -> day.atStartOfDay(zone).toEpochSecond()).toList();
+        long[] starts = days.stream()
+                .mapToLong(day -> day.atStartOfDay(zone).toEpochSecond())
+                .toArray();
         String name = monitor == null ? "" : monitor.name();
 
-        List<Row> rows = new ArrayList<>();
-        Map<String, Map<String, List<Row>>> groups = new LinkedHashMap<>();
-        for (Trace trace : archive.traces(name, frame.param("q"), 0, MOST_PIPELINES)) {
-            var row = new Row(
-                    Show.label(trace.key(), trace.source(), choice.manySources()),
-                    Links.alert(name, trace.id()),
-                    cells(trace, starts));
-            rows.add(row);
-            Key.of("source", trace.source())
-                    .with(trace.key())
-                    .asMap()
-                    .forEach((by, value) -> groups.computeIfAbsent(by, unused -> new HashMap<>())
-                            .computeIfAbsent(Show.orNull(value), unused -> new ArrayList<>())
-                            .add(row));
-        }
+        List<Trace> traces = archive.traces(name, frame.param("q"), 0, MOST_PIPELINES);
+        List<Row> rows = traces.stream()
+                .map(trace -> new Row(
+                        Show.label(trace.key(), trace.source(), choice.manySources()),
+                        Links.alert(name, trace.id()),
+                        cells(trace, starts)))
+                .toList();
         return new SloPage(
                 choice,
                 span,
-                days,
+                days.stream().map(Show::day).toList(),
                 Row.of("All", rows, days.size()),
-                groups.entrySet().stream()
-                        .filter(by -> by.getValue().size() > 1 && by.getValue().size() < rows.size())
-                        .map(by -> grouping(by.getKey(), by.getValue(), days.size()))
-                        .toList(),
+                groupings(traces, rows, days.size()),
                 Paged.of(worstFirst(rows), frame, PIPELINES_A_PAGE),
                 archive.count(name, frame.param("q")));
+    }
+
+    /** A grouping says nothing new if it has one group, or one for each pipeline. */
+    private static List<Grouping> groupings(List<Trace> traces, List<Row> rows, int days) {
+        Map<String, Map<String, List<Row>>> groups = new LinkedHashMap<>();
+        for (int i = 0; i < traces.size(); i++) {
+            Row row = rows.get(i);
+            Key.of("source", traces.get(i).source())
+                    .with(traces.get(i).key())
+                    .asMap()
+                    .forEach((by, value) -> groups.computeIfAbsent(by, unused -> new HashMap<>())
+                            .computeIfAbsent(Show.value(value), unused -> new ArrayList<>())
+                            .add(row));
+        }
+        return groups.entrySet().stream()
+                .filter(by -> by.getValue().size() > 1 && by.getValue().size() < rows.size())
+                .map(by -> grouping(by.getKey(), by.getValue(), days))
+                .toList();
     }
 
     private static Grouping grouping(String name, Map<String, List<Row>> members, int days) {
@@ -158,16 +168,15 @@ public record SloPage(
         return rows.stream().sorted(WORST_FIRST).toList();
     }
 
-    private static List<Cell> cells(Trace trace, List<Long> starts) {
-        Map<Long, Cell> cells = new HashMap<>();
+    private static List<Cell> cells(Trace trace, long[] starts) {
+        List<Cell> cells = new ArrayList<>(Collections.nCopies(starts.length, Cell.NONE));
         for (Point point : trace.points()) {
             Point.Minutes minutes = point.minutes();
-            if (minutes != null) {
-                cells.put(point.at(), new Cell(minutes.sampled(), minutes.good(), minutes.lateRuns(), point.breach()));
+            int day = Arrays.binarySearch(starts, point.at());
+            if (minutes != null && day >= 0) {
+                cells.set(day, new Cell(minutes.sampled(), minutes.good(), minutes.lateRuns(), point.breach()));
             }
         }
-        return starts.stream()
-                .map(start -> cells.getOrDefault(start, Cell.NONE))
-                .toList();
+        return cells;
     }
 }

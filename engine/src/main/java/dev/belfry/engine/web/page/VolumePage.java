@@ -1,6 +1,5 @@
 package dev.belfry.engine.web.page;
 
-import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.daemon.history.Archive;
 import dev.belfry.engine.daemon.history.Point;
 import dev.belfry.engine.daemon.history.Trace;
@@ -75,7 +74,7 @@ public record VolumePage(Choice choice, List<AlertView> alerts, Paged<Bars> keys
         }
         return new VolumePage(
                 choice,
-                Overview.first(views.openAlerts(Selector.of(monitor.name())).toList(), ALERTS),
+                views.open(monitor.name()).views(0, ALERTS),
                 Paged.traces(archive, monitor.name(), frame, KEYS)
                         .map(trace -> bars(trace, monitor, choice.manySources())));
     }

@@ -1,0 +1,95 @@
+package dev.belfry.engine.daemon.view;
+
+import dev.belfry.engine.alert.Alert;
+import dev.belfry.engine.alert.Book;
+import dev.belfry.engine.alert.Incident;
+import dev.belfry.engine.alert.Roster;
+import dev.belfry.engine.daemon.Engine;
+import dev.belfry.rules.model.Globs;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.Recipient;
+import dev.belfry.rules.model.Wording;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * Some of the open alerts, as they were at one moment.
+ *
+ * @param all by monitor, and then in the order in which they opened
+ */
+public record OpenAlerts(List<OpenAlert> all) {
+    /** Ties keep their order, so an outage's many alerts are as good as sorted already. */
+    private static final Comparator<OpenAlert> MOST_PRESSING_FIRST = (one, other) -> {
+        if (one.state() != other.state()) {
+            return one.state().compareTo(other.state());
+        }
+        int bySeverity = other.alert().severity().compareTo(one.alert().severity());
+        return bySeverity != 0
+                ? bySeverity
+                : other.alert().since().compareTo(one.alert().since());
+    };
+
+    static OpenAlerts of(Engine engine, String glob) {
+        Roster roster = engine.inForce().roster();
+        List<OpenAlert> all = new ArrayList<>();
+        for (Book book : books(engine, glob)) {
+            for (Alert alert : book.alerts()) {
+                Monitor monitor = roster.get(alert.monitor());
+                all.add(new OpenAlert(
+                        alert, AlertView.State.of(alert), monitor == null ? Wording.NONE : monitor.wording(), book));
+            }
+        }
+        return new OpenAlerts(all);
+    }
+
+    public OpenAlerts where(Predicate<OpenAlert> test) {
+        return new OpenAlerts(all.stream().filter(test).toList());
+    }
+
+    public int size() {
+        return all.size();
+    }
+
+    /** The most pressing first. */
+    public List<AlertView> views() {
+        return views(0, size());
+    }
+
+    public List<AlertView> views(int skip, int most) {
+        Map<String, Map<String, List<Recipient>>> told = new HashMap<>();
+        return all.stream()
+                .sorted(MOST_PRESSING_FIRST)
+                .skip(skip)
+                .limit(most)
+                .map(open -> AlertView.of(
+                        open,
+                        told.computeIfAbsent(open.alert().monitor().name(), name -> toldByAlert(open.book()))
+                                .getOrDefault(open.alert().id(), List.of())))
+                .toList();
+    }
+
+    private static List<Book> books(Engine engine, String glob) {
+        return engine.ledger().books().committed().entrySet().stream()
+                .filter(book -> Globs.matches(glob, book.getKey()))
+                .sorted(Map.Entry.comparingByKey())
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
+    private static Map<String, List<Recipient>> toldByAlert(Book book) {
+        Map<String, List<Recipient>> told = new HashMap<>();
+        for (Incident incident : book.incidents()) {
+            for (String alert : incident.members().keySet()) {
+                List<Recipient> recipients = told.computeIfAbsent(alert, unused -> new ArrayList<>(2));
+                if (!recipients.contains(incident.to())) {
+                    recipients.add(incident.to());
+                }
+            }
+        }
+        return told;
+    }
+}
