@@ -1,5 +1,6 @@
 """Every page, form and API call, while 100, 1,000 and 10,000 monitors run every 10 s with 90 days of history for each key."""
 
+import gzip
 import hashlib
 import json
 import random
@@ -91,12 +92,13 @@ class Visitor(urllib.request.HTTPRedirectHandler):
 
     def call(self, route: str, body: str | None = None, **parts: object) -> str:
         method, path = route.format(**parts).split()
-        request = urllib.request.Request(f"http://{self.address}{path}", body and body.encode(), {"Authorization": f"Bearer {TOKEN}"}, method=method)
+        headers = {"Authorization": f"Bearer {TOKEN}", "Accept-Encoding": "gzip"}
+        request = urllib.request.Request(f"http://{self.address}{path}", body and body.encode(), headers, method=method)
         began = time.perf_counter()
         with self.browser.open(request) as answer:
             text = answer.read()
         self.times[route].append(1000 * (time.perf_counter() - began))
-        return text.decode()
+        return (gzip.decompress(text) if answer.headers["Content-Encoding"] else text).decode()
 
     def page(self, path: str, **parts: object) -> str:
         return self.call(f"GET {path}", **parts)
