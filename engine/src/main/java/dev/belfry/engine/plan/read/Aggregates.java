@@ -48,7 +48,8 @@ public final class Aggregates {
     public static Optional<Number> number(@Nullable Object value, String measure) {
         if (value != null && !(value instanceof Number)) {
             throw new IllegalArgumentException(
-                    "`measure` must give a number, and " + Words.brief(measure) + " does not");
+                    "`measure` must give a number, and " + Words.brief(measure) + " does not"
+ + (value instanceof String ? "; it gives text, so cast the column, or for a file set the table's `types`" : ""));
         }
         return Optional.ofNullable((Number) value);
     }
