@@ -3,6 +3,7 @@ package dev.belfry.engine.replay;
 import dev.belfry.engine.plan.measure.Merging;
 import dev.belfry.engine.plan.sql.Filter;
 import dev.belfry.engine.support.Words;
+import dev.belfry.rules.model.Calendar;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Limits;
@@ -41,7 +42,8 @@ final class Siblings {
             List<String> conditions,
             Criterion reading,
             Schedule schedule,
-            ZoneId timezone) {}
+            ZoneId timezone,
+            @Nullable Calendar calendar) {}
 
     private record Member(Monitor monitor, Filter filter) {
         Optional<Likeness> likeness() {
@@ -55,7 +57,8 @@ final class Siblings {
                             filter.others(),
                             reading,
                             monitor.schedule(),
-                            monitor.timezone()));
+                            monitor.timezone(),
+                            monitor.calendar()));
         }
     }
 
@@ -189,7 +192,7 @@ final class Siblings {
                 first.wording());
     }
 
-    /** A criterion without its limits. Empty for one with a reader of its own. */
+    /** A criterion without the limits that tenants often vary. Empty for one that reads no rows. */
     private static Optional<Criterion> reading(Criterion what) {
         if (what instanceof Criterion.Measure measure) {
             return Optional.of(
@@ -197,10 +200,7 @@ final class Siblings {
         } else if (what instanceof Criterion.Freshness) {
             return Optional.of(new Criterion.Freshness(Limits.none()));
         }
-        return Optional.of(what)
-                .filter(it -> it instanceof Criterion.SqlPredicate
-                        || it instanceof Criterion.JavaPredicate
-                        || it instanceof Criterion.Deadline);
+        return Optional.of(what).filter(it -> !(it instanceof Criterion.Schema));
     }
 
     private static Which filtered(Which which, @Nullable String where, List<Named> by, Which.@Nullable Expect expect) {

@@ -52,6 +52,11 @@ public final class History {
         this.older = older;
     }
 
+    /** The same periods, for other keys. */
+    public History part(Map<Key, @Nullable Reading[]> ownReadings, Set<Key> ownOlder) {
+        return new History(timeline, ownReadings, ownOlder, blurred, additive);
+    }
+
     public NumberedPeriods timeline() {
         return timeline;
     }
