@@ -67,7 +67,8 @@ class MeasureTest {
                             "m7 ERROR",
                             "m8 ERROR",
                             "m9 NO_DATA",
-                            "m10 FAILED `measure` must give a number, and max(tenant) does not");
+                            "m10 FAILED `measure` must give a number, and max(tenant) does not; it gives text, so cast the"
+                                    + " column, or for a file set the table's `types`");
         }
     }
 

@@ -37,13 +37,7 @@ class VerdictWordsTest {
     }
 
     @Test
-void aMeasureThatGivesTextSaysHowToGetANumber() {
- try (var t = new Chronicle(Kind.DUCKDB, ROWS, "which: {table: t}, what: {measure: max(k), above: 1}")) {
-  assertThat(t.at(NOON)).singleElement().asString().contains("max(k) does not; it gives text, so cast the column");
- }
-}
-
-@Test void theBandOfAMeasureLiesBetweenItsNearestLimits() {
+    void theBandOfAMeasureLiesBetweenItsNearestLimits() {
         String rule =
                 "which: {table: t}, what: {measure: max(n), below: {warning: 2, critical: 1}, above: {warning: 8, critical: 9}}";
         try (var t = new Chronicle(Kind.DUCKDB, ROWS, rule)) {

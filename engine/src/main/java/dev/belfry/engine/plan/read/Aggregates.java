@@ -47,9 +47,10 @@ public final class Aggregates {
     /** A measure's value, which must be a number or NULL. */
     public static Optional<Number> number(@Nullable Object value, String measure) {
         if (value != null && !(value instanceof Number)) {
-            throw new IllegalArgumentException(
-                    "`measure` must give a number, and " + Words.brief(measure) + " does not"
- + (value instanceof String ? "; it gives text, so cast the column, or for a file set the table's `types`" : ""));
+            throw new IllegalArgumentException("`measure` must give a number, and " + Words.brief(measure) + " does not"
+                    + (value instanceof String
+                            ? "; it gives text, so cast the column, or for a file set the table's `types`"
+                            : ""));
         }
         return Optional.ofNullable((Number) value);
     }
