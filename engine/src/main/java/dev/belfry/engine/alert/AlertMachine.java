@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,8 +56,7 @@ public final class AlertMachine {
 
     /** @return the firing alerts that were not acknowledged before */
     public List<Alert> acknowledge(Selector selector, String by) {
-        List<Alert> chosen = scene.ledger().books().all().keySet().stream()
-                .filter(name -> Globs.matches(selector.monitor(), name))
+        List<Alert> chosen = booksOf(selector)
                 .flatMap(name -> desks.of(name).alerts().stream())
                 .filter(alert -> alert.firing() && !alert.acknowledged())
                 .filter(alert -> selector.matches(alert, scene.roster().labelsOf(alert.monitor())))
@@ -73,10 +73,12 @@ public final class AlertMachine {
         return chosen;
     }
 
-    /** Adds a silence, or replaces the one with its id. */
+    /** Adds a silence, or changes the times of the one with its id. */
     public void silence(Silence silence) {
         scene.ledger().silences().put(silence.id(), silence);
-        reviewAll();
+        booksOf(silence.selector()).forEach(this::review);
+        // Its alerts are muted together with the monitors that they are about.
+        review(Fault.MONITOR_BROKEN.monitorName());
     }
 
     /** @param failure why the action failed, which sends the page at once; null if it ran */
@@ -129,7 +131,7 @@ public final class AlertMachine {
         scene.ledger().books().put(name, new Book(book.alerts(), book.incidents(), null));
     }
 
-    /** Looks at every book again, because the rules, the configuration or the silences have changed. */
+    /** Looks at every book again, because the rules or the configuration have changed. */
     public void reviewAll() {
         scene.ledger().books().all().keySet().forEach(this::review);
     }
@@ -137,6 +139,10 @@ public final class AlertMachine {
     public Effects finish() {
         desks.settle();
         return effects;
+    }
+
+    private Stream<String> booksOf(Selector selector) {
+        return scene.ledger().books().all().keySet().stream().filter(name -> Globs.matches(selector.monitor(), name));
     }
 
     /** A monitor that caught up on skipped periods has several evaluations. Its last joins everyone else's. */

@@ -95,12 +95,12 @@ public final class Controls {
 
     /** A typo must not pass for a silence. */
     public void requireKnown(String monitor) {
-        Set<String> known = new TreeSet<>(engine.inForce().roster().names());
+        List<String> known = new ArrayList<>(engine.inForce().roster().names());
         known.addAll(engine.ledger().books().committed().keySet());
         engine.inForce().rules().families().forEach(family -> known.add(family.name()));
         Stream.of(Fault.values()).forEach(fault -> known.add(fault.monitorName()));
         if (known.stream().noneMatch(name -> Globs.matches(monitor, name))) {
-            throw Refusal.notFound(Spelling.unknown("monitor", monitor, known));
+            throw Refusal.notFound(Spelling.unknown("monitor", monitor, new TreeSet<>(known)));
         }
     }
 
