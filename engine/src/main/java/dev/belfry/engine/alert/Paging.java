@@ -66,10 +66,7 @@ record Paging(Scene scene, RecipientLine line) {
 
     private void open(List<Alert> members, boolean shared) {
         Alert first = members.get(0);
-        String id = Digests.of(List.of(
-                first.id(),
-                line.to().toString(),
-                first.since() + " " + first.page().number() + " " + scene.now()));
+        String id = line.newIncidentId(first);
         Instant since = members.stream()
                 .map(Alert::since)
                 .min(Comparator.naturalOrder())

@@ -6,6 +6,7 @@ import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.model.Recipient;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,17 @@ final class RecipientLine {
         for (String alert : incident.members().keySet()) {
             latestByAlert.merge(alert, incident, (old, next) -> next.pageOf(alert) >= old.pageOf(alert) ? next : old);
         }
+    }
+
+    /** Ids grow with time, so that a flood of incidents is stored side by side and not all over the indexes. */
+    String newIncidentId(Alert first) {
+        HexFormat hex = HexFormat.of();
+        return hex.toHexDigits(scene.now().getEpochSecond(), 9)
+                + hex.toHexDigits(effects.notices().size(), 5)
+                + Digests.of(List.of(
+                        first.id(),
+                        to.toString(),
+                        first.since() + " " + first.page().number() + " " + scene.now()));
     }
 
     /** The incident that carried this alert's latest page. */

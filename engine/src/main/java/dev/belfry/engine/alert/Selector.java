@@ -21,7 +21,7 @@ public record Selector(String monitor, @Nullable String source, Key key, Map<Str
         return matches(alert.monitor(), alert.fullKey(), itsLabels);
     }
 
-    boolean matches(MonitorId id, Key fullKey, Map<String, String> itsLabels) {
+    public boolean matches(MonitorId id, Key fullKey, Map<String, String> itsLabels) {
         return Globs.matches(monitor, id.name())
                 && (source == null || source.equals(id.source()))
                 && fullKey.includes(key)

@@ -13,8 +13,10 @@ import org.sqlite.SQLiteDataSource;
 /** The state of a lone daemon: one writer at a time, and readers beside it. */
 final class SqliteState implements StateDatabase {
     private static final int READERS = 8;
-    private static final int WRITE_CACHE_KIB = 32 * 1024;
-    private static final int IDLE_LOG_BYTES = 64 << 20;
+    private static final int WRITE_CACHE_KIB = 8 * 1024;
+    // A flood rewrites the same pages many times, and only their last version is copied out of the log.
+ private static final int LOG_PAGES = 8_000;
+ private static final int IDLE_LOG_BYTES = 64 << 20;
 
     // Fair, so that a stream of evaluations cannot keep a delivery waiting.
     private final Lock turn = new ReentrantLock(true);
@@ -50,6 +52,7 @@ final class SqliteState implements StateDatabase {
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         config.setCacheSize(-WRITE_CACHE_KIB);
         config.setJournalSizeLimit(IDLE_LOG_BYTES);
+        config.setWalAutocheckpoint(LOG_PAGES);
         config.setTempStore(SQLiteConfig.TempStore.MEMORY);
         config.enforceForeignKeys(true);
         return config;
