@@ -15,8 +15,8 @@ final class SqliteState implements StateDatabase {
     private static final int READERS = 8;
     private static final int WRITE_CACHE_KIB = 8 * 1024;
     // A flood rewrites the same pages many times, and only their last version is copied out of the log.
- private static final int LOG_PAGES = 8_000;
- private static final int IDLE_LOG_BYTES = 64 << 20;
+    private static final int LOG_PAGES = 8_000;
+    private static final int IDLE_LOG_BYTES = 64 << 20;
 
     // Fair, so that a stream of evaluations cannot keep a delivery waiting.
     private final Lock turn = new ReentrantLock(true);

@@ -6,7 +6,6 @@ import dev.belfry.engine.alert.Silence;
 import dev.belfry.engine.daemon.Engine;
 import dev.belfry.engine.store.Delivery;
 import dev.belfry.engine.store.Outbox;
-import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
@@ -47,7 +46,7 @@ public record Views(Engine engine) {
     /** The first few of {@link #silences()} that cover this key of the monitor; for an empty key, all of it. */
     public List<Silence> silences(MonitorId monitor, Key key, Map<String, String> labels) {
         return silences().stream()
-                .filter(silence -> covers(silence.selector(), monitor, key, labels))
+                .filter(silence -> silence.selector().matches(monitor, key, labels))
                 .limit(MOST_SILENCES)
                 .toList();
     }
@@ -101,13 +100,6 @@ public record Views(Engine engine) {
                         .findFirst()
                         .map(delivery -> ": " + delivery.fate())
                         .orElse("");
-    }
-
-    private static boolean covers(Selector selector, MonitorId monitor, Key key, Map<String, String> labels) {
-        return Globs.matches(selector.monitor(), monitor.name())
-                && (selector.source() == null || selector.source().equals(monitor.source()))
-                && key.includes(selector.key())
-                && labels.entrySet().containsAll(selector.labels().entrySet());
     }
 
     private static boolean concerns(Entry entry, Selector selector) {
