@@ -181,4 +181,26 @@ class AlertLifecycleTest {
         rig.see("deep", "a");
         assertThat(rig.after("1m").see("deep", "a:no_data")).containsExactly("resolve pager a");
     }
+
+    @Test
+    void newMatchesOfASkippedPeriodAreAnnouncedOnce() {
+        Rig rig = rig("what: {sql: depth > 10}");
+
+        assertThat(rig.record(
+                        rig.judged("deep", "a:critical:1"),
+                        rig.after("1m").judged("deep", "a:critical:2"),
+                        rig.after("1m").judged("deep", "a:critical:2")))
+                .containsExactly("trigger pager a", "update pager a");
+    }
+
+    @Test
+    void theAlertOfAMonitorThatOnlySeemsGoneIsNeitherResolvedNorPagedAgain() {
+        Rig rig = rig("");
+        rig.see("deep", "a");
+
+        assertThat(rig.reload("- {name: other, who: [chat]}", (id, run) -> true))
+                .isEmpty();
+        assertThat(rig.reload("- {name: deep, who: [pager]}")).isEmpty();
+        assertThat(rig.after("1m").see("deep", "a:ok")).containsExactly("resolve pager a");
+    }
 }

@@ -95,6 +95,7 @@ class FaultsTest {
         failAll(rig, false);
         assertThat(failAll(rig.after("1m"), false))
                 .containsExactlyInAnyOrder("trigger pager 1000 keys", "trigger chat 1000 keys");
+        assertThat(rig.sent().summary()).endsWith("(and 999 more like it)");
     }
 
     @Test
@@ -102,5 +103,15 @@ class FaultsTest {
         Rig rig = new Rig(monitors(2));
         rig.record(rig.failed("m0", true));
         assertThat(rig.after("1s").record(rig.failed("m1", true))).isEmpty();
+    }
+
+    @Test
+    void aSilenceThatIsEndedEarlyLetsABrokenMonitorPageAtOnce() {
+        Rig rig = new Rig("- {name: deep, who: [pager]}");
+        rig.silence(Selector.of("deep"), "1h");
+        failAll(rig, false);
+        failAll(rig.after("1m"), false);
+
+        assertThat(rig.silence(Selector.of("deep"), "0s")).containsExactly("trigger pager belfry:monitor-broken");
     }
 }

@@ -3,7 +3,10 @@ package dev.belfry.engine.alert;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class MutingTest {
@@ -97,5 +100,23 @@ class MutingTest {
         assertThat(rig.see("deep", "a")).containsExactly("trigger pager a");
         assertThat(rig.after("1m").see("deep", "a", "b")).isEmpty();
         assertThat(rig.after("1m").tick()).containsExactly("trigger pager b");
+    }
+
+    @Test
+    void eachAncestorIsFoundOnceHoweverManyWaysLeadToIt() {
+        Rig rig = new Rig("""
+                - {name: child, who: [pager], depends_on: [mother, father]}
+                - {name: mother, who: [pager], depends_on: [root]}
+                - {name: father, who: [pager], depends_on: [root, mother]}
+                - {name: root, who: [pager]}
+                - {name: stranger, who: [pager]}
+                """);
+
+        List<Monitor> ancestors = Ancestors.of(
+                rig.roster().named("child"),
+                Set.of("child"),
+                names -> names.stream().map(rig::monitor).toList());
+
+        assertThat(ancestors).extracting(Monitor::name).containsExactlyInAnyOrder("mother", "father", "root");
     }
 }

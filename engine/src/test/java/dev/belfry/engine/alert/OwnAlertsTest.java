@@ -22,6 +22,7 @@ class OwnAlertsTest {
                 .isEmpty();
         assertThat(rig.after("1m").step(machine -> machine.report(Fault.RULE_FILE_BROKEN, Map.of())))
                 .containsExactly("resolve ops belfry:rule-file-broken");
+        assertThat(rig.sent().summary()).isEqualTo("Resolved: Belfry: the rule file loads again");
     }
 
     @Test

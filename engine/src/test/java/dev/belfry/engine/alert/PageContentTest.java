@@ -60,4 +60,25 @@ class PageContentTest {
 
         assertThat(rig.sent().summary()).startsWith("Partly resolved, 2 keys still firing: deep [name=a]");
     }
+
+    @Test
+    void aPageLinksToItsAlertAndAMessageOfSeveralToTheirMonitor() {
+        Rig rig = new Rig("web: {url: 'https://belfry.example.com'}", "- {name: deep, who: [chat]}");
+        String monitor = "https://belfry.example.com/monitors/deep";
+
+        rig.see("deep", "a");
+        String alert = Alert.idOf(rig.monitor("deep").id(), Key.of("name", "a"));
+        assertThat(rig.sent().links())
+                .containsExactly(new Notification.Link("Open in Belfry", monitor + "/alerts/" + alert));
+        rig.after("1m").see("deep", "a", "b", "c");
+        assertThat(rig.sent().links()).containsExactly(new Notification.Link("Open in Belfry", monitor));
+    }
+
+    @Test
+    void anAuthorsSummaryDoesNotHideWhatWasSeen() {
+        Rig rig = new Rig("- {name: deep, who: [pager], summary: The queue is stuck}");
+        rig.see("deep", "a");
+
+        assertThat(rig.sent().facts()).containsExactly(new Notification.Fact("Seen", "it is critical"));
+    }
 }

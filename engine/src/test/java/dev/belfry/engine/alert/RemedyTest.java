@@ -2,6 +2,7 @@ package dev.belfry.engine.alert;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.notifiers.Notification;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -21,6 +22,7 @@ class RemedyTest {
         assertThat(rig.see("deep", "a")).isEmpty();
         assertThat(rig.last().attempts()).extracting(Effects.Attempt::number).containsExactly(2);
         assertThat(rig.after("10m").see("deep", "a")).containsExactly("trigger pager a");
+        assertThat(rig.sent().facts()).containsExactly(new Notification.Fact("Remedy", "tried 2x"));
         assertThat(rig.last().attempts()).isEmpty();
     }
 
@@ -37,6 +39,7 @@ class RemedyTest {
         Effects.Attempt attempt = rig.last().attempts().get(0);
         assertThat(rig.step(machine -> machine.attemptEnded(attempt, "HTTP 500")))
                 .containsExactly("trigger pager a");
+        assertThat(rig.sent().facts()).containsExactly(new Notification.Fact("Remedy", "its action failed"));
         assertThat(rig.last().attempts()).isEmpty();
     }
 

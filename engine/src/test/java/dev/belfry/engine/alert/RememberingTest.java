@@ -104,6 +104,14 @@ class RememberingTest {
         assertThat(ledger.books().draft()).isEmpty();
     }
 
+    @Test
+    void aSchemaThatTheCriterionAcceptsByItselfIsRemembered() {
+        judge(Map.of(), "v1", "v2");
+        judge(Map.of(), "v2", "v2");
+
+        assertThat(memory().accepted()).isEqualTo("v2");
+    }
+
     /** A minute later. */
     private List<String> judge(Map<Key, Instant> keys, String accepted, String observed, String... readings) {
         now = now.plusSeconds(60);

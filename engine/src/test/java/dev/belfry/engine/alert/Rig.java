@@ -6,10 +6,12 @@ import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -74,9 +76,13 @@ public final class Rig {
     }
 
     List<String> reload(String monitors) {
+        return reload(monitors, (id, run) -> false);
+    }
+
+    List<String> reload(String monitors, BiPredicate<MonitorId, Run> spared) {
         roster = Fixtures.roster(config, monitors);
         return step(machine -> {
-            machine.retireAbsent((id, run) -> false);
+            machine.retireAbsent(spared);
             machine.reviewAll();
         });
     }

@@ -45,7 +45,10 @@ class TimelineTest {
     void aFailureIsRecordedAsItBeginsAndEnds() {
         Rig rig = new Rig("- {name: deep, who: [pager]}");
 
-        assertThat(turns(rig, "a:ok", "a:error", "a:error", "a:ok", "a:ok")).containsExactly(FAILED, RECOVERED);
+        assertThat(turns(rig, "a:ok", "a:error")).containsExactly(FAILED);
+        assertThat(rig.last().timeline()).extracting(Entry::text).containsExactly("[name=a] it is error");
+        assertThat(turns(rig, "a:error")).isEmpty();
+        assertThat(turns(rig, "a:ok", "a:ok")).containsExactly(RECOVERED);
     }
 
     @Test

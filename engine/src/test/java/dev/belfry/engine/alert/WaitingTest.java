@@ -57,4 +57,14 @@ class WaitingTest {
         assertThat(rig.after("20m").tick()).containsExactly("reminder pager a");
         assertThat(rig.after("10m").tick()).containsExactly("trigger backup a");
     }
+
+    @Test
+    void timersThatWereStoppedRunAgainAfterTheNextEvaluation() {
+        Rig rig = new Rig("- {name: deep, who: [pager], escalate: {after: 30m, who: [backup]}}");
+        rig.see("deep", "a");
+        rig.step(machine -> machine.stopTimers("deep"));
+
+        assertThat(rig.after("1h").tick()).isEmpty();
+        assertThat(rig.see("deep", "a")).containsExactly("trigger backup a");
+    }
 }

@@ -114,6 +114,60 @@ class IncrementalReadTest {
         }
     }
 
+    @Test
+    void idsThatADoubleCannotTellApartKeepTheirOrder() {
+        String measure = "max(n + 4611686018427387904) - min(n + 4611686018427387904)";
+        try (Trial trial = new Trial(Kind.DUCKDB, EVENTS).monitors(RULE.formatted("", measure))) {
+            trial.evaluate(minute(0));
+            trial.evaluate(minute(1));
+
+            assertThat(trial.results(minute(10))).containsExactly("m0 OK 59");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            table: events, time: ts                                               | 10m | 10 | true
+            table: events, time: ts                                               | 9m  | 9  | false
+            table: events, time: ts at time zone 'UTC'                            | 1h  | 60 | true
+            table: events, time: ts at time zone 'Asia/Tokyo', zone: Asia/Tokyo   | 1h  | 60 | false
+            table: events, time: ts, where: ts < now() + interval '99 years'      | 1h  | 60 | false
+            table: events, time: ts, where: n in (select n from events)           | 1h  | 60 | false
+            table: events, time: ts, by: {old: now() is null}                     | 1h  | 60 | false
+            query: select ts from events, time: ts                                | 1h  | 60 | true
+            query: select ts from events where now() is not null, time: ts        | 1h  | 60 | false
+            """)
+    void aWindowIsRememberedOnlyIfItIsLongAndItsRowsDependOnNoClockOrOtherRows(
+            String which, String window, int count, boolean remembered) {
+        String rule = "which: {%s, append_only: true}, what: {measure: count(*), window: %s, above: 99}";
+        try (Trial trial = new Trial(Kind.DUCKDB, EVENTS).monitors(rule.formatted(which, window))) {
+            trial.evaluate(minute(0));
+            trial.evaluate(minute(1));
+            trial.warehouse.sent();
+
+            assertThat(trial.results(minute(2))).singleElement().asString().endsWith("OK " + count);
+            assertThat(trial.warehouse.scans()).singleElement().matches(sql -> sql.contains("UNION ALL") == remembered);
+        }
+    }
+
+    @Test
+    void aBrokenPromiseIsForgottenOnceNoMonitorReadsTheWindow() {
+        String rule = RULE.formatted("", "sum(n)").replace("1h", "3h");
+        try (Trial trial = new Trial(Kind.DUCKDB, EVENTS).monitors(rule)) {
+            trial.evaluate(minute(0));
+            trial.evaluate(minute(5));
+            trial.warehouse.execute("delete from events where n = 100");
+            for (int minutes = 10; minutes <= 75; minutes += 5) {
+                trial.evaluate(minute(minutes));
+            }
+
+            trial.monitors(RULE.formatted("", "count(*)")).evaluate(minute(180));
+            assertThat(trial.evaluator.brokenPromises()).hasSize(1);
+            trial.evaluate(minute(300));
+            assertThat(trial.evaluator.brokenPromises()).isEmpty();
+        }
+    }
+
     private static Instant minute(int afterNoon) {
         return NOON.plusSeconds(60L * afterNoon);
     }

@@ -84,8 +84,10 @@ class TypedValuesTest {
                 .monitors(
                         count.formatted("select * from runs where tokyo >= ${window_start} and tokyo < ${window_end}"),
                         count.formatted(
-                                "select ts at time zone 'Asia/Tokyo' as tokyo from runs where ts between ${window_start} and ${now}"))) {
-            assertThat(trial.results(NOON)).containsExactly("m0 OK 2", "m1 OK 2");
+                                "select ts at time zone 'Asia/Tokyo' as tokyo from runs where ts between ${window_start} and ${now}"),
+                        count.formatted(
+                                "select timezone('Asia/Tokyo', ts) as tokyo from runs where ts between ${window_start} and ${now}"))) {
+            assertThat(trial.results(NOON)).containsExactly("m0 OK 2", "m1 OK 2", "m2 OK 2");
         }
     }
 

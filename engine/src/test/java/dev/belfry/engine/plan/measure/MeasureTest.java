@@ -94,6 +94,19 @@ class MeasureTest {
         assertThatThrownBy(() -> value(syntax, "sum(a) / sum(b)", a, b)).isInstanceOf(Undecided.class);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            sum(coalesce(a, b))          | true
+            max(a + least(b, c) * 2)     | true
+            count(distinct a, b)         | false
+            count(distinct lower(a), b)  | false
+            sum(abs(a) order by b)       | false
+            count(t.*)                   | false
+            """)
+    void onlyAnAggregateOfOneValueCanTakeAConditionAndShareAScan(String measure, boolean understood) {
+        assertThat(Measure.of(Syntax.DUCKDB, measure).isUnderstood()).isEqualTo(understood);
+    }
+
     private static @Nullable Object value(Syntax syntax, String measure, BigDecimal... parts) {
         return Objects.requireNonNull(Measure.of(syntax, measure).formula()).value(place -> parts[place], NO_LIMITS);
     }

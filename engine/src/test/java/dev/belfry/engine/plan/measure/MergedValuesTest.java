@@ -53,6 +53,7 @@ class MergedValuesTest {
     /** Some databases must read these in full. */
     private static final List<String> OTHERS = List.of(
             "sum(n) / count(*)",
+            "sum(n) / 7",
             "sum(price) / sum(n)",
             "avg(n) * 100",
             "sum(n) * 1.0 / count(*) / 7",
