@@ -69,6 +69,28 @@ class ClusterTest {
         }
     }
 
+    /** These ids are part of the stored format. */
+    @Test
+    void manyAlertsAreStoredInSlicesAndAnAcknowledgementRewritesOnlyItsOwn() {
+        first.depths(IntStream.range(0, 250).mapToObj(n -> "q" + n + ",50").toArray(String[]::new))
+                .look();
+        assertThat(booksWrittenLast()).containsExactly("\"deep\"", "\"deep#1\"", "\"deep#2\"");
+
+        Key last = first.engine().ledger().bookOf("deep").alerts().get(249).key();
+        first.engine().controls().acknowledge(new Selector("deep", null, last, Map.of()), "on-call");
+        assertThat(booksWrittenLast()).containsExactly("\"deep#2\"");
+    }
+
+    private List<String> booksWrittenLast() {
+        String query = """
+   select id from documents where shelf = 'books'
+   and revision = (select max(revision) from documents where shelf = 'books') order by id collate "C\"""";
+        return first.engine()
+                .store()
+                .database()
+                .read(handle -> handle.select(query).mapTo(String.class).list());
+    }
+
     @Test
     void nodesWithDifferentFilesDoNotFlap() {
         first.look();
