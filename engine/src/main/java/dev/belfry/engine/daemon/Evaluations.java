@@ -64,7 +64,7 @@ final class Evaluations {
         due.forEach(monitor -> before.add(lastRun(monitor)));
         Set<MonitorId> outdated;
         try {
-            outdated = record(evaluations, memories);
+            outdated = record(evaluations, memories, at);
         } catch (StoreException e) {
             due.forEach(monitor -> rechecks.retry(monitor, clock.instant()));
             throw e;
@@ -94,7 +94,7 @@ final class Evaluations {
     }
 
     /** @return the monitors whose results were out of date */
-    private Set<MonitorId> record(List<Evaluation> evaluations, Function<MonitorId, Memory> memories) {
+    private Set<MonitorId> record(List<Evaluation> evaluations, Function<MonitorId, Memory> memories, Instant at) {
         Set<MonitorId> outdated = new LinkedHashSet<>();
         bookkeeper.stepForEach(
                 evaluations,
@@ -102,7 +102,7 @@ final class Evaluations {
                     Roster roster = rules.current().roster();
                     some.stream()
                             .map(Evaluation::monitor)
-                            .filter(monitor -> isOutdated(monitor, roster, memories.apply(monitor.id())))
+                            .filter(monitor -> isOutdated(monitor, roster, memories.apply(monitor.id()), at))
                             .forEach(monitor -> outdated.add(monitor.id()));
                     machine.record(without(outdated, some));
                 },
@@ -115,12 +115,23 @@ final class Evaluations {
         return outdated;
     }
 
-    /** It was edited or removed while it ran, or someone accepted a new schema. */
-    private boolean isOutdated(Monitor evaluated, Roster roster, Memory used) {
+    /** It was edited, removed or overtaken while it ran, or someone accepted a new schema. */
+    private boolean isOutdated(Monitor evaluated, Roster roster, Memory used, Instant at) {
         Monitor present = roster.get(evaluated.id());
         return present == null
                 || !judgeAlike(evaluated, present)
-                || !Objects.equals(used.accepted(), ledger.accepted(present));
+                || !Objects.equals(used.accepted(), ledger.accepted(present))
+                || isOvertaken(present, used, at);
+    }
+
+    /**
+     * An evaluation off schedule can overlap one on it. Whichever was recorded meanwhile may have read newer rows, even
+     * for an earlier instant. After one for a later instant, the alert machine ignores this result anyway.
+     */
+    private boolean isOvertaken(Monitor monitor, Memory used, Instant at) {
+        Run run = lastRun(monitor);
+        Instant recorded = run == null ? null : run.succeededAt();
+        return recorded != null && !recorded.equals(used.succeededAt()) && at.isAfter(recorded);
     }
 
     private static List<Evaluation> without(Set<MonitorId> monitors, List<Evaluation> evaluations) {

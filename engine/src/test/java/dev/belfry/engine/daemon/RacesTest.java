@@ -52,6 +52,20 @@ class RacesTest {
     }
 
     @Test
+    void aResultThatAnEarlierInstantHasOvertakenDoesNotReopenWhatThatOneResolved() throws InterruptedException {
+        node = new TestNode(home, DEEP).depths("a,50");
+        assertThat(node.look()).containsExactly("trigger pager a");
+        Instant earlier = node.world().now.plusSeconds(30);
+
+        beforeTheNextResultIsRecorded(() -> {
+            node.depths("a,0");
+            node.engine().inForce().slots().forEach(slot -> node.engine().run(slot, earlier));
+        });
+
+        assertThat(node.look()).containsExactly("resolve pager a");
+    }
+
+    @Test
     void aQueuedRemedyIsCalledOffWhenItsAlertClosesOrIsSilenced() {
         List<Runnable> queued = new ArrayList<>();
         node = new TestNode(home, DEEP + "    then: {run: restart, wait: 10m, max: 1}").depths("a,50", "b,50", "c,50");
