@@ -29,7 +29,7 @@ class Witness:
         self.session, self.receiver, self.random = session, receiver, random.Random(seed)
         self.nodes: list[Belfry] = []
         self.deep: dict[str, int] = {}
-        self.shown_before: dict[str, int] = {}
+        self.last_shown_by: dict[str, Belfry] = {}
         self.began: dict[str, float] = {}
         self.ended: dict[str, float] = {}
         self.events = ["id,ts,failed", "start,2020-01-01T00:00:00Z,false"]
@@ -97,18 +97,20 @@ class Witness:
             self.began[name], self.ended[name] = now, now + 4
 
     def _move_queues(self) -> None:
-        answer = self.random.choice(self.nodes).get("/api/v1/alerts?monitor=deep", timeout=1)
+        node = self.random.choice(self.nodes)
+        answer = node.get("/api/v1/alerts?monitor=deep", timeout=1)
         if answer is None:
             return
         shown = {alert["key"]["name"]: alert["value"] for alert in json.loads(answer)}
+        # A node that is cut off from the state may never have seen an alert, so only one that showed it can say it is gone.
+        self.last_shown_by = {queue: by for queue, by in self.last_shown_by.items() if by is not node or queue in shown}
         for queue in self.random.sample(QUEUES, 6):
             if queue in self.deep and shown.get(queue) == self.deep[queue]:
                 self.ended[f"depth {self.deep.pop(queue)}"] = time.time()
-            elif queue not in self.deep | shown | self.shown_before and self.making_trouble:
+                self.last_shown_by[queue] = node
+            elif queue not in self.deep | self.last_shown_by and self.making_trouble:
                 self.deep[queue] = FIRST_DEPTH + len(self.began)
                 self.began[f"depth {self.deep[queue]}"] = time.time()
-        # A node that has just woken may give one stale answer, so an alert is gone only when two agree.
-        self.shown_before = shown
         self._write_queues()
 
     def _write_events(self) -> None:
