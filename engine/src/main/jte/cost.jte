@@ -1,6 +1,6 @@
 @import dev.belfry.engine.support.Words
 @import dev.belfry.engine.cost.CostReport
-@import dev.belfry.engine.daemon.history.Archive
+@import dev.belfry.engine.daemon.history.ChartStore
 @import dev.belfry.engine.web.page.CostPage
 @import dev.belfry.engine.web.page.Frame
 @import dev.belfry.engine.web.page.Show
@@ -20,7 +20,7 @@
             @endfor
         </div>
     </div>
-    @for(Archive.Cost cost : model.costs())
+    @for(ChartStore.Cost cost : model.costs())
         !{var report = cost.report();}
         <section class="card">
             <header>

@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Moves the alerts of one monitor through pending, firing and closed, as its verdicts come in. */
 final class Breaches {
-    private final Desk desk;
+    private final MonitorAlertsDraft draft;
     private final MonitorId monitor;
     private final Lifecycle lifecycle;
     private final Instant at;
 
-    Breaches(Desk desk, MonitorId monitor, Lifecycle lifecycle, Instant at) {
-        this.desk = desk;
+    Breaches(MonitorAlertsDraft draft, MonitorId monitor, Lifecycle lifecycle, Instant at) {
+        this.draft = draft;
         this.monitor = monitor;
         this.lifecycle = lifecycle;
         this.at = at;
@@ -31,7 +31,7 @@ final class Breaches {
      * @param countsEvents whether a growing value means new rows, which are news
      */
     void observe(List<Verdict> verdicts, String unlisted, boolean countsEvents) {
-        Map<Key, Alert> unseen = new LinkedHashMap<>(desk.alertsOf(monitor));
+        Map<Key, Alert> unseen = new LinkedHashMap<>(draft.alertsOf(monitor));
         for (Verdict verdict : verdicts) {
             Alert alert = unseen.isEmpty() ? null : unseen.remove(verdict.key());
             Severity severity = verdict.severity();
@@ -50,24 +50,24 @@ final class Breaches {
     void acknowledge(Alert alert, String by) {
         Alert.Page page = alert.page();
         Alert seen = alert.with(new Alert.Page(page.number(), page.raisedAt(), page.sentAt(), by));
-        desk.put(seen);
-        desk.log(at, seen, Entry.Kind.ACKNOWLEDGED, "acknowledged by " + by);
+        draft.put(seen);
+        draft.log(at, seen, TimelineEntry.Kind.ACKNOWLEDGED, "acknowledged by " + by);
         if (lifecycle.until() == Lifecycle.Until.ACKNOWLEDGED && isGone(seen)) {
-            desk.close(seen, at, "it is over, and " + by + " has acknowledged it");
+            draft.close(seen, at, "it is over, and " + by + " has acknowledged it");
         }
     }
 
     void withdrawAcknowledgements() {
-        List.copyOf(desk.alertsOf(monitor).values()).stream()
+        List.copyOf(draft.alertsOf(monitor).values()).stream()
                 .filter(Alert::acknowledged)
-                .forEach(alert -> desk.put(pageAnew(alert)));
+                .forEach(alert -> draft.put(pageAnew(alert)));
     }
 
     private void breach(@Nullable Alert before, Verdict verdict, Severity severity, boolean countsEvents) {
         var sighting =
                 new Alert.Sighting(at, verdict.value(), verdict.evidence().get(), null, null);
         if (before != null && before.firing()) {
-            desk.put(stillFiring(before, sighting, severity, countsEvents));
+            draft.put(stillFiring(before, sighting, severity, countsEvents));
             return;
         }
         Alert alert = before != null && startOf(before.since()).equals(before.since())
@@ -76,11 +76,11 @@ final class Breaches {
         String message = sighting.evidence().message();
         if (hasLasted(alert.since(), lifecycle.pendingFor())) {
             alert = alert.fired(at);
-            desk.log(at, alert, Entry.Kind.FIRED, message);
+            draft.log(at, alert, TimelineEntry.Kind.FIRED, message);
         } else if (before == null) {
-            desk.log(at, alert, Entry.Kind.PENDING, message + "; nobody is told unless it lasts");
+            draft.log(at, alert, TimelineEntry.Kind.PENDING, message + "; nobody is told unless it lasts");
         }
-        desk.put(alert);
+        draft.put(alert);
     }
 
     private Alert open(Key key, Severity severity, Alert.Sighting sighting) {
@@ -92,11 +92,11 @@ final class Breaches {
         Alert alert = before.with(sighting);
         if (severity.exceeds(before.severity())) {
             alert = pageAnew(alert.with(severity));
-            desk.log(at, alert, Entry.Kind.ROSE, sighting.evidence().message());
+            draft.log(at, alert, TimelineEntry.Kind.ROSE, sighting.evidence().message());
             return alert;
         }
         if (isNews(before.last(), sighting, countsEvents)) {
-            desk.markNews(alert);
+            draft.markNews(alert);
             // The acknowledgement was for the events that had been seen by then.
             if (alert.acknowledged() && lifecycle.until() == Lifecycle.Until.ACKNOWLEDGED) {
                 alert = pageAnew(alert);
@@ -112,7 +112,7 @@ final class Breaches {
             return alert.with(new Alert.Sighting(at, last.value(), last.evidence(), easedSince, null));
         }
         Alert eased = alert.with(severity);
-        desk.log(at, eased, Entry.Kind.EASED, last.evidence().message());
+        draft.log(at, eased, TimelineEntry.Kind.EASED, last.evidence().message());
         return eased;
     }
 
@@ -128,9 +128,9 @@ final class Breaches {
                 new Alert.Sighting(last.at(), last.value(), last.evidence(), last.easedSince(), clearSince));
         boolean mustBeSeen = lifecycle.until() == Lifecycle.Until.ACKNOWLEDGED && !alert.acknowledged();
         if (!alert.firing() || (isGone(alert) && !mustBeSeen)) {
-            desk.close(alert, at, reason);
+            draft.close(alert, at, reason);
         } else {
-            desk.put(alert);
+            draft.put(alert);
         }
     }
 

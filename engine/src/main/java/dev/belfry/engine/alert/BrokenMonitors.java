@@ -25,10 +25,10 @@ final class BrokenMonitors {
     private final String source;
     private final Map<Recipient, Map<Key, List<Monitor>>> byRecipient = new LinkedHashMap<>();
 
-    BrokenMonitors(String source, Scene scene) {
+    BrokenMonitors(String source, StepContext context) {
         this.source = source;
-        for (Monitor monitor : scene.roster().on(source)) {
-            if (isBroken(scene.ledger().runs().get(monitor.id()))) {
+        for (Monitor monitor : context.monitorIndex().on(source)) {
+            if (isBroken(context.alertState().runs().get(monitor.id()))) {
                 Key table = Key.of("table", tableOf(monitor));
                 monitor.who()
                         .everyone()

@@ -15,13 +15,13 @@ import java.util.stream.Stream;
 
 /** Answers {@code depends_on} for the alerts of one step, without comparing every child with every parent. */
 final class Dependencies {
-    private final Scene scene;
+    private final StepContext context;
     private final Function<String, List<Alert>> alertsOf;
     private final Map<List<Object>, KeyIndex<Alert>> firing = new HashMap<>();
     private final Map<List<Object>, KeyIndex<Monitor>> instances = new HashMap<>();
 
-    Dependencies(Scene scene, Function<String, List<Alert>> alertsOf) {
-        this.scene = scene;
+    Dependencies(StepContext context, Function<String, List<Alert>> alertsOf) {
+        this.context = context;
         this.alertsOf = alertsOf;
     }
 
@@ -38,7 +38,7 @@ final class Dependencies {
     Optional<Instant> lastEvaluated(Alert child, List<String> parents) {
         return parents.stream()
                 .flatMap(parent -> instancesOf(child, parent))
-                .flatMap(parent -> Stream.ofNullable(scene.ledger().runs().get(parent.id())))
+                .flatMap(parent -> Stream.ofNullable(context.alertState().runs().get(parent.id())))
                 .map(Run::at)
                 .max(Comparator.naturalOrder());
     }
@@ -53,21 +53,21 @@ final class Dependencies {
                 .filter(alert -> speaksFor(alert.monitor(), child))
                 .findFirst()
                 .map(alert -> new Mute(
-                        Mute.Kind.DEPENDENCY, "it depends on " + Phrasing.title(alert) + ", which is firing", null));
+                        Mute.Kind.DEPENDENCY, "it depends on " + MessageText.title(alert) + ", which is firing", null));
     }
 
     /** A parent that was due no later than the child, and has not answered yet, may be about to fire. */
     private Stream<Mute> awaited(Alert child, String parent) {
         Instant raisedAt = child.page().raisedAt();
-        if (!scene.now().isBefore(raisedAt.plus(Scene.PATIENCE))) {
+        if (!context.now().isBefore(raisedAt.plus(StepContext.PATIENCE))) {
             return Stream.empty();
         }
         return instancesOf(child, parent).flatMap(monitor -> {
-            Run run = scene.ledger().runs().get(monitor.id());
+            Run run = context.alertState().runs().get(monitor.id());
             boolean startsAtOnce = run == null && monitor.schedule() instanceof Schedule.Every;
             Instant due = startsAtOnce ? raisedAt : monitor.schedule().latest(raisedAt);
-            Instant giveUpAt = due.plus(Scene.PATIENCE);
-            return (run == null || run.at().isBefore(due)) && scene.now().isBefore(giveUpAt)
+            Instant giveUpAt = due.plus(StepContext.PATIENCE);
+            return (run == null || run.at().isBefore(due)) && context.now().isBefore(giveUpAt)
                     ? Stream.of(new Mute(Mute.Kind.WAITING, "waiting for the result of " + parent, giveUpAt))
                     : Stream.empty();
         });
@@ -79,7 +79,7 @@ final class Dependencies {
                 .computeIfAbsent(
                         List.of(parent, key.names()),
                         unused -> new KeyIndex<>(
-                                scene.roster().named(parent),
+                                context.monitorIndex().named(parent),
                                 monitor -> monitor.id().instance(),
                                 key))
                 .agreeingWith(key)
@@ -90,6 +90,6 @@ final class Dependencies {
     private boolean speaksFor(MonitorId parent, Alert child) {
         String source = child.monitor().source();
         return parent.source().equals(source)
-                || !scene.roster().sourcesOf(parent.name()).contains(source);
+                || !context.monitorIndex().sourcesOf(parent.name()).contains(source);
     }
 }

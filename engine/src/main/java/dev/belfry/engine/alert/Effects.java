@@ -13,7 +13,8 @@ import java.util.Set;
  *
  * @param rechecks monitors to evaluate now, because a page waits on the result
  */
-public record Effects(List<Notice> notices, List<Entry> timeline, List<Attempt> attempts, Set<MonitorId> rechecks) {
+public record Effects(
+        List<Notice> notices, List<TimelineEntry> timeline, List<Attempt> attempts, Set<MonitorId> rechecks) {
 
     /** @param alerts all those that the notification is about */
     public record Notice(Recipient to, Notification notification, List<Alert> alerts) {}

@@ -13,25 +13,25 @@ import java.util.stream.Stream;
 
 /** Sends what has happened to an open incident since its page: news, an acknowledgement, a reminder, its end. */
 final class FollowUp {
-    private final Scene scene;
-    private final Desk desk;
+    private final StepContext context;
+    private final MonitorAlertsDraft draft;
     private final Map<String, Alert> alerts = new HashMap<>();
 
-    FollowUp(Scene scene, Desk desk) {
-        this.scene = scene;
-        this.desk = desk;
-        desk.alerts().forEach(alert -> alerts.put(alert.id(), alert));
+    FollowUp(StepContext context, MonitorAlertsDraft draft) {
+        this.context = context;
+        this.draft = draft;
+        draft.alerts().forEach(alert -> alerts.put(alert.id(), alert));
     }
 
     /** The incident afterwards; empty once it has been resolved. */
-    Optional<Incident> on(RecipientLine line, Incident before) {
+    Optional<Incident> on(RecipientIncidents line, Incident before) {
         Map<String, Incident.Told> members = new LinkedHashMap<>();
         List<Alert> open = new ArrayList<>();
         List<Mention> ended = new ArrayList<>();
         List<Alert> changed = new ArrayList<>();
         before.members().forEach((id, told) -> {
             Alert alert = alerts.get(id);
-            Optional<Mention> end = alert == null ? Optional.of(desk.endOf(id)) : endFor(line, before, alert, told);
+            Optional<Mention> end = alert == null ? Optional.of(draft.endOf(id)) : endFor(line, before, alert, told);
             end.ifPresent(ended::add);
             if (alert != null && end.isEmpty()) {
                 boolean live = alert.hold().mute() == null && isLatest(line, before, alert);
@@ -60,7 +60,7 @@ final class FollowUp {
     }
 
     /** Why an alert that is still open is over as far as this incident goes. */
-    private Optional<Mention> endFor(RecipientLine line, Incident incident, Alert alert, Incident.Told told) {
+    private Optional<Mention> endFor(RecipientIncidents line, Incident incident, Alert alert, Incident.Told told) {
         if (told.severity().exceeds(alert.severity()) && !concerns(line, alert)) {
             return Optional.of(Mention.ended(
                     alert,
@@ -75,46 +75,46 @@ final class FollowUp {
     }
 
     /** A page that is not for this recipient must not reach them later, when the alert eases back to their level. */
-    private Incident.Told catchUp(RecipientLine line, Alert alert, Incident.Told told) {
+    private Incident.Told catchUp(RecipientIncidents line, Alert alert, Incident.Told told) {
         return concerns(line, alert) ? new Incident.Told(told.page(), alert.severity()) : Incident.Told.of(alert);
     }
 
-    private boolean hasNews(RecipientLine line, Alert alert, Incident.Told told) {
+    private boolean hasNews(RecipientIncidents line, Alert alert, Incident.Told told) {
         boolean shifted = told.severity() != alert.severity() && line.isConversation();
-        return (shifted || desk.hasNews(alert)) && !line.wasJustTold(alert);
+        return (shifted || draft.hasNews(alert)) && !line.wasJustTold(alert);
     }
 
-    private Incident acknowledge(RecipientLine line, Incident incident, List<Alert> open) {
+    private Incident acknowledge(RecipientIncidents line, Incident incident, List<Alert> open) {
         return incident.acknowledged()
                 ? incident
                 : line.tell(incident, Event.ACKNOWLEDGE, open).withAcknowledgement();
     }
 
-    private Incident remind(RecipientLine line, Incident before, List<Alert> open) {
+    private Incident remind(RecipientIncidents line, Incident before, List<Alert> open) {
         List<Alert> unanswered = open.stream()
                 .filter(alert -> alert.wantsAttention() && isLatest(line, before, alert) && concerns(line, alert))
                 .toList();
         Duration repeat = unanswered.stream()
-                .flatMap(alert -> Stream.ofNullable(scene.policy(alert.monitor())))
+                .flatMap(alert -> Stream.ofNullable(context.policy(alert.monitor())))
                 .flatMap(policy -> Stream.ofNullable(policy.lifecycle().repeat()))
                 .min(Comparator.naturalOrder())
                 .orElse(null);
         if (repeat == null) {
             return before;
         }
-        Incident incident = scene.now().isBefore(before.toldAt().plus(repeat))
+        Incident incident = context.now().isBefore(before.toldAt().plus(repeat))
                 ? before
                 : line.tell(before, Event.REMINDER, unanswered);
-        desk.wakeBy(incident.toldAt().plus(repeat));
+        draft.wakeBy(incident.toldAt().plus(repeat));
         return incident;
     }
 
-    private boolean concerns(RecipientLine line, Alert alert) {
-        Policy policy = scene.policy(alert.monitor());
+    private boolean concerns(RecipientIncidents line, Alert alert) {
+        Policy policy = context.policy(alert.monitor());
         return policy == null || policy.concerns(line.to(), alert.severity());
     }
 
-    private static boolean isLatest(RecipientLine line, Incident incident, Alert alert) {
+    private static boolean isLatest(RecipientIncidents line, Incident incident, Alert alert) {
         return line.latestFor(alert)
                 .filter(latest -> latest.id().equals(incident.id()))
                 .isPresent();

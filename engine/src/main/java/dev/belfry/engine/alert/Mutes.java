@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 final class Mutes {
     private static final Comparator<Mute> BY_END = Comparator.comparing(mute -> Objects.requireNonNull(mute.until()));
 
-    private final Scene scene;
+    private final StepContext context;
     private final Map<List<Object>, KeyIndex<Silence>> silences = new HashMap<>();
     private final Map<String, Optional<Mute>> windows = new HashMap<>();
     private final Map<String, BrokenMonitors> broken = new HashMap<>();
     private @Nullable List<Silence> active;
 
-    Mutes(Scene scene) {
-        this.scene = scene;
+    Mutes(StepContext context) {
+        this.context = context;
     }
 
     Optional<Mute> of(Alert alert) {
@@ -44,7 +44,7 @@ final class Mutes {
             return Optional.empty();
         }
         List<Monitor> monitors = broken.computeIfAbsent(
-                        alert.monitor().source(), source -> new BrokenMonitors(source, scene))
+                        alert.monitor().source(), source -> new BrokenMonitors(source, context))
                 .behind(alert);
         List<Mute> mutes = monitors.stream()
                 .flatMap(monitor -> of(monitor.id(), monitor.id().instance()).stream())
@@ -65,8 +65,8 @@ final class Mutes {
                                 silence -> silence.selector().key(),
                                 key))
                 .agreeingWith(key)
-                .filter(silence ->
-                        silence.selector().matches(id, key, scene.roster().labelsOf(id)))
+                .filter(silence -> silence.selector()
+                        .matches(id, key, context.monitorIndex().labelsOf(id)))
                 .max(Comparator.comparing(Silence::until).thenComparing(Silence::id))
                 .map(silence -> new Mute(
                         Mute.Kind.SILENCE,
@@ -82,29 +82,29 @@ final class Mutes {
 
     private List<Silence> active() {
         if (active == null) {
-            active = scene.ledger().silences().all().values().stream()
-                    .filter(silence -> silence.isActive(scene.now()))
+            active = context.alertState().silences().all().values().stream()
+                    .filter(silence -> silence.isActive(context.now()))
                     .toList();
         }
         return active;
     }
 
     private Optional<Mute> maintenance(String monitor) {
-        return scene.config().maintenance().stream()
-                .flatMap(window -> window.endIfOpen(monitor, scene.now()).stream())
+        return context.config().maintenance().stream()
+                .flatMap(window -> window.endIfOpen(monitor, context.now()).stream())
                 .max(Comparator.naturalOrder())
                 .map(end -> new Mute(Mute.Kind.MAINTENANCE, "in a maintenance window", end));
     }
 
     /** Criteria that judge days apply the calendar themselves, and may well report Friday on Saturday. */
     private Optional<Mute> dayOff(MonitorId id) {
-        Monitor monitor = scene.roster().get(id);
+        Monitor monitor = context.monitorIndex().get(id);
         if (monitor == null
                 || monitor.what() instanceof Criterion.Periodic
                 || monitor.what() instanceof Criterion.Deadline) {
             return Optional.empty();
         }
-        LocalDate today = LocalDate.ofInstant(scene.now(), monitor.timezone());
+        LocalDate today = LocalDate.ofInstant(context.now(), monitor.timezone());
         return Optional.ofNullable(monitor.calendar())
                 .filter(calendar -> !calendar.includes(today))
                 .map(calendar -> new Mute(

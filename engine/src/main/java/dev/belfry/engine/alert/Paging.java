@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** Puts alerts that a recipient has not heard of into incidents, as the monitor's {@code group} says. */
-record Paging(Scene scene, RecipientLine line) {
+record Paging(StepContext context, RecipientIncidents line) {
     /** Past this many open incidents of one monitor, new keys share one. */
     private static final int MOST_SEPARATE_INCIDENTS = 20;
 
@@ -21,7 +21,8 @@ record Paging(Scene scene, RecipientLine line) {
         if (fresh.isEmpty()) {
             return;
         }
-        Lifecycle.Group group = Objects.requireNonNull(scene.policy(fresh.get(0).monitor()))
+        Lifecycle.Group group = Objects.requireNonNull(
+                        context.policy(fresh.get(0).monitor()))
                 .lifecycle()
                 .group();
         boolean auto = group == Lifecycle.Group.AUTO;
@@ -71,7 +72,7 @@ record Paging(Scene scene, RecipientLine line) {
                 .map(Alert::since)
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
-        var empty = new Incident(id, line.to(), worst(members), shared, Map.of(), since, scene.now(), false);
+        var empty = new Incident(id, line.to(), worst(members), shared, Map.of(), since, context.now(), false);
         line.keep(line.tell(empty.joinedBy(members), Event.TRIGGER, members));
     }
 

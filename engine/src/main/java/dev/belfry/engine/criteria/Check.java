@@ -6,5 +6,5 @@ import java.util.List;
 
 /** One kind of criterion. Most give one evaluation; one that catches up gives several, in time order. */
 public interface Check<C extends Criterion> {
-    Inquiry<List<Evaluation>> inquire(C criterion, Occasion occasion);
+    Inquiry<List<Evaluation>> inquire(C criterion, EvaluationContext context);
 }

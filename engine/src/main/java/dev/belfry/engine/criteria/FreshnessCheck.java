@@ -27,30 +27,30 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FreshnessCheck {
     private final Limits<Duration> maxAge;
-    private final Occasion occasion;
+    private final EvaluationContext context;
     private final Duration lag;
     private final Instant recent;
     private final Instant horizon;
     private final boolean discovers;
 
-    private FreshnessCheck(Criterion.Freshness freshness, Occasion occasion) {
+    private FreshnessCheck(Criterion.Freshness freshness, EvaluationContext context) {
         this.maxAge = freshness.maxAge();
-        this.occasion = occasion;
-        this.lag = occasion.which().lag();
-        this.discovers = occasion.which().discoversKeys();
-        this.recent = occasion.at()
+        this.context = context;
+        this.lag = context.which().lag();
+        this.discovers = context.which().discoversKeys();
+        this.recent = context.at()
                 .minus(lag)
                 .minus(Collections.max(maxAge.bySeverity().values()));
-        this.horizon = recent.minus(occasion.which().forgetAfter());
+        this.horizon = recent.minus(context.which().forgetAfter());
     }
 
-    public static Inquiry<List<Evaluation>> inquire(Criterion.Freshness freshness, Occasion occasion) {
-        return new FreshnessCheck(freshness, occasion).inquire();
+    public static Inquiry<List<Evaluation>> inquire(Criterion.Freshness freshness, EvaluationContext context) {
+        return new FreshnessCheck(freshness, context).inquire();
     }
 
     private Inquiry<List<Evaluation>> inquire() {
-        return Inquiry.ask(new Need.Newest(occasion.monitor(), Span.through(recent, occasion.at())))
-                .then(fresh -> WatchedKeys.of(occasion, fresh.keySet())
+        return Inquiry.ask(new Need.Newest(context.monitor(), Span.through(recent, context.at())))
+                .then(fresh -> WatchedKeys.of(context, fresh.keySet())
                         .then(watched -> lookBack(new Span(horizon, recent), watched, fresh, discovers)
                                 .then(found -> lookBack(new Span(null, horizon), watched, found, false))
                                 .then(found -> judge(watched, found))));
@@ -65,7 +65,7 @@ public final class FreshnessCheck {
             return Inquiry.done(found);
         }
         return Inquiry.ask(new Need.LastSeen(
-                        occasion.monitor(), span, missing, occasion.memory().succeededAt()))
+                        context.monitor(), span, missing, context.memory().succeededAt()))
                 .map(older -> {
                     if (older.isEmpty()) {
                         return found;
@@ -92,19 +92,19 @@ public final class FreshnessCheck {
             verdicts.add(verdict(Key.EMPTY, null));
         }
         Instant oldest = newest.isEmpty() ? recent : Collections.min(newest.values());
-        return SampleRows.attach(occasion.monitor(), Span.through(oldest, occasion.at()), verdicts)
-                .map(shown -> occasion.judged(shown, watched.unlisted(), watched.remembered()));
+        return SampleRows.attach(context.monitor(), Span.through(oldest, context.at()), verdicts)
+                .map(shown -> context.judged(shown, watched.unlisted(), watched.remembered()));
     }
 
     private boolean isForgotten(Key key, @Nullable Instant newest) {
         return discovers
                 && newest != null
                 && newest.isBefore(horizon)
-                && !occasion.memory().held().contains(key);
+                && !context.memory().held().contains(key);
     }
 
     private Verdict verdict(Key key, @Nullable Instant newest) {
-        Duration age = newest == null ? null : Duration.between(newest, occasion.at());
+        Duration age = newest == null ? null : Duration.between(newest, context.at());
         Optional<Limits.Passed<Duration>> passed =
                 maxAge.worst(limit -> age == null || age.compareTo(limit.plus(lag)) > 0);
         return new Verdict(
@@ -123,18 +123,18 @@ public final class FreshnessCheck {
             return new Evidence(
                     absence(key) + "; the limit is " + allowed, "no rows", allowed, band, null, null, List.of());
         }
-        String age = Durations.format(Duration.between(newest, occasion.at()));
+        String age = Durations.format(Duration.between(newest, context.at()));
         String message = "the newest row is %s old (%s); the limit is %s"
-                .formatted(age, Words.time(newest, occasion.monitor().timezone()), allowed);
+                .formatted(age, Words.time(newest, context.monitor().timezone()), allowed);
         return new Evidence(message, age, allowed, band, null, null, List.of());
     }
 
     private String absence(Key key) {
-        if (!key.isEmpty() || occasion.which().by().isEmpty()) {
+        if (!key.isEmpty() || context.which().by().isEmpty()) {
             return "there is no row at all";
         }
         return discovers
-                ? "no key has had a row for over " + Durations.format(Duration.between(horizon, occasion.at()))
+                ? "no key has had a row for over " + Durations.format(Duration.between(horizon, context.at()))
                 : "the `expect` query gives no key to watch";
     }
 

@@ -22,26 +22,26 @@ import java.util.stream.Stream;
 /** {@code measure}: an aggregate over a window, against limits. */
 public final class MeasureCheck {
     private final Criterion.Measure measure;
-    private final Occasion occasion;
+    private final EvaluationContext context;
 
-    private MeasureCheck(Criterion.Measure measure, Occasion occasion) {
+    private MeasureCheck(Criterion.Measure measure, EvaluationContext context) {
         this.measure = measure;
-        this.occasion = occasion;
+        this.context = context;
     }
 
-    public static Inquiry<List<Evaluation>> inquire(Criterion.Measure measure, Occasion occasion) {
-        return new MeasureCheck(measure, occasion).inquire();
+    public static Inquiry<List<Evaluation>> inquire(Criterion.Measure measure, EvaluationContext context) {
+        return new MeasureCheck(measure, context).inquire();
     }
 
     private Inquiry<List<Evaluation>> inquire() {
-        Monitor monitor = occasion.monitor();
-        Instant end = occasion.at().minus(occasion.which().lag());
+        Monitor monitor = context.monitor();
+        Instant end = context.at().minus(context.which().lag());
         Span span = measure.window() == null ? Span.ALL : new Span(end.minus(measure.window()), end);
         return Inquiry.ask(new Need.Aggregate(monitor, span, measure.measure()))
-                .then(values -> WatchedKeys.of(occasion, values.keySet())
+                .then(values -> WatchedKeys.of(context, values.keySet())
                         .then(watched -> verdicts(watched.keys(), values)
                                 .then(verdicts -> SampleRows.attach(monitor, span, verdicts))
-                                .map(verdicts -> occasion.judged(verdicts, watched.unlisted(), watched.remembered()))));
+                                .map(verdicts -> context.judged(verdicts, watched.unlisted(), watched.remembered()))));
     }
 
     private Inquiry<List<Verdict>> verdicts(Set<Key> keys, Map<Key, Optional<Number>> values) {
@@ -50,7 +50,7 @@ public final class MeasureCheck {
         }
         Inquiry<Optional<Number>> overNoRows = values.keySet().containsAll(keys)
                 ? Inquiry.done(Optional.empty())
-                : Inquiry.ask(new Need.OverNoRows(occasion.monitor(), measure.measure()));
+                : Inquiry.ask(new Need.OverNoRows(context.monitor(), measure.measure()));
         return overNoRows.map(absent -> {
             List<Verdict> verdicts = new ArrayList<>(keys.size());
             for (Key key : keys) {
@@ -62,7 +62,7 @@ public final class MeasureCheck {
     }
 
     private Verdict noData(Key key, boolean hasRows) {
-        return occasion.noData(key, () -> {
+        return context.noData(key, () -> {
             String message = hasRows ? subject() + " is NULL" : subject() + " has no value: there are no rows";
             return evidence(message, "no data", "");
         });

@@ -26,45 +26,45 @@ public final class PredicateCheck {
     private static final Duration SHORTEST_SLICE = Duration.ofHours(1);
     private static final int MAX_SLICES = 100;
 
-    private final Occasion occasion;
+    private final EvaluationContext context;
     private final String code;
     private final @Nullable Duration window;
     private final boolean latest;
 
-    private PredicateCheck(Occasion occasion, String code, @Nullable Duration window, boolean latest) {
-        this.occasion = occasion;
+    private PredicateCheck(EvaluationContext context, String code, @Nullable Duration window, boolean latest) {
+        this.context = context;
         this.code = code;
         this.window = window;
         this.latest = latest;
     }
 
-    public static Inquiry<List<Evaluation>> sql(Criterion.SqlPredicate sql, Occasion occasion) {
-        return new PredicateCheck(occasion, sql.condition(), sql.window(), sql.latest()).inquire();
+    public static Inquiry<List<Evaluation>> sql(Criterion.SqlPredicate sql, EvaluationContext context) {
+        return new PredicateCheck(context, sql.condition(), sql.window(), sql.latest()).inquire();
     }
 
-    public static Inquiry<List<Evaluation>> java(Criterion.JavaPredicate java, Occasion occasion) {
+    public static Inquiry<List<Evaluation>> java(Criterion.JavaPredicate java, EvaluationContext context) {
         String code = java.code() instanceof JavaCode.Expression expression
                 ? expression.source()
                 : ((JavaCode.PluginClass) java.code()).name();
-        return new PredicateCheck(occasion, code, java.window(), java.latest()).inquire();
+        return new PredicateCheck(context, code, java.window(), java.latest()).inquire();
     }
 
     private Inquiry<List<Evaluation>> inquire() {
         if (window == null) {
             // A row from the future is not yet the newest.
-            Span all = latest ? new Span(null, occasion.at()) : Span.ALL;
+            Span all = latest ? new Span(null, context.at()) : Span.ALL;
             return read(all).then(matches -> judge(all, matches));
         }
-        Instant at = occasion.at();
-        Instant succeeded = occasion.memory().succeededAt();
+        Instant at = context.at();
+        Instant succeeded = context.memory().succeededAt();
         Instant usual = at.minus(window);
         Instant start = (succeeded != null && succeeded.isBefore(usual) ? succeeded : usual)
-                .minus(occasion.which().lag());
+                .minus(context.which().lag());
         if (latest) {
             return newestRows(start);
         }
         Duration slice = Collections.max(List.of(
-                window.plus(occasion.which().lag()),
+                window.plus(context.which().lag()),
                 SHORTEST_SLICE,
                 Duration.between(start, at).dividedBy(MAX_SLICES)));
         return slices(start, at, slice, Map.of()).then(matches -> judge(new Span(start, at), matches));
@@ -84,15 +84,14 @@ public final class PredicateCheck {
 
     /** A key whose newest row matched stays under watch when that row leaves the window, until a newer one comes. */
     private Inquiry<List<Evaluation>> newestRows(Instant start) {
-        Instant horizon = start.minus(occasion.which().forgetAfter());
-        Map<Key, Instant> open = new HashMap<>(occasion.memory().keys());
+        Instant horizon = start.minus(context.which().forgetAfter());
+        Map<Key, Instant> open = new HashMap<>(context.memory().keys());
         open.entrySet()
                 .removeIf(entry -> entry.getValue().isBefore(horizon)
-                        && !occasion.memory().held().contains(entry.getKey()));
-        Span recent = new Span(start, occasion.at());
-        Span span = open.values().stream()
-                .map(time -> new Span(time, occasion.at()))
-                .reduce(recent, Span::hull);
+                        && !context.memory().held().contains(entry.getKey()));
+        Span recent = new Span(start, context.at());
+        Span span =
+                open.values().stream().map(time -> new Span(time, context.at())).reduce(recent, Span::hull);
         return read(span).then(all -> {
             Map<Key, Need.Match> matches = new LinkedHashMap<>(all);
             matches.entrySet()
@@ -104,15 +103,15 @@ public final class PredicateCheck {
     }
 
     private Inquiry<Map<Key, Need.Match>> read(Span span) {
-        return Inquiry.ask(new Need.Matches(occasion.monitor(), span));
+        return Inquiry.ask(new Need.Matches(context.monitor(), span));
     }
 
     private Inquiry<List<Evaluation>> judge(Span span, Map<Key, Need.Match> matches) {
-        Inquiry<Set<Key>> watched = occasion.which().expect() == null || matches.isEmpty()
+        Inquiry<Set<Key>> watched = context.which().expect() == null || matches.isEmpty()
                 ? Inquiry.done(matches.keySet())
-                : Inquiry.ask(new Need.Expected(occasion.monitor()));
-        return watched.then(keys -> SampleRows.attach(occasion.monitor(), span, verdicts(span, keys, matches)))
-                .map(verdicts -> occasion.judged(verdicts, unlisted(), remembered(matches)));
+                : Inquiry.ask(new Need.Expected(context.monitor()));
+        return watched.then(keys -> SampleRows.attach(context.monitor(), span, verdicts(span, keys, matches)))
+                .map(verdicts -> context.judged(verdicts, unlisted(), remembered(matches)));
     }
 
     private List<Verdict> verdicts(Span span, Set<Key> watched, Map<Key, Need.Match> matches) {
@@ -122,7 +121,7 @@ public final class PredicateCheck {
                 verdicts.add(new Verdict(
                         key,
                         Verdict.Status.BREACH,
-                        occasion.monitor().severity(),
+                        context.monitor().severity(),
                         BigDecimal.valueOf(match.count()),
                         () -> evidence(span, match)));
             }
@@ -145,7 +144,7 @@ public final class PredicateCheck {
                 open.put(key, match.newest());
             }
         });
-        return open.equals(occasion.memory().keys()) ? occasion.memory().keys() : open;
+        return open.equals(context.memory().keys()) ? context.memory().keys() : open;
     }
 
     private Evidence evidence(Span span, Need.Match match) {
@@ -162,7 +161,7 @@ public final class PredicateCheck {
         }
         String when = match.newest() == null
                 ? ""
-                : " (last at " + Words.time(match.newest(), occasion.monitor().timezone()) + ")";
+                : " (last at " + Words.time(match.newest(), context.monitor().timezone()) + ")";
         return new Evidence(
                 subject + Words.brief(code) + when,
                 count,

@@ -30,16 +30,16 @@ public record WatchedKeys(Set<Key> keys, Map<Key, Instant> remembered, String un
     private static final int STEPS = 24;
 
     /** @param present the keys that have rows now */
-    public static Inquiry<WatchedKeys> of(Occasion occasion, Set<Key> present) {
-        Which which = occasion.which();
+    public static Inquiry<WatchedKeys> of(EvaluationContext context, Set<Key> present) {
+        Which which = context.which();
         if (which.by().isEmpty()) {
             return Inquiry.done(new WatchedKeys(Set.of(Key.EMPTY), Map.of(), NO_KEYS));
         }
         if (which.expect() != null) {
-            return Inquiry.ask(new Need.Expected(occasion.monitor()))
+            return Inquiry.ask(new Need.Expected(context.monitor()))
                     .map(expected -> new WatchedKeys(expected, Map.of(), "the key is no longer expected"));
         }
-        Map<Key, Instant> remembered = remember(occasion, present);
+        Map<Key, Instant> remembered = remember(context, present);
         requireFewEnough(remembered.size());
         String unlisted = "the key has had no rows for over " + Durations.format(which.forgetAfter())
                 + ", and is no longer watched";
@@ -64,13 +64,13 @@ public record WatchedKeys(Set<Key> keys, Map<Key, Instant> remembered, String un
         }
     }
 
-    private static Map<Key, Instant> remember(Occasion occasion, Set<Key> present) {
-        Memory memory = occasion.memory();
-        List<String> names = occasion.which().keyNames();
-        Duration forgetAfter = occasion.which().forgetAfter();
-        Instant oldest = occasion.at().minus(forgetAfter);
+    private static Map<Key, Instant> remember(EvaluationContext context, Set<Key> present) {
+        Memory memory = context.memory();
+        List<String> names = context.which().keyNames();
+        Duration forgetAfter = context.which().forgetAfter();
+        Instant oldest = context.at().minus(forgetAfter);
         long step = Math.max(1, forgetAfter.toSeconds() / STEPS);
-        Instant now = Instant.ofEpochSecond(-Math.floorDiv(-occasion.at().getEpochSecond(), step) * step);
+        Instant now = Instant.ofEpochSecond(-Math.floorDiv(-context.at().getEpochSecond(), step) * step);
 
         Predicate<Map.Entry<Key, Instant>> stays =
                 seen -> (!seen.getValue().isBefore(oldest) || memory.held().contains(seen.getKey()))

@@ -25,11 +25,11 @@ public final class Controls {
     private static final Duration LONGEST_SILENCE = Duration.ofDays(366);
 
     private final Engine engine;
-    private final Bookkeeper bookkeeper;
+    private final AlertTransactions transactions;
 
-    Controls(Engine engine, Bookkeeper bookkeeper) {
+    Controls(Engine engine, AlertTransactions transactions) {
         this.engine = engine;
-        this.bookkeeper = bookkeeper;
+        this.transactions = transactions;
     }
 
     /** @return the alerts that this acknowledged */
@@ -37,7 +37,7 @@ public final class Controls {
         requireKnown(selector.monitor());
         String by = required(author, "author");
         List<Alert> acknowledged = new ArrayList<>();
-        bookkeeper.step(machine -> acknowledged.addAll(machine.acknowledge(selector, by)));
+        transactions.step(machine -> acknowledged.addAll(machine.acknowledge(selector, by)));
         return acknowledged;
     }
 
@@ -51,25 +51,25 @@ public final class Controls {
         if (until.isAfter(engine.now().plus(LONGEST_SILENCE))) {
             throw new Refusal("a silence must end within a year; to stop a monitor for good, set enabled: false");
         }
-        if (engine.ledger().silences().committed().size() >= MOST_SILENCES) {
+        if (engine.alertState().silences().committed().size() >= MOST_SILENCES) {
             throw new Refusal(
                     "there are " + MOST_SILENCES + " silences already; end some, or use one with a glob or a label");
         }
         String id = UUID.randomUUID().toString().substring(0, 8);
         var silence = new Silence(id, selector, required(author, "author"), required(reason, "reason"), from, until);
-        bookkeeper.step(machine -> machine.silence(silence));
+        transactions.step(machine -> machine.silence(silence));
         return silence;
     }
 
     public Silence endSilence(String id) {
         engine.store().state().refresh();
-        Silence silence = engine.ledger().silences().committed().get(id);
+        Silence silence = engine.alertState().silences().committed().get(id);
         if (silence == null || !silence.until().isAfter(engine.now())) {
             throw Refusal.notFound("no silence has the id " + id + ", or it is over");
         }
         var ended =
                 new Silence(id, silence.selector(), silence.author(), silence.reason(), silence.from(), engine.now());
-        bookkeeper.step(machine -> machine.silence(ended));
+        transactions.step(machine -> machine.silence(ended));
         return ended;
     }
 
@@ -77,13 +77,13 @@ public final class Controls {
         if (!engine.store().outbox().retry(delivery)) {
             throw noSuchDelivery(delivery);
         }
-        engine.courier().wake();
+        engine.sender().wake();
     }
 
     /** @return how many rejected notifications were queued again */
     public int retryAll() {
         int retried = engine.store().outbox().retryAll();
-        engine.courier().wake();
+        engine.sender().wake();
         return retried;
     }
 
@@ -95,8 +95,8 @@ public final class Controls {
 
     /** A typo must not pass for a silence. */
     public void requireKnown(String monitor) {
-        List<String> known = new ArrayList<>(engine.inForce().roster().names());
-        known.addAll(engine.ledger().books().committed().keySet());
+        List<String> known = new ArrayList<>(engine.inForce().monitorIndex().names());
+        known.addAll(engine.alertState().alertsByMonitor().committed().keySet());
         engine.inForce().rules().families().forEach(family -> known.add(family.name()));
         Stream.of(Fault.values()).forEach(fault -> known.add(fault.monitorName()));
         if (known.stream().noneMatch(name -> Globs.matches(monitor, name))) {
@@ -110,7 +110,7 @@ public final class Controls {
         if (source != null && !source.isEmpty() && !sources.contains(source)) {
             throw new Refusal(Spelling.unknown("source", source, sources));
         }
-        List<Monitor> monitors = engine.inForce().roster().all().stream()
+        List<Monitor> monitors = engine.inForce().monitorIndex().all().stream()
                 .filter(monitor -> Globs.matches(selector.monitor(), monitor.name()))
                 .toList();
         if (monitors.isEmpty()) {

@@ -72,7 +72,7 @@ public final class Daemon implements AutoCloseable {
     }
 
     public void start() {
-        engine.courier().start();
+        engine.sender().start();
         watcher.loadNow();
         tick();
         scheduler.start();
@@ -85,7 +85,7 @@ public final class Daemon implements AutoCloseable {
             repeat(
                     Duration.ofSeconds(2),
                     Duration.ofSeconds(30),
-                    new Heartbeat(url.get(), engine.pulse()::standstill)::beat);
+                    new Heartbeat(url.get(), engine.health()::standstill)::beat);
         }
     }
 
@@ -104,14 +104,14 @@ public final class Daemon implements AutoCloseable {
 
     private void load(RuleFiles files) {
         engine.load(files);
-        InForce inForce = engine.inForce();
+        ActiveRules activeRules = engine.inForce();
         LOG.info(
                 "rules in force from {}: {}{}",
                 config.rules(),
-                Words.count(inForce.roster().all().size(), "monitor"),
-                inForce.awaited().isEmpty()
+                Words.count(activeRules.monitorIndex().all().size(), "monitor"),
+                activeRules.awaited().isEmpty()
                         ? ""
-                        : ", and " + inForce.awaited().size() + " whose for_each rows are yet to be read");
+                        : ", and " + activeRules.awaited().size() + " whose for_each rows are yet to be read");
     }
 
     private void tick() {

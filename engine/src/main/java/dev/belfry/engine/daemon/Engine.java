@@ -1,9 +1,9 @@
 package dev.belfry.engine.daemon;
 
 import dev.belfry.engine.alert.AlertMachine;
+import dev.belfry.engine.alert.AlertState;
 import dev.belfry.engine.alert.Effects;
-import dev.belfry.engine.alert.Ledger;
-import dev.belfry.engine.delivery.Courier;
+import dev.belfry.engine.delivery.OutboxSender;
 import dev.belfry.engine.evaluate.Evaluator;
 import dev.belfry.engine.report.Reports;
 import dev.belfry.engine.schedule.Slot;
@@ -40,18 +40,18 @@ public final class Engine implements AutoCloseable {
     private final Workers workers;
     private final Store store;
     private final Sources sources;
-    private final Courier courier;
+    private final OutboxSender sender;
     private final LiveRules rules;
     private final Rechecks rechecks = new Rechecks();
     private final Workload workload = new Workload();
-    private final Bookkeeper bookkeeper;
-    private final Remedies remedies;
+    private final AlertTransactions transactions;
+    private final ActionRunner actionRunner;
     private final Evaluations evaluations;
-    private final Rounds rounds;
+    private final EvaluationRunner runner;
     private final Reporting reporting;
     private final StoreAlarm alarm;
     private final Housekeeping housekeeping;
-    private final Pulse pulse;
+    private final Health health;
 
     /** @throws StoreException if the state cannot be opened, as when another daemon has it */
     public Engine(
@@ -61,30 +61,32 @@ public final class Engine implements AutoCloseable {
         this.workers = workers;
         this.store = Store.open(config.state().get(), clock);
         try {
-            this.courier = new Courier(store.database(), config.destinations().values(), notifiers, clock);
+            this.sender =
+                    new OutboxSender(store.database(), config.destinations().values(), notifiers, clock);
         } catch (RuntimeException e) {
             store.database().close();
             throw e;
         }
         this.sources = new Sources(config);
         this.rules = new LiveRules(config, store.state());
-        this.remedies = new Remedies(config, store.state().ledger(), sources, notifiers);
+        this.actionRunner = new ActionRunner(config, store.state().alertState(), sources, notifiers);
         this.alarm = new StoreAlarm(config, notifiers, store.state(), clock);
-        this.bookkeeper = new Bookkeeper(config, store, () -> rules.current().roster(), clock, this::setOff);
+        this.transactions =
+                new AlertTransactions(config, store, () -> rules.current().monitorIndex(), clock, this::setOff);
         var java = new JavaPredicates(config.plugins());
         var evaluator = new Evaluator(sources, java);
-        this.reporting = new Reporting(store, rules, new Reports(sources, java), courier::wake);
-        this.evaluations = new Evaluations(store.state().ledger(), rules, evaluator, bookkeeper, rechecks, clock);
-        var onboarding = new Onboarding(store.state(), sources, this::aside);
-        this.rounds = new Rounds(store, rules, onboarding, evaluations, bookkeeper, rechecks, clock);
-        this.housekeeping = new Housekeeping(store, courier, evaluator, bookkeeper, clock);
-        this.pulse = new Pulse(store.state().ledger(), rules, courier, alarm, clock);
+        this.reporting = new Reporting(store, rules, new Reports(sources, java), sender::wake);
+        this.evaluations = new Evaluations(store.state().alertState(), rules, evaluator, transactions, rechecks, clock);
+        var forEachRefresher = new ForEachRefresher(store.state(), sources, this::aside);
+        this.runner = new EvaluationRunner(store, rules, forEachRefresher, evaluations, transactions, rechecks, clock);
+        this.housekeeping = new Housekeeping(store, sender, evaluator, transactions, clock);
+        this.health = new Health(store.state().alertState(), rules, sender, alarm, clock);
         evaluations.listen(round -> workload.add(round, clock.instant()));
     }
 
     /** Puts these rule files in force. */
     public void load(RuleFiles files) {
-        rounds.load(files);
+        runner.load(files);
         reporting.missed(now()).forEach(this::aside);
     }
 
@@ -92,26 +94,26 @@ public final class Engine implements AutoCloseable {
     public void run(Slot slot, Instant at) {
         guarded(() -> {
             store.state().refresh();
-            rounds.run(slot, at);
+            runner.run(slot, at);
             reporting.run(slot, at);
         });
     }
 
     /** Acts on every timer that has run out, and starts the evaluations that are wanted off schedule. */
     public void tick() {
-        pulse.tick();
+        health.tick();
         guarded(() -> {
             store.state().refresh();
-            rounds.settle();
-            List<String> due = ledger().due(now()).stream()
-                    .filter(name -> !pulse.mayWaitForEvaluation(name))
+            runner.settle();
+            List<String> due = alertState().due(now()).stream()
+                    .filter(name -> !health.mayWaitForEvaluation(name))
                     .toList();
             if (!due.isEmpty()) {
-                bookkeeper.stepForEach(
+                transactions.stepForEach(
                         due, (machine, some) -> some.forEach(machine::review), name -> name, AlertMachine::stopTimers);
             }
-            rechecks.take(now()).forEach(batch -> aside(() -> rounds.run(batch)));
-            remedies.recordEnded(bookkeeper);
+            rechecks.take(now()).forEach(batch -> aside(() -> runner.run(batch)));
+            actionRunner.recordEnded(transactions);
         });
     }
 
@@ -120,7 +122,7 @@ public final class Engine implements AutoCloseable {
         alarm.check();
         guarded(housekeeping::reportFaults);
         guarded(reporting::queueWhatIsMade);
-        guarded(rounds::takeOverAbandonedRules);
+        guarded(runner::takeOverAbandonedRules);
     }
 
     /** Whether the configuration file has been changed to one that cannot run. The operators are told while it is so. */
@@ -144,7 +146,7 @@ public final class Engine implements AutoCloseable {
     }
 
     public Controls controls() {
-        return new Controls(this, bookkeeper);
+        return new Controls(this, transactions);
     }
 
     public Config config() {
@@ -159,11 +161,11 @@ public final class Engine implements AutoCloseable {
         return store;
     }
 
-    public Ledger ledger() {
-        return store.state().ledger();
+    public AlertState alertState() {
+        return store.state().alertState();
     }
 
-    public InForce inForce() {
+    public ActiveRules inForce() {
         return rules.current();
     }
 
@@ -171,12 +173,12 @@ public final class Engine implements AutoCloseable {
         return sources;
     }
 
-    public Courier courier() {
-        return courier;
+    public OutboxSender sender() {
+        return sender;
     }
 
-    public Pulse pulse() {
-        return pulse;
+    public Health health() {
+        return health;
     }
 
     public Workload workload() {
@@ -185,10 +187,10 @@ public final class Engine implements AutoCloseable {
 
     private void setOff(Effects effects) {
         if (!effects.notices().isEmpty()) {
-            courier.wake();
+            sender.wake();
         }
         effects.rechecks().forEach(rechecks::soon);
-        effects.attempts().forEach(attempt -> workers.actions().execute(() -> remedies.run(attempt)));
+        effects.attempts().forEach(attempt -> workers.actions().execute(() -> actionRunner.run(attempt)));
     }
 
     private void aside(Runnable work) {
@@ -207,7 +209,7 @@ public final class Engine implements AutoCloseable {
     @Override
     public void close() {
         alarm.close();
-        courier.close();
+        sender.close();
         // The state goes first, so that evaluations which are cut short are not recorded as failures.
         store.database().close();
         sources.close();

@@ -1,7 +1,7 @@
 package dev.belfry.engine.daemon;
 
-import dev.belfry.engine.alert.Ledger;
-import dev.belfry.engine.alert.Roster;
+import dev.belfry.engine.alert.AlertState;
+import dev.belfry.engine.alert.MonitorIndex;
 import dev.belfry.engine.alert.Run;
 import dev.belfry.engine.evaluate.Evaluator;
 import dev.belfry.engine.store.StoreException;
@@ -24,25 +24,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Evaluates monitors, and hands the results to the alert machine. */
 final class Evaluations {
-    private final Ledger ledger;
+    private final AlertState alertState;
     private final LiveRules rules;
     private final Evaluator evaluator;
-    private final Bookkeeper bookkeeper;
+    private final AlertTransactions transactions;
     private final Rechecks rechecks;
     private final InstantSource clock;
     private final List<Consumer<List<Evaluation>>> listeners = new CopyOnWriteArrayList<>();
 
     Evaluations(
-            Ledger ledger,
+            AlertState alertState,
             LiveRules rules,
             Evaluator evaluator,
-            Bookkeeper bookkeeper,
+            AlertTransactions transactions,
             Rechecks rechecks,
             InstantSource clock) {
-        this.ledger = ledger;
+        this.alertState = alertState;
         this.rules = rules;
         this.evaluator = evaluator;
-        this.bookkeeper = bookkeeper;
+        this.transactions = transactions;
         this.rechecks = rechecks;
         this.clock = clock;
     }
@@ -58,7 +58,7 @@ final class Evaluations {
             return;
         }
         rechecks.begin(due);
-        Function<MonitorId, Memory> memories = ledger.memories(due);
+        Function<MonitorId, Memory> memories = alertState.memories(due);
         List<Evaluation> evaluations = evaluator.evaluate(due, at, memories);
         List<@Nullable Run> before = new ArrayList<>();
         due.forEach(monitor -> before.add(lastRun(monitor)));
@@ -76,13 +76,17 @@ final class Evaluations {
         if (!recorded.isEmpty()) {
             listeners.forEach(listener -> listener.accept(recorded));
         }
-        Roster roster = rules.current().roster();
-        run(outdated.stream().flatMap(id -> Stream.ofNullable(roster.get(id))).toList(), at);
+        MonitorIndex monitorIndex = rules.current().monitorIndex();
+        run(
+                outdated.stream()
+                        .flatMap(id -> Stream.ofNullable(monitorIndex.get(id)))
+                        .toList(),
+                at);
     }
 
     @Nullable
     Run lastRun(Monitor monitor) {
-        return ledger.runs().committed().get(monitor.id());
+        return alertState.runs().committed().get(monitor.id());
     }
 
     /** Whether both would come to the same verdicts. */
@@ -96,13 +100,13 @@ final class Evaluations {
     /** @return the monitors whose results were out of date */
     private Set<MonitorId> record(List<Evaluation> evaluations, Function<MonitorId, Memory> memories, Instant at) {
         Set<MonitorId> outdated = new LinkedHashSet<>();
-        bookkeeper.stepForEach(
+        transactions.stepForEach(
                 evaluations,
                 (machine, some) -> {
-                    Roster roster = rules.current().roster();
+                    MonitorIndex monitorIndex = rules.current().monitorIndex();
                     some.stream()
                             .map(Evaluation::monitor)
-                            .filter(monitor -> isOutdated(monitor, roster, memories.apply(monitor.id()), at))
+                            .filter(monitor -> isOutdated(monitor, monitorIndex, memories.apply(monitor.id()), at))
                             .forEach(monitor -> outdated.add(monitor.id()));
                     machine.record(without(outdated, some));
                 },
@@ -116,11 +120,11 @@ final class Evaluations {
     }
 
     /** It was edited, removed or overtaken while it ran, or someone accepted a new schema. */
-    private boolean isOutdated(Monitor evaluated, Roster roster, Memory used, Instant at) {
-        Monitor present = roster.get(evaluated.id());
+    private boolean isOutdated(Monitor evaluated, MonitorIndex monitorIndex, Memory used, Instant at) {
+        Monitor present = monitorIndex.get(evaluated.id());
         return present == null
                 || !judgeAlike(evaluated, present)
-                || !Objects.equals(used.accepted(), ledger.accepted(present))
+                || !Objects.equals(used.accepted(), alertState.accepted(present))
                 || isOvertaken(present, used, at);
     }
 

@@ -1,9 +1,9 @@
 package dev.belfry.engine.daemon;
 
 import dev.belfry.engine.alert.Fault;
-import dev.belfry.engine.alert.Shelf;
 import dev.belfry.engine.alert.Silence;
-import dev.belfry.engine.delivery.Courier;
+import dev.belfry.engine.alert.TransactionalMap;
+import dev.belfry.engine.delivery.OutboxSender;
 import dev.belfry.engine.evaluate.Evaluator;
 import dev.belfry.engine.plan.Readings;
 import dev.belfry.engine.store.Backlog;
@@ -28,18 +28,23 @@ final class Housekeeping {
             "the changed configuration was refused. The former one stays in force, but a restart would fail. The log has the cause";
 
     private final Store store;
-    private final Courier courier;
+    private final OutboxSender sender;
     private final Evaluator evaluator;
-    private final Bookkeeper bookkeeper;
+    private final AlertTransactions transactions;
     private final InstantSource clock;
     private final Map<Fault, Map<Key, String>> reported = new EnumMap<>(Fault.class);
     private volatile boolean configRefused;
 
-    Housekeeping(Store store, Courier courier, Evaluator evaluator, Bookkeeper bookkeeper, InstantSource clock) {
+    Housekeeping(
+            Store store,
+            OutboxSender sender,
+            Evaluator evaluator,
+            AlertTransactions transactions,
+            InstantSource clock) {
         this.store = store;
-        this.courier = courier;
+        this.sender = sender;
         this.evaluator = evaluator;
-        this.bookkeeper = bookkeeper;
+        this.transactions = transactions;
         this.clock = clock;
     }
 
@@ -55,26 +60,26 @@ final class Housekeeping {
 
     void prune(Instant before) {
         State state = store.state();
-        Shelf<String, Silence> silences = state.ledger().silences();
+        TransactionalMap<String, Silence> silences = state.alertState().silences();
         state.change(handle -> silences.all().values().stream()
                 .filter(silence -> silence.until().isBefore(clock.instant()))
                 .forEach(silence -> silences.remove(silence.id())));
         state.prune(before);
-        store.timeline().prune(before, state.ledger().books().committed());
+        store.timeline().prune(before, state.alertState().alertsByMonitor().committed());
         store.outbox().prune(before);
     }
 
     /** Only changes are reported, so a node that has seen nothing does not clear what another has seen. */
     private void report(Fault fault, Map<Key, String> causes) {
         if (!causes.equals(reported.get(fault))) {
-            bookkeeper.step(machine -> machine.report(fault, causes));
+            transactions.step(machine -> machine.report(fault, causes));
             reported.put(fault, causes);
         }
     }
 
     private Map<Key, String> failingDestinations() {
         Map<Key, String> causes = new LinkedHashMap<>();
-        for (Backlog backlog : courier.health()) {
+        for (Backlog backlog : sender.health()) {
             String name = backlog.destination();
             Instant since = backlog.failingSince();
             if (backlog.failed() > 0) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Publishes a node's rule files to the state, and keeps what is {@link InForce} in step with what is stored there. */
+/** Publishes a node's rule files to the state, and keeps what is {@link ActiveRules} in step with what is stored there. */
 final class LiveRules {
     private static final Logger LOG = LoggerFactory.getLogger(LiveRules.class);
 
@@ -37,7 +37,7 @@ final class LiveRules {
     private Parsed parsed = new Parsed(Map.of(), new Loaded(RuleSet.EMPTY, List.of(), Map.of()));
     private IdentityHashMap<Family, Expansion> expansions = new IdentityHashMap<>();
     private long version = -1;
-    private InForce inForce = InForce.of(RuleSet.EMPTY, Set.of(), family -> Optional.empty());
+    private ActiveRules activeRules = ActiveRules.of(RuleSet.EMPTY, Set.of(), family -> Optional.empty());
 
     LiveRules(Config config, State state) {
         this.reader = new RuleReader(config);
@@ -64,17 +64,17 @@ final class LiveRules {
                 .flatMap(BETWEEN_NAMES::splitAsStream)
                 .map(String::strip)
                 .collect(Collectors.toSet());
-        return state.ledger().books().committed().keySet().stream()
+        return state.alertState().alertsByMonitor().committed().keySet().stream()
                 .filter(words::contains)
                 .collect(Collectors.toSet());
     }
 
     /** Without reading anything: empty at a start. */
-    synchronized InForce lastKnown() {
-        return inForce;
+    synchronized ActiveRules lastKnown() {
+        return activeRules;
     }
 
-    synchronized InForce current() {
+    synchronized ActiveRules current() {
         long stored = state.rulesVersion();
         if (stored != version) {
             State.Rules files = state.rules();
@@ -82,12 +82,12 @@ final class LiveRules {
             Set<String> broken = new HashSet<>(files.errors().keySet());
             parsed.loaded().errors().forEach(problem -> broken.add(problem.file()));
             var kept = new IdentityHashMap<Family, Expansion>();
-            inForce = InForce.of(
+            activeRules = ActiveRules.of(
                     parsed.loaded().rules(), broken, family -> rowsOf(family).map(rows -> expand(family, rows, kept)));
             expansions = kept;
             version = stored;
         }
-        return inForce;
+        return activeRules;
     }
 
     private Parsed parse(Map<String, String> texts) {
@@ -109,8 +109,8 @@ final class LiveRules {
     private Optional<List<Map<String, @Nullable String>>> rowsOf(Family family) {
         return family.rows() instanceof Family.Listed listed
                 ? Optional.of(listed.rows())
-                : Optional.ofNullable(state.rows().committed().get(InForce.idOf(family)))
-                        .map(State.Rows::lastGood);
+                : Optional.ofNullable(state.rows().committed().get(ActiveRules.idOf(family)))
+                        .map(State.ForEachRows::lastGood);
     }
 
     private Family.Instances expand(

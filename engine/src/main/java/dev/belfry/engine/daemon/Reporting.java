@@ -1,6 +1,6 @@
 package dev.belfry.engine.daemon;
 
-import dev.belfry.engine.alert.Shelf;
+import dev.belfry.engine.alert.TransactionalMap;
 import dev.belfry.engine.report.Reports;
 import dev.belfry.engine.schedule.Slot;
 import dev.belfry.engine.store.Outgoing;
@@ -42,14 +42,14 @@ final class Reporting {
 
     void run(Slot slot, Instant at) {
         rules.current().rules().reports().stream()
-                .filter(report -> InForce.slotOf(report).equals(slot))
+                .filter(report -> ActiveRules.slotOf(report).equals(slot))
                 .forEach(report -> send(report, at));
     }
 
     /** The reports whose latest instant passed while no daemon ran. A new report owes nothing from before now. */
     List<Runnable> missed(Instant now) {
         List<Report> all = rules.current().rules().reports();
-        Shelf<String, String> notes = store.state().notes();
+        TransactionalMap<String, String> notes = store.state().notes();
         return store.state().write(handle -> {
             all.stream()
                     .filter(report -> notes.get(noteOf(report)) == null)
@@ -64,7 +64,7 @@ final class Reporting {
     }
 
     private void send(Report report, Instant at) {
-        Reports.Made made = reports.make(report, rules.current().roster()::named, at);
+        Reports.Made made = reports.make(report, rules.current().monitorIndex()::named, at);
         made.failures().forEach(cause -> LOG.warn("the report {} is incomplete: {}", report.name(), cause));
         unqueued.put(report.name(), new Unqueued(report, at, made));
         queueWhatIsMade();
@@ -79,7 +79,7 @@ final class Reporting {
     }
 
     private void queue(Report report, Instant at, Reports.Made made) {
-        Shelf<String, String> notes = store.state().notes();
+        TransactionalMap<String, String> notes = store.state().notes();
         store.state().change(handle -> {
             if (isOwed(notes.get(noteOf(report)), at)) {
                 notes.put(noteOf(report), at.toString());

@@ -18,7 +18,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One destination, as it is or once was set up. All but {@link #attempt} is for the courier's own thread. */
+/** One destination, as it is or once was set up. All but {@link #attempt} is for the sender's own thread. */
 final class Route implements AutoCloseable {
 
     private static final int AT_ONCE = 64;
@@ -33,8 +33,8 @@ final class Route implements AutoCloseable {
     private final Function<DestinationConfig, Notifier> notifiers;
     private final FailureLog log = new FailureLog();
     private final Set<Claim> underWay = Collections.newSetFromMap(new IdentityHashMap<>());
-    private Pace pace;
-    private Breaker breaker = new Breaker();
+    private RateLimiter rateLimiter;
+    private CircuitBreaker breaker = new CircuitBreaker();
     private @Nullable Notifier notifier;
     private boolean recovered;
 
@@ -44,7 +44,7 @@ final class Route implements AutoCloseable {
         this.config = config;
         this.replaced = replaced;
         this.notifiers = notifiers;
-        this.pace = new Pace(config.rateLimit());
+        this.rateLimiter = new RateLimiter(config.rateLimit());
     }
 
     String destination() {
@@ -58,7 +58,7 @@ final class Route implements AutoCloseable {
             leases.hasten(id, name);
             recovered = false;
         }
-        int paced = pace.room(now) - underWay.size();
+        int paced = rateLimiter.room(now) - underWay.size();
         int atOnce = config.type() == DestinationConfig.Type.EMAIL ? MAILS_AT_ONCE : AT_ONCE;
         int room = Math.min(paced, Math.min(atOnce, breaker.room(now)) - underWay.size());
         if (room <= 0) {
@@ -66,7 +66,7 @@ final class Route implements AutoCloseable {
         }
         List<Claim> chosen = new ArrayList<>();
         for (Claim claim : leases.due(id, name, room, now)) {
-            if (claim.criticalPage() || chosen.size() < paced - pace.reserve()) {
+            if (claim.criticalPage() || chosen.size() < paced - rateLimiter.reserve()) {
                 chosen.add(claim);
             }
         }
@@ -75,14 +75,14 @@ final class Route implements AutoCloseable {
 
     /** After the clock was put back, every wait would last that much longer. */
     void stopWaiting() {
-        pace = new Pace(config.rateLimit());
-        breaker = new Breaker();
+        rateLimiter = new RateLimiter(config.rateLimit());
+        breaker = new CircuitBreaker();
         recovered = true;
     }
 
     /** When it next has room that it lacks now. */
     Stream<Instant> reopenings(Instant now) {
-        return Stream.concat(Stream.of(breaker.opensAt()), pace.easesAt(now).stream())
+        return Stream.concat(Stream.of(breaker.opensAt()), rateLimiter.easesAt(now).stream())
                 .filter(now::isBefore);
     }
 
@@ -108,11 +108,11 @@ final class Route implements AutoCloseable {
 
     AttemptOutcome ended(Claim claim, SendResult result, Instant at) {
         underWay.remove(claim);
-        pace.ended(at);
+        rateLimiter.ended(at);
         Instant dueAt = at;
         if (result instanceof SendResult.RetryLater failure) {
             breaker.failed(failure, at);
-            dueAt = at.plus(Breaker.backOff(failure, claim.attempt()));
+            dueAt = at.plus(CircuitBreaker.backOff(failure, claim.attempt()));
         } else {
             recovered |= breaker.answered();
         }

@@ -2,8 +2,8 @@ package dev.belfry.engine.demo;
 
 import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.daemon.Engine;
-import dev.belfry.engine.daemon.history.Archive;
 import dev.belfry.engine.daemon.history.Backfill;
+import dev.belfry.engine.daemon.history.ChartStore;
 import dev.belfry.engine.schedule.Slot;
 import dev.belfry.notifiers.SendResult;
 import dev.belfry.rules.config.Config;
@@ -23,12 +23,12 @@ final class Past {
 
     private final AtomicReference<Instant> clock;
     private final Engine engine;
-    private final Archive archive;
+    private final ChartStore chartStore;
 
     private Past(AtomicReference<Instant> clock, Engine engine) {
         this.clock = clock;
         this.engine = engine;
-        this.archive = new Archive(engine);
+        this.chartStore = new ChartStore(engine);
     }
 
     static void live(Config config, Instant now) {
@@ -57,9 +57,9 @@ final class Past {
                         now.plus(Duration.ofHours(6)));
         step(Duration.ofMinutes(15), now);
         clock.set(now);
-        archive.flush(Integer.MAX_VALUE);
-        var backfill = new Backfill(engine, archive);
-        engine.inForce().roster().all().stream().filter(Backfill::suits).forEach(backfill::read);
+        chartStore.flush(Integer.MAX_VALUE);
+        var backfill = new Backfill(engine, chartStore);
+        engine.inForce().monitorIndex().all().stream().filter(Backfill::suits).forEach(backfill::read);
         backfill.costQuestions().forEach(backfill::readCost);
     }
 
@@ -73,7 +73,7 @@ final class Past {
                 }
             }
             engine.tick();
-            engine.courier().deliverDue();
+            engine.sender().deliverDue();
         }
     }
 }

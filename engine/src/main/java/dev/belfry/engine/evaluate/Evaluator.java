@@ -1,8 +1,8 @@
 package dev.belfry.engine.evaluate;
 
+import dev.belfry.engine.criteria.EvaluationContext;
 import dev.belfry.engine.criteria.Inquiry;
 import dev.belfry.engine.criteria.Need;
-import dev.belfry.engine.criteria.Occasion;
 import dev.belfry.engine.plan.Readings;
 import dev.belfry.engine.plan.Request;
 import dev.belfry.engine.plan.Statement;
@@ -40,8 +40,8 @@ public final class Evaluator {
     public List<Evaluation> evaluate(List<Monitor> due, Instant at, Function<MonitorId, Memory> memory) {
         List<Progress> all =
                 due.stream().map(monitor -> new Progress(monitor, at)).toList();
-        all.forEach(progress -> progress.advance(
-                () -> Registry.inquire(new Occasion(progress.monitor, at, memory.apply(progress.monitor.id())))));
+        all.forEach(progress -> progress.advance(() ->
+                Registry.inquire(new EvaluationContext(progress.monitor, at, memory.apply(progress.monitor.id())))));
         Readings.Visit visit = readings.at(at);
         for (List<Progress> waiting = waiting(all); !waiting.isEmpty(); waiting = waiting(waiting)) {
             List<Step<List<Evaluation>>> steps = waiting.stream()

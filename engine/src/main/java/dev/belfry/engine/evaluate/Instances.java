@@ -31,7 +31,7 @@ public record Instances(List<Monitor> monitors, List<Fault> faults) {
 
     public static Instances of(RuleSet rules, Sources sources) {
         Instances instances = new Instances(new ArrayList<>(rules.monitors()), new ArrayList<>());
-        Map<Family.Rows, List<Map<String, @Nullable String>>> read = new HashMap<>();
+        Map<Family.RowSource, List<Map<String, @Nullable String>>> read = new HashMap<>();
         for (Family family : rules.families()) {
             try {
                 instances.add(family, read.computeIfAbsent(family.rows(), same -> Families.rows(family, sources)));

@@ -1,10 +1,10 @@
 package dev.belfry.engine.evaluate;
 
 import dev.belfry.engine.criteria.Check;
+import dev.belfry.engine.criteria.EvaluationContext;
 import dev.belfry.engine.criteria.FreshnessCheck;
 import dev.belfry.engine.criteria.Inquiry;
 import dev.belfry.engine.criteria.MeasureCheck;
-import dev.belfry.engine.criteria.Occasion;
 import dev.belfry.engine.criteria.PredicateCheck;
 import dev.belfry.engine.criteria.history.DeadlineCheck;
 import dev.belfry.engine.criteria.history.PeriodicCheck;
@@ -31,8 +31,8 @@ public final class Registry {
             new Entry<>(Criterion.Schema.class, SchemaCheck::inquire));
 
     private record Entry<C extends Criterion>(Class<C> kind, Check<C> check) {
-        Inquiry<List<Evaluation>> inquire(Occasion occasion) {
-            return check.inquire(kind.cast(occasion.monitor().what()), occasion);
+        Inquiry<List<Evaluation>> inquire(EvaluationContext context) {
+            return check.inquire(kind.cast(context.monitor().what()), context);
         }
     }
 
@@ -47,11 +47,11 @@ public final class Registry {
         return HistoryReaders.replaying(Readers.standard(java), until);
     }
 
-    static Inquiry<List<Evaluation>> inquire(Occasion occasion) {
-        Criterion what = occasion.monitor().what();
+    static Inquiry<List<Evaluation>> inquire(EvaluationContext context) {
+        Criterion what = context.monitor().what();
         for (Entry<?> entry : CHECKS) {
             if (entry.kind().isInstance(what)) {
-                return entry.inquire(occasion);
+                return entry.inquire(context);
             }
         }
         throw new IllegalStateException("nothing judges " + what.getClass().getSimpleName());

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public record SourcePlan(
         String source,
         BigDecimal statementsPerDay,
-        List<Line> statements,
+        List<PlannedStatement> statements,
         @Nullable Warehouse warehouse) {
 
     record Sent(Schedule schedule, Statement.Purpose purpose, List<String> monitors, String sql) {
@@ -63,7 +63,8 @@ public record SourcePlan(
     }
 
     /** @param perDay null for a look back, which is sent only when it is needed */
-    public record Line(String schedule, @Nullable BigDecimal perDay, List<String> monitors, String sql) {}
+    public record PlannedStatement(
+            String schedule, @Nullable BigDecimal perDay, List<String> monitors, String sql) {}
 
     public record Cost(BigDecimal hours, BigDecimal credits) {}
 
@@ -76,12 +77,13 @@ public record SourcePlan(
     public record Advice(List<String> monitors, String every, Cost perDay) {}
 
     static SourcePlan of(String source, List<Sent> sent, boolean snowflake, Pricing pricing) {
-        List<Line> lines = new ArrayList<>();
+        List<PlannedStatement> lines = new ArrayList<>();
         double total = 0;
         for (Sent each : sent) {
             boolean regular = each.purpose() != Statement.Purpose.LOOK_BACK;
             double runs = regular ? pricing.forecast().runsPerDay(each.schedule()) : 0;
-            lines.add(new Line(spelled(each.schedule()), regular ? rounded(runs) : null, each.monitors(), each.sql()));
+            lines.add(new PlannedStatement(
+                    spelled(each.schedule()), regular ? rounded(runs) : null, each.monitors(), each.sql()));
             total += runs;
         }
         return new SourcePlan(source, rounded(total), lines, snowflake ? warehouse(sent, pricing) : null);

@@ -54,7 +54,7 @@ public final class Backtest {
         List<String> names = monitors.stream().map(Monitor::name).distinct().toList();
         Tally tally = new Tally(Set.copyOf(names));
         Plot plot = new Plot(Set.copyOf(names), from, to);
-        Troubles troubles = new Troubles();
+        ReplayErrors troubles = new ReplayErrors();
         Replay.Judge judge = (due, at, memory) -> {
             progress.accept(at);
             List<Evaluation> evaluations = evaluator.evaluate(troubles.worthTrying(due), at, memory);

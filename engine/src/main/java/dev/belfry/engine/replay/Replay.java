@@ -1,10 +1,10 @@
 package dev.belfry.engine.replay;
 
 import dev.belfry.engine.alert.AlertMachine;
-import dev.belfry.engine.alert.Book;
+import dev.belfry.engine.alert.AlertState;
 import dev.belfry.engine.alert.Effects;
-import dev.belfry.engine.alert.Ledger;
-import dev.belfry.engine.alert.Roster;
+import dev.belfry.engine.alert.MonitorAlerts;
+import dev.belfry.engine.alert.MonitorIndex;
 import dev.belfry.engine.criteria.Numbers;
 import dev.belfry.engine.verdict.Evaluation;
 import dev.belfry.engine.verdict.Memory;
@@ -36,10 +36,10 @@ public final class Replay {
     }
 
     private final Config config;
-    private final Roster roster;
+    private final MonitorIndex monitorIndex;
     private final Judge judge;
     private final BiConsumer<Instant, Effects> observer;
-    private final Ledger ledger = new Ledger();
+    private final AlertState alertState = new AlertState();
     private final Map<Schedule, List<Monitor>> bySchedule = new LinkedHashMap<>();
     private final NavigableMap<Instant, List<Schedule>> agenda = new TreeMap<>();
     private final Map<MonitorId, Instant> rechecked = new HashMap<>();
@@ -48,14 +48,14 @@ public final class Replay {
     public Replay(
             Config config, List<Monitor> monitors, Instant from, Judge judge, BiConsumer<Instant, Effects> observer) {
         this.config = config;
-        this.roster = new Roster(monitors);
+        this.monitorIndex = new MonitorIndex(monitors);
         this.judge = judge;
         this.observer = observer;
         this.now = from.minusNanos(1);
         monitors.forEach(monitor -> bySchedule
                 .computeIfAbsent(monitor.schedule(), unused -> new ArrayList<>())
                 .add(monitor));
-        bySchedule.keySet().forEach(this::book);
+        bySchedule.keySet().forEach(this::monitorAlerts);
     }
 
     /** @throws IllegalArgumentException if the span is backwards, or has more scheduled instants than this */
@@ -76,14 +76,14 @@ public final class Replay {
         for (Instant next = next(); !next.isAfter(last); next = next()) {
             now = next;
             List<Schedule> schedules = Objects.requireNonNullElse(agenda.remove(now), List.of());
-            schedules.forEach(this::book);
+            schedules.forEach(this::monitorAlerts);
             List<Evaluation> evaluations = evaluate(schedules.stream()
                     .map(bySchedule::get)
                     .flatMap(List::stream)
                     .toList());
             act(machine -> {
                 machine.record(evaluations);
-                ledger.due(now).forEach(machine::review);
+                alertState.due(now).forEach(machine::review);
             });
         }
         now = last;
@@ -97,7 +97,7 @@ public final class Replay {
         }
         List<Monitor> wanted = effects.rechecks().stream()
                 .filter(this::isFirstRecheckNow)
-                .flatMap(id -> Stream.ofNullable(roster.get(id)))
+                .flatMap(id -> Stream.ofNullable(monitorIndex.get(id)))
                 .toList();
         List<Evaluation> evaluations = evaluate(wanted);
         if (!evaluations.isEmpty()) {
@@ -107,7 +107,7 @@ public final class Replay {
 
     /** Evaluates monitors at the present instant, without telling the alert machine. */
     public List<Evaluation> evaluate(List<Monitor> due) {
-        return due.isEmpty() ? List.of() : judge.evaluate(due, now, ledger.memories(due));
+        return due.isEmpty() ? List.of() : judge.evaluate(due, now, alertState.memories(due));
     }
 
     private boolean isFirstRecheckNow(MonitorId id) {
@@ -115,22 +115,23 @@ public final class Replay {
     }
 
     private Effects step(Consumer<AlertMachine> work) {
-        AlertMachine machine = new AlertMachine(config, roster, ledger, now);
+        AlertMachine machine = new AlertMachine(config, monitorIndex, alertState, now);
         work.accept(machine);
         Effects effects = machine.finish();
-        ledger.commit();
+        alertState.commit();
         observer.accept(now, effects);
         return effects;
     }
 
-    private void book(Schedule schedule) {
+    private void monitorAlerts(Schedule schedule) {
         agenda.computeIfAbsent(schedule.next(now), unused -> new ArrayList<>()).add(schedule);
     }
 
     private Instant next() {
         Instant next = agenda.isEmpty() ? Instant.MAX : agenda.firstKey();
-        for (Book book : ledger.books().committed().values()) {
-            Instant wakeAt = book.wakeAt();
+        for (MonitorAlerts monitorAlerts :
+                alertState.alertsByMonitor().committed().values()) {
+            Instant wakeAt = monitorAlerts.wakeAt();
             if (wakeAt != null && wakeAt.isAfter(now) && wakeAt.isBefore(next)) {
                 next = wakeAt;
             }

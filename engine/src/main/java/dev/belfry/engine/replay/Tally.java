@@ -1,7 +1,7 @@
 package dev.belfry.engine.replay;
 
 import dev.belfry.engine.alert.Effects;
-import dev.belfry.engine.alert.Entry;
+import dev.belfry.engine.alert.TimelineEntry;
 import dev.belfry.engine.replay.Outcome.Firing;
 import dev.belfry.engine.replay.Outcome.Messages;
 import dev.belfry.notifiers.Notification;
@@ -19,19 +19,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the incidents and the messages of some monitors from the steps of a replay. */
 final class Tally {
-    private record Line(String monitor, Recipient to) {}
+    private record MonitorRecipient(String monitor, Recipient to) {}
 
     private final Set<String> monitors;
     private final Map<String, Firing> open = new LinkedHashMap<>();
     private final List<Firing> closed = new ArrayList<>();
-    private final Map<Line, Messages> messages = new LinkedHashMap<>();
+    private final Map<MonitorRecipient, Messages> messages = new LinkedHashMap<>();
 
     Tally(Set<String> monitors) {
         this.monitors = monitors;
     }
 
     void add(Effects effects) {
-        for (Entry entry : effects.timeline()) {
+        for (TimelineEntry entry : effects.timeline()) {
             if (monitors.contains(entry.monitor()) && entry.alert() != null && entry.severity() != null) {
                 add(entry, entry.alert(), entry.severity());
             }
@@ -56,15 +56,15 @@ final class Tally {
         return List.copyOf(messages.values());
     }
 
-    private void add(Entry entry, String alert, Severity severity) {
+    private void add(TimelineEntry entry, String alert, Severity severity) {
         Firing before = open.get(alert);
-        if (entry.kind() == Entry.Kind.FIRED) {
+        if (entry.kind() == TimelineEntry.Kind.FIRED) {
             open.put(
                     alert,
                     new Firing(entry.monitor(), entry.source(), entry.key(), severity, entry.at(), null, entry.text()));
-        } else if (before != null && entry.kind() == Entry.Kind.ROSE && severity.exceeds(before.severity())) {
+        } else if (before != null && entry.kind() == TimelineEntry.Kind.ROSE && severity.exceeds(before.severity())) {
             open.put(alert, changed(before, severity, null));
-        } else if (before != null && entry.kind() == Entry.Kind.RESOLVED) {
+        } else if (before != null && entry.kind() == TimelineEntry.Kind.RESOLVED) {
             open.remove(alert);
             closed.add(changed(before, before.severity(), entry.at()));
         }
@@ -74,7 +74,7 @@ final class Tally {
         String monitor = notice.notification().monitor();
         int pages = notice.notification().event() == Notification.Event.TRIGGER ? 1 : 0;
         messages.merge(
-                new Line(monitor, notice.to()),
+                new MonitorRecipient(monitor, notice.to()),
                 new Messages(monitor, notice.to(), pages, 1 - pages),
                 (a, b) -> new Messages(monitor, notice.to(), a.pages() + b.pages(), a.others() + b.others()));
     }

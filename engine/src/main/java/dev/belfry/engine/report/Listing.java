@@ -31,7 +31,7 @@ record Listing(Monitor monitor, Span span) implements Need<Notification.Table> {
     private static final int MOST_ROWS = ReportDraft.MOST_ROWS + 1;
 
     /** Rows are read on behalf of a monitor, so a report stands in as one that matches them all. */
-    static Listing of(Report report, Report.Rows rows, String source, Period period) {
+    static Listing of(Report report, Report.RowList rows, String source, Period period) {
         Monitor monitor = new Monitor(
                 new MonitorId(report.name(), source, Key.EMPTY),
                 report.origin(),

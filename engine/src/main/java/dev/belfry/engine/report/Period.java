@@ -17,7 +17,7 @@ record Period(Instant start, Instant end, ZoneId zone, boolean applies) {
     static Period of(Report report, Instant at) {
         Duration window = report.window();
         ZoneId zone = report.timezone();
-        if (report.content() instanceof Report.Rows rows) {
+        if (report.content() instanceof Report.RowList rows) {
             Instant end = at.minus(rows.which().lag());
             return new Period(end.minus(window), end, zone, rows.which().time() != null);
         }

@@ -53,7 +53,7 @@ public final class Reports {
         Period period = Period.of(report, at);
         List<CostReport> costs = new ArrayList<>();
         String finding;
-        if (report.content() instanceof Report.Rows rows) {
+        if (report.content() instanceof Report.RowList rows) {
             finding = rows(report, rows, period, at, draft);
         } else if (report.content() instanceof Report.SloOf slo) {
             finding = slo(named.apply(slo.monitor()), period, at, draft);
@@ -65,7 +65,7 @@ public final class Reports {
         return new Made(notification(report, finding, period, at, draft), costs, draft.failures());
     }
 
-    private String rows(Report report, Report.Rows rows, Period period, Instant at, ReportDraft draft) {
+    private String rows(Report report, Report.RowList rows, Period period, Instant at, ReportDraft draft) {
         for (String source : rows.sources()) {
             draft.attempt(
                     source,

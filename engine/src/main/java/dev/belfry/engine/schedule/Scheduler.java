@@ -64,7 +64,7 @@ public final class Scheduler implements AutoCloseable {
                 .orElseGet(RAMJobStore::new);
         try {
             quartz = create(node, store, threads);
-            quartz.setJobFactory((fired, scheduler) -> new Run());
+            quartz.setJobFactory((fired, scheduler) -> new SlotJob());
         } catch (SchedulerException e) {
             throw new IllegalStateException("cannot set up the scheduler: " + e.getMessage(), e);
         }
@@ -176,7 +176,7 @@ public final class Scheduler implements AutoCloseable {
 
         try {
             quartz.scheduleJob(
-                    JobBuilder.newJob(Run.class)
+                    JobBuilder.newJob(SlotJob.class)
                             .withIdentity(slot.name())
                             .requestRecovery()
                             .build(),
@@ -202,7 +202,7 @@ public final class Scheduler implements AutoCloseable {
     }
 
     @DisallowConcurrentExecution
-    private final class Run implements Job {
+    private final class SlotJob implements Job {
         @Override
         public void execute(JobExecutionContext firing) {
             Slot slot = slots.get(firing.getJobDetail().getKey().getName());

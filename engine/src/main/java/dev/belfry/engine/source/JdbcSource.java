@@ -54,7 +54,7 @@ final class JdbcSource implements Source {
     public List<Column> query(String sql, long maxRows, Consumer<ResultRow> eachRow) {
         String select = oneRead(sql);
         Pool pool = pool();
-        Call<List<Column>> call = new Call<>();
+        DeadlineCall<List<Column>> call = new DeadlineCall<>();
         Work<List<Column>> read = lease -> {
             try (Database.Transaction unused = pool.database().beginReading(lease.connection(), select);
                     Statement statement = lease.statement()) {
@@ -74,7 +74,7 @@ final class JdbcSource implements Source {
             throw new SourceException(Kind.STATEMENT, "source " + name() + " is not marked `writable: true`");
         }
         Pool pool = pool();
-        Call<Boolean> call = new Call<>();
+        DeadlineCall<Boolean> call = new DeadlineCall<>();
         Work<Boolean> write = lease -> {
             try (Statement statement = lease.statement()) {
                 return statement.execute(sql);
@@ -87,7 +87,7 @@ final class JdbcSource implements Source {
     public synchronized void close() {
         closed = true;
         if (pool != null) {
-            Call.bestEffort(CLOSE_PATIENCE, pool::close);
+            DeadlineCall.bestEffort(CLOSE_PATIENCE, pool::close);
             pool = null;
         }
     }
@@ -117,7 +117,7 @@ final class JdbcSource implements Source {
         return pool;
     }
 
-    private <T> T attempt(Pool pool, Call<T> call, Work<T> work, boolean retry) {
+    private <T> T attempt(Pool pool, DeadlineCall<T> call, Work<T> work, boolean retry) {
         try (Lease lease = pool.borrow(call)) {
             try {
                 return work.on(lease);
@@ -140,7 +140,7 @@ final class JdbcSource implements Source {
     }
 
     /** Stopping early abandons the call, because some drivers would read the rest of the result as it closes. */
-    private static List<Column> stream(Call<?> call, JdbcRow row, long maxRows, Consumer<ResultRow> eachRow)
+    private static List<Column> stream(DeadlineCall<?> call, JdbcRow row, long maxRows, Consumer<ResultRow> eachRow)
             throws SQLException {
         Runnable handOver = () -> eachRow.accept(row);
         for (long rows = 1; !call.isAbandoned() && row.next(); rows++) {

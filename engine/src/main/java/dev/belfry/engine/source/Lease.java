@@ -14,11 +14,11 @@ final class Lease implements AutoCloseable {
 
     private final HikariDataSource pool;
     private final Connection connection;
-    private final Call<?> call;
+    private final DeadlineCall<?> call;
     private final AtomicBoolean ended = new AtomicBoolean();
     private volatile @Nullable Statement statement;
 
-    Lease(HikariDataSource pool, Connection connection, Call<?> call) {
+    Lease(HikariDataSource pool, Connection connection, DeadlineCall<?> call) {
         this.pool = pool;
         this.connection = connection;
         this.call = call;
@@ -60,7 +60,7 @@ final class Lease implements AutoCloseable {
         if (ended.compareAndSet(false, true)) {
             Statement running = statement;
             if (running != null) {
-                Call.bestEffort(CANCEL_PATIENCE, running::cancel);
+                DeadlineCall.bestEffort(CANCEL_PATIENCE, running::cancel);
             }
             pool.evictConnection(connection);
         }

@@ -23,7 +23,7 @@ final class Pool {
     private final Duration timeout;
     private final Failures failures;
     private final HikariDataSource hikari;
-    private final Map<Thread, Call<?>> waiting = new ConcurrentHashMap<>();
+    private final Map<Thread, DeadlineCall<?>> waiting = new ConcurrentHashMap<>();
 
     Pool(SourceConfig source, Database database, Failures failures) {
         this.database = database;
@@ -47,7 +47,7 @@ final class Pool {
         return database;
     }
 
-    Lease borrow(Call<?> call) {
+    Lease borrow(DeadlineCall<?> call) {
         Thread thread = Thread.currentThread();
         waiting.put(thread, call);
         call.whenAbandoned(() -> stopWaiting(thread, call));
@@ -62,7 +62,7 @@ final class Pool {
     }
 
     /** Why the call got no answer in time. */
-    SourceException late(Call<?> call) {
+    SourceException late(DeadlineCall<?> call) {
         if (!waiting.containsValue(call)) {
             return Failures.late(SourceException.Kind.TIMEOUT, "no answer", timeout);
         }
@@ -74,7 +74,7 @@ final class Pool {
         database.close();
     }
 
-    private Connection await(Call<?> call) throws SQLException {
+    private Connection await(DeadlineCall<?> call) throws SQLException {
         while (true) {
             try {
                 return hikari.getConnection();
@@ -87,7 +87,7 @@ final class Pool {
     }
 
     /** HikariCP tries to connect for as long as someone waits, and a wrong password must not be tried for long. */
-    private void stopWaiting(Thread thread, Call<?> call) {
+    private void stopWaiting(Thread thread, DeadlineCall<?> call) {
         waiting.computeIfPresent(thread, (unused, current) -> {
             if (current.equals(call)) {
                 thread.interrupt();
@@ -98,7 +98,7 @@ final class Pool {
 
     /** Has a deadline of its own, since HikariCP makes one connection at a time. */
     private Connection connect() throws SQLException {
-        Call<Connection> login = new Call<>();
+        DeadlineCall<Connection> login = new DeadlineCall<>();
         try {
             return login.run(timeout, () -> logIn(login), this::silentServer);
         } catch (SourceException e) {
@@ -111,10 +111,10 @@ final class Pool {
         }
     }
 
-    private Connection logIn(Call<Connection> login) {
+    private Connection logIn(DeadlineCall<Connection> login) {
         try {
             Connection connection = database.connect();
-            login.whenAbandoned(() -> Call.bestEffort(timeout, connection));
+            login.whenAbandoned(() -> DeadlineCall.bestEffort(timeout, connection));
             return connection;
         } catch (SQLException | RuntimeException | LinkageError e) {
             throw failures.unreachable(e);

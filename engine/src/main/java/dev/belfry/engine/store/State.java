@@ -1,11 +1,11 @@
 package dev.belfry.engine.store;
 
-import dev.belfry.engine.alert.Book;
-import dev.belfry.engine.alert.Ledger;
-import dev.belfry.engine.alert.Recall;
+import dev.belfry.engine.alert.AlertState;
+import dev.belfry.engine.alert.MonitorAlerts;
 import dev.belfry.engine.alert.Run;
-import dev.belfry.engine.alert.Shelf;
 import dev.belfry.engine.alert.Silence;
+import dev.belfry.engine.alert.StoredMemory;
+import dev.belfry.engine.alert.TransactionalMap;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -39,7 +39,7 @@ public final class State {
      *
      * @param trouble why its latest answer was not taken
      */
-    public record Rows(
+    public record ForEachRows(
             @Nullable List<Map<String, @Nullable String>> lastGood,
             @Nullable Trouble trouble) {
         public enum Trouble {
@@ -54,19 +54,19 @@ public final class State {
 
     private final StateDatabase database;
     private final InstantSource clock;
-    private final Ledger ledger = new Ledger();
-    private final BookSlices books = new BookSlices(ledger.books(), new Shelf<>());
-    private final Shelf<String, Rules> rules = new Shelf<>();
-    private final Shelf<MonitorId, Rows> rows = new Shelf<>();
-    private final Shelf<String, String> notes = new Shelf<>();
-    private final Map<String, StoredShelf<?, ?>> shelves = StoredShelf.byName(
-            new StoredShelf<>("books", books.slices(), String.class, Book.class),
-            new StoredShelf<>("runs", ledger.runs(), MonitorId.class, Run.class),
-            new StoredShelf<>("recalls", ledger.recalls(), MonitorId.class, Recall.class),
-            new StoredShelf<>("silences", ledger.silences(), String.class, Silence.class),
-            new StoredShelf<>("rules", rules, String.class, Rules.class),
-            new StoredShelf<>("rows", rows, MonitorId.class, Rows.class),
-            new StoredShelf<>("notes", notes, String.class, String.class));
+    private final AlertState alertState = new AlertState();
+    private final AlertSlices alertsByMonitor = new AlertSlices(alertState.alertsByMonitor(), new TransactionalMap<>());
+    private final TransactionalMap<String, Rules> rules = new TransactionalMap<>();
+    private final TransactionalMap<MonitorId, ForEachRows> rows = new TransactionalMap<>();
+    private final TransactionalMap<String, String> notes = new TransactionalMap<>();
+    private final Map<String, StoredMap<?, ?>> maps = StoredMap.byName(
+            new StoredMap<>("books", alertsByMonitor.slices(), String.class, MonitorAlerts.class),
+            new StoredMap<>("runs", alertState.runs(), MonitorId.class, Run.class),
+            new StoredMap<>("recalls", alertState.memories(), MonitorId.class, StoredMemory.class),
+            new StoredMap<>("silences", alertState.silences(), String.class, Silence.class),
+            new StoredMap<>("rules", rules, String.class, Rules.class),
+            new StoredMap<>("rows", rows, MonitorId.class, ForEachRows.class),
+            new StoredMap<>("notes", notes, String.class, String.class));
     private long revision = -1;
 
     public State(StateDatabase database, InstantSource clock) {
@@ -75,8 +75,8 @@ public final class State {
         refresh();
     }
 
-    public Ledger ledger() {
-        return ledger;
+    public AlertState alertState() {
+        return alertState;
     }
 
     public Rules rules() {
@@ -94,12 +94,12 @@ public final class State {
     }
 
     /** By the family's name and source. */
-    public Shelf<MonitorId, Rows> rows() {
+    public TransactionalMap<MonitorId, ForEachRows> rows() {
         return rows;
     }
 
     /** Single facts, such as when a report was last sent. */
-    public Shelf<String, String> notes() {
+    public TransactionalMap<String, String> notes() {
         return notes;
     }
 
@@ -112,7 +112,7 @@ public final class State {
         }
     }
 
-    /** Runs work that changes shelves, in one transaction with whatever else it writes. If that fails, nothing changes. */
+    /** Runs work that changes the maps, in one transaction with whatever else it writes. If that fails, nothing changes. */
     public synchronized <T> T write(Function<Handle, T> work) {
         try {
             T result = database.write(handle -> {
@@ -125,10 +125,10 @@ public final class State {
             if (hasDraft()) {
                 revision++;
             }
-            forEachShelf(Shelf::commit);
+            forEachMap(TransactionalMap::commit);
             return result;
         } finally {
-            forEachShelf(Shelf::rollback);
+            forEachMap(TransactionalMap::rollback);
         }
     }
 
@@ -154,35 +154,34 @@ public final class State {
                 handle.select("select shelf, id, body from documents where revision > ?", revision)
                         .setFetchSize(Batches.ROWS_AT_ONCE)
                         .map((row, context) ->
-                                new StoredShelf.Document(row.getString(1), row.getString(2), row.getString(3)))
-                        // A newer node may know shelves that this one does not.
-                        .filter(document -> shelves.containsKey(document.shelf()))
-                        .forEach(document -> Objects.requireNonNull(shelves.get(document.shelf()))
-                                .load(document));
-                books.join();
-                forEachShelf(Shelf::commit);
+                                new StoredMap.Document(row.getString(1), row.getString(2), row.getString(3)))
+                        // A newer node may know maps that this one does not.
+                        .filter(document -> maps.containsKey(document.map()))
+                        .forEach(document ->
+                                Objects.requireNonNull(maps.get(document.map())).load(document));
+                alertsByMonitor.join();
+                forEachMap(TransactionalMap::commit);
             } finally {
-                forEachShelf(Shelf::rollback);
+                forEachMap(TransactionalMap::rollback);
             }
         }
         return stored;
     }
 
     private void save(Handle handle) {
-        books.cut();
+        alertsByMonitor.cut();
         if (hasDraft()) {
-            shelves.values().forEach(stored -> stored.save(handle, revision + 1, clock.millis()));
+            maps.values().forEach(stored -> stored.save(handle, revision + 1, clock.millis()));
             handle.execute("update revision set number = ?", revision + 1);
         }
     }
 
-    private void forEachShelf(Consumer<Shelf<?, ?>> action) {
-        action.accept(ledger.books());
-        shelves.values().forEach(stored -> action.accept(stored.shelf()));
+    private void forEachMap(Consumer<TransactionalMap<?, ?>> action) {
+        action.accept(alertState.alertsByMonitor());
+        maps.values().forEach(stored -> action.accept(stored.map()));
     }
 
     private boolean hasDraft() {
-        return shelves.values().stream()
-                .anyMatch(stored -> !stored.shelf().draft().isEmpty());
+        return maps.values().stream().anyMatch(stored -> !stored.map().draft().isEmpty());
     }
 }

@@ -1,8 +1,8 @@
 package dev.belfry.engine.store;
 
 import dev.belfry.engine.alert.Alert;
-import dev.belfry.engine.alert.Book;
-import dev.belfry.engine.alert.Entry;
+import dev.belfry.engine.alert.MonitorAlerts;
+import dev.belfry.engine.alert.TimelineEntry;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,7 +25,7 @@ public final class StoredTimeline {
         this.database = database;
     }
 
-    public void add(Handle handle, List<Entry> entries) {
+    public void add(Handle handle, List<TimelineEntry> entries) {
         Batches.run(
                 handle,
                 "insert into timeline (at, monitor, alert, entry) values (?, ?, ?, ?)",
@@ -37,22 +37,22 @@ public final class StoredTimeline {
     }
 
     /** The monitor's latest entries that pass the filter, oldest first. */
-    public List<Entry> ofMonitor(String monitor, Predicate<Entry> filter, int most) {
+    public List<TimelineEntry> ofMonitor(String monitor, Predicate<TimelineEntry> filter, int most) {
         return latest("select entry from timeline where monitor = ? order by id desc", monitor, filter, most);
     }
 
     /** The alert's latest entries, over all the times that it has fired, oldest first. */
-    public List<Entry> ofAlert(String alert, int most) {
+    public List<TimelineEntry> ofAlert(String alert, int most) {
         return latest("select entry from timeline where alert = ? order by id desc", alert, entry -> true, most);
     }
 
     /** Drops entries from before then, except those of an alert that is still open. */
-    public void prune(Instant before, Map<String, Book> books) {
+    public void prune(Instant before, Map<String, MonitorAlerts> alertsByMonitor) {
         List<String> monitors = database.read(handle -> handle.select("select distinct monitor from timeline")
                 .mapTo(String.class)
                 .list());
         for (String monitor : monitors) {
-            Map<String, Instant> open = books.getOrDefault(monitor, Book.EMPTY).alerts().stream()
+            Map<String, Instant> open = alertsByMonitor.getOrDefault(monitor, MonitorAlerts.EMPTY).alerts().stream()
                     .collect(Collectors.toMap(Alert::id, Alert::since, BinaryOperator.minBy(Instant::compareTo)));
             List<Long> stale = database.read(handle -> stale(handle, monitor, before, open));
             if (!stale.isEmpty()) {
@@ -78,10 +78,10 @@ public final class StoredTimeline {
                 .list();
     }
 
-    private List<Entry> latest(String select, String owner, Predicate<Entry> filter, int most) {
-        List<Entry> entries = database.read(handle -> handle.select(select, owner)
+    private List<TimelineEntry> latest(String select, String owner, Predicate<TimelineEntry> filter, int most) {
+        List<TimelineEntry> entries = database.read(handle -> handle.select(select, owner)
                 .setFetchSize(most)
-                .map((row, context) -> StoredJson.read(row.getString(1), Entry.class))
+                .map((row, context) -> StoredJson.read(row.getString(1), TimelineEntry.class))
                 .withStream(rows -> rows.filter(filter).limit(most).collect(Collectors.toCollection(ArrayList::new))));
         Collections.reverse(entries);
         return entries;

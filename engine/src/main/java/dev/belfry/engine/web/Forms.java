@@ -5,9 +5,9 @@ import static dev.belfry.engine.web.Inputs.text;
 import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.daemon.Engine;
 import dev.belfry.engine.daemon.Refusal;
-import dev.belfry.engine.daemon.history.Archive;
 import dev.belfry.engine.daemon.history.Backfill;
-import dev.belfry.engine.daemon.view.Subject;
+import dev.belfry.engine.daemon.history.ChartStore;
+import dev.belfry.engine.daemon.view.MonitorKey;
 import dev.belfry.rules.model.Key;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -19,15 +19,15 @@ import java.util.regex.Pattern;
 /** What the console's buttons do. Each leads back to the page that it was on. */
 final class Forms {
     private final Engine engine;
-    private final Archive archive;
-    private final Door door;
+    private final ChartStore chartStore;
+    private final LoginRoutes loginRoutes;
     private final Queries queries;
 
-    Forms(Engine engine, Archive archive, Door door) {
+    Forms(Engine engine, ChartStore chartStore, LoginRoutes loginRoutes) {
         this.engine = engine;
-        this.archive = archive;
-        this.door = door;
-        this.queries = new Queries(engine, new Backfill(engine, archive));
+        this.chartStore = chartStore;
+        this.loginRoutes = loginRoutes;
+        this.queries = new Queries(engine, new Backfill(engine, chartStore));
     }
 
     void addTo(RoutesConfig routes) {
@@ -41,14 +41,14 @@ final class Forms {
         add(routes, "/read-cost", form -> queries.readCost(text(form, "source")));
         routes.post(
                 "/check",
-                door.action(form ->
-                        Html.send(form, "problems", door.frame(form), queries.check(Inputs.raw(form, "yaml")))));
+                loginRoutes.action(form ->
+                        Html.send(form, "problems", loginRoutes.frame(form), queries.check(Inputs.raw(form, "yaml")))));
         routes.post(
                 "/backtest",
-                door.action(form -> Html.send(
+                loginRoutes.action(form -> Html.send(
                         form,
                         "backtest",
-                        door.frame(form),
+                        loginRoutes.frame(form),
                         queries.backtest(
                                 Inputs.raw(form, "yaml"),
                                 text(form, "only"),
@@ -56,9 +56,9 @@ final class Forms {
     }
 
     private void add(RoutesConfig routes, String path, Consumer<Context> action) {
-        routes.post(path, door.action(form -> {
+        routes.post(path, loginRoutes.action(form -> {
             action.accept(form);
-            Door.goTo(form, form.formParam("back"));
+            LoginRoutes.goTo(form, form.formParam("back"));
         }));
     }
 
@@ -77,7 +77,8 @@ final class Forms {
     private Selector selector(Context form) {
         String monitor = text(form, "monitor");
         if (!text(form, "alert").isEmpty()) {
-            return Subject.find(engine, archive, monitor, text(form, "alert")).selector();
+            return MonitorKey.find(engine, chartStore, monitor, text(form, "alert"))
+                    .selector();
         }
         if (monitor.isEmpty()) {
             throw new Refusal("name a monitor; * means all of them");

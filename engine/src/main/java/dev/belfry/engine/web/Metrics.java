@@ -43,7 +43,7 @@ final class Metrics {
                         "jvm.threads.live",
                         () -> ManagementFactory.getThreadMXBean().getThreadCount())
                 .register(registry);
-        Gauge.builder("belfry.progress", () -> engine.pulse().isMakingProgress() ? 1 : 0)
+        Gauge.builder("belfry.progress", () -> engine.health().isMakingProgress() ? 1 : 0)
                 .description("1 while evaluation and delivery are making progress")
                 .register(registry);
         counter(
@@ -64,13 +64,13 @@ final class Metrics {
                     tags,
                     unused -> engine.workload().of(source).failures());
         }
-        engine.courier().counts().keySet().forEach(this::countAttempts);
+        engine.sender().counts().keySet().forEach(this::countAttempts);
     }
 
     synchronized String scrape() {
         var views = new Views(engine);
         // A scrape must not wait for a state that is down: that is when it matters most.
-        Status status = engine.pulse().unreadiness().isEmpty() ? views.status() : Status.of(engine, List.of());
+        Status status = engine.health().unreadiness().isEmpty() ? views.status() : Status.of(engine, List.of());
         set("belfry.alerts", "Open alerts", counts(views.open("*")));
         set(
                 "belfry.monitors.failing",
@@ -111,7 +111,7 @@ final class Metrics {
                 "Attempts to send a notification",
                 Tags.of("destination", destination, "result", result),
                 unused -> count.apply(
-                        Objects.requireNonNull(engine.courier().counts().get(destination)))));
+                        Objects.requireNonNull(engine.sender().counts().get(destination)))));
     }
 
     private void counter(String name, String help, Tags tags, ToDoubleFunction<Engine> count) {

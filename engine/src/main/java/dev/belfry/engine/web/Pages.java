@@ -1,8 +1,8 @@
 package dev.belfry.engine.web;
 
 import dev.belfry.engine.daemon.Engine;
-import dev.belfry.engine.daemon.history.Archive;
 import dev.belfry.engine.daemon.history.Backfill;
+import dev.belfry.engine.daemon.history.ChartStore;
 import dev.belfry.engine.daemon.view.Plans;
 import dev.belfry.engine.daemon.view.Views;
 import dev.belfry.engine.web.page.AlertPage;
@@ -23,15 +23,15 @@ import java.util.function.BiFunction;
 /** The console's pages. None of them queries a source. */
 final class Pages {
     private final Engine engine;
-    private final Archive archive;
-    private final Door door;
+    private final ChartStore chartStore;
+    private final LoginRoutes loginRoutes;
     private final Views views;
     private final Plans plans;
 
-    Pages(Engine engine, Archive archive, Door door) {
+    Pages(Engine engine, ChartStore chartStore, LoginRoutes loginRoutes) {
         this.engine = engine;
-        this.archive = archive;
-        this.door = door;
+        this.chartStore = chartStore;
+        this.loginRoutes = loginRoutes;
         this.views = new Views(engine);
         this.plans = new Plans(engine);
     }
@@ -43,22 +43,22 @@ final class Pages {
                 routes,
                 "/monitors/{name}",
                 "monitor",
-                (request, frame) -> MonitorPage.of(views, archive, plans, request.pathParam("name"), frame));
+                (request, frame) -> MonitorPage.of(views, chartStore, plans, request.pathParam("name"), frame));
         add(
                 routes,
                 "/monitors/{name}/alerts/{id}",
                 "alert",
-                (request, frame) ->
-                        AlertPage.of(views, archive, plans, request.pathParam("name"), request.pathParam("id"), frame));
-        add(routes, "/slo", "slo", (request, frame) -> SloPage.of(engine, archive, frame));
-        add(routes, "/volume", "volume", (request, frame) -> VolumePage.of(views, archive, frame));
+                (request, frame) -> AlertPage.of(
+                        views, chartStore, plans, request.pathParam("name"), request.pathParam("id"), frame));
+        add(routes, "/slo", "slo", (request, frame) -> SloPage.of(engine, chartStore, frame));
+        add(routes, "/volume", "volume", (request, frame) -> VolumePage.of(views, chartStore, frame));
         add(
                 routes,
                 "/cost",
                 "cost",
                 (request, frame) -> new CostPage(
-                        archive.costs(),
-                        new Backfill(engine, archive).costQuestions().keySet()));
+                        chartStore.costs(),
+                        new Backfill(engine, chartStore).costQuestions().keySet()));
         add(routes, "/own-cost", "ownCost", (request, frame) -> plans.estimate());
         add(routes, "/silences", "silences", (request, frame) -> Paged.of(views.silences(), frame, Paged.ROWS));
         add(routes, "/deliveries", "deliveries", (request, frame) -> DeliveriesPage.of(views, frame));
@@ -66,8 +66,8 @@ final class Pages {
     }
 
     private void add(RoutesConfig routes, String path, String template, BiFunction<Context, Frame, Object> model) {
-        routes.get(path, door.page(request -> {
-            Frame frame = door.frame(request);
+        routes.get(path, loginRoutes.page(request -> {
+            Frame frame = loginRoutes.frame(request);
             Html.send(request, template, frame, model.apply(request, frame));
         }));
     }

@@ -87,7 +87,7 @@ final class Queries {
 
     /** @param text if some instances or sources hold it, only they are read */
     void readHistory(String name, String text) {
-        List<Monitor> all = engine.inForce().roster().named(name).stream()
+        List<Monitor> all = engine.inForce().monitorIndex().named(name).stream()
                 .filter(Backfill::suits)
                 .toList();
         if (all.isEmpty()) {

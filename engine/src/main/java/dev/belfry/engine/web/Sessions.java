@@ -1,6 +1,6 @@
 package dev.belfry.engine.web;
 
-import dev.belfry.engine.alert.Shelf;
+import dev.belfry.engine.alert.TransactionalMap;
 import dev.belfry.engine.store.State;
 import dev.belfry.engine.support.Words;
 import java.nio.charset.StandardCharsets;
@@ -96,7 +96,7 @@ final class Sessions {
 
     /** True only the first time, whichever node is asked, and across restarts. */
     private boolean spend(String ticket) {
-        Shelf<String, String> notes = state.notes();
+        TransactionalMap<String, String> notes = state.notes();
         Instant now = clock.instant();
         return state.write(handle -> {
             notes.all().forEach((note, at) -> {

@@ -2,8 +2,8 @@ package dev.belfry.engine.web;
 
 import dev.belfry.engine.daemon.Daemon;
 import dev.belfry.engine.daemon.Engine;
-import dev.belfry.engine.daemon.history.Archive;
-import dev.belfry.engine.daemon.history.Archivist;
+import dev.belfry.engine.daemon.history.ChartStore;
+import dev.belfry.engine.daemon.history.ChartWriter;
 import dev.belfry.rules.config.Config;
 import io.javalin.Javalin;
 import io.javalin.config.RoutesConfig;
@@ -32,18 +32,18 @@ public final class WebServer implements AutoCloseable {
 
     private final Sessions sessions;
     private final Javalin server;
-    private final Archivist archivist;
+    private final ChartWriter chartWriter;
 
     /** @throws IOException if the address is taken */
     public WebServer(Daemon daemon) throws IOException {
-        this(daemon.engine(), daemon::missedRuns, new Archive(daemon.engine()));
+        this(daemon.engine(), daemon::missedRuns, new ChartStore(daemon.engine()));
     }
 
-    WebServer(Engine engine, LongSupplier missedRuns, Archive archive) throws IOException {
+    WebServer(Engine engine, LongSupplier missedRuns, ChartStore chartStore) throws IOException {
         Config.Web web = engine.config().web().get();
         var tokens = new AccessTokens(engine.config(), engine.store().state());
         sessions = new Sessions(tokens, engine.store().state(), engine::now);
-        var door = new Door(engine, tokens, sessions);
+        var loginRoutes = new LoginRoutes(engine, tokens, sessions);
         server = Javalin.create(javalin -> {
             javalin.startup.showJavalinBanner = false;
             javalin.startup.showOldJavalinVersionWarning = false;
@@ -56,10 +56,10 @@ public final class WebServer implements AutoCloseable {
             addProbes(javalin.routes, engine, new Metrics(engine, missedRuns));
             new Api(engine, tokens, sessions).addTo(javalin.routes);
             Assets.addTo(javalin.routes);
-            door.addTo(javalin.routes);
-            new Pages(engine, archive, door).addTo(javalin.routes);
-            new Forms(engine, archive, door).addTo(javalin.routes);
-            new Failures(door, engine.config()::scrub).addTo(javalin.routes);
+            loginRoutes.addTo(javalin.routes);
+            new Pages(engine, chartStore, loginRoutes).addTo(javalin.routes);
+            new Forms(engine, chartStore, loginRoutes).addTo(javalin.routes);
+            new ErrorResponses(loginRoutes, engine.config()::scrub).addTo(javalin.routes);
         });
         try {
             server.start(web.host(), web.port());
@@ -69,7 +69,7 @@ public final class WebServer implements AutoCloseable {
                             + "; is the address in use? web.listen sets another",
                     e);
         }
-        archivist = new Archivist(archive, engine.pulse());
+        chartWriter = new ChartWriter(chartStore, engine.health());
     }
 
     public int port() {
@@ -83,8 +83,8 @@ public final class WebServer implements AutoCloseable {
     }
 
     private static void addProbes(RoutesConfig routes, Engine engine, Metrics metrics) {
-        routes.get("/healthz", request -> probe(request, engine.pulse().stall()));
-        routes.get("/readyz", request -> probe(request, engine.pulse().unreadiness()));
+        routes.get("/healthz", request -> probe(request, engine.health().stall()));
+        routes.get("/readyz", request -> probe(request, engine.health().unreadiness()));
         routes.get(
                 "/metrics",
                 request -> request.contentType("text/plain; version=0.0.4; charset=utf-8")
@@ -99,6 +99,6 @@ public final class WebServer implements AutoCloseable {
     @Override
     public void close() {
         server.stop();
-        archivist.close();
+        chartWriter.close();
     }
 }

@@ -21,7 +21,7 @@ class AlertLifecycleTest {
         assertThat(rig.after("1m").see("deep", "a:ok", "b:ok")).containsExactly("resolve pager a");
         assertThat(rig.sent().dedupKey()).isEqualTo(trigger.dedupKey());
         assertThat(rig.sent().summary()).isEqualTo("Resolved: deep [name=a]: it is ok");
-        assertThat(rig.ledger().books().committed()).isEmpty();
+        assertThat(rig.alertState().alertsByMonitor().committed()).isEmpty();
         rig.after("1m").see("deep", "a");
         assertThat(rig.sent().dedupKey()).isNotEqualTo(trigger.dedupKey());
     }
@@ -68,7 +68,7 @@ class AlertLifecycleTest {
         assertThat(rig.after("1m").see("deep", "a:no_data")).isEmpty();
         assertThat(rig.after("1m").see("deep", "a:error")).isEmpty();
         assertThat(rig.after("1m").record(rig.failed("deep", true))).isEmpty();
-        assertThat(rig.ledger().books().get("deep").alerts()).hasSize(1);
+        assertThat(rig.alertState().alertsByMonitor().get("deep").alerts()).hasSize(1);
     }
 
     @Test
@@ -100,7 +100,12 @@ class AlertLifecycleTest {
         assertThat(rig.after("1m").see("deep", "a")).containsExactly("trigger pager a");
         String critical = rig.sent().dedupKey();
         assertThat(critical).isNotEqualTo(warning);
-        assertThat(rig.ledger().books().get("deep").alerts().get(0).acknowledged())
+        assertThat(rig.alertState()
+                        .alertsByMonitor()
+                        .get("deep")
+                        .alerts()
+                        .get(0)
+                        .acknowledged())
                 .isFalse();
         assertThat(rig.after("1m").see("deep", "a:warning")).isEmpty();
         rig.after("1m").see("deep", "a:ok");
@@ -116,7 +121,7 @@ class AlertLifecycleTest {
             rig.after("1m").see("deep", "a:warning");
             assertThat(rig.after("1m").see("deep", "a")).contains("trigger pager a");
         }
-        assertThat(rig.ledger().books().get("deep").incidents()).hasSize(2);
+        assertThat(rig.alertState().alertsByMonitor().get("deep").incidents()).hasSize(2);
     }
 
     @Test

@@ -16,7 +16,7 @@ class FaultsTest {
     }
 
     private static List<String> failAll(Rig rig, boolean sourceDown) {
-        return rig.record(rig.roster().names().stream()
+        return rig.record(rig.monitorIndex().names().stream()
                 .map(name -> rig.failed(name, sourceDown))
                 .toArray(Evaluation[]::new));
     }

@@ -52,7 +52,7 @@ public final class Fixtures {
     }
 
     /** Each line is one monitor in flow style; it gets a table, and a criterion unless it has one. */
-    public static Roster roster(Config config, String monitors) {
+    public static MonitorIndex monitorIndex(Config config, String monitors) {
         String listed = monitors.lines()
                 .map(line -> line.replace(", }", "}"))
                 .map(line -> line.contains("what:")
@@ -60,7 +60,7 @@ public final class Fixtures {
                         : line.replaceFirst("\\{", "{what: {measure: max(depth), above: 10}, "))
                 .collect(Collectors.joining("\n"));
         String yaml = "defaults: {which: {table: queues, by: [name]}}\nmonitors:\n" + listed;
-        return new Roster(TestRules.of(config, yaml).monitors());
+        return new MonitorIndex(TestRules.of(config, yaml).monitors());
     }
 
     /** {@code key}, {@code key:state} or {@code key:state:value}. The state is a severity or a status. */

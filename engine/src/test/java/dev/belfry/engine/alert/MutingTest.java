@@ -113,7 +113,7 @@ class MutingTest {
                 """);
 
         List<Monitor> ancestors = Ancestors.of(
-                rig.roster().named("child"),
+                rig.monitorIndex().named("child"),
                 Set.of("child"),
                 names -> names.stream().map(rig::monitor).toList());
 

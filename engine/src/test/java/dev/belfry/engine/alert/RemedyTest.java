@@ -30,7 +30,7 @@ class RemedyTest {
     void aRemedyThatWorksWakesNobody() {
         rig.see("deep", "a");
         assertThat(rig.after("10m").see("deep", "a:ok")).isEmpty();
-        assertThat(rig.ledger().books().committed()).isEmpty();
+        assertThat(rig.alertState().alertsByMonitor().committed()).isEmpty();
     }
 
     @Test

@@ -69,17 +69,17 @@ class RememberingTest {
 
     @Test
     void anAcknowledgementAcceptsTheSchemaThatWasSeen() {
-        assertThat(rig.ledger().accepted(deep())).isNull();
+        assertThat(rig.alertState().accepted(deep())).isNull();
         judge(Map.of(), "v1", "v1");
         assertThat(judge(Map.of(), "v1", "v2", "a")).containsExactly("trigger pager a");
-        assertThat(rig.ledger().accepted(deep())).isEqualTo("v1");
+        assertThat(rig.alertState().accepted(deep())).isEqualTo("v1");
 
         rig.acknowledge("deep", "a");
         assertThat(memory().accepted()).isEqualTo("v2");
         assertThat(judge(Map.of(), "v2", "v2", "a:ok")).containsExactly("resolve pager a");
 
         rig.reload("- {name: deep, who: [pager], which: {table: others}}");
-        assertThat(rig.ledger().accepted(deep())).isNull();
+        assertThat(rig.alertState().accepted(deep())).isNull();
     }
 
     @Test
@@ -93,15 +93,16 @@ class RememberingTest {
 
     @Test
     void aStepThatCouldNotBeStoredPagesWhenItIsTakenAgain() {
-        var unstored = new AlertMachine(Fixtures.config(""), rig.roster(), rig.ledger(), now);
+        var unstored = new AlertMachine(Fixtures.config(""), rig.monitorIndex(), rig.alertState(), now);
         unstored.record(List.of(rig.judged("deep", "a")));
         assertThat(unstored.finish().notices()).hasSize(1);
-        Ledger ledger = rig.ledger();
-        assertThat(ledger.books().draft()).containsOnlyKeys("deep");
-        List.of(ledger.books(), ledger.runs(), ledger.recalls()).forEach(Shelf::rollback);
+        AlertState alertState = rig.alertState();
+        assertThat(alertState.alertsByMonitor().draft()).containsOnlyKeys("deep");
+        List.of(alertState.alertsByMonitor(), alertState.runs(), alertState.memories())
+                .forEach(TransactionalMap::rollback);
 
         assertThat(rig.see("deep", "a")).containsExactly("trigger pager a");
-        assertThat(ledger.books().draft()).isEmpty();
+        assertThat(alertState.alertsByMonitor().draft()).isEmpty();
     }
 
     @Test
@@ -125,7 +126,7 @@ class RememberingTest {
     }
 
     private Memory memory() {
-        return rig.ledger().memories(List.of(deep())).apply(deep().id());
+        return rig.alertState().memories(List.of(deep())).apply(deep().id());
     }
 
     private Monitor deep() {

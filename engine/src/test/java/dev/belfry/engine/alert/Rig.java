@@ -21,8 +21,8 @@ public final class Rig {
     public static final Instant START = Instant.parse("2026-03-02T10:00:00Z");
 
     private final Config config;
-    private final Ledger ledger = new Ledger();
-    private Roster roster;
+    private final AlertState alertState = new AlertState();
+    private MonitorIndex monitorIndex;
     private Instant now = START;
     private Effects last = new Effects();
 
@@ -32,7 +32,7 @@ public final class Rig {
 
     Rig(String moreConfig, String monitors) {
         config = Fixtures.config(moreConfig);
-        roster = Fixtures.roster(config, monitors);
+        monitorIndex = Fixtures.monitorIndex(config, monitors);
     }
 
     Rig after(String duration) {
@@ -80,7 +80,7 @@ public final class Rig {
     }
 
     List<String> reload(String monitors, BiPredicate<MonitorId, Run> spared) {
-        roster = Fixtures.roster(config, monitors);
+        monitorIndex = Fixtures.monitorIndex(config, monitors);
         return step(machine -> {
             machine.retireAbsent(spared);
             machine.reviewAll();
@@ -89,15 +89,15 @@ public final class Rig {
 
     /** Looks only at the books that asked to be woken, as the daemon does. */
     List<String> tick() {
-        return step(machine -> ledger.due(now).forEach(machine::review));
+        return step(machine -> alertState.due(now).forEach(machine::review));
     }
 
     /** What was sent, each as "event recipient keys". */
     List<String> step(Consumer<AlertMachine> work) {
-        var machine = new AlertMachine(config, roster, ledger, now);
+        var machine = new AlertMachine(config, monitorIndex, alertState, now);
         work.accept(machine);
         last = machine.finish();
-        ledger.commit();
+        alertState.commit();
         return last.notices().stream().map(Rig::describe).toList();
     }
 
@@ -109,16 +109,16 @@ public final class Rig {
         return last.notices().get(0).notification();
     }
 
-    Ledger ledger() {
-        return ledger;
+    AlertState alertState() {
+        return alertState;
     }
 
-    Roster roster() {
-        return roster;
+    MonitorIndex monitorIndex() {
+        return monitorIndex;
     }
 
     Monitor monitor(String name) {
-        return roster.named(name).get(0);
+        return monitorIndex.named(name).get(0);
     }
 
     private static String describe(Effects.Notice notice) {

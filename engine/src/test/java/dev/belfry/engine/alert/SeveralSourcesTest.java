@@ -24,9 +24,9 @@ class SeveralSourcesTest {
     private static final String PARENT = "- {name: parent, which: {source: [us, eu]}, who: [log]}\n";
     private static final String CHILD = "- {name: child, which: {source: %s}, who: [log], depends_on: [parent]}\n";
 
-    private final Ledger ledger = new Ledger();
+    private final AlertState alertState = new AlertState();
     private Config config;
-    private Roster roster;
+    private MonitorIndex monitorIndex;
     private Instant now = Rig.START;
 
     @BeforeEach
@@ -36,12 +36,12 @@ class SeveralSourcesTest {
                 sources: {us: {type: duckdb}, eu: {type: duckdb}, app: {type: duckdb}}
                 destinations: {log: {type: log}}
                 """), name -> null);
-        roster = Fixtures.roster(config, PARENT);
+        monitorIndex = Fixtures.monitorIndex(config, PARENT);
     }
 
     @Test
     void aParentMutesOnlyTheChildOnItsOwnSource() {
-        roster = Fixtures.roster(config, PARENT + CHILD.formatted("[us, eu]"));
+        monitorIndex = Fixtures.monitorIndex(config, PARENT + CHILD.formatted("[us, eu]"));
 
         assertThat(record(
                         seen("parent", "us", "a"),
@@ -53,7 +53,7 @@ class SeveralSourcesTest {
 
     @Test
     void aChildDoesNotWaitForItsParentOnAnotherSource() {
-        roster = Fixtures.roster(config, PARENT + CHILD.formatted("eu"));
+        monitorIndex = Fixtures.monitorIndex(config, PARENT + CHILD.formatted("eu"));
 
         assertThat(record(seen("parent", "eu", "a:ok"), seen("child", "eu", "a")))
                 .containsExactly("TRIGGER child eu");
@@ -61,7 +61,7 @@ class SeveralSourcesTest {
 
     @Test
     void aParentThatDoesNotRunOnTheChildsSourceMutesItFromAnywhere() {
-        roster = Fixtures.roster(config, PARENT + CHILD.formatted("app"));
+        monitorIndex = Fixtures.monitorIndex(config, PARENT + CHILD.formatted("app"));
 
         assertThat(record(seen("parent", "us", "a"), seen("parent", "eu", "a:ok"), seen("child", "app", "a")))
                 .containsExactly("TRIGGER parent us");
@@ -89,7 +89,7 @@ class SeveralSourcesTest {
         record(failed("us", true), failed("eu", true));
         record(failed("us", true), failed("eu", true));
 
-        roster = Fixtures.roster(config, "- {name: other, which: {source: us}, who: [log]}");
+        monitorIndex = Fixtures.monitorIndex(config, "- {name: other, which: {source: us}, who: [log]}");
         assertThat(step(machine -> machine.retireAbsent((id, run) -> false)))
                 .containsExactly("RESOLVE belfry:source-down eu");
         assertThat(record(seen("other", "us", "a:ok"))).containsExactly("RESOLVE belfry:source-down us");
@@ -104,7 +104,7 @@ class SeveralSourcesTest {
     }
 
     private Monitor monitor(String name, String source) {
-        return roster.get(new MonitorId(name, source, Key.EMPTY));
+        return monitorIndex.get(new MonitorId(name, source, Key.EMPTY));
     }
 
     private List<String> record(Evaluation... evaluations) {
@@ -113,10 +113,10 @@ class SeveralSourcesTest {
 
     /** What was sent, each as "event monitor source". Then a minute passes. */
     private List<String> step(Consumer<AlertMachine> work) {
-        var machine = new AlertMachine(config, roster, ledger, now);
+        var machine = new AlertMachine(config, monitorIndex, alertState, now);
         work.accept(machine);
         Effects effects = machine.finish();
-        ledger.commit();
+        alertState.commit();
         now = now.plusSeconds(60);
         return effects.notices().stream()
                 .map(Effects.Notice::notification)

@@ -1,17 +1,17 @@
 package dev.belfry.engine.alert;
 
-import static dev.belfry.engine.alert.Entry.Kind.ACKNOWLEDGED;
-import static dev.belfry.engine.alert.Entry.Kind.DROPPED;
-import static dev.belfry.engine.alert.Entry.Kind.EASED;
-import static dev.belfry.engine.alert.Entry.Kind.FAILED;
-import static dev.belfry.engine.alert.Entry.Kind.FIRED;
-import static dev.belfry.engine.alert.Entry.Kind.MUTED;
-import static dev.belfry.engine.alert.Entry.Kind.PENDING;
-import static dev.belfry.engine.alert.Entry.Kind.RECOVERED;
-import static dev.belfry.engine.alert.Entry.Kind.RESOLVED;
-import static dev.belfry.engine.alert.Entry.Kind.ROSE;
-import static dev.belfry.engine.alert.Entry.Kind.TOLD;
-import static dev.belfry.engine.alert.Entry.Kind.UNMUTED;
+import static dev.belfry.engine.alert.TimelineEntry.Kind.ACKNOWLEDGED;
+import static dev.belfry.engine.alert.TimelineEntry.Kind.DROPPED;
+import static dev.belfry.engine.alert.TimelineEntry.Kind.EASED;
+import static dev.belfry.engine.alert.TimelineEntry.Kind.FAILED;
+import static dev.belfry.engine.alert.TimelineEntry.Kind.FIRED;
+import static dev.belfry.engine.alert.TimelineEntry.Kind.MUTED;
+import static dev.belfry.engine.alert.TimelineEntry.Kind.PENDING;
+import static dev.belfry.engine.alert.TimelineEntry.Kind.RECOVERED;
+import static dev.belfry.engine.alert.TimelineEntry.Kind.RESOLVED;
+import static dev.belfry.engine.alert.TimelineEntry.Kind.ROSE;
+import static dev.belfry.engine.alert.TimelineEntry.Kind.TOLD;
+import static dev.belfry.engine.alert.TimelineEntry.Kind.UNMUTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -46,7 +46,7 @@ class TimelineTest {
         Rig rig = new Rig("- {name: deep, who: [pager]}");
 
         assertThat(turns(rig, "a:ok", "a:error")).containsExactly(FAILED);
-        assertThat(rig.last().timeline()).extracting(Entry::text).containsExactly("[name=a] it is error");
+        assertThat(rig.last().timeline()).extracting(TimelineEntry::text).containsExactly("[name=a] it is error");
         assertThat(turns(rig, "a:error")).isEmpty();
         assertThat(turns(rig, "a:ok", "a:ok")).containsExactly(RECOVERED);
     }
@@ -57,15 +57,15 @@ class TimelineTest {
                 "actions: {restart: {http: {url: 'http://127.0.0.1:9/restart'}}}",
                 "- {name: deep, who: [pager], then: {run: restart, wait: 10m, max: 2}}");
         rig.see("deep", "a");
-        assertThat(rig.last().timeline()).extracting(Entry::text).contains("running restart, attempt 1 of 2");
+        assertThat(rig.last().timeline()).extracting(TimelineEntry::text).contains("running restart, attempt 1 of 2");
         Effects.Attempt attempt = rig.last().attempts().get(0);
 
         rig.step(machine -> machine.attemptEnded(attempt, "HTTP 500"));
-        assertThat(rig.last().timeline()).extracting(Entry::text).contains("restart failed: HTTP 500");
+        assertThat(rig.last().timeline()).extracting(TimelineEntry::text).contains("restart failed: HTTP 500");
     }
 
     /** One evaluation a minute. */
-    private static List<Entry.Kind> turns(Rig rig, String... readings) {
+    private static List<TimelineEntry.Kind> turns(Rig rig, String... readings) {
         return Stream.of(readings)
                 .flatMap(reading -> {
                     rig.after("1m").see("deep", reading);
@@ -74,10 +74,10 @@ class TimelineTest {
                 .toList();
     }
 
-    private static List<Entry.Kind> kinds(Rig rig) {
+    private static List<TimelineEntry.Kind> kinds(Rig rig) {
         return rig.last().timeline().stream()
                 .filter(entry -> entry.monitor().equals("deep"))
-                .map(Entry::kind)
+                .map(TimelineEntry::kind)
                 .toList();
     }
 }

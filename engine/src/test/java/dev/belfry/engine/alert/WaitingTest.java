@@ -53,7 +53,7 @@ class WaitingTest {
         Rig rig = new Rig("- {name: deep, who: [pager], repeat: 20m, escalate: {after: 30m, who: [backup]}}");
         rig.see("deep", "a");
 
-        assertThat(rig.ledger().due(Rig.START.plusSeconds(1199))).isEmpty();
+        assertThat(rig.alertState().due(Rig.START.plusSeconds(1199))).isEmpty();
         assertThat(rig.after("20m").tick()).containsExactly("reminder pager a");
         assertThat(rig.after("10m").tick()).containsExactly("trigger backup a");
     }

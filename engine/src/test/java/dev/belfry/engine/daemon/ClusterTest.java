@@ -3,7 +3,7 @@ package dev.belfry.engine.daemon;
 import static dev.belfry.engine.daemon.TestNode.DEEP;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.engine.alert.Book;
+import dev.belfry.engine.alert.MonitorAlerts;
 import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.store.TestState;
 import dev.belfry.rules.config.Config;
@@ -61,11 +61,11 @@ class ClusterTest {
                     .controls()
                     .acknowledge(new Selector("deep", null, Key.of("name", "q" + (keys - 1)), Map.of()), "on-call");
             first.engine().store().state().refresh();
-            Book book = first.engine().ledger().bookOf("deep");
+            MonitorAlerts monitorAlerts = first.engine().alertState().alertsOf("deep");
 
-            assertThat(book.alerts()).hasSize(keys);
-            assertThat(second.engine().ledger().bookOf("deep")).isEqualTo(book);
-            assertThat(second.restart().engine().ledger().bookOf("deep")).isEqualTo(book);
+            assertThat(monitorAlerts.alerts()).hasSize(keys);
+            assertThat(second.engine().alertState().alertsOf("deep")).isEqualTo(monitorAlerts);
+            assertThat(second.restart().engine().alertState().alertsOf("deep")).isEqualTo(monitorAlerts);
         }
     }
 
@@ -74,14 +74,15 @@ class ClusterTest {
     void manyAlertsAreStoredInSlicesAndAnAcknowledgementRewritesOnlyItsOwn() {
         first.depths(IntStream.range(0, 250).mapToObj(n -> "q" + n + ",50").toArray(String[]::new))
                 .look();
-        assertThat(booksWrittenLast()).containsExactly("\"deep\"", "\"deep#1\"", "\"deep#2\"");
+        assertThat(alertsWrittenLast()).containsExactly("\"deep\"", "\"deep#1\"", "\"deep#2\"");
 
-        Key last = first.engine().ledger().bookOf("deep").alerts().get(249).key();
+        Key last =
+                first.engine().alertState().alertsOf("deep").alerts().get(249).key();
         first.engine().controls().acknowledge(new Selector("deep", null, last, Map.of()), "on-call");
-        assertThat(booksWrittenLast()).containsExactly("\"deep#2\"");
+        assertThat(alertsWrittenLast()).containsExactly("\"deep#2\"");
     }
 
-    private List<String> booksWrittenLast() {
+    private List<String> alertsWrittenLast() {
         String query = """
    select id from documents where shelf = 'books'
    and revision = (select max(revision) from documents where shelf = 'books') order by id collate "C\"""";
@@ -112,11 +113,11 @@ class ClusterTest {
             first.look();
             second.look();
         }
-        assertThat(first.engine().inForce().roster().names()).containsExactly("deeper");
+        assertThat(first.engine().inForce().monitorIndex().names()).containsExactly("deeper");
 
         for (int i = 0; i < 10; i++) {
             first.look();
         }
-        assertThat(first.engine().inForce().roster().names()).containsExactly("deep");
+        assertThat(first.engine().inForce().monitorIndex().names()).containsExactly("deep");
     }
 }

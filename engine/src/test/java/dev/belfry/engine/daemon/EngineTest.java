@@ -72,7 +72,7 @@ class EngineTest {
         Files.delete(home.resolve("rules/rules.yaml"));
         assertThat(node.reload().minute()).containsExactly("resolve pager a");
         assertThat(node.last().summary()).endsWith("the monitor was removed");
-        assertThat(node.engine().ledger().runs().committed()).isEmpty();
+        assertThat(node.engine().alertState().runs().committed()).isEmpty();
     }
 
     @Test
@@ -105,7 +105,8 @@ class EngineTest {
         firing(DEEP);
         node.write("belfry.yaml", Files.readString(home.resolve("belfry.yaml")).replace("pager:", "renamed:"));
         assertThat(node.restart().minute()).containsExactly("trigger ops belfry:rule-file-broken");
-        assertThat(node.engine().ledger().books().get("deep").alerts()).hasSize(1);
+        assertThat(node.engine().alertState().alertsByMonitor().get("deep").alerts())
+                .hasSize(1);
     }
 
     @Test
@@ -188,12 +189,12 @@ class EngineTest {
 
         assertThat(node.depths("a,50").minute()).isEmpty();
         assertThat(node.minute()).containsExactly("trigger ops belfry:state-unwritable");
-        assertThat(node.engine().pulse().unreadiness()).isPresent();
-        assertThat(node.engine().pulse().isMakingProgress()).isFalse();
+        assertThat(node.engine().health().unreadiness()).isPresent();
+        assertThat(node.engine().health().isMakingProgress()).isFalse();
 
         takeWritesAgain();
         assertThat(node.minute()).containsExactly("trigger pager a");
-        assertThat(node.engine().pulse().unreadiness()).isEmpty();
+        assertThat(node.engine().health().unreadiness()).isEmpty();
         assertThat(node.minute()).containsExactly("resolve ops belfry:state-unwritable");
     }
 
@@ -213,13 +214,13 @@ class EngineTest {
         assertThat(node.restart().look()).containsExactly("resolve ops belfry:state-unwritable", "trigger pager a");
     }
 
-    private void refuseWritesOf(String shelves) {
+    private void refuseWritesOf(String maps) {
         node.engine()
                 .store()
                 .database()
                 .change(handle ->
-                        handle.execute("create trigger no_room before insert on documents when new.shelf like '"
-                                + shelves + "' begin select raise(fail, 'disk is full'); end"));
+                        handle.execute("create trigger no_room before insert on documents when new.shelf like '" + maps
+                                + "' begin select raise(fail, 'disk is full'); end"));
     }
 
     private void takeWritesAgain() {

@@ -8,12 +8,12 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.KeyDeserializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
-import dev.belfry.engine.alert.Book;
-import dev.belfry.engine.alert.Entry;
 import dev.belfry.engine.alert.Incident;
-import dev.belfry.engine.alert.Recall;
+import dev.belfry.engine.alert.MonitorAlerts;
 import dev.belfry.engine.alert.Run;
 import dev.belfry.engine.alert.Silence;
+import dev.belfry.engine.alert.StoredMemory;
+import dev.belfry.engine.alert.TimelineEntry;
 import dev.belfry.engine.daemon.view.Views;
 import dev.belfry.engine.store.State;
 import dev.belfry.engine.store.StoredJson;
@@ -48,13 +48,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @ValueSource(strings = "/stored/0.1.sql")
 class StoredStateTest {
-    private static final Map<String, Class<?>> SHELVES = Map.of(
-            "books", Book.class,
+    private static final Map<String, Class<?>> MAPS = Map.of(
+            "books", MonitorAlerts.class,
             "runs", Run.class,
-            "recalls", Recall.class,
+            "recalls", StoredMemory.class,
             "silences", Silence.class,
             "rules", State.Rules.class,
-            "rows", State.Rows.class);
+            "rows", State.ForEachRows.class);
 
     @Parameter
     String dump;
@@ -81,8 +81,8 @@ class StoredStateTest {
 
     @Test
     void everyIncidentEndsWithOneResolveAfterWhatWasStillOwed() {
-        List<String> open = node.engine().ledger().books().committed().values().stream()
-                .flatMap(book -> book.incidents().stream())
+        List<String> open = node.engine().alertState().alertsByMonitor().committed().values().stream()
+                .flatMap(monitorAlerts -> monitorAlerts.incidents().stream())
                 .map(Incident::id)
                 .toList();
         List<String> owed = texts("select incident from outbox where finished_at is null and event = 'TRIGGER'");
@@ -93,7 +93,7 @@ class StoredStateTest {
 
         assertThat(heard(Event.TRIGGER)).isNotEmpty().containsExactlyInAnyOrderElementsOf(owed);
         assertThat(heard(Event.RESOLVE)).containsAll(open).doesNotHaveDuplicates();
-        assertThat(node.engine().ledger().books().committed()).isEmpty();
+        assertThat(node.engine().alertState().alertsByMonitor().committed()).isEmpty();
         assertThat(texts("select incident from receipts where closed_at is null"))
                 .isEmpty();
         assertThat(texts("select incident from outbox where finished_at is null"))
@@ -106,13 +106,13 @@ class StoredStateTest {
     /** The daemon skips a field that it does not know, so one that was renamed would be lost without a word. */
     @Test
     void everyStoredFieldIsStillKnown() throws JsonProcessingException {
-        for (Map.Entry<String, Class<?>> shelf : SHELVES.entrySet()) {
+        for (Map.Entry<String, Class<?>> map : MAPS.entrySet()) {
             readStrictly(
-                    "select body from documents where body is not null and shelf = '" + shelf.getKey() + "'",
-                    shelf.getValue());
+                    "select body from documents where body is not null and shelf = '" + map.getKey() + "'",
+                    map.getValue());
         }
         readStrictly("select id from documents where shelf = 'runs'", MonitorId.class);
-        readStrictly("select entry from timeline", Entry.class);
+        readStrictly("select entry from timeline", TimelineEntry.class);
         readStrictly("select notification from outbox", Notification.class);
     }
 

@@ -141,7 +141,7 @@ public final class TestNode implements AutoCloseable {
     public List<String> look() {
         engine.tick();
         engine.inspect();
-        engine.courier().deliverDue();
+        engine.sender().deliverDue();
         List<String> fresh =
                 world.heard.stream().skip(told).map(Heard::toString).toList();
         told = world.heard.size();

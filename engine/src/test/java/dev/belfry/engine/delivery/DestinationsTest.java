@@ -52,17 +52,17 @@ class DestinationsTest {
         DestinationConfig slack = Messages.destination(
                 "out", DestinationConfig.Type.SLACK, null, new DestinationConfig.SlackWebhook(new Secret(url())));
         service.stubFor(post("/in").willReturn(status(429).withHeader("Retry-After", "2")));
-        try (Courier courier = courier(slack)) {
+        try (OutboxSender sender = sender(slack)) {
             add(Event.TRIGGER);
             add(Event.RESOLVE);
-            assertThat(courier.deliverDue()).isEqualTo(1);
+            assertThat(sender.deliverDue()).isEqualTo(1);
 
             service.stubFor(post("/in").willReturn(ok("ok")));
             now = now.plusSeconds(1);
-            assertThat(courier.deliverDue()).isZero();
+            assertThat(sender.deliverDue()).isZero();
             now = now.plusSeconds(1);
-            assertThat(courier.deliverDue()).isEqualTo(2);
-            assertThat(courier.counts()).containsEntry("out", new Counts(2, 1, 0));
+            assertThat(sender.deliverDue()).isEqualTo(2);
+            assertThat(sender.counts()).containsEntry("out", new Counts(2, 1, 0));
         }
     }
 
@@ -71,10 +71,10 @@ class DestinationsTest {
         service.stubFor(post("/in").willReturn(status(202)));
         for (Event event : List.of(Event.TRIGGER, Event.RESOLVE)) {
             Secret key = new Secret("key-at-" + event);
-            try (Courier courier = courier(Messages.destination(
+            try (OutboxSender sender = sender(Messages.destination(
                     "out", DestinationConfig.Type.PAGERDUTY, null, new DestinationConfig.PagerDuty(key, url())))) {
                 add(event);
-                courier.deliverDue();
+                sender.deliverDue();
             }
         }
         assertThat(service.getAllServeEvents())
@@ -134,8 +134,8 @@ class DestinationsTest {
         return "http://127.0.0.1:" + service.port() + "/in";
     }
 
-    private Courier courier(DestinationConfig destination) {
-        return new Courier(database, List.of(destination), Destinations::open, () -> now);
+    private OutboxSender sender(DestinationConfig destination) {
+        return new OutboxSender(database, List.of(destination), Destinations::open, () -> now);
     }
 
     private void add(Event event) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.cost.CostReport;
 import dev.belfry.engine.daemon.Engine;
-import dev.belfry.engine.daemon.history.Archive;
+import dev.belfry.engine.daemon.history.ChartStore;
 import dev.belfry.engine.daemon.history.Point;
 import dev.belfry.engine.daemon.history.Trace;
 import dev.belfry.engine.daemon.view.AlertView;
@@ -45,16 +45,16 @@ class DemoTest {
     }
 
     private static void assertHasAPast(Engine engine) {
-        var archive = new Archive(engine);
+        var chartStore = new ChartStore(engine);
         var views = new Views(engine);
         assertThat(views.status().anyBroken()).isFalse();
         assertThat(views.alerts(Selector.of("*")))
                 .extracting(AlertView::monitor)
                 .contains("load-late", "load-failed", "load-slow", "vendor-file-missing-or-low", "orders-unusual");
-        assertThat(archive.traces("pipelines-fresh", "initech", 0, 9))
+        assertThat(chartStore.traces("pipelines-fresh", "initech", 0, 9))
                 .flatMap(Trace::points)
                 .anyMatch(Point::breach);
-        assertThat(archive.costs().get(0).report().groups().get(0).relativeCost())
+        assertThat(chartStore.costs().get(0).report().groups().get(0).relativeCost())
                 .isGreaterThan(CostReport.HIGH);
     }
 
@@ -67,7 +67,7 @@ class DemoTest {
             engine.inForce().slots().stream()
                     .filter(slot -> slot.schedule().latest(now).equals(now))
                     .forEach(slot -> engine.run(slot, now));
-            engine.courier().deliverDue();
+            engine.sender().deliverDue();
             lines.addAll(ticker.news());
         }
         return lines;

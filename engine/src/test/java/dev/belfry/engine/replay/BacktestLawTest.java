@@ -2,7 +2,7 @@ package dev.belfry.engine.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.engine.alert.Entry;
+import dev.belfry.engine.alert.TimelineEntry;
 import dev.belfry.engine.daemon.Engine;
 import dev.belfry.engine.evaluate.Evaluator;
 import dev.belfry.engine.evaluate.Registry;
@@ -122,7 +122,7 @@ class BacktestLawTest {
         String rules = typed.collect(Collectors.joining("", "monitors:\n", ""));
         List<Monitor> monitors = TestRules.of(config, rules).monitors();
         List<String> verdicts = new ArrayList<>();
-        List<Entry> timeline = daemon(config, rules, monitors, verdicts);
+        List<TimelineEntry> timeline = daemon(config, rules, monitors, verdicts);
         JavaPredicates java = new JavaPredicates(home);
         try (Sources sources = new Sources(config)) {
             Outcome outcome = new Backtest(config, sources, java).run(monitors, List.of(), FROM, TO, at -> {});
@@ -131,16 +131,16 @@ class BacktestLawTest {
             assertThat(outcome.incidents().stream().map(each -> each.monitor() + each.key() + each.opened()))
                     .as(rules)
                     .isNotEmpty()
-                    .containsExactlyInAnyOrderElementsOf(spelled(timeline, Entry.Kind.FIRED));
+                    .containsExactlyInAnyOrderElementsOf(spelled(timeline, TimelineEntry.Kind.FIRED));
             assertThat(outcome.incidents().stream()
                             .filter(each -> each.closed() != null)
                             .map(each -> each.monitor() + each.key() + each.closed()))
                     .as(rules)
-                    .containsExactlyInAnyOrderElementsOf(spelled(timeline, Entry.Kind.RESOLVED));
+                    .containsExactlyInAnyOrderElementsOf(spelled(timeline, TimelineEntry.Kind.RESOLVED));
             assertThat(outcome.pages())
                     .as(rules)
                     .isEqualTo(timeline.stream()
-                            .filter(entry -> entry.kind() == Entry.Kind.TOLD
+                            .filter(entry -> entry.kind() == TimelineEntry.Kind.TOLD
                                     && entry.text().startsWith("trigger"))
                             .map(entry -> List.of(entry.at(), entry.incident(), entry.text()))
                             .distinct()
@@ -151,7 +151,8 @@ class BacktestLawTest {
         }
     }
 
-    private static List<Entry> daemon(Config config, String rules, List<Monitor> monitors, List<String> verdicts) {
+    private static List<TimelineEntry> daemon(
+            Config config, String rules, List<Monitor> monitors, List<String> verdicts) {
         AtomicReference<Instant> now = new AtomicReference<>(FROM);
         try (Engine engine = new Engine(
                 config,
@@ -194,7 +195,7 @@ class BacktestLawTest {
         return verdicts;
     }
 
-    private static List<String> spelled(List<Entry> timeline, Entry.Kind kind) {
+    private static List<String> spelled(List<TimelineEntry> timeline, TimelineEntry.Kind kind) {
         return timeline.stream()
                 .filter(entry -> entry.kind() == kind)
                 .map(entry -> entry.monitor() + entry.key() + entry.at())

@@ -3,7 +3,7 @@ package dev.belfry.engine.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.belfry.engine.alert.Entry;
+import dev.belfry.engine.alert.TimelineEntry;
 import dev.belfry.engine.daemon.Engine;
 import dev.belfry.engine.daemon.TestNode;
 import io.javalin.Javalin;
@@ -72,7 +72,7 @@ class OpenApiTest {
             assertAnswers("get", path, "");
         }
         assertThat(description.at("/components/schemas/Moment/properties/kind/enum"))
-                .isEqualTo(ApiJson.MAPPER.valueToTree(Entry.Kind.values()));
+                .isEqualTo(ApiJson.MAPPER.valueToTree(TimelineEntry.Kind.values()));
     }
 
     private void assertAnswers(String method, String path, String body) throws IOException {

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.belfry.engine.daemon.Engine;
 import dev.belfry.engine.daemon.TestNode;
-import dev.belfry.engine.daemon.history.Archive;
 import dev.belfry.engine.daemon.history.Backfill;
+import dev.belfry.engine.daemon.history.ChartStore;
 import dev.belfry.engine.delivery.Destinations;
 import dev.belfry.engine.web.page.BacktestPage;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ class QueriesTest {
         var node = new TestNode(home, TestNode.DEEP);
         node.close();
         engine = new Engine(node.engine().config(), this::clock, Destinations::open, Engine.Workers.INLINE);
-        queries = new Queries(engine, new Backfill(engine, new Archive(engine)));
+        queries = new Queries(engine, new Backfill(engine, new ChartStore(engine)));
     }
 
     private Instant clock() {

@@ -3,7 +3,7 @@ package dev.belfry.engine.web;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.daemon.TestNode;
-import dev.belfry.engine.daemon.history.Archive;
+import dev.belfry.engine.daemon.history.ChartStore;
 import dev.belfry.engine.daemon.view.AlertView;
 import dev.belfry.engine.daemon.view.Views;
 import java.io.IOException;
@@ -82,7 +82,7 @@ final class Site implements AutoCloseable {
     }
 
     final TestNode node;
-    final Archive archive;
+    final ChartStore chartStore;
     final WebServer server;
 
     Site(Path home, String rules) throws IOException {
@@ -93,8 +93,8 @@ final class Site implements AutoCloseable {
         node = new TestNode(home, rules)
                 .write("belfry.yaml", CONFIG.formatted(token, url))
                 .restart();
-        archive = new Archive(node.engine());
-        server = new WebServer(node.engine(), () -> 0, archive);
+        chartStore = new ChartStore(node.engine());
+        server = new WebServer(node.engine(), () -> 0, chartStore);
     }
 
     String url() {
@@ -104,7 +104,7 @@ final class Site implements AutoCloseable {
     /** Each row is {@code name,depth}. */
     Site after(String... depths) {
         node.depths(depths).minute();
-        archive.flush(1_000);
+        chartStore.flush(1_000);
         return this;
     }
 

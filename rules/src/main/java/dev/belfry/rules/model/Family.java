@@ -9,15 +9,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows the rows, or where to get them
  */
-public record Family(String name, String source, Origin origin, Schedule schedule, Rows rows, Expander expander) {
+public record Family(String name, String source, Origin origin, Schedule schedule, RowSource rows, Expander expander) {
 
     public static final int MAX_ROWS = 100_000;
 
-    public sealed interface Rows {}
+    public sealed interface RowSource {}
 
-    public record Listed(List<Map<String, @Nullable String>> rows) implements Rows {}
+    public record Listed(List<Map<String, @Nullable String>> rows) implements RowSource {}
 
-    public record Queried(String source, String sql) implements Rows {}
+    public record Queried(String source, String sql) implements RowSource {}
 
     /** A row that makes no monitor. It fails only its own instance. */
     public record BadRow(MonitorId id, String cause) {}

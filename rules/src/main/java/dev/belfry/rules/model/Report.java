@@ -19,7 +19,7 @@ public record Report(
     public sealed interface Content {}
 
     /** @param show the columns; empty for all of them */
-    public record Rows(List<String> sources, Which which, List<Named> show) implements Content {}
+    public record RowList(List<String> sources, Which which, List<Named> show) implements Content {}
 
     public record SloOf(String monitor) implements Content {}
 

@@ -5,7 +5,7 @@ import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.Report;
 import dev.belfry.rules.read.config.Audience;
 import dev.belfry.rules.yaml.Located;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Spelling;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -104,17 +104,17 @@ final class CrossChecks {
         if (name == null || report == null || monitor == null) {
             return;
         }
-        Reading reading = new Reading(rule.problems);
+        ReadContext context = new ReadContext(rule.problems);
         if (!monitor.hasSlo && monitor.isSound()) {
-            reading.error(name.at(), name.value() + " has no \"slo\" under \"what\"; name a monitor that has");
+            context.error(name.at(), name.value() + " has no \"slo\" under \"what\"; name a monitor that has");
         }
-        reading.check(
+        context.check(
                 name.at(),
                 () -> new Audience(config.destinations(), monitor.sources)
                         .check(
                                 report.who().stream()
                                         .map(who -> new Located<>(who, name.at()))
                                         .toList(),
-                                reading));
+                                context));
     }
 }

@@ -18,7 +18,7 @@ import dev.belfry.rules.read.template.Overlay;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Node;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Types;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -70,14 +70,14 @@ record RowExpander(
         for (Map<String, @Nullable String> row : rows) {
             List<Problem> own = new ArrayList<>();
             Scope scope = new Scope(filled.params(), row);
-            Reading reading = new Reading(own, scope);
+            ReadContext context = new ReadContext(own, scope);
             Key key = Objects.requireNonNullElse(
-                    reading.attempt(filled.keys().at(), () -> forEach.keyOf(row, rows.get(0))), Key.EMPTY);
-            Monitor monitor = reading.attempt(filled.keys().at(), () -> instance(key, scope, reading, javaToCheck));
+                    context.attempt(filled.keys().at(), () -> forEach.keyOf(row, rows.get(0))), Key.EMPTY);
+            Monitor monitor = context.attempt(filled.keys().at(), () -> instance(key, scope, context, javaToCheck));
             if (monitor != null
                     && own.stream().noneMatch(Problem::isError)
                     && !monitor.equals(monitors.computeIfAbsent(key, same -> monitor))) {
-                reading.error(
+                context.error(
                         filled.keys().at(),
                         "two different rows have the key " + key
                                 + "; remove one, or add a column to the key of for_each");
@@ -100,12 +100,13 @@ record RowExpander(
     }
 
     /** Null if the row is turned off, belongs to another source, or is wrong. */
-    private @Nullable Monitor instance(Key key, Scope scope, Reading reading, Consumer<Located<JavaCode>> javaToCheck) {
+    private @Nullable Monitor instance(
+            Key key, Scope scope, ReadContext context, Consumer<Located<JavaCode>> javaToCheck) {
         Node enabled = filled.keys().get(MonitorKeys.ENABLED.name());
-        if (enabled != null && !Reading.need(Types.BOOLEAN.read(enabled, reading))) {
+        if (enabled != null && !ReadContext.need(Types.BOOLEAN.read(enabled, context))) {
             return null;
         }
-        Fields keys = MonitorKeys.MONITOR.read(filled.keys(), reading);
+        Fields keys = MonitorKeys.MONITOR.read(filled.keys(), context);
         return SourceChoice.sources(keys.need(MonitorKeys.WHICH), reader.config())
                         .contains(source)
                 ? reader.read(draft(keys, scope, javaToCheck), source, key)

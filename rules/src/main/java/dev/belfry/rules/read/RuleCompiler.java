@@ -25,7 +25,7 @@ import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.Node.Mapping;
 import dev.belfry.rules.yaml.Place;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Spelling;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,32 +62,32 @@ final class RuleCompiler {
         if (own.get(MonitorKeys.NAME.name()) instanceof Node.Scalar name) {
             rule.name = new Located<>(name.text(), name.at());
         }
-        new Reading(rule.problems).check(own.at(), () -> read.accept(rule));
+        new ReadContext(rule.problems).check(own.at(), () -> read.accept(rule));
         return rule;
     }
 
     private static Overlay.Filled fill(
             CompiledRule rule, Mapping own, Mapping defaults, Map<String, Template> templates) {
-        Reading reading = new Reading(rule.problems);
+        ReadContext context = new ReadContext(rule.problems);
         Mapping keys = Overlay.onDefaults(own, defaults);
         Node with = keys.get(MonitorKeys.WITH.name());
         if (!(keys.get(MonitorKeys.USE.name()) instanceof Node.Scalar use)) {
             if (own.get(MonitorKeys.WITH.name()) != null && with != null) {
-                reading.error(with.at(), "\"with\" fills the params of a template; add \"use\"");
+                context.error(with.at(), "\"with\" fills the params of a template; add \"use\"");
             }
             return new Overlay.Filled(keys, Map.of());
         }
         rule.template = use.text();
         Template template = Optional.ofNullable(templates.get(use.text()))
                 .or(() -> Packs.template(use.text()))
-                .orElseThrow(() -> reading.fail(
+                .orElseThrow(() -> context.fail(
                         use.at(),
                         Spelling.unknown(
                                 "template or pack",
                                 use.text(),
                                 Stream.concat(templates.keySet().stream(), Packs.names().stream())
                                         .toList())));
-        Overlay.Filled filled = template.fill(with, use.at(), reading);
+        Overlay.Filled filled = template.fill(with, use.at(), context);
         return new Overlay.Filled(
                 Overlay.onDefaults(Overlay.onTemplate(own, filled.keys()), defaults), filled.params());
     }
@@ -95,12 +95,12 @@ final class RuleCompiler {
     private void monitor(CompiledRule rule, Overlay.Filled filled, Origin origin) {
         boolean isFamily = filled.keys().get(MonitorKeys.FOR_EACH.name()) != null;
         Scope scope = new Scope(filled.params(), isFamily ? null : Map.of());
-        Fields keys = MonitorKeys.MONITOR.read(filled.keys(), new Reading(rule.problems, scope));
+        Fields keys = MonitorKeys.MONITOR.read(filled.keys(), new ReadContext(rule.problems, scope));
         rule.dependsOn.addAll(keys.validOr(LifecycleReader.DEPENDS_ON, List.of()));
         Fields what = keys.ifValid(MonitorKeys.WHAT);
         rule.hasSlo = what != null && what.has(CriterionKeys.SLO);
         Stream.of(MonitorKeys.WHICH, MonitorKeys.WHAT, MonitorKeys.WHO)
-                .forEach(field -> keys.reading().check(keys.at(), () -> keys.need(field)));
+                .forEach(field -> keys.context().check(keys.at(), () -> keys.need(field)));
 
         Fields which = keys.need(MonitorKeys.WHICH);
         boolean rowsNameSources =
@@ -125,7 +125,7 @@ final class RuleCompiler {
 
     /** If they are wrong, an unrestricted source stands in, so that the monitor's other mistakes are found too. */
     private List<SourceConfig> sources(Fields which) {
-        List<SourceConfig> named = which.reading().attempt(which.at(), () -> SourceChoice.sources(which, config));
+        List<SourceConfig> named = which.context().attempt(which.at(), () -> SourceChoice.sources(which, config));
         return named != null
                 ? named
                 : config.readableSources().stream()
@@ -142,8 +142,8 @@ final class RuleCompiler {
             SourceConfig source,
             boolean sourceIsFixed) {
         Scope withoutRow = new Scope(filled.params(), Map.of());
-        Fields written =
-                Reading.need(ForEach.SHAPE.type().read(keys.need(MonitorKeys.FOR_EACH), new Reading(rule.problems)));
+        Fields written = ReadContext.need(
+                ForEach.SHAPE.type().read(keys.need(MonitorKeys.FOR_EACH), new ReadContext(rule.problems)));
         ForEach forEach = ForEach.read(written, sourceIsFixed ? source : null, config, withoutRow);
         RowExpander expander =
                 new RowExpander(keys.need(MonitorKeys.NAME), source, filled, origin, forEach, monitors, java);
@@ -153,7 +153,7 @@ final class RuleCompiler {
         if (forEach.rows() instanceof Family.Listed listed && rule.isSound()) {
             tryRows(rule, expander, listed, written.at());
         }
-        Schedule schedule = keys.reading().attempt(keys.at(), () -> timing.ofMonitor(keys));
+        Schedule schedule = keys.context().attempt(keys.at(), () -> timing.ofMonitor(keys));
         rule.families.add(new Family(
                 expander.name(),
                 source.name(),
@@ -179,7 +179,7 @@ final class RuleCompiler {
 
     private void report(CompiledRule rule, Mapping own, Origin origin) {
         rule.isReport = true;
-        Fields keys = ReportReader.SHAPE.read(own, new Reading(rule.problems, Scope.NONE));
+        Fields keys = ReportReader.SHAPE.read(own, new ReadContext(rule.problems, Scope.NONE));
         Report report = new ReportReader(config, timing).read(keys, origin);
         rule.reportsOn = keys.attempt(ReportReader.SLO, name -> new Located<>(name, keys.at(ReportReader.SLO)));
         rule.report = keys.or(MonitorKeys.ENABLED, true) ? report : null;

@@ -12,7 +12,7 @@ import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.Node.Mapping;
 import dev.belfry.rules.yaml.Place;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Shape;
 import dev.belfry.rules.yaml.Type;
 import dev.belfry.rules.yaml.Types;
@@ -48,19 +48,19 @@ final class RuleFile {
     RuleFile(String path, String text) {
         this.path = path;
         this.text = text;
-        Reading reading = new Reading(problems);
+        ReadContext context = new ReadContext(problems);
         Mapping empty = new Mapping(Place.startOf(path), List.of(), 1);
-        document = new Document(path, text, reading);
+        document = new Document(path, text, context);
         Fields file = SHAPE.read(
                 Objects.requireNonNullElse(
-                        Types.MAPPING.read(Objects.requireNonNullElse(document.root(), empty), reading), empty),
-                reading);
+                        Types.MAPPING.read(Objects.requireNonNullElse(document.root(), empty), context), empty),
+                context);
         monitors = maps(file, MONITORS);
         reports = maps(file, REPORTS);
-        defaults = Objects.requireNonNullElse(file.attempt(DEFAULTS, node -> Types.MAPPING.read(node, reading)), empty);
-        MonitorKeys.DEFAULTS.read(defaults, reading.resolving(Scope.UNKNOWN));
+        defaults = Objects.requireNonNullElse(file.attempt(DEFAULTS, node -> Types.MAPPING.read(node, context)), empty);
+        MonitorKeys.DEFAULTS.read(defaults, context.resolving(Scope.UNKNOWN));
         for (Mapping template : maps(file, TEMPLATES)) {
-            reading.check(template.at(), () -> templates.add(Template.read(template, reading)));
+            context.check(template.at(), () -> templates.add(Template.read(template, context)));
         }
     }
 
@@ -79,7 +79,7 @@ final class RuleFile {
 
     private static List<Mapping> maps(Fields file, Field<List<Node>> section) {
         return file.validOr(section, List.of()).stream()
-                .flatMap(node -> Stream.ofNullable(Types.MAPPING.read(node, file.reading())))
+                .flatMap(node -> Stream.ofNullable(Types.MAPPING.read(node, file.context())))
                 .toList();
     }
 }

@@ -40,7 +40,7 @@ public final class Document {
 
     private final String file;
     private final List<String> lines;
-    private final Reading reading;
+    private final ReadContext context;
     private final Parser parser;
     private final Map<String, Anchored> anchors = new HashMap<>();
     private final @Nullable Node root;
@@ -48,14 +48,14 @@ public final class Document {
     private int lastLine;
 
     /** Mistakes go to the reading. */
-    public Document(String file, String text, Reading reading) {
+    public Document(String file, String text, ReadContext context) {
         this.file = file;
         this.lines = text.lines().limit(MAX_LINES + 1).toList();
-        this.reading = reading;
+        this.context = context;
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Integer.MAX_VALUE);
         this.parser = new ParserImpl(new StreamReader(text), options);
-        this.root = reading.attempt(Place.startOf(file), this::parse);
+        this.root = context.attempt(Place.startOf(file), this::parse);
     }
 
     /** Null if the text is not YAML. A file that holds nothing is an empty map. */
@@ -73,12 +73,12 @@ public final class Document {
 
     private void requireReadableSize() {
         if (lines.size() > MAX_LINES) {
-            throw reading.fail(Place.startOf(file), "the file has more than 1,000,000 lines; split it");
+            throw context.fail(Place.startOf(file), "the file has more than 1,000,000 lines; split it");
         }
         for (int i = 0; i < lines.size(); i++) {
             // The scanner's time grows with the square of a value's length.
             if (lines.get(i).length() > MAX_LINE) {
-                throw reading.fail(
+                throw context.fail(
                         new Place(file, i + 1, 1), "the line is longer than 1,000,000 characters; break it up");
             }
         }
@@ -91,13 +91,13 @@ public final class Document {
         } catch (MarkedYAMLException e) {
             Place at = place(e.getProblemMark());
             Place start = e.getContextMark() == null ? at : place(e.getContextMark());
-            throw reading.fail(SyntaxErrors.explain(e.getProblem(), at, start, this::line));
+            throw context.fail(SyntaxErrors.explain(e.getProblem(), at, start, this::line));
         } catch (ReaderException e) {
-            throw reading.fail(
+            throw context.fail(
                     placeOf(e.getCodePoint()),
                     "the character U+%04X is not allowed in YAML; remove it".formatted(e.getCodePoint()));
         } catch (YAMLException e) {
-            throw reading.fail(new Place(file, Math.max(1, lastLine), 1), "this is not valid YAML");
+            throw context.fail(new Place(file, Math.max(1, lastLine), 1), "this is not valid YAML");
         }
     }
 
@@ -110,7 +110,7 @@ public final class Document {
             parser.getEvent();
             if (!(node instanceof Scalar scalar && scalar.isMissing())) {
                 if (found != null) {
-                    throw reading.fail(start, "a second document starts here; remove the \"---\", or use another file");
+                    throw context.fail(start, "a second document starts here; remove the \"---\", or use another file");
                 }
                 found = node;
             }
@@ -122,7 +122,7 @@ public final class Document {
         NodeEvent event = (NodeEvent) parser.getEvent();
         Place at = place(event.getStartMark());
         if (depth > MAX_DEPTH) {
-            throw reading.fail(at, "lists and maps nest more than " + MAX_DEPTH + " deep");
+            throw context.fail(at, "lists and maps nest more than " + MAX_DEPTH + " deep");
         }
         if (event instanceof AliasEvent) {
             return aliased(event.getAnchor(), at);
@@ -131,7 +131,7 @@ public final class Document {
         count(1, at);
         String tag = event instanceof ScalarEvent scalar ? scalar.getTag() : ((CollectionStartEvent) event).getTag();
         if (tag != null && !tag.equals("tag:yaml.org,2002:str")) {
-            throw reading.fail(at, SyntaxErrors.quoteBecauseOf('!'));
+            throw context.fail(at, SyntaxErrors.quoteBecauseOf('!'));
         }
         Node node = event instanceof ScalarEvent scalar
                 ? scalar(scalar, at, depth)
@@ -145,7 +145,7 @@ public final class Document {
     private Node aliased(String anchor, Place at) {
         Anchored anchored = anchors.get(anchor);
         if (anchored == null) {
-            throw reading.fail(at, SyntaxErrors.quoteBecauseOf('*'));
+            throw context.fail(at, SyntaxErrors.quoteBecauseOf('*'));
         }
         count(anchored.size(), at);
         lastLine = at.line();
@@ -155,7 +155,7 @@ public final class Document {
     private void count(int more, Place at) {
         nodes += more;
         if (nodes > MAX_NODES) {
-            throw reading.fail(
+            throw context.fail(
                     at, "the file holds more than 1,000,000 values, counting each use of an alias; split it");
         }
     }
@@ -165,11 +165,11 @@ public final class Document {
         lastLine = end.getLine() + (end.getColumn() == 0 ? 0 : 1);
         Scalar scalar = new Scalar(at, unfolded(event), event.isPlain());
         if (scalar.isMissing() && depth > 0 && SyntaxErrors.isCutOffByHash(line(at), at)) {
-            throw reading.fail(at, SyntaxErrors.HASH);
+            throw context.fail(at, SyntaxErrors.HASH);
         }
         if (event.isPlain() && event.getValue().indexOf('\u00A0') >= 0) {
             SyntaxErrors.noBreakSpace(event.getValue(), at).ifPresent(problem -> {
-                throw reading.fail(problem);
+                throw context.fail(problem);
             });
         }
         return scalar;
@@ -213,7 +213,7 @@ public final class Document {
             Node key = node(depth + 1);
             Node value = node(depth + 1);
             if (!(key instanceof Scalar name)) {
-                throw reading.fail(key.at(), "a key must be plain text; if this is a value, put quotes around it");
+                throw context.fail(key.at(), "a key must be plain text; if this is a value, put quotes around it");
             }
             if (name.plain() && name.text().equals("<<")) {
                 merged.addAll(value.asList());
@@ -221,7 +221,7 @@ public final class Document {
             }
             Entry first = entries.putIfAbsent(name.text().toLowerCase(Locale.ROOT), new Entry(name, value));
             if (first != null) {
-                reading.error(
+                context.error(
                         name.at(),
                         "\"" + name.text() + "\" is already set on line "
                                 + first.key().at().line() + "; keep one of the two");
@@ -234,7 +234,7 @@ public final class Document {
 
     private void merge(Node other, Map<String, Entry> entries) {
         if (!(other instanceof Mapping mapping)) {
-            throw reading.fail(other.at(), "\"<<\" takes a map or the alias of one");
+            throw context.fail(other.at(), "\"<<\" takes a map or the alias of one");
         }
         mapping.entries()
                 .forEach(entry -> entries.putIfAbsent(entry.key().text().toLowerCase(Locale.ROOT), entry));

@@ -11,22 +11,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A map that was read by its {@link Shape}. Asking for a value that is wrong, or not known yet, gives up on the current
- * {@link Reading#attempt}, so that one mistake does not cause reports of others.
+ * {@link ReadContext#attempt}, so that one mistake does not cause reports of others.
  */
 public final class Fields {
     private record Slot(Place at, @Nullable Object value) {}
 
     private final Node.Mapping node;
-    private final Reading reading;
+    private final ReadContext context;
     private final Map<String, Slot> slots = new HashMap<>();
 
-    Fields(Node.Mapping node, Reading reading) {
+    Fields(Node.Mapping node, ReadContext context) {
         this.node = node;
-        this.reading = reading;
+        this.context = context;
     }
 
-    public Reading reading() {
-        return reading;
+    public ReadContext context() {
+        return context;
     }
 
     public Place at() {
@@ -45,7 +45,7 @@ public final class Fields {
 
     /** Null if the key is absent. */
     public <T> @Nullable T get(Field<T> field) {
-        return has(field) ? Reading.need(ifValid(field)) : null;
+        return has(field) ? ReadContext.need(ifValid(field)) : null;
     }
 
     public <T> T or(Field<T> field, T fallback) {
@@ -56,7 +56,7 @@ public final class Fields {
         if (!has(field)) {
             reportMissing(field);
         }
-        return Reading.need(ifValid(field));
+        return ReadContext.need(ifValid(field));
     }
 
     /** Null if the key is absent, wrong or not known yet. */
@@ -73,14 +73,14 @@ public final class Fields {
     /** Builds something from a key's value. Null if the key is absent or the step gives up. */
     public <T, R> @Nullable R attempt(Field<T> field, Function<T, @Nullable R> step) {
         T value = ifValid(field);
-        return value == null ? null : reading.attempt(at(field), () -> step.apply(value));
+        return value == null ? null : context.attempt(at(field), () -> step.apply(value));
     }
 
     /** The one of these keys that is there. */
     public Field<?> oneOf(Field<?>... choices) {
         List<Field<?>> present = Arrays.stream(choices).filter(this::has).toList();
         if (present.isEmpty()) {
-            throw reading.fail(
+            throw context.fail(
                     at(),
                     "one of these is missing: "
                             + Arrays.stream(choices).map(Field::name).collect(Collectors.joining(", ")));
@@ -92,11 +92,11 @@ public final class Fields {
     }
 
     public void error(Field<?> field, String cause) {
-        reading.error(at(field), cause);
+        context.error(at(field), cause);
     }
 
-    public Reading.Abandoned fail(Field<?> field, String cause) {
-        return reading.fail(at(field), cause);
+    public ReadContext.Abandoned fail(Field<?> field, String cause) {
+        return context.fail(at(field), cause);
     }
 
     void put(Field<?> field, Place at, @Nullable Object value) {
@@ -104,7 +104,7 @@ public final class Fields {
     }
 
     void reportMissing(Field<?> field) {
-        reading.error(at(), field + " is missing (" + field.help() + ")");
+        context.error(at(), field + " is missing (" + field.help() + ")");
         put(field, at(), null);
     }
 }

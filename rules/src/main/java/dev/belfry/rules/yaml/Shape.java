@@ -33,17 +33,17 @@ public final class Shape {
     }
 
     public Type<Fields> type() {
-        return new Type<>((node, reading) -> read(Types.MAPPING.parser().apply(node, reading), reading), this::schema);
+        return new Type<>((node, context) -> read(Types.MAPPING.parser().apply(node, context), context), this::schema);
     }
 
-    public Fields read(Node.Mapping mapping, Reading reading) {
-        Fields read = new Fields(mapping, reading);
+    public Fields read(Node.Mapping mapping, ReadContext context) {
+        Fields read = new Fields(mapping, context);
         for (Node.Entry entry : mapping.entries()) {
             Field<?> field = fields.get(entry.key().text().toLowerCase(Locale.ROOT));
             if (field == null) {
                 reportUnknown(entry, read);
             } else {
-                read.put(field, entry.value().at(), field.type().read(entry.value(), reading));
+                read.put(field, entry.value().at(), field.type().read(entry.value(), context));
             }
         }
         for (Field<?> field : fields.values()) {
@@ -60,7 +60,7 @@ public final class Shape {
         if (entry.value() instanceof Node.Scalar value
                 && value.isMissing()
                 && value.at().column() <= at.column() + key.length()) {
-            read.reading()
+            read.context()
                     .error(at, "expected \"key: value\"; inside { }, put quotes around a value that holds a comma");
             return;
         }
@@ -68,7 +68,7 @@ public final class Shape {
                 .filter(field -> field.type().schema().get().get("properties") instanceof Map<?, ?> keys
                         && keys.containsKey(key))
                 .findFirst();
-        read.reading()
+        read.context()
                 .error(
                         at,
                         parent.map(field -> "\"" + key + "\" belongs under " + field)

@@ -13,15 +13,15 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** How a value is read, and the JSON Schema that tells an editor the same. */
-public record Type<T>(BiFunction<Node, Reading, T> parser, Supplier<Map<String, Object>> schema) {
+public record Type<T>(BiFunction<Node, ReadContext, T> parser, Supplier<Map<String, Object>> schema) {
     /** Null if the value is wrong, which is then reported, or not known yet. */
-    public @Nullable T read(Node node, Reading reading) {
-        return reading.attempt(node.at(), () -> parser.apply(node, reading));
+    public @Nullable T read(Node node, ReadContext context) {
+        return context.attempt(node.at(), () -> parser.apply(node, context));
     }
 
     /** @param convert throws an {@link IllegalArgumentException} that says what is wrong */
     public <R> Type<R> map(Function<T, R> convert) {
-        return new Type<>((node, reading) -> convert.apply(parser.apply(node, reading)), schema);
+        return new Type<>((node, context) -> convert.apply(parser.apply(node, context)), schema);
     }
 
     public Type<T> where(Predicate<T> holds, String otherwise) {
@@ -34,7 +34,7 @@ public record Type<T>(BiFunction<Node, Reading, T> parser, Supplier<Map<String, 
     }
 
     public Type<Located<T>> located() {
-        return new Type<>((node, reading) -> new Located<>(parser.apply(node, reading), node.at()), schema);
+        return new Type<>((node, context) -> new Located<>(parser.apply(node, context), node.at()), schema);
     }
 
     /** The same type, with one more keyword in its schema. */
@@ -49,17 +49,17 @@ public record Type<T>(BiFunction<Node, Reading, T> parser, Supplier<Map<String, 
     /** A list, for which a single item may stand. */
     public Type<List<T>> list() {
         return new Type<>(
-                (node, reading) -> Reading.each(node.asList(), item -> read(item, reading)),
+                (node, context) -> ReadContext.each(node.asList(), item -> read(item, context)),
                 () -> Types.anyOf(Map.of("type", "array", "items", schema.get()), schema.get()));
     }
 
     /** A map from names of the user's choice, in their order. */
     public Type<Map<String, T>> byName() {
         return new Type<>(
-                (node, reading) -> {
+                (node, context) -> {
                     Map<String, T> values = new LinkedHashMap<>();
-                    Reading.each(Types.MAPPING.parser().apply(node, reading).entries(), entry -> {
-                        T value = read(entry.value(), reading);
+                    ReadContext.each(Types.MAPPING.parser().apply(node, context).entries(), entry -> {
+                        T value = read(entry.value(), context);
                         return value == null
                                 ? null
                                 : values.computeIfAbsent(
@@ -73,22 +73,22 @@ public record Type<T>(BiFunction<Node, Reading, T> parser, Supplier<Map<String, 
     /** This type, or the other where a map is written. */
     public Type<T> orMap(Type<T> other) {
         return new Type<>(
-                (node, reading) -> (node instanceof Node.Mapping ? other : this).parser.apply(node, reading),
+                (node, context) -> (node instanceof Node.Mapping ? other : this).parser.apply(node, context),
                 () -> Types.anyOf(schema.get(), other.schema.get()));
     }
 
     /** This type, or a word that stands for no value. */
     public Type<Optional<T>> orWord(String word) {
         return new Type<>(
-                (node, reading) -> node instanceof Node.Scalar scalar
-                                && reading.text(scalar).strip().equalsIgnoreCase(word)
+                (node, context) -> node instanceof Node.Scalar scalar
+                                && context.text(scalar).strip().equalsIgnoreCase(word)
                         ? Optional.empty()
-                        : Optional.of(parser.apply(node, reading)),
+                        : Optional.of(parser.apply(node, context)),
                 () -> Types.anyOf(schema.get(), Map.of("const", word)));
     }
 
     /** The node itself, to be read later as this type. */
     public Type<Node> later() {
-        return new Type<>((node, reading) -> node, schema);
+        return new Type<>((node, context) -> node, schema);
     }
 }

@@ -20,16 +20,16 @@ import java.util.regex.Pattern;
 /** The types of single values. */
 public final class Types {
     /** Anything at all. */
-    public static final Type<Node> ANY = new Type<>((node, reading) -> node, Map::of);
+    public static final Type<Node> ANY = new Type<>((node, context) -> node, Map::of);
 
     public static final Type<Node.Mapping> MAPPING = new Type<>(Types::mapping, () -> Map.of("type", "object"));
 
     /** Text as it was typed, variables and all. */
     public static final Type<Node.Scalar> RAW =
-            new Type<>((node, reading) -> scalar(node), () -> Map.of("type", List.of("string", "number", "boolean")));
+            new Type<>((node, context) -> scalar(node), () -> Map.of("type", List.of("string", "number", "boolean")));
 
     /** Text with its variables filled, which may be empty. */
-    public static final Type<String> ANY_TEXT = new Type<>((node, reading) -> reading.text(scalar(node)), RAW.schema());
+    public static final Type<String> ANY_TEXT = new Type<>((node, context) -> context.text(scalar(node)), RAW.schema());
 
     public static final Type<String> TEXT =
             ANY_TEXT.map(String::strip).where(text -> !text.isEmpty(), "the value is empty");
@@ -42,9 +42,9 @@ public final class Types {
 
     /** A value in a row, in which a bare {@code null}, {@code ~} or nothing is NULL. */
     public static final Type<Optional<String>> CELL = new Type<>(
-            (node, reading) -> node instanceof Node.Scalar scalar && scalar.isNull()
+            (node, context) -> node instanceof Node.Scalar scalar && scalar.isNull()
                     ? Optional.empty()
-                    : Optional.of(ANY_TEXT.parser().apply(node, reading)),
+                    : Optional.of(ANY_TEXT.parser().apply(node, context)),
             () -> Map.of("type", List.of("string", "number", "boolean", "null")));
 
     public static final Type<Boolean> BOOLEAN = TEXT.map(Types::bool).described("type", "boolean");
@@ -134,12 +134,12 @@ public final class Types {
         return scalar;
     }
 
-    private static Node.Mapping mapping(Node node, Reading reading) {
+    private static Node.Mapping mapping(Node node, ReadContext context) {
         if (node instanceof Node.Mapping mapping) {
             return mapping;
         }
         boolean empty =
-                node instanceof Node.Scalar scalar && reading.text(scalar).isEmpty();
+                node instanceof Node.Scalar scalar && context.text(scalar).isEmpty();
         throw new IllegalArgumentException(
                 empty
                         ? "nothing follows here; add what is missing, or remove the key"

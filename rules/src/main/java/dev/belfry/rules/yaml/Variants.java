@@ -31,14 +31,15 @@ public final class Variants {
                                 .toList()));
     }
 
-    private Variant read(Node node, Reading reading) {
-        Node.Mapping mapping = Types.MAPPING.parser().apply(node, reading);
+    private Variant read(Node node, ReadContext context) {
+        Node.Mapping mapping = Types.MAPPING.parser().apply(node, context);
         Node typed = mapping.get(KEY);
         if (typed == null) {
             throw new IllegalArgumentException(
                     "\"type\" is missing; choose from " + String.join(", ", shapes.keySet()));
         }
-        String type = Reading.need(Types.keyword(shapes.keySet()).read(typed, reading.resolving(Node.Scalar::text)));
-        return new Variant(type, Objects.requireNonNull(shapes.get(type)).read(mapping, reading));
+        String type =
+                ReadContext.need(Types.keyword(shapes.keySet()).read(typed, context.resolving(Node.Scalar::text)));
+        return new Variant(type, Objects.requireNonNull(shapes.get(type)).read(mapping, context));
     }
 }

@@ -212,7 +212,7 @@ class RuleReaderTest {
         assertThat(reports.get(0).content()).isEqualTo(new Report.SloOf("fresh"));
         assertThat(reports.get(1).content())
                 .isEqualTo(new Report.Cost(List.of("prod-us", "prod-eu"), null, List.of("user_name", "role_name")));
-        assertThat(((Report.Rows) reports.get(2).content()).show()).containsExactly(new Named("id", "\"id\""));
+        assertThat(((Report.RowList) reports.get(2).content()).show()).containsExactly(new Named("id", "\"id\""));
     }
 
     @Test

@@ -92,14 +92,14 @@ public final class BacktestCommand implements Subcommand {
         Outcome outcome = CommandException.orBadUsage(
                 () -> backtest.run(monitors, parents, from, to, new Progress(context.clock(), from, to, note)));
         outcome.caveats().forEach(caveat -> note.accept("note: " + caveat));
-        Alike.among(outcome.errors(), Outcome.Trouble::monitor, Outcome.Trouble::cause)
+        SameFailures.among(outcome.errors(), Outcome.Trouble::monitor, Outcome.Trouble::cause)
                 .forEach(alike -> fail(note, describe(alike.first()) + alike.remark()));
         return outcome;
     }
 
     private List<Monitor> expand(Context context, RuleSet rules, Consumer<String> note) {
         Instances instances = Instances.of(rules, context.sources());
-        Alike.once(instances.faults()).forEach(fault -> fail(note, fault.toString()));
+        SameFailures.once(instances.faults()).forEach(fault -> fail(note, fault.toString()));
         return instances.monitors();
     }
 

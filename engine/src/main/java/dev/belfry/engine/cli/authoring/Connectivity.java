@@ -34,7 +34,7 @@ final class Connectivity {
                         .toList(),
                 List.of());
         List<Problem> problems = new ArrayList<>();
-        Alike.once(OneRun.verify(reachable, context.sources(), context.javaPredicates(), context.now()))
+        SameFailures.once(OneRun.verify(reachable, context.sources(), context.javaPredicates(), context.now()))
                 .forEach(fault -> problems.add(at(fault.origin(), fault.toString())));
         if (dead.isEmpty()) {
             problems.addAll(ofReports(context, rules));

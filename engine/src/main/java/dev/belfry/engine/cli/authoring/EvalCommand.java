@@ -54,7 +54,7 @@ public final class EvalCommand implements Subcommand {
                 .forEach(judged -> judged.verdicts().stream()
                         .sorted(Comparator.comparing(verdict -> verdict.key().toString()))
                         .forEach(verdict -> results.add(result(judged.monitor().id(), verdict))));
-        (context.json() ? run.faults() : Alike.once(oncePerDeadSource(run.faults())))
+        (context.json() ? run.faults() : SameFailures.once(oncePerDeadSource(run.faults())))
                 .forEach(fault -> results.add(result(context, fault)));
 
         long errors = results.stream()

@@ -13,7 +13,7 @@ final class PlanText {
     private PlanText() {}
 
     static void print(SourcePlan plan, Terminal terminal) {
-        for (SourcePlan.Line line : plan.statements()) {
+        for (SourcePlan.PlannedStatement line : plan.statements()) {
             String when = line.perDay() == null
                     ? "now and then, to look back"
                     : line.schedule() + ", " + Numbers.format(line.perDay()) + " a day";

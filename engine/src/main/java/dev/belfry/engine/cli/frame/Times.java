@@ -1,6 +1,6 @@
 package dev.belfry.engine.cli.frame;
 
-import dev.belfry.engine.replay.Moments;
+import dev.belfry.engine.replay.ReplayTimes;
 import dev.belfry.rules.model.Durations;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -15,7 +15,7 @@ public final class Times {
     /** Written as in a rule test, where {@code -2h} counts from now. Without an offset it is UTC. */
     public static Instant instant(String text, Instant now) {
         try {
-            return Moments.instant(Moments.parse(text.strip(), now));
+            return ReplayTimes.instant(ReplayTimes.parse(text.strip(), now));
         } catch (IllegalArgumentException e) {
             throw notA("time", text, "2024-03-01T10:00:00Z, or as -2h or +2h from now");
         }
@@ -38,7 +38,7 @@ public final class Times {
     }
 
     static boolean isDuration(String text) {
-        return Moments.isBareDistance(text.strip());
+        return ReplayTimes.isBareDistance(text.strip());
     }
 
     private static TypeConversionException notA(String kind, String text, String example) {

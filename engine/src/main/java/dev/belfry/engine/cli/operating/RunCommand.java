@@ -87,7 +87,7 @@ public final class RunCommand implements Subcommand {
                     }
                     LOG.info("keeping the configuration, and reading the rule files again");
                     daemon.reload();
-                } else if (daemon.engine().pulse().stall().isEmpty()) {
+                } else if (daemon.engine().health().stall().isEmpty()) {
                     systemd.alive();
                 }
             }

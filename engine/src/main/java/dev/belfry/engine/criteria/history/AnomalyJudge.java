@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code anomaly}: the {@link Detector}'s findings as verdicts. */
 final class AnomalyJudge implements Judge {
-    private static final int FEWEST_LESSONS = 5;
+    private static final int FEWEST_TRAINING_VALUES = 5;
 
     private final JudgedKey subject;
     private final Criterion.Anomaly anomaly;
@@ -31,7 +31,7 @@ final class AnomalyJudge implements Judge {
         if (value == null) {
             return subject.valueless(period);
         }
-        if (period - subject.series().birth() < detector.warmUp() || !hasLessons(period)) {
+        if (period - subject.series().birth() < detector.warmUp() || !hasTrainingValues(period)) {
             return subject.learning(
                     period, Durations.format(anomaly.per().multipliedBy(detector.warmUp())) + " of history");
         }
@@ -42,14 +42,14 @@ final class AnomalyJudge implements Judge {
         return subject.judged(finding.isUnusual(), value, () -> evidence(period, value, finding));
     }
 
-    private boolean hasLessons(int period) {
+    private boolean hasTrainingValues(int period) {
         NumberedPeriods timeline = subject.timeline();
         int first = timeline.firstOf(Math.max(0, timeline.dayOf(period) - NumberedPeriods.LATELY));
-        int lessons = 0;
-        for (int i = period - 1; i >= first && lessons < FEWEST_LESSONS; i--) {
-            lessons += subject.series().lesson(i) == null ? 0 : 1;
+        int trainingValues = 0;
+        for (int i = period - 1; i >= first && trainingValues < FEWEST_TRAINING_VALUES; i--) {
+            trainingValues += subject.series().trainingValue(i) == null ? 0 : 1;
         }
-        return lessons == FEWEST_LESSONS;
+        return trainingValues == FEWEST_TRAINING_VALUES;
     }
 
     private Evidence evidence(int period, BigDecimal value, Detector.Finding finding) {

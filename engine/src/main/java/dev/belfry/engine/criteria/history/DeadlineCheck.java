@@ -1,8 +1,8 @@
 package dev.belfry.engine.criteria.history;
 
+import dev.belfry.engine.criteria.EvaluationContext;
 import dev.belfry.engine.criteria.Inquiry;
 import dev.belfry.engine.criteria.Need;
-import dev.belfry.engine.criteria.Occasion;
 import dev.belfry.engine.criteria.Span;
 import dev.belfry.engine.criteria.history.series.Days;
 import dev.belfry.engine.support.Words;
@@ -28,24 +28,24 @@ import org.jspecify.annotations.Nullable;
 /** {@code deadline}: a breach while no row has come since the midnight before the last deadline that has passed. */
 public final class DeadlineCheck {
     private final LocalTime time;
-    private final Occasion occasion;
+    private final EvaluationContext context;
     private final ZoneId zone;
     private final LocalDate today;
     private final LocalDate due;
 
-    private DeadlineCheck(Criterion.Deadline deadline, Occasion occasion) {
+    private DeadlineCheck(Criterion.Deadline deadline, EvaluationContext context) {
         this.time = deadline.time();
-        this.occasion = occasion;
-        this.zone = occasion.monitor().timezone();
-        this.today = LocalDate.ofInstant(occasion.at(), zone);
-        Instant settled = occasion.at().minus(occasion.which().lag());
+        this.context = context;
+        this.zone = context.monitor().timezone();
+        this.today = LocalDate.ofInstant(context.at(), zone);
+        Instant settled = context.at().minus(context.which().lag());
         LocalDate day = LocalDate.ofInstant(settled, zone);
         this.due =
-                Days.latest(occasion.monitor().calendar(), settled.isBefore(deadlineOf(day)) ? day.minusDays(1) : day);
+                Days.latest(context.monitor().calendar(), settled.isBefore(deadlineOf(day)) ? day.minusDays(1) : day);
     }
 
-    public static Inquiry<List<Evaluation>> inquire(Criterion.Deadline deadline, Occasion occasion) {
-        return new DeadlineCheck(deadline, occasion).inquire();
+    public static Inquiry<List<Evaluation>> inquire(Criterion.Deadline deadline, EvaluationContext context) {
+        return new DeadlineCheck(deadline, context).inquire();
     }
 
     /** A time that the clocks skip is due as the gap ends. */
@@ -58,13 +58,13 @@ public final class DeadlineCheck {
 
     private Inquiry<List<Evaluation>> inquire() {
         Instant midnight = Days.start(today, zone);
-        return Inquiry.ask(new Need.Aggregate(occasion.monitor(), Span.through(midnight, occasion.at()), "count(*)"))
+        return Inquiry.ask(new Need.Aggregate(context.monitor(), Span.through(midnight, context.at()), "count(*)"))
                 .map(DeadlineCheck::positive)
                 .then(counts -> sinceDue(midnight).then(earlier -> {
                     Set<Key> delivered = new LinkedHashSet<>(counts.keySet());
                     delivered.addAll(earlier);
                     return HistoryKeys.before(
-                                    Days.start(due, zone), occasion, delivered, key -> !delivered.contains(key))
+                                    Days.start(due, zone), context, delivered, key -> !delivered.contains(key))
                             .then(known -> judge(counts, delivered, known));
                 }));
     }
@@ -73,7 +73,7 @@ public final class DeadlineCheck {
     private Inquiry<Set<Key>> sinceDue(Instant midnight) {
         return due.equals(today)
                 ? Inquiry.done(Set.of())
-                : Inquiry.ask(new Need.Newest(occasion.monitor(), new Span(Days.start(due, zone), midnight)))
+                : Inquiry.ask(new Need.Newest(context.monitor(), new Span(Days.start(due, zone), midnight)))
                         .map(Map::keySet);
     }
 
@@ -90,7 +90,7 @@ public final class DeadlineCheck {
                         ? met(key, counts.getOrDefault(key, 0L))
                         : missed(key, known.lastSeen().get(key)))
                 .toList();
-        return known.judged(occasion, verdicts);
+        return known.judged(context, verdicts);
     }
 
     private Verdict met(Key key, long rows) {
@@ -99,7 +99,7 @@ public final class DeadlineCheck {
     }
 
     private Verdict missed(Key key, @Nullable Instant newest) {
-        return new Verdict(key, Verdict.Status.BREACH, occasion.monitor().severity(), BigDecimal.ZERO, () -> {
+        return new Verdict(key, Verdict.Status.BREACH, context.monitor().severity(), BigDecimal.ZERO, () -> {
             String last = newest == null ? "there is no row at all" : "the last came at " + Words.time(newest, zone);
             return evidence("a row was due by " + Words.time(deadlineOf(due), zone) + "; " + last, 0);
         });

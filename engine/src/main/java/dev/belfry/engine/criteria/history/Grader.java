@@ -16,7 +16,7 @@ final class Grader {
 
     // Running totals before each period, which make any span's mean one subtraction.
     private final BigDecimal[] sums;
-    private final int[] lessons;
+    private final int[] trainingValues;
     private final int[] live;
 
     Grader(Series series, Baseline baseline) {
@@ -24,13 +24,13 @@ final class Grader {
         this.baseline = baseline;
         int size = series.timeline().size();
         sums = new BigDecimal[size + 1];
-        lessons = new int[size + 1];
+        trainingValues = new int[size + 1];
         live = new int[size + 1];
         sums[0] = BigDecimal.ZERO;
         for (int i = 0; i < size; i++) {
-            BigDecimal lesson = series.lesson(i);
-            sums[i + 1] = lesson == null ? sums[i] : sums[i].add(lesson);
-            lessons[i + 1] = lessons[i] + (lesson == null ? 0 : 1);
+            BigDecimal trainingValue = series.trainingValue(i);
+            sums[i + 1] = trainingValue == null ? sums[i] : sums[i].add(trainingValue);
+            trainingValues[i + 1] = trainingValues[i] + (trainingValue == null ? 0 : 1);
             live[i + 1] = live[i] + (series.isLive(i) ? 1 : 0);
         }
     }
@@ -43,8 +43,8 @@ final class Grader {
         }
         BigDecimal value = series.value(period);
         int first = first(period);
-        int count = lessons[period] - lessons[first];
-        if (value == null || live[period] < FEWEST_PERIODS || count < fewestLessons(first, period)) {
+        int count = trainingValues[period] - trainingValues[first];
+        if (value == null || live[period] < FEWEST_PERIODS || count < fewestTrainingValues(first, period)) {
             return null;
         }
         return grade(value.multiply(BigDecimal.valueOf(count)), sums[period].subtract(sums[first]));
@@ -54,7 +54,7 @@ final class Grader {
     @Nullable
     BigDecimal mean(int period) {
         int first = first(period);
-        int count = lessons[period] - lessons[first];
+        int count = trainingValues[period] - trainingValues[first];
         return count == 0
                 ? null
                 : sums[period].subtract(sums[first]).divide(BigDecimal.valueOf(count), MathContext.DECIMAL64);
@@ -66,7 +66,7 @@ final class Grader {
     }
 
     /** A span too short for seven periods, such as a week of business days, makes do with half of what it can hold. */
-    private int fewestLessons(int first, int period) {
+    private int fewestTrainingValues(int first, int period) {
         int room = series.timeline().counted(first, period);
         return Math.max(1, Math.min(FEWEST_PERIODS, (room + 1) / 2));
     }

@@ -1,7 +1,7 @@
 package dev.belfry.engine.criteria.history;
 
 import dev.belfry.engine.criteria.history.series.NumberedPeriods;
-import dev.belfry.engine.criteria.history.series.Reading;
+import dev.belfry.engine.criteria.history.series.PeriodValue;
 import dev.belfry.engine.criteria.history.series.Series;
 import dev.belfry.engine.verdict.Verdict;
 import dev.belfry.rules.model.Criterion;
@@ -21,9 +21,9 @@ public final class History {
     private record Stretch(int first, int last) {}
 
     private final NumberedPeriods timeline;
-    private final Map<Key, @Nullable Reading[]> readings;
+    private final Map<Key, @Nullable PeriodValue[]> readings;
     private final Set<Key> older;
-    private final BitSet blurred;
+    private final BitSet ambiguousHour;
     private final boolean additive;
     private final Map<Key, Judge> judges = new HashMap<>();
 
@@ -36,32 +36,32 @@ public final class History {
     /**
      * @param readings null where a period has no rows
      * @param older the keys that have rows from before the timeline
-     * @param blurred the periods whose rows cannot be told from those of another
+     * @param ambiguousHour the periods whose rows cannot be told from those of another
      * @param additive whether the measure is 0 for a period without rows
      */
     public History(
             NumberedPeriods timeline,
-            Map<Key, @Nullable Reading[]> readings,
+            Map<Key, @Nullable PeriodValue[]> readings,
             Set<Key> older,
-            BitSet blurred,
+            BitSet ambiguousHour,
             boolean additive) {
         this.additive = additive;
-        this.blurred = blurred;
+        this.ambiguousHour = ambiguousHour;
         this.timeline = timeline;
         this.readings = readings;
         this.older = older;
     }
 
     /** The same periods, for other keys. */
-    public History part(Map<Key, @Nullable Reading[]> ownReadings, Set<Key> ownOlder) {
-        return new History(timeline, ownReadings, ownOlder, blurred, additive);
+    public History part(Map<Key, @Nullable PeriodValue[]> ownReadings, Set<Key> ownOlder) {
+        return new History(timeline, ownReadings, ownOlder, ambiguousHour, additive);
     }
 
     public NumberedPeriods timeline() {
         return timeline;
     }
 
-    public Map<Key, @Nullable Reading[]> readings() {
+    public Map<Key, @Nullable PeriodValue[]> readings() {
         return readings;
     }
 
@@ -99,7 +99,7 @@ public final class History {
 
     /** Whether the key's first row came after the period. */
     boolean beginsAfter(Key key, int period) {
-        @Nullable Reading[] periods = readings.get(key);
+        @Nullable PeriodValue[] periods = readings.get(key);
         return periods != null
                 && !older.contains(key)
                 && Arrays.stream(periods, 0, period + 1).allMatch(Objects::isNull);
@@ -108,12 +108,12 @@ public final class History {
     private Judge judge(Key key, Monitor monitor) {
         return judges.computeIfAbsent(key, unused -> {
             Criterion.Periodic criterion = (Criterion.Periodic) monitor.what();
-            @Nullable Reading[] periods = readings.get(key);
+            @Nullable PeriodValue[] periods = readings.get(key);
             Series series = new Series(
                     timeline,
-                    periods == null ? new Reading[timeline.size()] : periods,
+                    periods == null ? new PeriodValue[timeline.size()] : periods,
                     periods != null && older.contains(key),
-                    blurred,
+                    ambiguousHour,
                     additive);
             return Judge.of(new JudgedKey(monitor, criterion.measure(), key, series), criterion);
         });

@@ -1,7 +1,7 @@
 package dev.belfry.engine.criteria.history;
 
+import dev.belfry.engine.criteria.EvaluationContext;
 import dev.belfry.engine.criteria.Inquiry;
-import dev.belfry.engine.criteria.Occasion;
 import dev.belfry.engine.criteria.SampleRows;
 import dev.belfry.engine.criteria.Span;
 import dev.belfry.engine.criteria.WatchedKeys;
@@ -24,21 +24,21 @@ public final class HistoryKeys {
     private HistoryKeys() {}
 
     /** The one verdict of a monitor that has {@code by} and no key. */
-    static Verdict none(Occasion occasion) {
-        return occasion.noData(Key.EMPTY, () -> Evidence.of("there is no key to judge: no rows have come lately"));
+    static Verdict none(EvaluationContext context) {
+        return context.noData(Key.EMPTY, () -> Evidence.of("there is no key to judge: no rows have come lately"));
     }
 
     /** The watched keys, and the time of the newest row before some instant of those that have one. */
     public record Known(WatchedKeys watched, Set<Key> keys, Instant start, Map<Key, Instant> lastSeen) {
-        public Inquiry<List<Evaluation>> judged(Occasion occasion, List<Verdict> verdicts) {
+        public Inquiry<List<Evaluation>> judged(EvaluationContext context, List<Verdict> verdicts) {
             Instant oldest = verdicts.stream()
                     .filter(verdict -> verdict.severity() != null)
                     .map(verdict -> lastSeen.getOrDefault(verdict.key(), start))
                     .min(Comparator.naturalOrder())
                     .orElse(start);
-            List<Verdict> all = verdicts.isEmpty() ? List.of(none(occasion)) : verdicts;
-            return SampleRows.attach(occasion.monitor(), Span.through(oldest, occasion.at()), all)
-                    .map(shown -> occasion.judged(shown, watched.unlisted(), watched.remembered()));
+            List<Verdict> all = verdicts.isEmpty() ? List.of(none(context)) : verdicts;
+            return SampleRows.attach(context.monitor(), Span.through(oldest, context.at()), all)
+                    .map(shown -> context.judged(shown, watched.unlisted(), watched.remembered()));
         }
     }
 
@@ -48,18 +48,19 @@ public final class HistoryKeys {
      * @param present the keys that have rows since the instant
      * @param wanted whether a watched key's earlier row matters
      */
-    public static Inquiry<Known> before(Instant start, Occasion occasion, Set<Key> present, Predicate<Key> wanted) {
-        Which which = occasion.which();
+    public static Inquiry<Known> before(
+            Instant start, EvaluationContext context, Set<Key> present, Predicate<Key> wanted) {
+        Which which = context.which();
         Instant horizon = start.minus(which.forgetAfter());
-        return WatchedKeys.of(occasion, present).then(watched -> {
+        return WatchedKeys.of(context, present).then(watched -> {
             boolean looks = which.discoversKeys() || watched.keys().stream().anyMatch(wanted);
-            return lastSeen(looks, occasion, new Span(horizon, start)).then(recent -> {
+            return lastSeen(looks, context, new Span(horizon, start)).then(recent -> {
                 Set<Key> keys = new LinkedHashSet<>(watched.keys());
                 if (which.discoversKeys()) {
                     keys.addAll(recent.keySet());
                 }
                 boolean looksFurther = keys.stream().anyMatch(key -> wanted.test(key) && !recent.containsKey(key));
-                return lastSeen(looksFurther, occasion, new Span(null, horizon)).map(older -> {
+                return lastSeen(looksFurther, context, new Span(null, horizon)).map(older -> {
                     Map<Key, Instant> all = new HashMap<>(older);
                     all.putAll(recent);
                     return new Known(watched, keys, start, all);
@@ -68,7 +69,7 @@ public final class HistoryKeys {
         });
     }
 
-    private static Inquiry<Map<Key, Instant>> lastSeen(boolean needed, Occasion occasion, Span span) {
-        return needed ? Inquiry.ask(new HistoryNeed.Earlier(occasion.monitor(), span)) : Inquiry.done(Map.of());
+    private static Inquiry<Map<Key, Instant>> lastSeen(boolean needed, EvaluationContext context, Span span) {
+        return needed ? Inquiry.ask(new HistoryNeed.Earlier(context.monitor(), span)) : Inquiry.done(Map.of());
     }
 }

@@ -1,6 +1,6 @@
 package dev.belfry.engine.criteria.history;
 
-import dev.belfry.engine.criteria.Occasion;
+import dev.belfry.engine.criteria.EvaluationContext;
 import dev.belfry.engine.criteria.history.series.NumberedPeriods;
 import dev.belfry.engine.criteria.history.series.Series;
 import dev.belfry.engine.support.Words;
@@ -46,13 +46,13 @@ record JudgedKey(Monitor monitor, String measure, Key key, Series series) {
             return new Verdict(
                     key, Verdict.Status.ERROR, null, null, () -> Evidence.of(during(period) + " is not a number"));
         }
-        if (series.isBlurred(period)) {
+        if (series.isAmbiguousHour(period)) {
             String message = during(period)
                     + " is unknown: the clocks went back, and `time` has no zone to tell which hour a row is from";
             return new Verdict(key, Verdict.Status.NO_DATA, null, null, () -> Evidence.of(message));
         }
         String why = series.hasRows(period) ? " is NULL" : " has no value: there are no rows";
-        return new Occasion(monitor, timeline().end(period), Memory.EMPTY)
+        return new EvaluationContext(monitor, timeline().end(period), Memory.EMPTY)
                 .noData(key, () -> Evidence.of(during(period) + why));
     }
 }

@@ -1,7 +1,7 @@
 package dev.belfry.engine.criteria.history;
 
+import dev.belfry.engine.criteria.EvaluationContext;
 import dev.belfry.engine.criteria.Inquiry;
-import dev.belfry.engine.criteria.Occasion;
 import dev.belfry.engine.criteria.SampleRows;
 import dev.belfry.engine.criteria.Span;
 import dev.belfry.engine.criteria.WatchedKeys;
@@ -29,19 +29,19 @@ public final class PeriodicCheck {
     private static final int MAX_PERIODS = 100_000;
 
     private final Criterion.Periodic criterion;
-    private final Occasion occasion;
+    private final EvaluationContext context;
     private final Monitor monitor;
     private final Periods periods;
 
-    private PeriodicCheck(Criterion.Periodic criterion, Occasion occasion) {
+    private PeriodicCheck(Criterion.Periodic criterion, EvaluationContext context) {
         this.criterion = criterion;
-        this.occasion = occasion;
-        this.monitor = occasion.monitor();
+        this.context = context;
+        this.monitor = context.monitor();
         this.periods = new Periods(criterion.per(), monitor.timezone());
     }
 
-    public static Inquiry<List<Evaluation>> inquire(Criterion.Periodic criterion, Occasion occasion) {
-        return new PeriodicCheck(criterion, occasion).inquire();
+    public static Inquiry<List<Evaluation>> inquire(Criterion.Periodic criterion, EvaluationContext context) {
+        return new PeriodicCheck(criterion, context).inquire();
     }
 
     private Inquiry<List<Evaluation>> inquire() {
@@ -67,7 +67,7 @@ public final class PeriodicCheck {
 
     /** The end of the newest closed period on a day of the calendar. */
     private Instant newestEnd() {
-        Instant end = periods.startOf(occasion.at().minus(occasion.which().lag()));
+        Instant end = periods.startOf(context.at().minus(context.which().lag()));
         LocalDate day = periods.dayOf(end.minusSeconds(1));
         LocalDate counted = periods.spanDays() ? day : Days.latest(monitor.calendar(), day);
         return counted.equals(day)
@@ -76,13 +76,13 @@ public final class PeriodicCheck {
     }
 
     private Instant firstUnjudgedEnd(Instant until) {
-        Instant succeeded = occasion.memory().succeededAt();
+        Instant succeeded = context.memory().succeededAt();
         if (succeeded == null) {
             return until;
         }
         Instant earliest = until.minus(criterion.per().multipliedBy(MAX_SKIPPED + 1));
         Instant next = periods.endOf(Collections.max(
-                List.of(earliest, succeeded.minus(occasion.which().lag()))));
+                List.of(earliest, succeeded.minus(context.which().lag()))));
         return Collections.min(List.of(next, until));
     }
 
@@ -98,8 +98,8 @@ public final class PeriodicCheck {
         }
         // A key is found for as long as it is watched, as far as the limit allows.
         Duration watched = Collections.min(
-                List.of(occasion.which().forgetAfter(), criterion.per().multipliedBy(MAX_PERIODS)));
-        return occasion.which().discoversKeys() ? Collections.max(List.of(reach, watched)) : reach;
+                List.of(context.which().forgetAfter(), criterion.per().multipliedBy(MAX_PERIODS)));
+        return context.which().discoversKeys() ? Collections.max(List.of(reach, watched)) : reach;
     }
 
     private Duration review() {
@@ -113,20 +113,20 @@ public final class PeriodicCheck {
         NumberedPeriods timeline = history.timeline();
         int first = timeline.indexOf(firstEnd) - 1;
         int last = timeline.indexOf(until) - 1;
-        return WatchedKeys.of(occasion, history.keysWithRows(first, last)).map(watched -> {
+        return WatchedKeys.of(context, history.keysWithRows(first, last)).map(watched -> {
             Collection<Key> keys = watched.keys();
-            if (occasion.which().discoversKeys()) {
+            if (context.which().discoversKeys()) {
                 int recent = timeline.indexOf(
-                        timeline.start(first).minus(occasion.which().forgetAfter()));
+                        timeline.start(first).minus(context.which().forgetAfter()));
                 keys = watched.and(history.keysWithRows(Math.max(0, recent), last));
             }
             List<Evaluation> evaluations = new ArrayList<>();
             for (int period = first; period <= last; period++) {
                 if (period == last || timeline.counts(period)) {
                     Instant at = period == last
-                            ? occasion.at()
-                            : timeline.end(period).plus(occasion.which().lag());
-                    evaluations.addAll(new Occasion(monitor, at, occasion.memory())
+                            ? context.at()
+                            : timeline.end(period).plus(context.which().lag());
+                    evaluations.addAll(new EvaluationContext(monitor, at, context.memory())
                             .judged(
                                     verdicts(history, keys, period, period < last),
                                     watched.unlisted(),
@@ -140,11 +140,11 @@ public final class PeriodicCheck {
     private List<Verdict> verdicts(History history, Collection<Key> keys, int period, boolean skipped) {
         List<Verdict> verdicts = new ArrayList<>(keys.size());
         for (Key key : keys) {
-            if (!(skipped && occasion.which().discoversKeys() && history.beginsAfter(key, period))) {
+            if (!(skipped && context.which().discoversKeys() && history.beginsAfter(key, period))) {
                 verdicts.add(history.verdict(key, monitor, period));
             }
         }
-        return verdicts.isEmpty() ? List.of(HistoryKeys.none(occasion)) : verdicts;
+        return verdicts.isEmpty() ? List.of(HistoryKeys.none(context)) : verdicts;
     }
 
     /** Whether rows that came late could not end an alert. */

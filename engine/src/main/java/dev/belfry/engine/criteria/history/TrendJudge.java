@@ -38,7 +38,7 @@ final class TrendJudge implements Judge {
         Series series = subject.series();
         int first = Math.min(period, subject.timeline().firstWithin(trend.over(), period + 1));
         int[] known = IntStream.rangeClosed(0, period - first)
-                .filter(i -> series.lesson(first + i) != null)
+                .filter(i -> series.trainingValue(first + i) != null)
                 .toArray();
         if (series.isBroken(period) || (known.length == 0 && series.value(period) == null)) {
             return subject.valueless(period);

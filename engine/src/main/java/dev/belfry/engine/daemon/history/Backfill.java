@@ -30,17 +30,17 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Fills an {@link Archive} from the sources, when someone asks. It changes no alert and sends nothing. */
+/** Fills an {@link ChartStore} from the sources, when someone asks. It changes no alert and sends nothing. */
 public final class Backfill {
     private static final Duration LONGEST = Duration.ofDays(90);
     private static final Duration COST_SPAN = Duration.ofDays(7);
 
     private final Engine engine;
-    private final Archive archive;
+    private final ChartStore chartStore;
 
-    public Backfill(Engine engine, Archive archive) {
+    public Backfill(Engine engine, ChartStore chartStore) {
         this.engine = engine;
-        this.archive = archive;
+        this.chartStore = chartStore;
     }
 
     /** Whether the monitor's past can be read in a few statements. */
@@ -55,7 +55,7 @@ public final class Backfill {
         Instant now = engine.now();
         Instant from =
                 now.minus(Collections.min(List.of(LONGEST, engine.config().retention())));
-        archive.write(
+        chartStore.write(
                 monitor.what() instanceof Criterion.Slo
                         ? days(evaluator, monitor, from, now)
                         : periods(evaluator, monitor, from, now));
@@ -82,7 +82,7 @@ public final class Backfill {
     }
 
     public void readCost(String source, CostQuestion question) {
-        archive.add(Costs.of(engine.sources().get(source), question));
+        chartStore.add(Costs.of(engine.sources().get(source), question));
     }
 
     private CostQuestion question(@Nullable String table, List<String> by, Duration span, ZoneId zone) {
@@ -116,7 +116,7 @@ public final class Backfill {
     /** A monitor that last ran long ago judges every period since. */
     private static List<Trace> periods(Evaluator evaluator, Monitor monitor, Instant from, Instant now) {
         var memory = new Memory(from, Map.of(), Set.of(), null, null);
-        var read = new Unwritten();
+        var read = new PendingPoints();
         for (Evaluation evaluation : evaluator.evaluate(List.of(monitor), now, id -> memory)) {
             if (evaluation instanceof Evaluation.Failed failed) {
                 throw new Refusal(failed.cause());

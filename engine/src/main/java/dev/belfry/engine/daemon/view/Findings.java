@@ -18,7 +18,7 @@ final class Findings {
     private Findings() {}
 
     static List<String> of(Engine engine, Selector selector, List<AlertView> alerts) {
-        List<Monitor> monitors = engine.inForce().roster().named(selector.monitor()).stream()
+        List<Monitor> monitors = engine.inForce().monitorIndex().named(selector.monitor()).stream()
                 .filter(monitor ->
                         selector.source() == null || selector.source().equals(monitor.source()))
                 .filter(monitor -> monitor.id().instance().agreesWith(selector.key()))

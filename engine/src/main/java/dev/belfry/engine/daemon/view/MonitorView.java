@@ -27,13 +27,13 @@ public record MonitorView(
 
     public static MonitorView of(Engine engine, List<Monitor> named) {
         Monitor first = named.get(0);
-        List<Run> runs = engine.ledger().runsOf(named).toList();
+        List<Run> runs = engine.alertState().runsOf(named).toList();
         return new MonitorView(
                 first,
                 named.stream().map(Monitor::source).distinct().toList(),
                 named.size(),
                 runs.stream().mapToLong(Run::keys).sum(),
-                engine.ledger().bookOf(first.name()).alerts().size(),
+                engine.alertState().alertsOf(first.name()).alerts().size(),
                 runs.stream().map(Run::at).max(Comparator.naturalOrder()).orElse(null),
                 runs.stream()
                         .flatMap(run -> Stream.ofNullable(run.failure()))

@@ -1,9 +1,9 @@
 package dev.belfry.engine.daemon.view;
 
 import dev.belfry.engine.alert.Alert;
-import dev.belfry.engine.alert.Book;
 import dev.belfry.engine.alert.Incident;
-import dev.belfry.engine.alert.Roster;
+import dev.belfry.engine.alert.MonitorAlerts;
+import dev.belfry.engine.alert.MonitorIndex;
 import dev.belfry.engine.daemon.Engine;
 import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Monitor;
@@ -34,13 +34,16 @@ public record OpenAlerts(List<OpenAlert> all) {
     };
 
     static OpenAlerts of(Engine engine, String glob) {
-        Roster roster = engine.inForce().roster();
+        MonitorIndex monitorIndex = engine.inForce().monitorIndex();
         List<OpenAlert> all = new ArrayList<>();
-        for (Book book : books(engine, glob)) {
-            for (Alert alert : book.alerts()) {
-                Monitor monitor = roster.get(alert.monitor());
+        for (MonitorAlerts monitorAlerts : alertsByMonitor(engine, glob)) {
+            for (Alert alert : monitorAlerts.alerts()) {
+                Monitor monitor = monitorIndex.get(alert.monitor());
                 all.add(new OpenAlert(
-                        alert, AlertView.State.of(alert), monitor == null ? Wording.NONE : monitor.wording(), book));
+                        alert,
+                        AlertView.State.of(alert),
+                        monitor == null ? Wording.NONE : monitor.wording(),
+                        monitorAlerts));
             }
         }
         return new OpenAlerts(all);
@@ -67,22 +70,22 @@ public record OpenAlerts(List<OpenAlert> all) {
                 .limit(most)
                 .map(open -> AlertView.of(
                         open,
-                        told.computeIfAbsent(open.alert().monitor().name(), name -> toldByAlert(open.book()))
+                        told.computeIfAbsent(open.alert().monitor().name(), name -> toldByAlert(open.monitorAlerts()))
                                 .getOrDefault(open.alert().id(), List.of())))
                 .toList();
     }
 
-    private static List<Book> books(Engine engine, String glob) {
-        return engine.ledger().books().committed().entrySet().stream()
-                .filter(book -> Globs.matches(glob, book.getKey()))
+    private static List<MonitorAlerts> alertsByMonitor(Engine engine, String glob) {
+        return engine.alertState().alertsByMonitor().committed().entrySet().stream()
+                .filter(monitorAlerts -> Globs.matches(glob, monitorAlerts.getKey()))
                 .sorted(Map.Entry.comparingByKey())
                 .map(Map.Entry::getValue)
                 .toList();
     }
 
-    private static Map<String, List<Recipient>> toldByAlert(Book book) {
+    private static Map<String, List<Recipient>> toldByAlert(MonitorAlerts monitorAlerts) {
         Map<String, List<Recipient>> told = new HashMap<>();
-        for (Incident incident : book.incidents()) {
+        for (Incident incident : monitorAlerts.incidents()) {
             for (String alert : incident.members().keySet()) {
                 List<Recipient> recipients = told.computeIfAbsent(alert, unused -> new ArrayList<>(2));
                 if (!recipients.contains(incident.to())) {

@@ -1,8 +1,8 @@
 package dev.belfry.engine.daemon.view;
 
-import dev.belfry.engine.alert.Roster;
+import dev.belfry.engine.alert.MonitorIndex;
+import dev.belfry.engine.daemon.ActiveRules;
 import dev.belfry.engine.daemon.Engine;
-import dev.belfry.engine.daemon.InForce;
 import dev.belfry.engine.evaluate.DryRun;
 import dev.belfry.engine.evaluate.Estimate;
 import dev.belfry.engine.evaluate.SourcePlan;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The SQL that monitors send, and what it costs, worked out without asking any source. */
 public final class Plans {
-    private record Known(Roster roster, Estimate estimate) {}
+    private record Known(MonitorIndex monitorIndex, Estimate estimate) {}
 
     private final Engine engine;
     private final JavaPredicates java;
@@ -36,14 +36,14 @@ public final class Plans {
 
     /** Of all that is in force, and kept until that changes. */
     public synchronized Estimate estimate() {
-        InForce inForce = engine.inForce();
-        if (known == null || !known.roster().equals(inForce.roster())) {
+        ActiveRules activeRules = engine.inForce();
+        if (known == null || !known.monitorIndex().equals(activeRules.monitorIndex())) {
             Instant now = engine.now();
             known = new Known(
-                    inForce.roster(),
+                    activeRules.monitorIndex(),
                     Estimate.of(
-                            inForce.roster().all(),
-                            inForce.rules().families(),
+                            activeRules.monitorIndex().all(),
+                            activeRules.rules().families(),
                             engine.sources(),
                             java,
                             now,

@@ -1,10 +1,10 @@
 package dev.belfry.engine.daemon.view;
 
+import dev.belfry.engine.alert.AlertState;
 import dev.belfry.engine.alert.Fault;
-import dev.belfry.engine.alert.Ledger;
 import dev.belfry.engine.alert.Run;
+import dev.belfry.engine.daemon.ActiveRules;
 import dev.belfry.engine.daemon.Engine;
-import dev.belfry.engine.daemon.InForce;
 import dev.belfry.engine.store.Backlog;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -40,13 +40,13 @@ public record Status(
 
     /** All but the destinations is known without the database. */
     public static Status of(Engine engine, List<Backlog> destinations) {
-        InForce inForce = engine.inForce();
-        Map<MonitorId, Run> runs = engine.ledger().runs().committed();
+        ActiveRules activeRules = engine.inForce();
+        Map<MonitorId, Run> runs = engine.alertState().runs().committed();
         List<SourceHealth> sources = engine.config().sources().keySet().stream()
-                .map(name -> health(name, inForce.roster().on(name), engine.ledger()))
+                .map(name -> health(name, activeRules.monitorIndex().on(name), engine.alertState()))
                 .toList();
         List<Failing> failing = new ArrayList<>();
-        for (Monitor monitor : inForce.roster().all()) {
+        for (Monitor monitor : activeRules.monitorIndex().all()) {
             Run run = runs.get(monitor.id());
             if (run != null && run.failure() != null && !run.failure().sourceDown()) {
                 failing.add(new Failing(
@@ -56,12 +56,13 @@ public record Status(
                         run.failure().cause()));
             }
         }
-        inForce.badRows()
+        activeRules
+                .badRows()
                 .forEach((id, cause) -> failing.add(new Failing(id.name(), id.source(), id.instance(), cause)));
         List<String> ruleErrors = engine.store().state().rules().errors().values().stream()
                 .flatMap(String::lines)
                 .toList();
-        return new Status(inForce.roster().all().size(), sources, destinations, failing, ruleErrors);
+        return new Status(activeRules.monitorIndex().all().size(), sources, destinations, failing, ruleErrors);
     }
 
     /** Whether some breach could be going unseen or untold. */
@@ -76,11 +77,11 @@ public record Status(
     }
 
     /** Not every evaluation asks the source, so while its alert is open a later success does not clear the cause. */
-    private static SourceHealth health(String name, List<Monitor> monitors, Ledger ledger) {
-        List<Run> runs = ledger.runsOf(monitors).toList();
+    private static SourceHealth health(String name, List<Monitor> monitors, AlertState alertState) {
+        List<Run> runs = alertState.runsOf(monitors).toList();
         Instant latest =
                 runs.stream().map(Run::at).max(Comparator.naturalOrder()).orElse(null);
-        boolean down = ledger.bookOf(Fault.SOURCE_DOWN.monitorName()).alerts().stream()
+        boolean down = alertState.alertsOf(Fault.SOURCE_DOWN.monitorName()).alerts().stream()
                 .anyMatch(alert -> alert.monitor().source().equals(name));
         String error = runs.stream()
                 .filter(run -> down && run.failure() != null && run.failure().sourceDown())

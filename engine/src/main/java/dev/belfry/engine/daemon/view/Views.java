@@ -1,8 +1,8 @@
 package dev.belfry.engine.daemon.view;
 
-import dev.belfry.engine.alert.Entry;
 import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.alert.Silence;
+import dev.belfry.engine.alert.TimelineEntry;
 import dev.belfry.engine.daemon.Engine;
 import dev.belfry.engine.store.Delivery;
 import dev.belfry.engine.store.Outbox;
@@ -19,7 +19,7 @@ public record Views(Engine engine) {
     private static final int MOST_SILENCES = 10;
 
     public Status status() {
-        return Status.of(engine, engine.courier().health());
+        return Status.of(engine, engine.sender().health());
     }
 
     /** @param monitor a name or a glob */
@@ -37,7 +37,7 @@ public record Views(Engine engine) {
     /** Those in force or yet to start, the first to end first. */
     public List<Silence> silences() {
         Instant now = engine.now();
-        return engine.ledger().silences().committed().values().stream()
+        return engine.alertState().silences().committed().values().stream()
                 .filter(silence -> silence.until().isAfter(now))
                 .sorted(Comparator.comparing(Silence::until))
                 .toList();
@@ -64,7 +64,7 @@ public record Views(Engine engine) {
 
     /** @param selector names one monitor, which may be a removed one */
     public Why why(Selector selector, int most) {
-        List<Entry> entries =
+        List<TimelineEntry> entries =
                 engine.store().timeline().ofMonitor(selector.monitor(), entry -> concerns(entry, selector), most);
         if (entries.isEmpty()) {
             engine.controls().requireKnown(selector.monitor());
@@ -74,7 +74,7 @@ public record Views(Engine engine) {
     }
 
     /** The entries, each message with what became of it. */
-    public List<Why.Moment> moments(List<Entry> entries) {
+    public List<Why.Moment> moments(List<TimelineEntry> entries) {
         Map<String, List<Delivery>> deliveries = new HashMap<>();
         return entries.stream()
                 .map(entry -> new Why.Moment(
@@ -87,7 +87,7 @@ public record Views(Engine engine) {
                 .toList();
     }
 
-    private String fate(Entry entry, Map<String, List<Delivery>> deliveries) {
+    private String fate(TimelineEntry entry, Map<String, List<Delivery>> deliveries) {
         String incident = entry.incident();
         return incident == null
                 ? ""
@@ -102,7 +102,7 @@ public record Views(Engine engine) {
                         .orElse("");
     }
 
-    private static boolean concerns(Entry entry, Selector selector) {
+    private static boolean concerns(TimelineEntry entry, Selector selector) {
         return (selector.source() == null || selector.source().equals(entry.source()))
                 && (entry.alert() == null
                         ? entry.key().agreesWith(selector.key())

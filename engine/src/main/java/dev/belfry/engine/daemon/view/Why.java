@@ -1,6 +1,6 @@
 package dev.belfry.engine.daemon.view;
 
-import dev.belfry.engine.alert.Entry;
+import dev.belfry.engine.alert.TimelineEntry;
 import dev.belfry.rules.model.Key;
 import java.time.Instant;
 import java.util.List;
@@ -16,5 +16,5 @@ public record Why(String monitor, List<String> findings, List<AlertView> alerts,
 
     /** @param text for a message, with what became of it */
     public record Moment(
-            Instant at, String source, Key key, @Nullable String alert, Entry.Kind kind, String text) {}
+            Instant at, String source, Key key, @Nullable String alert, TimelineEntry.Kind kind, String text) {}
 }

@@ -97,7 +97,7 @@ final class Isolation<J extends SharedStatement.Job> {
                 bothRan &= run(shared);
             }
         }
-        // Nobody is at fault, so it is the company that fails.
+        // No single monitor caused this, so all in the statement fail.
         if (bothRan) {
             halves.forEach(half -> part(half, false));
         }

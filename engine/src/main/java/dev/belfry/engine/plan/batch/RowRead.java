@@ -38,7 +38,7 @@ public final class RowRead {
     }
 
     /** @param latestOf for {@code latest}, what decides which rows are the newest; else null */
-    public record Rows(
+    public record Fetched(
             String from,
             @Nullable TimeColumn time,
             ZoneId zone,
@@ -51,7 +51,7 @@ public final class RowRead {
      */
     public record Job(
             Table table,
-            Rows rows,
+            Fetched rows,
             RowPredicate predicate,
             @Nullable List<String> columns,
             List<String> extras,
@@ -72,7 +72,7 @@ public final class RowRead {
     private record Places(Job job, int filter, List<Integer> keys, List<Integer> extras) {}
 
     private final List<Job> jobs;
-    private final Rows rows;
+    private final Fetched rows;
     private final List<String> filters;
     private final List<String> expressions = new ArrayList<>();
     private final List<Places> places = new ArrayList<>();

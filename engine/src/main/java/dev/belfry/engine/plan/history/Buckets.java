@@ -51,11 +51,11 @@ final class Buckets {
     }
 
     /** The periods within an hour that the column's zone repeats, whose rows cannot be told apart. */
-    BitSet blurred() {
-        BitSet blurred = new BitSet();
+    BitSet ambiguousHour() {
+        BitSet ambiguousHour = new BitSet();
         for (int period = 0; time.kind() == Column.Kind.WALL_CLOCK && period < timeline.size(); period++) {
             ZoneOffsetTransition change = time.zone().getRules().getTransition(clock(period));
-            blurred.set(
+            ambiguousHour.set(
                     period,
                     change != null
                             && timeline.periods()
@@ -63,7 +63,7 @@ final class Buckets {
                                             .compareTo(change.getDuration().abs())
                                     <= 0);
         }
-        return blurred;
+        return ambiguousHour;
     }
 
     /** Where a period starts, in the microseconds of {@link Dialect#epochMicros}. */

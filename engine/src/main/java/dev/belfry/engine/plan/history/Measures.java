@@ -5,7 +5,7 @@ import dev.belfry.engine.criteria.WatchedKeys;
 import dev.belfry.engine.criteria.history.History;
 import dev.belfry.engine.criteria.history.HistoryNeed;
 import dev.belfry.engine.criteria.history.series.NumberedPeriods;
-import dev.belfry.engine.criteria.history.series.Reading;
+import dev.belfry.engine.criteria.history.series.PeriodValue;
 import dev.belfry.engine.plan.measure.Measure;
 import dev.belfry.engine.plan.read.Aggregates;
 import dev.belfry.engine.plan.session.Table;
@@ -98,7 +98,7 @@ final class Measures {
         NumberedPeriods timeline = need.timeline(until);
         int first = Math.max(0, timeline.indexOf(from));
         int dropped = kept.history().timeline().indexOf(timeline.start(0));
-        Map<Key, @Nullable Reading[]> readings = new LinkedHashMap<>();
+        Map<Key, @Nullable PeriodValue[]> readings = new LinkedHashMap<>();
         Set<Key> older = new HashSet<>(kept.history().older());
         kept.history().readings().forEach((key, before) -> {
             if (hasAny(before, 0, dropped)) {
@@ -116,14 +116,14 @@ final class Measures {
                 timeline,
                 readings,
                 older,
-                new Buckets(timeline, table.time()).blurred(),
+                new Buckets(timeline, table.time()).ambiguousHour(),
                 measure(need, table).isAdditive());
         return new Kept(history, first == 0 ? table.at() : kept.wholeAt(), table.at(), timeline.start(first));
     }
 
     /** Reads the periods from {@code first} on. */
     private static void fill(
-            Map<Key, @Nullable Reading[]> readings,
+            Map<Key, @Nullable PeriodValue[]> readings,
             HistoryNeed.Measures need,
             Table table,
             NumberedPeriods timeline,
@@ -139,7 +139,7 @@ final class Measures {
         table.query(sql, (long) WatchedKeys.MAX_KEYS * timeline.size(), row -> {
             long period = Sql.integer(row.value(keys));
             if (period >= first && period < timeline.size()) {
-                cells(readings, table.key(row, 0), need, timeline)[(int) period] = new Reading(
+                cells(readings, table.key(row, 0), need, timeline)[(int) period] = new PeriodValue(
                         Aggregates.number(row.value(keys + 1), measure).orElse(null));
             }
         });
@@ -150,7 +150,7 @@ final class Measures {
      * not yet known starts with an empty period, which is a miss for an old key and nothing for a new one.
      */
     private static Set<Key> older(
-            Map<Key, @Nullable Reading[]> readings, Set<Key> known, Table table, NumberedPeriods timeline) {
+            Map<Key, @Nullable PeriodValue[]> readings, Set<Key> known, Table table, NumberedPeriods timeline) {
         int opening = IntStream.range(0, timeline.size())
                 .filter(timeline::counts)
                 .findFirst()
@@ -162,8 +162,8 @@ final class Measures {
                 : Set.of();
     }
 
-    private static @Nullable Reading[] cells(
-            Map<Key, @Nullable Reading[]> readings, Key key, HistoryNeed.Measures need, NumberedPeriods timeline) {
+    private static @Nullable PeriodValue[] cells(
+            Map<Key, @Nullable PeriodValue[]> readings, Key key, HistoryNeed.Measures need, NumberedPeriods timeline) {
         return readings.computeIfAbsent(key, unused -> {
             WatchedKeys.requireFewEnough(readings.size() + 1);
             if ((readings.size() + 1) * need.periods() > MAX_CELLS) {
@@ -172,7 +172,7 @@ final class Measures {
                                         .formatted(readings.size(), need.periods())
                                 + " lengthen `per`, or group by less");
             }
-            return new Reading[timeline.size()];
+            return new PeriodValue[timeline.size()];
         });
     }
 
@@ -180,7 +180,7 @@ final class Measures {
         return Measure.of(table.dialect().syntax(), need.criterion().measure());
     }
 
-    private static boolean hasAny(@Nullable Reading[] readings, int from, int to) {
+    private static boolean hasAny(@Nullable PeriodValue[] readings, int from, int to) {
         return Arrays.stream(readings, from, to).anyMatch(Objects::nonNull);
     }
 }

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the time of each key's newest row. */
 final class NewestRows {
 
-    private record Subject(MonitorId monitor, boolean unbounded) {}
+    private record MonitorScope(MonitorId monitor, boolean unbounded) {}
 
     private record Earlier(
             Which which,
@@ -40,7 +40,7 @@ final class NewestRows {
             Set<Key> missing,
             Map<Key, Instant> newest) {}
 
-    private final LruCache<Subject, Earlier> earlier = new LruCache<>();
+    private final LruCache<MonitorScope, Earlier> earlier = new LruCache<>();
 
     /** The newest row that each monitor without {@code by} last saw. */
     private final LruCache<MonitorId, Instant> unkeyed = new LruCache<>();
@@ -71,7 +71,8 @@ final class NewestRows {
 
     void lastSeen(Request<Need.LastSeen, Map<Key, Instant>> request, Table table, Batch batch) {
         Need.LastSeen need = request.need();
-        Subject subject = new Subject(table.monitor().id(), need.span().start() == null);
+        MonitorScope subject =
+                new MonitorScope(table.monitor().id(), need.span().start() == null);
         Duration reach = new Span(need.span().end(), table.at()).length();
         BiConsumer<Instant, Map<Key, Instant>> answer = (read, newest) -> {
             earlier.put(subject, new Earlier(table.which(), reach, read, table.at(), need.missing(), newest));

@@ -82,7 +82,7 @@ public final class Predicates {
 
     public RowRead.Job javaJob(
             Table table, Span span, Criterion.JavaPredicate predicate, List<String> extras, RowRead.Sink sink) {
-        RowRead.Rows rows = new RowRead.Rows(
+        RowRead.Fetched rows = new RowRead.Fetched(
                 table.from(span),
                 table.timeIfAny(),
                 table.which().zone(),

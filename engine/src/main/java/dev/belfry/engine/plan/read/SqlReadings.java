@@ -56,7 +56,7 @@ public final class SqlReadings implements Readings {
     }
 
     private Session session(Place place, Instant at, Map<Place, Session> sessions) {
-        Session shower = place.show() ? session(new Place(place.source(), false), at, sessions) : null;
+        Session showSession = place.show() ? session(new Place(place.source(), false), at, sessions) : null;
         return sessions.computeIfAbsent(
                 place,
                 unused -> new Session(
@@ -64,7 +64,7 @@ public final class SqlReadings implements Readings {
                         runner,
                         at,
                         cache(place).tables(),
-                        shower));
+                        showSession));
     }
 
     private SourceCache cache(Place place) {

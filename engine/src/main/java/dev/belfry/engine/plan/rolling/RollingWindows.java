@@ -21,16 +21,16 @@ public final class RollingWindows {
     static final int MAX_GROUPS = 300_000;
 
     /** @param sql the scan without its bounds */
-    private record Subject(String sql, TimeColumn time, Duration length, Duration behind, Duration lag) {}
+    private record WindowKey(String sql, TimeColumn time, Duration length, Duration behind, Duration lag) {}
 
-    private final Map<Subject, RollingWindow> windows = new ConcurrentHashMap<>();
+    private final Map<WindowKey, RollingWindow> windows = new ConcurrentHashMap<>();
     private final AtomicInteger room = new AtomicInteger(MAX_GROUPS);
     private Instant swept = Instant.EPOCH;
 
     /** False if the scan must be read the plain way, as it is the first time, which may be the only one. */
     public boolean answer(Scan scan, Session session) {
         Table table = scan.table();
-        Subject subject = new Subject(
+        WindowKey subject = new WindowKey(
                 scan.select("0", false, scan.aggregates(), List.of()),
                 table.time(),
                 Objects.requireNonNull(scan.span().length()),

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Aggregation(
         Table table,
-        Rows rows,
+        RowRange rows,
         Filter filter,
         List<Measure> measures,
         @Nullable Instant enough,
@@ -52,7 +52,7 @@ public record Aggregation(
     /** Aggregations can share a scan only if this is equal. */
     record Relation(String from, @Nullable TimeColumn time, List<String> keys, Statement.Purpose purpose) {}
 
-    record Rows(Relation relation, Span span) {}
+    record RowRange(Relation relation, Span span) {}
 
     public static Aggregation of(
             Request<?, ?> request,
@@ -66,7 +66,7 @@ public record Aggregation(
                 request.need() instanceof Need.LastSeen ? Statement.Purpose.LOOK_BACK : Statement.Purpose.READ;
         return new Aggregation(
                 table,
-                new Rows(new Relation(table.from(span), table.timeIfAny(), table.keys(), purpose), span),
+                new RowRange(new Relation(table.from(span), table.timeIfAny(), table.keys(), purpose), span),
                 Filter.of(syntax, table.which().where(), condition),
                 measures.stream().map(measure -> Measure.of(syntax, measure)).toList(),
                 null,

@@ -29,7 +29,7 @@ record AggregationSet(
     private static final int MAX_PROBES = 8;
 
     private record Likeness(
-            Aggregation.Rows rows,
+            Aggregation.RowRange rows,
             Set<Filter.Operand> operands,
             List<String> others,
             List<Measure> measures,

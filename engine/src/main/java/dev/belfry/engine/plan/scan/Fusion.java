@@ -27,7 +27,7 @@ public final class Fusion {
     private static final double STRETCH_WITH_COLUMNS = 32;
 
     /** @param same whatever else must be equal */
-    private record Company(Aggregation.Relation relation, List<Filter.Operand> lifted, List<Object> same) {}
+    private record ScanKey(Aggregation.Relation relation, List<Filter.Operand> lifted, List<Object> same) {}
 
     private record Variant(Span span, List<String> conditions) {}
 
@@ -38,14 +38,14 @@ public final class Fusion {
     }
 
     public List<Scan> scans(List<Aggregation> aggregations) {
-        return Lists.grouped(AggregationSet.of(aggregations, indexed), this::company).values().stream()
-                .flatMap(company -> pack(company).stream())
+        return Lists.grouped(AggregationSet.of(aggregations, indexed), this::scanKey).values().stream()
+                .flatMap(scanKey -> pack(scanKey).stream())
                 .flatMap(sets -> indexed ? IndexedConditions.part(sets).stream() : Stream.of(sets))
                 .map(Scan::new)
                 .toList();
     }
 
-    private Company company(AggregationSet set) {
+    private ScanKey scanKey(AggregationSet set) {
         Aggregation aggregation = set.first();
         boolean probe = indexed && set.lifted().isEmpty();
         List<Object> same = new ArrayList<>();
@@ -64,12 +64,12 @@ public final class Fusion {
                 && aggregation.rows().relation().keys().isEmpty()) {
             same.add(List.of(variant(set), aggregation.measures()));
         }
-        return new Company(aggregation.rows().relation(), set.lifted(), same);
+        return new ScanKey(aggregation.rows().relation(), set.lifted(), same);
     }
 
-    private List<List<AggregationSet>> pack(List<AggregationSet> company) {
+    private List<List<AggregationSet>> pack(List<AggregationSet> scanKey) {
         List<List<AggregationSet>> scans = new ArrayList<>();
-        for (AggregationSet set : company.stream()
+        for (AggregationSet set : scanKey.stream()
                 .sorted(Comparator.comparing(each -> -AggregationSet.seconds(each.span())))
                 .toList()) {
             scans.subList(Math.max(0, scans.size() - CANDIDATES), scans.size()).stream()

@@ -27,7 +27,7 @@ final class IndexedConditions {
     private static final double SHARE = 0.5;
 
     /** @param reach the power of two nearest to the span's seconds, since an index on time wins for a short one */
-    private record Subject(List<String> conditions, int reach) {}
+    private record ExplainKey(List<String> conditions, int reach) {}
 
     private final List<AggregationSet> sets;
     private final Table table;
@@ -48,7 +48,7 @@ final class IndexedConditions {
 
     private Collection<List<AggregationSet>> part() {
         Map<Object, Boolean> served = table.session().catalog().indexed(table.monitor());
-        List<Subject> unknown = sets.stream()
+        List<ExplainKey> unknown = sets.stream()
                 .filter(set -> !common.containsAll(set.conditions()))
                 .map(this::subject)
                 .filter(subject -> !served.containsKey(subject))
@@ -62,11 +62,11 @@ final class IndexedConditions {
                 .values();
     }
 
-    private Subject subject(AggregationSet set) {
-        return new Subject(set.conditions(), Math.getExponent(AggregationSet.seconds(span)));
+    private ExplainKey subject(AggregationSet set) {
+        return new ExplainKey(set.conditions(), Math.getExponent(AggregationSet.seconds(span)));
     }
 
-    private List<Boolean> ask(List<Subject> subjects) {
+    private List<Boolean> ask(List<ExplainKey> subjects) {
         Explain explain = table.dialect().explain();
         List<Explain.Cost> costs = new ArrayList<>();
         try {
@@ -85,12 +85,12 @@ final class IndexedConditions {
                 .toList();
     }
 
-    private List<Column> send(Explain explain, List<Subject> subjects, List<Explain.Cost> costs) {
+    private List<Column> send(Explain explain, List<ExplainKey> subjects, List<Explain.Cost> costs) {
         List<String> shared = new ArrayList<>(table.bounds(span));
         shared.addAll(common);
         shared.addAll(new LiftedColumns(sets.get(0).lifted(), Scan.tuples(sets)).conditions(true));
         List<String> selects = new ArrayList<>();
-        for (Subject subject : subjects) {
+        for (ExplainKey subject : subjects) {
             String own = subject.conditions().stream()
                     .filter(condition -> !common.contains(condition))
                     .collect(Collectors.joining(" AND "));

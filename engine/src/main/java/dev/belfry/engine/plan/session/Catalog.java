@@ -33,12 +33,12 @@ public final class Catalog {
             OncePerKey<String, Optional<Number>> overNoRows) {}
 
     public record Probe(Monitor monitor, String expression) {
-        private Subject subject() {
-            return new Subject(monitor.which().from(), expression);
+        private ExpressionKey subject() {
+            return new ExpressionKey(monitor.which().from(), expression);
         }
     }
 
-    private record Subject(Which.From from, String expression) {}
+    private record ExpressionKey(Which.From from, String expression) {}
 
     private final Session session;
     private final LruCache<Which.From, Facts> tables;
@@ -46,7 +46,7 @@ public final class Catalog {
     /** This evaluation keeps to what it has learned, even when the next must learn it again. */
     private final Map<Which.From, Facts> held = new ConcurrentHashMap<>();
 
-    private final Map<Subject, RuntimeException> failures = new ConcurrentHashMap<>();
+    private final Map<ExpressionKey, RuntimeException> failures = new ConcurrentHashMap<>();
 
     public Catalog(Session session, LruCache<Which.From, Facts> tables) {
         this.session = session;
@@ -95,7 +95,7 @@ public final class Catalog {
     }
 
     public void learn(List<Probe> probes) {
-        Map<Subject, Probe> unknown = new LinkedHashMap<>();
+        Map<ExpressionKey, Probe> unknown = new LinkedHashMap<>();
         for (Probe probe : probes) {
             if (known(probe) == null && !failures.containsKey(probe.subject())) {
                 unknown.putIfAbsent(probe.subject(), probe);

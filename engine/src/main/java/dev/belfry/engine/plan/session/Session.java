@@ -41,7 +41,7 @@ public final class Session {
     private final Statement.Runner runner;
     private final Instant at;
 
-    private final @Nullable Session shower;
+    private final @Nullable Session showSession;
     private final Catalog catalog;
     private final Map<Filled, String> queries = new ConcurrentHashMap<>();
     private final OncePerKey<String, String> shown = new OncePerKey<>();
@@ -49,18 +49,18 @@ public final class Session {
     private final AtomicInteger timeouts = new AtomicInteger();
     private volatile @Nullable SourceException down;
 
-    /** @param shower where a SHOW runs, if this source only judges its rows */
+    /** @param showSession where a SHOW runs, if this source only judges its rows */
     public Session(
             Source source,
             Statement.Runner runner,
             Instant at,
             LruCache<Which.From, Catalog.Facts> tables,
-            @Nullable Session shower) {
+            @Nullable Session showSession) {
         this.source = source;
         this.runner = runner;
         this.at = at;
 
-        this.shower = shower;
+        this.showSession = showSession;
         this.catalog = new Catalog(this, tables);
     }
 
@@ -101,8 +101,8 @@ public final class Session {
 
     /** Runs an author's own statement on the monitor's source. Monitors that share it share one run. */
     public Listing list(String sql, Monitor monitor) {
-        if (shower != null) {
-            return shower.list(sql, monitor);
+        if (showSession != null) {
+            return showSession.list(sql, monitor);
         }
         return listed.get(sql, unused -> {
             List<List<@Nullable String>> rows = new ArrayList<>();
@@ -157,7 +157,7 @@ public final class Session {
 
     private String inline(String show, Monitor monitor) {
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        List<Column> columns = Objects.requireNonNull(shower)
+        List<Column> columns = Objects.requireNonNull(showSession)
                 .send(
                         new Statement(show, MAX_SHOWN, Statement.Purpose.SHOW, List.of(monitor)),
                         row -> rows.add(Sql.values(row, 0, row.columns().size())));

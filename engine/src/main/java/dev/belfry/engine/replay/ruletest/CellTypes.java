@@ -1,12 +1,12 @@
 package dev.belfry.engine.replay.ruletest;
 
-import dev.belfry.engine.replay.Moments;
+import dev.belfry.engine.replay.ReplayTimes;
 import dev.belfry.engine.source.Column;
 import dev.belfry.engine.source.Column.Kind;
 import dev.belfry.rules.sql.AuthorSql;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.yaml.Node.Scalar;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Types;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,11 +57,11 @@ final class CellTypes {
     }
 
     /** One time makes a column of times, so that a slip in another is reported rather than read as text. */
-    static Column inferred(String name, List<Scalar> cells, Instant start, Reading reading) {
+    static Column inferred(String name, List<Scalar> cells, Instant start, ReadContext reading) {
         Set<Kind> kinds = EnumSet.noneOf(Kind.class);
         cells.stream()
                 .filter(cell -> !cell.isNull())
-                .forEach(cell -> kinds.add(Reading.need(reading.attempt(cell.at(), () -> kindOf(cell, start)))));
+                .forEach(cell -> kinds.add(ReadContext.need(reading.attempt(cell.at(), () -> kindOf(cell, start)))));
         Kind kind = kinds.stream()
                 .filter(Kind::isTime)
                 .findFirst()
@@ -70,14 +70,14 @@ final class CellTypes {
     }
 
     /** @param later is added to a time */
-    static Object value(Scalar cell, Kind kind, Instant start, Duration later, Reading reading) {
+    static Object value(Scalar cell, Kind kind, Instant start, Duration later, ReadContext reading) {
         if (!kind.isTime()) {
-            return Reading.need(
+            return ReadContext.need(
                     (kind == Kind.DECIMAL ? Types.NUMBER : kind == Kind.BOOLEAN ? Types.BOOLEAN : Types.ANY_TEXT)
                             .read(cell, reading));
         }
-        Instant time = Moments.instant(
-                        Reading.need(reading.attempt(cell.at(), () -> Moments.parse(cell.text(), start))))
+        Instant time = ReplayTimes.instant(
+                        ReadContext.need(reading.attempt(cell.at(), () -> ReplayTimes.parse(cell.text(), start))))
                 .plus(later);
         return switch (kind) {
             case DATE -> LocalDate.ofInstant(time, ZoneOffset.UTC);
@@ -88,9 +88,9 @@ final class CellTypes {
 
     private static Kind kindOf(Scalar cell, Instant start) {
         String text = cell.text();
-        if (Moments.looksLikeOne(text)
+        if (ReplayTimes.looksLikeOne(text)
                 && (cell.plain() || PLAINLY_A_TIME.matcher(text).matches())) {
-            Temporal time = Moments.parse(text, start);
+            Temporal time = ReplayTimes.parse(text, start);
             return time instanceof Instant ? Kind.INSTANT : time instanceof LocalDate ? Kind.DATE : Kind.WALL_CLOCK;
         }
         if (cell.plain() && NUMBER.matcher(text).matches()) {

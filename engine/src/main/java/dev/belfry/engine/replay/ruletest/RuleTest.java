@@ -30,7 +30,7 @@ public record RuleTest(
         @Nullable String source,
         Instant from,
         Instant to,
-        NavigableMap<Instant, Map<String, Rows>> tables,
+        NavigableMap<Instant, Map<String, TestRows>> tables,
         @Nullable List<Map<String, @Nullable String>> forEach,
         List<Silence> silences,
         List<Acknowledgement> acknowledgements,

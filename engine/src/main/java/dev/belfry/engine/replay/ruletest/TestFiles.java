@@ -7,7 +7,7 @@ import dev.belfry.rules.read.Schemas;
 import dev.belfry.rules.yaml.Document;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Node;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Type;
 import java.util.Collection;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class TestFiles {
      * @param problems gets every mistake
      */
     public List<RuleTest> read(String file, String text, Collection<Problem> problems) {
-        Reading reading = new Reading(problems);
+        ReadContext reading = new ReadContext(problems);
         Node root = new Document(file, text, reading).root();
         Fields shared = root == null ? null : TYPE.read(root, reading);
         if (shared == null) {

@@ -27,8 +27,8 @@ import static dev.belfry.engine.replay.ruletest.TestKeys.VALUE;
 
 import dev.belfry.engine.alert.Selector;
 import dev.belfry.engine.alert.Silence;
-import dev.belfry.engine.replay.Moments;
 import dev.belfry.engine.replay.Replay;
+import dev.belfry.engine.replay.ReplayTimes;
 import dev.belfry.engine.replay.Subset;
 import dev.belfry.engine.replay.ruletest.RuleTest.About;
 import dev.belfry.rules.config.Config;
@@ -40,7 +40,7 @@ import dev.belfry.rules.model.RuleSet;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Spelling;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -65,11 +65,11 @@ final class TestReader {
     private final Fields own;
     private final Config config;
 
-    private final Reading reading;
+    private final ReadContext reading;
     private final SortedMap<String, RuleSet> monitors;
     private final Instant from;
     private final @Nullable Instant to;
-    private final TableStory story;
+    private final TableTimeline tableTimeline;
     private final TreeSet<Instant> mentioned = new TreeSet<>();
     private final List<Silence> silences = new ArrayList<>();
     private final List<RuleTest.Acknowledgement> acknowledgements = new ArrayList<>();
@@ -81,25 +81,25 @@ final class TestReader {
         this.own = own;
         this.config = config;
 
-        this.reading = own.reading();
+        this.reading = own.context();
         this.monitors = monitors(rules);
         this.from = holder(FROM).has(FROM) ? time(holder(FROM), FROM, DEFAULT_START) : DEFAULT_START;
         this.to = holder(TO).has(TO) ? time(holder(TO), TO, from) : null;
-        this.story = new TableStory(from, reading);
+        this.tableTimeline = new TableTimeline(from, reading);
     }
 
     RuleTest read() {
         for (Fields setting : List.of(shared, own)) {
-            story.add(from, setting.or(TABLES, Map.of()), true);
+            tableTimeline.add(from, setting.or(TABLES, Map.of()), true);
             addQuery(setting, from);
         }
         own.or(TIMELINE, List.of()).forEach(step -> reading.check(step.at(), () -> step(step)));
         own.need(EXPECT).forEach(expectation -> reading.check(expectation.at(), () -> expectation(expectation)));
-        NavigableMap<Instant, Map<String, Rows>> tables = story.versions();
+        NavigableMap<Instant, Map<String, TestRows>> tables = tableTimeline.versions();
         if (to == null && own.need(EXPECT).isEmpty()) {
             throw reading.fail(own.at(), "\"to\" is missing: say for how long nobody is told, as in \"to: +1d\"");
         }
-        Instant end = to != null ? to : Reading.need(mentioned.pollLast());
+        Instant end = to != null ? to : ReadContext.need(mentioned.pollLast());
         Replay.requireWithin(MAX_INSTANTS, ofTested(Monitor::schedule, Family::schedule), from, end);
         List<Key> forEach = holder(FOR_EACH).get(FOR_EACH);
         return new RuleTest(
@@ -126,7 +126,7 @@ final class TestReader {
         SortedMap<String, RuleSet> chosen =
                 globs == null ? rules.beside(own.at().file()) : new TreeMap<>();
         for (Located<String> glob : Objects.requireNonNullElse(globs, List.<Located<String>>of())) {
-            chosen.putAll(Reading.need(reading.attempt(glob.at(), () -> rules.matching(glob.value()))));
+            chosen.putAll(ReadContext.need(reading.attempt(glob.at(), () -> rules.matching(glob.value()))));
         }
         if (chosen.isEmpty()) {
             throw reading.fail(own.at(), "\"monitors\" is missing, and no rule file of the same name has any");
@@ -147,8 +147,8 @@ final class TestReader {
     private void step(Fields step) {
         Instant at = at(step);
         Field<?> what = step.oneOf(INSERT, REPLACE, QUERY, ACKNOWLEDGES, SILENCE);
-        story.add(at, step.or(INSERT, Map.of()), false);
-        story.add(at, step.or(REPLACE, Map.of()), true);
+        tableTimeline.add(at, step.or(INSERT, Map.of()), false);
+        tableTimeline.add(at, step.or(REPLACE, Map.of()), true);
         addQuery(step, at);
         for (Key key : step.or(KEY, List.of(Key.EMPTY))) {
             Selector selector = new Selector(Objects.requireNonNullElse(monitor(step), "*"), null, key, Map.of());
@@ -168,7 +168,7 @@ final class TestReader {
 
     private void addQuery(Fields fields, Instant at) {
         if (fields.has(QUERY)) {
-            story.add(at, Map.of(RuleTest.QUERY, fields.need(QUERY)), true);
+            tableTimeline.add(at, Map.of(RuleTest.QUERY, fields.need(QUERY)), true);
         }
     }
 
@@ -233,9 +233,9 @@ final class TestReader {
 
     /** Here a distance needs no plus sign. */
     private static Instant time(Fields fields, Field<String> field, Instant start) {
-        return Reading.need(fields.attempt(field, text -> {
-            String signed = text.equals("0") ? "+0s" : Moments.isBareDistance(text) ? "+" + text : text;
-            return Moments.instant(Moments.parse(signed, start));
+        return ReadContext.need(fields.attempt(field, text -> {
+            String signed = text.equals("0") ? "+0s" : ReplayTimes.isBareDistance(text) ? "+" + text : text;
+            return ReplayTimes.instant(ReplayTimes.parse(signed, start));
         }));
     }
 }

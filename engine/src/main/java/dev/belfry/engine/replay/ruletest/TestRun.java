@@ -4,9 +4,9 @@ import dev.belfry.engine.evaluate.Evaluator;
 import dev.belfry.engine.evaluate.Registry;
 import dev.belfry.engine.plan.Statement;
 import dev.belfry.engine.plan.hindsight.Hindsight;
-import dev.belfry.engine.replay.Moments;
 import dev.belfry.engine.replay.Replay;
-import dev.belfry.engine.replay.Troubles;
+import dev.belfry.engine.replay.ReplayErrors;
+import dev.belfry.engine.replay.ReplayTimes;
 import dev.belfry.engine.replay.ruletest.RuleTest.Probe;
 import dev.belfry.engine.source.SourceException;
 import dev.belfry.engine.source.Sources;
@@ -80,14 +80,14 @@ final class TestRun {
                     .forEach(step -> replay.act(machine -> {
                         if (machine.acknowledge(step.selector(), "the test").isEmpty()) {
                             differences.add("line " + step.place().line() + ": at "
-                                    + Moments.relative(stop, test.from()) + " there is no alert to acknowledge");
+                                    + ReplayTimes.relative(stop, test.from()) + " there is no alert to acknowledge");
                         }
                     }));
         }
         List<String> unmet = transcript.differences();
         differences.addAll(unmet);
         if (!unmet.isEmpty() && transcript.isEmpty()) {
-            differences.addAll(Probing.atTheEnd(latest.values()));
+            differences.addAll(ExpectationCheck.atTheEnd(latest.values()));
         }
         return differences;
     }
@@ -97,11 +97,11 @@ final class TestRun {
         replay.evaluate(monitors.stream()
                 .filter(monitor -> !probe.at().equals(evaluatedAt.get(monitor.id())))
                 .toList());
-        return Probing.differences(probe, latest.values(), test.from());
+        return ExpectationCheck.differences(probe, latest.values(), test.from());
     }
 
     private List<Evaluation> evaluate(List<Monitor> due, Instant at, Function<MonitorId, Memory> memory) {
-        Map.Entry<Instant, Map<String, Rows>> version =
+        Map.Entry<Instant, Map<String, TestRows>> version =
                 Objects.requireNonNull(test.tables().floorEntry(at));
         evaluators.keySet().retainAll(Set.of(version.getKey()));
         List<Evaluation> evaluations = evaluators
@@ -117,11 +117,11 @@ final class TestRun {
         return evaluations;
     }
 
-    private Evaluator evaluator(Map<String, Rows> tables) {
-        Map<Syntax, Inlining> inlinings = new ConcurrentHashMap<>();
+    private Evaluator evaluator(Map<String, TestRows> tables) {
+        Map<Syntax, RowInliner> inlinings = new ConcurrentHashMap<>();
         Statement.Runner runner = (source, statement, eachRow) -> {
-            Inlining inlining = inlinings.computeIfAbsent(
-                    source.dialect().syntax(), unused -> new Inlining(source.dialect(), tables, tableRead));
+            RowInliner inlining = inlinings.computeIfAbsent(
+                    source.dialect().syntax(), unused -> new RowInliner(source.dialect(), tables, tableRead));
             return source.query(inlining.into(statement.sql()), statement.maxRows(), eachRow);
         };
         return new Evaluator(
@@ -129,12 +129,12 @@ final class TestRun {
     }
 
     private void requireJudged(Evaluation evaluation) {
-        Troubles.cause(evaluation).ifPresent(cause -> {
+        ReplayErrors.cause(evaluation).ifPresent(cause -> {
             boolean down = evaluation instanceof Evaluation.Failed failed && failed.sourceDown();
             throw new SourceException(
                     down ? SourceException.Kind.UNREACHABLE : SourceException.Kind.STATEMENT,
-                    evaluation.monitor().id() + " failed at " + Moments.relative(evaluation.at(), test.from()) + ": "
-                            + cause);
+                    evaluation.monitor().id() + " failed at " + ReplayTimes.relative(evaluation.at(), test.from())
+                            + ": " + cause);
         });
     }
 }

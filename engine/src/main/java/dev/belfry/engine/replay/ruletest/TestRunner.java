@@ -73,7 +73,7 @@ public final class TestRunner implements AutoCloseable {
         if (live == null || unread.isEmpty()) {
             return Optional.empty();
         }
-        Inlining inlining = new Inlining(
+        RowInliner inlining = new RowInliner(
                 sources.get(live).dialect(), test.tables().firstEntry().getValue(), name -> {});
         return monitors.stream()
                 .filter(monitor ->
@@ -107,7 +107,7 @@ public final class TestRunner implements AutoCloseable {
         }
         return monitors.stream()
                 .map(monitor ->
-                        respelling(monitor.source()).map(to -> to.of(monitor)).orElse(monitor))
+                        translator(monitor.source()).map(to -> to.of(monitor)).orElse(monitor))
                 .map(monitor -> withQueryRows(monitor, test))
                 .toList();
     }
@@ -150,11 +150,11 @@ public final class TestRunner implements AutoCloseable {
         if (!(family.rows() instanceof Family.Queried query)) {
             return family;
         }
-        String sql = new Inlining(
+        String sql = new RowInliner(
                         sources.get(query.source()).dialect(),
                         test.tables().firstEntry().getValue(),
                         tableRead)
-                .into(respelling(query.source()).map(to -> to.of(query.sql())).orElse(query.sql()));
+                .into(translator(query.source()).map(to -> to.of(query.sql())).orElse(query.sql()));
         return new Family(
                 family.name(),
                 family.source(),
@@ -167,7 +167,7 @@ public final class TestRunner implements AutoCloseable {
     private static Monitor withQueryRows(Monitor monitor, RuleTest test) {
         Which.From from = monitor.which().from();
         if (test.tables().firstEntry().getValue().containsKey(RuleTest.QUERY) && !(from instanceof Which.Table)) {
-            return Respelling.reading(RuleTest.QUERY, monitor);
+            return DuckDbTranslator.reading(RuleTest.QUERY, monitor);
         }
         if (from instanceof Which.Show) {
             throw new SourceException(
@@ -176,10 +176,10 @@ public final class TestRunner implements AutoCloseable {
         return monitor;
     }
 
-    private Optional<Respelling> respelling(String source) {
+    private Optional<DuckDbTranslator> translator(String source) {
         return Optional.ofNullable(config.sources().get(source))
                 .filter(real -> !source.equals(live))
-                .map(real -> new Respelling(real.syntax()));
+                .map(real -> new DuckDbTranslator(real.syntax()));
     }
 
     private static Config withStandIns(Config config, @Nullable String live) {

@@ -2,7 +2,7 @@ package dev.belfry.engine.replay.ruletest;
 
 import dev.belfry.engine.alert.Alert;
 import dev.belfry.engine.alert.Effects;
-import dev.belfry.engine.replay.Moments;
+import dev.belfry.engine.replay.ReplayTimes;
 import dev.belfry.engine.replay.ruletest.RuleTest.About;
 import dev.belfry.engine.replay.ruletest.RuleTest.Told;
 import dev.belfry.notifiers.Notification;
@@ -114,7 +114,7 @@ final class Transcript {
                         Locale.ROOT,
                         "%-11s %-9s %s  %s",
                         line.mark().isEmpty() ? "as expected" : line.mark(),
-                        Moments.relative(line.at(), test.from()),
+                        ReplayTimes.relative(line.at(), test.from()),
                         line.at(),
                         line.text()));
         return Stream.concat(

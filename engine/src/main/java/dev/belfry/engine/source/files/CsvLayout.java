@@ -46,15 +46,15 @@ record CsvLayout(char separator, int headerLine, List<String> header) implements
             private String headerText = "";
 
             @Override
-            public Line judge(String line) throws IOException {
+            public LineKind judge(String line) throws IOException {
                 if (lines.number() <= headerLine) {
                     headerText = line;
-                    return lines.number() == headerLine || isEmpty(line) ? Line.NO_ROW : Line.TITLE;
+                    return lines.number() == headerLine || isEmpty(line) ? LineKind.NO_ROW : LineKind.TITLE;
                 }
                 boolean startsRow = !inQuotes;
                 inQuotes = CsvHead.endsInQuotes(line, separator, inQuotes);
                 if (startsRow && (isEmpty(line) || (header.size() > 1 && line.equalsIgnoreCase(headerText)))) {
-                    return Line.NO_ROW;
+                    return LineKind.NO_ROW;
                 }
                 if (header.isEmpty()) {
                     throw new BadFile(
@@ -63,19 +63,19 @@ record CsvLayout(char separator, int headerLine, List<String> header) implements
                 if (startsRow
                         && lines.isUnfinished()
                         && CsvHead.cells(line, separator).size() < header.size()) {
-                    return Line.HALF_WRITTEN;
+                    return LineKind.HALF_WRITTEN;
                 }
                 return startsRow
                                 && TOTALS.matcher(line).lookingAt()
                                 && lines.peek(10).stream().allMatch(CsvLayout.this::isEmpty)
                         ? judgeLast(line)
-                        : Line.ROW;
+                        : LineKind.ROW;
             }
         };
     }
 
     @Override
-    public Map<String, List<FileColumn>> fields(Duck duck, List<String> copies) {
+    public Map<String, List<FileColumn>> fields(DuckDbStatements duck, List<String> copies) {
         FileColumn.Holds holds = separator == ';' ? FileColumn.Holds.SEMICOLON_CELLS : FileColumn.Holds.CELLS;
         List<FileColumn> fields = IntStream.range(0, header.size())
                 .mapToObj(i -> new FileColumn(name(i), holds))
@@ -89,25 +89,26 @@ record CsvLayout(char separator, int headerLine, List<String> header) implements
         StringJoiner types = new StringJoiner(", ");
         StringJoiner cells = new StringJoiner(", ");
         for (int i = 0; i < header.size(); i++) {
-            columns.add("nullif(trim(c" + i + "), '') AS " + Duck.name(FileColumn.key(name(i))));
+            columns.add("nullif(trim(c" + i + "), '') AS " + DuckDbStatements.name(FileColumn.key(name(i))));
             types.add("c" + i + ": 'VARCHAR'");
             cells.add("c" + i);
         }
         return """
                 SELECT %s FROM read_csv(%s, auto_detect = false, header = false, delim = %s, quote = '"', escape = '"',
                     new_line = '\\n', columns = {%s}, filename = true)
-                WHERE coalesce(%s) IS NOT NULL""".formatted(columns, Duck.list(copies), Duck.text(String.valueOf(separator)), types, cells);
+                WHERE coalesce(%s) IS NOT NULL""".formatted(
+                columns, DuckDbStatements.list(copies), DuckDbStatements.text(String.valueOf(separator)), types, cells);
     }
 
     /** Totals are a label and numbers, with nothing under the columns that cannot be added up. */
-    private Line judgeLast(String line) {
+    private LineKind judgeLast(String line) {
         List<String> cells = CsvHead.cells(line, separator);
         List<String> words =
                 cells.stream().filter(AMOUNT.asMatchPredicate().negate()).toList();
         if (words.size() != 1 || !TOTALS.matcher(words.get(0)).matches()) {
-            return Line.ROW;
+            return LineKind.ROW;
         }
-        return cells.contains("") ? Line.TOTALS : Line.PERHAPS_TOTALS;
+        return cells.contains("") ? LineKind.TOTALS : LineKind.PERHAPS_TOTALS;
     }
 
     private String name(int column) {

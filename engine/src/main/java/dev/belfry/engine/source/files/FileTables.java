@@ -46,10 +46,10 @@ public final class FileTables implements Closeable {
         for (LoadedTable table : tables) {
             table.readInPlace().forEach(path -> paths.add(path.toString()));
         }
-        Duck duck = new Duck(connection);
+        DuckDbStatements duck = new DuckDbStatements(connection);
         duck.run("SET allowed_directories = current_setting('allowed_directories') || "
-                + Duck.list(List.of(folder.toString())));
-        duck.run("SET allowed_paths = current_setting('allowed_paths') || " + Duck.list(paths));
+                + DuckDbStatements.list(List.of(folder.toString())));
+        duck.run("SET allowed_paths = current_setting('allowed_paths') || " + DuckDbStatements.list(paths));
     }
 
     /** A table that cannot be read ceases to exist, so it fails only the statements that really read it. */

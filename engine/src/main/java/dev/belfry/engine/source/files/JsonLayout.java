@@ -18,22 +18,22 @@ record JsonLayout() implements Layout {
     public Judge judge(Lines lines) {
         return line -> {
             if (line.isBlank()) {
-                return Line.NO_ROW;
+                return LineKind.NO_ROW;
             }
             String text = line.strip();
             if (text.startsWith("{") && lines.isUnfinished() && !isComplete(text)) {
-                return Line.HALF_WRITTEN;
+                return LineKind.HALF_WRITTEN;
             }
             if (!text.startsWith("{") || !text.endsWith("}")) {
                 throw new BadFile("line " + lines.number() + " of " + lines.file()
                         + " is not a JSON object; JSON Lines has one whole object on each line");
             }
-            return Line.ROW;
+            return LineKind.ROW;
         };
     }
 
     @Override
-    public Map<String, List<FileColumn>> fields(Duck duck, List<String> copies) throws SQLException {
+    public Map<String, List<FileColumn>> fields(DuckDbStatements duck, List<String> copies) throws SQLException {
         Map<String, List<FileColumn>> fields = new HashMap<>();
         String keys = """
                 SELECT filename, key, type FROM (
@@ -60,16 +60,17 @@ record JsonLayout() implements Layout {
         }
         StringJoiner columns = new StringJoiner(", ").add("filename AS " + FILE);
         // An accent that JSON wrote as an escape was not composed with the rest of its line.
-        spellings.forEach((key, cells) -> columns.add("nfc_normalize(coalesce(" + cells + ")) AS " + Duck.name(key)));
+        spellings.forEach(
+                (key, cells) -> columns.add("nfc_normalize(coalesce(" + cells + ")) AS " + DuckDbStatements.name(key)));
         List<String> pointers = keys.stream()
                 .map(key -> "/" + key.replace("~", "~0").replace("/", "~1"))
                 .toList();
         return "SELECT %s FROM (SELECT filename, json_extract_string(json, %s::VARCHAR[]) AS cells FROM %s)"
-                .formatted(columns, Duck.list(pointers), objects(copies));
+                .formatted(columns, DuckDbStatements.list(pointers), objects(copies));
     }
 
     private static String objects(List<String> copies) {
-        return "read_ndjson_objects(" + Duck.list(copies) + ", filename = true)";
+        return "read_ndjson_objects(" + DuckDbStatements.list(copies) + ", filename = true)";
     }
 
     private static FileColumn.Holds holds(String type) {

@@ -9,7 +9,7 @@ import java.util.Map;
 /** How the rows of a text file are laid out. Files with equal layouts are read together. */
 sealed interface Layout permits CsvLayout, JsonLayout {
     /** What to do with a line as its file is copied. */
-    enum Line {
+    enum LineKind {
         ROW,
         /** Empty, or a header. */
         NO_ROW,
@@ -22,7 +22,7 @@ sealed interface Layout permits CsvLayout, JsonLayout {
 
     /** Judges the lines of one file in turn. */
     interface Judge {
-        Line judge(String line) throws IOException;
+        LineKind judge(String line) throws IOException;
     }
 
     /** The column that holds the path of the copy that a row was read from. */
@@ -39,7 +39,7 @@ sealed interface Layout permits CsvLayout, JsonLayout {
     Judge judge(Lines lines);
 
     /** The fields of each copy, by its path. */
-    Map<String, List<FileColumn>> fields(Duck duck, List<String> copies) throws SQLException;
+    Map<String, List<FileColumn>> fields(DuckDbStatements duck, List<String> copies) throws SQLException;
 
     /** A SELECT of {@link #FILE} and of these fields as text. */
     String select(List<String> copies, List<FileColumn> fields);

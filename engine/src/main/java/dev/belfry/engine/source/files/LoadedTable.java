@@ -27,7 +27,7 @@ final class LoadedTable {
     LoadedTable(String name, SourceConfig.FileTable config, Path folder) {
         this.name = name;
         this.lastName = name.substring(name.lastIndexOf('.') + 1);
-        this.mention = Duck.mention(lastName);
+        this.mention = DuckDbStatements.mention(lastName);
         this.glob = new Glob(config.path());
         this.loader = config.path().toLowerCase(Locale.ROOT).matches(".*\\.(parquet|parq|pq)")
                 ? new ParquetLoader(config, folder)
@@ -62,7 +62,7 @@ final class LoadedTable {
             problem = "table " + name + ": "
                     + (e instanceof BadFile || e instanceof SQLException ? e.getMessage() : e.toString());
             try (Connection connection = database.duplicate()) {
-                new Duck(connection).run("DROP VIEW IF EXISTS " + quoted(name));
+                new DuckDbStatements(connection).run("DROP VIEW IF EXISTS " + quoted(name));
             }
         }
     }
@@ -82,7 +82,7 @@ final class LoadedTable {
     /** In one transaction, so that a statement under way sees the old rows or the new ones. */
     private void load(DuckDBConnection database, List<FileVersion> files) throws IOException, SQLException {
         try (Connection connection = database.duplicate()) {
-            Duck duck = new Duck(connection);
+            DuckDbStatements duck = new DuckDbStatements(connection);
             if (!name.equals(lastName)) {
                 duck.createSchema(quoted(name.substring(0, name.lastIndexOf('.'))));
             }
@@ -94,6 +94,8 @@ final class LoadedTable {
     }
 
     private static String quoted(String dottedName) {
-        return Stream.of(dottedName.split("\\.", -1)).map(Duck::name).collect(Collectors.joining("."));
+        return Stream.of(dottedName.split("\\.", -1))
+                .map(DuckDbStatements::name)
+                .collect(Collectors.joining("."));
     }
 }

@@ -8,7 +8,7 @@ import java.util.Optional;
 /** Makes the files of one table readable in a locked DuckDB. */
 interface Loader {
     /** The SELECT that gives the rows of these files. */
-    String load(Duck duck, List<FileVersion> files) throws IOException, SQLException;
+    String load(DuckDbStatements duck, List<FileVersion> files) throws IOException, SQLException;
 
     /** What the values in the files have to do with this failure of this SQL, if anything. */
     default Optional<String> explain(String failure, String sql) {

@@ -65,7 +65,7 @@ final class Notations {
     static Notation format(String format) {
         String type =
                 format.matches(".*%[zZ].*") ? "TIMESTAMPTZ" : format.matches(".*%-?[HIMSTXc].*") ? "TIMESTAMP" : "DATE";
-        String time = "try_strptime($v, " + Duck.text(format) + ")";
+        String time = "try_strptime($v, " + DuckDbStatements.text(format) + ")";
         return new Notation(
                 Family.TIME,
                 type,
@@ -85,12 +85,12 @@ final class Notations {
     private static List<Notation> dates(Family family, String date, String zoned, String... formats) {
         String start = "(?i)" + WEEKDAY + "(" + date + ")";
         String parts = "regexp_extract($v, %s, ['day', 'h', 'm', 's', 'fraction', 'half', 'zone'])"
-                .formatted(Duck.text(start + "(?:" + CLOCK + "(?:" + OFFSET + ")?)?$"));
+                .formatted(DuckDbStatements.text(start + "(?:" + CLOCK + "(?:" + OFFSET + ")?)?$"));
         // DuckDB's own cast ignores a PM, so the parts are put together again in ISO order.
         String iso = """
                 list_transform([%s], lambda p: strftime(try_strptime(regexp_replace(p.day, '[-/., ]+', ' ', 'g'), %s), '%%Y-%%m-%%d ')
                     || CASE lower(p.half) WHEN '' THEN TRY_CAST('0' || p.h AS INT) ELSE TRY_CAST(p.h AS INT) %% 12 + if(lower(p.half) = 'pm', 12, 0) END
-                    || ':' || lpad(p.m, 2, '0') || ':' || lpad(p.s, 2, '0') || '.' || p.fraction || '0' || p.zone)[1]""".formatted(parts, Duck.list(List.of(formats)));
+                    || ':' || lpad(p.m, 2, '0') || ':' || lpad(p.s, 2, '0') || '.' || p.fraction || '0' || p.zone)[1]""".formatted(parts, DuckDbStatements.list(List.of(formats)));
         Notation text = new Notation(family, "VARCHAR", start, iso);
         return List.of(
                 text.as("DATE"),

@@ -38,7 +38,7 @@ final class ParquetLoader implements Loader {
     }
 
     @Override
-    public String load(Duck duck, List<FileVersion> files) throws IOException {
+    public String load(DuckDbStatements duck, List<FileVersion> files) throws IOException {
         if (config.dateFormat() != null || config.decimal() != null) {
             throw new BadFile("`date_format` and `decimal` do not apply to Parquet; remove them");
         }
@@ -49,8 +49,9 @@ final class ParquetLoader implements Loader {
         }
         StringJoiner casts = new StringJoiner(", ", " REPLACE (", ")").setEmptyValue("");
         config.types()
-                .forEach((column, type) -> casts.add("CAST(%1$s AS %2$s) AS %1$s".formatted(Duck.name(column), type)));
-        return "SELECT *" + casts + " FROM read_parquet(" + Duck.list(paths) + ", union_by_name = true)";
+                .forEach((column, type) ->
+                        casts.add("CAST(%1$s AS %2$s) AS %1$s".formatted(DuckDbStatements.name(column), type)));
+        return "SELECT *" + casts + " FROM read_parquet(" + DuckDbStatements.list(paths) + ", union_by_name = true)";
     }
 
     /** Under its whole path, which keeps the values of partition folders such as {@code day=2024-03-01}. */

@@ -34,12 +34,12 @@ final class Staging {
     private Staging() {}
 
     /** Adds the columns that only other files have. */
-    static void widen(Duck duck, List<FileColumn> fields) throws SQLException {
+    static void widen(DuckDbStatements duck, List<FileColumn> fields) throws SQLException {
         Set<String> present =
                 duck.rows("DESCRIBE " + TABLE).stream().map(row -> row.get(0)).collect(Collectors.toSet());
         for (FileColumn field : fields) {
             if (!present.contains(field.key())) {
-                duck.run("ALTER TABLE " + TABLE + " ADD COLUMN " + Duck.name(field.key()) + " VARCHAR");
+                duck.run("ALTER TABLE " + TABLE + " ADD COLUMN " + DuckDbStatements.name(field.key()) + " VARCHAR");
             }
         }
     }
@@ -49,7 +49,8 @@ final class Staging {
      * @return the fields of each file
      */
     static Map<FileVersion, List<FileColumn>> read(
-            Duck duck, List<FileVersion> files, Path folder, Consumer<String> notice) throws IOException, SQLException {
+            DuckDbStatements duck, List<FileVersion> files, Path folder, Consumer<String> notice)
+            throws IOException, SQLException {
         Path copies = Files.createTempDirectory(Files.createDirectories(folder), "copies");
         Map<String, FileVersion> originals = new LinkedHashMap<>();
         try {
@@ -69,7 +70,7 @@ final class Staging {
                 throw e;
             }
             Path file = Objects.requireNonNull(originals.get(culprit.get())).path();
-            throw new Complaint(String.valueOf(e.getMessage()), Path.of(culprit.get()), file).worded();
+            throw new DuckDbError(String.valueOf(e.getMessage()), Path.of(culprit.get()), file).worded();
         } finally {
             Folders.delete(copies);
         }
@@ -106,7 +107,7 @@ final class Staging {
     }
 
     private static Map<FileVersion, List<FileColumn>> stage(
-            Duck duck, Map<Layout, List<String>> layouts, Map<String, FileVersion> originals)
+            DuckDbStatements duck, Map<Layout, List<String>> layouts, Map<String, FileVersion> originals)
             throws BadFile, SQLException {
         Map<String, List<FileColumn>> byCopy = new HashMap<>();
         StringJoiner selects =
@@ -127,7 +128,7 @@ final class Staging {
                 originals.values().stream().map(file -> file.path().toString()).toList();
         duck.run(
                 "CREATE OR REPLACE TEMP TABLE %1$s AS SELECT * REPLACE ((%3$s::VARCHAR[])[CAST(%2$s[-%5$s:] AS INT) + 1] AS %2$s) FROM (%4$s)"
-                        .formatted(TABLE, Layout.FILE, Duck.list(paths), selects, DIGITS));
+                        .formatted(TABLE, Layout.FILE, DuckDbStatements.list(paths), selects, DIGITS));
         Map<FileVersion, List<FileColumn>> fields = new LinkedHashMap<>();
         originals.forEach((copy, file) -> fields.put(file, byCopy.getOrDefault(copy, List.of())));
         return fields;

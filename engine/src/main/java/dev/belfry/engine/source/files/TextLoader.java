@@ -31,13 +31,13 @@ final class TextLoader implements Loader {
     private volatile List<TypedColumn> columns = List.of();
 
     TextLoader(String name, SourceConfig.FileTable config, Path folder) {
-        this.store = SCHEMA + "." + Duck.name("rows of " + name);
+        this.store = SCHEMA + "." + DuckDbStatements.name("rows of " + name);
         this.config = config;
         this.folder = folder;
     }
 
     @Override
-    public String load(Duck duck, List<FileVersion> files) throws IOException, SQLException {
+    public String load(DuckDbStatements duck, List<FileVersion> files) throws IOException, SQLException {
         Map<FileVersion, List<FileColumn>> fields = new HashMap<>(loaded);
         fields.keySet().retainAll(new HashSet<>(files));
         List<String> kept =
@@ -90,17 +90,18 @@ final class TextLoader implements Loader {
     }
 
     /** A new table each time, because an in-memory one never gives back the space of deleted rows. */
-    private void store(Duck duck, List<String> keptFiles) throws SQLException {
+    private void store(DuckDbStatements duck, List<String> keptFiles) throws SQLException {
         String kept = "SELECT * FROM %s WHERE %s IN (SELECT unnest(%s)) UNION ALL "
-                .formatted(store, Layout.FILE, Duck.list(keptFiles));
+                .formatted(store, Layout.FILE, DuckDbStatements.list(keptFiles));
         String staged = "SELECT %s, %s FROM %s".formatted(Layout.FILE, each(TypedColumn::stored), Staging.TABLE);
         duck.run("CREATE OR REPLACE TABLE " + store + " AS " + (keptFiles.isEmpty() ? staged : kept + staged));
     }
 
     private String each(BiFunction<TypedColumn, String, String> expression) {
         return columns.stream()
-                .map(column -> expression.apply(column, Duck.name(column.field().key())) + " AS "
-                        + Duck.name(column.field().name()))
+                .map(column -> expression.apply(
+                                column, DuckDbStatements.name(column.field().key())) + " AS "
+                        + DuckDbStatements.name(column.field().name()))
                 .collect(Collectors.joining(", "));
     }
 

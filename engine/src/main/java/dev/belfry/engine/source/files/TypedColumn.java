@@ -45,7 +45,7 @@ sealed interface TypedColumn {
         public Optional<String> explain(String failure, String sql) {
             boolean blamed = why != null
                     && failure.matches("(?s).*(VARCHAR|convert string).*")
-                    && Duck.mention(field.name()).matcher(sql).find();
+                    && DuckDbStatements.mention(field.name()).matcher(sql).find();
             return blamed ? Optional.of(why + ". " + failure) : Optional.empty();
         }
     }
@@ -72,7 +72,7 @@ sealed interface TypedColumn {
     record Unreadable(FileColumn field, String type, String why) implements TypedColumn {
         @Override
         public String shown(String stored) {
-            return "CAST(error(" + Duck.text(why) + ") AS " + type + ")";
+            return "CAST(error(" + DuckDbStatements.text(why) + ") AS " + type + ")";
         }
 
         @Override

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 record Typing(StagedColumn column, SourceConfig.FileTable config, boolean commaSeen) {
     private static final Pattern NUMERIC = Pattern.compile("[-+]?[.\\d][\\d.,eE+-]*+");
 
-    static List<TypedColumn> of(Duck duck, List<FileColumn> fields, SourceConfig.FileTable config) throws SQLException {
+    static List<TypedColumn> of(DuckDbStatements duck, List<FileColumn> fields, SourceConfig.FileTable config)
+            throws SQLException {
         List<TypedColumn> typed = new ArrayList<>();
         for (FileColumn field : fields) {
             typed.add(new Typing(new StagedColumn(duck, field), config, false).find());

@@ -1,16 +1,16 @@
 package dev.belfry.engine.web.page;
 
 import dev.belfry.engine.alert.Alert;
-import dev.belfry.engine.alert.Entry;
-import dev.belfry.engine.alert.Notes;
+import dev.belfry.engine.alert.AuthorText;
 import dev.belfry.engine.alert.Silence;
+import dev.belfry.engine.alert.TimelineEntry;
 import dev.belfry.engine.daemon.Engine;
-import dev.belfry.engine.daemon.history.Archive;
+import dev.belfry.engine.daemon.history.ChartStore;
 import dev.belfry.engine.daemon.history.Trace;
 import dev.belfry.engine.daemon.view.AlertView;
+import dev.belfry.engine.daemon.view.MonitorKey;
 import dev.belfry.engine.daemon.view.MonitorView;
 import dev.belfry.engine.daemon.view.Plans;
-import dev.belfry.engine.daemon.view.Subject;
 import dev.belfry.engine.daemon.view.Views;
 import dev.belfry.engine.daemon.view.Why;
 import dev.belfry.engine.verdict.Evidence;
@@ -30,10 +30,10 @@ import org.jspecify.annotations.Nullable;
  * @param timeline oldest first
  */
 public record AlertPage(
-        Subject subject,
+        MonitorKey subject,
         @Nullable AlertView view,
         Evidence evidence,
-        Notes notes,
+        AuthorText notes,
         @Nullable Definition definition,
         List<String> failures,
         Chart chart,
@@ -42,23 +42,23 @@ public record AlertPage(
         List<Why.Moment> timeline) {
     private static final int MOMENTS = 60;
 
-    public static AlertPage of(Views views, Archive archive, Plans plans, String name, String id, Frame frame) {
+    public static AlertPage of(Views views, ChartStore chartStore, Plans plans, String name, String id, Frame frame) {
         Engine engine = views.engine();
-        Subject subject = Subject.find(engine, archive, name, id);
-        Monitor monitor = subject.monitorIn(engine.inForce().roster()).orElse(null);
+        MonitorKey subject = MonitorKey.find(engine, chartStore, name, id);
+        Monitor monitor = subject.monitorIn(engine.inForce().monitorIndex()).orElse(null);
         Wording wording = monitor == null ? Wording.NONE : monitor.wording();
         Alert open = subject.open();
         Evidence evidence = open == null ? Evidence.of("") : open.last().evidence();
         Optional<Trace> trace =
-                open == null ? archive.trace(id) : Optional.of(archive.trace(open.monitor(), open.key()));
-        List<Entry> entries = engine.store().timeline().ofAlert(id, MOMENTS);
+                open == null ? chartStore.trace(id) : Optional.of(chartStore.trace(open.monitor(), open.key()));
+        List<TimelineEntry> entries = engine.store().timeline().ofAlert(id, MOMENTS);
         return new AlertPage(
                 subject,
                 views.open(name).where(each -> each.alert().id().equals(id)).views().stream()
                         .findFirst()
                         .orElse(null),
                 evidence,
-                Notes.of(wording, subject.key(), evidence),
+                AuthorText.of(wording, subject.key(), evidence),
                 monitor == null ? null : Definition.of(monitor, plans),
                 monitor == null
                         ? List.of()
@@ -89,7 +89,7 @@ public record AlertPage(
         return view != null
                 ? null
                 : timeline.stream()
-                        .filter(moment -> moment.kind() == Entry.Kind.RESOLVED)
+                        .filter(moment -> moment.kind() == TimelineEntry.Kind.RESOLVED)
                         .reduce((earlier, later) -> later)
                         .orElse(null);
     }

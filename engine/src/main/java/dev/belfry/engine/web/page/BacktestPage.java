@@ -26,7 +26,7 @@ public record BacktestPage(Outcome outcome) {
                 own.series().stream()
                         .sorted(Comparator.comparing(series -> !fired.contains(series.key())))
                         .limit(Chart.MOST_LINES)
-                        .map(series -> new Chart.Line(
+                        .map(series -> new Chart.Curve(
                                 Show.label(series.key(), series.source(), manySources),
                                 series.points().stream()
                                         .map(BacktestPage::point)

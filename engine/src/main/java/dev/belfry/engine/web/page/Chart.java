@@ -1,6 +1,6 @@
 package dev.belfry.engine.web.page;
 
-import dev.belfry.engine.alert.Entry;
+import dev.belfry.engine.alert.TimelineEntry;
 import dev.belfry.engine.daemon.history.Point;
 import dev.belfry.engine.daemon.history.Trace;
 import dev.belfry.engine.store.StoredJson;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param dots whether each value stands alone, as a predicate's matches do
  */
 public record Chart(
-        String span, long from, long to, Unit unit, boolean dots, List<Line> lines, List<Stretch> incidents) {
+        String span, long from, long to, Unit unit, boolean dots, List<Curve> lines, List<Stretch> incidents) {
     static final int MOST_LINES = 6;
     private static final int MOST_ENTRIES = 1_200;
 
@@ -49,7 +49,7 @@ public record Chart(
         }
     }
 
-    public record Line(String label, List<Point> points) {}
+    public record Curve(String label, List<Point> points) {}
 
     public record Stretch(long from, long to) {}
 
@@ -57,8 +57,8 @@ public record Chart(
         String span = frame.choice("span", Frame.SPANS, monitor == null ? "1d" : usualSpan(monitor));
         Instant from = frame.now().minus(Durations.parse(span));
         boolean manySources = traces.stream().map(Trace::source).distinct().count() > 1;
-        List<Line> lines = traces.stream()
-                .map(trace -> new Line(Show.label(trace.key(), trace.source(), manySources), trace.since(from)))
+        List<Curve> lines = traces.stream()
+                .map(trace -> new Curve(Show.label(trace.key(), trace.source(), manySources), trace.since(from)))
                 .filter(line -> !line.points().isEmpty())
                 .toList();
         List<Stretch> incidents = traces.stream()
@@ -73,7 +73,7 @@ public record Chart(
             Instant from,
             Instant to,
             @Nullable Criterion what,
-            List<Line> lines,
+            List<Curve> lines,
             List<Stretch> incidents) {
         boolean dots = what != null && what.matchesRows();
         return new Chart(span, from.getEpochSecond(), to.getEpochSecond(), Unit.of(what), dots, lines, incidents);
@@ -97,13 +97,13 @@ public record Chart(
                 .orElse("90d");
     }
 
-    private static List<Stretch> incidents(List<Entry> entries, Instant now) {
+    private static List<Stretch> incidents(List<TimelineEntry> entries, Instant now) {
         List<Stretch> incidents = new ArrayList<>();
         Instant fired = null;
-        for (Entry entry : entries) {
-            if (entry.kind() == Entry.Kind.FIRED) {
+        for (TimelineEntry entry : entries) {
+            if (entry.kind() == TimelineEntry.Kind.FIRED) {
                 fired = entry.at();
-            } else if (entry.kind() == Entry.Kind.RESOLVED && fired != null) {
+            } else if (entry.kind() == TimelineEntry.Kind.RESOLVED && fired != null) {
                 incidents.add(new Stretch(fired.getEpochSecond(), entry.at().getEpochSecond()));
                 fired = null;
             }

@@ -1,6 +1,6 @@
 package dev.belfry.engine.web.page;
 
-import dev.belfry.engine.alert.Roster;
+import dev.belfry.engine.alert.MonitorIndex;
 import dev.belfry.engine.daemon.Engine;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Monitor;
@@ -17,15 +17,15 @@ public record Choice(List<String> names, @Nullable Monitor monitor, boolean many
     private static final int MOST_NAMES = 500;
 
     static Choice of(Engine engine, Class<? extends Criterion> kind, Frame frame) {
-        Roster roster = engine.inForce().roster();
-        List<String> all = roster.names().stream()
-                .filter(name -> kind.isInstance(roster.named(name).get(0).what()))
+        MonitorIndex monitorIndex = engine.inForce().monitorIndex();
+        List<String> all = monitorIndex.names().stream()
+                .filter(name -> kind.isInstance(monitorIndex.named(name).get(0).what()))
                 .sorted()
                 .toList();
         if (all.isEmpty()) {
             return new Choice(all, null, false);
         }
-        List<Monitor> chosen = roster.named(frame.choice("monitor", all, all.get(0)));
+        List<Monitor> chosen = monitorIndex.named(frame.choice("monitor", all, all.get(0)));
         return new Choice(
                 Stream.concat(
                                 all.stream().limit(MOST_NAMES),

@@ -1,13 +1,13 @@
 package dev.belfry.engine.web.page;
 
 import dev.belfry.engine.cost.CostReport;
-import dev.belfry.engine.daemon.history.Archive;
+import dev.belfry.engine.daemon.history.ChartStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 
 /** @param readable the sources whose query history can be read at the press of a button */
-public record CostPage(List<Archive.Cost> costs, Set<String> readable) {
+public record CostPage(List<ChartStore.Cost> costs, Set<String> readable) {
     public static final int MOST_GROUPS = 25;
 
     public List<String> unread() {

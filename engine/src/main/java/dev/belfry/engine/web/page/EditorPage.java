@@ -19,7 +19,7 @@ public record EditorPage(String yaml, String only) {
 
     /** A monitor comes with its file, for the defaults and templates there, unless that is long. */
     public static EditorPage of(Engine engine, String name) {
-        List<Monitor> named = engine.inForce().roster().named(name);
+        List<Monitor> named = engine.inForce().monitorIndex().named(name);
         if (named.isEmpty()) {
             return new EditorPage(sample(engine), "");
         }
@@ -35,7 +35,7 @@ public record EditorPage(String yaml, String only) {
     /** On a table that is known to exist, if there is one. */
     private static String sample(Engine engine) {
         Config config = engine.config();
-        Optional<Monitor> like = engine.inForce().roster().all().stream()
+        Optional<Monitor> like = engine.inForce().monitorIndex().all().stream()
                 .filter(monitor -> monitor.which().from() instanceof Which.Table
                         && monitor.which().time() != null)
                 .findFirst();

@@ -1,10 +1,10 @@
 package dev.belfry.engine.web.page;
 
-import dev.belfry.engine.alert.Entry;
 import dev.belfry.engine.alert.Silence;
+import dev.belfry.engine.alert.TimelineEntry;
 import dev.belfry.engine.daemon.Engine;
 import dev.belfry.engine.daemon.Refusal;
-import dev.belfry.engine.daemon.history.Archive;
+import dev.belfry.engine.daemon.history.ChartStore;
 import dev.belfry.engine.daemon.history.Trace;
 import dev.belfry.engine.daemon.view.AlertView;
 import dev.belfry.engine.daemon.view.MonitorView;
@@ -46,19 +46,19 @@ public record MonitorPage(
     private static final int KEYS = 20;
     private static final int MOMENTS = 30;
 
-    public static MonitorPage of(Views views, Archive archive, Plans plans, String name, Frame frame) {
+    public static MonitorPage of(Views views, ChartStore chartStore, Plans plans, String name, Frame frame) {
         Engine engine = views.engine();
         if (!name.matches("[^*?\\p{Cc}]+")) {
             throw Refusal.notFound("no monitor has such a name");
         }
-        List<Monitor> named = engine.inForce().roster().named(name);
-        List<Entry> entries = engine.store().timeline().ofMonitor(name, entry -> true, MOMENTS);
+        List<Monitor> named = engine.inForce().monitorIndex().named(name);
+        List<TimelineEntry> entries = engine.store().timeline().ofMonitor(name, entry -> true, MOMENTS);
         if (named.isEmpty() && entries.isEmpty()) {
             engine.controls().requireKnown(name);
         }
         OpenAlerts open = views.open(name);
         List<AlertView> alerts = open.views(0, ALERTS);
-        Paged<Trace> keys = Paged.traces(archive, name, frame, KEYS);
+        Paged<Trace> keys = Paged.traces(chartStore, name, frame, KEYS);
         Set<String> listed = keys.items().stream().map(Trace::id).collect(Collectors.toSet());
         Monitor first = named.isEmpty() ? null : named.get(0);
         return new MonitorPage(
@@ -69,7 +69,7 @@ public record MonitorPage(
                 open.size(),
                 Chart.of(
                         first,
-                        charted(archive, frame.param("q").isEmpty() ? alerts : List.of(), keys.items()),
+                        charted(chartStore, frame.param("q").isEmpty() ? alerts : List.of(), keys.items()),
                         engine.store().timeline(),
                         frame),
                 keys,
@@ -81,10 +81,10 @@ public record MonitorPage(
                 views.moments(entries));
     }
 
-    private static List<Trace> charted(Archive archive, List<AlertView> alerts, List<Trace> listed) {
+    private static List<Trace> charted(ChartStore chartStore, List<AlertView> alerts, List<Trace> listed) {
         Map<String, Trace> traces = new LinkedHashMap<>();
         Stream.concat(
-                        alerts.stream().limit(Chart.MOST_LINES).flatMap(alert -> archive.trace(alert.id()).stream()),
+                        alerts.stream().limit(Chart.MOST_LINES).flatMap(alert -> chartStore.trace(alert.id()).stream()),
                         listed.stream())
                 .forEach(trace -> traces.putIfAbsent(trace.id(), trace));
         return traces.values().stream().limit(Chart.MOST_LINES).toList();

@@ -1,6 +1,6 @@
 package dev.belfry.engine.web.page;
 
-import dev.belfry.engine.daemon.history.Archive;
+import dev.belfry.engine.daemon.history.ChartStore;
 import dev.belfry.engine.daemon.history.Trace;
 import java.util.List;
 import java.util.function.Function;
@@ -23,9 +23,9 @@ public record Paged<T>(List<T> items, int total, int number, int size) {
         return new Paged<>(fetch.apply((number - 1) * size), total, number, size);
     }
 
-    static Paged<Trace> traces(Archive archive, String monitor, Frame frame, int size) {
+    static Paged<Trace> traces(ChartStore chartStore, String monitor, Frame frame, int size) {
         String text = frame.param("q");
-        return of(archive.count(monitor, text), frame, size, skip -> archive.traces(monitor, text, skip, size));
+        return of(chartStore.count(monitor, text), frame, size, skip -> chartStore.traces(monitor, text, skip, size));
     }
 
     <U> Paged<U> map(Function<T, U> change) {

@@ -1,7 +1,7 @@
 package dev.belfry.engine.web.page;
 
 import dev.belfry.engine.daemon.Engine;
-import dev.belfry.engine.daemon.history.Archive;
+import dev.belfry.engine.daemon.history.ChartStore;
 import dev.belfry.engine.daemon.history.Point;
 import dev.belfry.engine.daemon.history.Trace;
 import dev.belfry.engine.support.Words;
@@ -108,7 +108,7 @@ public record SloPage(
 
     public record Grouping(String name, List<Row> rows, int groups) {}
 
-    public static SloPage of(Engine engine, Archive archive, Frame frame) {
+    public static SloPage of(Engine engine, ChartStore chartStore, Frame frame) {
         Choice choice = Choice.of(engine, Criterion.Slo.class, frame);
         Monitor monitor = choice.monitor();
         ZoneId zone = monitor == null ? frame.zone() : monitor.timezone();
@@ -122,7 +122,7 @@ public record SloPage(
                 .toArray();
         String name = monitor == null ? "" : monitor.name();
 
-        List<Trace> traces = archive.traces(name, frame.param("q"), 0, MOST_PIPELINES);
+        List<Trace> traces = chartStore.traces(name, frame.param("q"), 0, MOST_PIPELINES);
         List<Row> rows = traces.stream()
                 .map(trace -> new Row(
                         Show.label(trace.key(), trace.source(), choice.manySources()),
@@ -136,7 +136,7 @@ public record SloPage(
                 Row.of("All", rows, days.size()),
                 groupings(traces, rows, days.size()),
                 Paged.of(worstFirst(rows), frame, PIPELINES_A_PAGE),
-                archive.count(name, frame.param("q")));
+                chartStore.count(name, frame.param("q")));
     }
 
     /** A grouping says nothing new if it has one group, or one for each pipeline. */

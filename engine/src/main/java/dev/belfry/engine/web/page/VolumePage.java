@@ -1,6 +1,6 @@
 package dev.belfry.engine.web.page;
 
-import dev.belfry.engine.daemon.history.Archive;
+import dev.belfry.engine.daemon.history.ChartStore;
 import dev.belfry.engine.daemon.history.Point;
 import dev.belfry.engine.daemon.history.Trace;
 import dev.belfry.engine.daemon.view.AlertView;
@@ -66,7 +66,7 @@ public record VolumePage(Choice choice, List<AlertView> alerts, Paged<Bars> keys
         }
     }
 
-    public static VolumePage of(Views views, Archive archive, Frame frame) {
+    public static VolumePage of(Views views, ChartStore chartStore, Frame frame) {
         Choice choice = Choice.of(views.engine(), Criterion.Baseline.class, frame);
         Monitor monitor = choice.monitor();
         if (monitor == null) {
@@ -75,7 +75,7 @@ public record VolumePage(Choice choice, List<AlertView> alerts, Paged<Bars> keys
         return new VolumePage(
                 choice,
                 views.open(monitor.name()).views(0, ALERTS),
-                Paged.traces(archive, monitor.name(), frame, KEYS)
+                Paged.traces(chartStore, monitor.name(), frame, KEYS)
                         .map(trace -> bars(trace, monitor, choice.manySources())));
     }
 

@@ -183,8 +183,9 @@ class FileTablesTest extends FileSourceFixture {
 
     private void parquet(String name, String select) throws IOException, SQLException {
         try (Connection connection = new org.duckdb.DuckDBDriver().connect("jdbc:duckdb:", new Properties())) {
-            new Duck(connection)
-                    .run("COPY (" + select + ") TO " + Duck.text(write(name, "").toString()));
+            new DuckDbStatements(connection)
+                    .run("COPY (" + select + ") TO "
+                            + DuckDbStatements.text(write(name, "").toString()));
         }
     }
 }

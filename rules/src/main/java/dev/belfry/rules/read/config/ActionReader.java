@@ -10,7 +10,7 @@ import dev.belfry.rules.sql.SqlVariables;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Node;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Shape;
 import dev.belfry.rules.yaml.Spelling;
 import dev.belfry.rules.yaml.Type;
@@ -30,14 +30,15 @@ final class ActionReader {
     private ActionReader() {}
 
     static Action read(Node node, Environment environment, Map<String, SourceConfig> sources) {
-        Fields action = Reading.need(TYPE.read(node, environment.reading()));
+        Fields action = ReadContext.need(TYPE.read(node, environment.context()));
         if (action.oneOf(SQL, HTTP).equals(HTTP)) {
             action.oneOf(HTTP, SOURCE);
             return new Action.Http(environment.deferred(
                     action.need(HTTP), DestinationReader.HTTP.type(), new DestinationReader(environment)::webhook));
         }
         action.need(SOURCE);
-        SourceConfig source = Reading.need(action.attempt(SOURCE, name -> Spelling.lookUp("source", name, sources)));
+        SourceConfig source =
+                ReadContext.need(action.attempt(SOURCE, name -> Spelling.lookUp("source", name, sources)));
         if (!source.writable()) {
             action.error(
                     SOURCE,

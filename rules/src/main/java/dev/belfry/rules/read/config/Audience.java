@@ -5,7 +5,7 @@ import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Recipient;
 import dev.belfry.rules.yaml.Located;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Spelling;
 import dev.belfry.rules.yaml.Type;
 import dev.belfry.rules.yaml.Types;
@@ -21,9 +21,9 @@ public record Audience(Map<String, DestinationConfig> destinations, List<SourceC
     public static final Type<List<Located<Recipient>>> RECIPIENTS =
             Types.REFERENCE.map(Recipient::parse).located().list();
 
-    public List<Recipient> check(List<Located<Recipient>> recipients, Reading reading) {
-        List<Recipient> allowed = Reading.each(
-                recipients, recipient -> reading.attempt(recipient.at(), () -> allowed(recipient.value())));
+    public List<Recipient> check(List<Located<Recipient>> recipients, ReadContext context) {
+        List<Recipient> allowed = ReadContext.each(
+                recipients, recipient -> context.attempt(recipient.at(), () -> allowed(recipient.value())));
         return allowed.size() < 2 ? allowed : allowed.stream().distinct().toList();
     }
 

@@ -23,7 +23,7 @@ import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.Place;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Shape;
 import dev.belfry.rules.yaml.TextFiles;
 import dev.belfry.rules.yaml.Type;
@@ -123,10 +123,10 @@ public final class ConfigReader {
         List<Problem> problems = new ArrayList<>();
         Path home = Objects.requireNonNullElse(file.toAbsolutePath().normalize().getParent(), file);
         Environment environment = new Environment(home, env, problems);
-        Reading reading = environment.reading();
-        Config config = reading.attempt(Place.startOf(file.toString()), () -> {
-            Node root = Reading.need(new Document(file.toString(), TextFiles.read(file), reading).root());
-            return new ConfigReader(environment, Reading.need(TYPE.read(root, reading))).config();
+        ReadContext context = environment.context();
+        Config config = context.attempt(Place.startOf(file.toString()), () -> {
+            Node root = ReadContext.need(new Document(file.toString(), TextFiles.read(file), context).root());
+            return new ConfigReader(environment, ReadContext.need(TYPE.read(root, context))).config();
         });
         if (config == null || !problems.isEmpty()) {
             throw new ProblemsException(Problem.inOrder(problems));
@@ -141,7 +141,7 @@ public final class ConfigReader {
         Map<String, SourceConfig> sources = named(SOURCES, new SourceReader(environment, destinationNames)::read);
         List<Recipient> operators = destinations.size() < destinationNames.size()
                 ? null
-                : file.attempt(OPERATORS, who -> new Audience(destinations, List.of()).check(who, file.reading()));
+                : file.attempt(OPERATORS, who -> new Audience(destinations, List.of()).check(who, file.context()));
         return new Config(
                 environment.path(""),
                 environment.path(file.validOr(RULES, "rules")),
@@ -167,7 +167,7 @@ public final class ConfigReader {
         Map<String, T> values = new LinkedHashMap<>();
         file.validOr(field, Map.of())
                 .forEach((name, node) ->
-                        file.reading().check(node.at(), () -> values.put(Types.name(name), reader.apply(name, node))));
+                        file.context().check(node.at(), () -> values.put(Types.name(name), reader.apply(name, node))));
         return Collections.unmodifiableMap(values);
     }
 
@@ -217,7 +217,7 @@ public final class ConfigReader {
     }
 
     private Calendar calendar(String name, Node node) {
-        Fields calendar = Reading.need(CALENDAR.type().read(node, file.reading()));
+        Fields calendar = ReadContext.need(CALENDAR.type().read(node, file.context()));
         return new Calendar(
                 name,
                 Set.copyOf(calendar.or(DAYS, List.of(DayOfWeek.values()))),

@@ -14,7 +14,7 @@ import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Node;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Shape;
 import dev.belfry.rules.yaml.Type;
 import dev.belfry.rules.yaml.Variants;
@@ -113,12 +113,12 @@ final class DestinationReader {
 
     DestinationConfig read(String name, Node node) {
         List<Problem> unset = new ArrayList<>();
-        Reading reading = environment.reading(unset);
-        Variants.Variant variant = Reading.need(TYPE.read(node, reading));
+        ReadContext context = environment.context(unset);
+        Variants.Variant variant = ReadContext.need(TYPE.read(node, context));
         Fields fields = variant.fields();
         DestinationConfig.Type type =
                 DestinationConfig.Type.valueOf(variant.type().toUpperCase(Locale.ROOT));
-        DestinationConfig.Settings settings = reading.attempt(node.at(), () -> switch (type) {
+        DestinationConfig.Settings settings = context.attempt(node.at(), () -> switch (type) {
             case PAGERDUTY -> pagerDuty(fields);
             case SLACK -> slack(fields);
             case EMAIL -> email(fields);
@@ -128,7 +128,7 @@ final class DestinationReader {
         });
         // An unset variable may hide what is allowed, but then nothing can be sent either.
         List<String> allowed =
-                Objects.requireNonNullElse(reading.attempt(node.at(), () -> allowed(type, fields)), List.of("*"));
+                Objects.requireNonNullElse(context.attempt(node.at(), () -> allowed(type, fields)), List.of("*"));
         return new DestinationConfig(
                 name,
                 type,

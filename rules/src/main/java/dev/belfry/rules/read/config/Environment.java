@@ -4,7 +4,7 @@ import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.Secret;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.yaml.Node;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.TextFiles;
 import dev.belfry.rules.yaml.Type;
 import java.nio.file.Path;
@@ -38,28 +38,28 @@ final class Environment {
 
     private final Path home;
     private final Function<String, @Nullable String> variables;
-    private final Reading reading;
+    private final ReadContext context;
     private final Set<String> secrets = new HashSet<>();
 
     Environment(Path home, Function<String, @Nullable String> variables, Collection<Problem> problems) {
         this.home = home;
         this.variables = variables;
-        this.reading = new Reading(problems, scalar -> resolve(scalar, problems));
+        this.context = new ReadContext(problems, scalar -> resolve(scalar, problems));
     }
 
     /** For values that are needed at once, so that an unset variable is a mistake. */
-    Reading reading() {
-        return reading;
+    ReadContext context() {
+        return context;
     }
 
     /** For values that are needed later: each unset variable goes to the list. */
-    Reading reading(List<Problem> unset) {
-        return reading.resolving(scalar -> resolve(scalar, unset));
+    ReadContext context(List<Problem> unset) {
+        return context.resolving(scalar -> resolve(scalar, unset));
     }
 
     <A, T> Deferred<T> deferred(Node node, Type<A> type, Function<A, T> build) {
         List<Problem> unset = new ArrayList<>();
-        T value = type.map(build).read(node, reading(unset));
+        T value = type.map(build).read(node, context(unset));
         return new Deferred<>(value, List.copyOf(unset));
     }
 

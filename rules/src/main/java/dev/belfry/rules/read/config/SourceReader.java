@@ -17,7 +17,7 @@ import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Node;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Shape;
 import dev.belfry.rules.yaml.Spelling;
 import dev.belfry.rules.yaml.Type;
@@ -122,11 +122,11 @@ final class SourceReader {
 
     SourceConfig read(String name, Node node) {
         List<Problem> unset = new ArrayList<>();
-        Reading reading = environment.reading(unset);
-        Variants.Variant variant = Reading.need(TYPE.read(node, reading));
+        ReadContext context = environment.context(unset);
+        Variants.Variant variant = ReadContext.need(TYPE.read(node, context));
         Fields source = variant.fields();
         String syntax = variant.type().equals("jdbc") ? source.validOr(DIALECT, "ansi") : variant.type();
-        SourceConfig.Connection connection = reading.attempt(node.at(), () -> switch (variant.type()) {
+        SourceConfig.Connection connection = context.attempt(node.at(), () -> switch (variant.type()) {
             case "snowflake" -> snowflake(source);
             case "duckdb" -> duckDb(source);
             default ->
@@ -142,14 +142,14 @@ final class SourceReader {
                 source.validOr(TIMEOUT, Duration.ofSeconds(60)),
                 source.validOr(CONNECTIONS, 4),
                 source.validOr(WRITABLE, false),
-                Objects.requireNonNullElse(source.attempt(ALLOWED, globs -> allowed(globs, reading)), List.of("*")),
+                Objects.requireNonNullElse(source.attempt(ALLOWED, globs -> allowed(globs, context)), List.of("*")),
                 new Deferred<>(connection, List.copyOf(unset)));
     }
 
-    private List<String> allowed(List<Located<String>> globs, Reading reading) {
+    private List<String> allowed(List<Located<String>> globs, ReadContext context) {
         for (Located<String> glob : globs) {
             if (!glob.value().contains("*") && !destinations.contains(glob.value())) {
-                reading.error(glob.at(), Spelling.unknown("destination", glob.value(), destinations));
+                context.error(glob.at(), Spelling.unknown("destination", glob.value(), destinations));
             }
         }
         return globs.stream().map(Located::value).toList();

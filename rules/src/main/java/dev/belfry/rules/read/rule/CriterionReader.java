@@ -39,7 +39,7 @@ import dev.belfry.rules.model.Severity;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Comparator;
@@ -125,7 +125,7 @@ final class CriterionReader {
                         BELOW, "every value would be a breach, since \"below\" is greater than \"above\"; swap them");
             }
         });
-        return new Criterion.Measure(Reading.need(measure), window, above, below);
+        return new Criterion.Measure(ReadContext.need(measure), window, above, below);
     }
 
     private Criterion predicate(Field<?> kind) {
@@ -136,8 +136,8 @@ final class CriterionReader {
             requireTime(LATEST);
         }
         return kind.equals(SQL)
-                ? new Criterion.SqlPredicate(Reading.need(condition), window(), what.or(LATEST, false))
-                : new Criterion.JavaPredicate(Reading.need(code), window(), what.or(LATEST, false));
+                ? new Criterion.SqlPredicate(ReadContext.need(condition), window(), what.or(LATEST, false))
+                : new Criterion.JavaPredicate(ReadContext.need(code), window(), what.or(LATEST, false));
     }
 
     private JavaCode filled(JavaCode typed) {
@@ -159,7 +159,7 @@ final class CriterionReader {
                 what.error(PER, "an anomaly learns from weeks of periods, so \"per\" must be 1m or more");
             }
             return new Anomaly(
-                    Reading.need(measure),
+                    ReadContext.need(measure),
                     per(),
                     what.need(ANOMALY),
                     what.or(SENSITIVITY, Anomaly.Sensitivity.MEDIUM),
@@ -170,7 +170,7 @@ final class CriterionReader {
             Set<Baseline.Grade> alertOn =
                     Set.copyOf(what.or(ALERT_ON, List.of(Baseline.Grade.MISSING, Baseline.Grade.FLAG)));
             return new Baseline(
-                    Reading.need(measure),
+                    ReadContext.need(measure),
                     per(),
                     span(what, BASELINE, 1),
                     what.or(BANDS, USUAL_BANDS),
@@ -183,7 +183,7 @@ final class CriterionReader {
             what.error(TREND, "a trend needs a limit; add \"rises\" or \"falls\"");
         }
         return new Criterion.Trend(
-                Reading.need(measure),
+                ReadContext.need(measure),
                 per(),
                 span(trend, OVER, fewestForTrend()),
                 limits(trend, RISES, Comparator.naturalOrder()),
@@ -242,7 +242,7 @@ final class CriterionReader {
         }
         List<T> rising = List.copyOf(typed.named().values());
         if (IntStream.range(1, rising.size()).anyMatch(i -> graver.compare(rising.get(i - 1), rising.get(i)) >= 0)) {
-            fields.reading()
+            fields.context()
                     .warn(
                             fields.at(field),
                             "the graver limit is passed first, so the milder one never alerts; swap them");

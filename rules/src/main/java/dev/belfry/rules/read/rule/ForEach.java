@@ -11,7 +11,7 @@ import dev.belfry.rules.model.Key;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Node;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Shape;
 import dev.belfry.rules.yaml.Spelling;
 import dev.belfry.rules.yaml.Type;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key the columns that identify an instance; empty for the first
  */
-public record ForEach(Family.Rows rows, List<String> key) {
+public record ForEach(Family.RowSource rows, List<String> key) {
 
     private static final int MAX_KEY_LENGTH = 500;
 
@@ -59,11 +59,12 @@ public record ForEach(Family.Rows rows, List<String> key) {
             fields.need(SOURCE);
         }
         SourceConfig source =
-                Reading.need(fields.has(SOURCE) ? fields.attempt(SOURCE, name -> single(name, config)) : own);
+                ReadContext.need(fields.has(SOURCE) ? fields.attempt(SOURCE, name -> single(name, config)) : own);
         return new ForEach(
                 new Family.Queried(
                         source.name(),
-                        Reading.need(new SqlText(source.syntax(), scope, fields.reading()).lookup(fields.need(QUERY)))),
+                        ReadContext.need(
+                                new SqlText(source.syntax(), scope, fields.context()).lookup(fields.need(QUERY)))),
                 key);
     }
 

@@ -64,7 +64,7 @@ public final class LifecycleReader {
             Fields monitor, Audience audience, Map<String, Action> actions, @Nullable List<String> keyNames) {
         Lifecycle usual = Lifecycle.DEFAULT;
         Lifecycle.Escalation escalation = monitor.attempt(ESCALATE, escalate -> {
-            List<Recipient> who = audience.check(escalate.need(WHO), monitor.reading());
+            List<Recipient> who = audience.check(escalate.need(WHO), monitor.context());
             return new Lifecycle.Escalation(escalate.need(AFTER), who);
         });
         Lifecycle.Remedy remedy = monitor.attempt(

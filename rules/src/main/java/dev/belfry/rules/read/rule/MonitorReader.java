@@ -27,7 +27,7 @@ import dev.belfry.rules.model.Wording;
 import dev.belfry.rules.read.config.Audience;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Spelling;
 import java.util.Collections;
 import java.util.List;
@@ -55,19 +55,19 @@ public record MonitorReader(Config config, Timing timing) {
     /** Null if something is wrong, which is then reported, or not known yet. */
     @Nullable
     public Monitor read(Draft draft, SourceConfig source, Key instance) {
-        return draft.keys().reading().attempt(draft.keys().at(), () -> monitor(draft, source, instance));
+        return draft.keys().context().attempt(draft.keys().at(), () -> monitor(draft, source, instance));
     }
 
     private Monitor monitor(Draft draft, SourceConfig source, Key instance) {
         Fields keys = draft.keys();
-        Reading reading = keys.reading();
+        ReadContext context = keys.context();
         Audience audience = new Audience(
                 config.destinations(),
                 Stream.concat(Stream.of(source), draft.alsoReads().stream()).toList());
         WhichReader rows = new WhichReader(keys.need(WHICH), source.syntax(), draft.scope());
-        Which which = reading.attempt(keys.at(WHICH), rows::read);
+        Which which = context.attempt(keys.at(WHICH), rows::read);
         Calendar calendar = calendar(keys);
-        Criterion what = reading.attempt(
+        Criterion what = context.attempt(
                 keys.at(WHAT),
                 () -> new CriterionReader(
                                 keys.need(WHAT),
@@ -76,18 +76,18 @@ public record MonitorReader(Config config, Timing timing) {
                                 calendar,
                                 draft.javaToCheck())
                         .read());
-        Who who = reading.attempt(keys.at(WHO), () -> who(keys, audience));
-        Schedule schedule = reading.attempt(keys.at(), () -> timing.ofMonitor(keys));
+        Who who = context.attempt(keys.at(WHO), () -> who(keys, audience));
+        Schedule schedule = context.attempt(keys.at(), () -> timing.ofMonitor(keys));
 
         List<String> keyNames = which == null || draft.scope().row() == null
                 ? null
                 : Stream.concat(instance.names().stream(), which.keyNames().stream())
                         .toList();
         Lifecycle lifecycle =
-                reading.attempt(keys.at(), () -> LifecycleReader.read(keys, audience, config.actions(), keyNames));
-        Wording wording = reading.attempt(keys.at(), () -> new WordingReader(keys, draft.scope(), keyNames).read(rows));
+                context.attempt(keys.at(), () -> LifecycleReader.read(keys, audience, config.actions(), keyNames));
+        Wording wording = context.attempt(keys.at(), () -> new WordingReader(keys, draft.scope(), keyNames).read(rows));
 
-        Set<Severity> graded = CriterionReader.severities(Reading.need(what));
+        Set<Severity> graded = CriterionReader.severities(ReadContext.need(what));
         Severity severity = keys.or(SEVERITY, graded.isEmpty() ? Severity.CRITICAL : Collections.max(graded));
         boolean hasFloor =
                 what instanceof Criterion.Measure measure && !measure.below().isEmpty();
@@ -95,37 +95,37 @@ public record MonitorReader(Config config, Timing timing) {
         if (graded.isEmpty() || noData == Monitor.NoData.ALERT) {
             graded.add(severity);
         }
-        requireHearers(keys, Reading.need(who), graded);
+        requireHearers(keys, ReadContext.need(who), graded);
         if (what instanceof Criterion.Measure measure && measure.window() != null && schedule != null) {
             timing.warnOfGaps(keys, measure.window());
         }
         return new Monitor(
                 new MonitorId(keys.need(NAME), source.name(), instance),
                 draft.origin(),
-                Reading.need(which),
-                Reading.need(what),
-                Reading.need(who),
-                Reading.need(schedule),
+                ReadContext.need(which),
+                ReadContext.need(what),
+                ReadContext.need(who),
+                ReadContext.need(schedule),
                 timing.zone(keys),
                 calendar,
                 severity,
                 noData,
-                Reading.need(lifecycle),
-                Reading.need(wording));
+                ReadContext.need(lifecycle),
+                ReadContext.need(wording));
     }
 
     private static Who who(Fields keys, Audience audience) {
         PerSeverity<List<Located<Recipient>>> typed = keys.need(WHO);
         if (typed.single() != null) {
-            return Who.always(audience.check(typed.single(), keys.reading()));
+            return Who.always(audience.check(typed.single(), keys.context()));
         }
-        return new Who(Reading.each(
+        return new Who(ReadContext.each(
                         typed.named().entrySet(),
-                        entry -> keys.reading()
+                        entry -> keys.context()
                                 .attempt(
                                         keys.at(WHO),
                                         () -> Map.entry(
-                                                entry.getKey(), audience.check(entry.getValue(), keys.reading()))))
+                                                entry.getKey(), audience.check(entry.getValue(), keys.context()))))
                 .stream()
                 .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
     }

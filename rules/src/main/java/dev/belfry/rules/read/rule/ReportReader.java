@@ -14,7 +14,7 @@ import dev.belfry.rules.sql.Names;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Shape;
 import java.time.Duration;
 import java.util.Arrays;
@@ -46,14 +46,14 @@ public record ReportReader(Config config, Timing timing) {
     }
 
     public Report read(Fields report, Origin origin) {
-        Reading reading = report.reading();
-        Schedule schedule = reading.attempt(report.at(), () -> timing.written(report));
+        ReadContext context = report.context();
+        Schedule schedule = context.attempt(report.at(), () -> timing.written(report));
         Field<?> kind = report.oneOf(WHICH, SLO, COST);
         List<SourceConfig> sources = kind.equals(SLO)
                 ? List.of()
                 : SourceChoice.sources(report.need(kind.equals(COST) ? COST : WHICH), config);
         List<Recipient> who =
-                report.attempt(WHO, typed -> new Audience(config.destinations(), sources).check(typed, reading));
+                report.attempt(WHO, typed -> new Audience(config.destinations(), sources).check(typed, context));
         if (!kind.equals(WHICH)) {
             report.oneOf(kind, WordingReader.SHOW);
         }
@@ -63,10 +63,10 @@ public record ReportReader(Config config, Timing timing) {
         return new Report(
                 report.need(MonitorKeys.NAME),
                 origin,
-                Reading.need(schedule),
+                ReadContext.need(schedule),
                 timing.zone(report),
                 report.need(WINDOW),
-                Reading.need(who),
+                ReadContext.need(who),
                 report.attempt(WordingReader.DESCRIPTION, text -> text.text().strip()),
                 content);
     }
@@ -88,7 +88,8 @@ public record ReportReader(Config config, Timing timing) {
             throw report.fail(WHICH, "the sources of one report must be of one type; write a report for each");
         }
         WhichReader which = new WhichReader(report.need(WHICH), sources.get(0).syntax(), Scope.NONE);
-        return new Report.Rows(names(sources), which.read(), which.columns(report.or(WordingReader.SHOW, List.of())));
+        return new Report.RowList(
+                names(sources), which.read(), which.columns(report.or(WordingReader.SHOW, List.of())));
     }
 
     private static List<String> names(List<SourceConfig> sources) {

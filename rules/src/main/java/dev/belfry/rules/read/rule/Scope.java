@@ -2,7 +2,7 @@ package dev.belfry.rules.read.rule;
 
 import dev.belfry.rules.model.Variables;
 import dev.belfry.rules.yaml.Node;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param row of {@code for_each}: empty without one, and null while the rows are not known
  */
 public record Scope(Map<String, String> params, @Nullable Map<String, @Nullable String> row)
-        implements Reading.Resolver {
+        implements ReadContext.Resolver {
     public static final Scope NONE = new Scope(Map.of(), Map.of());
     public static final Scope UNKNOWN = new Scope(Map.of(), null);
 

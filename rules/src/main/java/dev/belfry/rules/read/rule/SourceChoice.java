@@ -8,7 +8,7 @@ import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Shape;
 import dev.belfry.rules.yaml.Spelling;
 import java.util.List;
@@ -38,9 +38,9 @@ public final class SourceChoice {
             }
             return readable;
         }
-        List<SourceConfig> named = Reading.each(
+        List<SourceConfig> named = ReadContext.each(
                         fields.need(SOURCE),
-                        glob -> fields.reading().attempt(glob.at(), () -> matching(glob.value(), config)))
+                        glob -> fields.context().attempt(glob.at(), () -> matching(glob.value(), config)))
                 .stream()
                 .flatMap(List::stream)
                 .distinct()

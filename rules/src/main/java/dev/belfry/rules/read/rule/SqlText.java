@@ -9,12 +9,12 @@ import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.sql.Tokens;
 import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.Place;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes what an author typed into finished SQL for one database. Each method gives null after it reports a mistake. */
-record SqlText(Syntax syntax, Scope scope, Reading reading) {
+record SqlText(Syntax syntax, Scope scope, ReadContext context) {
     @Nullable
     String table(Node.Scalar typed) {
         return attempt(typed, () -> Names.table(syntax, typed.text(), scope.valuesFor(typed.text())));
@@ -44,7 +44,7 @@ record SqlText(Syntax syntax, Scope scope, Reading reading) {
     String measure(Node.Scalar typed) {
         String sql = expression(typed);
         if (sql != null && syntax == Syntax.POSTGRES && Pitfalls.dividesCounts(Tokens.of(syntax, sql))) {
-            reading.warn(
+            context.warn(
                     typed.at(),
                     "PostgreSQL rounds a count divided by a count down to a whole number; start with 1.0 * to keep the fraction");
         }
@@ -73,11 +73,11 @@ record SqlText(Syntax syntax, Scope scope, Reading reading) {
     /** A query for keys or variables. */
     @Nullable
     String lookup(Node.Scalar typed) {
-        return attempt(typed, () -> withoutTimes(Reading.need(query(typed))));
+        return attempt(typed, () -> withoutTimes(ReadContext.need(query(typed))));
     }
 
     private @Nullable String attempt(Node.Scalar typed, Supplier<String> step) {
-        return reading.attempt(typed.at(), () -> scope.withTypedNames(step));
+        return context.attempt(typed.at(), () -> scope.withTypedNames(step));
     }
 
     private String fill(String sql, Place at) {
@@ -92,9 +92,9 @@ record SqlText(Syntax syntax, Scope scope, Reading reading) {
             // A tenant's row may mean to switch a condition off.
 
             if (scope.params().containsKey(use.name())) {
-                reading.error(at, cause);
+                context.error(at, cause);
             } else {
-                reading.warn(at, cause);
+                context.warn(at, cause);
             }
         });
         return filled;

@@ -9,7 +9,7 @@ import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Schedule;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Shape;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,7 +51,7 @@ public final class Timing {
     Schedule written(Fields rule) {
         return rule.oneOf(EVERY, CRON).equals(EVERY)
                 ? new Schedule.Every(rule.need(EVERY))
-                : Reading.need(rule.attempt(
+                : ReadContext.need(rule.attempt(
                         CRON,
                         cron -> crons.computeIfAbsent(
                                 new Written(cron, zone(rule)), key -> Cron.parse(cron, key.zone()))));
@@ -72,7 +72,7 @@ public final class Timing {
                 ? gaps.computeIfAbsent(monitor.need(CRON), Timing::longestGap)
                 : monitor.or(EVERY, window);
         if (gap.compareTo(window) > 0) {
-            monitor.reading()
+            monitor.context()
                     .warn(
                             monitor.at(monitor.has(CRON) ? CRON : EVERY),
                             "runs are up to " + Durations.format(gap) + " apart but each reads "

@@ -17,7 +17,7 @@ import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Node;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Shape;
 import dev.belfry.rules.yaml.Type;
 import java.time.Duration;
@@ -88,13 +88,13 @@ public final class WhichReader {
     WhichReader(Fields which, Syntax syntax, Scope scope) {
         this.which = which;
         this.syntax = syntax;
-        this.source = new SqlText(syntax, scope, which.reading());
-        this.from = which.reading().attempt(which.at(), () -> from(which, source));
+        this.source = new SqlText(syntax, scope, which.context());
+        this.from = which.context().attempt(which.at(), () -> from(which, source));
     }
 
     /** For the SQL that is applied to the rows. */
     SqlText rowSql() {
-        return from instanceof Which.Show ? new SqlText(Syntax.DUCKDB, source.scope(), source.reading()) : source;
+        return from instanceof Which.Show ? new SqlText(Syntax.DUCKDB, source.scope(), source.context()) : source;
     }
 
     boolean hasTime() {
@@ -104,7 +104,7 @@ public final class WhichReader {
     /** Whether the rows can be limited to a span of time. */
     boolean takesWindow() {
         return hasTime()
-                || (Reading.need(from) instanceof Which.Query query
+                || (ReadContext.need(from) instanceof Which.Query query
                         && SqlVariables.timesIn(syntax, query.sql()).contains(SqlVariables.WINDOW_START));
     }
 
@@ -117,11 +117,11 @@ public final class WhichReader {
             which.error(APPEND_ONLY, "append_only needs \"time\"");
         }
         return new Which(
-                Reading.need(from),
+                ReadContext.need(from),
                 time,
                 which.or(TIME_ZONE, ZoneOffset.UTC),
                 where,
-                which.has(BY) ? Reading.need(by) : List.of(),
+                which.has(BY) ? ReadContext.need(by) : List.of(),
                 expect,
                 which.or(FORGET_AFTER, Duration.ofDays(7)),
                 which.or(LAG, usualLag()),
@@ -129,7 +129,7 @@ public final class WhichReader {
     }
 
     List<Named> columns(List<Column> columns) {
-        return Reading.each(columns, column -> {
+        return ReadContext.each(columns, column -> {
             String sql = column.name().equals(column.sql().text())
                     ? rowSql().column(column.sql())
                     : rowSql().named(column.sql());
@@ -139,9 +139,9 @@ public final class WhichReader {
 
     private static Which.From from(Fields which, SqlText sql) {
         if (which.oneOf(TABLE, QUERY).equals(TABLE)) {
-            return new Which.Table(Reading.need(sql.table(which.need(TABLE))));
+            return new Which.Table(ReadContext.need(sql.table(which.need(TABLE))));
         }
-        String query = Reading.need(sql.query(which.need(QUERY)));
+        String query = ReadContext.need(sql.query(which.need(QUERY)));
         return AuthorSql.isShow(sql.syntax(), query) ? new Which.Show(query) : new Which.Query(query);
     }
 
@@ -150,14 +150,16 @@ public final class WhichReader {
     }
 
     private @Nullable String conditions(List<Node.Scalar> typed) {
-        List<String> all = Reading.each(typed, rowSql()::expression);
+        List<String> all = ReadContext.each(typed, rowSql()::expression);
         return all.isEmpty()
                 ? null
                 : all.size() == 1 ? all.get(0) : all.stream().collect(Collectors.joining(") AND (", "(", ")"));
     }
 
     private Duration usualLag() {
-        return syntax == Syntax.SNOWFLAKE ? AccountUsage.lag(Reading.need(from).sql()) : Duration.ZERO;
+        return syntax == Syntax.SNOWFLAKE
+                ? AccountUsage.lag(ReadContext.need(from).sql())
+                : Duration.ZERO;
     }
 
     private Which.Expect expect(Node node) {
@@ -168,11 +170,11 @@ public final class WhichReader {
             throw new IllegalArgumentException("\"expect\" lists keys, so it needs \"by\"");
         }
         if (node instanceof Node.Mapping mapping && mapping.get(KEYS_QUERY.name()) != null) {
-            return new Which.ExpectedQuery(Reading.need(
-                    source.lookup(EXPECT_QUERY.read(mapping, which.reading()).need(KEYS_QUERY))));
+            return new Which.ExpectedQuery(ReadContext.need(
+                    source.lookup(EXPECT_QUERY.read(mapping, which.context()).need(KEYS_QUERY))));
         }
-        List<Key> keys = Reading.each(
-                node.asList(), item -> EXPECTED_KEYS.map(one -> key(names, one)).read(item, which.reading()));
+        List<Key> keys = ReadContext.each(
+                node.asList(), item -> EXPECTED_KEYS.map(one -> key(names, one)).read(item, which.context()));
         if (keys.isEmpty()) {
             throw new IllegalArgumentException(
                     "no key is expected, so nothing would be watched; list some, or remove \"expect\"");

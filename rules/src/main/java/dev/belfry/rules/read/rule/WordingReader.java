@@ -60,7 +60,7 @@ public final class WordingReader {
             if (keyNames != null
                     && Stream.concat(ALWAYS_KNOWN.stream(), keyNames.stream())
                             .noneMatch(use.name()::equalsIgnoreCase)) {
-                monitor.reading()
+                monitor.context()
                         .warn(
                                 typed.at(),
                                 use.typed()

@@ -6,7 +6,7 @@ import dev.belfry.rules.read.rule.WordingReader;
 import dev.belfry.rules.yaml.Document;
 import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.Place;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Spelling;
 import java.io.IOException;
 import java.io.InputStream;
@@ -103,11 +103,11 @@ public final class Packs {
 
     private static Template parse(String name, String text) {
         List<Problem> problems = new ArrayList<>();
-        Reading reading = new Reading(problems);
+        ReadContext context = new ReadContext(problems);
         String file = FOLDER + "/" + name + SUFFIX;
-        Template template = reading.attempt(
+        Template template = context.attempt(
                 Place.startOf(file),
-                () -> Template.read(Reading.need(new Document(file, text, reading).root()), reading));
+                () -> Template.read(ReadContext.need(new Document(file, text, context).root()), context));
         if (template == null || !problems.isEmpty()) {
             throw new ProblemsException(problems);
         }

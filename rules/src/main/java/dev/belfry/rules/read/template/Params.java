@@ -12,7 +12,7 @@ import dev.belfry.rules.yaml.Node.Mapping;
 import dev.belfry.rules.yaml.Node.Scalar;
 import dev.belfry.rules.yaml.Node.Sequence;
 import dev.belfry.rules.yaml.Place;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Types;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -45,14 +45,14 @@ final class Params {
 
     private final Map<String, Node> values;
     private final @Nullable Place reportAt;
-    private final Reading reading;
+    private final ReadContext context;
     private final Map<String, String> inCode = new LinkedHashMap<>();
 
     /** @param reportAt where the template's mistakes are reported; null for its own lines */
-    Params(Map<String, Node> values, @Nullable Place reportAt, Reading reading) {
+    Params(Map<String, Node> values, @Nullable Place reportAt, ReadContext context) {
         this.values = values;
         this.reportAt = reportAt;
-        this.reading = reading;
+        this.context = context;
     }
 
     Overlay.Filled fill(Mapping body) {
@@ -115,12 +115,12 @@ final class Params {
         if (value == null) {
             return use.typed();
         }
-        List<String> items = Reading.need(Types.RAW.map(Scalar::text).list().read(value, reading));
+        List<String> items = ReadContext.need(Types.RAW.map(Scalar::text).list().read(value, context));
         if (!code) {
             return String.join(", ", items);
         }
         if (items.isEmpty()) {
-            throw reading.fail(value.at(), use.name() + " needs at least one item");
+            throw context.fail(value.at(), use.name() + " needs at least one item");
         }
         return items.stream().map(item -> code(use, item)).collect(Collectors.joining(", "));
     }
@@ -139,7 +139,7 @@ final class Params {
     private String variable(Variables.Use use, String text) {
         if (use.hasForm("number") && Variables.in(text).isEmpty()) {
             Node typed = Objects.requireNonNull(valueOf(use));
-            Reading.need(Types.NUMBER.read(new Scalar(typed.at(), text, false), reading));
+            ReadContext.need(Types.NUMBER.read(new Scalar(typed.at(), text, false), context));
         }
         String name = Scope.numbered(use.name(), inCode.size() + 1);
         inCode.put(name, text);

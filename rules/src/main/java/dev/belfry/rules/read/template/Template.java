@@ -9,7 +9,7 @@ import dev.belfry.rules.yaml.Node.Entry;
 import dev.belfry.rules.yaml.Node.Mapping;
 import dev.belfry.rules.yaml.Node.Scalar;
 import dev.belfry.rules.yaml.Place;
-import dev.belfry.rules.yaml.Reading;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Spelling;
 import dev.belfry.rules.yaml.Types;
 import java.util.LinkedHashMap;
@@ -25,15 +25,15 @@ import org.jspecify.annotations.Nullable;
  * @param builtIn whether it is a pack, whose mistakes are reported where it is used
  */
 public record Template(Located<String> name, Map<String, Node> params, Mapping body, boolean builtIn) {
-    public static Template read(Node node, Reading reading) {
-        Mapping mapping = Reading.need(Types.MAPPING.read(node, reading));
-        Fields fields = MonitorKeys.TEMPLATE.read(mapping, reading.resolving(Scope.UNKNOWN));
+    public static Template read(Node node, ReadContext context) {
+        Mapping mapping = ReadContext.need(Types.MAPPING.read(node, context));
+        Fields fields = MonitorKeys.TEMPLATE.read(mapping, context.resolving(Scope.UNKNOWN));
         Map<String, Node> params = new LinkedHashMap<>();
         Node declared = fields.get(MonitorKeys.PARAMS);
         if (declared instanceof Mapping defaults) {
             defaults.entries().forEach(entry -> params.put(entry.key().text().toLowerCase(Locale.ROOT), entry.value()));
         } else if (declared != null) {
-            Reading.need(Types.TEXT.list().read(declared, reading))
+            ReadContext.need(Types.TEXT.list().read(declared, context))
                     .forEach(name -> params.put(name.toLowerCase(Locale.ROOT), new Scalar(declared.at(), "", true)));
         }
         List<Entry> body = mapping.entries().stream()
@@ -55,26 +55,26 @@ public record Template(Located<String> name, Map<String, Node> params, Mapping b
         return withoutValue(params);
     }
 
-    public Overlay.Filled fill(@Nullable Node with, Place use, Reading reading) {
+    public Overlay.Filled fill(@Nullable Node with, Place use, ReadContext context) {
         Map<String, Node> values = new LinkedHashMap<>(params);
         List<Entry> given = with == null
                 ? List.of()
-                : Reading.need(Types.MAPPING.read(with, reading)).entries();
-        Reading.each(
+                : ReadContext.need(Types.MAPPING.read(with, context)).entries();
+        ReadContext.each(
                 given,
-                entry -> reading.attempt(entry.key().at(), () -> {
+                entry -> context.attempt(entry.key().at(), () -> {
                     String param = entry.key().text().toLowerCase(Locale.ROOT);
                     Spelling.lookUp("param", param, params);
                     return values.put(param, entry.value());
                 }));
         List<String> missing = withoutValue(values);
         if (!missing.isEmpty()) {
-            throw reading.fail(
+            throw context.fail(
                     use,
                     name.value() + " needs " + String.join(" and ", missing) + "; add with: {"
                             + String.join(": ..., ", missing) + ": ...}");
         }
-        return new Params(values, builtIn ? use : null, reading).fill(body);
+        return new Params(values, builtIn ? use : null, context).fill(body);
     }
 
     private static List<String> withoutValue(Map<String, Node> params) {

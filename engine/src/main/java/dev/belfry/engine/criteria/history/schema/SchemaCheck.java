@@ -2,8 +2,8 @@ package dev.belfry.engine.criteria.history.schema;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.belfry.engine.criteria.EvaluationContext;
 import dev.belfry.engine.criteria.Inquiry;
-import dev.belfry.engine.criteria.Occasion;
 import dev.belfry.engine.criteria.WatchedKeys;
 import dev.belfry.engine.criteria.history.HistoryNeed;
 import dev.belfry.engine.criteria.history.HistoryNeed.Field;
@@ -49,15 +49,15 @@ public final class SchemaCheck {
 
     private SchemaCheck() {}
 
-    public static Inquiry<List<Evaluation>> inquire(Criterion.Schema schema, Occasion occasion) {
-        return Inquiry.ask(new HistoryNeed.Columns(occasion.monitor()))
+    public static Inquiry<List<Evaluation>> inquire(Criterion.Schema schema, EvaluationContext context) {
+        return Inquiry.ask(new HistoryNeed.Columns(context.monitor()))
                 .map(fields -> schema.required().isEmpty()
-                        ? unchanged(fields, occasion)
-                        : required(schema.required(), fields, occasion));
+                        ? unchanged(fields, context)
+                        : required(schema.required(), fields, context));
     }
 
-    private static List<Evaluation> unchanged(List<Field> fields, Occasion occasion) {
-        Memory memory = occasion.memory();
+    private static List<Evaluation> unchanged(List<Field> fields, EvaluationContext context) {
+        Memory memory = context.memory();
         Map<String, String> found = new TreeMap<>();
         fields.forEach(field -> found.put(field.name(), field.type()));
         String observed = JSON.valueToTree(found).toString();
@@ -70,13 +70,14 @@ public final class SchemaCheck {
                 .toList();
         String fine = Words.count(fields.size(), "column")
                 + (memory.accepted() == null ? ", with no stored schema to compare yet" : ", unchanged");
-        Memory next = new Memory(occasion.at(), Map.of(), memory.held(), accepted, observed);
-        Verdict verdict = verdict(differences, fine, "; acknowledge the alert to accept the new schema", occasion);
+        Memory next = new Memory(context.at(), Map.of(), memory.held(), accepted, observed);
+        Verdict verdict = verdict(differences, fine, "; acknowledge the alert to accept the new schema", context);
         return List.of(
-                new Evaluation.Judged(occasion.monitor(), occasion.at(), List.of(verdict), WatchedKeys.NO_KEYS, next));
+                new Evaluation.Judged(context.monitor(), context.at(), List.of(verdict), WatchedKeys.NO_KEYS, next));
     }
 
-    private static List<Evaluation> required(Map<String, String> required, List<Field> fields, Occasion occasion) {
+    private static List<Evaluation> required(
+            Map<String, String> required, List<Field> fields, EvaluationContext context) {
         List<Difference> differences = new ArrayList<>();
         required.forEach((name, type) -> {
             Optional<Field> field =
@@ -86,20 +87,21 @@ public final class SchemaCheck {
                         new Difference(name, type, field.map(Field::type).orElse(null)));
             }
         });
-        Verdict verdict = verdict(differences, "every required column is there, with its type", "", occasion);
-        return occasion.judged(List.of(verdict), WatchedKeys.NO_KEYS, Map.of());
+        Verdict verdict = verdict(differences, "every required column is there, with its type", "", context);
+        return context.judged(List.of(verdict), WatchedKeys.NO_KEYS, Map.of());
     }
 
     private static boolean isNamed(Field field, String typed) {
         return typed.equals('"' + field.name() + '"') || typed.equalsIgnoreCase(field.name());
     }
 
-    private static Verdict verdict(List<Difference> differences, String fine, String advice, Occasion occasion) {
+    private static Verdict verdict(
+            List<Difference> differences, String fine, String advice, EvaluationContext context) {
         BigDecimal count = BigDecimal.valueOf(differences.size());
         return differences.isEmpty()
                 ? new Verdict(Key.EMPTY, Verdict.Status.OK, null, count, () -> evidence(fine, differences))
                 : new Verdict(
-                        Key.EMPTY, Verdict.Status.BREACH, occasion.monitor().severity(), count, () -> {
+                        Key.EMPTY, Verdict.Status.BREACH, context.monitor().severity(), count, () -> {
                             String more = differences.size() > MAX_NAMED
                                     ? "; and " + (differences.size() - MAX_NAMED) + " more"
                                     : "";

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 public final class Series {
 
     private final NumberedPeriods timeline;
-    private final @Nullable Reading[] readings;
-    private final BitSet blurred;
+    private final @Nullable PeriodValue[] readings;
+    private final BitSet ambiguousHour;
     private final boolean additive;
     private final int birth;
 
@@ -19,8 +19,12 @@ public final class Series {
      * @param older whether the key has rows from before the timeline
      */
     public Series(
-            NumberedPeriods timeline, @Nullable Reading[] readings, boolean older, BitSet blurred, boolean additive) {
-        this.blurred = blurred;
+            NumberedPeriods timeline,
+            @Nullable PeriodValue[] readings,
+            boolean older,
+            BitSet ambiguousHour,
+            boolean additive) {
+        this.ambiguousHour = ambiguousHour;
         this.timeline = timeline;
         this.readings = readings;
         this.additive = additive;
@@ -41,16 +45,16 @@ public final class Series {
     }
 
     public boolean hasRows(int period) {
-        return readings[period] != null || isBlurred(period);
+        return readings[period] != null || isAmbiguousHour(period);
     }
 
-    public boolean isBlurred(int period) {
-        return blurred.get(period);
+    public boolean isAmbiguousHour(int period) {
+        return ambiguousHour.get(period);
     }
 
     /** Whether the measure is NaN or infinite. */
     public boolean isBroken(int period) {
-        Reading reading = readings[period];
+        PeriodValue reading = readings[period];
         return reading != null && reading.number() instanceof Double number && !Double.isFinite(number);
     }
 
@@ -60,20 +64,20 @@ public final class Series {
         if (!hasRows(period)) {
             return additive ? BigDecimal.ZERO : null;
         }
-        Reading reading = isBlurred(period) ? null : readings[period];
+        PeriodValue reading = isAmbiguousHour(period) ? null : readings[period];
         return reading == null || reading.number() == null ? null : Numbers.exact(reading.number());
     }
 
     /** The value, if it may be learned from: on a day of the calendar, and not before the key's first row. */
     @Nullable
-    public BigDecimal lesson(int period) {
+    public BigDecimal trainingValue(int period) {
         return isLive(period) ? value(period) : null;
     }
 
-    /** As {@link #lesson}, with NaN for null. */
+    /** As {@link #trainingValue}, with NaN for null. */
     public double approximately(int period) {
-        BigDecimal lesson = lesson(period);
-        return lesson == null ? Double.NaN : lesson.doubleValue();
+        BigDecimal trainingValue = trainingValue(period);
+        return trainingValue == null ? Double.NaN : trainingValue.doubleValue();
     }
 
     public boolean isLive(int period) {

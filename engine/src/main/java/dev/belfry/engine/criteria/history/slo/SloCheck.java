@@ -1,7 +1,7 @@
 package dev.belfry.engine.criteria.history.slo;
 
+import dev.belfry.engine.criteria.EvaluationContext;
 import dev.belfry.engine.criteria.Inquiry;
-import dev.belfry.engine.criteria.Occasion;
 import dev.belfry.engine.criteria.history.HistoryKeys;
 import dev.belfry.engine.criteria.history.HistoryNeed;
 import dev.belfry.engine.criteria.history.Streaks;
@@ -22,23 +22,23 @@ import java.util.Set;
 /** {@code slo}: a breach once more of today's minutes were stale than the whole day may have. */
 public final class SloCheck {
     private final Criterion.Slo slo;
-    private final Occasion occasion;
+    private final EvaluationContext context;
     private final Monitor monitor;
     private final Instant through;
     private final LocalDate today;
     private final Instant midnight;
 
-    private SloCheck(Criterion.Slo slo, Occasion occasion) {
+    private SloCheck(Criterion.Slo slo, EvaluationContext context) {
         this.slo = slo;
-        this.occasion = occasion;
-        this.monitor = occasion.monitor();
-        this.through = occasion.at().minus(occasion.which().lag());
+        this.context = context;
+        this.monitor = context.monitor();
+        this.through = context.at().minus(context.which().lag());
         this.today = Days.latest(monitor.calendar(), LocalDate.ofInstant(through, monitor.timezone()));
         this.midnight = Days.start(today, monitor.timezone());
     }
 
-    public static Inquiry<List<Evaluation>> inquire(Criterion.Slo slo, Occasion occasion) {
-        return new SloCheck(slo, occasion).inquire();
+    public static Inquiry<List<Evaluation>> inquire(Criterion.Slo slo, EvaluationContext context) {
+        return new SloCheck(slo, context).inquire();
     }
 
     private Inquiry<List<Evaluation>> inquire() {
@@ -50,7 +50,7 @@ public final class SloCheck {
                             key -> !completions.getOrDefault(key, none()).touches(from, through));
                     return HistoryKeys.before(
                                     from,
-                                    occasion,
+                                    context,
                                     present,
                                     key -> !completions
                                             .getOrDefault(key, none())
@@ -65,7 +65,7 @@ public final class SloCheck {
         List<Verdict> verdicts = known.keys().stream()
                 .map(key -> verdict(record.day(key, today, key)))
                 .toList();
-        return known.judged(occasion, verdicts);
+        return known.judged(context, verdicts);
     }
 
     private Streaks none() {
@@ -74,7 +74,7 @@ public final class SloCheck {
 
     private Verdict verdict(SloDay day) {
         if (day.minutes() == 0) {
-            return occasion.noData(day.key(), () -> Evidence.of("no minute has been sampled: there is no earlier row"));
+            return context.noData(day.key(), () -> Evidence.of("no minute has been sampled: there is no earlier row"));
         }
         var evidence = new SloEvidence(day, slo.freshness());
         return new Verdict(
