@@ -227,7 +227,7 @@
           <forceCreation>true</forceCreation>
           <archive>
             <manifest>
-              <mainClass>dev.belfry.engine.cli.Belfry</mainClass>
+              <mainClass>dev.belfry.engine.interfaces.cli.Belfry</mainClass>
               <addClasspath>true</addClasspath>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>

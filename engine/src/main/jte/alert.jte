@@ -1,9 +1,9 @@
-@import dev.belfry.engine.daemon.view.AlertView
-@import dev.belfry.engine.verdict.Evidence
-@import dev.belfry.engine.web.page.AlertPage
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Links
-@import dev.belfry.engine.web.page.Show
+@import dev.belfry.engine.alerting.daemon.view.AlertView
+@import dev.belfry.engine.querying.verdict.Evidence
+@import dev.belfry.engine.interfaces.web.page.AlertPage
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Links
+@import dev.belfry.engine.interfaces.web.page.Show
 @import dev.belfry.rules.model.Key
 @param Frame frame
 @param AlertPage model

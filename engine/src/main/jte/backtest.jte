@@ -1,8 +1,8 @@
 @import dev.belfry.engine.support.Words
-@import dev.belfry.engine.replay.Outcome
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Show
-@import dev.belfry.engine.web.page.BacktestPage
+@import dev.belfry.engine.alerting.replay.Outcome
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Show
+@import dev.belfry.engine.interfaces.web.page.BacktestPage
 @import dev.belfry.rules.model.Durations
 @import java.time.Duration
 @param Frame frame

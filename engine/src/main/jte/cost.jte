@@ -1,9 +1,9 @@
 @import dev.belfry.engine.support.Words
-@import dev.belfry.engine.cost.CostReport
-@import dev.belfry.engine.daemon.history.ChartStore
-@import dev.belfry.engine.web.page.CostPage
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Show
+@import dev.belfry.engine.querying.cost.CostReport
+@import dev.belfry.engine.alerting.daemon.chart.ChartStore
+@import dev.belfry.engine.interfaces.web.page.CostPage
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Show
 @import dev.belfry.rules.model.Durations
 @import java.time.Duration
 @param Frame frame

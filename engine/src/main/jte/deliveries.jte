@@ -1,8 +1,8 @@
-@import dev.belfry.engine.daemon.view.DeliveryView
-@import dev.belfry.engine.web.page.DeliveriesPage
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Links
-@import dev.belfry.engine.web.page.Show
+@import dev.belfry.engine.alerting.daemon.view.DeliveryView
+@import dev.belfry.engine.interfaces.web.page.DeliveriesPage
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Links
+@import dev.belfry.engine.interfaces.web.page.Show
 @param Frame frame
 @param DeliveriesPage model
 @template.parts.layout(frame, "Deliveries", "deliveries", body = @`

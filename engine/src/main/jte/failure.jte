@@ -1,6 +1,6 @@
-@import dev.belfry.engine.web.page.FailurePage
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Show
+@import dev.belfry.engine.interfaces.web.page.FailurePage
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Show
 @param Frame frame
 @param FailurePage model
 @template.parts.layout(frame, model.title(), "", body = @`

@@ -1,5 +1,5 @@
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Login
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Login
 @param Frame frame
 @param Login model
 @template.parts.document(frame, "Log in", body = @`

@@ -1,11 +1,11 @@
 @import dev.belfry.engine.support.Words
-@import dev.belfry.engine.daemon.history.Backfill
-@import dev.belfry.engine.daemon.history.Trace
-@import dev.belfry.engine.daemon.view.AlertView
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Links
-@import dev.belfry.engine.web.page.MonitorPage
-@import dev.belfry.engine.web.page.Show
+@import dev.belfry.engine.alerting.daemon.chart.Backfill
+@import dev.belfry.engine.alerting.daemon.chart.Trace
+@import dev.belfry.engine.alerting.daemon.view.AlertView
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Links
+@import dev.belfry.engine.interfaces.web.page.MonitorPage
+@import dev.belfry.engine.interfaces.web.page.Show
 @import dev.belfry.rules.model.Criterion
 @param Frame frame
 @param MonitorPage model

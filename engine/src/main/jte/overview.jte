@@ -1,9 +1,9 @@
 @import dev.belfry.notifiers.text.Text
 @import dev.belfry.engine.support.Words
-@import dev.belfry.engine.daemon.view.DeliveryView
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Overview
-@import dev.belfry.engine.web.page.Show
+@import dev.belfry.engine.alerting.daemon.view.DeliveryView
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Overview
+@import dev.belfry.engine.interfaces.web.page.Show
 @param Frame frame
 @param Overview model
 @template.parts.layout(frame, "Alerts", "./", body = @`

@@ -1,8 +1,8 @@
 @import dev.belfry.engine.support.Words
-@import dev.belfry.engine.evaluate.Estimate
-@import dev.belfry.engine.evaluate.SourcePlan
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Show
+@import dev.belfry.engine.querying.evaluate.Estimate
+@import dev.belfry.engine.querying.evaluate.SourcePlan
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Show
 @param Frame frame
 @param Estimate model
 <div id="own-cost" class="scroll" tabindex="0">

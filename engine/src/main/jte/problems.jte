@@ -1,4 +1,4 @@
-@import dev.belfry.engine.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.rules.model.Problem
 @import dev.belfry.rules.read.Loaded
 @param Frame frame

@@ -1,6 +1,6 @@
-@import dev.belfry.engine.alert.Silence
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Paged
+@import dev.belfry.engine.alerting.alert.Silence
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Paged
 @param Frame frame
 @param Paged<Silence> model
 @template.parts.layout(frame, "Silences", "silences", body = @`

@@ -1,7 +1,7 @@
 @import dev.belfry.engine.support.Words
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Show
-@import dev.belfry.engine.web.page.SloPage
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Show
+@import dev.belfry.engine.interfaces.web.page.SloPage
 @import dev.belfry.rules.model.Criterion
 @import dev.belfry.rules.model.Durations
 @param Frame frame

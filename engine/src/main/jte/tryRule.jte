@@ -1,5 +1,5 @@
-@import dev.belfry.engine.web.page.EditorPage
-@import dev.belfry.engine.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.EditorPage
+@import dev.belfry.engine.interfaces.web.page.Frame
 @param Frame frame
 @param EditorPage model
 @template.parts.layout(frame, "Try a rule", "try", body = @`

@@ -1,6 +1,6 @@
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Show
-@import dev.belfry.engine.web.page.VolumePage
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Show
+@import dev.belfry.engine.interfaces.web.page.VolumePage
 @import dev.belfry.rules.model.Criterion
 @import dev.belfry.rules.model.Durations
 @param Frame frame

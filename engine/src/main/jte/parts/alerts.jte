@@ -1,7 +1,7 @@
-@import dev.belfry.engine.daemon.view.AlertView
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Links
-@import dev.belfry.engine.web.page.Show
+@import dev.belfry.engine.alerting.daemon.view.AlertView
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Links
+@import dev.belfry.engine.interfaces.web.page.Show
 @import java.util.List
 @param Frame frame
 @param List<AlertView> alerts

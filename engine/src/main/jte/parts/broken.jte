@@ -1,6 +1,6 @@
-@import dev.belfry.engine.daemon.view.Status
-@import dev.belfry.engine.web.page.Links
-@import dev.belfry.engine.web.page.Show
+@import dev.belfry.engine.alerting.daemon.view.Status
+@import dev.belfry.engine.interfaces.web.page.Links
+@import dev.belfry.engine.interfaces.web.page.Show
 @param Status status
 !{int most = 20;}
 <section id="broken" class="card alarming">

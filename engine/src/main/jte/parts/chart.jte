@@ -1,4 +1,4 @@
-@import dev.belfry.engine.web.page.Chart
+@import dev.belfry.engine.interfaces.web.page.Chart
 @param Chart chart
 @if(chart.lines().isEmpty())
     @template.parts.empty("pulse", "No values in this span", text = @`Values appear here as the monitor is evaluated.`)

@@ -1,8 +1,8 @@
-@import dev.belfry.engine.evaluate.SourcePlan
-@import dev.belfry.engine.web.page.Definition
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Links
-@import dev.belfry.engine.web.page.Show
+@import dev.belfry.engine.querying.evaluate.SourcePlan
+@import dev.belfry.engine.interfaces.web.page.Definition
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Links
+@import dev.belfry.engine.interfaces.web.page.Show
 @param Frame frame
 @param Definition definition
 !{var monitor = definition.monitor();}

@@ -1,8 +1,8 @@
 @import dev.belfry.engine.support.Words
-@import dev.belfry.engine.daemon.view.Status
-@import dev.belfry.engine.store.Backlog
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Show
+@import dev.belfry.engine.alerting.daemon.view.Status
+@import dev.belfry.engine.alerting.store.Backlog
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Show
 @param Frame frame
 @param Status status
 <section class="card">

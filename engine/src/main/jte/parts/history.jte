@@ -1,6 +1,6 @@
 @import dev.belfry.engine.support.Words
-@import dev.belfry.engine.web.page.Chart
-@import dev.belfry.engine.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Chart
+@import dev.belfry.engine.interfaces.web.page.Frame
 @param Frame frame
 @param Chart chart
 @param int keys = 1

@@ -1,5 +1,5 @@
-@import dev.belfry.engine.web.page.Links
-@import dev.belfry.engine.web.page.Show
+@import dev.belfry.engine.interfaces.web.page.Links
+@import dev.belfry.engine.interfaces.web.page.Show
 @import dev.belfry.rules.model.Key
 @param Key key
 @for(var part : key.asMap().entrySet())

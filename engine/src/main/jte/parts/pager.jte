@@ -1,6 +1,6 @@
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Paged
-@import dev.belfry.engine.web.page.Show
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Paged
+@import dev.belfry.engine.interfaces.web.page.Show
 @param Frame frame
 @param Paged<?> paged
 @if(paged.total() > paged.size())

@@ -1,5 +1,5 @@
-@import dev.belfry.engine.web.page.Choice
-@import dev.belfry.engine.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Choice
+@import dev.belfry.engine.interfaces.web.page.Frame
 @import gg.jte.Content
 @param Frame frame
 @param String page

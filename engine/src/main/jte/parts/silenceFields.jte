@@ -1,4 +1,4 @@
-@import dev.belfry.engine.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Frame
 @param Frame frame
 @template.parts.proof(frame)
 <label>For <input name="for" value="2h" required size="6" list="lengths"></label>

@@ -1,5 +1,5 @@
-@import dev.belfry.engine.alert.Silence
-@import dev.belfry.engine.web.page.Frame
+@import dev.belfry.engine.alerting.alert.Silence
+@import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.rules.model.Key
 @import java.util.List
 @param Frame frame

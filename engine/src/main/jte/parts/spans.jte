@@ -1,4 +1,4 @@
-@import dev.belfry.engine.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Frame
 @import java.util.List
 @param Frame frame
 @param List<String> spans

@@ -1,5 +1,5 @@
-@import dev.belfry.engine.daemon.view.AlertView
-@import dev.belfry.engine.web.page.Show
+@import dev.belfry.engine.alerting.daemon.view.AlertView
+@import dev.belfry.engine.interfaces.web.page.Show
 @param AlertView alert
 @if(alert.state() == AlertView.State.FIRING)
     @template.parts.badge(alert.severity().toString(), alert.severity().toString(), Show.sentence(alert.severity().toString()))

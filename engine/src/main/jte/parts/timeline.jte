@@ -1,8 +1,8 @@
 @import dev.belfry.notifiers.text.Text
-@import dev.belfry.engine.daemon.view.Why
-@import dev.belfry.engine.web.page.Frame
-@import dev.belfry.engine.web.page.Links
-@import dev.belfry.engine.web.page.Show
+@import dev.belfry.engine.alerting.daemon.view.Why
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Links
+@import dev.belfry.engine.interfaces.web.page.Show
 @import java.util.List
 @param Frame frame
 @param List<Why.Moment> moments

@@ -14,18 +14,21 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** A package may use those on its own line and below. */
     private static final List<List<String>> LAYERS = List.of(
-            List.of("cli"),
-            List.of("web", "demo"),
-            List.of("daemon"),
-            List.of("replay", "suggest", "report"),
-            List.of("delivery", "schedule"),
-            List.of("store", "cost", "evaluate"),
-            List.of("alert", "plan"),
-            List.of("criteria"),
-            List.of("source", "verdict"),
+            List.of("interfaces.cli"),
+            List.of("interfaces.web", "interfaces.demo"),
+            List.of("alerting.daemon"),
+            List.of("alerting.replay"),
+            List.of("alerting.delivery", "alerting.schedule"),
+            List.of("alerting.store"),
+            List.of("alerting.alert"),
+            List.of("querying.suggest", "querying.report"),
+            List.of("querying.cost", "querying.evaluate"),
+            List.of("querying.plan"),
+            List.of("querying.criteria"),
+            List.of("querying.source", "querying.verdict"),
             List.of("support"));
 
-    private static final String[] PURE = engine(Stream.of("alert", "criteria"));
+    private static final String[] PURE = engine(Stream.of("alerting.alert", "querying.criteria"));
     private static final String TESTS = ArchitectureTest.class
             .getProtectionDomain()
             .getCodeSource()
@@ -68,7 +71,7 @@ class ArchitectureTest {
     void onlyTheScheduleKnowsQuartz() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.belfry.engine.schedule..")
+                .resideOutsideOfPackage("dev.belfry.engine.alerting.schedule..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.quartz..")
@@ -85,7 +88,8 @@ class ArchitectureTest {
                 .resideInAnyPackage("java.nio.file..", "java.sql..", "org.jdbi..", "okhttp3..", "org.slf4j..")
                 .orShould()
                 .dependOnClassesThat()
-                .haveNameMatching("dev.belfry.engine.source.Sources?|java.io.File.*|java.net.(.*Socket|http..*|URL)")
+                .haveNameMatching(
+                        "dev.belfry.engine.querying.source.Sources?|java.io.File.*|java.net.(.*Socket|http..*|URL)")
                 .check(CLASSES);
     }
 

@@ -1,0 +1,215 @@
+package dev.belfry.engine.alerting.alert;
+
+import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.engine.querying.verdict.Verdict;
+import dev.belfry.engine.support.Lists;
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.model.Globs;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Lifecycle;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One step of the alert logic, at one instant. Tell it what has happened, then {@link #finish}: the state holds the
+ * new state as a draft, and the effects say who must be told. The daemon, rule tests and backtests all go through it.
+ */
+public final class AlertMachine {
+    private final StepContext context;
+    private final Effects effects = new Effects();
+    private final OpenDrafts drafts;
+    private final OwnAlerts ownAlerts;
+
+    public AlertMachine(Config config, MonitorIndex monitorIndex, AlertState alertState, Instant now) {
+        this.context = new StepContext(config, monitorIndex, alertState, now);
+        this.drafts = new OpenDrafts(context, effects);
+        this.ownAlerts = new OwnAlerts(context, drafts);
+    }
+
+    /** Takes in what one call of the evaluator gave. Recording the same instant twice changes nothing. */
+    public void record(List<Evaluation> evaluations) {
+        var runs = new RunRecorder(context, effects);
+        List<List<Evaluation>> rounds = rounds(evaluations, runs);
+        for (int i = 0; i < rounds.size(); i++) {
+            if (i > 0) {
+                drafts.settle();
+            }
+            Lists.grouped(rounds.get(i), evaluation -> evaluation.monitor().source())
+                    .forEach((source, ofSource) -> record(source, ofSource, runs));
+        }
+    }
+
+    /** Sets all that is wrong of one kind: each key with its cause. What is not listed is over. */
+    public void report(Fault fault, Map<Key, String> causes) {
+        ownAlerts.report(fault, "", causes, context.now());
+    }
+
+    /** @return the firing alerts that were not acknowledged before */
+    public List<Alert> acknowledge(Selector selector, String by) {
+        List<Alert> chosen = alertsOfMonitors(selector)
+                .flatMap(name -> drafts.of(name).alerts().stream())
+                .filter(alert -> alert.firing() && !alert.acknowledged())
+                .filter(alert -> selector.matches(alert, context.monitorIndex().labelsOf(alert.monitor())))
+                .toList();
+        for (Alert alert : chosen) {
+            Policy policy = context.policy(alert.monitor());
+            drafts.breaches(alert.monitor(), policy == null ? Lifecycle.DEFAULT : policy.lifecycle(), context.now())
+                    .acknowledge(alert, by);
+            StoredMemory storedMemory = context.alertState().memories().get(alert.monitor());
+            if (storedMemory != null) {
+                context.alertState().memories().put(alert.monitor(), storedMemory.acceptingObserved());
+            }
+        }
+        return chosen;
+    }
+
+    /** Adds a silence, or changes the times of the one with its id. */
+    public void silence(Silence silence) {
+        context.alertState().silences().put(silence.id(), silence);
+        alertsOfMonitors(silence.selector()).forEach(this::review);
+        // Its alerts are muted together with the monitors that they are about.
+        review(Fault.MONITOR_BROKEN.monitorName());
+    }
+
+    /** @param failure why the action failed, which sends the page at once; null if it ran */
+    public void attemptEnded(Effects.Attempt attempt, @Nullable String failure) {
+        Alert then = attempt.alert();
+        MonitorAlertsDraft draft = drafts.of(then.monitor().name());
+        draft.log(
+                context.now(),
+                then,
+                TimelineEntry.Kind.REMEDY,
+                attempt.action() + (failure == null ? " ran" : " failed: " + failure));
+        Alert alert = draft.alertsOf(then.monitor()).get(then.key());
+        if (failure != null && alert != null && alert.since().equals(then.since())) {
+            draft.put(
+                    alert.with(new Alert.Hold(alert.hold().mute(), alert.hold().attempts(), true, null)));
+        }
+    }
+
+    /** Closes and forgets the monitors that are no longer in force, except those that may only seem to be gone. */
+    public void retireAbsent(BiPredicate<MonitorId, Run> spared) {
+        Set<String> sources = new TreeSet<>();
+        context.alertState().runs().all().forEach((id, run) -> {
+            if (context.monitorIndex().get(id) == null && !spared.test(id, run)) {
+                MonitorAlertsDraft draft = drafts.of(id.name());
+                String reason = context.monitorIndex().named(id.name()).isEmpty()
+                        ? "the monitor was removed"
+                        : "it is no longer monitored";
+                List.copyOf(draft.alertsOf(id).values()).forEach(alert -> draft.close(alert, context.now(), reason));
+                context.alertState().runs().remove(id);
+                context.alertState().memories().remove(id);
+                sources.add(id.source());
+            }
+        });
+        for (String source : sources) {
+            ownAlerts.reportBroken(source, context.now());
+            if (context.monitorIndex().on(source).isEmpty()) {
+                drafts.breaches(Fault.SOURCE_DOWN.on(source), Lifecycle.DEFAULT, context.now())
+                        .observe(List.of(), "no monitor reads " + source + " any more", false);
+            }
+        }
+    }
+
+    /** Reviews one monitor's alerts, because one of their timers has run out. */
+    public void review(String name) {
+        drafts.of(name);
+    }
+
+    /** Clears the timers of a monitor whose alerts cannot be reviewed. Its next evaluation sets them again. */
+    public void stopTimers(String name) {
+        MonitorAlerts monitorAlerts = drafts.monitorAlerts(name);
+        context.alertState()
+                .alertsByMonitor()
+                .put(name, new MonitorAlerts(monitorAlerts.alerts(), monitorAlerts.incidents(), null));
+    }
+
+    /** Reviews all alerts, because the rules or the configuration have changed. */
+    public void reviewAll() {
+        context.alertState().alertsByMonitor().all().keySet().forEach(this::review);
+    }
+
+    public Effects finish() {
+        drafts.settle();
+        return effects;
+    }
+
+    private Stream<String> alertsOfMonitors(Selector selector) {
+        return context.alertState().alertsByMonitor().all().keySet().stream()
+                .filter(name -> Globs.matches(selector.monitor(), name));
+    }
+
+    /** A monitor that caught up on skipped periods has several evaluations. Its last joins everyone else's. */
+    private List<List<Evaluation>> rounds(List<Evaluation> evaluations, RunRecorder runs) {
+        Map<MonitorId, List<Evaluation>> byMonitor =
+                Lists.grouped(evaluations, evaluation -> evaluation.monitor().id());
+        byMonitor
+                .entrySet()
+                .removeIf(own -> context.monitorIndex().get(own.getKey()) == null
+                        || runs.isRepeat(own.getValue().get(own.getValue().size() - 1)));
+        List<List<Evaluation>> rounds = new ArrayList<>();
+        for (List<Evaluation> own : byMonitor.values()) {
+            while (rounds.size() < own.size()) {
+                rounds.add(0, new ArrayList<>());
+            }
+            for (int i = 0; i < own.size(); i++) {
+                rounds.get(rounds.size() - own.size() + i).add(own.get(i));
+            }
+        }
+        return rounds;
+    }
+
+    private void record(String source, List<Evaluation> evaluations, RunRecorder runs) {
+        Set<RunRecorder.Change> changes = EnumSet.noneOf(RunRecorder.Change.class);
+        for (Evaluation evaluation : evaluations) {
+            changes.add(runs.record(evaluation));
+            drafts.markEvaluated(evaluation.monitor().name());
+            if (evaluation instanceof Evaluation.Judged judged) {
+                observe(judged);
+            }
+        }
+        Instant at = evaluations.get(0).at();
+        ownAlerts.reportSource(source, changes, runs, at);
+
+        if (!changes.equals(Set.of(RunRecorder.Change.NONE))) {
+            ownAlerts.reportBroken(source, at);
+        }
+    }
+
+    private void observe(Evaluation.Judged judged) {
+        Monitor monitor = judged.monitor();
+        if (drafts.isOpen(monitor.name()) || anyAlerts(judged)) {
+            Breaches breaches = drafts.breaches(monitor.id(), monitor.lifecycle(), judged.at());
+            breaches.observe(
+                    asAlertsTakeThem(judged), judged.unlisted(), monitor.what().matchesRows());
+            // The acknowledgement accepted what had been observed, so what differs now is a further change.
+            if (judged.memory().observed() != null && anyAlerts(judged)) {
+                breaches.withdrawAcknowledgements();
+            }
+        }
+    }
+
+    private static List<Verdict> asAlertsTakeThem(Evaluation.Judged judged) {
+        return judged.monitor().noData() != Monitor.NoData.OK
+                ? judged.verdicts()
+                : judged.verdicts().stream()
+                        .map(verdict -> verdict.status() != Verdict.Status.NO_DATA
+                                ? verdict
+                                : new Verdict(verdict.key(), Verdict.Status.OK, null, null, verdict.evidence()))
+                        .toList();
+    }
+
+    private static boolean anyAlerts(Evaluation.Judged judged) {
+        return judged.verdicts().stream().anyMatch(verdict -> verdict.severity() != null);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.belfry.engine.alerting.alert;
+
+import dev.belfry.engine.querying.verdict.Memory;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All that the alert machine knows. The daemon stores it; a replay keeps it in memory. */
+public record AlertState(
+        TransactionalMap<String, MonitorAlerts> alertsByMonitor,
+        TransactionalMap<MonitorId, Run> runs,
+        TransactionalMap<MonitorId, StoredMemory> memories,
+        TransactionalMap<String, Silence> silences) {
+
+    public AlertState() {
+        this(new TransactionalMap<>(), new TransactionalMap<>(), new TransactionalMap<>(), new TransactionalMap<>());
+    }
+
+    public void commit() {
+        List.of(alertsByMonitor, runs, memories, silences).forEach(TransactionalMap::commit);
+    }
+
+    /** The committed alerts under a monitor's name. */
+    public MonitorAlerts alertsOf(String name) {
+        return alertsByMonitor.committed().getOrDefault(name, MonitorAlerts.EMPTY);
+    }
+
+    /** The committed runs of those monitors that have run. */
+    public Stream<Run> runsOf(List<Monitor> monitors) {
+        return monitors.stream()
+                .flatMap(monitor -> Stream.ofNullable(runs.committed().get(monitor.id())));
+    }
+
+    /** The names of the monitors with a timer that has run out. */
+    public List<String> due(Instant now) {
+        return alertsByMonitor.committed().entrySet().stream()
+                .filter(monitorAlerts -> monitorAlerts.getValue().hasTimerDue(now))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /** What the evaluator needs to know of each monitor's committed past. */
+    public Function<MonitorId, Memory> memories(List<Monitor> monitors) {
+        Map<MonitorId, Set<Key>> held = new HashMap<>();
+        monitors.stream()
+                .map(Monitor::name)
+                .distinct()
+                .flatMap(name -> alertsOf(name).alerts().stream())
+                .filter(alert -> !alert.acknowledged())
+                .forEach(alert -> held.computeIfAbsent(alert.monitor(), id -> new HashSet<>())
+                        .add(alert.key()));
+        Map<MonitorId, Memory> memories = new HashMap<>();
+        for (Monitor monitor : monitors) {
+            memories.put(monitor.id(), memory(monitor, held.getOrDefault(monitor.id(), Set.of())));
+        }
+        return id -> memories.getOrDefault(id, Memory.EMPTY);
+    }
+
+    /** The committed {@link Memory#accepted}. */
+    public @Nullable String accepted(Monitor monitor) {
+        StoredMemory storedMemory = memories.committed().get(monitor.id());
+        return storedMemory != null && storedMemory.accepted() != null && storedMemory.isFor(monitor)
+                ? storedMemory.accepted()
+                : null;
+    }
+
+    private Memory memory(Monitor monitor, Set<Key> held) {
+        Run run = runs.committed().get(monitor.id());
+        Instant succeededAt = run == null ? null : run.succeededAt();
+        StoredMemory storedMemory = memories.committed().get(monitor.id());
+        return storedMemory != null && storedMemory.isFor(monitor)
+                ? new Memory(succeededAt, storedMemory.keys(), held, storedMemory.accepted(), storedMemory.observed())
+                : new Memory(succeededAt, Map.of(), Set.of(), null, null);
+    }
+}

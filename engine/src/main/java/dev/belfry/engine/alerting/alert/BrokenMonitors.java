@@ -1,0 +1,96 @@
+package dev.belfry.engine.alerting.alert;
+
+import dev.belfry.engine.querying.verdict.Verdict;
+import dev.belfry.engine.support.Words;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
+import dev.belfry.rules.model.Recipient;
+import dev.belfry.rules.model.Severity;
+import dev.belfry.rules.model.Which;
+import dev.belfry.rules.sql.Names;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the monitors of a source that keep failing into one alert for each table and recipient. */
+final class BrokenMonitors {
+    private static final int FAILURES_BEFORE_ALERT = 2;
+    private static final int MOST_NAMES = 5;
+
+    private final String source;
+    private final Map<Recipient, Map<Key, List<Monitor>>> byRecipient = new LinkedHashMap<>();
+
+    BrokenMonitors(String source, StepContext context) {
+        this.source = source;
+        for (Monitor monitor : context.monitorIndex().on(source)) {
+            if (isBroken(context.alertState().runs().get(monitor.id()))) {
+                Key table = Key.of("table", tableOf(monitor));
+                monitor.who()
+                        .everyone()
+                        .forEach(recipient -> byRecipient
+                                .computeIfAbsent(recipient, unused -> new LinkedHashMap<>())
+                                .computeIfAbsent(table, unused -> new ArrayList<>())
+                                .add(monitor));
+            }
+        }
+    }
+
+    Map<MonitorId, List<Verdict>> verdicts() {
+        Map<MonitorId, List<Verdict>> verdicts = new LinkedHashMap<>();
+        byRecipient.forEach((recipient, tables) -> verdicts.put(
+                Fault.brokenFor(recipient, source),
+                tables.entrySet().stream()
+                        .map(table -> verdict(table.getKey(), table.getValue(), recipient))
+                        .toList()));
+        return verdicts;
+    }
+
+    /** The monitors that one of these alerts is about. */
+    List<Monitor> behind(Alert alert) {
+        return Fault.recipientOf(alert.monitor())
+                .map(byRecipient::get)
+                .map(tables -> tables.get(alert.key()))
+                .orElse(List.of());
+    }
+
+    private static boolean isBroken(@Nullable Run run) {
+        return run != null && run.failure() != null && run.failure().ownCount() >= FAILURES_BEFORE_ALERT;
+    }
+
+    private static String tableOf(Monitor monitor) {
+        return monitor.which().from() instanceof Which.Table table
+                ? Names.shown(table.sql())
+                : "the query of " + monitor.name();
+    }
+
+    private Verdict verdict(Key table, List<Monitor> monitors, Recipient recipient) {
+        List<String> names = monitors.stream().map(Monitor::name).distinct().toList();
+
+        Severity severity = monitors.stream()
+                .map(monitor -> loudness(monitor, recipient))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        String message =
+                "%s cannot be evaluated on %s (source %s), so a breach would go unseen. For the cause: belfry why %s";
+        return Fault.verdict(
+                table,
+                severity,
+                message.formatted(
+                        Words.listed(names, MOST_NAMES), table.values().get(0), source, names.get(0)));
+    }
+
+    /** No louder than the monitor itself would be for this recipient. */
+    private static Severity loudness(Monitor monitor, Recipient recipient) {
+        return monitor.who().at(monitor.severity()).contains(recipient)
+                ? monitor.severity()
+                : Stream.of(Severity.values())
+                        .filter(severity -> monitor.who().at(severity).contains(recipient))
+                        .findFirst()
+                        .orElseThrow();
+    }
+}

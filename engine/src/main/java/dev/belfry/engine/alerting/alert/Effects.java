@@ -1,0 +1,32 @@
+package dev.belfry.engine.alerting.alert;
+
+import dev.belfry.notifiers.Notification;
+import dev.belfry.rules.model.MonitorId;
+import dev.belfry.rules.model.Recipient;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What a step asks of the world. None of it may happen before the step's state is stored.
+ *
+ * @param rechecks monitors to evaluate now, because a page waits on the result
+ */
+public record Effects(
+        List<Notice> notices, List<TimelineEntry> timeline, List<Attempt> attempts, Set<MonitorId> rechecks) {
+
+    /** @param alerts all those that the notification is about */
+    public record Notice(Recipient to, Notification notification, List<Alert> alerts) {}
+
+    /**
+     * One run of an action for one alert.
+     *
+     * @param notification what an HTTP action posts
+     */
+    public record Attempt(String action, int number, Alert alert, Notification notification) {}
+
+    Effects() {
+        this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new LinkedHashSet<>());
+    }
+}

@@ -1,0 +1,122 @@
+package dev.belfry.engine.alerting.alert;
+
+import dev.belfry.notifiers.Notification.Event;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Sends what has happened to an open incident since its page: news, an acknowledgement, a reminder, its end. */
+final class FollowUp {
+    private final StepContext context;
+    private final MonitorAlertsDraft draft;
+    private final Map<String, Alert> alerts = new HashMap<>();
+
+    FollowUp(StepContext context, MonitorAlertsDraft draft) {
+        this.context = context;
+        this.draft = draft;
+        draft.alerts().forEach(alert -> alerts.put(alert.id(), alert));
+    }
+
+    /** The incident afterwards; empty once it has been resolved. */
+    Optional<Incident> on(RecipientIncidents line, Incident before) {
+        Map<String, Incident.Told> members = new LinkedHashMap<>();
+        List<Alert> open = new ArrayList<>();
+        List<Mention> ended = new ArrayList<>();
+        List<Alert> changed = new ArrayList<>();
+        before.members().forEach((id, told) -> {
+            Alert alert = alerts.get(id);
+            Optional<Mention> end = alert == null ? Optional.of(draft.endOf(id)) : endFor(line, before, alert, told);
+            end.ifPresent(ended::add);
+            if (alert != null && end.isEmpty()) {
+                boolean live = alert.hold().mute() == null && isLatest(line, before, alert);
+                open.add(alert);
+                members.put(id, live ? catchUp(line, alert, told) : told);
+                if (live && hasNews(line, alert, told)) {
+                    changed.add(alert);
+                }
+            }
+        });
+        Incident incident = before.with(members);
+        if (open.isEmpty()) {
+            line.send(incident, Event.RESOLVE, ended);
+            return Optional.empty();
+        }
+        if (!ended.isEmpty() && line.isConversation()) {
+            line.send(incident, Event.UPDATE, ended);
+        }
+        if (!changed.isEmpty()) {
+            incident = line.tell(incident, Event.UPDATE, changed);
+        }
+        return Optional.of(
+                open.stream().allMatch(Alert::acknowledged)
+                        ? acknowledge(line, incident, open)
+                        : remind(line, incident, open));
+    }
+
+    /** Why an alert that is still open is over as far as this incident goes. */
+    private Optional<Mention> endFor(RecipientIncidents line, Incident incident, Alert alert, Incident.Told told) {
+        if (told.severity().exceeds(alert.severity()) && !concerns(line, alert)) {
+            return Optional.of(Mention.ended(
+                    alert,
+                    "it has eased to " + alert.severity() + ": "
+                            + alert.last().evidence().message()));
+        }
+        // A value that swings between two limits must not pile up incidents.
+        return line.latestFor(alert)
+                .filter(latest ->
+                        !latest.id().equals(incident.id()) && !latest.severity().exceeds(incident.severity()))
+                .map(latest -> Mention.ended(alert, "a new page takes the place of this one"));
+    }
+
+    /** A page that is not for this recipient must not reach them later, when the alert eases back to their level. */
+    private Incident.Told catchUp(RecipientIncidents line, Alert alert, Incident.Told told) {
+        return concerns(line, alert) ? new Incident.Told(told.page(), alert.severity()) : Incident.Told.of(alert);
+    }
+
+    private boolean hasNews(RecipientIncidents line, Alert alert, Incident.Told told) {
+        boolean shifted = told.severity() != alert.severity() && line.isConversation();
+        return (shifted || draft.hasNews(alert)) && !line.wasJustTold(alert);
+    }
+
+    private Incident acknowledge(RecipientIncidents line, Incident incident, List<Alert> open) {
+        return incident.acknowledged()
+                ? incident
+                : line.tell(incident, Event.ACKNOWLEDGE, open).withAcknowledgement();
+    }
+
+    private Incident remind(RecipientIncidents line, Incident before, List<Alert> open) {
+        List<Alert> unanswered = open.stream()
+                .filter(alert -> alert.wantsAttention() && isLatest(line, before, alert) && concerns(line, alert))
+                .toList();
+        Duration repeat = unanswered.stream()
+                .flatMap(alert -> Stream.ofNullable(context.policy(alert.monitor())))
+                .flatMap(policy -> Stream.ofNullable(policy.lifecycle().repeat()))
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+        if (repeat == null) {
+            return before;
+        }
+        Incident incident = context.now().isBefore(before.toldAt().plus(repeat))
+                ? before
+                : line.tell(before, Event.REMINDER, unanswered);
+        draft.wakeBy(incident.toldAt().plus(repeat));
+        return incident;
+    }
+
+    private boolean concerns(RecipientIncidents line, Alert alert) {
+        Policy policy = context.policy(alert.monitor());
+        return policy == null || policy.concerns(line.to(), alert.severity());
+    }
+
+    private static boolean isLatest(RecipientIncidents line, Incident incident, Alert alert) {
+        return line.latestFor(alert)
+                .filter(latest -> latest.id().equals(incident.id()))
+                .isPresent();
+    }
+}

@@ -1,0 +1,85 @@
+package dev.belfry.engine.alerting.alert;
+
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.MonitorId;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One monitor's alerts and incidents, opened for change during a step. */
+final class MonitorAlertsDraft {
+    private final Map<MonitorId, Map<Key, Alert>> alerts = new LinkedHashMap<>();
+    private final Map<String, Mention> endings = new HashMap<>();
+    private final Set<String> news = new HashSet<>();
+    private final List<Incident> incidents;
+    private final Effects effects;
+    private @Nullable Instant wakeAt;
+
+    MonitorAlertsDraft(MonitorAlerts monitorAlerts, Effects effects) {
+        monitorAlerts.alerts().forEach(this::put);
+        this.incidents = new ArrayList<>(monitorAlerts.incidents());
+        this.effects = effects;
+    }
+
+    List<Alert> alerts() {
+        List<Alert> all = new ArrayList<>();
+        alerts.values().forEach(ofOne -> all.addAll(ofOne.values()));
+        return all;
+    }
+
+    Map<Key, Alert> alertsOf(MonitorId monitor) {
+        return alerts.getOrDefault(monitor, Map.of());
+    }
+
+    List<Incident> incidents() {
+        return incidents;
+    }
+
+    Effects effects() {
+        return effects;
+    }
+
+    void put(Alert alert) {
+        alerts.computeIfAbsent(alert.monitor(), id -> new LinkedHashMap<>()).put(alert.key(), alert);
+    }
+
+    void close(Alert alert, Instant at, String reason) {
+        alertsOf(alert.monitor()).remove(alert.key());
+        endings.put(alert.id(), Mention.ended(alert, reason));
+        log(at, alert, alert.firing() ? TimelineEntry.Kind.RESOLVED : TimelineEntry.Kind.DROPPED, reason);
+    }
+
+    /** How an alert that closed in this step ended. */
+    Mention endOf(String alertId) {
+        return Objects.requireNonNull(endings.get(alertId));
+    }
+
+    void markNews(Alert alert) {
+        news.add(alert.id());
+    }
+
+    boolean hasNews(Alert alert) {
+        return news.contains(alert.id());
+    }
+
+    void log(Instant at, Alert alert, TimelineEntry.Kind kind, String text) {
+        effects.timeline().add(TimelineEntry.of(at, alert, kind, text, null));
+    }
+
+    void wakeBy(@Nullable Instant time) {
+        if (time != null && (wakeAt == null || time.isBefore(wakeAt))) {
+            wakeAt = time;
+        }
+    }
+
+    MonitorAlerts toAlerts() {
+        return new MonitorAlerts(alerts(), incidents, wakeAt);
+    }
+}

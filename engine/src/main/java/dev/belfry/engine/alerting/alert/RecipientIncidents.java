@@ -1,0 +1,92 @@
+package dev.belfry.engine.alerting.alert;
+
+import dev.belfry.notifiers.Notification.Event;
+import dev.belfry.notifiers.text.Text;
+import dev.belfry.rules.config.DestinationConfig;
+import dev.belfry.rules.model.Recipient;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The open incidents of one recipient for one monitor, and the way to send to them. */
+final class RecipientIncidents {
+    private final StepContext context;
+    private final Effects effects;
+    private final Recipient to;
+    private final Map<String, Incident> incidents = new LinkedHashMap<>();
+    private final Map<String, Incident> latestByAlert = new HashMap<>();
+    private final Set<String> justTold = new HashSet<>();
+
+    RecipientIncidents(StepContext context, Effects effects, Recipient to) {
+        this.context = context;
+        this.effects = effects;
+        this.to = to;
+    }
+
+    Recipient to() {
+        return to;
+    }
+
+    boolean isConversation() {
+        DestinationConfig destination = context.config().destinations().get(to.destination());
+        return destination != null && destination.type().isConversation();
+    }
+
+    List<Incident> incidents() {
+        return List.copyOf(incidents.values());
+    }
+
+    void keep(Incident incident) {
+        incidents.put(incident.id(), incident);
+        for (String alert : incident.members().keySet()) {
+            latestByAlert.merge(alert, incident, (old, next) -> next.pageOf(alert) >= old.pageOf(alert) ? next : old);
+        }
+    }
+
+    /** Ids grow with time, so that a flood of incidents is stored side by side and not all over the indexes. */
+    String newIncidentId(Alert first) {
+        HexFormat hex = HexFormat.of();
+        return hex.toHexDigits(context.now().getEpochSecond(), 9)
+                + hex.toHexDigits(effects.notices().size(), 5)
+                + Digests.of(List.of(
+                        first.id(),
+                        to.toString(),
+                        first.since() + " " + first.page().number() + " " + context.now()));
+    }
+
+    /** The incident that carried this alert's latest page. */
+    Optional<Incident> latestFor(Alert alert) {
+        return Optional.ofNullable(latestByAlert.get(alert.id()));
+    }
+
+    boolean hasHeard(Alert alert) {
+        return latestFor(alert)
+                .filter(incident -> incident.pageOf(alert.id()) >= alert.page().number())
+                .isPresent();
+    }
+
+    boolean wasJustTold(Alert alert) {
+        return justTold.contains(alert.id());
+    }
+
+    /** Sends the present state of some of an incident's alerts. */
+    Incident tell(Incident incident, Event event, List<Alert> alerts) {
+        send(incident, event, alerts.stream().map(Mention::of).toList());
+        alerts.forEach(alert -> justTold.add(alert.id()));
+        return incident.told(context.now());
+    }
+
+    void send(Incident incident, Event event, List<Mention> mentions) {
+        List<Alert> alerts = mentions.stream().map(Mention::alert).toList();
+        effects.notices()
+                .add(new Effects.Notice(to, new MessageText(context, incident, mentions).notification(event), alerts));
+        String text = Text.lowerCase(event) + " to " + to;
+        alerts.forEach(alert -> effects.timeline()
+                .add(TimelineEntry.of(context.now(), alert, TimelineEntry.Kind.TOLD, text, incident.id())));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.belfry.engine.alerting.alert;
+
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** What stays fixed through one step of the machine. */
+record StepContext(Config config, MonitorIndex monitorIndex, AlertState alertState, Instant now) {
+
+    /** How long a page may wait for an evaluation that could make it needless. */
+    static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    /** Null for a monitor that is not in force, whose alerts then stay as they are. */
+    @Nullable
+    Policy policy(MonitorId id) {
+        Monitor monitor = monitorIndex.get(id);
+        return monitor != null ? Policy.of(monitor) : Fault.policy(id, config.operators());
+    }
+}

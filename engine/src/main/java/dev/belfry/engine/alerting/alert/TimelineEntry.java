@@ -1,0 +1,52 @@
+package dev.belfry.engine.alerting.alert;
+
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.MonitorId;
+import dev.belfry.rules.model.Severity;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One line of an alert's timeline, or of a monitor's when it has no alert.
+ *
+ * @param key the alert's full key
+ * @param incident set when someone was told
+ */
+public record TimelineEntry(
+        Instant at,
+        String monitor,
+        String source,
+        Key key,
+        @Nullable String alert,
+        Kind kind,
+        @Nullable Severity severity,
+        String text,
+        @Nullable String incident) {
+
+    public enum Kind {
+        PENDING,
+        /** The breach ended before it outlasted {@code for}. */
+        DROPPED,
+        FIRED,
+        ROSE,
+        EASED,
+        MUTED,
+        UNMUTED,
+        TOLD,
+        ACKNOWLEDGED,
+        REMEDY,
+        RESOLVED,
+        FAILED,
+        RECOVERED
+    }
+
+    static TimelineEntry of(Instant at, Alert alert, Kind kind, String text, @Nullable String incident) {
+        MonitorId id = alert.monitor();
+        return new TimelineEntry(
+                at, id.name(), id.source(), alert.fullKey(), alert.id(), kind, alert.severity(), text, incident);
+    }
+
+    static TimelineEntry of(Instant at, MonitorId id, Kind kind, String text) {
+        return new TimelineEntry(at, id.name(), id.source(), id.instance(), null, kind, null, text, null);
+    }
+}

@@ -1,0 +1,86 @@
+package dev.belfry.engine.alerting.daemon;
+
+import dev.belfry.engine.alerting.alert.MonitorIndex;
+import dev.belfry.engine.alerting.alert.Run;
+import dev.belfry.engine.alerting.schedule.Slot;
+import dev.belfry.rules.model.Family;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
+import dev.belfry.rules.model.Report;
+import dev.belfry.rules.model.RuleSet;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * The stored rule files and {@code for_each} rows, as monitors. Every node of a cluster runs these, whatever its own
+ * folder holds, so nodes with different files cannot undo each other's alerts.
+ *
+ * @param brokenFiles files that do not load here in any version, or whose present version does not
+ * @param awaited families whose query has yet to give rows
+ */
+public record ActiveRules(
+        RuleSet rules,
+        MonitorIndex monitorIndex,
+        Map<Slot, List<Monitor>> monitors,
+        Set<Slot> slots,
+        Map<MonitorId, String> badRows,
+        Set<String> brokenFiles,
+        Set<MonitorId> awaited) {
+
+    static ActiveRules of(
+            RuleSet rules, Set<String> brokenFiles, Function<Family, Optional<Family.Instances>> instances) {
+        List<Monitor> all = new ArrayList<>(rules.monitors());
+        Map<MonitorId, String> badRows = new LinkedHashMap<>();
+        Set<MonitorId> awaited = new HashSet<>();
+        for (Family family : rules.families()) {
+            instances
+                    .apply(family)
+                    .ifPresentOrElse(
+                            made -> {
+                                all.addAll(made.monitors());
+                                made.badRows().forEach(row -> badRows.put(row.id(), row.cause()));
+                            },
+                            () -> awaited.add(idOf(family)));
+        }
+        Map<Slot, List<Monitor>> monitors =
+                all.stream().collect(Collectors.groupingBy(monitor -> new Slot(monitor.source(), monitor.schedule())));
+        Set<Slot> slots = new HashSet<>(monitors.keySet());
+        rules.families().forEach(family -> slots.add(slotOf(family)));
+        rules.reports().forEach(report -> slots.add(slotOf(report)));
+        return new ActiveRules(rules, new MonitorIndex(all), monitors, slots, badRows, brokenFiles, awaited);
+    }
+
+    static MonitorId idOf(Family family) {
+        return new MonitorId(family.name(), family.source(), Key.EMPTY);
+    }
+
+    static MonitorId familyOf(MonitorId instance) {
+        return new MonitorId(instance.name(), instance.source(), Key.EMPTY);
+    }
+
+    static Slot slotOf(Family family) {
+        return new Slot(family.source(), family.schedule());
+    }
+
+    /** Each report has its own, so that it delays nothing. No source's name has a colon. */
+    static Slot slotOf(Report report) {
+        return new Slot("report:" + report.name(), report.schedule());
+    }
+
+    boolean reads(String source) {
+        return !monitorIndex.on(source).isEmpty();
+    }
+
+    /** Whether a mistake, and not someone's wish, may be why this monitor is missing. */
+    boolean mayOnlySeemGone(MonitorId id, Run run) {
+        return brokenFiles.contains(run.file()) || badRows.containsKey(id) || awaited.contains(familyOf(id));
+    }
+}

@@ -1,0 +1,133 @@
+package dev.belfry.engine.alerting.daemon;
+
+import dev.belfry.engine.alerting.alert.AlertMachine;
+import dev.belfry.engine.alerting.alert.Effects;
+import dev.belfry.engine.alerting.alert.MonitorIndex;
+import dev.belfry.engine.alerting.alert.TimelineEntry;
+import dev.belfry.engine.alerting.store.Outbox;
+import dev.belfry.engine.alerting.store.Outgoing;
+import dev.belfry.engine.alerting.store.State;
+import dev.belfry.engine.alerting.store.Store;
+import dev.belfry.engine.alerting.store.StoreException;
+import dev.belfry.engine.alerting.store.StoredTimeline;
+import dev.belfry.engine.support.Lists;
+import dev.belfry.engine.support.Words;
+import dev.belfry.notifiers.text.Text;
+import dev.belfry.rules.config.Config;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
+/** Runs steps of the alert machine. A step's state, timeline and messages commit together, or not at all. */
+final class AlertTransactions {
+    private static final Logger LOG = LoggerFactory.getLogger(AlertTransactions.class);
+
+    private static final int MOST_LINES = 50;
+
+    private final Config config;
+    private final State state;
+    private final StoredTimeline timeline;
+    private final Outbox outbox;
+    private final Supplier<MonitorIndex> monitorIndex;
+    private final InstantSource clock;
+    private final Consumer<Effects> committed;
+
+    /** @param committed sets off what a step asked for, once that is safe */
+    AlertTransactions(
+            Config config,
+            Store store,
+            Supplier<MonitorIndex> monitorIndex,
+            InstantSource clock,
+            Consumer<Effects> committed) {
+        this.config = config;
+        this.state = store.state();
+        this.timeline = store.timeline();
+        this.outbox = store.outbox();
+        this.monitorIndex = monitorIndex;
+        this.clock = clock;
+        this.committed = committed;
+    }
+
+    void step(Consumer<AlertMachine> work) {
+        Effects effects = state.write(handle -> {
+            var machine = new AlertMachine(config, monitorIndex.get(), state.alertState(), clock.instant());
+            work.accept(machine);
+            Effects due = machine.finish();
+            timeline.add(handle, due.timeline());
+            outbox.add(
+                    handle,
+                    due.notices().stream()
+                            .map(notice -> new Outgoing(notice.to(), notice.notification()))
+                            .toList());
+            return due;
+        });
+        log(effects.timeline());
+        committed.accept(effects);
+    }
+
+    /**
+     * One step for all the parts. Should a bug make it fail, the other monitors' parts still go through.
+     *
+     * @param instead what to do for a part whose monitor is to blame
+     */
+    <T> void stepForEach(
+            List<T> parts,
+            BiConsumer<AlertMachine, List<T>> work,
+            Function<T, String> monitorOf,
+            BiConsumer<AlertMachine, T> instead) {
+        try {
+            step(machine -> work.accept(machine, parts));
+        } catch (StoreException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            List<String> monitors = parts.stream().map(monitorOf).distinct().toList();
+            if (monitors.size() == 1) {
+                LOG.error("cannot move the alerts of {} on; please report this", monitors.get(0), e);
+                step(machine -> parts.forEach(part -> instead.accept(machine, part)));
+            } else {
+                Set<String> half = Set.copyOf(monitors.subList(0, monitors.size() / 2));
+                parts.stream()
+                        .collect(Collectors.partitioningBy(part -> half.contains(monitorOf.apply(part))))
+                        .values()
+                        .forEach(some -> stepForEach(some, work, monitorOf, instead));
+            }
+        }
+    }
+
+    /** One line for each kind of event in each monitor, however many keys it has, and one for each cause of failure. */
+    private static void log(List<TimelineEntry> entries) {
+        Map<List<Object>, List<TimelineEntry>> alike = Lists.grouped(entries, AlertTransactions::likeness);
+
+        for (List<TimelineEntry> same :
+                alike.values().stream().limit(MOST_LINES).toList()) {
+            TimelineEntry entry = same.get(0);
+            LOG.atLevel(entry.kind() == TimelineEntry.Kind.FAILED ? Level.WARN : Level.INFO)
+                    .log(
+                            "{} {}{}: {}",
+                            entry.kind() == TimelineEntry.Kind.TOLD ? "queued" : Text.lowerCase(entry.kind()),
+                            entry.monitor(),
+                            entry.key().isEmpty() ? "" : " [" + entry.key() + "]",
+                            Words.firstOf(entry.text(), same.size()));
+        }
+        if (alike.size() > MOST_LINES) {
+            LOG.info("and {} more such lines; `belfry why` has them all", alike.size() - MOST_LINES);
+        }
+    }
+
+    private static List<Object> likeness(TimelineEntry entry) {
+        return switch (entry.kind()) {
+            case FAILED, RECOVERED -> List.of(entry.kind(), entry.text());
+            case TOLD -> List.of(entry.kind(), entry.text(), entry.monitor());
+            default -> List.of(entry.kind(), entry.monitor());
+        };
+    }
+}

@@ -1,0 +1,217 @@
+package dev.belfry.engine.alerting.daemon;
+
+import dev.belfry.engine.alerting.alert.AlertMachine;
+import dev.belfry.engine.alerting.alert.AlertState;
+import dev.belfry.engine.alerting.alert.Effects;
+import dev.belfry.engine.alerting.delivery.OutboxSender;
+import dev.belfry.engine.alerting.schedule.Slot;
+import dev.belfry.engine.alerting.store.Store;
+import dev.belfry.engine.alerting.store.StoreException;
+import dev.belfry.engine.querying.evaluate.Evaluator;
+import dev.belfry.engine.querying.report.Reports;
+import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.notifiers.Notifier;
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.config.DestinationConfig;
+import dev.belfry.rules.java.JavaPredicates;
+import dev.belfry.rules.model.Report;
+import dev.belfry.rules.read.RuleFiles;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * The daemon's parts, wired together. Nothing here moves by itself: {@link Daemon} turns the handles on the real clock,
+ * and tests turn them by hand.
+ */
+public final class Engine implements AutoCloseable {
+    /** Where work goes that must not hold up its caller. */
+    public record Workers(Executor rechecks, Executor actions) {
+        public static final Workers INLINE = new Workers(Runnable::run, Runnable::run);
+    }
+
+    private final Config config;
+    private final InstantSource clock;
+    private final Workers workers;
+    private final Store store;
+    private final Sources sources;
+    private final OutboxSender sender;
+    private final LiveRules rules;
+    private final Rechecks rechecks = new Rechecks();
+    private final Workload workload = new Workload();
+    private final AlertTransactions transactions;
+    private final ActionRunner actionRunner;
+    private final Evaluations evaluations;
+    private final EvaluationRunner runner;
+    private final Reporting reporting;
+    private final StoreAlarm alarm;
+    private final Housekeeping housekeeping;
+    private final Health health;
+
+    /** @throws StoreException if the state cannot be opened, as when another daemon has it */
+    public Engine(
+            Config config, InstantSource clock, Function<DestinationConfig, Notifier> notifiers, Workers workers) {
+        this.config = config;
+        this.clock = clock;
+        this.workers = workers;
+        this.store = Store.open(config.state().get(), clock);
+        try {
+            this.sender =
+                    new OutboxSender(store.database(), config.destinations().values(), notifiers, clock);
+        } catch (RuntimeException e) {
+            store.database().close();
+            throw e;
+        }
+        this.sources = new Sources(config);
+        this.rules = new LiveRules(config, store.state());
+        this.actionRunner = new ActionRunner(config, store.state().alertState(), sources, notifiers);
+        this.alarm = new StoreAlarm(config, notifiers, store.state(), clock);
+        this.transactions =
+                new AlertTransactions(config, store, () -> rules.current().monitorIndex(), clock, this::setOff);
+        var java = new JavaPredicates(config.plugins());
+        var evaluator = new Evaluator(sources, java);
+        this.reporting = new Reporting(store, rules, new Reports(sources, java), sender::wake);
+        this.evaluations = new Evaluations(store.state().alertState(), rules, evaluator, transactions, rechecks, clock);
+        var forEachRefresher = new ForEachRefresher(store.state(), sources, this::aside);
+        this.runner = new EvaluationRunner(store, rules, forEachRefresher, evaluations, transactions, rechecks, clock);
+        this.housekeeping = new Housekeeping(store, sender, evaluator, transactions, clock);
+        this.health = new Health(store.state().alertState(), rules, sender, alarm, clock);
+        evaluations.listen(round -> workload.add(round, clock.instant()));
+    }
+
+    /** Puts these rule files in force. */
+    public void load(RuleFiles files) {
+        runner.load(files);
+        reporting.missed(now()).forEach(this::aside);
+    }
+
+    /** Evaluates what is scheduled in this slot. */
+    public void run(Slot slot, Instant at) {
+        guarded(() -> {
+            store.state().refresh();
+            runner.run(slot, at);
+            reporting.run(slot, at);
+        });
+    }
+
+    /** Acts on every timer that has run out, and starts the evaluations that are wanted off schedule. */
+    public void tick() {
+        health.tick();
+        guarded(() -> {
+            store.state().refresh();
+            runner.settle();
+            List<String> due = alertState().due(now()).stream()
+                    .filter(name -> !health.mayWaitForEvaluation(name))
+                    .toList();
+            if (!due.isEmpty()) {
+                transactions.stepForEach(
+                        due, (machine, some) -> some.forEach(machine::review), name -> name, AlertMachine::stopTimers);
+            }
+            rechecks.take(now()).forEach(batch -> aside(() -> runner.run(batch)));
+            actionRunner.recordEnded(transactions);
+        });
+    }
+
+    /** Tells the operators what is wrong with Belfry itself. */
+    public void inspect() {
+        alarm.check();
+        guarded(housekeeping::reportFaults);
+        guarded(reporting::queueWhatIsMade);
+        guarded(runner::takeOverAbandonedRules);
+    }
+
+    /** Whether the configuration file has been changed to one that cannot run. The operators are told while it is so. */
+    public void setConfigRefused(boolean refused) {
+        housekeeping.setConfigRefused(refused);
+    }
+
+    /** Drops the history that is past its retention. */
+    public void prune() {
+        guarded(() -> housekeeping.prune(now().minus(config.retention())));
+    }
+
+    /** The listener gets each round's evaluations once they are recorded. */
+    public void listen(Consumer<List<Evaluation>> listener) {
+        evaluations.listen(listener);
+    }
+
+    /** The listener gets each report once it is queued. */
+    public void listenToReports(BiConsumer<Report, Reports.Made> listener) {
+        reporting.listen(listener);
+    }
+
+    public Controls controls() {
+        return new Controls(this, transactions);
+    }
+
+    public Config config() {
+        return config;
+    }
+
+    public Instant now() {
+        return clock.instant();
+    }
+
+    public Store store() {
+        return store;
+    }
+
+    public AlertState alertState() {
+        return store.state().alertState();
+    }
+
+    public ActiveRules inForce() {
+        return rules.current();
+    }
+
+    public Sources sources() {
+        return sources;
+    }
+
+    public OutboxSender sender() {
+        return sender;
+    }
+
+    public Health health() {
+        return health;
+    }
+
+    public Workload workload() {
+        return workload;
+    }
+
+    private void setOff(Effects effects) {
+        if (!effects.notices().isEmpty()) {
+            sender.wake();
+        }
+        effects.rechecks().forEach(rechecks::soon);
+        effects.attempts().forEach(attempt -> workers.actions().execute(() -> actionRunner.run(attempt)));
+    }
+
+    private void aside(Runnable work) {
+        workers.rechecks().execute(() -> guarded(work));
+    }
+
+    /** Whatever could not be stored did not happen, and comes up again by itself. */
+    void guarded(Runnable work) {
+        try {
+            work.run();
+        } catch (StoreException e) {
+            alarm.failed(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        alarm.close();
+        sender.close();
+        // The state goes first, so that evaluations which are cut short are not recorded as failures.
+        store.database().close();
+        sources.close();
+    }
+}

@@ -1,0 +1,146 @@
+package dev.belfry.engine.alerting.daemon;
+
+import dev.belfry.engine.alerting.alert.AlertState;
+import dev.belfry.engine.alerting.alert.MonitorIndex;
+import dev.belfry.engine.alerting.alert.Run;
+import dev.belfry.engine.alerting.store.StoreException;
+import dev.belfry.engine.querying.evaluate.Evaluator;
+import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.engine.querying.verdict.Memory;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Evaluates monitors, and hands the results to the alert machine. */
+final class Evaluations {
+    private final AlertState alertState;
+    private final LiveRules rules;
+    private final Evaluator evaluator;
+    private final AlertTransactions transactions;
+    private final Rechecks rechecks;
+    private final InstantSource clock;
+    private final List<Consumer<List<Evaluation>>> listeners = new CopyOnWriteArrayList<>();
+
+    Evaluations(
+            AlertState alertState,
+            LiveRules rules,
+            Evaluator evaluator,
+            AlertTransactions transactions,
+            Rechecks rechecks,
+            InstantSource clock) {
+        this.alertState = alertState;
+        this.rules = rules;
+        this.evaluator = evaluator;
+        this.transactions = transactions;
+        this.rechecks = rechecks;
+        this.clock = clock;
+    }
+
+    /** The listener gets each round's evaluations once they are recorded. */
+    void listen(Consumer<List<Evaluation>> listener) {
+        listeners.add(listener);
+    }
+
+    /** A result that is out of date by the time it comes is dropped, and its monitor is evaluated again. */
+    void run(List<Monitor> due, Instant at) {
+        if (due.isEmpty()) {
+            return;
+        }
+        rechecks.begin(due);
+        Function<MonitorId, Memory> memories = alertState.memories(due);
+        List<Evaluation> evaluations = evaluator.evaluate(due, at, memories);
+        List<@Nullable Run> before = new ArrayList<>();
+        due.forEach(monitor -> before.add(lastRun(monitor)));
+        Set<MonitorId> outdated;
+        try {
+            outdated = record(evaluations, memories, at);
+        } catch (StoreException e) {
+            due.forEach(monitor -> rechecks.retry(monitor, clock.instant()));
+            throw e;
+        }
+        for (int i = 0; i < due.size(); i++) {
+            rechecks.after(due.get(i), before.get(i), lastRun(due.get(i)), clock.instant());
+        }
+        List<Evaluation> recorded = without(outdated, evaluations);
+        if (!recorded.isEmpty()) {
+            listeners.forEach(listener -> listener.accept(recorded));
+        }
+        MonitorIndex monitorIndex = rules.current().monitorIndex();
+        run(
+                outdated.stream()
+                        .flatMap(id -> Stream.ofNullable(monitorIndex.get(id)))
+                        .toList(),
+                at);
+    }
+
+    @Nullable
+    Run lastRun(Monitor monitor) {
+        return alertState.runs().committed().get(monitor.id());
+    }
+
+    /** Whether both would come to the same verdicts. */
+    static boolean judgeAlike(Monitor one, Monitor other) {
+        return one.which().equals(other.which())
+                && one.what().equals(other.what())
+                && one.severity() == other.severity()
+                && one.noData() == other.noData();
+    }
+
+    /** @return the monitors whose results were out of date */
+    private Set<MonitorId> record(List<Evaluation> evaluations, Function<MonitorId, Memory> memories, Instant at) {
+        Set<MonitorId> outdated = new LinkedHashSet<>();
+        transactions.stepForEach(
+                evaluations,
+                (machine, some) -> {
+                    MonitorIndex monitorIndex = rules.current().monitorIndex();
+                    some.stream()
+                            .map(Evaluation::monitor)
+                            .filter(monitor -> isOutdated(monitor, monitorIndex, memories.apply(monitor.id()), at))
+                            .forEach(monitor -> outdated.add(monitor.id()));
+                    machine.record(without(outdated, some));
+                },
+                evaluation -> evaluation.monitor().name(),
+                (machine, evaluation) -> machine.record(List.of(new Evaluation.Failed(
+                        evaluation.monitor(),
+                        evaluation.at(),
+                        false,
+                        "Belfry cannot record its result; the log says why"))));
+        return outdated;
+    }
+
+    /** It was edited, removed or overtaken while it ran, or someone accepted a new schema. */
+    private boolean isOutdated(Monitor evaluated, MonitorIndex monitorIndex, Memory used, Instant at) {
+        Monitor present = monitorIndex.get(evaluated.id());
+        return present == null
+                || !judgeAlike(evaluated, present)
+                || !Objects.equals(used.accepted(), alertState.accepted(present))
+                || isOvertaken(present, used, at);
+    }
+
+    /**
+     * An evaluation off schedule can overlap one on it. Whichever was recorded meanwhile may have read newer rows, even
+     * for an earlier instant. After one for a later instant, the alert machine ignores this result anyway.
+     */
+    private boolean isOvertaken(Monitor monitor, Memory used, Instant at) {
+        Run run = lastRun(monitor);
+        Instant recorded = run == null ? null : run.succeededAt();
+        return recorded != null && !recorded.equals(used.succeededAt()) && at.isAfter(recorded);
+    }
+
+    private static List<Evaluation> without(Set<MonitorId> monitors, List<Evaluation> evaluations) {
+        return evaluations.stream()
+                .filter(evaluation -> !monitors.contains(evaluation.monitor().id()))
+                .toList();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.belfry.engine.alerting.daemon;
+
+import dev.belfry.engine.alerting.alert.AlertState;
+import dev.belfry.engine.alerting.delivery.OutboxSender;
+import dev.belfry.rules.model.Monitor;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Whether the engine is alive, ready and making progress. */
+public final class Health {
+    private static final Duration STALLED_AFTER = Duration.ofMinutes(1);
+    private static final Duration OVERDUE_AFTER = Duration.ofMinutes(10);
+    private static final Duration USUALLY_DONE_WITHIN = Duration.ofMinutes(1);
+
+    private final AlertState alertState;
+    private final LiveRules rules;
+    private final OutboxSender sender;
+    private final StoreAlarm alarm;
+    private final InstantSource clock;
+    private volatile @Nullable Instant lastTick;
+
+    Health(AlertState alertState, LiveRules rules, OutboxSender sender, StoreAlarm alarm, InstantSource clock) {
+        this.alertState = alertState;
+        this.rules = rules;
+        this.sender = sender;
+        this.alarm = alarm;
+        this.clock = clock;
+    }
+
+    void tick() {
+        lastTick = clock.instant();
+    }
+
+    /** What only a restart can cure. */
+    public Optional<String> stall() {
+        Instant last = lastTick;
+        return last != null && !alarm.isRaised() && last.plus(STALLED_AFTER).isBefore(clock.instant())
+                ? Optional.of("the timers have stopped")
+                : Optional.empty();
+    }
+
+    /** Why a breach would not be recorded just now. A dead source or destination is no reason: those have alerts. */
+    public Optional<String> unreadiness() {
+        if (lastTick == null) {
+            return Optional.of("starting");
+        }
+        return alarm.isRaised() ? Optional.of("the state cannot be written") : stall();
+    }
+
+    public boolean isMakingProgress() {
+        return standstill().isEmpty();
+    }
+
+    /** Why evaluation or delivery is not making progress. */
+    Optional<String> standstill() {
+        return unreadiness()
+                .or(() -> sender.isMakingProgress() ? Optional.empty() : Optional.of("no notification gets through"))
+                .or(this::overdueSource);
+    }
+
+    private Optional<String> overdueSource() {
+        Instant longAgo = clock.instant().minus(OVERDUE_AFTER);
+        return rules.current().monitors().entrySet().stream()
+                .filter(slot -> anyLastRanBefore(
+                        slot.getValue(), slot.getKey().schedule().latest(longAgo)))
+                .map(slot -> "evaluations on " + slot.getKey().source() + " are overdue")
+                .findFirst();
+    }
+
+    /** A timer can wait for an evaluation that is under way, and so never reminds anyone of what has just cleared. */
+    boolean mayWaitForEvaluation(String name) {
+        Instant now = clock.instant();
+        // A source that hangs has an evaluation under way at all times.
+        boolean overdue = alertState.alertsOf(name).hasTimerDue(now.minus(USUALLY_DONE_WITHIN));
+        return !overdue
+                && rules.current().monitorIndex().named(name).stream()
+                        .collect(Collectors.groupingBy(Monitor::schedule))
+                        .entrySet()
+                        .stream()
+                        .anyMatch(together -> {
+                            Instant due = together.getKey().latest(now);
+                            return due.plus(USUALLY_DONE_WITHIN).isAfter(now)
+                                    && anyLastRanBefore(together.getValue(), due);
+                        });
+    }
+
+    private boolean anyLastRanBefore(List<Monitor> monitors, Instant due) {
+        return alertState.runsOf(monitors).anyMatch(run -> run.at().isBefore(due));
+    }
+}

@@ -1,0 +1,125 @@
+package dev.belfry.engine.alerting.daemon;
+
+import dev.belfry.engine.alerting.store.State;
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.model.Family;
+import dev.belfry.rules.model.Problem;
+import dev.belfry.rules.model.RuleSet;
+import dev.belfry.rules.read.Loaded;
+import dev.belfry.rules.read.RuleFiles;
+import dev.belfry.rules.read.RuleReader;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Publishes a node's rule files to the state, and keeps what is {@link ActiveRules} in step with what is stored there. */
+final class LiveRules {
+    private static final Logger LOG = LoggerFactory.getLogger(LiveRules.class);
+
+    private static final Pattern BETWEEN_NAMES = Pattern.compile("[^\\p{L}\\p{M}\\p{N}_. -]+");
+
+    private record Parsed(Map<String, String> texts, Loaded loaded) {}
+
+    private record Expansion(List<Map<String, @Nullable String>> rows, Family.Instances instances) {}
+
+    private final RuleReader reader;
+    private final State state;
+    private volatile @Nullable Parsed published;
+    private Parsed parsed = new Parsed(Map.of(), new Loaded(RuleSet.EMPTY, List.of(), Map.of()));
+    private IdentityHashMap<Family, Expansion> expansions = new IdentityHashMap<>();
+    private long version = -1;
+    private ActiveRules activeRules = ActiveRules.of(RuleSet.EMPTY, Set.of(), family -> Optional.empty());
+
+    LiveRules(Config config, State state) {
+        this.reader = new RuleReader(config);
+        this.state = state;
+    }
+
+    /** Makes these the files of the whole cluster. Each broken one keeps its last good version. */
+    void publish(RuleFiles folder, List<String> versions) {
+        Loaded loaded = read(folder, state.rules().texts());
+        loaded.problems().forEach(problem -> LOG.warn("{}", problem));
+        published = new Parsed(loaded.accepted(), loaded);
+        Map<String, String> errors = loaded.errors().stream()
+                .collect(Collectors.groupingBy(
+                        Problem::file, TreeMap::new, Collectors.mapping(Problem::toString, Collectors.joining("\n"))));
+        Set<String> stranded = namedIn(errors.keySet().stream()
+                .map(file -> folder.rules().getOrDefault(file, ""))
+                .toList());
+        state.change(handle -> state.publish(new State.Rules(loaded.accepted(), errors, stranded, versions)));
+    }
+
+    /** The monitors with open alerts that these texts mention. */
+    private Set<String> namedIn(List<String> texts) {
+        Set<String> words = texts.stream()
+                .flatMap(BETWEEN_NAMES::splitAsStream)
+                .map(String::strip)
+                .collect(Collectors.toSet());
+        return state.alertState().alertsByMonitor().committed().keySet().stream()
+                .filter(words::contains)
+                .collect(Collectors.toSet());
+    }
+
+    /** Without reading anything: empty at a start. */
+    synchronized ActiveRules lastKnown() {
+        return activeRules;
+    }
+
+    synchronized ActiveRules current() {
+        long stored = state.rulesVersion();
+        if (stored != version) {
+            State.Rules files = state.rules();
+            parsed = parse(files.texts());
+            Set<String> broken = new HashSet<>(files.errors().keySet());
+            parsed.loaded().errors().forEach(problem -> broken.add(problem.file()));
+            var kept = new IdentityHashMap<Family, Expansion>();
+            activeRules = ActiveRules.of(
+                    parsed.loaded().rules(), broken, family -> rowsOf(family).map(rows -> expand(family, rows, kept)));
+            expansions = kept;
+            version = stored;
+        }
+        return activeRules;
+    }
+
+    private Parsed parse(Map<String, String> texts) {
+        Parsed own = published;
+        if (own != null && own.texts().equals(texts)) {
+            return own;
+        }
+        return parsed.texts().equals(texts)
+                ? parsed
+                : new Parsed(texts, read(RuleFiles.of(texts), parsed.loaded().accepted()));
+    }
+
+    private Loaded read(RuleFiles files, Map<String, String> lastGood) {
+        synchronized (reader) {
+            return reader.read(files, lastGood);
+        }
+    }
+
+    private Optional<List<Map<String, @Nullable String>>> rowsOf(Family family) {
+        return family.rows() instanceof Family.Listed listed
+                ? Optional.of(listed.rows())
+                : Optional.ofNullable(state.rows().committed().get(ActiveRules.idOf(family)))
+                        .map(State.ForEachRows::lastGood);
+    }
+
+    private Family.Instances expand(
+            Family family, List<Map<String, @Nullable String>> rows, IdentityHashMap<Family, Expansion> kept) {
+        Expansion before = expansions.get(family);
+        Expansion expansion = before != null && before.rows().equals(rows)
+                ? before
+                : new Expansion(rows, family.expander().expand(rows));
+        kept.put(family, expansion);
+        return expansion.instances();
+    }
+}

@@ -1,0 +1,128 @@
+package dev.belfry.engine.alerting.daemon.chart;
+
+import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.daemon.Refusal;
+import dev.belfry.engine.querying.cost.CostQuestion;
+import dev.belfry.engine.querying.cost.Costs;
+import dev.belfry.engine.querying.criteria.slo.SloDay;
+import dev.belfry.engine.querying.criteria.slo.SloReport;
+import dev.belfry.engine.querying.evaluate.Evaluator;
+import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.engine.querying.verdict.Memory;
+import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.java.JavaPredicates;
+import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.Report;
+import dev.belfry.rules.sql.Syntax;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Fills an {@link ChartStore} from the sources, when someone asks. It changes no alert and sends nothing. */
+public final class Backfill {
+    private static final Duration LONGEST = Duration.ofDays(90);
+    private static final Duration COST_SPAN = Duration.ofDays(7);
+
+    private final Engine engine;
+    private final ChartStore chartStore;
+
+    public Backfill(Engine engine, ChartStore chartStore) {
+        this.engine = engine;
+        this.chartStore = chartStore;
+    }
+
+    /** Whether the monitor's past can be read in a few statements. */
+    public static boolean suits(Monitor monitor) {
+        return monitor.what() instanceof Criterion.Slo || monitor.what() instanceof Criterion.Periodic;
+    }
+
+    /** Reads the days of an SLO, or the periods of a baseline, anomaly or trend. */
+    public void read(Monitor monitor) {
+        var evaluator = new Evaluator(
+                engine.sources(), new JavaPredicates(engine.config().plugins()));
+        Instant now = engine.now();
+        Instant from =
+                now.minus(Collections.min(List.of(LONGEST, engine.config().retention())));
+        chartStore.write(
+                monitor.what() instanceof Criterion.Slo
+                        ? days(evaluator, monitor, from, now)
+                        : periods(evaluator, monitor, from, now));
+    }
+
+    /** What the cost reports ask for, or without any, the last week of each Snowflake source. */
+    public Map<String, CostQuestion> costQuestions() {
+        Map<String, CostQuestion> questions = new TreeMap<>();
+        for (SourceConfig settings : engine.config().readableSources()) {
+            if (settings.syntax() == Syntax.SNOWFLAKE) {
+                questions.put(
+                        settings.name(),
+                        question(null, List.of(), COST_SPAN, engine.config().timezone()));
+            }
+        }
+        for (Report report : engine.inForce().rules().reports()) {
+            if (report.content() instanceof Report.Cost cost) {
+                cost.sources()
+                        .forEach(source -> questions.put(
+                                source, question(cost.table(), cost.by(), report.window(), report.timezone())));
+            }
+        }
+        return questions;
+    }
+
+    public void readCost(String source, CostQuestion question) {
+        chartStore.add(Costs.of(engine.sources().get(source), question));
+    }
+
+    private CostQuestion question(@Nullable String table, List<String> by, Duration span, ZoneId zone) {
+        Instant now = engine.now();
+        var midnight = now.atZone(zone).truncatedTo(ChronoUnit.DAYS);
+        return new CostQuestion(
+                table,
+                by,
+                midnight.minusDays(Math.max(1, span.toDays())).toInstant(),
+                midnight.toInstant(),
+                zone,
+                CostQuestion.USUAL_AUTO_SUSPEND,
+                now);
+    }
+
+    private static List<Trace> days(Evaluator evaluator, Monitor monitor, Instant from, Instant now) {
+        ZoneId zone = monitor.timezone();
+        LocalDate today = LocalDate.ofInstant(now.minus(monitor.which().lag()), zone);
+        Map<Key, List<Point>> days = new LinkedHashMap<>();
+        for (SloDay day : evaluator
+                .answer(SloReport.inquire(monitor, LocalDate.ofInstant(from, zone), today, now), now)
+                .days()) {
+            boolean missed = day.day().equals(today) ? day.budgetLeft().signum() < 0 : !day.met();
+            days.computeIfAbsent(day.key(), unused -> new ArrayList<>()).add(Point.of(day, zone, missed));
+        }
+        return days.entrySet().stream()
+                .map(key -> Trace.of(monitor.id(), key.getKey(), key.getValue()))
+                .toList();
+    }
+
+    /** A monitor that last ran long ago judges every period since. */
+    private static List<Trace> periods(Evaluator evaluator, Monitor monitor, Instant from, Instant now) {
+        var memory = new Memory(from, Map.of(), Set.of(), null, null);
+        var read = new PendingPoints();
+        for (Evaluation evaluation : evaluator.evaluate(List.of(monitor), now, id -> memory)) {
+            if (evaluation instanceof Evaluation.Failed failed) {
+                throw new Refusal(failed.cause());
+            }
+            read.add((Evaluation.Judged) evaluation);
+        }
+        return read.take(Integer.MAX_VALUE);
+    }
+}

@@ -1,0 +1,73 @@
+package dev.belfry.engine.alerting.daemon.chart;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import dev.belfry.engine.querying.criteria.slo.SloDay;
+import dev.belfry.engine.querying.verdict.Evidence;
+import dev.belfry.engine.querying.verdict.Verdict;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One verdict on one key, with the values that would have been fine.
+ *
+ * @param at in seconds since the epoch. For a period or an SLO's day, its start
+ */
+@JsonFormat(shape = JsonFormat.Shape.ARRAY)
+public record Point(
+        long at,
+        @Nullable Double value,
+        @Nullable Double low,
+        @Nullable Double high,
+        boolean breach,
+        @Nullable String grade,
+        @Nullable Minutes minutes) {
+    /** How a freshness objective was kept. */
+    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+    public record Minutes(int sampled, int good, int lateRuns) {}
+
+    static Point of(Instant at, Verdict verdict, Evidence.Band band, @Nullable String grade) {
+        BigDecimal exact = verdict.value();
+        Double value = exact == null || Double.isInfinite(exact.doubleValue()) ? null : exact.doubleValue();
+        return new Point(at.getEpochSecond(), value, band.low(), band.high(), verdict.severity() != null, grade, null);
+    }
+
+    static Point of(SloDay day, ZoneId zone, boolean missed) {
+        return new Point(
+                day.day().atStartOfDay(zone).toEpochSecond(),
+                day.share().doubleValue(),
+                day.objective().doubleValue(),
+                null,
+                missed,
+                null,
+                new Minutes(day.minutes(), day.goodMinutes(), day.lateRuns()));
+    }
+
+    Point with(long time, @Nullable Double number) {
+        return new Point(time, number, low, high, breach, grade, minutes);
+    }
+
+    public Instant time() {
+        return Instant.ofEpochSecond(at);
+    }
+
+    /** The one to keep when there is room for one: the worse, or else the later, so that thinning hides no breach. */
+    Point or(Point later) {
+        if (at == later.at) {
+            return later;
+        }
+        if (breach != later.breach) {
+            return breach ? this : later;
+        }
+        return margin() < later.margin() ? this : later;
+    }
+
+    /** How far inside its nearest limit the value is. */
+    private double margin() {
+        if (value == null) {
+            return Double.POSITIVE_INFINITY;
+        }
+        return Math.min(low == null ? Double.MAX_VALUE : value - low, high == null ? Double.MAX_VALUE : high - value);
+    }
+}

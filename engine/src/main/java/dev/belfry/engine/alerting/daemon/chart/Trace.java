@@ -1,0 +1,96 @@
+package dev.belfry.engine.alerting.daemon.chart;
+
+import dev.belfry.engine.alerting.alert.Alert;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.MonitorId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * The values of one key over time.
+ *
+ * @param id that of the key's alert
+ * @param key the monitor's instance, then the values of {@code by}
+ * @param points oldest first
+ */
+public record Trace(String id, String monitor, String source, Key key, List<Point> points) {
+    /** Up to this age, one point is kept of each step. */
+    private record Tier(Duration age, Duration step) {}
+
+    static final Duration FINEST_STEP = Duration.ofSeconds(5);
+
+    private static final List<Tier> TIERS = List.of(
+            new Tier(Duration.ofMinutes(10), FINEST_STEP),
+            new Tier(Duration.ofHours(2), Duration.ofMinutes(2)),
+            new Tier(Duration.ofDays(1), Duration.ofMinutes(30)),
+            new Tier(Duration.ofDays(7), Duration.ofHours(1)));
+
+    /** Not a day, since two midnights can fall in one when the clocks change. */
+    private static final Duration COARSEST_STEP = Duration.ofHours(12);
+
+    static Trace of(MonitorId monitor, Key key, List<Point> points) {
+        return new Trace(
+                Alert.idOf(monitor, key),
+                monitor.name(),
+                monitor.source(),
+                monitor.instance().with(key),
+                points);
+    }
+
+    public Optional<Point> latest() {
+        return points.isEmpty() ? Optional.empty() : Optional.of(points.get(points.size() - 1));
+    }
+
+    public List<Point> since(Instant from) {
+        return points.stream()
+                .filter(point -> point.at() >= from.getEpochSecond())
+                .toList();
+    }
+
+    /** Where both have a point at one time, the newer one's stays. */
+    Trace plus(Trace newer) {
+        if (newer.points.isEmpty()) {
+            return this;
+        }
+        Map<Long, Point> all = new TreeMap<>();
+        Stream.concat(points.stream(), newer.points.stream()).forEach(point -> all.put(point.at(), point));
+        return with(List.copyOf(all.values()));
+    }
+
+    Trace thinned(Instant now, Duration retention) {
+        List<Point> kept = new ArrayList<>();
+        for (Point point : since(now.minus(retention))) {
+            append(kept, point, stepAt(Duration.between(point.time(), now)));
+        }
+        return with(kept);
+    }
+
+    /** Adds the point, unless the last one is of the same step: then one of them stays. */
+    static void append(List<Point> points, Point point, Duration step) {
+        int last = points.size() - 1;
+        if (last >= 0 && points.get(last).at() / step.toSeconds() == point.at() / step.toSeconds()) {
+            points.set(last, points.get(last).or(point));
+        } else {
+            points.add(point);
+        }
+    }
+
+    private static Duration stepAt(Duration age) {
+        for (Tier tier : TIERS) {
+            if (age.compareTo(tier.age()) <= 0) {
+                return tier.step();
+            }
+        }
+        return COARSEST_STEP;
+    }
+
+    private Trace with(List<Point> next) {
+        return new Trace(id, monitor, source, key, next);
+    }
+}

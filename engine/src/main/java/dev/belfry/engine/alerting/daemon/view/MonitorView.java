@@ -1,0 +1,44 @@
+package dev.belfry.engine.alerting.daemon.view;
+
+import dev.belfry.engine.alerting.alert.Run;
+import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.rules.model.Monitor;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Monitors of one name, added up over their sources and instances.
+ *
+ * @param first stands for them all
+ * @param open how many alerts are open under the name
+ * @param failures the causes, each once, of those that cannot be evaluated
+ */
+public record MonitorView(
+        Monitor first,
+        List<String> sources,
+        int instances,
+        long keys,
+        int open,
+        @Nullable Instant ranAt,
+        List<String> failures) {
+
+    public static MonitorView of(Engine engine, List<Monitor> named) {
+        Monitor first = named.get(0);
+        List<Run> runs = engine.alertState().runsOf(named).toList();
+        return new MonitorView(
+                first,
+                named.stream().map(Monitor::source).distinct().toList(),
+                named.size(),
+                runs.stream().mapToLong(Run::keys).sum(),
+                engine.alertState().alertsOf(first.name()).alerts().size(),
+                runs.stream().map(Run::at).max(Comparator.naturalOrder()).orElse(null),
+                runs.stream()
+                        .flatMap(run -> Stream.ofNullable(run.failure()))
+                        .map(Run.Failure::cause)
+                        .distinct()
+                        .toList());
+    }
+}

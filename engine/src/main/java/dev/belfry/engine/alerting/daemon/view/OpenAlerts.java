@@ -1,0 +1,98 @@
+package dev.belfry.engine.alerting.daemon.view;
+
+import dev.belfry.engine.alerting.alert.Alert;
+import dev.belfry.engine.alerting.alert.Incident;
+import dev.belfry.engine.alerting.alert.MonitorAlerts;
+import dev.belfry.engine.alerting.alert.MonitorIndex;
+import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.rules.model.Globs;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.Recipient;
+import dev.belfry.rules.model.Wording;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * Some of the open alerts, as they were at one moment.
+ *
+ * @param all by monitor, and then in the order in which they opened
+ */
+public record OpenAlerts(List<OpenAlert> all) {
+    /** Ties keep their order, so an outage's many alerts are as good as sorted already. */
+    private static final Comparator<OpenAlert> MOST_PRESSING_FIRST = (one, other) -> {
+        if (one.state() != other.state()) {
+            return one.state().compareTo(other.state());
+        }
+        int bySeverity = other.alert().severity().compareTo(one.alert().severity());
+        return bySeverity != 0
+                ? bySeverity
+                : other.alert().since().compareTo(one.alert().since());
+    };
+
+    static OpenAlerts of(Engine engine, String glob) {
+        MonitorIndex monitorIndex = engine.inForce().monitorIndex();
+        List<OpenAlert> all = new ArrayList<>();
+        for (MonitorAlerts monitorAlerts : alertsByMonitor(engine, glob)) {
+            for (Alert alert : monitorAlerts.alerts()) {
+                Monitor monitor = monitorIndex.get(alert.monitor());
+                all.add(new OpenAlert(
+                        alert,
+                        AlertView.State.of(alert),
+                        monitor == null ? Wording.NONE : monitor.wording(),
+                        monitorAlerts));
+            }
+        }
+        return new OpenAlerts(all);
+    }
+
+    public OpenAlerts where(Predicate<OpenAlert> test) {
+        return new OpenAlerts(all.stream().filter(test).toList());
+    }
+
+    public int size() {
+        return all.size();
+    }
+
+    /** The most pressing first. */
+    public List<AlertView> views() {
+        return views(0, size());
+    }
+
+    public List<AlertView> views(int skip, int most) {
+        Map<String, Map<String, List<Recipient>>> told = new HashMap<>();
+        return all.stream()
+                .sorted(MOST_PRESSING_FIRST)
+                .skip(skip)
+                .limit(most)
+                .map(open -> AlertView.of(
+                        open,
+                        told.computeIfAbsent(open.alert().monitor().name(), name -> toldByAlert(open.monitorAlerts()))
+                                .getOrDefault(open.alert().id(), List.of())))
+                .toList();
+    }
+
+    private static List<MonitorAlerts> alertsByMonitor(Engine engine, String glob) {
+        return engine.alertState().alertsByMonitor().committed().entrySet().stream()
+                .filter(monitorAlerts -> Globs.matches(glob, monitorAlerts.getKey()))
+                .sorted(Map.Entry.comparingByKey())
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
+    private static Map<String, List<Recipient>> toldByAlert(MonitorAlerts monitorAlerts) {
+        Map<String, List<Recipient>> told = new HashMap<>();
+        for (Incident incident : monitorAlerts.incidents()) {
+            for (String alert : incident.members().keySet()) {
+                List<Recipient> recipients = told.computeIfAbsent(alert, unused -> new ArrayList<>(2));
+                if (!recipients.contains(incident.to())) {
+                    recipients.add(incident.to());
+                }
+            }
+        }
+        return told;
+    }
+}

@@ -1,0 +1,94 @@
+package dev.belfry.engine.alerting.daemon.view;
+
+import dev.belfry.engine.alerting.alert.AlertState;
+import dev.belfry.engine.alerting.alert.Fault;
+import dev.belfry.engine.alerting.alert.Run;
+import dev.belfry.engine.alerting.daemon.ActiveRules;
+import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.store.Backlog;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The health of everything that alerts depend on.
+ *
+ * @param failing monitors whose own SQL or Java fails
+ * @param ruleErrors the mistakes in rule files that are running on their last good version, or not at all
+ */
+public record Status(
+        int monitors,
+        List<SourceHealth> sources,
+        List<Backlog> destinations,
+        List<Failing> failing,
+        List<String> ruleErrors) {
+
+    /** @param error set while the source does not answer */
+    public record SourceHealth(
+            String name,
+            int monitors,
+            @Nullable Instant evaluatedAt,
+            @Nullable String error) {}
+
+    public record Failing(String monitor, String source, Key key, String cause) {}
+
+    /** All but the destinations is known without the database. */
+    public static Status of(Engine engine, List<Backlog> destinations) {
+        ActiveRules activeRules = engine.inForce();
+        Map<MonitorId, Run> runs = engine.alertState().runs().committed();
+        List<SourceHealth> sources = engine.config().sources().keySet().stream()
+                .map(name -> health(name, activeRules.monitorIndex().on(name), engine.alertState()))
+                .toList();
+        List<Failing> failing = new ArrayList<>();
+        for (Monitor monitor : activeRules.monitorIndex().all()) {
+            Run run = runs.get(monitor.id());
+            if (run != null && run.failure() != null && !run.failure().sourceDown()) {
+                failing.add(new Failing(
+                        monitor.name(),
+                        monitor.source(),
+                        monitor.id().instance(),
+                        run.failure().cause()));
+            }
+        }
+        activeRules
+                .badRows()
+                .forEach((id, cause) -> failing.add(new Failing(id.name(), id.source(), id.instance(), cause)));
+        List<String> ruleErrors = engine.store().state().rules().errors().values().stream()
+                .flatMap(String::lines)
+                .toList();
+        return new Status(activeRules.monitorIndex().all().size(), sources, destinations, failing, ruleErrors);
+    }
+
+    /** Whether some breach could be going unseen or untold. */
+    public boolean anyBroken() {
+        return broken() > 0;
+    }
+
+    public long broken() {
+        return failing.size()
+                + ruleErrors.size()
+                + sources.stream().filter(source -> source.error() != null).count();
+    }
+
+    /** Not every evaluation asks the source, so while its alert is open a later success does not clear the cause. */
+    private static SourceHealth health(String name, List<Monitor> monitors, AlertState alertState) {
+        List<Run> runs = alertState.runsOf(monitors).toList();
+        Instant latest =
+                runs.stream().map(Run::at).max(Comparator.naturalOrder()).orElse(null);
+        boolean down = alertState.alertsOf(Fault.SOURCE_DOWN.monitorName()).alerts().stream()
+                .anyMatch(alert -> alert.monitor().source().equals(name));
+        String error = runs.stream()
+                .filter(run -> down && run.failure() != null && run.failure().sourceDown())
+                .max(Comparator.comparing(Run::at))
+                .map(Run::failure)
+                .map(Run.Failure::cause)
+                .orElse(null);
+        return new SourceHealth(name, monitors.size(), latest, error);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.belfry.engine.alerting.delivery;
+
+import dev.belfry.notifiers.Notifier;
+import dev.belfry.notifiers.email.EmailNotifier;
+import dev.belfry.notifiers.email.EmailSettings;
+import dev.belfry.notifiers.log.LogNotifier;
+import dev.belfry.notifiers.pagerduty.PagerDutyNotifier;
+import dev.belfry.notifiers.slack.SlackBotNotifier;
+import dev.belfry.notifiers.slack.SlackWebhookNotifier;
+import dev.belfry.notifiers.sns.SnsNotifier;
+import dev.belfry.notifiers.webhook.WebhookNotifier;
+import dev.belfry.rules.config.DestinationConfig;
+import dev.belfry.rules.config.DestinationConfig.Email;
+import dev.belfry.rules.config.DestinationConfig.PagerDuty;
+import dev.belfry.rules.config.DestinationConfig.Settings;
+import dev.belfry.rules.config.DestinationConfig.SlackBot;
+import dev.belfry.rules.config.DestinationConfig.SlackWebhook;
+import dev.belfry.rules.config.DestinationConfig.Sns;
+import dev.belfry.rules.config.DestinationConfig.Webhook;
+import dev.belfry.rules.config.Secret;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Connects the kinds of destination to their notifiers. */
+public final class Destinations {
+    private static final Duration TIMEOUT = Duration.ofSeconds(15);
+    private static final Duration MAIL_TIMEOUT = Duration.ofSeconds(30);
+
+    private Destinations() {}
+
+    /** Does no I/O. The caller closes the notifier. */
+    public static Notifier open(DestinationConfig destination) {
+        Settings settings = destination.settings().get();
+        if (settings instanceof PagerDuty pager) {
+            return new PagerDutyNotifier(pager.routingKey().reveal(), pager.url(), TIMEOUT);
+        } else if (settings instanceof SlackWebhook slack) {
+            return new SlackWebhookNotifier(slack.url().reveal(), TIMEOUT);
+        } else if (settings instanceof SlackBot slack) {
+            return new SlackBotNotifier(slack.token().reveal(), slack.channel(), slack.apiUrl(), TIMEOUT);
+        } else if (settings instanceof Email mail) {
+            return email(mail);
+        } else if (settings instanceof Webhook webhook) {
+            return webhook(webhook);
+        } else if (settings instanceof Sns sns) {
+            return sns(sns);
+        }
+        return new LogNotifier(destination.name());
+    }
+
+    private static Notifier email(Email mail) {
+        EmailSettings.Tls tls = EmailSettings.Tls.valueOf(mail.tls().name());
+        return new EmailNotifier(
+                new EmailSettings(
+                        mail.host(), mail.port(), tls, mail.user(), reveal(mail.password()), mail.from(), mail.to()),
+                MAIL_TIMEOUT);
+    }
+
+    private static Notifier webhook(Webhook webhook) {
+        Map<String, String> headers = new LinkedHashMap<>();
+        webhook.headers().forEach((name, value) -> headers.put(name, value.reveal()));
+        return new WebhookNotifier(
+                webhook.url().reveal(), headers, reveal(webhook.secret()), InstantSource.system(), TIMEOUT);
+    }
+
+    private static Notifier sns(Sns sns) {
+        return new SnsNotifier(
+                new SnsNotifier.Settings(
+                        sns.topicArn(), sns.endpoint(), sns.accessKeyId(), reveal(sns.secretAccessKey())),
+                TIMEOUT);
+    }
+
+    private static @Nullable String reveal(@Nullable Secret secret) {
+        return secret == null ? null : secret.reveal();
+    }
+
+    /** Names the destination as it is set up now. It changes with who is reached, and not with a new password. */
+    static String route(DestinationConfig destination) {
+        String audience =
+                destination.type() + " " + audience(destination.settings().get());
+        return destination.name() + ":" + UUID.nameUUIDFromBytes(audience.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** PagerDuty's routing key and Slack's channel are left out, as receipts hold them. */
+    private static String audience(Settings settings) {
+        if (settings instanceof PagerDuty pager) {
+            return pager.url();
+        } else if (settings instanceof SlackWebhook slack) {
+            return slack.url().reveal();
+        } else if (settings instanceof SlackBot slack) {
+            return slack.apiUrl();
+        } else if (settings instanceof Email mail) {
+            return mail.to().toString();
+        } else if (settings instanceof Webhook webhook) {
+            return webhook.url().reveal();
+        } else if (settings instanceof Sns sns) {
+            return sns.topicArn();
+        }
+        return "";
+    }
+}

@@ -1,0 +1,140 @@
+package dev.belfry.engine.alerting.replay.ruletest;
+
+import dev.belfry.engine.alerting.replay.Replay;
+import dev.belfry.engine.alerting.replay.ReplayErrors;
+import dev.belfry.engine.alerting.replay.ReplayTimes;
+import dev.belfry.engine.alerting.replay.ruletest.RuleTest.Probe;
+import dev.belfry.engine.querying.evaluate.Evaluator;
+import dev.belfry.engine.querying.evaluate.Registry;
+import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.hindsight.Hindsight;
+import dev.belfry.engine.querying.source.SourceException;
+import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.engine.querying.verdict.Memory;
+import dev.belfry.engine.querying.verdict.Verdict;
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.java.JavaPredicates;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
+import dev.belfry.rules.sql.Syntax;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** One run of one rule test. */
+final class TestRun {
+    private final RuleTest test;
+    private final List<Monitor> monitors;
+    private final Sources sources;
+    private final JavaPredicates java;
+    private final Consumer<String> tableRead;
+    private final Transcript transcript;
+    private final Replay replay;
+    private final Map<Instant, Evaluator> evaluators = new HashMap<>();
+    private final Map<MonitorId, Evaluation> latest = new LinkedHashMap<>();
+    private final Map<MonitorId, Instant> evaluatedAt = new HashMap<>();
+
+    TestRun(
+            RuleTest test,
+            Config config,
+            List<Monitor> monitors,
+            Sources sources,
+            JavaPredicates java,
+            Consumer<String> tableRead) {
+        this.test = test;
+        this.monitors = monitors;
+        this.sources = sources;
+        this.java = java;
+        this.tableRead = tableRead;
+        this.transcript = new Transcript(test);
+        this.replay = new Replay(config, monitors, test.from(), this::evaluate, transcript::add);
+    }
+
+    /**
+     * @return the differences between what was expected and what happened
+     * @throws SourceException if an evaluation fails, and the test expects none to
+     */
+    List<String> run() {
+        List<String> differences = new ArrayList<>();
+        replay.act(machine -> test.silences().forEach(machine::silence));
+        Set<Instant> stops = new TreeSet<>(List.of(test.to()));
+        test.probes().forEach(probe -> stops.add(probe.at()));
+        test.acknowledgements().forEach(step -> stops.add(step.at()));
+        for (Instant stop : stops) {
+            replay.advanceTo(stop);
+            test.probes().stream()
+                    .filter(probe -> probe.at().equals(stop))
+                    .forEach(probe -> differences.addAll(check(probe)));
+            test.acknowledgements().stream()
+                    .filter(step -> step.at().equals(stop))
+                    .forEach(step -> replay.act(machine -> {
+                        if (machine.acknowledge(step.selector(), "the test").isEmpty()) {
+                            differences.add("line " + step.place().line() + ": at "
+                                    + ReplayTimes.relative(stop, test.from()) + " there is no alert to acknowledge");
+                        }
+                    }));
+        }
+        List<String> unmet = transcript.differences();
+        differences.addAll(unmet);
+        if (!unmet.isEmpty() && transcript.isEmpty()) {
+            differences.addAll(ExpectationCheck.atTheEnd(latest.values()));
+        }
+        return differences;
+    }
+
+    /** Between its scheduled runs, a monitor is evaluated for the probe alone. */
+    private List<String> check(Probe probe) {
+        replay.evaluate(monitors.stream()
+                .filter(monitor -> !probe.at().equals(evaluatedAt.get(monitor.id())))
+                .toList());
+        return ExpectationCheck.differences(probe, latest.values(), test.from());
+    }
+
+    private List<Evaluation> evaluate(List<Monitor> due, Instant at, Function<MonitorId, Memory> memory) {
+        Map.Entry<Instant, Map<String, TestRows>> version =
+                Objects.requireNonNull(test.tables().floorEntry(at));
+        evaluators.keySet().retainAll(Set.of(version.getKey()));
+        List<Evaluation> evaluations = evaluators
+                .computeIfAbsent(version.getKey(), since -> evaluator(version.getValue()))
+                .evaluate(due, at, memory);
+        for (Evaluation evaluation : evaluations) {
+            latest.put(evaluation.monitor().id(), evaluation);
+            evaluatedAt.put(evaluation.monitor().id(), at);
+            if (test.probes().stream().noneMatch(probe -> probe.status() == Verdict.Status.ERROR)) {
+                requireJudged(evaluation);
+            }
+        }
+        return evaluations;
+    }
+
+    private Evaluator evaluator(Map<String, TestRows> tables) {
+        Map<Syntax, RowInliner> inlinings = new ConcurrentHashMap<>();
+        Statement.Runner runner = (source, statement, eachRow) -> {
+            RowInliner inlining = inlinings.computeIfAbsent(
+                    source.dialect().syntax(), unused -> new RowInliner(source.dialect(), tables, tableRead));
+            return source.query(inlining.into(statement.sql()), statement.maxRows(), eachRow);
+        };
+        return new Evaluator(
+                new Hindsight(sources, Registry.replaying(java, test.to()), java, runner, monitors.size(), test.to()));
+    }
+
+    private void requireJudged(Evaluation evaluation) {
+        ReplayErrors.cause(evaluation).ifPresent(cause -> {
+            boolean down = evaluation instanceof Evaluation.Failed failed && failed.sourceDown();
+            throw new SourceException(
+                    down ? SourceException.Kind.UNREACHABLE : SourceException.Kind.STATEMENT,
+                    evaluation.monitor().id() + " failed at " + ReplayTimes.relative(evaluation.at(), test.from())
+                            + ": " + cause);
+        });
+    }
+}

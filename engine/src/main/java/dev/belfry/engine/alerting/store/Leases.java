@@ -1,0 +1,197 @@
+package dev.belfry.engine.alerting.store;
+
+import dev.belfry.engine.alerting.store.Delivery.Status;
+import dev.belfry.notifiers.Notification.Event;
+import dev.belfry.rules.config.Secret;
+import dev.belfry.rules.model.Recipient;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jspecify.annotations.Nullable;
+
+/** One node's dealings with the outbox, within one transaction: it takes messages out, and says how they fared. */
+public final class Leases {
+    /** How long the messages of a node that has gone silent stay with it. */
+    public static final Duration TERM = Duration.ofSeconds(10);
+
+    private static final String HELD = "id = :id and leased_by = :node and attempts = :attempt";
+    private static final String DUE = """
+            select * from (select id, priority from outbox where route = %s and due_at <= :now
+                           order by priority, id limit :limit) as %s""";
+    private static final String NEXT = "select o.id, attempts, monitor, o.incident, o.recipient, event, o.priority,"
+            + " notification, receipt from (" + DUE.formatted(":route", "begun") + " union all "
+            + DUE.formatted(":destination", "fresh") + " order by priority, id limit :limit) as due"
+            + " join outbox o on o.id = due.id"
+            + " left join receipts r on r.incident = o.incident and r.recipient = o.recipient"
+            + " order by o.priority, o.id";
+
+    private final Handle handle;
+    private final String node;
+
+    private Leases(Handle handle, String node) {
+        this.handle = handle;
+        this.node = node;
+    }
+
+    public static <T> T transact(StateDatabase database, String node, Function<Leases, T> work) {
+        return database.write(handle -> {
+            database.lock(handle, Outbox.LOCK);
+            return work.apply(new Leases(handle, node));
+        });
+    }
+
+    /** Ends every lease and back-off. Only for a node that has the state alone. */
+    public int releaseAll() {
+        return handle.execute("update outbox set due_at = 0, leased_by = null where route is not null and due_at > 0");
+    }
+
+    /**
+     * The most urgent messages that are due. They stay free until they are passed to {@link #take}.
+     *
+     * @param destination whose messages to include where their incident has no route yet; null for none
+     */
+    public List<Claim> due(String route, @Nullable String destination, int limit, Instant now) {
+        return handle.createQuery(NEXT)
+                .bind("route", route)
+                .bind("destination", destination)
+                .bind("limit", limit)
+                .bind("now", now.toEpochMilli())
+                .map((row, context) -> {
+                    String receipt = row.getString("receipt");
+                    return new Claim(
+                            row.getLong("id"),
+                            row.getInt("attempts") + 1,
+                            row.getString("monitor"),
+                            row.getString("incident"),
+                            Recipient.parse(row.getString("recipient")),
+                            Event.valueOf(row.getString("event")),
+                            row.getInt("priority") == Outbox.CRITICAL_PAGE,
+                            row.getString("notification"),
+                            receipt == null ? null : new Secret(receipt));
+                })
+                .list();
+    }
+
+    public void take(List<Claim> claims, Instant now) {
+        lease("update outbox set due_at = :until, leased_by = :node, attempts = :attempt where id = :id", claims, now);
+    }
+
+    public void renew(List<Claim> claims, Instant now) {
+        lease("update outbox set due_at = :until where " + HELD, claims, now);
+    }
+
+    private void lease(String sql, List<Claim> claims, Instant now) {
+        long until = now.plus(TERM).toEpochMilli();
+        Batches.run(handle, sql, claims, (batch, claim) -> bind(batch, claim).bind("until", until));
+    }
+
+    private PreparedBatch bind(PreparedBatch batch, Claim claim) {
+        return batch.bind("id", claim.id()).bind("node", node).bind("attempt", claim.attempt());
+    }
+
+    /** Ends the back-off of a destination's messages, because it answers again. */
+    public void hasten(String route, @Nullable String destination) {
+        handle.createUpdate("update outbox set due_at = 0 where route in (:route, :destination)"
+                        + " and due_at > 0 and leased_by is null")
+                .bind("route", route)
+                .bind("destination", destination)
+                .execute();
+    }
+
+    public void settle(List<AttemptOutcome> outcomes) {
+        int[] recorded = record(outcomes);
+        List<AttemptOutcome> held = new ArrayList<>();
+        List<AttemptOutcome> late = new ArrayList<>();
+        for (int i = 0; i < recorded.length; i++) {
+            (recorded[i] > 0 ? held : late).add(outcomes.get(i));
+        }
+        keepReceipts(held);
+        skipOvertaken(held);
+        resolveAgain(late);
+        Lane.advance(handle, outcomes.stream().map(Lane::of).toList());
+    }
+
+    private int[] record(List<AttemptOutcome> outcomes) {
+        String record = """
+                update outbox set status = :status, due_at = :dueAt, leased_by = null,
+                    route = null, error = coalesce(:error, error),
+                    finished_at = case when :status = 'DELIVERED' then :at end,
+                    failed_at = case when :status = 'DELIVERED' then failed_at else :at end,
+                    failing_since = case when :status = 'READY' then coalesce(failing_since, :at) end
+                where\s""" + HELD;
+        return Batches.run(
+                handle,
+                record,
+                outcomes,
+                (batch, outcome) -> bind(batch, outcome.claim())
+                        .bind("status", outcome.status().name())
+                        .bind("dueAt", outcome.dueAt().toEpochMilli())
+                        .bind("error", outcome.error())
+                        .bind("at", outcome.at().toEpochMilli()));
+    }
+
+    private void keepReceipts(List<AttemptOutcome> outcomes) {
+        String keep = """
+                insert into receipts (incident, recipient, route, receipt, closed_at)
+                values (:incident, :recipient, :route, :receipt, case when :closes then :at end)
+                on conflict (incident, recipient) do update
+                set receipt = coalesce(excluded.receipt, receipts.receipt), closed_at = excluded.closed_at""";
+        List<AttemptOutcome> heard = only(outcomes, one -> one.status() == Status.DELIVERED || one.receipt() != null);
+        Batches.run(
+                handle,
+                keep,
+                heard,
+                (batch, outcome) -> Lane.of(outcome)
+                        .bind(batch)
+                        .bind("route", outcome.route())
+                        .bind("receipt", outcome.receipt())
+                        .bind("closes", closes(outcome))
+                        .bind("at", outcome.at().toEpochMilli()));
+        Batches.run(
+                handle,
+                "delete from receipts where " + Lane.ROWS,
+                only(outcomes, AttemptOutcome::leaveRoute),
+                (batch, outcome) -> Lane.of(outcome).bind(batch));
+    }
+
+    private static boolean closes(AttemptOutcome outcome) {
+        Event event = outcome.claim().event();
+        return outcome.status() == Status.DELIVERED && (event == Event.RESOLVE || event == Event.REPORT);
+    }
+
+    /** Once the resolve is out, retrying an earlier message would open the incident for good. */
+    private void skipOvertaken(List<AttemptOutcome> outcomes) {
+        String skip = "update outbox set status = 'SKIPPED', finished_at = :at where " + Lane.ROWS
+                + " and status in ('FAILED', 'WAITING') and id < :id";
+        Batches.run(
+                handle,
+                skip,
+                only(outcomes, Leases::closes),
+                (batch, outcome) -> Lane.of(outcome)
+                        .bind(batch)
+                        .bind("id", outcome.claim().id())
+                        .bind("at", outcome.at().toEpochMilli()));
+    }
+
+    /** A node that was paused past its lease may have sent its message after another node sent the resolve. */
+    private void resolveAgain(List<AttemptOutcome> late) {
+        String again = "update outbox set status = 'WAITING', route = null, due_at = 0, leased_by = null,"
+                + " finished_at = null where "
+                + Lane.ROWS + " and status in ('DELIVERED', 'READY') and event = 'RESOLVE' and id > :id";
+        Batches.run(
+                handle,
+                again,
+                late,
+                (batch, outcome) ->
+                        Lane.of(outcome).bind(batch).bind("id", outcome.claim().id()));
+    }
+
+    private static List<AttemptOutcome> only(List<AttemptOutcome> outcomes, Predicate<AttemptOutcome> wanted) {
+        return outcomes.stream().filter(wanted).toList();
+    }
+}

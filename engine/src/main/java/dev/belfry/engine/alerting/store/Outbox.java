@@ -1,0 +1,222 @@
+package dev.belfry.engine.alerting.store;
+
+import dev.belfry.notifiers.Notification;
+import dev.belfry.notifiers.Notification.Event;
+import dev.belfry.rules.model.Recipient;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jspecify.annotations.Nullable;
+
+/** The messages that are owed to people, and the record of those that were sent. Lists are newest first. */
+public final class Outbox {
+    /** The {@code beforeId} of a list's first page. */
+    public static final long NEWEST = Long.MAX_VALUE;
+
+    static final String LOCK = "outbox";
+    static final int CRITICAL_PAGE = 0;
+
+    private static final String FAILED = "status = 'FAILED' and finished_at is null and error is not null";
+    private static final Duration STALE_AFTER = Duration.ofMinutes(1);
+    private static final int PRUNED_AT_ONCE = 2000;
+
+    private final StateDatabase database;
+
+    public Outbox(StateDatabase database) {
+        this.database = database;
+    }
+
+    /**
+     * Queues the messages, in this order, within the caller's transaction. It takes a lock that lasts until the
+     * commit, so call it last.
+     */
+    public void add(Handle handle, List<Outgoing> messages) {
+        if (messages.isEmpty()) {
+            return;
+        }
+        database.lock(handle, LOCK);
+        skipStale(handle, only(messages, Event.UPDATE, Event.REMINDER));
+        hurryAhead(handle, only(messages, Event.TRIGGER));
+        String insert = "insert into outbox (incident, recipient, destination, monitor, event, priority, created_at,"
+                + " notification, status, route)"
+                + " select :incident, :recipient, :destination, :monitor, :event, :priority, :at, :notification,"
+                + " case when head is null then 'READY' else 'WAITING' end,"
+                + " case when head is null then coalesce(" + Lane.ROUTE + ", :destination) end"
+                + " from (select " + Lane.first("READY") + " as head) as lane";
+        Batches.run(
+                handle,
+                insert,
+                messages,
+                (batch, message) -> Lane.of(message)
+                        .bind(batch)
+                        .bind("destination", message.to().destination())
+                        .bind("monitor", message.notification().monitor())
+                        .bind("event", message.notification().event().name())
+                        .bind("priority", priority(message.notification()))
+                        .bind("at", message.notification().at().toEpochMilli())
+                        .bind("notification", StoredJson.write(message.notification())));
+    }
+
+    private static List<Outgoing> only(List<Outgoing> messages, Event... events) {
+        List<Event> wanted = List.of(events);
+        return messages.stream()
+                .filter(message -> wanted.contains(message.notification().event()))
+                .toList();
+    }
+
+    /** News that has been stuck for a while gives way to newer news, so an outage builds no pile of it. */
+    private static void skipStale(Handle handle, List<Outgoing> news) {
+        String skip = "update outbox set status = 'SKIPPED', finished_at = :at where " + Lane.ROWS
+                + " and status = 'WAITING' and event = :event and created_at < :at - " + STALE_AFTER.toMillis();
+        Batches.run(
+                handle,
+                skip,
+                news,
+                (batch, message) -> Lane.of(message)
+                        .bind(batch)
+                        .bind("event", message.notification().event().name())
+                        .bind("at", message.notification().at().toEpochMilli()));
+    }
+
+    /** What stands before a page in its lane is as urgent as the page. */
+    private static void hurryAhead(Handle handle, List<Outgoing> pages) {
+        String hurry = "update outbox set priority = :priority where " + Lane.ROWS
+                + " and status in ('READY', 'WAITING') and priority > :priority";
+        Batches.run(
+                handle,
+                hurry,
+                pages,
+                (batch, page) -> Lane.of(page).bind(batch).bind("priority", priority(page.notification())));
+    }
+
+    /** Lowest first: pages by severity, then everything else. */
+    private static int priority(Notification notification) {
+        if (notification.event() != Event.TRIGGER) {
+            return 3;
+        }
+        return switch (notification.severity()) {
+            case CRITICAL -> CRITICAL_PAGE;
+            case WARNING -> 1;
+            case INFO -> 2;
+        };
+    }
+
+    public List<Delivery> ofIncident(String incident, int limit) {
+        return list("incident = ?", limit, incident);
+    }
+
+    public List<Delivery> recent(long beforeId, int limit) {
+        return list("id < ?", limit, beforeId);
+    }
+
+    public List<Delivery> failed(long beforeId, int limit) {
+        return list(FAILED + " and id < ?", limit, beforeId);
+    }
+
+    private List<Delivery> list(String condition, int limit, Object value) {
+        return database.read(handle -> handle.select(
+                        "select * from outbox where " + condition + " order by id desc limit ?", value, limit)
+                .map(Outbox::delivery)
+                .list());
+    }
+
+    private static Delivery delivery(ResultSet row, StatementContext context) throws SQLException {
+        return new Delivery(
+                row.getLong("id"),
+                Recipient.parse(row.getString("recipient")),
+                StoredJson.read(row.getString("notification"), Notification.class),
+                Delivery.Status.valueOf(row.getString("status")),
+                row.getInt("attempts"),
+                instant(row, "finished_at"),
+                row.getString("error"));
+    }
+
+    private static @Nullable Instant instant(ResultSet row, String column) throws SQLException {
+        long millis = row.getLong(column);
+        return row.wasNull() ? null : Instant.ofEpochMilli(millis);
+    }
+
+    /** The destinations that are owed anything. */
+    public List<Backlog> backlogs() {
+        return database.read(handle -> handle.createQuery("""
+                        select owed.*,
+                               (select error from outbox
+                                where destination = owed.destination and finished_at is null and error is not null
+                                order by failed_at desc limit 1) as last_error,
+                               (select min(failing_since) from outbox
+                                where destination = owed.destination and finished_at is null and error is not null)
+                               as failing_since
+                        from (select destination,
+                                     count(*) filter (where status <> 'FAILED') as queued,
+                                     min(created_at) filter (where status <> 'FAILED') as oldest,
+                                     count(*) filter (where status = 'FAILED') as failed
+                              from outbox where finished_at is null group by destination) owed""")
+                .map((row, context) -> new Backlog(
+                        row.getString("destination"),
+                        row.getLong("queued"),
+                        instant(row, "oldest"),
+                        row.getLong("failed"),
+                        row.getString("last_error"),
+                        instant(row, "failing_since")))
+                .list());
+    }
+
+    /** Queues a rejected message again, with the others of its incident so that they keep their order. */
+    public boolean retry(long id) {
+        return retryLanes(id, id) > 0;
+    }
+
+    /** Queues every rejected message again, and says how many there were. */
+    public int retryAll() {
+        return retryLanes(0, NEWEST);
+    }
+
+    private int retryLanes(long firstId, long lastId) {
+        return database.write(handle -> {
+            database.lock(handle, LOCK);
+            List<Lane> lanes = handle.select(
+                            "select distinct incident, recipient from outbox where " + FAILED
+                                    + " and id between ? and ?",
+                            firstId,
+                            lastId)
+                    .map((row, context) -> new Lane(row.getString(1), row.getString(2)))
+                    .list();
+            String requeue =
+                    "update outbox set status = 'WAITING', due_at = 0 where " + Lane.ROWS + " and status = 'FAILED'";
+            int[] requeued = Batches.run(handle, requeue, lanes, (batch, lane) -> lane.bind(batch));
+            Lane.advance(handle, lanes);
+            return Arrays.stream(requeued).sum();
+        });
+    }
+
+    /** Gives up on a rejected message, which then counts as history. */
+    public boolean dismiss(long id, Instant now) {
+        String dismiss = "update outbox set status = 'SKIPPED', finished_at = ? where status = 'FAILED' and id = ?";
+        return database.write(handle -> {
+            database.lock(handle, LOCK);
+            return handle.execute(dismiss, now.toEpochMilli(), id) > 0;
+        });
+    }
+
+    /** Drops what was finished before then. An open incident keeps its triggers and its receipts. */
+    public void prune(Instant before) {
+        Batches.deleteInSteps(database, PRUNED_AT_ONCE, """
+                delete from outbox where id in (
+                    select id from outbox o
+                    where finished_at < ? and not (event = 'TRIGGER' and exists (
+                        select 1 from receipts r
+                        where r.incident = o.incident and r.recipient = o.recipient and closed_at is null))
+                    limit ?)""", before);
+        Batches.deleteInSteps(database, PRUNED_AT_ONCE, """
+                delete from receipts where (incident, recipient) in (
+                    select incident, recipient from receipts r
+                    where closed_at < ? and not exists (
+                        select 1 from outbox o where o.incident = r.incident and o.recipient = r.recipient)
+                    limit ?)""", before);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.belfry.engine.alerting.store;
+
+import dev.belfry.engine.support.Words;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
+import org.jdbi.v3.core.Handle;
+
+/** Results that are kept to be looked at. No alert depends on them. */
+public final class Results {
+    private static final int LONGEST_LABEL = 200;
+    private static final int DROPPED_AT_ONCE = 500;
+    private static final String MATCHING = " from results where owner = ? and label like ? escape '!'";
+
+    /**
+     * @param owner what it is listed under
+     * @param label what it is sorted and searched by
+     */
+    public record Row(String id, String owner, String label, Object body) {}
+
+    private final StateDatabase database;
+
+    public Results(StateDatabase database) {
+        this.database = database;
+    }
+
+    public <T> Map<String, T> get(Collection<String> ids, Class<T> type) {
+        Map<String, T> found = new HashMap<>();
+        database.read(handle -> bodies(handle, ids)).forEach((id, body) -> found.put(id, unpack(body, type)));
+        return found;
+    }
+
+    /** Adds or replaces. The rows are packed before the transaction starts, so that it holds up nothing for long. */
+    public void put(List<Row> rows, Instant now) {
+        List<Map.Entry<Row, byte[]>> packed = rows.stream()
+                .map(row -> Map.entry(row, pack(row.body())))
+                .sorted(Map.Entry.comparingByKey(Comparator.comparing(Row::id)))
+                .toList();
+        database.change(handle -> Batches.run(
+                handle,
+                """
+                insert into results (id, owner, label, changed_at, body) values (?, ?, ?, ?, ?)
+                on conflict (id) do update set changed_at = excluded.changed_at, body = excluded.body""",
+                packed,
+                (batch, row) -> batch.bind(0, row.getKey().id())
+                        .bind(1, row.getKey().owner())
+                        .bind(2, searchable(row.getKey().label()))
+                        .bind(3, now.toEpochMilli())
+                        .bind(4, row.getValue())));
+    }
+
+    /** The ids of an owner's results whose label holds the text, in the order of their labels. */
+    public List<String> ids(String owner, String text, int skip, int most) {
+        return database.read(handle -> handle.select(
+                        "select id" + MATCHING + " order by label, id limit ? offset ?",
+                        owner,
+                        pattern(text),
+                        most,
+                        skip)
+                .mapTo(String.class)
+                .list());
+    }
+
+    public int count(String owner, String text) {
+        return database.read(handle -> handle.select("select count(*)" + MATCHING, owner, pattern(text))
+                .mapTo(int.class)
+                .one());
+    }
+
+    /** Drops those that have not changed since then, and the stalest beyond so many. */
+    public void prune(Instant before, int most) {
+        long cut = database.read(handle -> handle.select(
+                        "select changed_at + 1 from results order by changed_at desc limit 1 offset ?", most)
+                .mapTo(long.class)
+                .findOne()
+                .orElse(0L));
+        Batches.deleteInSteps(
+                database,
+                DROPPED_AT_ONCE,
+                "delete from results where id in (select id from results where changed_at < ? limit ?)",
+                Instant.ofEpochMilli(Math.max(cut, before.toEpochMilli())));
+    }
+
+    private static Map<String, byte[]> bodies(Handle handle, Collection<String> ids) {
+        return ids.isEmpty()
+                ? Map.of()
+                : handle.createQuery("select id, body from results where id in (<ids>)")
+                        .bindList("ids", ids)
+                        .map((row, context) -> Map.entry(row.getString(1), row.getBytes(2)))
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    private static String pattern(String text) {
+        return "%" + searchable(text).replaceAll("[!%_]", "!$0") + "%";
+    }
+
+    /** PostgreSQL refuses NUL in text, and long text in an index. */
+    private static String searchable(String text) {
+        return Words.shortened(text, LONGEST_LABEL).replace('\0', ' ').toLowerCase(Locale.ROOT);
+    }
+
+    private static byte[] pack(Object body) {
+        var bytes = new ByteArrayOutputStream();
+        try (var packing = new DeflaterOutputStream(bytes)) {
+            packing.write(StoredJson.MAPPER.writeValueAsBytes(body));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    private static <T> T unpack(byte[] body, Class<T> type) {
+        try (InputStream json = new InflaterInputStream(new ByteArrayInputStream(body))) {
+            return StoredJson.MAPPER.readValue(json.readAllBytes(), type);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

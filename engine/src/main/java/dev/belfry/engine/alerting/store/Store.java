@@ -1,0 +1,17 @@
+package dev.belfry.engine.alerting.store;
+
+import dev.belfry.rules.config.Config;
+import java.time.InstantSource;
+
+/** The tables of one database. */
+public record Store(StateDatabase database, State state, StoredTimeline timeline, Outbox outbox) {
+    public static Store open(Config.State where, InstantSource clock) {
+        StateDatabase database = StateDatabase.open(where);
+        try {
+            return new Store(database, new State(database, clock), new StoredTimeline(database), new Outbox(database));
+        } catch (RuntimeException e) {
+            database.close();
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.belfry.engine.alerting.store;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.KeyDeserializer;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import dev.belfry.engine.alerting.alert.TransactionalMap;
+import dev.belfry.rules.model.Key;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** A map as rows of JSON, under its name in the column {@code shelf}.
+ * The names of its records' components are part of the stored format. */
+record StoredMap<K, V>(String name, TransactionalMap<K, V> map, Class<K> keyType, Class<V> valueType) {
+
+    /** @param body null for one that was removed */
+    record Document(String map, String id, @Nullable String body) {}
+
+    private static final ObjectMapper MAPPER = StoredJson.MAPPER.copy().registerModule(keysAsFieldNames());
+
+    static Map<String, StoredMap<?, ?>> byName(StoredMap<?, ?>... maps) {
+        return Stream.of(maps).collect(Collectors.toUnmodifiableMap(StoredMap::name, map -> map));
+    }
+
+    void save(Handle handle, long revision, long now) {
+        String upsert = """
+                insert into documents (shelf, id, revision, changed_at, body) values (?, ?, ?, ?, ?)
+                on conflict (shelf, id) do update
+                set revision = excluded.revision, changed_at = excluded.changed_at, body = excluded.body""";
+        Batches.run(
+                handle,
+                upsert,
+                List.copyOf(map.draft().entrySet()),
+                (batch, change) -> batch.bind(0, name)
+                        .bind(1, write(change.getKey()))
+                        .bind(2, revision)
+                        .bind(3, now)
+                        .bind(4, change.getValue().map(StoredMap::write).orElse(null)));
+    }
+
+    void load(Document document) {
+        try {
+            K key = MAPPER.readValue(document.id(), keyType);
+            if (document.body() == null) {
+                map.remove(key);
+            } else {
+                map.put(key, MAPPER.readValue(document.body(), valueType));
+            }
+        } catch (JsonProcessingException e) {
+            throw new StoreException("the state is damaged: the entry " + document.id() + " of its " + name
+                    + " cannot be read; restore a backup");
+        }
+    }
+
+    private static String write(Object value) {
+        return StoredJson.write(MAPPER, value);
+    }
+
+    private static SimpleModule keysAsFieldNames() {
+        return new SimpleModule()
+                .addKeySerializer(Key.class, new JsonSerializer<Key>() {
+                    @Override
+                    public void serialize(Key key, JsonGenerator json, SerializerProvider provider) throws IOException {
+                        json.writeFieldName(StoredJson.write(key));
+                    }
+                })
+                .addKeyDeserializer(Key.class, new KeyDeserializer() {
+                    @Override
+                    public Key deserializeKey(String text, DeserializationContext context) {
+                        return StoredJson.read(text, Key.class);
+                    }
+                });
+    }
+}

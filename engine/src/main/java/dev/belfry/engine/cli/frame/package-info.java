@@ -1,5 +1,0 @@
-/** What every command stands on: its context, its output and its exit code. */
-@NullMarked
-package dev.belfry.engine.cli.frame;
-
-import org.jspecify.annotations.NullMarked;

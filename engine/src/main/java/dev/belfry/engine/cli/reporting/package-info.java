@@ -1,5 +1,0 @@
-/** The commands that print figures from a source's history. None needs a daemon. */
-@NullMarked
-package dev.belfry.engine.cli.reporting;
-
-import org.jspecify.annotations.NullMarked;

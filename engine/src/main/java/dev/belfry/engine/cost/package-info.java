@@ -1,5 +1,0 @@
-/** Finds who keeps a warehouse awake, from a history of its queries. */
-@NullMarked
-package dev.belfry.engine.cost;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The criteria that judge the present by the past, with no I/O and no clock. */
-@NullMarked
-package dev.belfry.engine.criteria.history;
-
-import org.jspecify.annotations.NullMarked;

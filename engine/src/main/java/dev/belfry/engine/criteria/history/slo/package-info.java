@@ -1,5 +1,0 @@
-/** The freshness objective, as a criterion and as a report. */
-@NullMarked
-package dev.belfry.engine.criteria.history.slo;
-
-import org.jspecify.annotations.NullMarked;

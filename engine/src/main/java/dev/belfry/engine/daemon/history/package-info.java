@@ -1,5 +1,0 @@
-/** Keeps the results of evaluations and reports, thinned with age, so that looking at them queries no source. */
-@NullMarked
-package dev.belfry.engine.daemon.history;
-
-import org.jspecify.annotations.NullMarked;

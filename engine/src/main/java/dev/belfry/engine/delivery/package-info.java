@@ -1,5 +1,0 @@
-/** Takes messages from the outbox to their destinations: at least once, in order, and at a pace that each accepts. */
-@NullMarked
-package dev.belfry.engine.delivery;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** A made-up company's pipelines, watched by the real daemon. */
-@NullMarked
-package dev.belfry.engine.demo;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The one evaluator, which {@code eval}, {@code test}, {@code backtest} and the daemon share. */
-@NullMarked
-package dev.belfry.engine.evaluate;
-
-import org.jspecify.annotations.NullMarked;

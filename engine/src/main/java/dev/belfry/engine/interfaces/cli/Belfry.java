@@ -1,0 +1,88 @@
+package dev.belfry.engine.interfaces.cli;
+
+import dev.belfry.engine.interfaces.cli.frame.Context;
+import dev.belfry.engine.interfaces.cli.frame.Exit;
+import dev.belfry.engine.interfaces.cli.frame.GlobalOptions;
+import dev.belfry.engine.interfaces.cli.frame.Logging;
+import dev.belfry.engine.interfaces.cli.frame.Subcommand;
+import dev.belfry.engine.interfaces.cli.frame.Terminal;
+import dev.belfry.engine.interfaces.cli.frame.Times;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point. Everything from outside comes in through the constructor, so tests run it in their own JVM. */
+public final class Belfry {
+    private final Terminal terminal;
+    private final Map<String, String> environment;
+    private final InstantSource clock;
+
+    Belfry(Terminal terminal, Map<String, String> environment, InstantSource clock) {
+        this.terminal = terminal;
+        this.environment = environment;
+        this.clock = clock;
+    }
+
+    public static void main(String[] args) {
+        Terminal terminal = new Terminal(utf8(FileDescriptor.out), utf8(FileDescriptor.err));
+        System.exit(new Belfry(terminal, System.getenv(), InstantSource.system())
+                .run(args)
+                .code());
+    }
+
+    Exit run(String... args) {
+        GlobalOptions options = new GlobalOptions(environment);
+        Context context = new Context(options, terminal, environment, clock);
+        CommandLine line = Commands.line(options, List.of(args)::contains)
+                .registerConverter(Instant.class, text -> Times.instant(text, context.now()))
+                .setOut(terminal.out())
+                .setErr(terminal.err());
+        try {
+            ParseResult parsed = line.parseArgs(args);
+            return CommandLine.printHelpIfRequested(parsed) ? Exit.FINE : run(chosen(parsed), options, context);
+        } catch (ParameterException e) {
+            terminal.note("belfry: " + e.getMessage());
+            UnmatchedArgumentException.printSuggestions(e, terminal.err());
+            terminal.note("See `" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
+            return Exit.BAD_USAGE;
+        } finally {
+            terminal.out().flush();
+            terminal.err().flush();
+        }
+    }
+
+    private Exit run(CommandSpec chosen, GlobalOptions options, Context context) {
+        if (!(chosen.userObject() instanceof Subcommand command)) {
+            chosen.commandLine().usage(terminal.err());
+            return Exit.BAD_USAGE;
+        }
+        try (context) {
+            Logging.start(options.logFormat(), options.logLevel(), context::scrub, terminal.err());
+            return command.run(context);
+        } catch (Exception | LinkageError | VirtualMachineError e) {
+            Failure failure = Failure.of(e);
+            context.scrub(failure.message()).lines().forEach(terminal::note);
+            return failure.exit();
+        }
+    }
+
+    private static CommandSpec chosen(ParseResult parsed) {
+        return parsed.hasSubcommand() ? chosen(parsed.subcommand()) : parsed.commandSpec();
+    }
+
+    private static PrintWriter utf8(FileDescriptor stream) {
+        OutputStream bytes = new FileOutputStream(stream);
+        return new PrintWriter(bytes, false, StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.belfry.engine.interfaces.cli.oncall;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.belfry.engine.interfaces.cli.frame.Context;
+import dev.belfry.engine.interfaces.cli.frame.Exit;
+import dev.belfry.engine.interfaces.cli.frame.Subcommand;
+import dev.belfry.engine.interfaces.web.Requests;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.MonitorId;
+import java.io.IOException;
+import picocli.CommandLine.Mixin;
+
+public final class AckCommand implements Subcommand {
+    @Mixin
+    private AlertOptions picked = new AlertOptions();
+
+    @Mixin
+    private AuthorOption author = new AuthorOption();
+
+    @Override
+    public Exit run(Context context) throws IOException {
+        var request = new Requests.Acknowledge(
+                picked.monitor, picked.source, Key.of(picked.key), picked.labels, author.name(context));
+        JsonNode acknowledged = new DaemonClient(context).call("POST", "/acknowledgements", request);
+        if (context.json()) {
+            context.terminal().printJson(acknowledged);
+        } else if (acknowledged.isEmpty()) {
+            context.terminal().print("No alert that matches is waiting for an acknowledgement.");
+        } else {
+            for (Requests.Acknowledged alert : DaemonClient.as(acknowledged, Requests.Acknowledged[].class)) {
+                context.terminal().print("Acknowledged " + new MonitorId(alert.monitor(), alert.source(), alert.key()));
+            }
+        }
+        return Exit.FINE;
+    }
+}

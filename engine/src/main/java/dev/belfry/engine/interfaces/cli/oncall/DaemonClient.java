@@ -1,0 +1,100 @@
+package dev.belfry.engine.interfaces.cli.oncall;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.belfry.engine.interfaces.cli.frame.CommandException;
+import dev.belfry.engine.interfaces.cli.frame.Context;
+import dev.belfry.engine.interfaces.web.AccessTokens;
+import dev.belfry.engine.interfaces.web.ApiJson;
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.model.ProblemsException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.SocketTimeoutException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Map;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** Calls the running daemon's API: at {@code BELFRY_URL} with {@code BELFRY_TOKEN}, or where the configuration says. */
+final class DaemonClient {
+    private static final int TIMEOUT_MILLIS = 30_000;
+
+    private final String base;
+    private final String token;
+
+    DaemonClient(Context context) throws IOException {
+        String url = context.environment().get("BELFRY_URL");
+        String given = context.environment().get("BELFRY_TOKEN");
+        if (url != null && given == null) {
+            throw CommandException.badUsage("BELFRY_URL needs BELFRY_TOKEN beside it");
+        }
+        this.base = url != null
+                ? url.replaceFirst("/+$", "")
+                : local(config(context).web().get());
+        this.token = given != null
+                ? given.strip()
+                : AccessTokens.find(context.config())
+                        .orElseThrow(() -> CommandException.failed(
+                                "no daemon has run with this configuration; start one with `belfry run`"));
+    }
+
+    String base() {
+        return base;
+    }
+
+    JsonNode get(String path) throws IOException {
+        return call("GET", path, null);
+    }
+
+    JsonNode call(String method, String path, @Nullable Object body) throws IOException {
+        JsonNode answer;
+        int status;
+        try {
+            var call =
+                    (HttpURLConnection) new URI(base + "/api/v1" + path).toURL().openConnection();
+            call.setRequestMethod(method);
+            call.setInstanceFollowRedirects(false);
+            call.setConnectTimeout(TIMEOUT_MILLIS);
+            call.setReadTimeout(TIMEOUT_MILLIS);
+            call.setRequestProperty("Authorization", "Bearer " + token);
+            if (body != null) {
+                call.setDoOutput(true);
+                call.setRequestProperty("Content-Type", "application/json");
+                ApiJson.MAPPER.writeValue(call.getOutputStream(), body);
+            }
+            status = call.getResponseCode();
+            InputStream stream = status < 400 ? call.getInputStream() : call.getErrorStream();
+            answer = stream == null ? ApiJson.MAPPER.nullNode() : ApiJson.MAPPER.readTree(stream);
+        } catch (SSLException | SocketTimeoutException e) {
+            throw CommandException.failed("the call to " + base + " failed: " + e.getMessage());
+        } catch (IOException | URISyntaxException | IllegalArgumentException e) {
+            throw CommandException.failed("no daemon answers at " + base + "; is `belfry run` running?");
+        }
+        if (status / 100 != 2) {
+            String error = answer.path("error").asText("the daemon answered with HTTP " + status);
+            throw status < 500 ? CommandException.badUsage(error) : CommandException.failed(error);
+        }
+        return answer;
+    }
+
+    static <T> T as(JsonNode json, Class<T> type) {
+        return ApiJson.MAPPER.convertValue(json, type);
+    }
+
+    /** The daemon keeps running on its last good configuration, and whoever is paged must still reach it. */
+    private static Config config(Context context) {
+        try {
+            return context.config();
+        } catch (ProblemsException e) {
+            throw CommandException.badUsage(e.getMessage()
+                    + "\nUntil that is put right, set BELFRY_URL and BELFRY_TOKEN to reach a running daemon.");
+        }
+    }
+
+    private static String local(Config.Web web) {
+        String host = Map.of("0.0.0.0", "127.0.0.1", "::", "::1").getOrDefault(web.host(), web.host());
+        return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + web.port();
+    }
+}

@@ -1,0 +1,87 @@
+package dev.belfry.engine.interfaces.cli.oncall;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.belfry.engine.alerting.alert.Silence;
+import dev.belfry.engine.interfaces.cli.frame.Context;
+import dev.belfry.engine.interfaces.cli.frame.Exit;
+import dev.belfry.engine.interfaces.cli.frame.Subcommand;
+import dev.belfry.engine.interfaces.cli.frame.TextTable;
+import dev.belfry.engine.interfaces.web.ApiJson;
+import dev.belfry.engine.interfaces.web.Requests;
+import dev.belfry.engine.support.Words;
+import dev.belfry.rules.model.Key;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code belfry silence}: adds one, ends one, or with no arguments lists them. */
+public final class SilenceCommand implements Subcommand {
+    @Mixin
+    private AlertOptions picked = new AlertOptions();
+
+    @Mixin
+    private AuthorOption author = new AuthorOption();
+
+    @Option(names = "--for", paramLabel = "DURATION", description = "How long it lasts, such as 2h.")
+    private @Nullable String length;
+
+    @Option(names = "--from", paramLabel = "TIME", description = "When it starts. Default: now.")
+    private @Nullable Instant from;
+
+    @Option(names = "--until", paramLabel = "TIME", description = "When it ends, in place of --for.")
+    private @Nullable Instant until;
+
+    @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for whoever wonders later.")
+    private @Nullable String reason;
+
+    @Option(names = "--end", paramLabel = "ID", description = "End this silence now.")
+    private @Nullable String end;
+
+    @Override
+    public Exit run(Context context) throws IOException {
+        JsonNode answer = ask(new DaemonClient(context), context);
+        JsonNode silences =
+                answer.isArray() ? answer : ApiJson.MAPPER.createArrayNode().add(answer);
+        if (context.json()) {
+            context.terminal().printJson(silences);
+        } else if (silences.isEmpty()) {
+            context.terminal().print("Nothing is silenced.");
+        } else {
+            TextTable table = new TextTable("ID", "SILENCED", "FROM", "UNTIL", "BY", "REASON");
+            for (Silence silence : DaemonClient.as(silences, Silence[].class)) {
+                table.row(
+                        silence.id(),
+                        silence.selector(),
+                        silence.from().truncatedTo(ChronoUnit.SECONDS),
+                        silence.until().truncatedTo(ChronoUnit.SECONDS),
+                        silence.author(),
+                        silence.reason());
+            }
+            context.terminal().print(table);
+        }
+        return Exit.FINE;
+    }
+
+    private JsonNode ask(DaemonClient daemon, Context context) throws IOException {
+        if (end != null) {
+            return daemon.call("DELETE", "/silences/" + Words.inUrl(end), null);
+        }
+        if (picked.isEmpty() && length == null && until == null && reason == null) {
+            return daemon.get("/silences");
+        }
+        var request = new Requests.Silence(
+                picked.monitor,
+                picked.source,
+                Key.of(picked.key),
+                picked.labels,
+                author.name(context),
+                reason,
+                length,
+                from,
+                until);
+        return daemon.call("POST", "/silences", request);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.belfry.engine.interfaces.cli.oncall;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.belfry.engine.alerting.daemon.view.AlertView;
+import dev.belfry.engine.alerting.daemon.view.Status;
+import dev.belfry.engine.interfaces.cli.frame.Context;
+import dev.belfry.engine.interfaces.cli.frame.Exit;
+import dev.belfry.engine.interfaces.cli.frame.Subcommand;
+import dev.belfry.engine.interfaces.cli.frame.Terminal;
+import dev.belfry.engine.interfaces.cli.frame.TextTable;
+import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.model.MonitorId;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+
+public final class StatusCommand implements Subcommand {
+    @Mixin
+    private AlertOptions picked = new AlertOptions();
+
+    @Override
+    public Exit run(Context context) throws IOException {
+        var daemon = new DaemonClient(context);
+        JsonNode open = daemon.get("/alerts" + picked.query());
+        List<AlertView> alerts = List.of(DaemonClient.as(open, AlertView[].class));
+        Status status = DaemonClient.as(daemon.get("/status"), Status.class);
+        Terminal terminal = context.terminal();
+        if (context.json()) {
+            terminal.printJson(open);
+        } else if (alerts.isEmpty()) {
+            terminal.print("Nothing is firing. Monitors in force: " + status.monitors() + ".");
+        } else {
+            terminal.print(
+                    table(alerts, status.sources().size() > 1, context.clock().instant()));
+        }
+        troubles(status).forEach(terminal::note);
+        return Exit.of(status.anyBroken(), alerts.stream().anyMatch(alert -> alert.state() != AlertView.State.PENDING));
+    }
+
+    private static TextTable table(List<AlertView> alerts, boolean severalSources, Instant now) {
+        TextTable table = new TextTable("STATE", "SEVERITY", "MONITOR", "SOURCE", "KEY", "FOR", "MESSAGE", "NOTE");
+        for (AlertView alert : alerts) {
+            table.row(
+                    alert.state(),
+                    alert.severity(),
+                    alert.monitor(),
+                    severalSources ? alert.source() : null,
+                    alert.key(),
+                    Durations.format(Duration.between(alert.since(), now).abs().truncatedTo(ChronoUnit.SECONDS)),
+                    alert.message(),
+                    alert.acknowledgedBy() == null ? alert.muted() : "by " + alert.acknowledgedBy());
+        }
+        return table;
+    }
+
+    private static List<String> troubles(Status status) {
+        List<String> lines = new ArrayList<>(status.ruleErrors());
+        status.sources().stream()
+                .filter(source -> source.error() != null)
+                .forEach(source -> lines.add("source " + source.name() + " is down: " + source.error()));
+        status.sources().stream()
+                .filter(source -> source.monitors() > 0 && source.evaluatedAt() == null)
+                .forEach(source -> lines.add("source " + source.name() + " has not been evaluated yet"));
+        status.failing()
+                .forEach(failing -> lines.add(new MonitorId(failing.monitor(), failing.source(), failing.key())
+                        + " fails: " + failing.cause()));
+        status.destinations().stream()
+                .filter(backlog -> backlog.lastError() != null)
+                .forEach(backlog -> lines.add("destination %s has %s queued and %s rejected: %s"
+                        .formatted(backlog.destination(), backlog.queued(), backlog.failed(), backlog.lastError())));
+        return lines;
+    }
+}

@@ -1,0 +1,57 @@
+package dev.belfry.engine.interfaces.cli.oncall;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.belfry.engine.alerting.daemon.view.Why;
+import dev.belfry.engine.interfaces.cli.frame.CommandException;
+import dev.belfry.engine.interfaces.cli.frame.Context;
+import dev.belfry.engine.interfaces.cli.frame.Exit;
+import dev.belfry.engine.interfaces.cli.frame.Subcommand;
+import dev.belfry.engine.interfaces.cli.frame.Terminal;
+import dev.belfry.engine.interfaces.cli.frame.TextTable;
+import dev.belfry.engine.support.Words;
+import dev.belfry.notifiers.text.Text;
+import java.io.IOException;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+public final class WhyCommand implements Subcommand {
+    @Mixin
+    private AlertOptions picked = new AlertOptions();
+
+    @Option(names = "--limit", paramLabel = "N", description = "How many lines of the timeline to show. Default: 40.")
+    private int limit = 40;
+
+    @Override
+    public Exit run(Context context) throws IOException {
+        String monitor = picked.monitor;
+        if (monitor == null) {
+            throw CommandException.badUsage("name the monitor, as in `belfry why daily-load-late`");
+        }
+        JsonNode answer = new DaemonClient(context)
+                .get("/monitors/" + Words.inUrl(monitor) + "/why" + picked.query() + "&limit=" + limit);
+        Terminal terminal = context.terminal();
+        if (context.json()) {
+            terminal.printJson(List.of(answer));
+            return Exit.FINE;
+        }
+        Why why = DaemonClient.as(answer, Why.class);
+        why.findings().forEach(terminal::print);
+        if (!why.timeline().isEmpty()) {
+            boolean severalSources =
+                    why.timeline().stream().map(Why.Moment::source).distinct().count() > 1;
+            TextTable table = new TextTable("TIME", "SOURCE", "KEY", "EVENT", "DETAIL");
+            why.timeline()
+                    .forEach(moment -> table.row(
+                            moment.at().truncatedTo(ChronoUnit.SECONDS),
+                            severalSources ? moment.source() : null,
+                            moment.key(),
+                            Text.lowerCase(moment.kind()),
+                            moment.text()));
+            terminal.print("");
+            terminal.print(table);
+        }
+        return Exit.FINE;
+    }
+}

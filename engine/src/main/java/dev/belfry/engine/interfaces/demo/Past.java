@@ -1,0 +1,79 @@
+package dev.belfry.engine.interfaces.demo;
+
+import dev.belfry.engine.alerting.alert.Selector;
+import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.daemon.chart.Backfill;
+import dev.belfry.engine.alerting.daemon.chart.ChartStore;
+import dev.belfry.engine.alerting.schedule.Slot;
+import dev.belfry.notifiers.SendResult;
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.read.RuleFiles;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Steps the real engine through the generated past, at fewer instants than its schedules have, to be quick. */
+final class Past {
+    private static final String ON_CALL = "data-oncall";
+
+    private final AtomicReference<Instant> clock;
+    private final Engine engine;
+    private final ChartStore chartStore;
+
+    private Past(AtomicReference<Instant> clock, Engine engine) {
+        this.clock = clock;
+        this.engine = engine;
+        this.chartStore = new ChartStore(engine);
+    }
+
+    static void live(Config config, Instant now) {
+        var clock = new AtomicReference<>(now.minus(Duration.ofDays(1)).truncatedTo(ChronoUnit.HOURS));
+        try (var engine = new Engine(
+                config,
+                () -> Objects.requireNonNull(clock.get()),
+                destination -> (notification, address, receipt) -> new SendResult.Delivered(null),
+                Engine.Workers.INLINE)) {
+            new Past(clock, engine).liveUntil(now);
+        }
+    }
+
+    private void liveUntil(Instant now) {
+        engine.load(RuleFiles.scan(engine.config().rules()));
+        engine.tick();
+        step(Duration.ofHours(1), now.minus(Duration.ofHours(3)));
+        step(Duration.ofMinutes(15), now.minus(Duration.ofMinutes(50)));
+        engine.controls().acknowledge(Selector.of("load-slow"), ON_CALL);
+        engine.controls()
+                .silence(
+                        new Selector("*", null, Key.of("tenant", "umbrella"), Map.of()),
+                        ON_CALL,
+                        "umbrella is moving to its new account",
+                        engine.now(),
+                        now.plus(Duration.ofHours(6)));
+        step(Duration.ofMinutes(15), now);
+        clock.set(now);
+        chartStore.flush(Integer.MAX_VALUE);
+        var backfill = new Backfill(engine, chartStore);
+        engine.inForce().monitorIndex().all().stream().filter(Backfill::suits).forEach(backfill::read);
+        backfill.costQuestions().forEach(backfill::readCost);
+    }
+
+    private void step(Duration stride, Instant until) {
+        var steps = new Schedule.Every(stride);
+        for (Instant at = steps.next(engine.now()); at.isBefore(until); at = steps.next(at)) {
+            clock.set(at);
+            for (Slot slot : engine.inForce().monitors().keySet()) {
+                if (slot.schedule().latest(at).equals(at)) {
+                    engine.run(slot, at);
+                }
+            }
+            engine.tick();
+            engine.sender().deliverDue();
+        }
+    }
+}

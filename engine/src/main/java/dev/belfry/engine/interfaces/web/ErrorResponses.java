@@ -1,0 +1,54 @@
+package dev.belfry.engine.interfaces.web;
+
+import dev.belfry.engine.alerting.daemon.Refusal;
+import dev.belfry.engine.alerting.store.StoreException;
+import dev.belfry.engine.interfaces.web.page.FailurePage;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.HttpResponseException;
+import io.javalin.router.EndpointNotFound;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Says why a request failed: as JSON to the API's callers, and as HTML to a browser. */
+final class ErrorResponses {
+    private static final Logger LOG = LoggerFactory.getLogger(ErrorResponses.class);
+
+    private final LoginRoutes loginRoutes;
+    private final UnaryOperator<String> scrub;
+
+    ErrorResponses(LoginRoutes loginRoutes, UnaryOperator<String> scrub) {
+        this.loginRoutes = loginRoutes;
+        this.scrub = scrub;
+    }
+
+    void addTo(RoutesConfig routes) {
+        routes.exception(EndpointNotFound.class, (e, request) -> answer(request, 404, "nothing is at this address"));
+        routes.exception(HttpResponseException.class, (e, request) -> answer(request, e.getStatus(), e.getMessage()));
+        routes.exception(Refusal.class, (e, request) -> answer(request, e.isNotFound() ? 404 : 400, e.getMessage()));
+        routes.exception(
+                StoreException.class,
+                (e, request) -> answer(request, 503, scrub.apply(String.valueOf(e.getMessage()))));
+        routes.exception(Exception.class, (e, request) -> {
+            LOG.error("cannot answer {} {}", request.method(), request.path(), e);
+            answer(request, 500, "something went wrong; the daemon's log says what");
+        });
+    }
+
+    private void answer(Context request, int status, @Nullable String cause) {
+        String message = String.valueOf(cause);
+        request.status(status);
+        if (request.path().startsWith("/api/")) {
+            request.json(Map.of("error", message));
+        } else {
+            Html.send(
+                    request,
+                    Html.isPart(request) ? "parts/failure" : "failure",
+                    loginRoutes.frame(request),
+                    new FailurePage(status, message));
+        }
+    }
+}

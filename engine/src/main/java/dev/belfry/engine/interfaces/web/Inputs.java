@@ -1,0 +1,53 @@
+package dev.belfry.engine.interfaces.web;
+
+import dev.belfry.engine.alerting.daemon.Refusal;
+import dev.belfry.rules.model.Durations;
+import io.javalin.http.Context;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Reads the values of a query or a form. */
+final class Inputs {
+    private Inputs() {}
+
+    /** As it was typed; empty if the form lacks it. */
+    static String raw(Context form, String field) {
+        return Objects.requireNonNullElse(form.formParam(field), "");
+    }
+
+    static String text(Context form, String field) {
+        return raw(form, field).strip();
+    }
+
+    static Map<String, String> pairs(List<String> typed, String name) {
+        Map<String, String> pairs = new LinkedHashMap<>();
+        for (String pair : typed) {
+            String[] parts = pair.split("=", 2);
+            if (parts.length < 2) {
+                throw new Refusal(name + " must be NAME=VALUE");
+            }
+            if (pairs.put(parts[0], parts[1]) != null) {
+                throw new Refusal(name + " names " + parts[0] + " twice, and an alert has one value for it");
+            }
+        }
+        return pairs;
+    }
+
+    static long number(String text, String name) {
+        if (!text.matches("[1-9]\\d{0,17}")) {
+            throw new Refusal(name + " must be a whole number above 0");
+        }
+        return Long.parseLong(text);
+    }
+
+    static Duration duration(String text, String name) {
+        try {
+            return Durations.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(name + ": " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.belfry.engine.interfaces.web.page;
+
+import dev.belfry.engine.alerting.alert.Alert;
+import dev.belfry.engine.alerting.alert.AuthorText;
+import dev.belfry.engine.alerting.alert.Silence;
+import dev.belfry.engine.alerting.alert.TimelineEntry;
+import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.daemon.chart.ChartStore;
+import dev.belfry.engine.alerting.daemon.chart.Trace;
+import dev.belfry.engine.alerting.daemon.view.AlertView;
+import dev.belfry.engine.alerting.daemon.view.MonitorKey;
+import dev.belfry.engine.alerting.daemon.view.MonitorView;
+import dev.belfry.engine.alerting.daemon.view.Plans;
+import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.alerting.daemon.view.Why;
+import dev.belfry.engine.querying.verdict.Evidence;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
+import dev.belfry.rules.model.Wording;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One key of one monitor: where a notification's link leads.
+ *
+ * @param view null while no alert is open
+ * @param failures why its monitor cannot be evaluated just now, which leaves the alert as it was
+ * @param timeline oldest first
+ */
+public record AlertPage(
+        MonitorKey subject,
+        @Nullable AlertView view,
+        Evidence evidence,
+        AuthorText notes,
+        @Nullable Definition definition,
+        List<String> failures,
+        Chart chart,
+
+        List<Silence> silences,
+        List<Why.Moment> timeline) {
+    private static final int MOMENTS = 60;
+
+    public static AlertPage of(Views views, ChartStore chartStore, Plans plans, String name, String id, Frame frame) {
+        Engine engine = views.engine();
+        MonitorKey subject = MonitorKey.find(engine, chartStore, name, id);
+        Monitor monitor = subject.monitorIn(engine.inForce().monitorIndex()).orElse(null);
+        Wording wording = monitor == null ? Wording.NONE : monitor.wording();
+        Alert open = subject.open();
+        Evidence evidence = open == null ? Evidence.of("") : open.last().evidence();
+        Optional<Trace> trace =
+                open == null ? chartStore.trace(id) : Optional.of(chartStore.trace(open.monitor(), open.key()));
+        List<TimelineEntry> entries = engine.store().timeline().ofAlert(id, MOMENTS);
+        return new AlertPage(
+                subject,
+                views.open(name).where(each -> each.alert().id().equals(id)).views().stream()
+                        .findFirst()
+                        .orElse(null),
+                evidence,
+                AuthorText.of(wording, subject.key(), evidence),
+                monitor == null ? null : Definition.of(monitor, plans),
+                monitor == null
+                        ? List.of()
+                        : MonitorView.of(engine, List.of(monitor)).failures(),
+                Chart.of(monitor, trace.stream().toList(), engine.store().timeline(), frame),
+                views.silences(new MonitorId(name, subject.source(), Key.EMPTY), subject.key(), wording.labels()),
+                views.moments(entries));
+    }
+
+    /** Who knows of it, and why not. */
+    public String standing() {
+        if (view == null) {
+            return "";
+        }
+        return view.toldInWords()
+                + switch (view.state()) {
+                    case FIRING -> " Nobody has acknowledged it.";
+                    case PENDING -> " It fires if the breach lasts.";
+                    case MUTED -> " It is muted: " + view.muted() + ".";
+                    case ACKNOWLEDGED -> "";
+                    case RECOVERING -> " The breach has gone, and its rule keeps it open for now.";
+                }
+                + (view.acknowledgedBy() == null ? "" : " Acknowledged by " + view.acknowledgedBy() + ".");
+    }
+
+    /** How its last alert ended, if none is open. */
+    public Why.@Nullable Moment ending() {
+        return view != null
+                ? null
+                : timeline.stream()
+                        .filter(moment -> moment.kind() == TimelineEntry.Kind.RESOLVED)
+                        .reduce((earlier, later) -> later)
+                        .orElse(null);
+    }
+}

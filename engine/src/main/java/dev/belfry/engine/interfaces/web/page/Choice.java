@@ -1,0 +1,38 @@
+package dev.belfry.engine.interfaces.web.page;
+
+import dev.belfry.engine.alerting.alert.MonitorIndex;
+import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.model.Monitor;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The monitors that a page can show, and the one that it does.
+ *
+ * @param names for a list to pick from; the others are reached from their own pages
+ */
+public record Choice(List<String> names, @Nullable Monitor monitor, boolean manySources) {
+    private static final int MOST_NAMES = 500;
+
+    static Choice of(Engine engine, Class<? extends Criterion> kind, Frame frame) {
+        MonitorIndex monitorIndex = engine.inForce().monitorIndex();
+        List<String> all = monitorIndex.names().stream()
+                .filter(name -> kind.isInstance(monitorIndex.named(name).get(0).what()))
+                .sorted()
+                .toList();
+        if (all.isEmpty()) {
+            return new Choice(all, null, false);
+        }
+        List<Monitor> chosen = monitorIndex.named(frame.choice("monitor", all, all.get(0)));
+        return new Choice(
+                Stream.concat(
+                                all.stream().limit(MOST_NAMES),
+                                Stream.of(chosen.get(0).name()))
+                        .distinct()
+                        .toList(),
+                chosen.get(0),
+                chosen.stream().map(Monitor::source).distinct().count() > 1);
+    }
+}

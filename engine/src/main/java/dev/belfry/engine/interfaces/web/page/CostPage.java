@@ -1,0 +1,24 @@
+package dev.belfry.engine.interfaces.web.page;
+
+import dev.belfry.engine.alerting.daemon.chart.ChartStore;
+import dev.belfry.engine.querying.cost.CostReport;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+
+/** @param readable the sources whose query history can be read at the press of a button */
+public record CostPage(List<ChartStore.Cost> costs, Set<String> readable) {
+    public static final int MOST_GROUPS = 25;
+
+    public List<String> unread() {
+        return readable.stream()
+                .filter(source ->
+                        costs.stream().noneMatch(cost -> cost.report().source().equals(source)))
+                .toList();
+    }
+
+    public static double shareAwake(CostReport report, CostReport.Warehouse warehouse) {
+        return (double) warehouse.uptimeSeconds()
+                / Duration.between(report.from(), report.to()).toSeconds();
+    }
+}

@@ -1,0 +1,31 @@
+package dev.belfry.engine.interfaces.web.page;
+
+import dev.belfry.engine.alerting.daemon.view.DeliveryView;
+import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.alerting.store.Backlog;
+import dev.belfry.engine.alerting.store.Outbox;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notifications, newest first.
+ *
+ * @param older what the next page starts before; null on the last
+ */
+public record DeliveriesPage(
+        List<DeliveryView> deliveries,
+        boolean onlyFailed,
+        long failed,
+        @Nullable Long older) {
+    public static DeliveriesPage of(Views views, Frame frame) {
+        boolean onlyFailed = frame.param("status").equals("failed");
+        List<DeliveryView> found = views.deliveries(onlyFailed, frame.number("page", Outbox.NEWEST), Paged.ROWS + 1);
+        return new DeliveriesPage(
+                found.stream().limit(Paged.ROWS).toList(),
+                onlyFailed,
+                views.engine().sender().health().stream()
+                        .mapToLong(Backlog::failed)
+                        .sum(),
+                found.size() > Paged.ROWS ? found.get(Paged.ROWS - 1).id() : null);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.belfry.engine.interfaces.web.page;
+
+import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.Origin;
+import dev.belfry.rules.model.Which;
+import dev.belfry.rules.sql.Names;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the editor starts with.
+ *
+ * @param only the monitor to backtest, or empty for all
+ */
+public record EditorPage(String yaml, String only) {
+    private static final int LONGEST_FILE = 20_000;
+
+    /** A monitor comes with its file, for the defaults and templates there, unless that is long. */
+    public static EditorPage of(Engine engine, String name) {
+        List<Monitor> named = engine.inForce().monitorIndex().named(name);
+        if (named.isEmpty()) {
+            return new EditorPage(sample(engine), "");
+        }
+        Origin origin = named.get(0).origin();
+        String file = engine.store().state().rules().texts().get(origin.file());
+        return new EditorPage(
+                file != null && file.length() <= LONGEST_FILE
+                        ? file
+                        : "monitors:\n" + origin.yaml().indent(2),
+                name);
+    }
+
+    /** On a table that is known to exist, if there is one. */
+    private static String sample(Engine engine) {
+        Config config = engine.config();
+        Optional<Monitor> like = engine.inForce().monitorIndex().all().stream()
+                .filter(monitor -> monitor.which().from() instanceof Which.Table
+                        && monitor.which().time() != null)
+                .findFirst();
+        return """
+                monitors:
+                  - name: too-few-rows
+                    which:
+                      source: %s
+                      table: %s
+                      time: %s
+                    what:
+                      measure: count(*)
+                      window: 1h
+                      below: 60
+                    every: 1h
+                    who: [%s]
+                """.formatted(
+                like.map(Monitor::source)
+                        .or(() -> config.sources().keySet().stream().findFirst())
+                        .orElse("my-source"),
+                like.map(monitor -> Names.shown(monitor.which().from().sql())).orElse("my_table"),
+                like.map(monitor -> monitor.which().time()).map(Names::shown).orElse("created_at"),
+                config.destinations().keySet().stream().findFirst().orElse("my-destination"));
+    }
+}

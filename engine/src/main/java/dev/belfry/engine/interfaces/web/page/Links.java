@@ -1,0 +1,24 @@
+package dev.belfry.engine.interfaces.web.page;
+
+import dev.belfry.engine.support.Words;
+
+/** The addresses of pages, from the console's root. */
+public final class Links {
+    private Links() {}
+
+    public static String monitor(String name) {
+        return "monitors/" + Words.inUrl(name);
+    }
+
+    public static String alert(String monitor, String id) {
+        return monitor(monitor) + "/alerts/" + id;
+    }
+
+    public static String about(String page, String monitor) {
+        return page + "?monitor=" + Words.inUrl(monitor);
+    }
+
+    public static String search(String term) {
+        return "./?q=" + Words.inUrl(term);
+    }
+}

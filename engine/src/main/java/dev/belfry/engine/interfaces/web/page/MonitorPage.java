@@ -1,0 +1,92 @@
+package dev.belfry.engine.interfaces.web.page;
+
+import dev.belfry.engine.alerting.alert.Silence;
+import dev.belfry.engine.alerting.alert.TimelineEntry;
+import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.daemon.Refusal;
+import dev.belfry.engine.alerting.daemon.chart.ChartStore;
+import dev.belfry.engine.alerting.daemon.chart.Trace;
+import dev.belfry.engine.alerting.daemon.view.AlertView;
+import dev.belfry.engine.alerting.daemon.view.MonitorView;
+import dev.belfry.engine.alerting.daemon.view.OpenAlerts;
+import dev.belfry.engine.alerting.daemon.view.Plans;
+import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.alerting.daemon.view.Why;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One monitor, over its sources, instances and keys.
+ *
+ * @param summary null, as is the definition, for Belfry's own alerts and for a monitor that is not in force
+ * @param alerts the most pressing
+ * @param states of the open alerts among the keys, by id
+ * @param timeline oldest first
+ */
+public record MonitorPage(
+        String name,
+        @Nullable MonitorView summary,
+        @Nullable Definition definition,
+        List<AlertView> alerts,
+        int open,
+        Chart chart,
+        Paged<Trace> keys,
+        Map<String, AlertView> states,
+        List<Silence> silences,
+        List<Why.Moment> timeline) {
+    private static final int ALERTS = 10;
+    private static final int KEYS = 20;
+    private static final int MOMENTS = 30;
+
+    public static MonitorPage of(Views views, ChartStore chartStore, Plans plans, String name, Frame frame) {
+        Engine engine = views.engine();
+        if (!name.matches("[^*?\\p{Cc}]+")) {
+            throw Refusal.notFound("no monitor has such a name");
+        }
+        List<Monitor> named = engine.inForce().monitorIndex().named(name);
+        List<TimelineEntry> entries = engine.store().timeline().ofMonitor(name, entry -> true, MOMENTS);
+        if (named.isEmpty() && entries.isEmpty()) {
+            engine.controls().requireKnown(name);
+        }
+        OpenAlerts open = views.open(name);
+        List<AlertView> alerts = open.views(0, ALERTS);
+        Paged<Trace> keys = Paged.traces(chartStore, name, frame, KEYS);
+        Set<String> listed = keys.items().stream().map(Trace::id).collect(Collectors.toSet());
+        Monitor first = named.isEmpty() ? null : named.get(0);
+        return new MonitorPage(
+                name,
+                first == null ? null : MonitorView.of(engine, named),
+                first == null ? null : Definition.of(first, plans),
+                alerts,
+                open.size(),
+                Chart.of(
+                        first,
+                        charted(chartStore, frame.param("q").isEmpty() ? alerts : List.of(), keys.items()),
+                        engine.store().timeline(),
+                        frame),
+                keys,
+                open.where(each -> listed.contains(each.alert().id())).views().stream()
+                        .collect(Collectors.toMap(AlertView::id, alert -> alert)),
+                first == null
+                        ? views.silences(new MonitorId(name, "", Key.EMPTY), Key.EMPTY, Map.of())
+                        : views.silences(first.id(), Key.EMPTY, first.wording().labels()),
+                views.moments(entries));
+    }
+
+    private static List<Trace> charted(ChartStore chartStore, List<AlertView> alerts, List<Trace> listed) {
+        Map<String, Trace> traces = new LinkedHashMap<>();
+        Stream.concat(
+                        alerts.stream().limit(Chart.MOST_LINES).flatMap(alert -> chartStore.trace(alert.id()).stream()),
+                        listed.stream())
+                .forEach(trace -> traces.putIfAbsent(trace.id(), trace));
+        return traces.values().stream().limit(Chart.MOST_LINES).toList();
+    }
+}

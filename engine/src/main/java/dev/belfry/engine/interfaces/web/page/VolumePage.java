@@ -1,0 +1,119 @@
+package dev.belfry.engine.interfaces.web.page;
+
+import dev.belfry.engine.alerting.daemon.chart.ChartStore;
+import dev.belfry.engine.alerting.daemon.chart.Point;
+import dev.belfry.engine.alerting.daemon.chart.Trace;
+import dev.belfry.engine.alerting.daemon.view.AlertView;
+import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.model.Monitor;
+import java.math.BigDecimal;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Each period of one baseline monitor, with its grade.
+ *
+ * @param alerts the most pressing of those that are open
+ */
+public record VolumePage(Choice choice, List<AlertView> alerts, Paged<Bars> keys) {
+    private static final int KEYS = 12;
+    private static final int PERIODS = 60;
+    private static final int ALERTS = 5;
+    private static final Map<String, String> MARKS = Map.of("missing", "×", "flag", "!", "low", "▾", "high", "▴");
+    private static final DateTimeFormatter HOUR = DateTimeFormatter.ofPattern("MMM d, HH:mm", Locale.ENGLISH);
+
+    /**
+     * @param slot its place from the left, which leaves room for periods that were not judged
+     * @param grade in lower case; "ungraded" while there is too little history
+     */
+    public record Bar(
+            int slot, String period, double value, @Nullable Double mean, String grade) {
+        public boolean isBad() {
+            return grade.equals("missing") || grade.equals("flag");
+        }
+
+        /** So that colour is not the only sign. */
+        public String mark() {
+            return MARKS.getOrDefault(grade, "");
+        }
+
+        public String words() {
+            return period + ": " + (grade.equals("missing") ? "no rows" : Show.number(value) + ", " + grade)
+                    + (mean == null ? "" : " (mean " + Show.number(mean) + ")");
+        }
+    }
+
+    /** @param top the value at the top of the drawing */
+    public record Bars(String label, String link, List<Bar> bars, double top) {
+        public String x(double slot) {
+            return Show.length(slot / PERIODS);
+        }
+
+        /** The very top is for marks. */
+        public double height(double value) {
+            return top <= 0 ? 0 : 0.86 * value / top;
+        }
+
+        public Bar last() {
+            return bars.get(bars.size() - 1);
+        }
+    }
+
+    public static VolumePage of(Views views, ChartStore chartStore, Frame frame) {
+        Choice choice = Choice.of(views.engine(), Criterion.Baseline.class, frame);
+        Monitor monitor = choice.monitor();
+        if (monitor == null) {
+            return new VolumePage(choice, List.of(), Paged.of(List.of(), frame, KEYS));
+        }
+        return new VolumePage(
+                choice,
+                views.open(monitor.name()).views(0, ALERTS),
+                Paged.traces(chartStore, monitor.name(), frame, KEYS)
+                        .map(trace -> bars(trace, monitor, choice.manySources())));
+    }
+
+    private static Bars bars(Trace trace, Monitor monitor, boolean manySources) {
+        Criterion.Baseline baseline = (Criterion.Baseline) monitor.what();
+        long newest = trace.points().stream().mapToLong(Point::at).max().orElse(0);
+        List<Bar> bars = new ArrayList<>();
+        for (Point point : trace.points()) {
+            long back =
+                    Math.round((double) (newest - point.at()) / baseline.per().toSeconds());
+            if (back < PERIODS) {
+                ZonedDateTime start = point.time().atZone(monitor.timezone());
+                bars.add(new Bar(
+                        PERIODS - 1 - (int) back,
+                        baseline.per().toDays() > 0 ? Show.day(start.toLocalDate()) : HOUR.format(start),
+                        Objects.requireNonNullElse(point.value(), 0.0),
+                        mean(point, baseline),
+                        Objects.requireNonNullElse(point.grade(), "ungraded").toLowerCase(Locale.ROOT)));
+            }
+        }
+        double top = bars.stream()
+                .mapToDouble(bar -> Math.max(bar.value(), Objects.requireNonNullElse(bar.mean(), 0.0)))
+                .max()
+                .orElse(0);
+        return new Bars(
+                Show.label(trace.key(), trace.source(), manySources),
+                Links.alert(trace.monitor(), trace.id()),
+                bars,
+                top);
+    }
+
+    /** A point's limits are shares of the mean. */
+    private static @Nullable Double mean(Point point, Criterion.Baseline baseline) {
+        Criterion.Baseline.Bands bands = baseline.bands();
+        BigDecimal low = baseline.alertOn().contains(Criterion.Baseline.Grade.LOW) ? bands.low() : bands.flag();
+        if (point.low() != null && low.signum() > 0) {
+            return point.low() / low.doubleValue();
+        }
+        return point.high() == null ? null : point.high() / bands.high().doubleValue();
+    }
+}

@@ -1,5 +1,0 @@
-/** What an author's measure is made of, and how to work it out from partial aggregates. */
-@NullMarked
-package dev.belfry.engine.plan.measure;
-
-import org.jspecify.annotations.NullMarked;

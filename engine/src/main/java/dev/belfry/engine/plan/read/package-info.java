@@ -1,5 +1,0 @@
-/** The reader for each kind of need, and the readings that they give together. */
-@NullMarked
-package dev.belfry.engine.plan.read;
-
-import org.jspecify.annotations.NullMarked;

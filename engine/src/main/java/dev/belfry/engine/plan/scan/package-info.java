@@ -1,5 +1,0 @@
-/** Which aggregations share a SELECT, and the way from its rows back to each of them. */
-@NullMarked
-package dev.belfry.engine.plan.scan;
-
-import org.jspecify.annotations.NullMarked;

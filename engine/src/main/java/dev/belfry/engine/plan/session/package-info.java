@@ -1,5 +1,0 @@
-/** One evaluation's dealings with one source: its tables, their types, and sending statements. */
-@NullMarked
-package dev.belfry.engine.plan.session;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Pieces of SQL text: clauses, conditions and the bounds on time. */
-@NullMarked
-package dev.belfry.engine.plan.sql;
-
-import org.jspecify.annotations.NullMarked;

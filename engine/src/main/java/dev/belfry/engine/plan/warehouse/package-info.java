@@ -1,5 +1,0 @@
-/** How long a Snowflake warehouse stays awake, and what that costs. */
-@NullMarked
-package dev.belfry.engine.plan.warehouse;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,43 @@
+package dev.belfry.engine.querying.cost;
+
+import dev.belfry.engine.querying.source.Source;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Answers a {@link CostQuestion} in two scans, both of which the database condenses. */
+public final class Costs {
+    private static final int MOST_SIMULATED = 50;
+
+    private Costs() {}
+
+    /**
+     * @throws IllegalArgumentException if the table is no query history, or lacks a column of {@code by}
+     * @throws SourceException if the database fails
+     */
+    public static CostReport of(Source source, CostQuestion question) {
+        QueryHistory history = QueryHistory.describe(source, question);
+        List<RelativeCost.Tally> tallies =
+                history.isEmpty() ? List.of() : new RelativeCost(history, question).read(source);
+        Simulation simulation = new Simulation(question);
+        if (!tallies.isEmpty()) {
+            simulation.read(
+                    source,
+                    history,
+                    tallies.stream()
+                            .limit(MOST_SIMULATED)
+                            .map(RelativeCost.Tally::values)
+                            .toList());
+        }
+        List<CostReport.Group> groups = IntStream.range(0, tallies.size())
+                .mapToObj(rank -> tallies.get(rank).group(rank < MOST_SIMULATED ? simulation.saving(rank) : null))
+                .toList();
+        return new CostReport(
+                source.name(),
+                question.from(),
+                question.to(),
+                question.autoSuspend().toSeconds(),
+                history.keyNames(),
+                groups,
+                simulation.warehouses());
+    }
+}

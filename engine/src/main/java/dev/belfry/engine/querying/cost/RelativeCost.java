@@ -1,0 +1,124 @@
+package dev.belfry.engine.querying.cost;
+
+import dev.belfry.engine.querying.plan.sql.Sql;
+import dev.belfry.engine.querying.source.Dialect;
+import dev.belfry.engine.querying.source.Source;
+import dev.belfry.rules.model.Key;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Buckets each group's queries by the minute in which they started, and sums the minutes that the buckets span. */
+record RelativeCost(QueryHistory history, CostQuestion question) {
+    private static final int MOST_ROWS = 1_000_000;
+    private static final long MINUTE = TimeUnit.MINUTES.toMicros(1);
+    private static final int MINUTES_A_DAY = 1440;
+
+    /** One group's sums. */
+    static final class Tally {
+        private final Key key;
+        private final List<@Nullable Object> values;
+        private final long daysOfSpan;
+        private final List<CostReport.Day> days = new ArrayList<>();
+        private long minutes;
+
+        private Tally(Key key, List<@Nullable Object> values, long daysOfSpan) {
+            this.key = key;
+            this.values = values;
+            this.daysOfSpan = daysOfSpan;
+        }
+
+        /** The key, as the database typed it. */
+        List<@Nullable Object> values() {
+            return values;
+        }
+
+        CostReport.Group group(CostReport.@Nullable Saving saving) {
+            days.sort(Comparator.comparing(CostReport.Day::day));
+            long queries = days.stream().mapToLong(CostReport.Day::queries).sum();
+            return new CostReport.Group(key, share(minutes, daysOfSpan), queries, List.copyOf(days), saving);
+        }
+
+        private void add(long epochDay, long dayMinutes, long queries) {
+            days.add(new CostReport.Day(LocalDate.ofEpochDay(epochDay), share(dayMinutes, 1), queries));
+            minutes += dayMinutes;
+        }
+
+        private static BigDecimal share(long minutes, long days) {
+            return BigDecimal.valueOf(minutes).divide(BigDecimal.valueOf(days * MINUTES_A_DAY), MathContext.DECIMAL64);
+        }
+    }
+
+    /** The costliest first. */
+    List<Tally> read(Source source) {
+        List<String> names = history.keyNames();
+        int width = names.size();
+        long days = 1
+                + ChronoUnit.DAYS.between(
+                        day(question.from()), day(question.to().minusNanos(1)));
+        Map<Key, Tally> tallies = new HashMap<>();
+        source.query(
+                sql(),
+                MOST_ROWS,
+                row -> tallies.computeIfAbsent(
+                                new Key(names, Sql.texts(row, 0, width)),
+                                key -> new Tally(key, Sql.values(row, 0, width), days))
+                        .add(
+                                Sql.integer(row.value(width)),
+                                Sql.integer(row.value(width + 1)),
+                                Sql.integer(row.value(width + 2))));
+        return tallies.values().stream()
+                .sorted(Comparator.comparingLong((Tally tally) -> -tally.minutes)
+                        .thenComparing(tally -> tally.key.toString()))
+                .toList();
+    }
+
+    private String sql() {
+        Dialect dialect = history.dialect();
+        return """
+                SELECT %1$s, epoch_day, SUM(spanned), SUM(started)
+                FROM (SELECT %1$s, %2$s AS epoch_day, %3$s - first_minute + 1 AS spanned, COUNT(*) AS started
+                FROM (SELECT %1$s, %4$s AS first_minute, ended FROM %5$s) by_minute
+                GROUP BY %1$s, first_minute) buckets
+                GROUP BY %1$s, epoch_day""".formatted(
+                        String.join(", ", history.keyAliases()),
+                        dialect.floorDiv("first_minute + " + offset(), MINUTES_A_DAY),
+                        dialect.floorDiv("MAX(ended)", MINUTE),
+                        dialect.floorDiv("began", MINUTE),
+                        history.queries());
+    }
+
+    /** How many minutes the zone is ahead of UTC at {@code first_minute}. */
+    private String offset() {
+        ZoneRules rules = question.zone().getRules();
+        StringBuilder earlier = new StringBuilder();
+        for (ZoneOffsetTransition change = rules.nextTransition(question.from());
+                change != null && !change.getInstant().isAfter(question.to());
+                change = rules.nextTransition(change.getInstant())) {
+            earlier.append(" WHEN first_minute < " + change.toEpochSecond() / 60 + " THEN "
+                    + minutes(change.getOffsetBefore()));
+        }
+        String last = minutes(rules.getOffset(question.to()));
+        return earlier.isEmpty() ? last : "CASE" + earlier + " ELSE " + last + " END";
+    }
+
+    private String minutes(ZoneOffset offset) {
+        return history.dialect().literal(offset.getTotalSeconds() / 60);
+    }
+
+    private LocalDate day(Instant time) {
+        return LocalDate.ofInstant(time, question.zone());
+    }
+}

@@ -1,0 +1,151 @@
+package dev.belfry.engine.querying.criteria;
+
+import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.engine.querying.verdict.Evidence;
+import dev.belfry.engine.querying.verdict.Verdict;
+import dev.belfry.engine.support.Words;
+import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Limits;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code freshness}: the age of each key's newest row. The span of the longest limit decides every status. Older rows
+ * are read only to find keys that have gone silent, and to say for how long.
+ */
+public final class FreshnessCheck {
+    private final Limits<Duration> maxAge;
+    private final EvaluationContext context;
+    private final Duration lag;
+    private final Instant recent;
+    private final Instant horizon;
+    private final boolean discovers;
+
+    private FreshnessCheck(Criterion.Freshness freshness, EvaluationContext context) {
+        this.maxAge = freshness.maxAge();
+        this.context = context;
+        this.lag = context.which().lag();
+        this.discovers = context.which().discoversKeys();
+        this.recent = context.at()
+                .minus(lag)
+                .minus(Collections.max(maxAge.bySeverity().values()));
+        this.horizon = recent.minus(context.which().forgetAfter());
+    }
+
+    public static Inquiry<List<Evaluation>> inquire(Criterion.Freshness freshness, EvaluationContext context) {
+        return new FreshnessCheck(freshness, context).inquire();
+    }
+
+    private Inquiry<List<Evaluation>> inquire() {
+        return Inquiry.ask(new Need.Newest(context.monitor(), Span.through(recent, context.at())))
+                .then(fresh -> WatchedKeys.of(context, fresh.keySet())
+                        .then(watched -> lookBack(new Span(horizon, recent), watched, fresh, discovers)
+                                .then(found -> lookBack(new Span(null, horizon), watched, found, false))
+                                .then(found -> judge(watched, found))));
+    }
+
+    /** Adds the watched keys that are still missing and, when discovering, every other key of the span. */
+    private Inquiry<Map<Key, Instant>> lookBack(
+            Span span, WatchedKeys watched, Map<Key, Instant> found, boolean discover) {
+        Set<Key> missing =
+                watched.keys().stream().filter(key -> !found.containsKey(key)).collect(Collectors.toSet());
+        if (missing.isEmpty() && !discover) {
+            return Inquiry.done(found);
+        }
+        return Inquiry.ask(new Need.LastSeen(
+                        context.monitor(), span, missing, context.memory().succeededAt()))
+                .map(older -> {
+                    if (older.isEmpty()) {
+                        return found;
+                    }
+                    Map<Key, Instant> all = new LinkedHashMap<>(found);
+                    older.forEach((key, newest) -> {
+                        if (missing.contains(key) || (discover && span.contains(newest))) {
+                            all.putIfAbsent(key, newest);
+                        }
+                    });
+                    return all;
+                });
+    }
+
+    private Inquiry<List<Evaluation>> judge(WatchedKeys watched, Map<Key, Instant> newest) {
+        List<Verdict> verdicts = new ArrayList<>(newest.size());
+        for (Key key : discovers ? watched.and(newest.keySet()) : watched.keys()) {
+            Instant time = newest.get(key);
+            if (!isForgotten(key, time)) {
+                verdicts.add(verdict(key, time));
+            }
+        }
+        if (verdicts.isEmpty()) {
+            verdicts.add(verdict(Key.EMPTY, null));
+        }
+        Instant oldest = newest.isEmpty() ? recent : Collections.min(newest.values());
+        return SampleRows.attach(context.monitor(), Span.through(oldest, context.at()), verdicts)
+                .map(shown -> context.judged(shown, watched.unlisted(), watched.remembered()));
+    }
+
+    private boolean isForgotten(Key key, @Nullable Instant newest) {
+        return discovers
+                && newest != null
+                && newest.isBefore(horizon)
+                && !context.memory().held().contains(key);
+    }
+
+    private Verdict verdict(Key key, @Nullable Instant newest) {
+        Duration age = newest == null ? null : Duration.between(newest, context.at());
+        Optional<Limits.Passed<Duration>> passed =
+                maxAge.worst(limit -> age == null || age.compareTo(limit.plus(lag)) > 0);
+        return new Verdict(
+                key,
+                passed.isPresent() ? Verdict.Status.BREACH : Verdict.Status.OK,
+                passed.map(Limits.Passed::severity).orElse(null),
+                age == null ? null : seconds(age),
+                () -> evidence(key, newest, passed.map(Limits.Passed::limit).orElseGet(this::strictest)));
+    }
+
+    private Evidence evidence(Key key, @Nullable Instant newest, Duration limit) {
+        String allowed = Durations.format(limit) + (lag.isZero() ? "" : " plus " + Durations.format(lag) + " of lag");
+        Evidence.Band band =
+                new Evidence.Band(null, seconds(strictest().plus(lag)).doubleValue());
+        if (newest == null) {
+            return new Evidence(
+                    absence(key) + "; the limit is " + allowed, "no rows", allowed, band, null, null, List.of());
+        }
+        String age = Durations.format(Duration.between(newest, context.at()));
+        String message = "the newest row is %s old (%s); the limit is %s"
+                .formatted(age, Words.time(newest, context.monitor().timezone()), allowed);
+        return new Evidence(message, age, allowed, band, null, null, List.of());
+    }
+
+    private String absence(Key key) {
+        if (!key.isEmpty() || context.which().by().isEmpty()) {
+            return "there is no row at all";
+        }
+        return discovers
+                ? "no key has had a row for over " + Durations.format(Duration.between(horizon, context.at()))
+                : "the `expect` query gives no key to watch";
+    }
+
+    private Duration strictest() {
+        return Collections.min(maxAge.bySeverity().values());
+    }
+
+    private static BigDecimal seconds(Duration age) {
+        BigDecimal whole = BigDecimal.valueOf(age.toSeconds());
+        return age.toNanosPart() == 0
+                ? whole
+                : whole.add(BigDecimal.valueOf(age.toNanosPart(), 9)).stripTrailingZeros();
+    }
+}

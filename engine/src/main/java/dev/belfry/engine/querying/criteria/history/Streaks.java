@@ -1,0 +1,80 @@
+package dev.belfry.engine.querying.criteria.history;
+
+import static dev.belfry.engine.querying.criteria.Span.micros;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * One key's rows, told as the first and last row of each streak in which no gap is longer than the freshness limit.
+ * Every minute from a streak's first row until the limit after its last is good, and no other is. Times are
+ * microseconds since the epoch.
+ */
+public final class Streaks {
+    private static final long MINUTE = 60_000_000;
+
+    private final long freshness;
+    private long[] firsts = new long[4];
+    private long[] lasts = new long[4];
+    private int size;
+
+    public Streaks(Duration freshness) {
+        this.freshness = TimeUnit.MICROSECONDS.convert(freshness);
+    }
+
+    /** Adds a streak that is later than the others, joining it to the last unless it came late. */
+    public void add(long first, long last) {
+        if (size == 0 || first - lasts[size - 1] > freshness) {
+            if (size == firsts.length) {
+                firsts = Arrays.copyOf(firsts, 2 * size);
+                lasts = Arrays.copyOf(lasts, 2 * size);
+            }
+            firsts[size] = first;
+            lasts[size++] = last;
+        }
+        lasts[size - 1] = Math.max(lasts[size - 1], last);
+    }
+
+    /** Whether there is a row from one instant through the other, or a streak that spans them. */
+    public boolean touches(Instant from, Instant through) {
+        int streak = firstEndingFrom(micros(from));
+        return streak < size && firsts[streak] <= micros(through);
+    }
+
+    /** Whether the first row is at or before the instant. */
+    public boolean beginBy(Instant instant) {
+        return size > 0 && firsts[0] <= micros(instant);
+    }
+
+    /**
+     * Counts from {@code start} up to, but not including, {@code end}.
+     *
+     * @param older whether the key has a row from before these, which are from at least the limit before {@code start}
+     */
+    public Tally tally(Instant start, Instant end, boolean older) {
+        long from = micros(start);
+        long to = micros(end);
+        long good = 0;
+        int late = 0;
+        for (int i = firstEndingFrom(from - freshness); i < size && firsts[i] < to; i++) {
+            good += minutes(Math.max(from, firsts[i]), Math.min(to, lasts[i] + freshness));
+            late += firsts[i] >= from && (i > 0 || older) ? 1 : 0;
+        }
+        long sampledFrom = older ? from : size == 0 ? to : Math.max(from, firsts[0]);
+        return new Tally((int) minutes(sampledFrom, to), (int) good, late);
+    }
+
+    public record Tally(int minutes, int goodMinutes, int lateRuns) {}
+
+    private int firstEndingFrom(long time) {
+        int found = Arrays.binarySearch(lasts, 0, size, time);
+        return found >= 0 ? found : -found - 1;
+    }
+
+    /** How many whole minutes fall from one time up to, but not including, the other. */
+    private static long minutes(long from, long to) {
+        return Math.max(0, Math.floorDiv(to - 1, MINUTE) - Math.floorDiv(from - 1, MINUTE));
+    }
+}

@@ -1,0 +1,86 @@
+package dev.belfry.engine.querying.criteria.series;
+
+import dev.belfry.engine.querying.criteria.Numbers;
+import java.math.BigDecimal;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** One key's measure in each period of a timeline. */
+public final class Series {
+
+    private final NumberedPeriods timeline;
+    private final @Nullable PeriodValue[] readings;
+    private final BitSet ambiguousHour;
+    private final boolean additive;
+    private final int birth;
+
+    /**
+     * @param readings null for a period without rows
+     * @param older whether the key has rows from before the timeline
+     */
+    public Series(
+            NumberedPeriods timeline,
+            @Nullable PeriodValue[] readings,
+            boolean older,
+            BitSet ambiguousHour,
+            boolean additive) {
+        this.ambiguousHour = ambiguousHour;
+        this.timeline = timeline;
+        this.readings = readings;
+        this.additive = additive;
+        int first = 0;
+        while (!older && first < readings.length && readings[first] == null) {
+            first++;
+        }
+        this.birth = first;
+    }
+
+    public NumberedPeriods timeline() {
+        return timeline;
+    }
+
+    /** The period of the key's first row: 0 if that came earlier, and the timeline's size if there is none. */
+    public int birth() {
+        return birth;
+    }
+
+    public boolean hasRows(int period) {
+        return readings[period] != null || isAmbiguousHour(period);
+    }
+
+    public boolean isAmbiguousHour(int period) {
+        return ambiguousHour.get(period);
+    }
+
+    /** Whether the measure is NaN or infinite. */
+    public boolean isBroken(int period) {
+        PeriodValue reading = readings[period];
+        return reading != null && reading.number() instanceof Double number && !Double.isFinite(number);
+    }
+
+    /** Null if the period has no number. */
+    @Nullable
+    public BigDecimal value(int period) {
+        if (!hasRows(period)) {
+            return additive ? BigDecimal.ZERO : null;
+        }
+        PeriodValue reading = isAmbiguousHour(period) ? null : readings[period];
+        return reading == null || reading.number() == null ? null : Numbers.exact(reading.number());
+    }
+
+    /** The value, if it may be learned from: on a day of the calendar, and not before the key's first row. */
+    @Nullable
+    public BigDecimal trainingValue(int period) {
+        return isLive(period) ? value(period) : null;
+    }
+
+    /** As {@link #trainingValue}, with NaN for null. */
+    public double approximately(int period) {
+        BigDecimal trainingValue = trainingValue(period);
+        return trainingValue == null ? Double.NaN : trainingValue.doubleValue();
+    }
+
+    public boolean isLive(int period) {
+        return period >= birth && timeline.counts(period);
+    }
+}

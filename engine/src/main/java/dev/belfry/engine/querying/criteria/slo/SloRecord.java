@@ -1,0 +1,34 @@
+package dev.belfry.engine.querying.criteria.slo;
+
+import dev.belfry.engine.querying.criteria.history.Streaks;
+import dev.belfry.engine.querying.criteria.series.Days;
+import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * What is known of a monitor's rows, from which any day's figures follow.
+ *
+ * @param through the last instant that is sampled
+ * @param older the keys that have a row from before their streaks
+ */
+record SloRecord(Monitor monitor, Instant through, Map<Key, Streaks> streaks, Set<Key> older) {
+
+    /** @param shownAs the key that the figures carry */
+    SloDay day(Key key, LocalDate day, Key shownAs) {
+        Criterion.Slo slo = (Criterion.Slo) monitor.what();
+        Instant start = Days.start(day, monitor.timezone());
+        Instant end = Days.start(day.plusDays(1), monitor.timezone());
+        Streaks.Tally tally = Objects.requireNonNullElseGet(streaks.get(key), () -> new Streaks(slo.freshness()))
+                .tally(start, through.isBefore(end) ? through.plusNanos(1000) : end, older.contains(key));
+        int dayMinutes = (int) Duration.between(start, end).toMinutes();
+        return new SloDay(
+                shownAs, day, tally.minutes(), tally.goodMinutes(), tally.lateRuns(), dayMinutes, slo.objective());
+    }
+}

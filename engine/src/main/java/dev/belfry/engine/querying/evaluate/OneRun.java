@@ -1,0 +1,62 @@
+package dev.belfry.engine.querying.evaluate;
+
+import dev.belfry.engine.querying.evaluate.Instances.Fault;
+import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.engine.querying.verdict.Memory;
+import dev.belfry.engine.support.SideBySide;
+import dev.belfry.rules.java.JavaPredicates;
+import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.RuleSet;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Monitors, evaluated once with no memory. Sources run side by side. */
+public record OneRun(List<Evaluation.Judged> judged, List<Fault> faults) {
+
+    public static OneRun of(RuleSet rules, Sources sources, JavaPredicates java, Instant at) {
+        Instances instances = Instances.of(rules, sources);
+        Evaluator evaluator = new Evaluator(sources, java);
+        OneRun run = new OneRun(new ArrayList<>(), new ArrayList<>(instances.faults()));
+        Map<String, List<Monitor>> bySource = instances.monitors().stream()
+                .collect(Collectors.groupingBy(Monitor::source, TreeMap::new, Collectors.toList()));
+        SideBySide.map(bySource.values(), due -> evaluator.evaluate(due, at, id -> Memory.EMPTY))
+                .forEach(evaluations -> evaluations.forEach(run::add));
+        return run;
+    }
+
+    /** The faults of one run, and those in {@code show}, which only a breach reads and which never fails one. */
+    public static List<Fault> verify(RuleSet rules, Sources sources, JavaPredicates java, Instant at) {
+        OneRun run = of(rules, sources, java, at);
+        List<Monitor> showing = run.judged().stream()
+                .map(Evaluation.Judged::monitor)
+                .filter(monitor -> !monitor.wording().show().isEmpty())
+                .map(OneRun::readingShow)
+                .toList();
+        OneRun shown = of(new RuleSet(showing, List.of(), List.of()), sources, java, at);
+        return Stream.concat(run.faults().stream(), shown.faults().stream()).toList();
+    }
+
+    private static Monitor readingShow(Monitor monitor) {
+        String mention = monitor.wording().show().stream()
+                .map(shown -> "(" + shown.sql() + ") IS NULL")
+                .collect(Collectors.joining(" OR "));
+        return monitor.with(monitor.which(), new Criterion.SqlPredicate(mention, Duration.ofMinutes(1), false));
+    }
+
+    private void add(Evaluation evaluation) {
+        if (evaluation instanceof Evaluation.Judged result) {
+            judged.add(result);
+        } else if (evaluation instanceof Evaluation.Failed failed) {
+            faults.add(
+                    new Fault(failed.monitor().id(), failed.monitor().origin(), failed.sourceDown(), failed.cause()));
+        }
+    }
+}

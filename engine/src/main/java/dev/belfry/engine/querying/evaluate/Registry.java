@@ -1,0 +1,59 @@
+package dev.belfry.engine.querying.evaluate;
+
+import dev.belfry.engine.querying.criteria.Check;
+import dev.belfry.engine.querying.criteria.EvaluationContext;
+import dev.belfry.engine.querying.criteria.FreshnessCheck;
+import dev.belfry.engine.querying.criteria.Inquiry;
+import dev.belfry.engine.querying.criteria.MeasureCheck;
+import dev.belfry.engine.querying.criteria.PredicateCheck;
+import dev.belfry.engine.querying.criteria.history.DeadlineCheck;
+import dev.belfry.engine.querying.criteria.history.PeriodicCheck;
+import dev.belfry.engine.querying.criteria.schema.SchemaCheck;
+import dev.belfry.engine.querying.criteria.slo.SloCheck;
+import dev.belfry.engine.querying.plan.history.HistoryReaders;
+import dev.belfry.engine.querying.plan.read.Readers;
+import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.rules.java.JavaPredicates;
+import dev.belfry.rules.model.Criterion;
+import java.time.Instant;
+import java.util.List;
+
+/** Every kind of criterion, and the reader for every kind of need. */
+public final class Registry {
+    private static final List<Entry<?>> CHECKS = List.of(
+            new Entry<>(Criterion.Freshness.class, FreshnessCheck::inquire),
+            new Entry<>(Criterion.Measure.class, MeasureCheck::inquire),
+            new Entry<>(Criterion.SqlPredicate.class, PredicateCheck::sql),
+            new Entry<>(Criterion.JavaPredicate.class, PredicateCheck::java),
+            new Entry<>(Criterion.Periodic.class, PeriodicCheck::inquire),
+            new Entry<>(Criterion.Slo.class, SloCheck::inquire),
+            new Entry<>(Criterion.Deadline.class, DeadlineCheck::inquire),
+            new Entry<>(Criterion.Schema.class, SchemaCheck::inquire));
+
+    private record Entry<C extends Criterion>(Class<C> kind, Check<C> check) {
+        Inquiry<List<Evaluation>> inquire(EvaluationContext context) {
+            return check.inquire(kind.cast(context.monitor().what()), context);
+        }
+    }
+
+    private Registry() {}
+
+    public static Readers readers(JavaPredicates java) {
+        return HistoryReaders.live(Readers.standard(java));
+    }
+
+    /** For stepping through the past up to an instant, with history read in whole spans and only once. */
+    public static Readers replaying(JavaPredicates java, Instant until) {
+        return HistoryReaders.replaying(Readers.standard(java), until);
+    }
+
+    static Inquiry<List<Evaluation>> inquire(EvaluationContext context) {
+        Criterion what = context.monitor().what();
+        for (Entry<?> entry : CHECKS) {
+            if (entry.kind().isInstance(what)) {
+                return entry.inquire(context);
+            }
+        }
+        throw new IllegalStateException("nothing judges " + what.getClass().getSimpleName());
+    }
+}

@@ -1,0 +1,25 @@
+package dev.belfry.engine.querying.plan;
+
+import dev.belfry.rules.model.MonitorId;
+import java.time.Instant;
+import java.util.List;
+
+/** Where an evaluation gets its readings: from SQL, or from anything else that knows the rows. */
+public interface Readings {
+
+    /** Begins one evaluation of some monitors. */
+    Visit at(Instant at);
+
+    /** The tables that are read in full for now, since their old rows changed despite {@code append_only}. */
+    default List<BrokenPromise> brokenPromises() {
+        return List.of();
+    }
+
+    interface Visit {
+        /** Answers or fails each request. One round holds at most one request for each monitor. */
+        void answer(List<Request<?, ?>> round);
+    }
+
+    /** @param message for operators; it holds no value from the table */
+    record BrokenPromise(List<MonitorId> monitors, Instant found, String message) {}
+}

@@ -1,0 +1,103 @@
+package dev.belfry.engine.querying.plan.scan;
+
+import dev.belfry.engine.querying.criteria.Span;
+import dev.belfry.engine.querying.plan.measure.Measure;
+import dev.belfry.engine.querying.plan.sql.Filter;
+import dev.belfry.engine.querying.source.Dialect;
+import dev.belfry.engine.support.Lists;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Decides which aggregations share a scan. An aggregate with a condition of its own costs about a third of a scan on
+ * every row that the scan reads, so a set joins others only if it wants a good part of those rows.
+ */
+public final class Fusion {
+    private static final int MAX_SETS = 24;
+    private static final int MAX_VARIANTS = 12;
+    private static final int LEAST_SHARE = 8;
+    private static final int CANDIDATES = 8;
+
+    /** How much longer than a set's own span its scan may be. */
+    private static final double STRETCH_WITH_INDEXES = 1.25;
+
+    private static final double STRETCH_WITH_COLUMNS = 32;
+
+    /** @param same whatever else must be equal */
+    private record ScanKey(Aggregation.Relation relation, List<Filter.Operand> lifted, List<Object> same) {}
+
+    private record Variant(Span span, List<String> conditions) {}
+
+    private final boolean indexed;
+
+    public Fusion(Dialect dialect) {
+        this.indexed = dialect.hasIndexes();
+    }
+
+    public List<Scan> scans(List<Aggregation> aggregations) {
+        return Lists.grouped(AggregationSet.of(aggregations, indexed), this::scanKey).values().stream()
+                .flatMap(scanKey -> pack(scanKey).stream())
+                .flatMap(sets -> indexed ? IndexedConditions.part(sets).stream() : Stream.of(sets))
+                .map(Scan::new)
+                .toList();
+    }
+
+    private ScanKey scanKey(AggregationSet set) {
+        Aggregation aggregation = set.first();
+        boolean probe = indexed && set.lifted().isEmpty();
+        List<Object> same = new ArrayList<>();
+        if (probe) {
+            same.add(set.pinned());
+        }
+        if (aggregation.canRoll()) {
+            same.add(List.of(set.span(), aggregation.table().which().lag()));
+        }
+        if (!aggregation.measures().stream().allMatch(Measure::isUnderstood)) {
+            same.add(variant(set));
+        }
+        // A lone MAX stops at the first row that an index gives it.
+        if (probe
+                && aggregation.measures().size() == 1
+                && aggregation.rows().relation().keys().isEmpty()) {
+            same.add(List.of(variant(set), aggregation.measures()));
+        }
+        return new ScanKey(aggregation.rows().relation(), set.lifted(), same);
+    }
+
+    private List<List<AggregationSet>> pack(List<AggregationSet> scanKey) {
+        List<List<AggregationSet>> scans = new ArrayList<>();
+        for (AggregationSet set : scanKey.stream()
+                .sorted(Comparator.comparing(each -> -AggregationSet.seconds(each.span())))
+                .toList()) {
+            scans.subList(Math.max(0, scans.size() - CANDIDATES), scans.size()).stream()
+                    .filter(scan ->
+                            fits(Stream.concat(scan.stream(), Stream.of(set)).toList()))
+                    .findFirst()
+                    .ifPresentOrElse(scan -> scan.add(set), () -> scans.add(new ArrayList<>(List.of(set))));
+        }
+        return scans;
+    }
+
+    private boolean fits(List<AggregationSet> sets) {
+        if (sets.size() > MAX_SETS
+                || sets.stream().map(Fusion::variant).distinct().count() > MAX_VARIANTS) {
+            return false;
+        }
+        Span hull = Scan.hull(sets);
+        double stretch = indexed ? STRETCH_WITH_INDEXES : STRETCH_WITH_COLUMNS;
+        if (!sets.stream()
+                .allMatch(set -> AggregationSet.seconds(hull) <= AggregationSet.seconds(set.span()) * stretch)) {
+            return false;
+        }
+        Set<Tuple> tuples = Scan.tuples(sets);
+        return LiftedColumns.fits(tuples)
+                && sets.stream().allMatch(set -> set.aggregations().size() * LEAST_SHARE >= tuples.size());
+    }
+
+    private static Variant variant(AggregationSet set) {
+        return new Variant(set.span(), set.conditions());
+    }
+}

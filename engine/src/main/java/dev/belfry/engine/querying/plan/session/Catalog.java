@@ -1,0 +1,170 @@
+package dev.belfry.engine.querying.plan.session;
+
+import dev.belfry.engine.querying.criteria.Span;
+import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.sql.Sql;
+import dev.belfry.engine.querying.source.Column;
+import dev.belfry.engine.support.Lists;
+import dev.belfry.engine.support.LruCache;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.Which;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The types of expressions over tables, learned without a scan and many to a statement. */
+public final class Catalog {
+    private static final int PER_STATEMENT = 100;
+    private static final Duration KEPT = Duration.ofHours(1);
+    private static final Column UNKNOWN = new Column("", "unknown", Column.Kind.INSTANT);
+
+    /** @param learned by {@link System#nanoTime}, since types age in real time however fast a replay runs */
+    public record Facts(
+            long learned,
+            Map<String, Column> types,
+            Map<Object, Boolean> indexed,
+            OncePerKey<String, List<Column>> columns,
+            OncePerKey<String, Optional<Number>> overNoRows) {}
+
+    public record Probe(Monitor monitor, String expression) {
+        private ExpressionKey subject() {
+            return new ExpressionKey(monitor.which().from(), expression);
+        }
+    }
+
+    private record ExpressionKey(Which.From from, String expression) {}
+
+    private final Session session;
+    private final LruCache<Which.From, Facts> tables;
+
+    /** This evaluation keeps to what it has learned, even when the next must learn it again. */
+    private final Map<Which.From, Facts> held = new ConcurrentHashMap<>();
+
+    private final Map<ExpressionKey, RuntimeException> failures = new ConcurrentHashMap<>();
+
+    public Catalog(Session session, LruCache<Which.From, Facts> tables) {
+        this.session = session;
+        this.tables = tables;
+    }
+
+    public Column describe(Monitor monitor, String expression) {
+        Column known = facts(monitor).types().get(expression);
+        if (known != null) {
+            return known;
+        }
+        Probe probe = new Probe(monitor, expression);
+        learn(List.of(probe));
+        Column learned = facts(monitor).types().get(expression);
+        if (learned == null) {
+            throw Objects.requireNonNull(failure(probe));
+        }
+        return learned;
+    }
+
+    /** Null if it was not learned. */
+    @Nullable
+    public Column known(Probe probe) {
+        return facts(probe.monitor()).types().get(probe.expression());
+    }
+
+    /** Null unless it could not be learned in this evaluation. */
+    @Nullable
+    public RuntimeException failure(Probe probe) {
+        return failures.get(probe.subject());
+    }
+
+    /** Every column. Empty if they are unknown. */
+    public List<Column> columns(Monitor monitor) {
+        return once(monitor, Facts::columns, "*", all -> send(noRows(new Probe(monitor, all)), List.of(monitor)));
+    }
+
+    /** Whether an index serves a condition, for whoever finds out to fill in. It is forgotten with the types. */
+    public Map<Object, Boolean> indexed(Monitor monitor) {
+        return facts(monitor).indexed();
+    }
+
+    /** A measure's value over no rows, which is asked for only if it is not known. */
+    public Optional<Number> overNoRows(Monitor monitor, String measure, Function<String, Optional<Number>> ask) {
+        return once(monitor, Facts::overNoRows, measure, ask);
+    }
+
+    public void learn(List<Probe> probes) {
+        Map<ExpressionKey, Probe> unknown = new LinkedHashMap<>();
+        for (Probe probe : probes) {
+            if (known(probe) == null && !failures.containsKey(probe.subject())) {
+                unknown.putIfAbsent(probe.subject(), probe);
+            }
+        }
+        Lists.chunks(List.copyOf(unknown.values()), PER_STATEMENT).forEach(this::ask);
+    }
+
+    public void forget(Monitor monitor) {
+        tables.remove(monitor.which().from());
+    }
+
+    private Facts facts(Monitor monitor) {
+        return held.computeIfAbsent(monitor.which().from(), from -> {
+            Facts facts = tables.get(from);
+            if (facts == null || System.nanoTime() - facts.learned() > KEPT.toNanos()) {
+                facts = new Facts(
+                        System.nanoTime(),
+                        new ConcurrentHashMap<>(),
+                        new ConcurrentHashMap<>(),
+                        new OncePerKey<>(),
+                        new OncePerKey<>());
+                tables.put(from, facts);
+            }
+            return facts;
+        });
+    }
+
+    private <V> V once(
+            Monitor monitor, Function<Facts, OncePerKey<String, V>> kind, String key, Function<String, V> ask) {
+        try {
+            return kind.apply(facts(monitor)).get(key, ask);
+        } catch (RuntimeException e) {
+            forget(monitor);
+            throw e;
+        }
+    }
+
+    private void ask(List<Probe> probes) {
+        try {
+            String sql = probes.size() == 1
+                    ? noRows(probes.get(0))
+                    : "SELECT "
+                            + Sql.aliased(probes.stream()
+                                    .map(probe -> "(" + noRows(probe) + ")")
+                                    .toList());
+            List<Column> columns = send(sql, probes.stream().map(Probe::monitor).toList());
+            for (int i = 0; i < probes.size(); i++) {
+                Probe probe = probes.get(i);
+                facts(probe.monitor()).types().put(probe.expression(), columns.isEmpty() ? UNKNOWN : columns.get(i));
+                if (!columns.isEmpty() && columns.get(i).isUntyped()) {
+                    forget(probe.monitor());
+                }
+            }
+        } catch (RuntimeException e) {
+            if (probes.size() > 1 && SharedStatement.isWorthHalving(e)) {
+                Lists.halves(probes).forEach(this::ask);
+            } else {
+                probes.forEach(probe -> failures.put(probe.subject(), e));
+            }
+        }
+    }
+
+    private String noRows(Probe probe) {
+        Span moment = new Span(session.at(), session.at());
+        return Sql.overNoRows(probe.expression(), session.from(probe.monitor(), moment, null));
+    }
+
+    private List<Column> send(String sql, List<Monitor> monitors) {
+        return session.send(new Statement(sql, 1, Statement.Purpose.DESCRIBE, monitors), row -> {});
+    }
+}

@@ -1,0 +1,30 @@
+package dev.belfry.engine.querying.plan.session;
+
+import dev.belfry.engine.querying.source.SourceException;
+import dev.belfry.rules.model.Monitor;
+import java.util.List;
+
+/** One trip to the database on behalf of some jobs. It answers all of them, or throws. */
+public record SharedStatement<J extends SharedStatement.Job>(List<J> jobs, Runnable run) {
+
+    /** One monitor's part in it. */
+    public interface Job {
+        Table table();
+
+        /** Pieces of its SQL that can be selected on their own. If the database refuses one, the job cannot run. */
+        default List<String> pieces() {
+            return List.of();
+        }
+
+        void fail(RuntimeException failure);
+    }
+
+    /** Whether the fault may lie with only some of what a statement asks. */
+    public static boolean isWorthHalving(RuntimeException failure) {
+        return !(failure instanceof SourceException source) || source.kind() == SourceException.Kind.STATEMENT;
+    }
+
+    public static List<Monitor> monitors(List<? extends Job> jobs) {
+        return jobs.stream().map(job -> job.table().monitor()).toList();
+    }
+}

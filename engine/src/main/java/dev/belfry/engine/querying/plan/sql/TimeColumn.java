@@ -1,0 +1,97 @@
+package dev.belfry.engine.querying.plan.sql;
+
+import dev.belfry.engine.querying.criteria.Span;
+import dev.belfry.engine.querying.source.Column;
+import dev.belfry.engine.querying.source.Dialect;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A monitor's {@code time}. Bounds are converted to its kind and zone, so it stays bare for indexes and pruning. */
+public record TimeColumn(String sql, Column.Kind kind, ZoneId zone) {
+
+    /** The conditions that keep the rows of a span. In an hour that the zone repeats, a row counts in both. */
+    public List<String> bounds(Span span, Dialect dialect) {
+        List<String> bounds = new ArrayList<>(2);
+        if (span.start() != null) {
+            bounds.add(sql + " >= " + dialect.literal(lower(span.start(), span)));
+        }
+        if (span.end() != null) {
+            bounds.add(sql + " < " + dialect.literal(upper(span.end(), span)));
+        }
+        return bounds;
+    }
+
+    /** The instant of one of the column's values. Of two readings of a repeated hour, the later one within the span. */
+    public Instant instant(Object value, Span span) {
+        if (value instanceof LocalDate date) {
+            return date.atStartOfDay(zone).toInstant();
+        }
+        if (value instanceof LocalDateTime clock) {
+            Instant later = clock.atZone(zone).withLaterOffsetAtOverlap().toInstant();
+            return span.contains(later) ? later : clock.atZone(zone).toInstant();
+        }
+        return (Instant) value;
+    }
+
+    /** Whether its values are those of a clock that is not in UTC. */
+    public boolean isLocal() {
+        return kind != Column.Kind.INSTANT && !zone.normalized().equals(ZoneOffset.UTC);
+    }
+
+    /** The span, cut in two if it ends in the repeat of an hour, where the greatest value is not the newest. */
+    public List<Span> ordered(Span span) {
+        ZoneOffsetTransition change = span.end() == null ? null : setBackBefore(span.end());
+        if (change == null
+                || !span.contains(change.getInstant())
+                || !LocalDateTime.ofInstant(span.end(), zone).isBefore(change.getDateTimeBefore())) {
+            return List.of(span);
+        }
+        return List.of(new Span(span.start(), change.getInstant()), new Span(change.getInstant(), span.end()));
+    }
+
+    Object lower(Instant start, Span span) {
+        if (kind != Column.Kind.WALL_CLOCK) {
+            return bound(start);
+        }
+        LocalDateTime clock = LocalDateTime.ofInstant(start, zone);
+        ZoneOffsetTransition change = zone.getRules().nextTransition(start);
+        return change != null
+                        && span.contains(change.getInstant())
+                        && change.getDateTimeAfter().isBefore(clock)
+                ? change.getDateTimeAfter()
+                : clock;
+    }
+
+    Object upper(Instant end, Span span) {
+        if (kind != Column.Kind.WALL_CLOCK) {
+            return bound(end);
+        }
+        LocalDateTime clock = LocalDateTime.ofInstant(end, zone);
+        ZoneOffsetTransition change = setBackBefore(end.plusNanos(1));
+        boolean crossed =
+                change != null && (span.start() == null || span.start().isBefore(change.getInstant()));
+        return change != null && crossed && change.getDateTimeBefore().isAfter(clock)
+                ? change.getDateTimeBefore()
+                : clock;
+    }
+
+    private @Nullable ZoneOffsetTransition setBackBefore(Instant time) {
+        ZoneOffsetTransition change =
+                kind == Column.Kind.WALL_CLOCK ? zone.getRules().previousTransition(time) : null;
+        return change != null && change.isOverlap() ? change : null;
+    }
+
+    /** A date stands for its midnight, so a bound is the first date that begins at or after it. */
+    private Object bound(Instant time) {
+        return kind == Column.Kind.DATE
+                ? LocalDate.ofInstant(time.minusNanos(1), zone).plusDays(1)
+                : time;
+    }
+}

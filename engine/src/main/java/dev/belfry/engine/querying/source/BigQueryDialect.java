@@ -1,0 +1,64 @@
+package dev.belfry.engine.querying.source;
+
+import dev.belfry.rules.sql.Syntax;
+import java.math.BigDecimal;
+import java.util.List;
+
+final class BigQueryDialect extends AnsiDialect {
+    @Override
+    public Syntax syntax() {
+        return Syntax.BIGQUERY;
+    }
+
+    @Override
+    public boolean hasIndexes() {
+        return false;
+    }
+
+    @Override
+    public String epochMicros(String time, Column.Kind kind) {
+        return "UNIX_MICROS(" + (kind == Column.Kind.INSTANT ? time : "TIMESTAMP(" + time + ", 'UTC')") + ")";
+    }
+
+    @Override
+    public String floorDiv(String dividend, long divisor) {
+        return "DIV(" + multipleBelow(dividend, divisor) + ", " + divisor + ")";
+    }
+
+    @Override
+    String table(List<Column> columns, List<List<String>> rows) {
+        return union(columns, rows);
+    }
+
+    /** A bare fraction would be a float. */
+    @Override
+    String decimal(BigDecimal number) {
+        return number.scale() <= 0 && number.precision() - number.scale() <= 18
+                ? super.decimal(number)
+                : "CAST('" + number.toPlainString() + "' AS "
+                        + (number.scale() <= 9 && number.precision() <= 29 ? "NUMERIC" : "BIGNUMERIC") + ")";
+    }
+
+    @Override
+    String instant(String utcClock) {
+        return "TIMESTAMP '" + utcClock + "+00:00'";
+    }
+
+    @Override
+    String wallClock(String clock) {
+        return "DATETIME '" + clock + "'";
+    }
+
+    @Override
+    String type(Column.Kind kind) {
+        return switch (kind) {
+            case TEXT, OTHER -> "STRING";
+            case DECIMAL -> "INT64";
+            case FLOAT -> "FLOAT64";
+            case BOOLEAN -> "BOOL";
+            case INSTANT -> "TIMESTAMP";
+            case WALL_CLOCK -> "DATETIME";
+            case DATE -> "DATE";
+        };
+    }
+}

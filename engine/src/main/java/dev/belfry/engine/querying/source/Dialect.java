@@ -1,0 +1,47 @@
+package dev.belfry.engine.querying.source;
+
+import dev.belfry.rules.sql.Syntax;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The few pieces of SQL that databases spell differently. Arguments and results are SQL text. */
+public interface Dialect {
+    static Dialect of(Syntax syntax) {
+        return switch (syntax) {
+            case DUCKDB -> new DuckDbDialect();
+            case POSTGRES -> new PostgresDialect();
+            case SNOWFLAKE -> new SnowflakeDialect();
+            case MYSQL -> new MySqlDialect();
+            case BIGQUERY -> new BigQueryDialect();
+            case ANSI -> new AnsiDialect();
+        };
+    }
+
+    Syntax syntax();
+
+    /** Whether the database finds rows through indexes, where a warehouse scans columns. */
+    boolean hasIndexes();
+
+    /** Null if the database cannot be asked what a SELECT would cost. */
+    default @Nullable Explain explain() {
+        return null;
+    }
+
+    /** A typed literal for any value that {@link ResultRow#value} gives. Times keep their microseconds. */
+    String literal(@Nullable Object value);
+
+    /** Microseconds since the epoch, as an integer. A wall clock or a date is read as if it were in UTC. */
+    String epochMicros(String time, Column.Kind kind);
+
+    /** Integer division, rounding down. */
+    String floorDiv(String dividend, long divisor);
+
+    /** An aggregate: how many rows meet the condition. 0 over no rows. */
+    String countIf(String condition);
+
+    /** The statement, cut to its first rows. */
+    String limit(String select, long rows);
+
+    /** A SELECT that gives exactly these rows, or none, under these names and kinds. */
+    String inlineRows(List<Column> columns, List<List<@Nullable Object>> rows);
+}

@@ -1,0 +1,160 @@
+package dev.belfry.engine.querying.source;
+
+import dev.belfry.engine.querying.source.files.FileTables;
+import dev.belfry.rules.config.SourceConfig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+
+/** An in-memory DuckDB that runs the operator's set-up, and is then locked to its configured files. */
+final class DuckDbDatabase implements Database {
+    private record Instance(DuckDBConnection root, FileTables files) {}
+
+    private final SourceConfig.DuckDb config;
+    private final Path home;
+    private final AtomicBoolean invalidated = new AtomicBoolean();
+    private volatile @Nullable Instance instance;
+
+    DuckDbDatabase(SourceConfig.DuckDb config, Path home) {
+        this.config = config;
+        this.home = home.toAbsolutePath();
+    }
+
+    @Override
+    public synchronized Connection connect() throws SQLException {
+        try {
+            if (invalidated.getAndSet(false)) {
+                close();
+            }
+            Instance open = instance == null ? open() : instance;
+            instance = open;
+            return open.root().duplicate();
+        } catch (IOException e) {
+            throw new SQLException("cannot open DuckDB", e);
+        }
+    }
+
+    @Override
+    public Transaction beginReading(Connection connection, String sql) throws SQLException {
+        if (sql.contains(";")) {
+            requireOneStatement(connection, sql);
+        }
+        Instance open = instance;
+        if (open == null) {
+            throw new SQLRecoverableException("DuckDB was closed");
+        }
+        open.files().refresh(open.root(), sql);
+        Drivers.run(connection, "BEGIN TRANSACTION READ ONLY");
+        return () -> Drivers.run(connection, "ROLLBACK");
+    }
+
+    /** When the driver streams, it reports every failure as "Invalid result set". So the result is cut instead. */
+    @Override
+    public String bounded(String select, long maxRows) {
+        return "SELECT * FROM (" + select + ") LIMIT " + (Math.min(maxRows, Integer.MAX_VALUE) + 1);
+    }
+
+    /** After an internal error DuckDB refuses every statement, so the next connection opens it anew. */
+    @Override
+    public boolean isSessionLost(SQLException failure) {
+        if (String.valueOf(failure.getMessage()).startsWith("FATAL Error")) {
+            invalidated.set(true);
+            return true;
+        }
+        return Database.super.isSessionLost(failure);
+    }
+
+    @Override
+    public SQLException explain(SQLException failure, String sql) {
+        Instance open = instance;
+        return open == null ? failure : open.files().explain(failure, sql);
+    }
+
+    @Override
+    public synchronized void close() throws SQLException, IOException {
+        Instance open = instance;
+        instance = null;
+        if (open != null) {
+            open.root().close();
+            open.files().close();
+        }
+    }
+
+    private Instance open() throws SQLException, IOException {
+        String init =
+                config.init() == null ? "" : Files.readString(config.init()).replace("\uFEFF", "");
+        FileTables files = new FileTables(config.tables(), init);
+        Properties properties = Drivers.properties(
+                config,
+                Map.of(
+                        "autoinstall_known_extensions",
+                        "false",
+                        "autoload_known_extensions",
+                        "false",
+                        "allow_persistent_secrets",
+                        "false",
+                        "memory_limit",
+                        "1GB",
+                        // It divides a neighbour's SUM to get an AVG, which changes the last digit.
+                        "disabled_optimizers",
+                        "aggregate_function_rewriter",
+                        "temp_directory",
+                        files.folder().resolve("spill").toString(),
+                        "file_search_path",
+                        home.toString()));
+        DuckDBConnection root = null;
+        try {
+            root = (DuckDBConnection) Drivers.connect(
+                    new org.duckdb.DuckDBDriver(),
+                    "jdbc:duckdb:",
+                    properties,
+                    "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
+            runInit(root, files, init);
+            files.allow(root);
+            Drivers.run(root, "SET enable_external_access = false; SET lock_configuration = true");
+            return new Instance(root, files);
+        } catch (SQLException e) {
+            if (root != null) {
+                root.close();
+            }
+            files.close();
+            throw e;
+        }
+    }
+
+    private void runInit(DuckDBConnection root, FileTables files, String init) throws SQLException {
+        try {
+            if (!init.isBlank()) {
+                files.refresh(root, init);
+                Drivers.run(root, init);
+            }
+        } catch (SQLException e) {
+            throw new SQLException(config.init() + ": " + files.explain(e, init).getMessage());
+        }
+    }
+
+    /** The driver runs every statement that it is given, so DuckDB's own parser counts them first. */
+    private static void requireOneStatement(Connection connection, String sql) throws SQLException {
+        try (PreparedStatement parse = connection.prepareStatement(
+                "SELECT json_array_length(tree, '$.statements'), tree ->> 'error_message' FROM (SELECT json_serialize_sql(?::VARCHAR) AS tree)")) {
+            parse.setString(1, sql);
+            try (ResultSet result = parse.executeQuery()) {
+                if (!result.next() || result.getInt(1) != 1) {
+                    throw new SQLException(
+                            Objects.requireNonNullElse(result.getString(2), "only one statement is allowed"));
+                }
+            }
+        }
+    }
+}

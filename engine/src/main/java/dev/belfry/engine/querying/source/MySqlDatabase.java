@@ -1,0 +1,55 @@
+package dev.belfry.engine.querying.source;
+
+import dev.belfry.rules.config.SourceConfig;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+
+/** MySQL and MariaDB, through MariaDB's driver. */
+final class MySqlDatabase implements Database {
+    /** These modes change where a string ends. Those after the first two turn ANSI_QUOTES back on. */
+    private static final List<String> UNWANTED_MODES =
+            List.of("NO_BACKSLASH_ESCAPES", "ANSI_QUOTES", "ANSI", "DB2", "MAXDB", "MSSQL", "ORACLE", "POSTGRESQL");
+
+    private final String url;
+    private final Properties properties;
+    private final Duration backstop;
+
+    MySqlDatabase(SourceConfig.Jdbc config, Duration backstop) {
+        this.backstop = backstop;
+        url = config.url().reveal().replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
+        properties = Drivers.properties(
+                config,
+                Map.of(
+                        "allowLocalInfile", "false",
+                        // A TINYINT(1) can hold any small number, and true would hide which.
+                        "tinyInt1isBit", "false",
+                        "yearIsDateType", "false",
+                        "connectTimeout", "10000",
+                        "socketTimeout", String.valueOf(Math.min(backstop.toMillis(), Integer.MAX_VALUE))));
+    }
+
+    @Override
+    public Connection connect() throws SQLException {
+        return Drivers.connect(new org.mariadb.jdbc.Driver(), url, properties, setUp());
+    }
+
+    @Override
+    public Transaction beginReading(Connection connection, String sql) throws SQLException {
+        Drivers.run(connection, "START TRANSACTION READ ONLY");
+        return () -> Drivers.run(connection, "ROLLBACK");
+    }
+
+    /** Each server names its time limit differently, and skips the other's comment. */
+    private String setUp() {
+        String modes = "@@sql_mode";
+        for (String mode : UNWANTED_MODES) {
+            modes = "REPLACE(" + modes + ", '" + mode + "', '')";
+        }
+        return "SET time_zone = '+00:00', div_precision_increment = 4, sql_mode = %s /*!50708 , max_execution_time = %s */ /*M! , max_statement_time = %s */"
+                .formatted(modes, backstop.toMillis(), backstop.toSeconds());
+    }
+}

@@ -1,0 +1,72 @@
+package dev.belfry.engine.querying.source;
+
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.config.Deferred;
+import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.sql.Syntax;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The configured sources by name. Each is made at first use, and connects at its first statement. */
+public final class Sources implements AutoCloseable {
+    private static final SourceConfig SCRATCH = new SourceConfig(
+            "embedded",
+            Syntax.DUCKDB,
+            Duration.ofMinutes(1),
+            4,
+            false,
+            List.of(),
+            Deferred.of(new SourceConfig.DuckDb(Map.of(), null, Map.of())));
+
+    private final Config config;
+    private final Map<String, Source> named = new ConcurrentHashMap<>();
+    private final Source scratch;
+
+    public Sources(Config config) {
+        this.config = config;
+        this.scratch = open(SCRATCH, config);
+    }
+
+    /** @throws IllegalArgumentException if the configuration has no such source */
+    public Source get(String name) {
+        SourceConfig source = config.sources().get(name);
+        if (source == null) {
+            throw new IllegalArgumentException("no source is called " + name);
+        }
+        return named.computeIfAbsent(name, unused -> open(source, config));
+    }
+
+    /** An empty DuckDB that reaches no file, for judging inlined rows. It closes with the others. */
+    public Source scratch() {
+        return scratch;
+    }
+
+    @Override
+    public void close() {
+        named.values().forEach(Source::close);
+        scratch.close();
+    }
+
+    private static Source open(SourceConfig source, Config config) {
+        return new JdbcSource(source, () -> database(source, config.home()), config::scrub);
+    }
+
+    private static Database database(SourceConfig source, Path home) {
+        SourceConfig.Connection connection = source.connection().get();
+        if (connection instanceof SourceConfig.DuckDb duckDb) {
+            return new DuckDbDatabase(duckDb, home);
+        }
+        if (connection instanceof SourceConfig.Snowflake snowflake) {
+            return new SnowflakeDatabase(snowflake, Drivers.backstop(source));
+        }
+        SourceConfig.Jdbc jdbc = (SourceConfig.Jdbc) connection;
+        return switch (source.syntax()) {
+            case POSTGRES -> new PostgresDatabase(jdbc, Drivers.backstop(source));
+            case MYSQL -> new MySqlDatabase(jdbc, Drivers.backstop(source));
+            default -> new OtherDatabase(jdbc, source.syntax(), home);
+        };
+    }
+}

@@ -1,0 +1,100 @@
+package dev.belfry.engine.querying.suggest;
+
+import dev.belfry.engine.querying.source.Column;
+import dev.belfry.engine.querying.source.Source;
+import dev.belfry.engine.support.Words;
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.config.DestinationConfig;
+import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.model.Globs;
+import dev.belfry.rules.model.Recipient;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** From a table's name to a rule file. */
+public final class Suggester {
+    private static final Duration LONGEST_HISTORY = Duration.ofDays(90);
+    /** An unreviewed rule should wake nobody. */
+    private static final List<DestinationConfig.Type> QUIETEST_FIRST = List.of(
+            DestinationConfig.Type.LOG,
+            DestinationConfig.Type.SLACK,
+            DestinationConfig.Type.EMAIL,
+            DestinationConfig.Type.WEBHOOK,
+            DestinationConfig.Type.SNS,
+            DestinationConfig.Type.PAGERDUTY);
+
+    /** Without {@code time} or {@code by}, they are guessed. {@code history} counts back from the newest row. */
+    public record Request(String table, @Nullable String time, List<String> by, Duration history, Instant now) {}
+
+    private Suggester() {}
+
+    /** @throws IllegalArgumentException if the request or the table gives nothing to go by */
+    public static String ruleFile(Config config, Source source, Request request) {
+        if (request.history().compareTo(Duration.ofHours(1)) < 0
+                || request.history().compareTo(LONGEST_HISTORY) > 0) {
+            throw new IllegalArgumentException("--history must be from 1h to 90d");
+        }
+        String who = who(config, source);
+        Recent recent = Recent.find(source, request);
+        Roles roles = Roles.guess(recent, request.by());
+        Status status = roles.status() == null ? null : Status.read(recent, roles.status());
+        Cadence cadence = Cadence.read(recent, roles.keys(), request.by().isEmpty(), status);
+        Hours hours = Hours.read(recent, roles, status);
+        RuleText text = new RuleText(request.table());
+        new Lateness(recent, cadence, status).suggest(text);
+        new Measures(recent, hours, cadence).suggest(text, roles, status);
+        if (text.isEmpty()) {
+            throw new IllegalArgumentException("%s has too little history to set a limit by: %s since %s"
+                    .formatted(request.table(), Words.count(hours.rows(), "row"), recent.start()));
+        }
+        return text.file(header(recent, hours, request), defaults(recent, request, who));
+    }
+
+    private static String header(Recent recent, Hours hours, Request request) {
+        return "Suggested from %s of %s, over the %s up to its newest row, at %s."
+                        .formatted(
+                                Words.count(hours.rows(), "row"),
+                                request.table(),
+                                Durations.format(Duration.ofHours(Math.min(
+                                        request.history().toHours(), hours.all().size()))),
+                                recent.newest().truncatedTo(ChronoUnit.SECONDS))
+                + " Keep what matters, choose who is told, and try it with belfry backtest.";
+    }
+
+    private static List<String> defaults(Recent recent, Request request, String who) {
+        List<String> lines = new ArrayList<>(List.of(
+                "which:",
+                "  source: " + Yaml.scalar(recent.source().name()),
+                "  table: " + Yaml.scalar(request.table()),
+                "  time: " + Yaml.scalar(recent.time().typed())));
+        if (recent.time().kind() == Column.Kind.WALL_CLOCK) {
+            lines.add("  zone: UTC # the column has no zone; change this if it holds local times");
+        } else if (recent.time().kind() == Column.Kind.DATE) {
+            boolean hasToday = recent.newest().plus(Duration.ofDays(1)).isAfter(request.now());
+            lines.add("  lag: " + (hasToday ? "1d" : "2d") + " # from the start of a date until all its rows are in");
+        }
+        lines.add("who: " + Yaml.list(List.of(who)));
+        return lines;
+    }
+
+    private static String who(Config config, Source source) {
+        List<String> allowed =
+                Objects.requireNonNull(config.sources().get(source.name())).allowedDestinations();
+        return config.destinations().values().stream()
+                .filter(destination -> Globs.anyMatches(allowed, destination.name()))
+                .filter(destination -> !(destination.settings().value() instanceof DestinationConfig.Email email
+                        && email.to().isEmpty()))
+                .min(Comparator.comparing((DestinationConfig one) -> QUIETEST_FIRST.indexOf(one.type()))
+                        .thenComparing(one -> config.operators().contains(new Recipient(one.name(), null)))
+                        .thenComparing(DestinationConfig::name))
+                .map(DestinationConfig::name)
+                .orElseThrow(() -> new IllegalArgumentException("rules on " + source.name()
+                        + " have nobody to tell; add a destination, such as \"team: {type: log}\""));
+    }
+}

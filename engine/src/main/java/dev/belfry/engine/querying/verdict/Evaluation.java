@@ -1,0 +1,29 @@
+package dev.belfry.engine.querying.verdict;
+
+import dev.belfry.rules.model.Monitor;
+import java.time.Instant;
+import java.util.List;
+
+/** One monitor at one instant. */
+public sealed interface Evaluation {
+    Monitor monitor();
+
+    Instant at();
+
+    /**
+     * Every key that is watched has a verdict; for a predicate, every key that matches.
+     *
+     * @param unlisted why an open alert whose key has no verdict is over, in words for its resolve
+     * @param memory for the next evaluation
+     */
+    record Judged(Monitor monitor, Instant at, List<Verdict> verdicts, String unlisted, Memory memory)
+            implements Evaluation {}
+
+    /**
+     * Nothing is known, so nothing may change.
+     *
+     * @param sourceDown the fault is the source's, not this monitor's
+     * @param cause may quote the database, so it stays out of notifications
+     */
+    record Failed(Monitor monitor, Instant at, boolean sourceDown, String cause) implements Evaluation {}
+}

@@ -1,0 +1,29 @@
+package dev.belfry.engine.querying.verdict;
+
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Severity;
+import java.math.BigDecimal;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a criterion makes of one key at one instant.
+ *
+ * @param key over the names of {@code by}; the monitor's instance is not part of it
+ * @param severity null unless it would alert. {@code NO_DATA} without one holds or ends an alert, by {@code no_data}
+ * @param evidence made on demand, since most verdicts are never read by anyone
+ */
+public record Verdict(
+        Key key,
+        Status status,
+        @Nullable Severity severity,
+        @Nullable BigDecimal value,
+        Supplier<Evidence> evidence) {
+
+    public enum Status {
+        OK,
+        BREACH,
+        NO_DATA,
+        ERROR
+    }
+}

@@ -1,5 +1,0 @@
-/** Rule tests: reads a {@code *.test.yaml}, replays its rows, and compares who was told with who should have been. */
-@NullMarked
-package dev.belfry.engine.replay.ruletest;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Turns CSV, JSON Lines and Parquet files into DuckDB tables, and keeps them up to date. */
-@NullMarked
-package dev.belfry.engine.source.files;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-package dev.belfry.engine.store;
-
-import dev.belfry.notifiers.Notification;
-import dev.belfry.rules.model.Recipient;
-
-/** A message, and who is to get it. */
-public record Outgoing(Recipient to, Notification notification) {}

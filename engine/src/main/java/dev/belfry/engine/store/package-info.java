@@ -1,5 +1,0 @@
-/** Belfry's own state, in SQLite or PostgreSQL, with the same SQL for both. */
-@NullMarked
-package dev.belfry.engine.store;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reads a table's recent history and writes the monitors that it supports. */
-@NullMarked
-package dev.belfry.engine.suggest;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What evaluation hands to the alert logic. */
-@NullMarked
-package dev.belfry.engine.verdict;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,6 +1,0 @@
-package dev.belfry.engine.web.page;
-
-import org.jspecify.annotations.Nullable;
-
-/** @param next the page to open afterwards */
-public record Login(String next, @Nullable String error) {}

@@ -1,5 +1,0 @@
-/** What each page of the console shows, ready for its template. */
-@NullMarked
-package dev.belfry.engine.web.page;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,135 @@
+package dev.belfry.engine.alerting.alert;
+
+import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.notifiers.Notification;
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Drives the alert machine by hand, with verdicts made up by the test. */
+public final class Rig {
+    public static final Instant START = Instant.parse("2026-03-02T10:00:00Z");
+
+    private final Config config;
+    private final AlertState alertState = new AlertState();
+    private MonitorIndex monitorIndex;
+    private Instant now = START;
+    private Effects last = new Effects();
+
+    Rig(String monitors) {
+        this("", monitors);
+    }
+
+    Rig(String moreConfig, String monitors) {
+        config = Fixtures.config(moreConfig);
+        monitorIndex = Fixtures.monitorIndex(config, monitors);
+    }
+
+    Rig after(String duration) {
+        now = now.plus(Durations.parse(duration));
+        return this;
+    }
+
+    Rig at(String instant) {
+        now = Instant.parse(instant);
+        return this;
+    }
+
+    /** Each reading is {@code key} for a critical breach, or {@code key:state}. */
+    List<String> see(String monitor, String... readings) {
+        return record(judged(monitor, readings));
+    }
+
+    Evaluation judged(String monitor, String... readings) {
+        return Fixtures.judged(
+                monitor(monitor),
+                now,
+                Stream.of(readings).map(Fixtures::verdict).toList());
+    }
+
+    Evaluation failed(String monitor, boolean sourceDown) {
+        return new Evaluation.Failed(monitor(monitor), now, sourceDown, "password hunter2 was refused");
+    }
+
+    List<String> record(Evaluation... evaluations) {
+        return step(machine -> machine.record(List.of(evaluations)));
+    }
+
+    List<String> acknowledge(String monitor, String key) {
+        return step(
+                machine -> machine.acknowledge(new Selector(monitor, null, Key.of("name", key), Map.of()), "on-call"));
+    }
+
+    List<String> silence(Selector selector, String length) {
+        return step(machine -> machine.silence(
+                new Silence("s", selector, "on-call", "known", now, now.plus(Durations.parse(length)))));
+    }
+
+    List<String> reload(String monitors) {
+        return reload(monitors, (id, run) -> false);
+    }
+
+    List<String> reload(String monitors, BiPredicate<MonitorId, Run> spared) {
+        monitorIndex = Fixtures.monitorIndex(config, monitors);
+        return step(machine -> {
+            machine.retireAbsent(spared);
+            machine.reviewAll();
+        });
+    }
+
+    /** Looks only at the books that asked to be woken, as the daemon does. */
+    List<String> tick() {
+        return step(machine -> alertState.due(now).forEach(machine::review));
+    }
+
+    /** What was sent, each as "event recipient keys". */
+    List<String> step(Consumer<AlertMachine> work) {
+        var machine = new AlertMachine(config, monitorIndex, alertState, now);
+        work.accept(machine);
+        last = machine.finish();
+        alertState.commit();
+        return last.notices().stream().map(Rig::describe).toList();
+    }
+
+    Effects last() {
+        return last;
+    }
+
+    Notification sent() {
+        return last.notices().get(0).notification();
+    }
+
+    AlertState alertState() {
+        return alertState;
+    }
+
+    MonitorIndex monitorIndex() {
+        return monitorIndex;
+    }
+
+    Monitor monitor(String name) {
+        return monitorIndex.named(name).get(0);
+    }
+
+    private static String describe(Effects.Notice notice) {
+        Notification notification = notice.notification();
+        String about = notice.alerts().size() > 3
+                ? notice.alerts().size() + " keys"
+                : notice.alerts().stream()
+                        .map(alert -> Fault.isFault(notification.monitor())
+                                ? notification.monitor()
+                                : String.join("/", alert.fullKey().values()))
+                        .collect(Collectors.joining(","));
+        return notification.event().name().toLowerCase(Locale.ROOT) + " " + notice.to() + " " + about;
+    }
+}

@@ -1,0 +1,123 @@
+package dev.belfry.engine.alerting.daemon;
+
+import static dev.belfry.engine.alerting.daemon.TestNode.DEEP;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belfry.engine.alerting.alert.MonitorAlerts;
+import dev.belfry.engine.alerting.alert.Selector;
+import dev.belfry.engine.alerting.store.TestState;
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.model.Key;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ClusterTest {
+    private final TestNode.World world = new TestNode.World();
+    private TestNode first;
+    private TestNode second;
+
+    @BeforeEach
+    void start(@TempDir Path home) {
+        var server = (Config.StateServer) TestState.POSTGRES.fresh(home);
+        String state = "state: {url: '%s'}".formatted(server.url().reveal());
+        first = new TestNode(home.resolve("first"), world, state, DEEP).depths("a,50");
+        second = new TestNode(home.resolve("second"), world, state, DEEP).depths("a,50");
+    }
+
+    @AfterEach
+    void stop() {
+        first.close();
+        second.close();
+    }
+
+    private List<String> heard() {
+        return world.heard.stream().map(TestNode.Heard::toString).toList();
+    }
+
+    @Test
+    void anyNodeCarriesOnWhatAnotherBegan() {
+        first.look();
+        second.look();
+        second.minute();
+        second.engine().controls().acknowledge(Selector.of("deep"), "on-call");
+        first.depths("a,1").minute();
+        assertThat(heard()).containsExactly("trigger pager a", "acknowledge pager a", "resolve pager a");
+    }
+
+    @Test
+    void aMonitorWithManyAlertsIsTheSameOnEveryNodeAsItGrowsAndShrinks() {
+        for (int keys : List.of(250, 100, 101, 99, 300, 0)) {
+            first.depths(IntStream.range(0, 300)
+                            .mapToObj(n -> "q" + n + "," + (n < keys ? 50 : 0))
+                            .toArray(String[]::new))
+                    .minute();
+            second.engine()
+                    .controls()
+                    .acknowledge(new Selector("deep", null, Key.of("name", "q" + (keys - 1)), Map.of()), "on-call");
+            first.engine().store().state().refresh();
+            MonitorAlerts monitorAlerts = first.engine().alertState().alertsOf("deep");
+
+            assertThat(monitorAlerts.alerts()).hasSize(keys);
+            assertThat(second.engine().alertState().alertsOf("deep")).isEqualTo(monitorAlerts);
+            assertThat(second.restart().engine().alertState().alertsOf("deep")).isEqualTo(monitorAlerts);
+        }
+    }
+
+    /** These ids are part of the stored format. */
+    @Test
+    void manyAlertsAreStoredInSlicesAndAnAcknowledgementRewritesOnlyItsOwn() {
+        first.depths(IntStream.range(0, 250).mapToObj(n -> "q" + n + ",50").toArray(String[]::new))
+                .look();
+        assertThat(alertsWrittenLast()).containsExactly("\"deep\"", "\"deep#1\"", "\"deep#2\"");
+
+        Key last =
+                first.engine().alertState().alertsOf("deep").alerts().get(249).key();
+        first.engine().controls().acknowledge(new Selector("deep", null, last, Map.of()), "on-call");
+        assertThat(alertsWrittenLast()).containsExactly("\"deep#2\"");
+    }
+
+    private List<String> alertsWrittenLast() {
+        String query = """
+   select id from documents where shelf = 'books'
+   and revision = (select max(revision) from documents where shelf = 'books') order by id collate "C\"""";
+        return first.engine()
+                .store()
+                .database()
+                .read(handle -> handle.select(query).mapTo(String.class).list());
+    }
+
+    @Test
+    void nodesWithDifferentFilesDoNotFlap() {
+        first.look();
+        second.reload(DEEP.replace("deep", "deeper"));
+        for (int i = 0; i < 3; i++) {
+            first.minute();
+            second.minute();
+        }
+        assertThat(world.heard)
+                .extracting(message -> message.notification().monitor() + " " + message)
+                .containsExactlyInAnyOrder("deep trigger pager a", "deeper trigger pager a", "deep resolve pager a");
+    }
+
+    @Test
+    void anOldNodeThatRestartsBringsBackItsFilesOnlyOnceNoNodeHasTheNewerOnes() {
+        second.reload(DEEP.replace("deep", "deeper")).look();
+        first.restart();
+        for (int i = 0; i < 10; i++) {
+            first.look();
+            second.look();
+        }
+        assertThat(first.engine().inForce().monitorIndex().names()).containsExactly("deeper");
+
+        for (int i = 0; i < 10; i++) {
+            first.look();
+        }
+        assertThat(first.engine().inForce().monitorIndex().names()).containsExactly("deep");
+    }
+}

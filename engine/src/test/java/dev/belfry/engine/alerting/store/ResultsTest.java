@@ -1,0 +1,72 @@
+package dev.belfry.engine.alerting.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belfry.rules.config.Config;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ResultsTest {
+    private static final Instant NOW = Instant.parse("2026-03-02T10:00:00Z");
+
+    @TempDir
+    Path home;
+
+    @ParameterizedTest
+    @EnumSource
+    void resultsAreReplacedListedAndSearchedAsText(TestState kind) {
+        String odd = "Z\0" + "é".repeat(5_000);
+        try (StateDatabase database = StateDatabase.open(kind.fresh(home))) {
+            var results = new Results(database);
+            results.put(List.of(row("1", "b_1", "old"), row("2", "a%", "two"), row("3", odd, odd)), NOW);
+            results.put(List.of(row("1", "b_1", "new")), NOW);
+
+            assertThat(results.get(List.of("1", "3", "4"), String.class)).isEqualTo(Map.of("1", "new", "3", odd));
+            assertThat(results.ids("m", "", 1, 2)).containsExactly("1", "3");
+            assertThat(results.ids("m", "%", 0, 9)).containsExactly("2");
+            assertThat(results.ids("m", "B_", 0, 9)).containsExactly("1");
+            assertThat(results.count("m", "z\0É")).isOne();
+            assertThat(results.count("other", "")).isZero();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theStalestGoFirst(TestState kind) {
+        try (StateDatabase database = StateDatabase.open(kind.fresh(home))) {
+            var results = new Results(database);
+            IntStream.range(0, 5).forEach(i -> results.put(List.of(row("r" + i, "r" + i, "")), NOW.plusSeconds(i)));
+
+            results.prune(NOW.plusSeconds(1), 9);
+            assertThat(results.count("m", "")).isEqualTo(4);
+            results.prune(NOW, 2);
+            assertThat(results.ids("m", "", 0, 9)).containsExactly("r3", "r4");
+        }
+    }
+
+    @Test
+    void resultsMoveToPostgres() {
+        var folder = (Config.StateFolder) TestState.SQLITE.fresh(home);
+        var server = (Config.StateServer) TestState.POSTGRES.fresh(home);
+        try (StateDatabase database = StateDatabase.open(folder)) {
+            new Results(database).put(List.of(row("1", "a", "kept")), NOW);
+        }
+
+        Move.copy(folder.folder(), server);
+
+        try (StateDatabase database = StateDatabase.open(server)) {
+            assertThat(new Results(database).get(List.of("1"), String.class)).containsValue("kept");
+        }
+    }
+
+    private static Results.Row row(String id, String label, String body) {
+        return new Results.Row(id, "m", label, body);
+    }
+}

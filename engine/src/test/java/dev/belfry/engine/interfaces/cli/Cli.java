@@ -1,0 +1,62 @@
+package dev.belfry.engine.interfaces.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.belfry.engine.interfaces.cli.frame.Exit;
+import dev.belfry.engine.interfaces.cli.frame.Terminal;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Runs commands in this JVM, on the files of one folder. */
+final class Cli {
+    static final Instant NOW = Instant.parse("2024-03-01T12:00:00Z");
+
+    record Ran(Exit exit, String out, String err) {
+        JsonNode json() {
+            try {
+                return new ObjectMapper().readTree(out);
+            } catch (IOException e) {
+                throw new AssertionError("no JSON in: " + this, e);
+            }
+        }
+    }
+
+    private final Path home;
+    private final Map<String, String> environment = new HashMap<>();
+
+    Cli(Path home) {
+        this.home = home;
+        environment.put("BELFRY_CONFIG", home.resolve("belfry.yaml").toString());
+    }
+
+    Cli file(String name, String text) {
+        try {
+            Files.createDirectories(home.resolve(name).getParent());
+            Files.writeString(home.resolve(name), text);
+            return this;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    Cli variable(String name, String value) {
+        environment.put(name, value);
+        return this;
+    }
+
+    Ran run(String... args) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        Terminal terminal = new Terminal(new PrintWriter(out), new PrintWriter(err));
+        Exit exit = new Belfry(terminal, environment, InstantSource.fixed(NOW)).run(args);
+        return new Ran(exit, out.toString(), err.toString());
+    }
+}

@@ -1,0 +1,261 @@
+package dev.belfry.engine.interfaces.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.belfry.engine.alerting.daemon.TestNode;
+import dev.belfry.engine.alerting.daemon.view.AlertView;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.logging.LogType;
+
+/** One headless Chromium, used as on-call would. */
+class BrowserTest {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private static ChromeDriver browser;
+    private Site site;
+
+    /** Both programs are named, so that Selenium downloads nothing. */
+    @BeforeAll
+    static void openBrowser() {
+        Optional<File> chromium = onPath("chromium").or(() -> onPath("chromium-browser"));
+        Optional<File> driver = onPath("chromedriver");
+        assumeTrue(
+                (chromium.isPresent() && driver.isPresent()) || "true".equals(System.getenv("CI")),
+                "the browser tests are skipped: Chromium is not installed (apt-get install chromium chromium-driver)");
+        ChromeOptions options = new ChromeOptions()
+                .setBinary(chromium.orElseThrow(() -> new AssertionError("CI needs chromium on the PATH")))
+                .addArguments(
+                        "--headless",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--no-first-run",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync",
+                        "--window-size=1280,1000");
+        if (System.getProperty("user.name").equals("root")) {
+            options.addArguments("--no-sandbox");
+        }
+        browser = new ChromeDriver(
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(
+                                driver.orElseThrow(() -> new AssertionError("CI needs chromedriver on the PATH")))
+                        .build(),
+                options);
+    }
+
+    @AfterAll
+    static void closeBrowser() {
+        if (browser != null) {
+            browser.quit();
+        }
+    }
+
+    @BeforeEach
+    void start(@TempDir Path home) throws IOException {
+        site = new Site(home, TestNode.DEEP).after("orders,5", "clicks,50").after("orders,70", "clicks,50");
+    }
+
+    @AfterEach
+    void noScriptFailedAndNothingWasBlocked() {
+        List<LogEntry> log = browser.manage().logs().get(LogType.BROWSER).getAll();
+        browser.manage().deleteAllCookies();
+        browser.get("about:blank");
+        site.close();
+        assertThat(log)
+                .filteredOn(entry -> entry.getLevel().getName().equals("SEVERE"))
+                .extracting(LogEntry::getMessage)
+                .allMatch(message -> message.matches("(?s).*status of 40[01].*"));
+    }
+
+    @Test
+    void aLoginLinkLeavesNothingInTheAddressBar() throws IOException {
+        logIn();
+
+        assertThat(browser.getCurrentUrl()).isEqualTo(site.url() + "/");
+        assertThat(browser.executeScript("return document.cookie")).isEqualTo("");
+
+        find(".account button").click();
+        awaitText("h1", "Log in");
+        browser.get(site.url());
+        awaitText("h1", "Log in");
+    }
+
+    @Test
+    void aPreviewThatRunsScriptsDoesNotUseUpALoginLink() throws IOException {
+        String link = loginLink();
+        browser.get(link);
+        awaitText("#by-link", "This link logs you in");
+        browser.get("about:blank");
+
+        browser.get(link);
+        awaitText("#by-link", "This link logs you in");
+        browser.switchTo().activeElement().sendKeys(Keys.ENTER);
+
+        awaitText("h1", "Alerts");
+    }
+
+    @Test
+    void aNotificationsLinkLandsOnItsAlertAfterTheTokenIsTyped() {
+        followFromAnotherSite(site.linkedPage());
+        find("[name=token]").sendKeys(Site.TOKEN, Keys.ENTER);
+
+        awaitText(".lead", "is 70, above 10");
+        assertThat(find(".chart canvas").isDisplayed()).isTrue();
+    }
+
+    @Test
+    void aNotificationsLinkLandsOnItsAlertAfterALoginLinkAndFromThenOn() throws IOException {
+        followFromAnotherSite(site.linkedPage());
+        awaitText("h1", "Log in");
+        browser.get(loginLink());
+        find("#login button").click();
+        awaitText(".lead", "is 70, above 10");
+
+        followFromAnotherSite(site.linkedPage());
+        awaitText(".lead", "is 70, above 10");
+    }
+
+    @Test
+    void anAlertIsFoundAndAcknowledgedByKeyboard() throws IOException {
+        logIn();
+        find("body").sendKeys("/");
+        browser.switchTo().activeElement().sendKeys("name=orders", Keys.ENTER);
+        awaitText(".tile.firing b", "1");
+        find(".alerts .name").sendKeys(Keys.ENTER);
+        find("#acknowledge button").sendKeys(Keys.ENTER);
+
+        awaitText("#state", "Acknowledged");
+        assertThat(site.node.look()).containsExactly("acknowledge pager orders");
+        assertThat(site.alerts()).extracting(AlertView::acknowledgedBy).containsExactly(null, "on-call");
+    }
+
+    @Test
+    void anAlertIsSilencedAndTheSilenceEnded() throws IOException {
+        logIn();
+        browser.get(site.url() + site.linkedPage());
+        find("#silence summary").click();
+        find("#silence [name=reason]").sendKeys("a known backlog", Keys.ENTER);
+        awaitText("#state", "Muted");
+
+        find("nav [href=silences]").click();
+        awaitText("#silences", "a known backlog");
+        find("#silences button").click();
+
+        awaitText("main", "Nothing is silenced");
+        assertThat(site.alerts()).extracting(AlertView::muted).containsOnlyNulls();
+    }
+
+    @Test
+    void aRefusedSilenceKeepsWhatWasTyped() throws IOException {
+        logIn();
+        find("nav [href=silences]").click();
+        find("[name=monitor]").sendKeys("deep");
+        find("[name=for]").sendKeys("x");
+        find("[name=reason]").sendKeys("a known backlog", Keys.ENTER);
+        awaitText("#new-silence [role=alert]", "2hx");
+
+        find("[name=for]").sendKeys(Keys.BACK_SPACE, Keys.ENTER);
+
+        awaitText("#silences", "a known backlog");
+    }
+
+    @Test
+    void anAlertsPageFollowsItToItsResolve() throws IOException {
+        logIn();
+        browser.get(site.url() + site.linkedPage());
+        awaitText("#state", "Critical");
+
+        site.after("orders,5", "clicks,50");
+
+        awaitText("#state", "Resolved");
+        awaitText("#timeline", "Resolved");
+    }
+
+    @Test
+    void aRuleShowsItsMistakeInPlaceAndThenItsBacktest() throws IOException {
+        site.node.write("runs.csv", "at\n2026-02-20T00:00:00Z\n2026-03-01T00:00:00Z\n");
+        String rule =
+                "monitors:\n- name: late\n  which: {table: runs, time: at}\n  every: 6h\n  who: pager\n  what:\n    freshness: 1";
+        logIn();
+        find("nav [href=try]").click();
+        find("textarea").clear();
+        find("textarea").sendKeys(rule);
+        awaitText("#problems", "has no unit");
+        assertThat(find(".lines > :nth-child(7).error").getDomAttribute("data-cause"))
+                .contains("has no unit");
+        find("#run").click();
+        awaitText("#outcome", "Correct the errors first");
+
+        find("textarea").sendKeys("d");
+        awaitText("#problems", "No mistakes");
+        find("#run").click();
+
+        awaitText("#outcome", "2 pages");
+        assertThat(find("#outcome canvas").isDisplayed()).isTrue();
+        assertThat(site.node.look()).isEmpty();
+    }
+
+    private void logIn() throws IOException {
+        browser.get(loginLink());
+        find("#login button").click();
+        awaitText("h1", "Alerts");
+    }
+
+    private String loginLink() throws IOException {
+        return site.url()
+                + site.api("GET", "/login-link?name=on-call", "")
+                        .json()
+                        .get("path")
+                        .asText();
+    }
+
+    private void followFromAnotherSite(String page) {
+        browser.get("data:text/html,<a href='" + site.url() + page + "'>Open in Belfry</a>");
+        find("a").click();
+    }
+
+    private static WebElement find(String selector) {
+        return await().atMost(PATIENCE)
+                .ignoreExceptions()
+                .until(() -> browser.findElement(By.cssSelector(selector)), Objects::nonNull);
+    }
+
+    private static void awaitText(String selector, String text) {
+        await().atMost(PATIENCE)
+                .ignoreExceptions()
+                .untilAsserted(() -> assertThat(
+                                browser.findElement(By.cssSelector(selector)).getText())
+                        .contains(text));
+    }
+
+    private static Optional<File> onPath(String program) {
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getenv("PATH"))
+                .map(folder -> new File(folder, program))
+                .filter(File::canExecute)
+                .findFirst();
+    }
+}

@@ -1,0 +1,370 @@
+package dev.belfry.engine.interfaces.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belfry.engine.alerting.daemon.TestNode;
+import dev.belfry.engine.alerting.daemon.view.AlertView;
+import dev.belfry.engine.interfaces.web.page.Links;
+import dev.belfry.engine.interfaces.web.page.Show;
+import dev.belfry.notifiers.SendResult;
+import dev.belfry.rules.model.Key;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PagesTest {
+    static final List<String> PAGES =
+            List.of("/", "/monitors", "/slo", "/volume", "/cost", "/own-cost", "/silences", "/deliveries", "/try");
+
+    private static final String HEALTH = """
+            defaults: {who: [pager]}
+            monitors:
+              - name: fresh
+                which: {table: runs, time: at, by: [job]}
+                what: {slo: {freshness: 1h, objective: 95%}}
+                every: 1m
+              - name: volume
+                which: {table: runs, time: at, by: [job]}
+                what: {measure: count(*), per: 1d, baseline: 7d}
+                every: 1m
+            reports:
+              - {name: cost, cron: 5 10 * * *, window: 7d, cost: {table: history}, who: [pager]}
+            """;
+
+    @TempDir
+    Path home;
+
+    private Site site;
+    private Site.Visitor visitor;
+
+    private void start(String rules) throws IOException {
+        site = new Site(home, rules);
+        visitor = site.login(Site.TOKEN);
+    }
+
+    @AfterEach
+    void stop() {
+        site.close();
+    }
+
+    /** A run each hour since February 10, but none on the 25th. */
+    private void startWithHistory() throws IOException {
+        start(HEALTH);
+        site.node.write(
+                "runs.csv",
+                Stream.iterate(
+                                Instant.parse("2026-02-10T00:00:00Z"),
+                                at -> !at.isAfter(site.node.world().now),
+                                at -> at.plusSeconds(3600))
+                        .filter(at -> !at.toString().startsWith("2026-02-25"))
+                        .map(at -> "load," + at)
+                        .collect(Collectors.joining("\n", "job,at\n", "\n")));
+        site.node.write("history.csv", """
+                warehouse_name,role_name,user_name,start_time,end_time
+                WH,BI,WALLBOARD,2026-03-01 00:00:00,2026-03-01 20:00:00
+                """);
+        site.after("a,0");
+    }
+
+    @Test
+    void everyPageOpensWithNoRulesAndWithOddParameters() throws IOException {
+        start("monitors: []");
+        for (String page : PAGES) {
+            assertThat(visitor.get(page).status()).as(page).isEqualTo(200);
+            assertThat(visitor.get(page + "?page=99999999999999&span=x&q=%25%00'&monitor=%00&state=x")
+                            .status())
+                    .as(page)
+                    .isEqualTo(200);
+        }
+        assertThat(visitor.get("/").body()).contains("No monitors yet");
+        assertThat(List.of("/nothing", "/monitors/nothing", "/monitors/*", "/monitors/x/alerts/abc"))
+                .allSatisfy(page -> assertThat(visitor.get(page).body()).contains("Not found"));
+    }
+
+    @Test
+    void dataIsTextAndNoPageHasInlineCode() throws IOException {
+        start(TestNode.DEEP + "    show: [name]\n    description: <img src=x> ${name}\n");
+        site.after("<img src=x onerror='x'>,50");
+        String alert = site.linkedPage();
+        visitor.post("/silence", "monitor", "deep", "for", "1h", "author", "<img src=x>", "reason", "<img src=x>");
+
+        for (String page : List.of(
+                "/",
+                "/?q=%22%3E%3Cimg+src%3Dx%3E",
+                "/monitors/deep",
+                alert,
+                "/silences",
+                "/deliveries",
+                "/try?monitor=deep")) {
+            Site.Answer answer = visitor.get(page);
+            assertThat(answer.body())
+                    .as(page)
+                    .contains("&lt;img src=x")
+                    .doesNotContain("<img src=x", "<style", " style=", "<script>");
+            assertThat(answer.header("Content-Security-Policy"))
+                    .contains("default-src 'self'")
+                    .doesNotContain("unsafe");
+        }
+    }
+
+    @Test
+    void aNotificationsLinkStillOpensOnceItsAlertHasClosed() throws IOException {
+        start(TestNode.DEEP);
+        String page = site.after("a,50").linkedPage();
+        assertThat(visitor.get(page).body())
+                .contains("Critical", "is 50, above 10", "Sent to pager.", "max(depth)", "SELECT");
+
+        site.after("a,5");
+        assertThat(visitor.get(page).body()).contains("Resolved", "resolve to pager: delivered");
+
+        site.node.reload("monitors: []").minute();
+        assertThat(visitor.get(page).body()).contains("Resolved");
+        assertThat(visitor.get("/monitors/deep").body()).contains("No rule of this name is in force");
+    }
+
+    @Test
+    void silencingAnAlertTouchesOnlyItsKeyEvenIfThatIsNull() throws IOException {
+        start(TestNode.DEEP);
+        site.after(",50", "b,50");
+        AlertView nameless = site.alerts().stream()
+                .filter(alert -> alert.key().values().get(0) == null)
+                .findFirst()
+                .orElseThrow();
+
+        visitor.post("/silence", "monitor", "deep", "alert", nameless.id(), "for", "1h", "author", "x", "reason", "y");
+
+        assertThat(site.alerts())
+                .filteredOn(alert -> alert.muted() != null)
+                .extracting(AlertView::id)
+                .containsExactly(nameless.id());
+    }
+
+    @Test
+    void longListsComeInPagesAndCanBeSearched() throws IOException {
+        start(TestNode.DEEP + "    owner: streaming\n    labels: {tier: gold}\n");
+        site.after(IntStream.range(100, 220).mapToObj(i -> "q" + i + ",50").toArray(String[]::new));
+
+        assertThat(Stream.of(1, 2, 3)
+                        .flatMap(page -> Pattern.compile("/alerts/\\w+")
+                                .matcher(visitor.get("/?page=" + page).body())
+                                .results())
+                        .map(link -> link.group()))
+                .hasSize(120)
+                .doesNotHaveDuplicates();
+        assertThat(visitor.get("/?q=Streaming+tier%3Dgold+source%3Ddb+name%3Dq117")
+                        .body())
+                .contains("q117")
+                .doesNotContain("q118");
+        assertThat(visitor.get("/?q=tier%3Dsilver").body()).contains("No open alert matches");
+        assertThat(visitor.get("/monitors/deep?page=6").body()).contains("101 to 120 of 120");
+    }
+
+    @Test
+    void aNameWithItsValueIsSearchedForWhole() throws IOException {
+        start(TestNode.DEEP);
+        site.after("acme,50", "acme2,50", "big corp,50");
+
+        assertThat(visitor.get("/?q=name%3Dacme").body()).contains("<bdi>acme<").doesNotContain("<bdi>acme2<");
+        assertThat(visitor.get("/?q=acme").body()).contains("<bdi>acme<", "<bdi>acme2<");
+        assertThat(visitor.get("/?q=name%3Dbig+corp").body()).contains("<bdi>big corp<");
+        assertThat(visitor.get("/monitors?q=source%3Dd").body()).contains("No monitor matches");
+    }
+
+    @Test
+    void anOwnerThatNamesAKeyIsFilledInEverywhere() throws IOException {
+        start(TestNode.DEEP + "    owner: team-${name}\n");
+        String page = site.after("a,50").linkedPage();
+
+        assertThat(site.alerts()).extracting(AlertView::owner).containsExactly("team-a");
+        assertThat(visitor.get(page).body()).contains("q=owner%3Dteam-a");
+        assertThat(visitor.get("/?q=owner%3Dteam-a").body()).contains("is 50");
+    }
+
+    @Test
+    void aSilenceShowsOnThePagesThatItCoversEvenWithNoAlertOpen() throws IOException {
+        start(TestNode.DEEP);
+        String page = site.after("a,50").linkedPage();
+        site.after("a,0");
+
+        visitor.post("/silence", "monitor", "deep", "key", "name=a", "for", "1h", "author", "x", "reason", "just a");
+        visitor.post("/silence", "monitor", "deep", "key", "name=b", "for", "1h", "author", "x", "reason", "just b");
+        visitor.post("/silence", "monitor", "*", "for", "1h", "author", "x", "reason", "the lot");
+
+        assertThat(visitor.get(page).body())
+                .contains("just a", "the lot", "Every monitor")
+                .doesNotContain("just b");
+        assertThat(visitor.get("/monitors/deep").body()).contains("the lot").doesNotContain("just a");
+    }
+
+    @Test
+    void aSilenceThatNamesAKeyTwiceIsRefused() throws IOException {
+        start(TestNode.DEEP);
+
+        assertThat(visitor.post(
+                                "/silence",
+                                "monitor",
+                                "deep",
+                                "key",
+                                "name=a, name=b",
+                                "for",
+                                "1h",
+                                "author",
+                                "x",
+                                "reason",
+                                "y")
+                        .body())
+                .contains("names name twice");
+    }
+
+    @Test
+    void aKeyCannotHideItselfOrTurnTheTextAround() throws IOException {
+        start(TestNode.DEEP);
+        String override = Character.toString(0x202e);
+
+        assertThat(visitor.get(site.after(override + "abc,50").linkedPage()).body())
+                .contains("abc")
+                .doesNotContain(override);
+        assertThat(Show.label(Key.of("name", " "), "db", false)).isEqualTo("\" \"");
+    }
+
+    @Test
+    void aKeyCannotTurnARunbookIntoAnotherLink() throws IOException {
+        start(TestNode.DEEP + "    runbook: ${name}\n");
+        assertThat(visitor.get(site.after("javascript:x,50").linkedPage()).body())
+                .contains("Runbook: javascript:x")
+                .doesNotContain("href=\"javascript");
+
+        site.node.reload(TestNode.DEEP + "    runbook: https://wiki.example.com/${name}\n");
+        assertThat(visitor.get(site.after("javascript:x,50", "a/b?c='d',50").linkedPage())
+                        .body())
+                .contains("href=\"https://wiki.example.com/a%2Fb%3Fc%3D%27d%27\"");
+    }
+
+    @Test
+    void whatIsBrokenIsShownWithItsCause() throws IOException {
+        start(TestNode.DEEP.replace("depth", "dpeth"));
+        site.node.write("rules/more.yaml", "monitrs: []").reload();
+        site.after("a,0").after("a,0");
+
+        assertThat(visitor.get("/").body()).contains("A rule file has a mistake", "monitrs", "dpeth");
+        assertThat(site.alerts()).isNotEmpty().allSatisfy(fault -> {
+            assertThat(visitor.get("/" + Links.alert(fault.monitor(), fault.id()))
+                            .body())
+                    .contains("Acknowledge");
+            assertThat(visitor.get("/" + Links.monitor(fault.monitor())).status())
+                    .isEqualTo(200);
+        });
+    }
+
+    @Test
+    void aRejectedNotificationCanBeRetried() throws IOException {
+        start(TestNode.DEEP);
+        TestNode.World world = site.node.world();
+        world.receiver =
+                heard -> heard.to().equals("pager") ? new SendResult.Rejected("bad routing key") : world.accept(heard);
+        site.after("a,50");
+        String page = visitor.get("/deliveries?status=failed").body();
+        assertThat(page).contains("bad routing key");
+
+        world.receiver = world::accept;
+        visitor.post("/retry", "id", Site.first("(?<=name=\"id\" value=\")\\d+", page));
+
+        assertThat(site.node.look()).contains("trigger pager a");
+    }
+
+    @Test
+    void evaluationsStoreTodayAndAButtonReadsThePast() throws IOException {
+        startWithHistory();
+        assertThat(visitor.get("/slo").body()).contains("Mar 2: 100% fresh", "Feb 25: no data");
+        assertThat(visitor.get("/volume").body()).contains("Mar 1: 24, normal").doesNotContain("Feb 25");
+
+        visitor.post("/read-history", "monitor", "fresh");
+        visitor.post("/read-history", "monitor", "volume");
+
+        assertThat(visitor.get("/slo").body()).contains("Feb 25: missed, 0% fresh", "Feb 26: 100% fresh, 1 late run");
+        assertThat(visitor.get("/volume").body()).contains("Missing Feb 25", "Feb 25: no rows (mean 24)");
+        assertThat(site.node.look()).isEmpty();
+    }
+
+    @Test
+    void theButtonReadsOnlyTheInstancesThatWereSearchedFor() throws IOException {
+        startWithHistory();
+        site.node.reload("""
+                monitors:
+                  - name: each
+                    for_each: {query: "select 'acme' as tenant union select 'globex'"}
+                    which: {table: runs, time: at, where: "job <> ${tenant}"}
+                    what: {slo: {freshness: 1h, objective: 95%}}
+                    every: 1m
+                    who: [pager]
+                """);
+        site.after("a,0").after("a,0");
+
+        visitor.post("/read-history", "monitor", "each", "q", "Tenant=acme");
+
+        assertThat(visitor.get("/slo?q=acme").body()).contains("Feb 25: missed");
+        assertThat(visitor.get("/slo?q=globex").body()).contains("Feb 25: no data");
+    }
+
+    @Test
+    void aCostReportOrTheButtonFillsTheCostPage() throws IOException {
+        startWithHistory();
+        assertThat(visitor.get("/cost").body()).contains("No query history has been read");
+
+        IntStream.range(0, 4).forEach(minute -> site.node.minute());
+        assertThat(visitor.get("/cost").body()).contains("WALLBOARD");
+
+        site.node.write(
+                "history.csv", Files.readString(home.resolve("history.csv")).replace("WALLBOARD", "ANOTHER_USER"));
+        visitor.post("/read-cost", "source", "db");
+        assertThat(visitor.get("/cost").body()).contains("ANOTHER_USER").doesNotContain("WALLBOARD");
+    }
+
+    @Test
+    void lookingNeedsNoSource() throws IOException {
+        startWithHistory();
+        site.node.engine().sources().close();
+
+        assertThat(PAGES)
+                .allSatisfy(page -> assertThat(visitor.get(page).status()).isEqualTo(200));
+        assertThat(visitor.get("/monitors/volume").body()).contains("SELECT", "data-chart");
+        assertThat(visitor.get("/own-cost").body()).contains("1,441");
+    }
+
+    @Test
+    void aBacktestSendsNothingAndStoresNothing() throws IOException {
+        startWithHistory();
+        String rule =
+                "monitors: [{name: late, which: {table: runs, time: at}, what: {freshness: 2h}, every: 1h, who: [pager]}]";
+
+        assertThat(visitor.post("/backtest", "yaml", rule, "span", "7d").body())
+                .contains("Feb 25, 02:00:00", "1 page", "data-chart");
+        assertThat(site.node.look()).isEmpty();
+        assertThat(site.chartStore.count("late", "")).isZero();
+    }
+
+    @Test
+    void aBacktestIsRefusedPastItsLimits() throws IOException {
+        start(TestNode.DEEP);
+
+        assertThat(visitor.post("/backtest", "yaml", "monitors: [{}]", "span", "1d")
+                        .body())
+                .contains("Correct the errors first");
+        assertThat(visitor.post("/backtest", "yaml", TestNode.DEEP, "span", "91d")
+                        .body())
+                .contains("up to 90 days");
+        assertThat(visitor.post("/backtest", "yaml", TestNode.DEEP, "span", "1d", "only", "other")
+                        .body())
+                .contains("this makes 0");
+        assertThat(visitor.post("/check", "yaml", "#".repeat(100_001)).body()).contains("100,000 characters");
+    }
+}
