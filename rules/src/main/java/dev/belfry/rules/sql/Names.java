@@ -1,5 +1,6 @@
 package dev.belfry.rules.sql;
 
+import dev.belfry.rules.model.TableId;
 import dev.belfry.rules.model.Variables;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Names as people type them, made into SQL: a plain one is folded and quoted, and a quoted one is kept as written. */
 public final class Names {
     private static final Pattern PLAIN = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_$]*+");
-    private static final String QUOTED = "\"(?:[^\"]++|\"\")++\"|`[^`]++`";
+    private static final String QUOTED = "\"(?:[^\"]++|\"\")++\"|`(?:[^`]++|``)++`";
     private static final Pattern QUOTED_PART = Pattern.compile(QUOTED);
     private static final Pattern COLUMN_PART = Pattern.compile(QUOTED + "|" + PLAIN);
     private static final Pattern TABLE_PART =
@@ -44,12 +45,30 @@ public final class Names {
 
     /** A dotted name in which each variable is an identifier or part of one. */
     public static String table(Syntax syntax, String typed, Map<String, ? extends @Nullable String> values) {
+        return join(syntax, tableParts(typed), values);
+    }
+
+    /**
+     * The table that a name means, whether it is as typed or is finished SQL.
+     *
+     * @throws IllegalArgumentException if it is not a table's name
+     */
+    public static TableId tableId(Syntax syntax, String typed) {
+        List<String> parts = tableParts(typed).stream()
+                .map(part -> PLAIN.matcher(part).matches() ? syntax.fold(part) : unquoted(part))
+                .toList();
+        // BigQuery lets one pair of quotes hold a whole path.
+        return TableId.of(
+                syntax == Syntax.BIGQUERY ? List.of(String.join(".", parts).split("\\.", -1)) : parts);
+    }
+
+    private static List<String> tableParts(String typed) {
         List<String> parts = split(TABLE_PART, typed.strip());
         if (parts.isEmpty()) {
             throw new IllegalArgumentException("\"" + typed
                     + "\" is not the name of a table; put double quotes around an unusual name, or use query for SQL");
         }
-        return join(syntax, parts, values);
+        return parts;
     }
 
     /** A finished name as people would type it. */
@@ -107,6 +126,10 @@ public final class Names {
     }
 
     private static String unquoted(String part) {
-        return isQuoted(part) ? part.substring(1, part.length() - 1).replace("\"\"", "\"") : part;
+        if (!isQuoted(part)) {
+            return part;
+        }
+        String quote = part.substring(0, 1);
+        return part.substring(1, part.length() - 1).replace(quote + quote, quote);
     }
 }

@@ -1,0 +1,137 @@
+package dev.belfry.engine.querying.source.catalog;
+
+import static dev.belfry.engine.querying.source.catalog.CatalogSql.number;
+import static dev.belfry.engine.querying.source.catalog.CatalogSql.text;
+
+import dev.belfry.engine.querying.source.Source;
+import dev.belfry.rules.model.TableGlobs;
+import dev.belfry.rules.model.TableId;
+import dev.belfry.rules.sql.Syntax;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** Reads {@code pg_class} and the statistics counters. No statement takes a lock on a listed table. */
+record PostgresCatalog(Source source) implements Catalog {
+    /** The counters start again at a reset, a crash or a failover. */
+    private static final String EPOCH = """
+            (SELECT concat(pg_postmaster_start_time(), pg_stat_get_bgwriter_stat_reset_time(),
+                           pg_stat_get_db_stat_reset_time(oid))
+             FROM pg_database WHERE datname = current_database())""";
+
+    private static final String WRITES =
+            "pg_stat_get_tuples_inserted(c.oid) + pg_stat_get_tuples_updated(c.oid) + pg_stat_get_tuples_deleted(c.oid)";
+
+    /**
+     * A replica counts no writes, and a reset forgets them, so the planner's estimate stands in for a count of 0. A
+     * table without a file is empty either way. A column's row in pg_attribute gets a new xmin with each change.
+     */
+    private static final String TABLES = """
+            WITH member AS (
+              SELECT CASE WHEN c.relispartition THEN pg_partition_root(c.oid)::oid ELSE c.oid END AS root,
+                     c.relfilenode::int8 AS file, c.relispartition AS part,
+                     CASE WHEN c.relkind = 'p' THEN 0
+                          ELSE coalesce(nullif(pg_stat_get_live_tuples(c.oid), 0), nullif(c.reltuples, -1)::int8, 0) END AS live,
+                     %s AS writes
+              FROM pg_class c WHERE c.relkind IN ('r', 'p', 'm', 'v', 'f') AND c.relpersistence <> 't'),
+            total AS (
+              SELECT root, sum(live)::int8 AS live, sum(writes)::int8 AS writes, max(file) FILTER (WHERE NOT part) AS file
+              FROM member GROUP BY root),
+            shape AS (
+              SELECT attrelid, sum(xmin::text::int8) AS version FROM pg_attribute
+              WHERE attnum > 0 AND attrelid >= 16384 GROUP BY attrelid)
+            SELECT n.nspname, c.relname, c.relkind IN ('v', 'f'),
+                   has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT'),
+                   total.live, total.file, total.writes, concat(c.oid, ':', shape.version),
+                   (SELECT CASE WHEN NOT pg_is_in_recovery() AND current_setting('track_counts')::bool THEN %s END),
+                   current_database()
+            FROM total JOIN pg_class c ON c.oid = total.root JOIN pg_namespace n ON n.oid = c.relnamespace
+            LEFT JOIN shape ON shape.attrelid = c.oid
+            WHERE n.nspname !~ '^(pg_|information_schema$)' AND %s""";
+
+    private static final String COLUMNS = """
+            SELECT attrelid::int8, attname, format_type(atttypid, atttypmod) FROM pg_attribute
+            WHERE attrelid = ANY ('{%s}'::oid[]) AND attnum > 0 AND NOT attisdropped ORDER BY attrelid, attnum""";
+
+    /** A query of a table also reads its partitions and heirs. Row security may read the clock or another table. */
+    private static final String TOKENS = """
+            WITH RECURSIVE member (n, oid) AS (
+              SELECT n, to_regclass(name)::oid FROM unnest(ARRAY[%s]) WITH ORDINALITY AS asked (name, n)
+              UNION ALL SELECT n, inhrelid FROM member JOIN pg_inherits ON inhparent = member.oid)
+            SELECT n, md5(string_agg(concat(c.oid, ':', c.relfilenode, ':', c.relacl, ':',
+                     (SELECT sum(xmin::text::int8) FROM pg_attribute WHERE attrelid = c.oid)), ',' ORDER BY c.oid)),
+                   sum(%s), %s
+            FROM member JOIN pg_class c USING (oid)
+            WHERE NOT pg_is_in_recovery() AND current_setting('track_counts')::bool
+            GROUP BY n
+            HAVING bool_and(c.relkind = 'p' OR (c.relkind IN ('r', 'm') AND c.relam = 2)) AND NOT bool_or(c.relrowsecurity)""";
+
+    @Override
+    public Namespace namespace() {
+        return CatalogSql.namespace(source, "SELECT current_database(), current_schema()");
+    }
+
+    @Override
+    public List<CatalogTable> tables(TableGlobs globs) {
+        List<CatalogTable> tables = new ArrayList<>();
+        String sql = TABLES.formatted(WRITES, EPOCH, CatalogSql.schemaFilter(source, "n.nspname", globs));
+        source.query(sql, MAX_TABLES, row -> {
+            TableId id = new TableId(null, text(row, 0), text(row, 1));
+            if (globs.matches(id, row.text(9))) {
+                boolean view = Objects.equals(row.value(2), true);
+                String epoch = row.text(8);
+                tables.add(new CatalogTable(
+                        id,
+                        view ? CatalogTable.Kind.VIEW : CatalogTable.Kind.TABLE,
+                        Objects.equals(row.value(3), true),
+                        view ? null : number(row, 4),
+                        view || epoch == null
+                                ? null
+                                : new ChangeToken(text(row, 5), Objects.requireNonNull(number(row, 6)), epoch),
+                        text(row, 7)));
+            }
+        });
+        return tables;
+    }
+
+    @Override
+    public Map<TableId, List<CatalogColumn>> columns(List<CatalogTable> tables) {
+        Map<String, TableId> byOid = new HashMap<>();
+        tables.forEach(
+                table -> byOid.put(Objects.requireNonNull(table.definition()).split(":", 2)[0], table.id()));
+        Map<TableId, List<CatalogColumn>> columns = new HashMap<>();
+        source.query(
+                COLUMNS.formatted(String.join(",", byOid.keySet())),
+                MAX_COLUMNS,
+                row -> columns.computeIfAbsent(Objects.requireNonNull(byOid.get(text(row, 0))), id -> new ArrayList<>())
+                        .add(new CatalogColumn(text(row, 1), text(row, 2))));
+        return columns;
+    }
+
+    @Override
+    public Map<TableId, ChangeToken> tokens(Collection<TableId> tables) {
+        List<TableId> asked = List.copyOf(tables);
+        String names = asked.stream()
+                .map(table -> Syntax.POSTGRES.literal(table.spelled(Syntax.POSTGRES::quote)))
+                .collect(Collectors.joining(", "));
+        Map<TableId, ChangeToken> tokens = new HashMap<>();
+        source.query(
+                TOKENS.formatted(names, WRITES, EPOCH),
+                MAX_TABLES,
+                row -> tokens.put(
+                        asked.get(Integer.parseInt(text(row, 0)) - 1),
+                        new ChangeToken(text(row, 1), Objects.requireNonNull(number(row, 2)), text(row, 3))));
+        return tokens;
+    }
+
+    /** A session reports its counts when it next falls idle, and under contention up to a minute later. */
+    @Override
+    public Duration tokenDelay() {
+        return Duration.ofMinutes(1);
+    }
+}
