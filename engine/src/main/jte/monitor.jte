@@ -18,7 +18,7 @@
             @if(summary == null)
                 <p>No rule of this name is in force. It is one of Belfry's own alerts, or was removed, or waits for its rows.</p>
             @else
-                <p>${Show.kind(summary.first().what())} on ${Show.sources(summary.sources())}@if(summary.instances() > summary.sources().size()), ${Words.count(summary.instances(), "instance")}@endif@if(summary.ranAt() != null), last run @template.parts.when(frame, summary.ranAt())@endif</p>
+                <p>${summary.first().what().label()} on ${Show.sources(summary.sources())}@if(summary.instances() > summary.sources().size()), ${Words.count(summary.instances(), "instance")}@endif@if(summary.ranAt() != null), last run @template.parts.when(frame, summary.ranAt())@endif</p>
             @endif
         </div>
         <div class="actions">
@@ -68,7 +68,7 @@
                                 <tr>
                                     <th scope="row"><a href="${Links.alert(model.name(), trace.id())}">${Show.label(trace.key(), trace.source(), summary == null || summary.sources().size() > 1)}</a></th>
                                     <td>@if(model.states().containsKey(trace.id()))@template.parts.state(model.states().get(trace.id()))@else<small>none</small>@endif</td>
-                                    <td class="number">${trace.latest().map(point -> model.chart().unit().show(point.value())).orElse("")}</td>
+                                    <td class="number">${trace.latest().map(point -> model.chart().show(point.value())).orElse("")}</td>
                                 </tr>
                             @endfor
                             </tbody>

@@ -32,7 +32,7 @@
                                     @template.parts.badge("ok", "ok", "Quiet")
                                 @endif
                             </td>
-                            <td data-name="Criterion">${Show.kind(row.first().what())}</td>
+                            <td data-name="Criterion">${row.first().what().label()}</td>
                             <td data-name="Source">${Show.sources(row.sources())}</td>
                             <td data-name="Owner">${row.first().wording().owner()}</td>
                             <td data-name="Keys" class="number">${Show.number(row.keys())}</td>

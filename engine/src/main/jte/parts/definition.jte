@@ -12,7 +12,7 @@
         <a href="${Links.about("try", monitor.name())}">Try a change</a>
     </header>
     <dl class="facts">
-        <dt>Criterion</dt><dd>${Show.kind(monitor.what())}</dd>
+        <dt>Criterion</dt><dd>${monitor.what().label()}</dd>
         <dt>Runs</dt><dd>${SourcePlan.spelled(monitor.schedule())}, next @template.parts.when(frame, monitor.schedule().next(frame.now()))</dd>
         <dt>Tells</dt><dd>${String.join(", ", definition.recipients())}</dd>
         <dt>File</dt><dd>${monitor.origin().file()}:${monitor.origin().line()}</dd>

@@ -5,25 +5,164 @@ import java.time.Duration;
 import java.time.LocalTime;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A monitor's {@code what}. Shares are fractions: 25% is 0.25. A null window reads every row. */
+/**
+ * A monitor's {@code what}. Shares are fractions: 25% is 0.25. The rest of Belfry asks a criterion for its traits, and
+ * does not test its type.
+ */
 public sealed interface Criterion {
 
-    record Freshness(Limits<Duration> maxAge) implements Criterion {}
+    /** What a verdict's value is. */
+    enum Unit {
+        NUMBER,
+        SECONDS,
+        SHARE
+    }
+
+    /** What people call this kind. */
+    default String label() {
+        return getClass().getSimpleName();
+    }
+
+    default Unit unit() {
+        return Unit.NUMBER;
+    }
+
+    /** The severities of its limits; empty if it has none. */
+    default Set<Severity> severities() {
+        return Set.of();
+    }
+
+    /** Whether a value can be too low, so that having no rows is suspect. */
+    default boolean hasFloor() {
+        return false;
+    }
+
+    /** How far back a measure or a predicate reads. Null if it reads every row, and for the other kinds. */
+    default @Nullable Duration window() {
+        return null;
+    }
+
+    /** Whether it judges only each key's newest row. */
+    default boolean latest() {
+        return false;
+    }
+
+    /** Whether it matches single rows, so that its value counts events. */
+    default boolean matchesRows() {
+        return false;
+    }
+
+    /** The Java that it runs on each row, if any. */
+    default @Nullable JavaCode code() {
+        return null;
+    }
+
+    /** The length of the periods that it compares. Null unless it is {@link Periodic}. */
+    default @Nullable Duration per() {
+        return null;
+    }
+
+    /** Whether its value is a score for each day, as an SLO's is. */
+    default boolean scoresDays() {
+        return false;
+    }
+
+    /** Whether it leaves out the days outside the calendar itself, and so may well report Friday on Saturday. */
+    default boolean appliesCalendar() {
+        return false;
+    }
+
+    /** Whether the table's rows can tell what it would have said at an earlier time. */
+    default boolean hasPast() {
+        return true;
+    }
+
+    /** The same criterion, with each piece of its SQL rewritten. */
+    default Criterion withSql(UnaryOperator<String> rewrite) {
+        return this;
+    }
+
+    record Freshness(Limits<Duration> maxAge) implements Criterion {
+        @Override
+        public Unit unit() {
+            return Unit.SECONDS;
+        }
+
+        @Override
+        public Set<Severity> severities() {
+            return Limits.severities(maxAge);
+        }
+    }
 
     record Measure(String measure, @Nullable Duration window, Limits<BigDecimal> above, Limits<BigDecimal> below)
-            implements Criterion {}
+            implements Criterion {
+        @Override
+        public Set<Severity> severities() {
+            return Limits.severities(above, below);
+        }
 
-    record SqlPredicate(String condition, @Nullable Duration window, boolean latest) implements Criterion {}
+        @Override
+        public boolean hasFloor() {
+            return !below.isEmpty();
+        }
 
-    record JavaPredicate(JavaCode code, @Nullable Duration window, boolean latest) implements Criterion {}
+        @Override
+        public boolean hasPast() {
+            return window != null;
+        }
+
+        @Override
+        public Criterion withSql(UnaryOperator<String> rewrite) {
+            return new Measure(rewrite.apply(measure), window, above, below);
+        }
+    }
+
+    /** A condition that no row should meet. */
+    sealed interface Predicate extends Criterion {
+        @Override
+        default boolean matchesRows() {
+            return true;
+        }
+
+        @Override
+        default boolean hasPast() {
+            return window() != null || latest();
+        }
+    }
+
+    record SqlPredicate(String condition, @Nullable Duration window, boolean latest) implements Predicate {
+        @Override
+        public String label() {
+            return "SQL predicate";
+        }
+
+        @Override
+        public Criterion withSql(UnaryOperator<String> rewrite) {
+            return new SqlPredicate(rewrite.apply(condition), window, latest);
+        }
+    }
+
+    record JavaPredicate(JavaCode code, @Nullable Duration window, boolean latest) implements Predicate {
+        @Override
+        public String label() {
+            return "Java predicate";
+        }
+    }
 
     /** Judges one period's measure against earlier periods. */
     sealed interface Periodic extends Criterion {
         String measure();
 
+        @Override
         Duration per();
+
+        @Override
+        default boolean appliesCalendar() {
+            return true;
+        }
     }
 
     record Baseline(
@@ -33,6 +172,11 @@ public sealed interface Criterion {
             Bands bands,
             Set<Grade> alertOn,
             @Nullable Duration review) implements Periodic {
+
+        @Override
+        public Criterion withSql(UnaryOperator<String> rewrite) {
+            return new Baseline(rewrite.apply(measure), per, span, bands, alertOn, review);
+        }
 
         public record Bands(BigDecimal flag, BigDecimal low, BigDecimal high) {}
 
@@ -48,6 +192,11 @@ public sealed interface Criterion {
     /** @param floor a difference from the expected value of this much or less is never an anomaly */
     record Anomaly(String measure, Duration per, Direction direction, Sensitivity sensitivity, BigDecimal floor)
             implements Periodic {
+
+        @Override
+        public Criterion withSql(UnaryOperator<String> rewrite) {
+            return new Anomaly(rewrite.apply(measure), per, direction, sensitivity, floor);
+        }
 
         public enum Direction {
             BOTH,
@@ -66,17 +215,55 @@ public sealed interface Criterion {
             implements Periodic {
         /** With fewer, one outlier could tilt the line. */
         public static final int FEWEST_PERIODS = 5;
+
+        @Override
+        public Unit unit() {
+            return Unit.SHARE;
+        }
+
+        @Override
+        public Set<Severity> severities() {
+            return Limits.severities(rises, falls);
+        }
+
+        @Override
+        public Criterion withSql(UnaryOperator<String> rewrite) {
+            return new Trend(rewrite.apply(measure), per, over, rises, falls);
+        }
     }
 
-    record Slo(Duration freshness, BigDecimal objective) implements Criterion {}
+    record Slo(Duration freshness, BigDecimal objective) implements Criterion {
+        @Override
+        public String label() {
+            return "Freshness SLO";
+        }
 
-    record Deadline(LocalTime time) implements Criterion {}
+        @Override
+        public Unit unit() {
+            return Unit.SHARE;
+        }
 
-    /** @param required column names and types as typed; empty for {@code schema: unchanged} */
-    record Schema(Map<String, String> required) implements Criterion {}
+        @Override
+        public boolean scoresDays() {
+            return true;
+        }
+    }
 
-    /** Whether it matches single rows, so that its value counts events. */
-    default boolean matchesRows() {
-        return this instanceof SqlPredicate || this instanceof JavaPredicate;
+    record Deadline(LocalTime time) implements Criterion {
+        @Override
+        public boolean appliesCalendar() {
+            return true;
+        }
+    }
+
+    /**
+     * @param required column names and types as typed; empty to compare with the stored schema
+     * @param allowsAdded whether a column that the stored schema lacks is fine, as for {@code schema: compatible}
+     */
+    record Schema(Map<String, String> required, boolean allowsAdded) implements Criterion {
+        @Override
+        public boolean hasPast() {
+            return false;
+        }
     }
 }

@@ -3,7 +3,10 @@ package dev.belfry.rules.model;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One limit for each severity that has one. A single limit stands under the monitor's own severity. */
 public record Limits<T>(Map<Severity, T> bySeverity) {
@@ -21,6 +24,12 @@ public record Limits<T>(Map<Severity, T> bySeverity) {
 
     public static <T> Limits<T> of(Severity severity, T limit) {
         return new Limits<>(Map.of(severity, limit));
+    }
+
+    static Set<Severity> severities(Limits<?>... all) {
+        return Stream.of(all)
+                .flatMap(limits -> limits.bySeverity.keySet().stream())
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     public boolean isEmpty() {

@@ -1,7 +1,6 @@
 package dev.belfry.rules.read;
 
 import dev.belfry.rules.config.SourceConfig;
-import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Key;
@@ -25,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +48,7 @@ record RowExpander(
         List<Family.BadRow> bad = new ArrayList<>(instances.badRows());
         for (Monitor monitor : instances.monitors()) {
             String cause =
-                    monitor.what() instanceof Criterion.JavaPredicate predicate ? refused.get(predicate.code()) : null;
+                    Optional.ofNullable(monitor.what().code()).map(refused::get).orElse(null);
             if (cause == null) {
                 monitors.add(monitor);
             } else {

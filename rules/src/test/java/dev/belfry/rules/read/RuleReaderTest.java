@@ -134,8 +134,8 @@ class RuleReaderTest {
         assertThat(timed("{slo: {freshness: 15m, objective: 99.5%}}"))
                 .isEqualTo(new Criterion.Slo(Duration.ofMinutes(15), new BigDecimal("0.995")));
         assertThat(timed("{deadline: 7:30}")).isEqualTo(new Criterion.Deadline(LocalTime.of(7, 30)));
-        assertThat(timed("{schema: Unchanged}")).isEqualTo(new Criterion.Schema(Map.of()));
-        assertThat(timed("{schema: {id: integer}}")).isEqualTo(new Criterion.Schema(Map.of("id", "integer")));
+        assertThat(timed("{schema: Unchanged}")).isEqualTo(new Criterion.Schema(Map.of(), false));
+        assertThat(timed("{schema: {id: integer}}")).isEqualTo(new Criterion.Schema(Map.of("id", "integer"), true));
     }
 
     @Test

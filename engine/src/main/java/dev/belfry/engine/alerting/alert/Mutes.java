@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.alert;
 
-import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -96,12 +95,9 @@ final class Mutes {
                 .map(end -> new Mute(Mute.Kind.MAINTENANCE, "in a maintenance window", end));
     }
 
-    /** Criteria that judge days apply the calendar themselves, and may well report Friday on Saturday. */
     private Optional<Mute> dayOff(MonitorId id) {
         Monitor monitor = context.monitorIndex().get(id);
-        if (monitor == null
-                || monitor.what() instanceof Criterion.Periodic
-                || monitor.what() instanceof Criterion.Deadline) {
+        if (monitor == null || monitor.what().appliesCalendar()) {
             return Optional.empty();
         }
         LocalDate today = LocalDate.ofInstant(context.now(), monitor.timezone());

@@ -52,7 +52,7 @@ final class Plot {
             BigDecimal value = verdict.value();
             List<Point> line = value == null ? null : own.computeIfAbsent(verdict.key(), key -> newLine(id.name()));
             if (value != null && line != null) {
-                add(line, at, value, verdict, evaluation.monitor().what() instanceof Criterion.Periodic);
+                add(line, at, value, verdict, evaluation.monitor().what().per() != null);
             }
         }
     }

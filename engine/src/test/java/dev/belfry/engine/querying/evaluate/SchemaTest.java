@@ -6,6 +6,7 @@ import dev.belfry.engine.querying.plan.Warehouse.Kind;
 import dev.belfry.engine.querying.verdict.Memory;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -31,6 +32,17 @@ class SchemaTest {
 
             orders.memory = new Memory(null, Map.of(), Set.of(), orders.memory.observed(), orders.memory.observed());
             assertThat(orders.at(NOON)).containsExactly("OK 0");
+        }
+    }
+
+    @Test
+    void aCompatibleSchemaTakesInAnAddedColumnAndThenMissesIt() {
+        try (var orders = new Chronicle(Kind.DUCKDB, ORDERS, "which: {table: orders}, what: {schema: compatible}")) {
+            assertThat(orders.at(NOON)).containsExactly("OK 0");
+            orders.execute("alter table orders add column extra date");
+            assertThat(orders.at(NOON)).containsExactly("OK 0");
+            orders.execute("alter table orders drop column extra");
+            assertThat(orders.at(NOON)).containsExactly("BREACH 1");
         }
     }
 

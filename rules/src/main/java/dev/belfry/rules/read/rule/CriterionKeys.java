@@ -110,12 +110,14 @@ public final class CriterionKeys {
             "a daily objective for freshness");
     static final Field<LocalTime> DEADLINE =
             SHAPE.optional("deadline", TIME_OF_DAY, "the time of day by which a row must have come");
-    static final Field<Map<String, String>> SCHEMA = SHAPE.optional(
+    static final Field<Criterion> SCHEMA = SHAPE.optional(
             "schema",
-            keyword(List.of("unchanged"))
-                    .map(word -> Map.<String, String>of())
-                    .orMap(TEXT.byName().where(columns -> !columns.isEmpty(), "name at least one column")),
-            "unchanged, or the required columns and their types");
+            keyword(List.of("unchanged", "compatible"))
+                    .<Criterion>map(word -> new Criterion.Schema(Map.of(), word.equals("compatible")))
+                    .orMap(TEXT.byName()
+                            .where(columns -> !columns.isEmpty(), "name at least one column")
+                            .map(columns -> new Criterion.Schema(columns, true))),
+            "unchanged, compatible (which allows added columns), or the required columns and their types");
     static final Field<String> CALENDAR =
             SHAPE.optional("calendar", TEXT, "the operator's calendar of the days that count");
 

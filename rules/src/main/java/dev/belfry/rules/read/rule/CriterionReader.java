@@ -43,7 +43,6 @@ import dev.belfry.rules.yaml.ReadContext;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -75,20 +74,6 @@ final class CriterionReader {
         this.javaToCheck = javaToCheck;
     }
 
-    /** The severities of a criterion's limits; empty if it has no limits. */
-    static Set<Severity> severities(Criterion criterion) {
-        List<Limits<?>> limits = criterion instanceof Criterion.Freshness freshness
-                ? List.of(freshness.maxAge())
-                : criterion instanceof Criterion.Measure measure
-                        ? List.of(measure.above(), measure.below())
-                        : criterion instanceof Criterion.Trend trend
-                                ? List.of(trend.rises(), trend.falls())
-                                : List.of();
-        Set<Severity> severities = EnumSet.noneOf(Severity.class);
-        limits.forEach(limit -> severities.addAll(limit.bySeverity().keySet()));
-        return severities;
-    }
-
     Criterion read() {
         Field<?> kind = what.oneOf(KINDS.toArray(Field<?>[]::new));
         if (kind.equals(MEASURE)) {
@@ -100,7 +85,7 @@ final class CriterionReader {
         }
         allowOnly(kind);
         if (kind.equals(SCHEMA)) {
-            return new Criterion.Schema(what.need(SCHEMA));
+            return what.need(SCHEMA);
         }
         requireTime(kind);
         if (kind.equals(FRESHNESS)) {

@@ -29,10 +29,12 @@ import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Spelling;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -87,17 +89,17 @@ public record MonitorReader(Config config, Timing timing) {
                 context.attempt(keys.at(), () -> LifecycleReader.read(keys, audience, config.actions(), keyNames));
         Wording wording = context.attempt(keys.at(), () -> new WordingReader(keys, draft.scope(), keyNames).read(rows));
 
-        Set<Severity> graded = CriterionReader.severities(ReadContext.need(what));
+        Set<Severity> graded = new TreeSet<>(ReadContext.need(what).severities());
         Severity severity = keys.or(SEVERITY, graded.isEmpty() ? Severity.CRITICAL : Collections.max(graded));
-        boolean hasFloor =
-                what instanceof Criterion.Measure measure && !measure.below().isEmpty();
+        boolean hasFloor = ReadContext.need(what).hasFloor();
         Monitor.NoData noData = keys.or(NO_DATA, hasFloor ? Monitor.NoData.ALERT : Monitor.NoData.HOLD);
         if (graded.isEmpty() || noData == Monitor.NoData.ALERT) {
             graded.add(severity);
         }
         requireHearers(keys, ReadContext.need(who), graded);
-        if (what instanceof Criterion.Measure measure && measure.window() != null && schedule != null) {
-            timing.warnOfGaps(keys, measure.window());
+        Duration window = ReadContext.need(what).window();
+        if (window != null && !ReadContext.need(what).matchesRows() && schedule != null) {
+            timing.warnOfGaps(keys, window);
         }
         return new Monitor(
                 new MonitorId(keys.need(NAME), source.name(), instance),

@@ -11,7 +11,6 @@ import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.java.JavaPredicates;
-import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Report;
@@ -45,7 +44,7 @@ public final class Backfill {
 
     /** Whether the monitor's past can be read in a few statements. */
     public static boolean suits(Monitor monitor) {
-        return monitor.what() instanceof Criterion.Slo || monitor.what() instanceof Criterion.Periodic;
+        return monitor.what().scoresDays() || monitor.what().per() != null;
     }
 
     /** Reads the days of an SLO, or the periods of a baseline, anomaly or trend. */
@@ -56,7 +55,7 @@ public final class Backfill {
         Instant from =
                 now.minus(Collections.min(List.of(LONGEST, engine.config().retention())));
         chartStore.write(
-                monitor.what() instanceof Criterion.Slo
+                monitor.what().scoresDays()
                         ? days(evaluator, monitor, from, now)
                         : periods(evaluator, monitor, from, now));
     }

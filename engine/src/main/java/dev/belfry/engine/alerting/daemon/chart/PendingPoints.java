@@ -7,7 +7,6 @@ import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.LruCache;
 import dev.belfry.rules.model.Calendar;
-import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
@@ -37,9 +36,10 @@ final class PendingPoints {
 
     synchronized void add(Evaluation.Judged judged) {
         Monitor monitor = judged.monitor();
-        if (monitor.what() instanceof Criterion.Periodic periodic) {
-            addPeriod(judged, new Periods(periodic.per(), monitor.timezone()));
-        } else if (monitor.what() instanceof Criterion.Slo) {
+        Duration per = monitor.what().per();
+        if (per != null) {
+            addPeriod(judged, new Periods(per, monitor.timezone()));
+        } else if (monitor.what().scoresDays()) {
             addDay(judged);
         } else {
             addValues(judged);

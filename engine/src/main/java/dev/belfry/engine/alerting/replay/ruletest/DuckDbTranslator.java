@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.replay.ruletest;
 
-import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Named;
 import dev.belfry.rules.model.Which;
@@ -35,7 +34,7 @@ record DuckDbTranslator(Syntax syntax) {
                         which.forgetAfter(),
                         which.lag(),
                         which.appendOnly()),
-                rest.of(monitor.what()));
+                monitor.what().withSql(rest::of));
     }
 
     /** The monitor with a table in place of its own query. */
@@ -66,21 +65,6 @@ record DuckDbTranslator(Syntax syntax) {
             return new Which.Table(of(from.sql()));
         }
         return from instanceof Which.Query ? new Which.Query(of(from.sql())) : from;
-    }
-
-    private Criterion of(Criterion what) {
-        if (what instanceof Criterion.Measure it) {
-            return new Criterion.Measure(of(it.measure()), it.window(), it.above(), it.below());
-        } else if (what instanceof Criterion.SqlPredicate it) {
-            return new Criterion.SqlPredicate(of(it.condition()), it.window(), it.latest());
-        } else if (what instanceof Criterion.Baseline it) {
-            return new Criterion.Baseline(of(it.measure()), it.per(), it.span(), it.bands(), it.alertOn(), it.review());
-        } else if (what instanceof Criterion.Anomaly it) {
-            return new Criterion.Anomaly(of(it.measure()), it.per(), it.direction(), it.sensitivity(), it.floor());
-        } else if (what instanceof Criterion.Trend it) {
-            return new Criterion.Trend(of(it.measure()), it.per(), it.over(), it.rises(), it.falls());
-        }
-        return what;
     }
 
     private @Nullable String ifAny(@Nullable String sql) {

@@ -97,7 +97,7 @@ final class Sparkline {
     }
 
     private static String spelled(double value, Criterion what) {
-        return what instanceof Criterion.Freshness
+        return what.unit() == Criterion.Unit.SECONDS
                 ? Durations.format(Duration.ofSeconds((long) value))
                 : Numbers.rounded(BigDecimal.valueOf(value), null);
     }

@@ -13,7 +13,6 @@ import dev.belfry.engine.querying.report.SloTables;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.text.Csv;
-import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import java.math.BigDecimal;
@@ -94,7 +93,7 @@ public final class SloCommand implements Subcommand {
         if (monitors.stream().map(Monitor::name).distinct().count() > 1) {
             throw CommandException.badUsage("\"" + name + "\" matches several monitors; name one");
         }
-        if (monitors.stream().anyMatch(monitor -> !(monitor.what() instanceof Criterion.Slo))) {
+        if (monitors.stream().anyMatch(monitor -> !monitor.what().scoresDays())) {
             throw CommandException.badUsage("the monitor \"" + name + "\" has no \"slo\" under \"what\"");
         }
         return monitors;

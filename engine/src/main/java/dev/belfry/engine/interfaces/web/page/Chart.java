@@ -6,6 +6,7 @@ import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.store.StoredJson;
 import dev.belfry.engine.alerting.store.StoredTimeline;
 import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.model.Criterion.Unit;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Monitor;
 import java.time.Duration;
@@ -24,30 +25,6 @@ public record Chart(
         String span, long from, long to, Unit unit, boolean dots, List<Curve> lines, List<Stretch> incidents) {
     static final int MOST_LINES = 6;
     private static final int MOST_ENTRIES = 1_200;
-
-    public enum Unit {
-        NUMBER,
-        SECONDS,
-        SHARE;
-
-        static Unit of(@Nullable Criterion what) {
-            if (what instanceof Criterion.Freshness) {
-                return SECONDS;
-            }
-            return what instanceof Criterion.Slo || what instanceof Criterion.Trend ? SHARE : NUMBER;
-        }
-
-        public String show(@Nullable Double value) {
-            if (value == null) {
-                return "no value";
-            }
-            return switch (this) {
-                case NUMBER -> Show.number(value);
-                case SECONDS -> Durations.format(Duration.ofSeconds(value.longValue()));
-                case SHARE -> Show.percent(value);
-            };
-        }
-    }
 
     public record Curve(String label, List<Point> points) {}
 
@@ -76,7 +53,25 @@ public record Chart(
             List<Curve> lines,
             List<Stretch> incidents) {
         boolean dots = what != null && what.matchesRows();
-        return new Chart(span, from.getEpochSecond(), to.getEpochSecond(), Unit.of(what), dots, lines, incidents);
+        return new Chart(
+                span,
+                from.getEpochSecond(),
+                to.getEpochSecond(),
+                what == null ? Unit.NUMBER : what.unit(),
+                dots,
+                lines,
+                incidents);
+    }
+
+    public String show(@Nullable Double value) {
+        if (value == null) {
+            return "no value";
+        }
+        return switch (unit) {
+            case NUMBER -> Show.number(value);
+            case SECONDS -> Durations.format(Duration.ofSeconds(value.longValue()));
+            case SHARE -> Show.percent(value);
+        };
     }
 
     public String json() {
@@ -86,9 +81,10 @@ public record Chart(
     /** Enough for a few dozen values. */
     private static String usualSpan(Monitor monitor) {
         Instant run = monitor.schedule().next(Instant.EPOCH);
-        Duration pace = monitor.what() instanceof Criterion.Periodic periodic
-                ? periodic.per().multipliedBy(2)
-                : monitor.what() instanceof Criterion.Slo
+        Duration per = monitor.what().per();
+        Duration pace = per != null
+                ? per.multipliedBy(2)
+                : monitor.what().scoresDays()
                         ? Duration.ofDays(1)
                         : Duration.between(run, monitor.schedule().next(run));
         return Frame.SPANS.stream()

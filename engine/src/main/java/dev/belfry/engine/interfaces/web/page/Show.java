@@ -2,7 +2,6 @@ package dev.belfry.engine.interfaces.web.page;
 
 import dev.belfry.engine.querying.criteria.Numbers;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -82,12 +81,5 @@ public final class Show {
 
     public static String sources(List<String> sources) {
         return sources.size() == 1 ? sources.get(0) : Words.count(sources.size(), "source");
-    }
-
-    public static String kind(Criterion what) {
-        if (what.matchesRows()) {
-            return what instanceof Criterion.SqlPredicate ? "SQL predicate" : "Java predicate";
-        }
-        return what instanceof Criterion.Slo ? "Freshness SLO" : what.getClass().getSimpleName();
     }
 }

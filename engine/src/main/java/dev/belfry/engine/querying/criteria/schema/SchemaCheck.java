@@ -52,24 +52,31 @@ public final class SchemaCheck {
     public static Inquiry<List<Evaluation>> inquire(Criterion.Schema schema, EvaluationContext context) {
         return Inquiry.ask(new HistoryNeed.Columns(context.monitor()))
                 .map(fields -> schema.required().isEmpty()
-                        ? unchanged(fields, context)
+                        ? unchanged(fields, schema.allowsAdded(), context)
                         : required(schema.required(), fields, context));
     }
 
-    private static List<Evaluation> unchanged(List<Field> fields, EvaluationContext context) {
+    private static List<Evaluation> unchanged(List<Field> fields, boolean allowsAdded, EvaluationContext context) {
         Memory memory = context.memory();
         Map<String, String> found = new TreeMap<>();
         fields.forEach(field -> found.put(field.name(), field.type()));
         String observed = JSON.valueToTree(found).toString();
         String accepted = Objects.requireNonNullElse(memory.accepted(), observed);
-        Map<String, String> expected = parse(accepted);
+        Map<String, String> expected = new TreeMap<>(parse(accepted));
+        if (allowsAdded) {
+            // An added column is part of the schema from now on, so dropping it later is a breach.
+            found.forEach(expected::putIfAbsent);
+            accepted = JSON.valueToTree(expected).toString();
+        }
         List<Difference> differences = Stream.concat(expected.keySet().stream(), found.keySet().stream())
                 .distinct()
                 .map(name -> new Difference(name, expected.get(name), found.get(name)))
                 .filter(difference -> !Objects.equals(difference.expected(), difference.found()))
                 .toList();
         String fine = Words.count(fields.size(), "column")
-                + (memory.accepted() == null ? ", with no stored schema to compare yet" : ", unchanged");
+                + (memory.accepted() == null
+                        ? ", with no stored schema to compare yet"
+                        : allowsAdded ? ", with none dropped or retyped" : ", unchanged");
         Memory next = new Memory(context.at(), Map.of(), memory.held(), accepted, observed);
         Verdict verdict = verdict(differences, fine, "; acknowledge the alert to accept the new schema", context);
         return List.of(
