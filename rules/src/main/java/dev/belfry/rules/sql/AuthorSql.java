@@ -128,8 +128,8 @@ public final class AuthorSql {
         if ((syntax == Syntax.POSTGRES && escaped) || (syntax == Syntax.SNOWFLAKE && computed)) {
             throw new IllegalArgumentException("write names as they are, without U& or IDENTIFIER");
         }
-        // After a dot, a function needs no parentheses.
-        boolean mayBeCall = code.is(i + 1, "(") || code.is(i - 1, ".");
+        // After a dot, a function needs no parentheses, except on Trino.
+        boolean mayBeCall = code.is(i + 1, "(") || (code.is(i - 1, ".") && syntax != Syntax.TRINO);
         String name = token.kind() == Kind.QUOTED_NAME
                 ? token.text().substring(1, token.text().length() - 1)
                 : token.text();

@@ -24,6 +24,9 @@ final class SideEffects {
             + "last_change_commit_time|stream_has_data|stream_get_table_timestamp|clustering_(depth|information)"
             + "|pipe_status|external_table_pipe_status|auto_refresh_status|typeof)$).*");
 
+    /** These hand a string to the database behind a connector, which runs it as it is. */
+    private static final Pattern TRINO = Pattern.compile("query|raw_query|procedure");
+
     private SideEffects() {}
 
     /** @param function in lower case, without quotes */
@@ -32,6 +35,7 @@ final class SideEffects {
             case POSTGRES -> POSTGRES.matcher(function).matches();
             case MYSQL -> MYSQL.matcher(function).matches();
             case SNOWFLAKE -> SNOWFLAKE.matcher(function).matches();
+            case TRINO -> TRINO.matcher(function).matches();
             case DUCKDB, BIGQUERY, ANSI -> false;
         };
     }

@@ -9,6 +9,7 @@ public enum Syntax {
     SNOWFLAKE('"', true),
     MYSQL('`', true),
     BIGQUERY('`', true),
+    TRINO('"', false),
     ANSI('"', false);
 
     private final String quote;
@@ -27,7 +28,7 @@ public enum Syntax {
     /** A plain name as the database stores it. */
     public String fold(String name) {
         return switch (this) {
-            case POSTGRES -> name.toLowerCase(Locale.ROOT);
+            case POSTGRES, TRINO -> name.toLowerCase(Locale.ROOT);
             case SNOWFLAKE, ANSI -> name.toUpperCase(Locale.ROOT);
             case DUCKDB, MYSQL, BIGQUERY -> name;
         };

@@ -3,6 +3,8 @@ package dev.belfry.engine.querying.cost;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -40,5 +42,16 @@ public record CostQuestion(
             throw new IllegalArgumentException(
                     "the auto-suspend must be 1m or more, since every resume is billed for a minute");
         }
+    }
+
+    /**
+     * The same question about the whole minutes that a history holds in full. It stays as it is if there are none.
+     *
+     * @param latency how late a query may appear in the history
+     */
+    CostQuestion overKnownMinutes(Duration latency) {
+        Instant start = from.truncatedTo(ChronoUnit.MINUTES);
+        Instant end = Collections.min(List.of(to, now.minus(latency))).truncatedTo(ChronoUnit.MINUTES);
+        return start.isBefore(end) ? new CostQuestion(table, by, start, end, zone, autoSuspend, now) : this;
     }
 }

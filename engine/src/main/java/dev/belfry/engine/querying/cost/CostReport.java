@@ -26,7 +26,7 @@ public record CostReport(
     public static final BigDecimal HIGH = new BigDecimal("0.5");
 
     /**
-     * @param relativeCost on an average day of those that the span touches
+     * @param relativeCost over the whole span
      * @param days in order; those without a query are left out
      * @param saving null for all but the costliest groups
      */

@@ -14,7 +14,8 @@ public final class Costs {
      * @throws IllegalArgumentException if the table is no query history, or lacks a column of {@code by}
      * @throws SourceException if the database fails
      */
-    public static CostReport of(Source source, CostQuestion question) {
+    public static CostReport of(Source source, CostQuestion asked) {
+        CostQuestion question = asked.overKnownMinutes(QueryHistory.latency(source, asked));
         QueryHistory history = QueryHistory.describe(source, question);
         List<RelativeCost.Tally> tallies =
                 history.isEmpty() ? List.of() : new RelativeCost(history, question).read(source);

@@ -6,9 +6,11 @@ import dev.belfry.engine.querying.plan.sql.TimeColumn;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.Dialect;
 import dev.belfry.engine.querying.source.Source;
+import dev.belfry.rules.sql.AccountUsage;
 import dev.belfry.rules.sql.Names;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.yaml.Spelling;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -67,6 +69,12 @@ final class QueryHistory {
                 question,
                 table,
                 source.query("SELECT * FROM " + table + " WHERE 1 = 0", 0, row -> {}));
+    }
+
+    static Duration latency(Source source, CostQuestion question) {
+        return source.dialect().syntax() == Syntax.SNOWFLAKE
+                ? AccountUsage.lag(Objects.requireNonNullElse(question.table(), SNOWFLAKES_OWN))
+                : Duration.ZERO;
     }
 
     Dialect dialect() {

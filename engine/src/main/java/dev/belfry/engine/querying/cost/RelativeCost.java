@@ -13,6 +13,7 @@ import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -30,14 +31,14 @@ record RelativeCost(QueryHistory history, CostQuestion question) {
     static final class Tally {
         private final Key key;
         private final List<@Nullable Object> values;
-        private final long daysOfSpan;
+        private final CostQuestion question;
         private final List<CostReport.Day> days = new ArrayList<>();
         private long minutes;
 
-        private Tally(Key key, List<@Nullable Object> values, long daysOfSpan) {
+        private Tally(Key key, List<@Nullable Object> values, CostQuestion question) {
             this.key = key;
             this.values = values;
-            this.daysOfSpan = daysOfSpan;
+            this.question = question;
         }
 
         /** The key, as the database typed it. */
@@ -48,16 +49,25 @@ record RelativeCost(QueryHistory history, CostQuestion question) {
         CostReport.Group group(CostReport.@Nullable Saving saving) {
             days.sort(Comparator.comparing(CostReport.Day::day));
             long queries = days.stream().mapToLong(CostReport.Day::queries).sum();
-            return new CostReport.Group(key, share(minutes, daysOfSpan), queries, List.copyOf(days), saving);
+            return new CostReport.Group(
+                    key, share(minutes, question.from(), question.to()), queries, List.copyOf(days), saving);
         }
 
         private void add(long epochDay, long dayMinutes, long queries) {
-            days.add(new CostReport.Day(LocalDate.ofEpochDay(epochDay), share(dayMinutes, 1), queries));
+            LocalDate day = LocalDate.ofEpochDay(epochDay);
+            Instant start = Collections.max(List.of(question.from(), startOf(day)));
+            Instant end = Collections.min(List.of(question.to(), startOf(day.plusDays(1))));
+            days.add(new CostReport.Day(day, share(dayMinutes, start, end), queries));
             minutes += dayMinutes;
         }
 
-        private static BigDecimal share(long minutes, long days) {
-            return BigDecimal.valueOf(minutes).divide(BigDecimal.valueOf(days * MINUTES_A_DAY), MathContext.DECIMAL64);
+        private Instant startOf(LocalDate day) {
+            return day.atStartOfDay(question.zone()).toInstant();
+        }
+
+        private static BigDecimal share(long minutes, Instant start, Instant end) {
+            long covered = Math.max(1, ChronoUnit.MINUTES.between(start, end));
+            return BigDecimal.valueOf(minutes).divide(BigDecimal.valueOf(covered), MathContext.DECIMAL64);
         }
     }
 
@@ -65,16 +75,13 @@ record RelativeCost(QueryHistory history, CostQuestion question) {
     List<Tally> read(Source source) {
         List<String> names = history.keyNames();
         int width = names.size();
-        long days = 1
-                + ChronoUnit.DAYS.between(
-                        day(question.from()), day(question.to().minusNanos(1)));
         Map<Key, Tally> tallies = new HashMap<>();
         source.query(
                 sql(),
                 MOST_ROWS,
                 row -> tallies.computeIfAbsent(
                                 new Key(names, Sql.texts(row, 0, width)),
-                                key -> new Tally(key, Sql.values(row, 0, width), days))
+                                key -> new Tally(key, Sql.values(row, 0, width), question))
                         .add(
                                 Sql.integer(row.value(width)),
                                 Sql.integer(row.value(width + 1)),
@@ -116,9 +123,5 @@ record RelativeCost(QueryHistory history, CostQuestion question) {
 
     private String minutes(ZoneOffset offset) {
         return history.dialect().literal(offset.getTotalSeconds() / 60);
-    }
-
-    private LocalDate day(Instant time) {
-        return LocalDate.ofInstant(time, question.zone());
     }
 }

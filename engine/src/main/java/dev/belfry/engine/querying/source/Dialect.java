@@ -13,6 +13,7 @@ public interface Dialect {
             case SNOWFLAKE -> new SnowflakeDialect();
             case MYSQL -> new MySqlDialect();
             case BIGQUERY -> new BigQueryDialect();
+            case TRINO -> new TrinoDialect();
             case ANSI -> new AnsiDialect();
         };
     }

@@ -124,15 +124,17 @@ class WarehouseSqlTest {
         answer(
                 "epoch_day",
                 List.of("U text", "D fixed", "M fixed", "Q fixed"),
-                List.of(List.of("ANA", "19783", "720", "1")));
+                List.of(List.of("ANA", "19783", "270", "1")));
         answer(
                 "cost_rank",
                 List.of("W text", "R fixed", "B fixed", "E fixed", "L fixed"),
                 List.of(List.of("WH", "0", "1709251200000000", "1709294399000000", "43199000000")));
 
-        Cli.Ran ran = cli().run("cost", "--from", "2024-03-01", "--to", "2024-03-02", "--by", "user");
+        Cli.Ran ran = cli().run("cost", "--from", "2024-03-01", "--by", "user");
 
-        assertThat(ran.out()).as(ran.err()).containsPattern("ANA +0.500 +0.500 +1 +0.0 +12.2");
+        assertThat(ran.out())
+                .as(ran.err())
+                .containsPattern("to 2024-03-01T11:15:00Z[\\s\\S]*ANA +0.400 +0.400 +1 +0.0 +11.3");
         assertThat(sent())
                 .hasSize(3)
                 .allMatch(sql -> sql.contains("\"SNOWFLAKE\".\"ACCOUNT_USAGE\".\"QUERY_HISTORY\""));

@@ -68,7 +68,32 @@ class CostsTest {
                   ('WH', 'Small', 'R', 'tomorrow', '2024-03-02 00:00:00+00', '2024-03-02 00:00:01+00');
                 """, atNoon);
 
-        assertThat(minutes(report)).containsExactly("user_name=epoch 60", "user_name=open 30");
+        assertThat(minutes(report)).containsExactly("user_name=epoch 120", "user_name=open 60");
+        assertThat(report.to()).isEqualTo(atNoon.now());
+    }
+
+    @Test
+    void aQueryInEveryMinuteScoresOneOnEachDayWhereverTheSpanEnds() {
+        Instant now = Instant.parse("2024-03-12T09:17:42Z");
+        CostReport report = cost(
+                false,
+                TABLE + """
+                insert into history select 'WH', 'Small', 'R', 'U', t, t + interval '1 second' from generate_series(
+                  timestamptz '2024-03-01 00:00:20+00', timestamptz '2024-03-12 09:17:42+00', interval '1 minute') g(t);
+                """,
+                new CostQuestion(
+                        "history",
+                        List.of(),
+                        now.minus(Duration.ofDays(7)),
+                        now,
+                        ZoneId.of("America/New_York"),
+                        MINUTE,
+                        now));
+
+        assertThat(report.groups().get(0).relativeCost()).isEqualByComparingTo("1");
+        assertThat(report.groups().get(0).days())
+                .hasSize(8)
+                .allSatisfy(day -> assertThat(day.relativeCost()).isEqualByComparingTo("1"));
     }
 
     @Test

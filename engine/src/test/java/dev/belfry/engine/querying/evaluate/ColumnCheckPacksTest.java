@@ -56,6 +56,19 @@ class ColumnCheckPacksTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aNullAmongTheAcceptedValuesHidesNoOtherValue(Warehouse.Kind kind) {
+        try (Trial trial = new Trial(kind, SHOP)
+                .monitors(
+                        onOrders("accepted-values", "column: customer, values: [1, 2, 3, null]"),
+                        onOrders("accepted-values", "column: customer, values: [~, 1, 2]"),
+                        onOrders("accepted-values", "column: customer, values: [null]"))) {
+            assertThat(trial.results(Trial.NOON))
+                    .containsExactlyInAnyOrder("m0 OK 0", "m1 BREACH 1 critical", "m2 BREACH 3 critical");
+        }
+    }
+
     private static String onOrders(String pack, String params) {
         return "which: {table: orders}, " + use(pack, params);
     }

@@ -14,10 +14,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The variables of one monitor.
  *
- * @param params what a template's code refers to; their text may mention the row's variables
+ * @param params what a template's code refers to; their text may mention the row's variables, and is null
+ *     for a null in a list
  * @param row of {@code for_each}: empty without one, and null while the rows are not known
  */
-public record Scope(Map<String, String> params, @Nullable Map<String, @Nullable String> row)
+public record Scope(
+        Map<String, @Nullable String> params, @Nullable Map<String, @Nullable String> row)
         implements ReadContext.Resolver {
     public static final Scope NONE = new Scope(Map.of(), Map.of());
     public static final Scope UNKNOWN = new Scope(Map.of(), null);
@@ -58,13 +60,17 @@ public record Scope(Map<String, String> params, @Nullable Map<String, @Nullable 
             return known;
         }
         Map<String, @Nullable String> values = new LinkedHashMap<>(known);
-        params.forEach((name, text) -> {
-            Optional<Variables.Use> only = Variables.only(text);
-            values.put(
-                    name,
-                    only.isPresent() ? only.get().valueIn(known) : Variables.replace(text, use -> use.textIn(known)));
-        });
+        params.forEach((name, text) -> values.put(name, text == null ? null : filled(text, known)));
         return values;
+    }
+
+    boolean isNullItem(String variable) {
+        return params.containsKey(variable) && params.get(variable) == null;
+    }
+
+    private static @Nullable String filled(String text, Map<String, @Nullable String> row) {
+        Optional<Variables.Use> only = Variables.only(text);
+        return only.isPresent() ? only.get().valueIn(row) : Variables.replace(text, use -> use.textIn(row));
     }
 
     /** Text for people, in which other variables stay for the notification to fill. */

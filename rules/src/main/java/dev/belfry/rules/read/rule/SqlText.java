@@ -3,6 +3,7 @@ package dev.belfry.rules.read.rule;
 import dev.belfry.rules.model.Variables;
 import dev.belfry.rules.sql.AuthorSql;
 import dev.belfry.rules.sql.Names;
+import dev.belfry.rules.sql.NullItems;
 import dev.belfry.rules.sql.Pitfalls;
 import dev.belfry.rules.sql.SqlVariables;
 import dev.belfry.rules.sql.Syntax;
@@ -84,7 +85,8 @@ record SqlText(Syntax syntax, Scope scope, ReadContext context) {
         if (!sql.contains("${")) {
             return sql;
         }
-        String filled = SqlVariables.fill(syntax, sql, scope.valuesFor(sql));
+        String filled =
+                SqlVariables.fill(syntax, NullItems.rewrite(syntax, sql, scope::isNullItem), scope.valuesFor(sql));
         Pitfalls.valueInPlaceOfName(Tokens.of(syntax, sql)).ifPresent(use -> {
             String cause =
                     "${%1$s} is a value, but stands where a name is expected; write ${%1$s:identifier} for a name, or '${%1$s}' for text"

@@ -13,11 +13,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Lays a monitor's own keys over those of its template, and both over the file's defaults. */
 public final class Overlay {
     /** All of a monitor's keys, and the params that its code refers to. */
-    public record Filled(Mapping keys, Map<String, String> params) {}
+    public record Filled(Mapping keys, Map<String, @Nullable String> params) {}
 
     private static final List<List<Field<?>>> RIVALS =
             List.of(List.of(WhichReader.TABLE, WhichReader.QUERY), List.of(Timing.EVERY, Timing.CRON));

@@ -46,7 +46,7 @@ final class Params {
     private final Map<String, Node> values;
     private final @Nullable Place reportAt;
     private final ReadContext context;
-    private final Map<String, String> inCode = new LinkedHashMap<>();
+    private final Map<String, @Nullable String> inCode = new LinkedHashMap<>();
 
     /** @param reportAt where the template's mistakes are reported; null for its own lines */
     Params(Map<String, Node> values, @Nullable Place reportAt, ReadContext context) {
@@ -115,14 +115,24 @@ final class Params {
         if (value == null) {
             return use.typed();
         }
-        List<String> items = ReadContext.need(Types.RAW.map(Scalar::text).list().read(value, context));
+        List<Scalar> items = ReadContext.need(Types.RAW.list().read(value, context));
         if (!code) {
-            return String.join(", ", items);
+            return items.stream().map(Scalar::text).collect(Collectors.joining(", "));
         }
         if (items.isEmpty()) {
             throw context.fail(value.at(), use.name() + " needs at least one item");
         }
-        return items.stream().map(item -> code(use, item)).collect(Collectors.joining(", "));
+        return items.stream()
+                .map(item -> item.isNull() ? nullItem(use, item) : code(use, item.text()))
+                .collect(Collectors.joining(", "));
+    }
+
+    private String nullItem(Variables.Use use, Scalar item) {
+        if (use.hasForm("identifier")) {
+            throw context.fail(
+                    item.at(), use.name() + " lists names, so it cannot hold null; put quotes around a name");
+        }
+        return variable(new Variables.Use(use.typed(), use.name(), null), null);
     }
 
     private String code(Variables.Use use, String item) {
@@ -136,8 +146,8 @@ final class Params {
     }
 
     /** A name of its own, so that it cannot clash with a for_each column. */
-    private String variable(Variables.Use use, String text) {
-        if (use.hasForm("number") && Variables.in(text).isEmpty()) {
+    private String variable(Variables.Use use, @Nullable String text) {
+        if (text != null && use.hasForm("number") && Variables.in(text).isEmpty()) {
             Node typed = Objects.requireNonNull(valueOf(use));
             ReadContext.need(Types.NUMBER.read(new Scalar(typed.at(), text, false), context));
         }

@@ -27,6 +27,7 @@ record Arithmetic(Syntax syntax) {
         return switch (syntax) {
             case POSTGRES -> column.type().equals("float4");
             case DUCKDB, MYSQL -> column.type().equals("FLOAT");
+            case TRINO -> column.type().equals("real");
             case SNOWFLAKE, BIGQUERY, ANSI -> false;
         };
     }
@@ -91,6 +92,9 @@ record Arithmetic(Syntax syntax) {
         if (syntax == Syntax.BIGQUERY && (a.scale() > 0 || b.scale() > 0)) {
             throw new ArithmeticException("NUMERIC and BIGNUMERIC round differently, and look alike");
         }
+        if (syntax == Syntax.TRINO && (a.scale() > 0 || b.scale() > 0)) {
+            throw new ArithmeticException("Trino's releases round a quotient of decimals differently");
+        }
         return switch (syntax) {
             case POSTGRES -> a.divide(b, postgresScale(a, b), RoundingMode.HALF_UP);
             case MYSQL ->
@@ -101,7 +105,7 @@ record Arithmetic(Syntax syntax) {
                         b,
                         Math.max(a.scale(), Math.min(a.scale() + SNOWFLAKE_MORE_DIGITS, SNOWFLAKE_MOST_DIGITS)),
                         RoundingMode.HALF_UP);
-            case DUCKDB, BIGQUERY, ANSI -> floating('/', a.doubleValue(), b.doubleValue());
+            case DUCKDB, BIGQUERY, TRINO, ANSI -> floating('/', a.doubleValue(), b.doubleValue());
         };
     }
 
