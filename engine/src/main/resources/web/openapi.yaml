@@ -202,6 +202,11 @@ components:
         source: {type: [string, "null"]}
         key: {$ref: "#/components/schemas/Key"}
         labels: {$ref: "#/components/schemas/Labels"}
+        teams:
+          type: [array, "null"]
+          readOnly: true
+          items: {type: string}
+          description: A team's silence mutes only the monitors of these teams
     Alert:
       type: object
       properties:

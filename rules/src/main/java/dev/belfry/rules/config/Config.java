@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The operator's file.
  *
  * @param home its folder, which also holds {@code plugins/} and {@code drivers/}
+ * @param author whose rules are read against this copy; null for the operator
  * @param secrets every secret value in it, so that text from outside can be cleaned of them
  */
 public record Config(
@@ -30,6 +31,9 @@ public record Config(
         Map<String, Calendar> calendars,
         List<Maintenance> maintenance,
         Map<String, Action> actions,
+        Map<String, Team> teams,
+        Map<String, RuleTable> ruleTables,
+        @Nullable Team author,
         Set<Secret> secrets) {
 
     public sealed interface State {}
@@ -39,13 +43,26 @@ public record Config(
     public record StateServer(
             Secret url, @Nullable String user, @Nullable Secret password) implements State {}
 
-    /** @param url the base of the links in notifications, without a trailing slash */
+    /**
+     * @param url the base of the links in notifications, without a trailing slash
+     * @param admins the groups or mail addresses that may do all that the operator may
+     */
     public record Web(
             String host,
             int port,
             @Nullable String url,
             @Nullable Secret token,
-            @Nullable Secret readToken) {}
+            @Nullable Secret readToken,
+            @Nullable Provider login,
+            List<String> admins) {
+        public static Web at(String host, int port) {
+            return new Web(host, port, null, null, null, null, List.of());
+        }
+    }
+
+    /** The OpenID Connect provider at which people sign in. */
+    public record Provider(
+            String issuer, String clientId, @Nullable Secret clientSecret, String groupsClaim, List<String> scopes) {}
 
     /** The folder of the jars with Java predicates. */
     public Path plugins() {
@@ -54,7 +71,37 @@ public record Config(
 
     /** The sources that rules may read. The others are for actions. */
     public List<SourceConfig> readableSources() {
-        return sources.values().stream().filter(source -> !source.writable()).toList();
+        return sources.values().stream()
+                .filter(source -> !source.writable() && (author == null || author.mayRead(source.name())))
+                .toList();
+    }
+
+    /** The team whose folder holds this file of the rules folder; null if it is the operator's. */
+    public @Nullable Team teamOf(String file) {
+        int slash = file.indexOf('/');
+        return teams.get(slash < 0 ? file : file.substring(0, slash));
+    }
+
+    /** As that team's rules see it. */
+    public Config forAuthor(@Nullable Team team) {
+        return new Config(
+                home,
+                rules,
+                state,
+                timezone,
+                operators,
+                heartbeat,
+                web,
+                retention,
+                sources,
+                destinations,
+                calendars,
+                maintenance,
+                actions,
+                teams,
+                ruleTables,
+                team,
+                secrets);
     }
 
     /** The text with every secret masked. */

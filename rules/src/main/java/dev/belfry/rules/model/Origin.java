@@ -1,4 +1,11 @@
 package dev.belfry.rules.model;
 
-/** Where a rule was written: its file, relative to the rules folder, and its own YAML. */
-public record Origin(String file, int line, String yaml) {}
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a rule was written: its file, relative to the rules folder, and its own YAML.
+ *
+ * @param team who owns it; null for the operator
+ */
+public record Origin(
+        String file, int line, String yaml, @Nullable String team) {}

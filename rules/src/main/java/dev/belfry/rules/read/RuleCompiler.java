@@ -51,9 +51,14 @@ final class RuleCompiler {
 
     List<CompiledRule> compile(RuleFile file, Map<String, Template> templates) {
         List<CompiledRule> rules = new ArrayList<>();
-        file.monitors.forEach(own -> rules.add(
-                rule(own, rule -> monitor(rule, fill(rule, own, file.defaults, templates), file.originOf(own)))));
-        file.reports.forEach(own -> rules.add(rule(own, rule -> report(rule, own, file.originOf(own)))));
+        file.monitors.forEach(own -> rules.add(rule(
+                own,
+                rule -> monitor(
+                        rule,
+                        fill(rule, own, file.defaults, templates),
+                        file.originOf(own, config.teamOf(file.path))))));
+        file.reports.forEach(own ->
+                rules.add(rule(own, rule -> report(rule, own, file.originOf(own, config.teamOf(file.path))))));
         return rules;
     }
 

@@ -1,5 +1,6 @@
 package dev.belfry.rules.read;
 
+import dev.belfry.rules.config.Team;
 import dev.belfry.rules.model.Origin;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.read.rule.MonitorKeys;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One version of one rule file, taken apart into its sections. */
 final class RuleFile {
@@ -64,8 +66,8 @@ final class RuleFile {
         }
     }
 
-    Origin originOf(Mapping rule) {
-        return new Origin(path, rule.at().line(), document.textOf(rule));
+    Origin originOf(Mapping rule, @Nullable Team team) {
+        return new Origin(path, rule.at().line(), document.textOf(rule), team == null ? null : team.name());
     }
 
     private static Type<List<Node>> section(Shape entry) {

@@ -84,7 +84,13 @@ class ConfigReaderTest {
         assertThat(config.operators()).containsExactly(Recipient.parse("pd"));
         assertThat(config.web().get())
                 .isEqualTo(new Config.Web(
-                        "::1", 9000, "https://belfry.example.com", new Secret("web-token"), new Secret("look-token")));
+                        "::1",
+                        9000,
+                        "https://belfry.example.com",
+                        new Secret("web-token"),
+                        new Secret("look-token"),
+                        null,
+                        List.of()));
         assertThat(config.sources().get("snow"))
                 .isEqualTo(new SourceConfig(
                         "snow",
@@ -168,7 +174,7 @@ class ConfigReaderTest {
 
         assertThat(config.state().get())
                 .isEqualTo(new Config.StateFolder(config.home().resolve("state")));
-        assertThat(config.web().get()).isEqualTo(new Config.Web("127.0.0.1", 8470, null, null, null));
+        assertThat(config.web().get()).isEqualTo(Config.Web.at("127.0.0.1", 8470));
         assertThat(config.retention()).hasDays(90);
     }
 

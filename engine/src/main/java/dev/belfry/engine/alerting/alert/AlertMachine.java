@@ -59,7 +59,7 @@ public final class AlertMachine {
         List<Alert> chosen = alertsOfMonitors(selector)
                 .flatMap(name -> drafts.of(name).alerts().stream())
                 .filter(alert -> alert.firing() && !alert.acknowledged())
-                .filter(alert -> selector.matches(alert, context.monitorIndex().labelsOf(alert.monitor())))
+                .filter(alert -> selector.matches(alert, context.monitorIndex()))
                 .toList();
         for (Alert alert : chosen) {
             Policy policy = context.policy(alert.monitor());

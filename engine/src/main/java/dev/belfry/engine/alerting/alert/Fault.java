@@ -25,6 +25,9 @@ public enum Fault {
 
     PROMISE_BROKEN("append-only-broken", Severity.WARNING, "no older row has changed since");
 
+    /** The part of a fault's key that makes it one team's. */
+    public static final String TEAM = "team";
+
     private static final String PREFIX = "belfry:";
     private static final String RECIPIENT = "recipient";
 

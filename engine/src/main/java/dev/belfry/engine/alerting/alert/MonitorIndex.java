@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The monitors in force, with every {@code for_each} expanded. */
@@ -21,6 +23,8 @@ public final class MonitorIndex {
     private final Map<String, List<Monitor>> bySource = new HashMap<>();
     private final Map<String, Set<String>> sources = new HashMap<>();
     private final Map<String, Set<String>> dependents = new HashMap<>();
+
+    private final Map<Set<String>, MonitorIndex> byTeams = new ConcurrentHashMap<>();
 
     public MonitorIndex(List<Monitor> monitors) {
         for (Monitor monitor : monitors) {
@@ -58,6 +62,25 @@ public final class MonitorIndex {
     public Map<String, String> labelsOf(MonitorId id) {
         Monitor monitor = get(id);
         return monitor == null ? Map.of() : monitor.wording().labels();
+    }
+
+    /** Who owns the alert with this key. Null for the operator, and for a monitor that is not in force. */
+    public @Nullable String teamOf(String name, Key fullKey) {
+        List<Monitor> named = named(name);
+        if (!named.isEmpty()) {
+            return named.get(0).origin().team();
+        }
+        return Fault.isFault(name) ? fullKey.asMap().get(Fault.TEAM) : null;
+    }
+
+    /** Only the monitors of these teams. */
+    public MonitorIndex ofTeams(Set<String> teams) {
+        return byTeams.computeIfAbsent(
+                teams,
+                unused -> new MonitorIndex(all().stream()
+                        .filter(monitor -> monitor.origin().team() != null
+                                && teams.contains(monitor.origin().team()))
+                        .toList()));
     }
 
     Set<String> sourcesOf(String name) {

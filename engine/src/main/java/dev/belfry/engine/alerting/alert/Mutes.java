@@ -64,8 +64,7 @@ final class Mutes {
                                 silence -> silence.selector().key(),
                                 key))
                 .agreeingWith(key)
-                .filter(silence -> silence.selector()
-                        .matches(id, key, context.monitorIndex().labelsOf(id)))
+                .filter(silence -> silence.selector().matches(id, key, context.monitorIndex()))
                 .max(Comparator.comparing(Silence::until).thenComparing(Silence::id))
                 .map(silence -> new Mute(
                         Mute.Kind.SILENCE,

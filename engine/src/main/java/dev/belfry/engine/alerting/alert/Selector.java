@@ -4,28 +4,49 @@ import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.MonitorId;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Picks alerts. Every part that is given must match.
  *
  * @param monitor a name or a glob
+ * @param teams keeps it to the alerts of these teams; null for anyone's
  */
-public record Selector(String monitor, @Nullable String source, Key key, Map<String, String> labels) {
+public record Selector(
+        String monitor,
+        @Nullable String source,
+        Key key,
+        Map<String, String> labels,
+        @Nullable Set<String> teams) {
+
+    public Selector(String monitor, @Nullable String source, Key key, Map<String, String> labels) {
+        this(monitor, source, key, labels, null);
+    }
 
     public static Selector of(String monitor) {
         return new Selector(monitor, null, Key.EMPTY, Map.of());
     }
 
-    public boolean matches(Alert alert, Map<String, String> itsLabels) {
-        return matches(alert.monitor(), alert.fullKey(), itsLabels);
+    public Selector within(Set<String> owners) {
+        return new Selector(monitor, source, key, labels, new TreeSet<>(owners));
     }
 
-    public boolean matches(MonitorId id, Key fullKey, Map<String, String> itsLabels) {
+    public boolean matches(Alert alert, MonitorIndex monitors) {
+        return matches(alert.monitor(), alert.fullKey(), monitors);
+    }
+
+    public boolean matches(MonitorId id, Key fullKey, MonitorIndex monitors) {
         return Globs.matches(monitor, id.name())
                 && (source == null || source.equals(id.source()))
                 && fullKey.includes(key)
-                && itsLabels.entrySet().containsAll(labels.entrySet());
+                && (labels.isEmpty() || monitors.labelsOf(id).entrySet().containsAll(labels.entrySet()))
+                && admits(monitors.teamOf(id.name(), fullKey));
+    }
+
+    private boolean admits(@Nullable String team) {
+        return teams == null || (team != null && teams.contains(team));
     }
 
     @Override
@@ -33,6 +54,7 @@ public record Selector(String monitor, @Nullable String source, Key key, Map<Str
         return monitor
                 + (source == null || source.isEmpty() ? "" : " on " + source)
                 + (key.isEmpty() ? "" : " [" + key + "]")
-                + (labels.isEmpty() ? "" : " labelled " + Key.of(labels));
+                + (labels.isEmpty() ? "" : " labelled " + Key.of(labels))
+                + (teams == null ? "" : " of " + String.join(" and ", new TreeSet<>(teams)));
     }
 }

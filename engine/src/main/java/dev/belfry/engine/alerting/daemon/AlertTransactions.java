@@ -2,6 +2,7 @@ package dev.belfry.engine.alerting.daemon;
 
 import dev.belfry.engine.alerting.alert.AlertMachine;
 import dev.belfry.engine.alerting.alert.Effects;
+import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.alerting.store.Outbox;
@@ -12,8 +13,10 @@ import dev.belfry.engine.alerting.store.StoreException;
 import dev.belfry.engine.alerting.store.StoredTimeline;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.Words;
+import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.text.Text;
 import dev.belfry.rules.config.Config;
+import dev.belfry.rules.model.Key;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +26,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -59,14 +63,16 @@ final class AlertTransactions {
 
     void step(Consumer<AlertMachine> work) {
         Effects effects = state.write(handle -> {
-            var machine = new AlertMachine(config, monitorIndex.get(), state.alertState(), clock.instant());
+            MonitorIndex monitors = monitorIndex.get();
+            var machine = new AlertMachine(config, monitors, state.alertState(), clock.instant());
             work.accept(machine);
             Effects due = machine.finish();
             timeline.add(handle, due.timeline());
             outbox.add(
                     handle,
                     due.notices().stream()
-                            .map(notice -> new Outgoing(notice.to(), notice.notification()))
+                            .map(notice -> new Outgoing(
+                                    notice.to(), notice.notification(), teamOf(notice.notification(), monitors)))
                             .toList());
             return due;
         });
@@ -101,6 +107,19 @@ final class AlertTransactions {
                         .forEach(some -> stepForEach(some, work, monitorOf, instead));
             }
         }
+    }
+
+    /** One of Belfry's own alerts belongs to a team only if all of its keys do. */
+    private static @Nullable String teamOf(Notification notification, MonitorIndex monitors) {
+        String name = notification.monitor();
+        if (!Fault.isFault(name)) {
+            return monitors.teamOf(name, Key.EMPTY);
+        }
+        List<@Nullable String> teams = notification.items().stream()
+                .<@Nullable String>map(item -> monitors.teamOf(name, Key.of(item.key())))
+                .distinct()
+                .toList();
+        return teams.size() == 1 ? teams.get(0) : null;
     }
 
     /** One line for each kind of event in each monitor, however many keys it has, and one for each cause of failure. */

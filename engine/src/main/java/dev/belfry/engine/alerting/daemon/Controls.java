@@ -1,116 +1,230 @@
 package dev.belfry.engine.alerting.daemon;
 
 import dev.belfry.engine.alerting.alert.Alert;
-import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.alert.Silence;
+import dev.belfry.engine.alerting.store.AuditEntry;
+import dev.belfry.engine.alerting.store.Delivery;
+import dev.belfry.engine.alerting.store.Outbox;
+import dev.belfry.engine.alerting.store.Store;
+import dev.belfry.engine.support.Lists;
+import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.yaml.Spelling;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
-import java.util.stream.Stream;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** What people can do to a running engine. */
+/**
+ * What one caller can do to a running engine. Each act is kept to what the caller sees, and goes into the audit trail
+ * in the same transaction.
+ */
 public final class Controls {
     private static final int LONGEST_TEXT = 1_000;
     private static final int MOST_SILENCES = 10_000;
     private static final Duration LONGEST_SILENCE = Duration.ofDays(366);
 
-    private final Engine engine;
-    private final AlertTransactions transactions;
+    private static final int MOST_KEYS_NAMED = 5;
 
-    Controls(Engine engine, AlertTransactions transactions) {
-        this.engine = engine;
+    private final Visibility visibility;
+    private final Store store;
+    private final Outbox outbox;
+    private final AlertTransactions transactions;
+    private final Runnable wakeSender;
+    private final InstantSource clock;
+
+    Controls(
+            Visibility visibility,
+            Store store,
+            AlertTransactions transactions,
+            Runnable wakeSender,
+            InstantSource clock) {
+        if (!visibility.caller().mayAct()) {
+            throw Refusal.forbidden("you may only read");
+        }
+        this.visibility = visibility;
+        this.store = store;
+        this.outbox = visibility.ownPartOf(store.outbox());
         this.transactions = transactions;
+        this.wakeSender = wakeSender;
+        this.clock = clock;
     }
 
     /** @return the alerts that this acknowledged */
     public List<Alert> acknowledge(Selector selector, @Nullable String author) {
-        requireKnown(selector.monitor());
-        String by = required(author, "author");
+        visibility.requireKnown(selector.monitor());
+        String by = actor(author);
         List<Alert> acknowledged = new ArrayList<>();
-        transactions.step(machine -> acknowledged.addAll(machine.acknowledge(selector, by)));
+        transactions.step(machine -> {
+            acknowledged.addAll(machine.acknowledge(visibility.narrowed(selector), by));
+            audit(by, "acknowledged", acknowledged);
+        });
         return acknowledged;
     }
 
     public Silence silence(
             Selector selector, @Nullable String author, @Nullable String reason, Instant from, Instant until) {
-        requireKnown(selector.monitor());
+        visibility.requireKnown(selector.monitor());
         requireKnownParts(selector);
-        if (!until.isAfter(from) || !until.isAfter(engine.now())) {
+        if (!until.isAfter(from) || !until.isAfter(clock.instant())) {
             throw new Refusal("a silence must end after it starts, and in the future");
         }
-        if (until.isAfter(engine.now().plus(LONGEST_SILENCE))) {
+        if (until.isAfter(clock.instant().plus(LONGEST_SILENCE))) {
             throw new Refusal("a silence must end within a year; to stop a monitor for good, set enabled: false");
         }
-        if (engine.alertState().silences().committed().size() >= MOST_SILENCES) {
+        Selector own = visibility.narrowed(selector);
+        // Counted for each owner, so that one team cannot use up everyone's.
+        if (silences().values().stream()
+                        .filter(other -> Objects.equals(other.selector().teams(), own.teams()))
+                        .count()
+                >= MOST_SILENCES) {
             throw new Refusal(
                     "there are " + MOST_SILENCES + " silences already; end some, or use one with a glob or a label");
         }
         String id = UUID.randomUUID().toString().substring(0, 8);
-        var silence = new Silence(id, selector, required(author, "author"), required(reason, "reason"), from, until);
-        transactions.step(machine -> machine.silence(silence));
+        var silence = new Silence(id, own, actor(author), required(reason, "reason"), from, until);
+        transactions.step(machine -> {
+            machine.silence(silence);
+            audit(
+                    silence.author(),
+                    "silenced",
+                    own + " until " + until.truncatedTo(ChronoUnit.SECONDS) + " (" + silence.reason() + ")",
+                    teamsOf(silence));
+        });
         return silence;
     }
 
-    public Silence endSilence(String id) {
-        engine.store().state().refresh();
-        Silence silence = engine.alertState().silences().committed().get(id);
-        if (silence == null || !silence.until().isAfter(engine.now())) {
+    public Silence endSilence(String id, @Nullable String author) {
+        store.state().refresh();
+        Silence silence = silences().get(id);
+        if (silence == null || !silence.until().isAfter(clock.instant()) || !visibility.sees(silence)) {
             throw Refusal.notFound("no silence has the id " + id + ", or it is over");
         }
-        var ended =
-                new Silence(id, silence.selector(), silence.author(), silence.reason(), silence.from(), engine.now());
-        transactions.step(machine -> machine.silence(ended));
+        if (!visibility.owns(silence)) {
+            throw Refusal.forbidden("this silence also covers monitors that are not your team's; ask "
+                    + silence.author() + " or an admin to end it");
+        }
+        var ended = new Silence(
+                id, silence.selector(), silence.author(), silence.reason(), silence.from(), clock.instant());
+        String by = actorIfNamed(author);
+        transactions.step(machine -> {
+            machine.silence(ended);
+            audit(by, "ended the silence of", silence.selector().toString(), teamsOf(silence));
+        });
         return ended;
     }
 
-    public void retry(long delivery) {
-        if (!engine.store().outbox().retry(delivery)) {
-            throw noSuchDelivery(delivery);
-        }
-        engine.sender().wake();
+    public void retry(long delivery, @Nullable String author) {
+        change(delivery, author, "retried", () -> outbox.retry(delivery));
+        wakeSender.run();
     }
 
     /** @return how many rejected notifications were queued again */
-    public int retryAll() {
-        int retried = engine.store().outbox().retryAll();
-        engine.sender().wake();
+    public int retryAll(@Nullable String author) {
+        String by = actorIfNamed(author);
+        int retried = store.database().write(handle -> {
+            int count = outbox.retryAll();
+            if (count > 0) {
+                audit(
+                        by,
+                        "retried",
+                        Words.count(count, "rejected notification"),
+                        visibility.caller().teams());
+            }
+            return count;
+        });
+        wakeSender.run();
         return retried;
     }
 
-    public void dismiss(long delivery) {
-        if (!engine.store().outbox().dismiss(delivery, engine.now())) {
-            throw noSuchDelivery(delivery);
-        }
+    public void dismiss(long delivery, @Nullable String author) {
+        change(delivery, author, "dismissed", () -> outbox.dismiss(delivery, clock.instant()));
     }
 
-    /** A typo must not pass for a silence. */
-    public void requireKnown(String monitor) {
-        List<String> known = new ArrayList<>(engine.inForce().monitorIndex().names());
-        known.addAll(engine.alertState().alertsByMonitor().committed().keySet());
-        engine.inForce().rules().families().forEach(family -> known.add(family.name()));
-        Stream.of(Fault.values()).forEach(fault -> known.add(fault.monitorName()));
-        if (known.stream().noneMatch(name -> Globs.matches(monitor, name))) {
-            throw Refusal.notFound(Spelling.unknown("monitor", monitor, new TreeSet<>(known)));
-        }
+    private void change(long id, @Nullable String author, String action, BooleanSupplier change) {
+        String by = actorIfNamed(author);
+        Delivery delivery = outbox.find(id).orElseThrow(() -> noSuchDelivery(id));
+        store.database().change(handle -> {
+            if (!change.getAsBoolean()) {
+                throw noSuchDelivery(id);
+            }
+            audit(
+                    by,
+                    action,
+                    "notification " + id + " of " + delivery.notification().monitor() + " to " + delivery.to(),
+                    setOf(delivery.team()));
+        });
+    }
+
+    /** Someone who has signed in acts under their own name, whatever they typed. */
+    private String actor(@Nullable String author) {
+        return Objects.requireNonNullElseGet(visibility.caller().person(), () -> required(author, "author"));
+    }
+
+    /** For the acts that a token may do without saying who holds it. */
+    private String actorIfNamed(@Nullable String author) {
+        return actor(author == null || author.isBlank() ? "someone" : author);
+    }
+
+    /** One entry for each monitor and team, so that no team reads of another's alerts. */
+    private void audit(String by, String action, List<Alert> alerts) {
+        Lists.grouped(
+                        alerts,
+                        alert -> Map.entry(
+                                alert.monitor().name(),
+                                setOf(visibility.teamOf(alert.monitor().name(), alert.fullKey()))))
+                .forEach((owner, own) -> {
+                    List<String> keys = own.stream()
+                            .map(Alert::fullKey)
+                            .filter(key -> !key.isEmpty())
+                            .map(key -> "[" + key + "]")
+                            .toList();
+                    audit(
+                            by,
+                            action,
+                            owner.getKey() + (keys.isEmpty() ? "" : " " + Words.listed(keys, MOST_KEYS_NAMED)),
+                            owner.getValue());
+                });
+    }
+
+    private void audit(String by, String action, String subject, Set<String> teams) {
+        store.audit()
+                .add(List.of(
+                        new AuditEntry(clock.instant(), by, visibility.caller().via(), action, subject, teams)));
+    }
+
+    private Set<String> teamsOf(Silence silence) {
+        return Objects.requireNonNullElseGet(
+                silence.selector().teams(), () -> visibility.teamsUnder(silence.selector()));
+    }
+
+    private static Set<String> setOf(@Nullable String team) {
+        return team == null ? Set.of() : Set.of(team);
+    }
+
+    private Map<String, Silence> silences() {
+        return store.state().alertState().silences().committed();
     }
 
     private void requireKnownParts(Selector selector) {
-        Set<String> sources = engine.config().sources().keySet();
+        List<String> sources = visibility.sources();
         String source = selector.source();
         if (source != null && !source.isEmpty() && !sources.contains(source)) {
             throw new Refusal(Spelling.unknown("source", source, sources));
         }
-        List<Monitor> monitors = engine.inForce().monitorIndex().all().stream()
+        List<Monitor> monitors = visibility.monitors().all().stream()
                 .filter(monitor -> Globs.matches(selector.monitor(), monitor.name()))
                 .toList();
         if (monitors.isEmpty()) {

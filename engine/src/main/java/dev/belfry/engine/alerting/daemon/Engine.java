@@ -145,8 +145,13 @@ public final class Engine implements AutoCloseable {
         reporting.listen(listener);
     }
 
-    public Controls controls() {
-        return new Controls(this, transactions);
+    /** @throws Refusal if the caller may only read */
+    public Controls controls(Caller caller) {
+        return new Controls(visibility(caller), store, transactions, sender::wake, clock);
+    }
+
+    public Visibility visibility(Caller caller) {
+        return new Visibility(caller, config, rules.current(), alertState());
     }
 
     public Config config() {

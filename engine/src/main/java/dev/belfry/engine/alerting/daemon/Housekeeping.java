@@ -67,6 +67,7 @@ final class Housekeeping {
         state.prune(before);
         store.timeline().prune(before, state.alertState().alertsByMonitor().committed());
         store.outbox().prune(before);
+        store.audit().prune(before);
     }
 
     /** Only changes are reported, so a node that has seen nothing does not clear what another has seen. */

@@ -2,22 +2,32 @@ package dev.belfry.engine.alerting.daemon;
 
 /** A request that cannot be met. The message is for the person who made it. */
 public final class Refusal extends RuntimeException {
-    private final boolean notFound;
-
-    public Refusal(String message) {
-        this(message, false);
+    public enum Kind {
+        INVALID,
+        FORBIDDEN,
+        NOT_FOUND
     }
 
-    private Refusal(String message, boolean notFound) {
+    private final Kind kind;
+
+    public Refusal(String message) {
+        this(message, Kind.INVALID);
+    }
+
+    private Refusal(String message, Kind kind) {
         super(message);
-        this.notFound = notFound;
+        this.kind = kind;
     }
 
     public static Refusal notFound(String message) {
-        return new Refusal(message, true);
+        return new Refusal(message, Kind.NOT_FOUND);
     }
 
-    public boolean isNotFound() {
-        return notFound;
+    public static Refusal forbidden(String message) {
+        return new Refusal(message, Kind.FORBIDDEN);
+    }
+
+    public Kind kind() {
+        return kind;
     }
 }

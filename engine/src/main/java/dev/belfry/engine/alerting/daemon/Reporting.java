@@ -87,7 +87,10 @@ final class Reporting {
                         .add(
                                 handle,
                                 report.who().stream()
-                                        .map(to -> new Outgoing(to, made.notification()))
+                                        .map(to -> new Outgoing(
+                                                to,
+                                                made.notification(),
+                                                report.origin().team()))
                                         .toList());
             }
         });

@@ -17,7 +17,8 @@ public record Delivery(
         Status status,
         int attempts,
         @Nullable Instant finishedAt,
-        @Nullable String error) {
+        @Nullable String error,
+        @Nullable String team) {
 
     public enum Status {
         /** Behind an earlier message of its incident. */

@@ -9,6 +9,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +30,23 @@ public final class Outbox {
 
     private final StateDatabase database;
 
+    /** The SQL condition on the messages that this may list, retry and dismiss. */
+    private final String owned;
+
     public Outbox(StateDatabase database) {
+        this(database, "true");
+    }
+
+    private Outbox(StateDatabase database, String owned) {
         this.database = database;
+        this.owned = owned;
+    }
+
+    /** The same outbox, in which only these teams' messages are listed, counted, retried and dismissed. */
+    public Outbox ofTeams(Set<String> teams) {
+        String names =
+                teams.stream().map(team -> "'" + team.replace("'", "''") + "'").collect(Collectors.joining(", "));
+        return new Outbox(database, teams.isEmpty() ? "false" : "team in (" + names + ")");
     }
 
     /**
@@ -43,8 +61,8 @@ public final class Outbox {
         skipStale(handle, only(messages, Event.UPDATE, Event.REMINDER));
         hurryAhead(handle, only(messages, Event.TRIGGER));
         String insert = "insert into outbox (incident, recipient, destination, monitor, event, priority, created_at,"
-                + " notification, status, route)"
-                + " select :incident, :recipient, :destination, :monitor, :event, :priority, :at, :notification,"
+                + " notification, team, status, route)"
+                + " select :incident, :recipient, :destination, :monitor, :event, :priority, :at, :notification, :team,"
                 + " case when head is null then 'READY' else 'WAITING' end,"
                 + " case when head is null then coalesce(" + Lane.ROUTE + ", :destination) end"
                 + " from (select " + Lane.first("READY") + " as head) as lane";
@@ -56,6 +74,7 @@ public final class Outbox {
                         .bind(batch)
                         .bind("destination", message.to().destination())
                         .bind("monitor", message.notification().monitor())
+                        .bind("team", message.team())
                         .bind("event", message.notification().event().name())
                         .bind("priority", priority(message.notification()))
                         .bind("at", message.notification().at().toEpochMilli())
@@ -110,6 +129,10 @@ public final class Outbox {
         return list("incident = ?", limit, incident);
     }
 
+    public Optional<Delivery> find(long id) {
+        return list("id = ?", 1, id).stream().findFirst();
+    }
+
     public List<Delivery> recent(long beforeId, int limit) {
         return list("id < ?", limit, beforeId);
     }
@@ -120,7 +143,9 @@ public final class Outbox {
 
     private List<Delivery> list(String condition, int limit, Object value) {
         return database.read(handle -> handle.select(
-                        "select * from outbox where " + condition + " order by id desc limit ?", value, limit)
+                        "select * from outbox where " + owned + " and " + condition + " order by id desc limit ?",
+                        value,
+                        limit)
                 .map(Outbox::delivery)
                 .list());
     }
@@ -133,7 +158,8 @@ public final class Outbox {
                 Delivery.Status.valueOf(row.getString("status")),
                 row.getInt("attempts"),
                 instant(row, "finished_at"),
-                row.getString("error"));
+                row.getString("error"),
+                row.getString("team"));
     }
 
     private static @Nullable Instant instant(ResultSet row, String column) throws SQLException {
@@ -147,15 +173,17 @@ public final class Outbox {
                         select owed.*,
                                (select error from outbox
                                 where destination = owed.destination and finished_at is null and error is not null
+                                  and %1$s
                                 order by failed_at desc limit 1) as last_error,
                                (select min(failing_since) from outbox
-                                where destination = owed.destination and finished_at is null and error is not null)
+                                where destination = owed.destination and finished_at is null and error is not null
+                                  and %1$s)
                                as failing_since
                         from (select destination,
                                      count(*) filter (where status <> 'FAILED') as queued,
                                      min(created_at) filter (where status <> 'FAILED') as oldest,
                                      count(*) filter (where status = 'FAILED') as failed
-                              from outbox where finished_at is null group by destination) owed""")
+                              from outbox where finished_at is null and %1$s group by destination) owed""".formatted(owned))
                 .map((row, context) -> new Backlog(
                         row.getString("destination"),
                         row.getLong("queued"),
@@ -180,7 +208,7 @@ public final class Outbox {
         return database.write(handle -> {
             database.lock(handle, LOCK);
             List<Lane> lanes = handle.select(
-                            "select distinct incident, recipient from outbox where " + FAILED
+                            "select distinct incident, recipient from outbox where " + owned + " and " + FAILED
                                     + " and id between ? and ?",
                             firstId,
                             lastId)
@@ -196,7 +224,8 @@ public final class Outbox {
 
     /** Gives up on a rejected message, which then counts as history. */
     public boolean dismiss(long id, Instant now) {
-        String dismiss = "update outbox set status = 'SKIPPED', finished_at = ? where status = 'FAILED' and id = ?";
+        String dismiss =
+                "update outbox set status = 'SKIPPED', finished_at = ? where status = 'FAILED' and id = ? and " + owned;
         return database.write(handle -> {
             database.lock(handle, LOCK);
             return handle.execute(dismiss, now.toEpochMilli(), id) > 0;

@@ -5,6 +5,10 @@ import java.time.InstantSource;
 
 /** The tables of one database. */
 public record Store(StateDatabase database, State state, StoredTimeline timeline, Outbox outbox) {
+    public AuditLog audit() {
+        return new AuditLog(database);
+    }
+
     public static Store open(Config.State where, InstantSource clock) {
         StateDatabase database = StateDatabase.open(where);
         try {

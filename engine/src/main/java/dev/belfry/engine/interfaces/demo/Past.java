@@ -1,6 +1,7 @@
 package dev.belfry.engine.interfaces.demo;
 
 import dev.belfry.engine.alerting.alert.Selector;
+import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
@@ -47,8 +48,8 @@ final class Past {
         engine.tick();
         step(Duration.ofHours(1), now.minus(Duration.ofHours(3)));
         step(Duration.ofMinutes(15), now.minus(Duration.ofMinutes(50)));
-        engine.controls().acknowledge(Selector.of("load-slow"), ON_CALL);
-        engine.controls()
+        engine.controls(Caller.OPERATOR).acknowledge(Selector.of("load-slow"), ON_CALL);
+        engine.controls(Caller.OPERATOR)
                 .silence(
                         new Selector("*", null, Key.of("tenant", "umbrella"), Map.of()),
                         ON_CALL,
@@ -58,9 +59,9 @@ final class Past {
         step(Duration.ofMinutes(15), now);
         clock.set(now);
         chartStore.flush(Integer.MAX_VALUE);
-        var backfill = new Backfill(engine, chartStore);
+        var backfill = new Backfill(engine.config(), engine.sources(), engine::now, chartStore);
         engine.inForce().monitorIndex().all().stream().filter(Backfill::suits).forEach(backfill::read);
-        backfill.costQuestions().forEach(backfill::readCost);
+        backfill.costQuestions(engine.visibility(Caller.OPERATOR)).forEach(backfill::readCost);
     }
 
     private void step(Duration stride, Instant until) {

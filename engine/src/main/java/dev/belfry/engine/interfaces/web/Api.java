@@ -1,24 +1,23 @@
 package dev.belfry.engine.interfaces.web;
 
+import static io.javalin.http.HandlerType.DELETE;
+import static io.javalin.http.HandlerType.GET;
+import static io.javalin.http.HandlerType.POST;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import dev.belfry.engine.alerting.alert.Selector;
-import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
-import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.alerting.daemon.view.Why;
 import dev.belfry.engine.support.Resources;
 import dev.belfry.rules.model.Key;
-import io.javalin.config.RoutesConfig;
 import io.javalin.http.BadRequestResponse;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
-import io.javalin.http.ForbiddenResponse;
-import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
-import io.javalin.http.UnauthorizedResponse;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -28,109 +27,83 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code /api/v1}. */
 final class Api {
-    static final String ROOT = "/api/v1";
-
-    private static final String BEARER = "Bearer ";
     private static final int USUAL_LIMIT = 100;
     private static final int HIGHEST_LIMIT = 10_000;
-    private static final Duration LINK_LIFE = Duration.ofMinutes(10);
 
-    /** @param base {@code web.url}, if that is set */
-    record LoginLink(@Nullable String base, String path, Instant expiresAt) {}
+    private Api() {}
 
-    private final Engine engine;
-    private final Views views;
-    private final AccessTokens tokens;
-    private final Sessions sessions;
-
-    Api(Engine engine, AccessTokens tokens, Sessions sessions) {
-        this.sessions = sessions;
-        this.engine = engine;
-        this.views = new Views(engine);
-        this.tokens = tokens;
-    }
-
-    void addTo(RoutesConfig routes) {
-        routes.before(ROOT + "/*", this::authorize);
-        routes.get(ROOT + "/status", request -> request.json(views.status()));
-        routes.get(ROOT + "/alerts", this::alerts);
-        routes.get(
-                ROOT + "/monitors/{name}/why",
-                request -> request.json(views.why(selector(request, request.pathParam("name")), limit(request))));
-        routes.post(ROOT + "/acknowledgements", this::acknowledge);
-        routes.get(ROOT + "/silences", request -> request.json(views.silences()));
-        routes.post(ROOT + "/silences", this::silence);
-        routes.delete(
-                ROOT + "/silences/{id}",
-                request -> request.json(engine.controls().endSilence(request.pathParam("id"))));
-        routes.get(
-                ROOT + "/deliveries", request -> request.json(views.deliveries(onlyFailed(request), limit(request))));
-        routes.post(
-                ROOT + "/deliveries/retry",
-                request -> request.json(Map.of("retried", engine.controls().retryAll())));
-        routes.post(ROOT + "/deliveries/{id}/retry", this::retry);
-        routes.post(ROOT + "/deliveries/{id}/dismiss", this::dismiss);
-        routes.get(ROOT + "/login-link", this::loginLink);
-        routes.get(
-                ROOT + "/openapi.yaml",
-                request -> request.contentType("application/yaml").result(Resources.bytes("/web/openapi.yaml")));
-    }
-
-    private AccessTokens.Access access(Context request) {
-        String header = Objects.requireNonNullElse(request.header("Authorization"), "");
-        boolean bearer = header.regionMatches(true, 0, BEARER, 0, BEARER.length());
-        return tokens.accessOf(bearer ? header.substring(BEARER.length()).strip() : null);
-    }
-
-    private void loginLink(Context request) {
-        var visitor = new Sessions.Visitor(access(request), Objects.requireNonNullElse(request.queryParam("name"), ""));
-        request.json(new LoginLink(
-                engine.config().web().get().url(),
-                sessions.loginPath(Sessions.Kind.TICKET, visitor, LINK_LIFE),
-                engine.now().plus(LINK_LIFE)));
-    }
-
-    private void authorize(Context request) {
-        AccessTokens.Access access = access(request);
-        if (access == AccessTokens.Access.NONE) {
-            request.header("WWW-Authenticate", "Bearer");
-            throw new UnauthorizedResponse("the token is missing or wrong; send it as Authorization: Bearer TOKEN");
-        }
-        if (access == AccessTokens.Access.READ && !request.method().equals(HandlerType.GET)) {
-            throw new ForbiddenResponse("this token may only read");
-        }
+    static void addTo(Routes routes) {
+        routes.json(GET, "/status", Right.READ, visit -> visit.views().status());
+        routes.api(GET, "/alerts", Right.READ, Api::alerts);
+        routes.json(GET, "/monitors/{name}/why", Right.READ, Api::why);
+        routes.json(POST, "/acknowledgements", Right.ACT, Api::acknowledge);
+        routes.json(GET, "/silences", Right.READ, visit -> visit.views().silences());
+        routes.json(POST, "/silences", Right.ACT, Api::silence);
+        routes.json(
+                DELETE,
+                "/silences/{id}",
+                Right.ACT,
+                visit -> visit.controls().endSilence(visit.request().pathParam("id"), author(visit)));
+        routes.json(
+                GET,
+                "/deliveries",
+                Right.READ,
+                visit -> visit.views().deliveries(onlyFailed(visit.request()), limit(visit.request())));
+        routes.json(
+                POST,
+                "/deliveries/retry",
+                Right.ACT,
+                visit -> Map.of("retried", visit.controls().retryAll(author(visit))));
+        routes.json(POST, "/deliveries/{id}/retry", Right.ACT, Api::retry);
+        routes.json(POST, "/deliveries/{id}/dismiss", Right.ACT, Api::dismiss);
+        routes.api(
+                GET,
+                "/openapi.yaml",
+                Right.READ,
+                visit -> visit.request().contentType("application/yaml").result(Resources.bytes("/web/openapi.yaml")));
     }
 
     /** Streamed, since an outage can make tens of megabytes of them. */
-    private void alerts(Context request) throws IOException {
+    private static void alerts(Visit visit) throws IOException {
+        Context request = visit.request();
         Selector selector = selector(request, Objects.requireNonNullElse(request.queryParam("monitor"), "*"));
-        List<AlertView> alerts = views.alerts(selector);
+        List<AlertView> alerts = visit.views().alerts(selector);
         ApiJson.MAPPER.writeValue(
                 request.contentType(ContentType.APPLICATION_JSON).outputStream(), alerts);
     }
 
-    private void acknowledge(Context request) {
-        var body = body(request, Requests.Acknowledge.class);
-        request.json(engine.controls().acknowledge(body.selector(), body.author()).stream()
+    private static Why why(Visit visit) {
+        Context request = visit.request();
+        return visit.views().why(selector(request, request.pathParam("name")), limit(request));
+    }
+
+    private static List<Requests.Acknowledged> acknowledge(Visit visit) {
+        var body = body(visit.request(), Requests.Acknowledge.class);
+        return visit.controls().acknowledge(body.selector(), body.author()).stream()
                 .map(Requests.Acknowledged::of)
-                .toList());
+                .toList();
     }
 
-    private void silence(Context request) {
-        var body = body(request, Requests.Silence.class);
-        Instant from = body.start(engine.now());
-        request.status(HttpStatus.CREATED)
-                .json(engine.controls().silence(body.selector(), body.author(), body.reason(), from, body.end(from)));
+    private static Silence silence(Visit visit) {
+        var body = body(visit.request(), Requests.Silence.class);
+        Instant from = body.start(visit.now());
+        visit.request().status(HttpStatus.CREATED);
+        return visit.controls().silence(body.selector(), body.author(), body.reason(), from, body.end(from));
     }
 
-    private void retry(Context request) {
-        engine.controls().retry(Inputs.number(request.pathParam("id"), "id"));
-        request.json(Map.of("retried", 1));
+    private static Map<String, Integer> retry(Visit visit) {
+        visit.controls().retry(Inputs.number(visit.request().pathParam("id"), "id"), author(visit));
+        return Map.of("retried", 1);
     }
 
-    private void dismiss(Context request) {
-        engine.controls().dismiss(Inputs.number(request.pathParam("id"), "id"));
-        request.json(Map.of("dismissed", 1));
+    private static Map<String, Integer> dismiss(Visit visit) {
+        visit.controls().dismiss(Inputs.number(visit.request().pathParam("id"), "id"), author(visit));
+        return Map.of("dismissed", 1);
+    }
+
+    /** For the calls that have no body. */
+    private static @Nullable String author(Visit visit) {
+        return visit.request().queryParam("author");
     }
 
     private static Selector selector(Context request, String monitor) {

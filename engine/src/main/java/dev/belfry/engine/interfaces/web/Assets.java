@@ -1,7 +1,7 @@
 package dev.belfry.engine.interfaces.web;
 
 import dev.belfry.engine.support.Resources;
-import io.javalin.config.RoutesConfig;
+import io.javalin.http.HandlerType;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -24,10 +24,10 @@ final class Assets {
 
     private Assets() {}
 
-    static void addTo(RoutesConfig routes) {
+    static void addTo(Routes routes) {
         for (String file : FILES) {
             String type = TYPES.get(file.substring(file.lastIndexOf('.') + 1)) + "; charset=utf-8";
-            routes.get("/assets" + file.substring(file.lastIndexOf('/')), request -> {
+            routes.open(HandlerType.GET, "/assets" + file.substring(file.lastIndexOf('/')), request -> {
                 byte[] bytes = Resources.bytes(file);
                 request.contentType(type)
                         .header("Cache-Control", "no-cache")

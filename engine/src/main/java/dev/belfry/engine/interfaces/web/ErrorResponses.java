@@ -18,9 +18,11 @@ final class ErrorResponses {
     private static final Logger LOG = LoggerFactory.getLogger(ErrorResponses.class);
 
     private final LoginRoutes loginRoutes;
+    private final Callers callers;
     private final UnaryOperator<String> scrub;
 
-    ErrorResponses(LoginRoutes loginRoutes, UnaryOperator<String> scrub) {
+    ErrorResponses(LoginRoutes loginRoutes, Callers callers, UnaryOperator<String> scrub) {
+        this.callers = callers;
         this.loginRoutes = loginRoutes;
         this.scrub = scrub;
     }
@@ -28,7 +30,8 @@ final class ErrorResponses {
     void addTo(RoutesConfig routes) {
         routes.exception(EndpointNotFound.class, (e, request) -> answer(request, 404, "nothing is at this address"));
         routes.exception(HttpResponseException.class, (e, request) -> answer(request, e.getStatus(), e.getMessage()));
-        routes.exception(Refusal.class, (e, request) -> answer(request, e.isNotFound() ? 404 : 400, e.getMessage()));
+        routes.exception(Refusal.class, (e, request) -> answer(request, statusOf(e), e.getMessage()));
+        routes.exception(Callers.LoginNeeded.class, (e, request) -> loginRoutes.askToLogIn(request));
         routes.exception(
                 StoreException.class,
                 (e, request) -> answer(request, 503, scrub.apply(String.valueOf(e.getMessage()))));
@@ -36,6 +39,14 @@ final class ErrorResponses {
             LOG.error("cannot answer {} {}", request.method(), request.path(), e);
             answer(request, 500, "something went wrong; the daemon's log says what");
         });
+    }
+
+    private static int statusOf(Refusal refusal) {
+        return switch (refusal.kind()) {
+            case INVALID -> 400;
+            case FORBIDDEN -> 403;
+            case NOT_FOUND -> 404;
+        };
     }
 
     private void answer(Context request, int status, @Nullable String cause) {
@@ -47,7 +58,7 @@ final class ErrorResponses {
             Html.send(
                     request,
                     Html.isPart(request) ? "parts/failure" : "failure",
-                    loginRoutes.frame(request),
+                    callers.frame(request),
                     new FailurePage(status, message));
         }
     }

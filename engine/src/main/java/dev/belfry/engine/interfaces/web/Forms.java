@@ -3,81 +3,84 @@ package dev.belfry.engine.interfaces.web;
 import static dev.belfry.engine.interfaces.web.Inputs.text;
 
 import dev.belfry.engine.alerting.alert.Selector;
-import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.Refusal;
-import dev.belfry.engine.alerting.daemon.chart.Backfill;
-import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.view.MonitorKey;
 import dev.belfry.rules.model.Key;
-import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.time.Instant;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What the console's buttons do. Each leads back to the page that it was on. */
 final class Forms {
-    private final Engine engine;
-    private final ChartStore chartStore;
-    private final LoginRoutes loginRoutes;
     private final Queries queries;
 
-    Forms(Engine engine, ChartStore chartStore, LoginRoutes loginRoutes) {
-        this.engine = engine;
-        this.chartStore = chartStore;
-        this.loginRoutes = loginRoutes;
-        this.queries = new Queries(engine, new Backfill(engine, chartStore));
+    Forms(Queries queries) {
+        this.queries = queries;
     }
 
-    void addTo(RoutesConfig routes) {
-        add(routes, "/acknowledge", form -> engine.controls().acknowledge(selector(form), form.formParam("author")));
-        add(routes, "/silence", this::silence);
-        add(routes, "/end-silence", form -> engine.controls().endSilence(text(form, "id")));
-        add(routes, "/retry", form -> engine.controls().retry(Inputs.number(text(form, "id"), "id")));
-        add(routes, "/retry-all", form -> engine.controls().retryAll());
-        add(routes, "/dismiss", form -> engine.controls().dismiss(Inputs.number(text(form, "id"), "id")));
-        add(routes, "/read-history", form -> queries.readHistory(text(form, "monitor"), text(form, "q")));
-        add(routes, "/read-cost", form -> queries.readCost(text(form, "source")));
-        routes.post(
-                "/check",
-                loginRoutes.action(form ->
-                        Html.send(form, "problems", loginRoutes.frame(form), queries.check(Inputs.raw(form, "yaml")))));
-        routes.post(
+    void addTo(Routes routes) {
+        routes.form("/acknowledge", Right.ACT, visit -> visit.controls().acknowledge(selector(visit), author(visit)));
+        routes.form("/silence", Right.ACT, Forms::silence);
+        routes.form(
+                "/end-silence",
+                Right.ACT,
+                visit -> visit.controls().endSilence(text(visit.request(), "id"), author(visit)));
+        routes.form("/retry", Right.ACT, visit -> visit.controls().retry(id(visit), author(visit)));
+        routes.form("/retry-all", Right.ACT, visit -> visit.controls().retryAll(author(visit)));
+        routes.form("/dismiss", Right.ACT, visit -> visit.controls().dismiss(id(visit), author(visit)));
+        routes.form(
+                "/read-history",
+                Right.ACT,
+                visit -> queries.readHistory(
+                        visit.visibility(), text(visit.request(), "monitor"), text(visit.request(), "q")));
+        routes.form(
+                "/read-cost",
+                Right.ACT,
+                visit -> queries.readCost(visit.visibility(), text(visit.request(), "source")));
+        routes.form("/check", Right.ACT, "problems", (visit, frame) -> queries.check(draft(visit)));
+        routes.form(
                 "/backtest",
-                loginRoutes.action(form -> Html.send(
-                        form,
-                        "backtest",
-                        loginRoutes.frame(form),
-                        queries.backtest(
-                                Inputs.raw(form, "yaml"),
-                                text(form, "only"),
-                                Inputs.duration(text(form, "span"), "span")))));
+                Right.ACT,
+                "backtest",
+                (visit, frame) -> queries.backtest(
+                        draft(visit),
+                        text(visit.request(), "only"),
+                        Inputs.duration(text(visit.request(), "span"), "span")));
     }
 
-    private void add(RoutesConfig routes, String path, Consumer<Context> action) {
-        routes.post(path, loginRoutes.action(form -> {
-            action.accept(form);
-            LoginRoutes.goTo(form, form.formParam("back"));
-        }));
-    }
-
-    private void silence(Context form) {
-        Instant now = engine.now();
-        engine.controls()
+    private static void silence(Visit visit) {
+        Context form = visit.request();
+        Instant now = visit.now();
+        visit.controls()
                 .silence(
-                        selector(form),
-                        form.formParam("author"),
+                        selector(visit),
+                        author(visit),
                         form.formParam("reason"),
                         now,
                         now.plus(Inputs.duration(text(form, "for"), "for")));
     }
 
+    private static Queries.RuleDraft draft(Visit visit) {
+        return Queries.RuleDraft.of(
+                visit.visibility(), text(visit.request(), "team"), Inputs.raw(visit.request(), "yaml"));
+    }
+
+    private static @Nullable String author(Visit visit) {
+        return visit.request().formParam("author");
+    }
+
+    private static long id(Visit visit) {
+        return Inputs.number(text(visit.request(), "id"), "id");
+    }
+
     /** An alert is named by its id, since a form cannot carry every key: NULL, for one. */
-    private Selector selector(Context form) {
+    private static Selector selector(Visit visit) {
+        Context form = visit.request();
         String monitor = text(form, "monitor");
         if (!text(form, "alert").isEmpty()) {
-            return MonitorKey.find(engine, chartStore, monitor, text(form, "alert"))
+            return MonitorKey.find(visit.views(), visit.charts(), monitor, text(form, "alert"))
                     .selector();
         }
         if (monitor.isEmpty()) {

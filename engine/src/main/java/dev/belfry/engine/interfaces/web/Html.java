@@ -5,8 +5,10 @@ import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Renders templates, which escape all that they are given. */
 final class Html {
@@ -27,5 +29,16 @@ final class Html {
     /** Whether the answer goes into a page that is already open. */
     static boolean isPart(Context request) {
         return request.header("HX-Request") != null;
+    }
+
+    /** Every form is posted to the top level, and the address is taken as relative to that, so it stays on this site. */
+    static void goTo(Context request, @Nullable String page) {
+        String path = page != null && page.matches("[!-~]{1,4000}") ? page : "";
+        String address = "./" + path.replaceFirst("^\\./", "");
+        if (isPart(request)) {
+            request.header("HX-Redirect", address);
+        } else {
+            request.redirect(address, HttpStatus.SEE_OTHER);
+        }
     }
 }

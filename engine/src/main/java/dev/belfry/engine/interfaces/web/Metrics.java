@@ -1,11 +1,13 @@
 package dev.belfry.engine.interfaces.web;
 
-import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.daemon.Health;
+import dev.belfry.engine.alerting.daemon.Workload;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.OpenAlerts;
 import dev.belfry.engine.alerting.daemon.view.Status;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.delivery.Counts;
+import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.store.Backlog;
 import dev.belfry.rules.model.Severity;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -18,11 +20,13 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.ToDoubleFunction;
@@ -31,19 +35,34 @@ import java.util.stream.Collectors;
 /** Belfry's own health for Prometheus. Anyone can read it, so it names sources and destinations and nothing else. */
 final class Metrics {
 
-    private final Engine engine;
+    private final Views views;
+    private final Health health;
+    private final Workload workload;
+    private final OutboxSender sender;
+    private final InstantSource clock;
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final Map<String, MultiGauge> gauges = new HashMap<>();
 
-    Metrics(Engine engine, LongSupplier missedRuns) {
-        this.engine = engine;
+    Metrics(
+            Set<String> sources,
+            Views views,
+            Health health,
+            Workload workload,
+            OutboxSender sender,
+            LongSupplier missedRuns,
+            InstantSource clock) {
+        this.views = views;
+        this.health = health;
+        this.workload = workload;
+        this.sender = sender;
+        this.clock = clock;
         new JvmMemoryMetrics().bindTo(registry);
         new FileDescriptorMetrics().bindTo(registry);
         Gauge.builder(
                         "jvm.threads.live",
                         () -> ManagementFactory.getThreadMXBean().getThreadCount())
                 .register(registry);
-        Gauge.builder("belfry.progress", () -> engine.health().isMakingProgress() ? 1 : 0)
+        Gauge.builder("belfry.progress", () -> health.isMakingProgress() ? 1 : 0)
                 .description("1 while evaluation and delivery are making progress")
                 .register(registry);
         counter(
@@ -51,26 +70,26 @@ final class Metrics {
                 "Scheduled runs that were passed over",
                 Tags.empty(),
                 unused -> missedRuns.getAsLong());
-        for (String source : engine.config().sources().keySet()) {
+        for (String source : sources) {
             Tags tags = Tags.of("source", source);
             counter(
                     "belfry.evaluations",
                     "Evaluations of monitors",
                     tags,
-                    unused -> engine.workload().of(source).evaluations());
+                    unused -> workload.of(source).evaluations());
             counter(
                     "belfry.evaluation.failures",
                     "Evaluations that failed",
                     tags,
-                    unused -> engine.workload().of(source).failures());
+                    unused -> workload.of(source).failures());
         }
-        engine.sender().counts().keySet().forEach(this::countAttempts);
+        sender.counts().keySet().forEach(this::countAttempts);
     }
 
     synchronized String scrape() {
-        var views = new Views(engine);
+
         // A scrape must not wait for a state that is down: that is when it matters most.
-        Status status = engine.health().unreadiness().isEmpty() ? views.status() : Status.of(engine, List.of());
+        Status status = health.unreadiness().isEmpty() ? views.status() : views.statusInMemory();
         set("belfry.alerts", "Open alerts", counts(views.open("*")));
         set(
                 "belfry.monitors.failing",
@@ -90,7 +109,7 @@ final class Metrics {
                 "belfry.evaluation.delay.seconds",
                 "From the instant of this node's latest round until it was recorded",
                 status,
-                source -> engine.workload().of(source.name()).delay().toMillis() / 1e3);
+                source -> workload.of(source.name()).delay().toMillis() / 1e3);
         byDestination("belfry.outbox.queued", "Notifications waiting to be sent", status, Backlog::queued);
         byDestination("belfry.outbox.failed", "Notifications that were rejected", status, Backlog::failed);
         byDestination(
@@ -99,7 +118,7 @@ final class Metrics {
                 status,
                 backlog -> backlog.oldest() == null
                         ? 0
-                        : Duration.between(backlog.oldest(), engine.now()).toSeconds());
+                        : Duration.between(backlog.oldest(), clock.instant()).toSeconds());
         return registry.scrape();
     }
 
@@ -110,15 +129,11 @@ final class Metrics {
                 "belfry.delivery.attempts",
                 "Attempts to send a notification",
                 Tags.of("destination", destination, "result", result),
-                unused -> count.apply(
-                        Objects.requireNonNull(engine.sender().counts().get(destination)))));
+                unused -> count.apply(Objects.requireNonNull(sender.counts().get(destination)))));
     }
 
-    private void counter(String name, String help, Tags tags, ToDoubleFunction<Engine> count) {
-        FunctionCounter.builder(name, engine, count)
-                .description(help)
-                .tags(tags)
-                .register(registry);
+    private void counter(String name, String help, Tags tags, ToDoubleFunction<Metrics> count) {
+        FunctionCounter.builder(name, this, count).description(help).tags(tags).register(registry);
     }
 
     private void bySource(String name, String help, Status status, Function<Status.SourceHealth, Number> value) {

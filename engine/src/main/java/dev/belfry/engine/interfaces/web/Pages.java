@@ -1,10 +1,7 @@
 package dev.belfry.engine.interfaces.web;
 
-import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
-import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.view.Plans;
-import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.interfaces.web.page.AlertPage;
 import dev.belfry.engine.interfaces.web.page.CostPage;
 import dev.belfry.engine.interfaces.web.page.DeliveriesPage;
@@ -16,59 +13,52 @@ import dev.belfry.engine.interfaces.web.page.Overview;
 import dev.belfry.engine.interfaces.web.page.Paged;
 import dev.belfry.engine.interfaces.web.page.SloPage;
 import dev.belfry.engine.interfaces.web.page.VolumePage;
-import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
-import java.util.function.BiFunction;
 
 /** The console's pages. None of them queries a source. */
 final class Pages {
-    private final Engine engine;
-    private final ChartStore chartStore;
-    private final LoginRoutes loginRoutes;
-    private final Views views;
     private final Plans plans;
+    private final Backfill backfill;
 
-    Pages(Engine engine, ChartStore chartStore, LoginRoutes loginRoutes) {
-        this.engine = engine;
-        this.chartStore = chartStore;
-        this.loginRoutes = loginRoutes;
-        this.views = new Views(engine);
-        this.plans = new Plans(engine);
+    Pages(Plans plans, Backfill backfill) {
+        this.plans = plans;
+        this.backfill = backfill;
     }
 
-    void addTo(RoutesConfig routes) {
-        add(routes, "/", "overview", (request, frame) -> Overview.of(views, frame));
-        add(routes, "/monitors", "monitors", (request, frame) -> MonitorsPage.of(engine, frame));
-        add(
-                routes,
-                "/monitors/{name}",
-                "monitor",
-                (request, frame) -> MonitorPage.of(views, chartStore, plans, request.pathParam("name"), frame));
-        add(
-                routes,
-                "/monitors/{name}/alerts/{id}",
-                "alert",
-                (request, frame) -> AlertPage.of(
-                        views, chartStore, plans, request.pathParam("name"), request.pathParam("id"), frame));
-        add(routes, "/slo", "slo", (request, frame) -> SloPage.of(engine, chartStore, frame));
-        add(routes, "/volume", "volume", (request, frame) -> VolumePage.of(views, chartStore, frame));
-        add(
-                routes,
-                "/cost",
-                "cost",
-                (request, frame) -> new CostPage(
-                        chartStore.costs(),
-                        new Backfill(engine, chartStore).costQuestions().keySet()));
-        add(routes, "/own-cost", "ownCost", (request, frame) -> plans.estimate());
-        add(routes, "/silences", "silences", (request, frame) -> Paged.of(views.silences(), frame, Paged.ROWS));
-        add(routes, "/deliveries", "deliveries", (request, frame) -> DeliveriesPage.of(views, frame));
-        add(routes, "/try", "tryRule", (request, frame) -> EditorPage.of(engine, frame.param("monitor")));
+    void addTo(Routes routes) {
+        routes.page("/", Right.READ, "overview", (visit, frame) -> Overview.of(visit.views(), frame));
+        routes.page("/monitors", Right.READ, "monitors", (visit, frame) -> MonitorsPage.of(visit.views(), frame));
+        routes.page("/monitors/{name}", Right.READ, "monitor", this::monitor);
+        routes.page("/monitors/{name}/alerts/{id}", Right.READ, "alert", this::alert);
+        routes.page("/slo", Right.READ, "slo", (visit, frame) -> SloPage.of(visit.views(), visit.charts(), frame));
+        routes.page(
+                "/volume", Right.READ, "volume", (visit, frame) -> VolumePage.of(visit.views(), visit.charts(), frame));
+        routes.page("/cost", Right.READ, "cost", (visit, frame) -> cost(visit));
+        routes.page("/own-cost", Right.READ, "ownCost", (visit, frame) -> plans.estimate(visit.visibility()));
+        routes.page(
+                "/silences",
+                Right.READ,
+                "silences",
+                (visit, frame) -> Paged.of(visit.views().silences(), frame, Paged.ROWS));
+        routes.page("/deliveries", Right.READ, "deliveries", (visit, frame) -> DeliveriesPage.of(visit.views(), frame));
+        routes.page(
+                "/try", Right.READ, "tryRule", (visit, frame) -> EditorPage.of(visit.views(), frame.param("monitor")));
     }
 
-    private void add(RoutesConfig routes, String path, String template, BiFunction<Context, Frame, Object> model) {
-        routes.get(path, loginRoutes.page(request -> {
-            Frame frame = loginRoutes.frame(request);
-            Html.send(request, template, frame, model.apply(request, frame));
-        }));
+    private MonitorPage monitor(Visit visit, Frame frame) {
+        return MonitorPage.of(
+                visit.views(), visit.charts(), plans, visit.request().pathParam("name"), frame);
+    }
+
+    private AlertPage alert(Visit visit, Frame frame) {
+        Context request = visit.request();
+        return AlertPage.of(
+                visit.views(), visit.charts(), plans, request.pathParam("name"), request.pathParam("id"), frame);
+    }
+
+    private CostPage cost(Visit visit) {
+        return new CostPage(
+                visit.charts().costs(),
+                backfill.costQuestions(visit.visibility()).keySet());
     }
 }

@@ -1,8 +1,8 @@
 package dev.belfry.engine.interfaces.web;
 
 import dev.belfry.engine.alerting.alert.Ancestors;
-import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.Refusal;
+import dev.belfry.engine.alerting.daemon.Visibility;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.replay.Backtest;
 import dev.belfry.engine.alerting.replay.Outcome;
@@ -10,6 +10,9 @@ import dev.belfry.engine.interfaces.web.page.BacktestPage;
 import dev.belfry.engine.querying.cost.CostQuestion;
 import dev.belfry.engine.querying.evaluate.Instances;
 import dev.belfry.engine.querying.source.SourceException;
+import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.config.Team;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.RuleSet;
@@ -19,6 +22,7 @@ import dev.belfry.rules.read.RuleReader;
 import io.javalin.http.TooManyRequestsResponse;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -33,28 +37,48 @@ final class Queries {
     private static final int MOST_MONITORS = 200;
     private static final Duration LONGEST_SPAN = Duration.ofDays(90);
 
-    private final Engine engine;
+    /** Rules from the editor, and the file that they are read as, which decides what they may use. */
+    record RuleDraft(String file, String yaml) {
+        /** @param team empty for the operator, or for a member's first team */
+        static RuleDraft of(Visibility visibility, String team, String yaml) {
+            List<String> teams = visibility.teams().stream().map(Team::name).toList();
+            if (team.isEmpty() && visibility.caller().seesAll()) {
+                return new RuleDraft("rules.yaml", yaml);
+            }
+            String owner = teams.stream()
+                    .filter(name -> team.isEmpty() || name.equals(team))
+                    .findFirst()
+                    .orElseThrow(() -> Refusal.forbidden("you are not in the team " + team));
+            return new RuleDraft(owner + "/rules.yaml", yaml);
+        }
+    }
+
+    private final Config config;
+    private final Sources sources;
+    private final InstantSource clock;
     private final Backfill backfill;
     private final RuleReader reader;
     private final Semaphore turn = new Semaphore(1);
 
-    Queries(Engine engine, Backfill backfill) {
-        this.engine = engine;
+    Queries(Config config, Sources sources, InstantSource clock, Backfill backfill) {
+        this.config = config;
+        this.sources = sources;
+        this.clock = clock;
         this.backfill = backfill;
-        this.reader = new RuleReader(engine.config());
+        this.reader = new RuleReader(config);
     }
 
     /** Reads the text as if it were the only rule file. */
-    synchronized Loaded check(String yaml) {
-        if (yaml.length() > MOST_CHARACTERS) {
+    synchronized Loaded check(RuleDraft draft) {
+        if (draft.yaml().length() > MOST_CHARACTERS) {
             throw new Refusal("the console tries up to 100,000 characters; for more, use `belfry backtest`");
         }
-        return reader.read(RuleFiles.of(Map.of("rules.yaml", yaml)), Map.of());
+        return reader.read(RuleFiles.of(Map.of(draft.file(), draft.yaml())), Map.of());
     }
 
     /** @param only the name of one of its monitors, or empty for all */
-    BacktestPage backtest(String yaml, String only, Duration span) {
-        Loaded loaded = check(yaml);
+    BacktestPage backtest(RuleDraft draft, String only, Duration span) {
+        Loaded loaded = check(draft);
         if (!loaded.errors().isEmpty()) {
             throw new Refusal("correct the errors first");
         }
@@ -70,11 +94,8 @@ final class Queries {
                 throw new Refusal(
                         "the console tries 1 to " + MOST_MONITORS + " monitors, and this makes " + chosen.size());
             }
-            Instant now = engine.now();
-            Outcome outcome = new Backtest(
-                            engine.config(),
-                            engine.sources(),
-                            new JavaPredicates(engine.config().plugins()))
+            Instant now = clock.instant();
+            Outcome outcome = new Backtest(config, sources, new JavaPredicates(config.plugins()))
                     .run(
                             chosen,
                             parents(chosen, all),
@@ -86,8 +107,8 @@ final class Queries {
     }
 
     /** @param text if some instances or sources hold it, only they are read */
-    void readHistory(String name, String text) {
-        List<Monitor> all = engine.inForce().monitorIndex().named(name).stream()
+    void readHistory(Visibility visibility, String name, String text) {
+        List<Monitor> all = visibility.monitors().named(name).stream()
                 .filter(Backfill::suits)
                 .toList();
         if (all.isEmpty()) {
@@ -109,8 +130,8 @@ final class Queries {
         });
     }
 
-    void readCost(String source) {
-        CostQuestion question = backfill.costQuestions().get(source);
+    void readCost(Visibility visibility, String source) {
+        CostQuestion question = backfill.costQuestions(visibility).get(source);
         if (question == null) {
             throw Refusal.notFound(source + " is not Snowflake, and no cost report names it");
         }
@@ -121,7 +142,7 @@ final class Queries {
     }
 
     private List<Monitor> instances(RuleSet rules) {
-        Instances instances = Instances.of(rules, engine.sources());
+        Instances instances = Instances.of(rules, sources);
         if (!instances.faults().isEmpty()) {
             throw new Refusal(instances.faults().get(0).toString());
         }
@@ -142,16 +163,16 @@ final class Queries {
             throw new TooManyRequestsResponse("someone's query is still running; try again in a moment");
         }
         try {
-            return work.apply(engine.now().plus(LONGEST));
+            return work.apply(clock.instant().plus(LONGEST));
         } catch (SourceException | IllegalArgumentException e) {
-            throw new Refusal(engine.config().scrub(String.valueOf(e.getMessage())));
+            throw new Refusal(config.scrub(String.valueOf(e.getMessage())));
         } finally {
             turn.release();
         }
     }
 
     private void requireTime(Instant deadline, String advice) {
-        if (engine.now().isAfter(deadline)) {
+        if (clock.instant().isAfter(deadline)) {
             throw new Refusal("stopped after a minute; " + advice);
         }
     }

@@ -1,18 +1,26 @@
 package dev.belfry.engine.interfaces.web;
 
+import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.alerting.daemon.Daemon;
 import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.daemon.Health;
+import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.chart.ChartWriter;
+import dev.belfry.engine.alerting.daemon.view.Plans;
+import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.rules.config.Config;
+import dev.belfry.rules.java.JavaPredicates;
 import io.javalin.Javalin;
-import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
 import io.javalin.json.JavalinJackson;
+import io.javalin.router.Endpoint;
 import io.javalin.util.JavalinException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
@@ -40,10 +48,22 @@ public final class WebServer implements AutoCloseable {
     }
 
     WebServer(Engine engine, LongSupplier missedRuns, ChartStore chartStore) throws IOException {
-        Config.Web web = engine.config().web().get();
-        var tokens = new AccessTokens(engine.config(), engine.store().state());
+        Config config = engine.config();
+        Config.Web web = config.web().get();
+        var tokens = new AccessTokens(config, engine.store().state());
         sessions = new Sessions(tokens, engine.store().state(), engine::now);
-        var loginRoutes = new LoginRoutes(engine, tokens, sessions);
+        var callers = new Callers(tokens, sessions, config.timezone(), engine::now);
+        var loginRoutes = new LoginRoutes(web, tokens, sessions, callers);
+        var backfill = new Backfill(config, engine.sources(), engine::now, chartStore);
+        var plans = new Plans(engine.sources(), new JavaPredicates(config.plugins()), engine::now);
+        var metrics = new Metrics(
+                config.sources().keySet(),
+                Views.of(engine, Caller.READER),
+                engine.health(),
+                engine.workload(),
+                engine.sender(),
+                missedRuns,
+                engine::now);
         server = Javalin.create(javalin -> {
             javalin.startup.showJavalinBanner = false;
             javalin.startup.showOldJavalinVersionWarning = false;
@@ -53,13 +73,15 @@ public final class WebServer implements AutoCloseable {
             javalin.jetty.threadPool = new QueuedThreadPool(MOST_THREADS, 2);
             javalin.jsonMapper(new JavalinJackson(ApiJson.MAPPER, false));
             javalin.routes.before(request -> HEADERS.forEach(request::header));
-            addProbes(javalin.routes, engine, new Metrics(engine, missedRuns));
-            new Api(engine, tokens, sessions).addTo(javalin.routes);
-            Assets.addTo(javalin.routes);
-            loginRoutes.addTo(javalin.routes);
-            new Pages(engine, chartStore, loginRoutes).addTo(javalin.routes);
-            new Forms(engine, chartStore, loginRoutes).addTo(javalin.routes);
-            new ErrorResponses(loginRoutes, engine.config()::scrub).addTo(javalin.routes);
+            var routes = new Routes(
+                    javalin.routes, callers, (request, caller) -> new Visit(request, caller, engine, chartStore));
+            addProbes(routes, engine.health(), metrics);
+            Api.addTo(routes);
+            Assets.addTo(routes);
+            loginRoutes.addTo(routes);
+            new Pages(plans, backfill).addTo(routes);
+            new Forms(new Queries(config, engine.sources(), engine::now, backfill)).addTo(routes);
+            new ErrorResponses(loginRoutes, callers, config::scrub).addTo(javalin.routes);
         });
         try {
             server.start(web.host(), web.port());
@@ -82,10 +104,19 @@ public final class WebServer implements AutoCloseable {
                 Sessions.Kind.SEASON_TICKET, new Sessions.Visitor(AccessTokens.Access.WRITE, name), life);
     }
 
-    private static void addProbes(RoutesConfig routes, Engine engine, Metrics metrics) {
-        routes.get("/healthz", request -> probe(request, engine.health().stall()));
-        routes.get("/readyz", request -> probe(request, engine.health().unreadiness()));
-        routes.get(
+    /** Every route that is served, however it was added. */
+    List<Endpoint> endpoints() {
+        return server.unsafe.internalRouter.allHttpHandlers().stream()
+                .map(parsed -> parsed.endpoint)
+                .filter(endpoint -> endpoint.method.isHttpMethod())
+                .toList();
+    }
+
+    private static void addProbes(Routes routes, Health health, Metrics metrics) {
+        routes.open(HandlerType.GET, "/healthz", request -> probe(request, health.stall()));
+        routes.open(HandlerType.GET, "/readyz", request -> probe(request, health.unreadiness()));
+        routes.open(
+                HandlerType.GET,
                 "/metrics",
                 request -> request.contentType("text/plain; version=0.0.4; charset=utf-8")
                         .result(metrics.scrape()));

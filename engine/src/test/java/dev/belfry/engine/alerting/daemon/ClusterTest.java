@@ -45,7 +45,7 @@ class ClusterTest {
         first.look();
         second.look();
         second.minute();
-        second.engine().controls().acknowledge(Selector.of("deep"), "on-call");
+        second.engine().controls(Caller.OPERATOR).acknowledge(Selector.of("deep"), "on-call");
         first.depths("a,1").minute();
         assertThat(heard()).containsExactly("trigger pager a", "acknowledge pager a", "resolve pager a");
     }
@@ -58,7 +58,7 @@ class ClusterTest {
                             .toArray(String[]::new))
                     .minute();
             second.engine()
-                    .controls()
+                    .controls(Caller.OPERATOR)
                     .acknowledge(new Selector("deep", null, Key.of("name", "q" + (keys - 1)), Map.of()), "on-call");
             first.engine().store().state().refresh();
             MonitorAlerts monitorAlerts = first.engine().alertState().alertsOf("deep");
@@ -78,7 +78,7 @@ class ClusterTest {
 
         Key last =
                 first.engine().alertState().alertsOf("deep").alerts().get(249).key();
-        first.engine().controls().acknowledge(new Selector("deep", null, last, Map.of()), "on-call");
+        first.engine().controls(Caller.OPERATOR).acknowledge(new Selector("deep", null, last, Map.of()), "on-call");
         assertThat(alertsWrittenLast()).containsExactly("\"deep#2\"");
     }
 

@@ -162,7 +162,9 @@ class EngineTest {
                 ? new SendResult.RetryLater("HTTP 503")
                 : node.world().accept(message);
         assertThat(node.look()).containsExactly("trigger pager a");
-        assertThat(new Views(node.engine()).why(Selector.of("deep"), 20).timeline())
+        assertThat(Views.of(node.engine(), Caller.OPERATOR)
+                        .why(Selector.of("deep"), 20)
+                        .timeline())
                 .extracting(Why.Moment::text)
                 .containsSubsequence(
                         "running restart, attempt 1 of 2", "restart failed: HTTP 503", "trigger to pager: delivered");
@@ -177,7 +179,7 @@ class EngineTest {
         node.look();
         assertThat(node.look()).containsExactly("trigger ops belfry:destination-failing");
         node.world().receiver = node.world()::accept;
-        node.engine().controls().retryAll();
+        node.engine().controls(Caller.OPERATOR).retryAll(null);
         assertThat(node.look()).contains("trigger pager a", "resolve ops belfry:destination-failing");
     }
 

@@ -128,7 +128,7 @@ class NoLostPageTest {
     private void silence(String key) {
         Instant until = node.world().now.plusSeconds(60L * (1 + random.nextInt(8)));
         node.engine()
-                .controls()
+                .controls(Caller.OPERATOR)
                 .silence(
                         new Selector("*", null, Key.of("name", key), Map.of()),
                         "on-call",

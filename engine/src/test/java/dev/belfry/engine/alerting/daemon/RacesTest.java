@@ -74,7 +74,7 @@ class RacesTest {
         node.depths("a,1", "b,50", "c,50").minute();
         Instant now = node.world().now;
         node.engine()
-                .controls()
+                .controls(Caller.OPERATOR)
                 .silence(
                         new Selector("deep", null, Key.of("name", "b"), Map.of()),
                         "on-call",
@@ -172,7 +172,7 @@ class RacesTest {
     }
 
     private void acknowledge() {
-        assertThat(node.engine().controls().acknowledge(Selector.of("shape"), "on-call"))
+        assertThat(node.engine().controls(Caller.OPERATOR).acknowledge(Selector.of("shape"), "on-call"))
                 .hasSize(1);
     }
 

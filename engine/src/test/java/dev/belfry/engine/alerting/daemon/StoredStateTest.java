@@ -86,7 +86,7 @@ class StoredStateTest {
                 .map(Incident::id)
                 .toList();
         List<String> owed = texts("select incident from outbox where finished_at is null and event = 'TRIGGER'");
-        node.engine().controls().retryAll();
+        node.engine().controls(Caller.OPERATOR).retryAll(null);
 
         node.minute();
         node.minute();
@@ -98,7 +98,7 @@ class StoredStateTest {
                 .isEmpty();
         assertThat(texts("select incident from outbox where finished_at is null"))
                 .isEmpty();
-        assertThat(new Views(node.engine()).silences())
+        assertThat(Views.of(node.engine(), Caller.OPERATOR).silences())
                 .extracting(Silence::reason)
                 .containsExactly("migration");
     }

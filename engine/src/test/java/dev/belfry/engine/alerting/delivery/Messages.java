@@ -40,7 +40,8 @@ public final class Messages {
                         List.of(item),
                         1,
                         List.of(),
-                        List.of()));
+                        List.of()),
+                null);
     }
 
     static DestinationConfig webhook(String name, String url, RateLimit limit) {

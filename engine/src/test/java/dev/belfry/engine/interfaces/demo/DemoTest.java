@@ -3,6 +3,7 @@ package dev.belfry.engine.interfaces.demo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.alert.Selector;
+import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.chart.Point;
@@ -46,7 +47,7 @@ class DemoTest {
 
     private static void assertHasAPast(Engine engine) {
         var chartStore = new ChartStore(engine);
-        var views = new Views(engine);
+        var views = Views.of(engine, Caller.OPERATOR);
         assertThat(views.status().anyBroken()).isFalse();
         assertThat(views.alerts(Selector.of("*")))
                 .extracting(AlertView::monitor)
@@ -59,7 +60,7 @@ class DemoTest {
     }
 
     private List<String> firstSeconds(Demo demo, Engine engine) throws IOException {
-        var ticker = new Ticker(new Views(engine));
+        var ticker = new Ticker(Views.of(engine, Caller.OPERATOR));
         List<String> lines = new ArrayList<>();
         for (int second = 0; second < 12; second++) {
             now = now.plusSeconds(1);

@@ -4,12 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
-import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.TestNode;
-import io.javalin.Javalin;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -41,19 +38,14 @@ class OpenApiTest {
 
     @Test
     void itDescribesExactlyTheRoutesOfTheApi() {
-        Engine engine = site.node.engine();
-        var tokens = new AccessTokens(engine.config(), engine.store().state());
-        List<String> routes = new ArrayList<>();
-        Javalin.create(javalin -> {
-            javalin.events.handlerAdded(
-                    route -> routes.add(route.getHttpMethod().name() + " " + route.getPath()));
-            new Api(engine, tokens, new Sessions(tokens, engine.store().state(), engine::now)).addTo(javalin.routes);
-        });
-        routes.removeIf(route -> route.startsWith("BEFORE"));
+        List<String> routes = site.server.endpoints().stream()
+                .filter(route -> route.path.startsWith(Routes.API))
+                .map(route -> route.method.name() + " " + route.path)
+                .toList();
 
         assertThat(description.get("paths").properties().stream()
                         .flatMap(path -> names(path.getValue()).stream()
-                                .map(method -> method.toUpperCase(Locale.ROOT) + " " + Api.ROOT + path.getKey())))
+                                .map(method -> method.toUpperCase(Locale.ROOT) + " " + Routes.API + path.getKey())))
                 .containsExactlyInAnyOrderElementsOf(routes);
     }
 

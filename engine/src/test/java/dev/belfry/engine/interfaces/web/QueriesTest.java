@@ -31,7 +31,11 @@ class QueriesTest {
         var node = new TestNode(home, TestNode.DEEP);
         node.close();
         engine = new Engine(node.engine().config(), this::clock, Destinations::open, Engine.Workers.INLINE);
-        queries = new Queries(engine, new Backfill(engine, new ChartStore(engine)));
+        queries = new Queries(
+                engine.config(),
+                engine.sources(),
+                this::clock,
+                new Backfill(engine.config(), engine.sources(), this::clock, new ChartStore(engine)));
     }
 
     private Instant clock() {
@@ -66,6 +70,6 @@ class QueriesTest {
     }
 
     private BacktestPage backtest(Duration span) {
-        return queries.backtest(TestNode.DEEP, "", span);
+        return queries.backtest(new Queries.RuleDraft("rules.yaml", TestNode.DEEP), "", span);
     }
 }

@@ -2,6 +2,7 @@ package dev.belfry.engine.interfaces.web;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alerting.alert.Selector;
+import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.alerting.daemon.TestNode;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
@@ -109,7 +110,7 @@ final class Site implements AutoCloseable {
     }
 
     List<AlertView> alerts() {
-        return new Views(node.engine()).alerts(Selector.of("*"));
+        return Views.of(node.engine(), Caller.OPERATOR).alerts(Selector.of("*"));
     }
 
     /** Where the last notification links to. */
@@ -120,7 +121,7 @@ final class Site implements AutoCloseable {
     }
 
     Answer api(String method, String path, String body) {
-        return call(method, Api.ROOT + path, body, "Authorization", "Bearer " + TOKEN);
+        return call(method, Routes.API + path, body, "Authorization", "Bearer " + TOKEN);
     }
 
     Answer get(String path) {

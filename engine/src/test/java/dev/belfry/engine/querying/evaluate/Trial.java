@@ -133,6 +133,9 @@ final class Trial implements AutoCloseable {
                 Map.of(),
                 List.of(),
                 Map.of(),
+                Map.of(),
+                Map.of(),
+                null,
                 Set.of());
     }
 }

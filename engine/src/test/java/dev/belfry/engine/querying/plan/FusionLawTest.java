@@ -216,7 +216,7 @@ class FusionLawTest {
         List<Named> keys = by.stream().map(name -> new Named(name, name)).toList();
         return new Monitor(
                 new MonitorId("m" + number, "db", Key.EMPTY),
-                new Origin("rules.yaml", 1, ""),
+                new Origin("rules.yaml", 1, "", null),
                 new Which(
                         new Which.Table("runs"),
                         "ts",

@@ -108,13 +108,16 @@ public final class TestSources {
                 ZoneOffset.UTC,
                 List.of(),
                 null,
-                Deferred.of(new Config.Web("127.0.0.1", 0, null, null, null)),
+                Deferred.of(Config.Web.at("127.0.0.1", 0)),
                 Duration.ofDays(90),
                 Stream.of(sources).collect(Collectors.toMap(SourceConfig::name, source -> source)),
                 Map.of(),
                 Map.of(),
                 List.of(),
                 Map.of(),
+                Map.of(),
+                Map.of(),
+                null,
                 secrets);
     }
 

@@ -4,13 +4,18 @@ import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Recipient;
+import dev.belfry.rules.model.Severity;
+import dev.belfry.rules.model.Who;
 import dev.belfry.rules.yaml.Located;
+import dev.belfry.rules.yaml.PerSeverity;
+import dev.belfry.rules.yaml.Place;
 import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Spelling;
 import dev.belfry.rules.yaml.Type;
 import dev.belfry.rules.yaml.Types;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * Whom the operator lets a rule tell.
@@ -25,6 +30,16 @@ public record Audience(Map<String, DestinationConfig> destinations, List<SourceC
         List<Recipient> allowed = ReadContext.each(
                 recipients, recipient -> context.attempt(recipient.at(), () -> allowed(recipient.value())));
         return allowed.size() < 2 ? allowed : allowed.stream().distinct().toList();
+    }
+
+    public Who who(PerSeverity<List<Located<Recipient>>> typed, Place at, ReadContext context) {
+        if (typed.single() != null) {
+            return Who.always(check(typed.single(), context));
+        }
+        List<Map.Entry<Severity, List<Recipient>>> checked = ReadContext.each(
+                typed.named().entrySet(),
+                named -> context.attempt(at, () -> Map.entry(named.getKey(), check(named.getValue(), context))));
+        return new Who(checked.stream().collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
     private Recipient allowed(Recipient recipient) {

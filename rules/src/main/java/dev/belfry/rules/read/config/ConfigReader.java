@@ -52,7 +52,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads {@code belfry.yaml}. */
 public final class ConfigReader {
     private static final Pattern HOST_AND_PORT = Pattern.compile("(?:\\[([\\w:.%]+)]:|([\\w.-]*):)?(\\d{1,5})");
-    private static final Config.Web USUAL_WEB = new Config.Web("127.0.0.1", 8470, null, null, null);
+    private static final Config.Web USUAL_WEB = Config.Web.at("127.0.0.1", 8470);
     private static final Type<DayOfWeek> DAY = TEXT.map(ConfigReader::day);
 
     private static final Shape WEB = new Shape();
@@ -160,6 +160,9 @@ public final class ConfigReader {
                         .flatMap(window -> Stream.ofNullable(maintenance(window, zone)))
                         .toList(),
                 named(ACTIONS, (name, node) -> ActionReader.read(node, environment, sources)),
+                Map.of(),
+                Map.of(),
+                null,
                 environment.secrets());
     }
 
@@ -202,7 +205,9 @@ public final class ConfigReader {
                 listen.port(),
                 web.get(URL),
                 environment.secretIfAny(web.get(TOKEN)),
-                environment.secretIfAny(web.get(READ_TOKEN)));
+                environment.secretIfAny(web.get(READ_TOKEN)),
+                null,
+                List.of());
     }
 
     private static Config.Web listening(String text) {
@@ -213,7 +218,7 @@ public final class ConfigReader {
         String host = address.group(1) != null
                 ? address.group(1)
                 : Objects.requireNonNullElse(address.group(2), USUAL_WEB.host());
-        return new Config.Web(host.isEmpty() ? "0.0.0.0" : host, Integer.parseInt(address.group(3)), null, null, null);
+        return Config.Web.at(host.isEmpty() ? "0.0.0.0" : host, Integer.parseInt(address.group(3)));
     }
 
     private Calendar calendar(String name, Node node) {

@@ -16,6 +16,7 @@ import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Node;
+import dev.belfry.rules.yaml.PerSeverity;
 import dev.belfry.rules.yaml.Shape;
 import dev.belfry.rules.yaml.Type;
 import java.math.BigDecimal;

@@ -39,6 +39,7 @@ import dev.belfry.rules.model.Severity;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
+import dev.belfry.rules.yaml.PerSeverity;
 import dev.belfry.rules.yaml.ReadContext;
 import java.math.BigDecimal;
 import java.time.Duration;

@@ -14,6 +14,7 @@ import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Node;
+import dev.belfry.rules.yaml.PerSeverity;
 import dev.belfry.rules.yaml.Shape;
 import dev.belfry.rules.yaml.Types;
 import java.util.List;

@@ -18,7 +18,6 @@ import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.Origin;
-import dev.belfry.rules.model.Recipient;
 import dev.belfry.rules.model.Schedule;
 import dev.belfry.rules.model.Severity;
 import dev.belfry.rules.model.Which;
@@ -32,11 +31,9 @@ import dev.belfry.rules.yaml.Spelling;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +75,7 @@ public record MonitorReader(Config config, Timing timing) {
                                 calendar,
                                 draft.javaToCheck())
                         .read());
-        Who who = context.attempt(keys.at(WHO), () -> who(keys, audience));
+        Who who = context.attempt(keys.at(WHO), () -> audience.who(keys.need(WHO), keys.at(WHO), context));
         Schedule schedule = context.attempt(keys.at(), () -> timing.ofMonitor(keys));
 
         List<String> keyNames = which == null || draft.scope().row() == null
@@ -114,22 +111,6 @@ public record MonitorReader(Config config, Timing timing) {
                 noData,
                 ReadContext.need(lifecycle),
                 ReadContext.need(wording));
-    }
-
-    private static Who who(Fields keys, Audience audience) {
-        PerSeverity<List<Located<Recipient>>> typed = keys.need(WHO);
-        if (typed.single() != null) {
-            return Who.always(audience.check(typed.single(), keys.context()));
-        }
-        return new Who(ReadContext.each(
-                        typed.named().entrySet(),
-                        entry -> keys.context()
-                                .attempt(
-                                        keys.at(WHO),
-                                        () -> Map.entry(
-                                                entry.getKey(), audience.check(entry.getValue(), keys.context()))))
-                .stream()
-                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
     private static void requireHearers(Fields keys, Who who, Set<Severity> reachable) {

@@ -1,14 +1,16 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
-import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.Refusal;
+import dev.belfry.engine.alerting.daemon.Visibility;
 import dev.belfry.engine.querying.cost.CostQuestion;
 import dev.belfry.engine.querying.cost.Costs;
 import dev.belfry.engine.querying.criteria.slo.SloDay;
 import dev.belfry.engine.querying.criteria.slo.SloReport;
 import dev.belfry.engine.querying.evaluate.Evaluator;
+import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
+import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Key;
@@ -17,6 +19,7 @@ import dev.belfry.rules.model.Report;
 import dev.belfry.rules.sql.Syntax;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -29,16 +32,20 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Fills an {@link ChartStore} from the sources, when someone asks. It changes no alert and sends nothing. */
+/** Fills a {@link ChartStore} from the sources, when someone asks. It changes no alert and sends nothing. */
 public final class Backfill {
     private static final Duration LONGEST = Duration.ofDays(90);
     private static final Duration COST_SPAN = Duration.ofDays(7);
 
-    private final Engine engine;
+    private final Config config;
+    private final Sources sources;
+    private final InstantSource clock;
     private final ChartStore chartStore;
 
-    public Backfill(Engine engine, ChartStore chartStore) {
-        this.engine = engine;
+    public Backfill(Config config, Sources sources, InstantSource clock, ChartStore chartStore) {
+        this.config = config;
+        this.sources = sources;
+        this.clock = clock;
         this.chartStore = chartStore;
     }
 
@@ -49,11 +56,9 @@ public final class Backfill {
 
     /** Reads the days of an SLO, or the periods of a baseline, anomaly or trend. */
     public void read(Monitor monitor) {
-        var evaluator = new Evaluator(
-                engine.sources(), new JavaPredicates(engine.config().plugins()));
-        Instant now = engine.now();
-        Instant from =
-                now.minus(Collections.min(List.of(LONGEST, engine.config().retention())));
+        var evaluator = new Evaluator(sources, new JavaPredicates(config.plugins()));
+        Instant now = clock.instant();
+        Instant from = now.minus(Collections.min(List.of(LONGEST, config.retention())));
         chartStore.write(
                 monitor.what().scoresDays()
                         ? days(evaluator, monitor, from, now)
@@ -61,16 +66,14 @@ public final class Backfill {
     }
 
     /** What the cost reports ask for, or without any, the last week of each Snowflake source. */
-    public Map<String, CostQuestion> costQuestions() {
+    public Map<String, CostQuestion> costQuestions(Visibility visibility) {
         Map<String, CostQuestion> questions = new TreeMap<>();
-        for (SourceConfig settings : engine.config().readableSources()) {
-            if (settings.syntax() == Syntax.SNOWFLAKE) {
-                questions.put(
-                        settings.name(),
-                        question(null, List.of(), COST_SPAN, engine.config().timezone()));
+        for (SourceConfig settings : config.readableSources()) {
+            if (settings.syntax() == Syntax.SNOWFLAKE && visibility.seesSource(settings.name())) {
+                questions.put(settings.name(), question(null, List.of(), COST_SPAN, config.timezone()));
             }
         }
-        for (Report report : engine.inForce().rules().reports()) {
+        for (Report report : visibility.reports()) {
             if (report.content() instanceof Report.Cost cost) {
                 cost.sources()
                         .forEach(source -> questions.put(
@@ -81,11 +84,11 @@ public final class Backfill {
     }
 
     public void readCost(String source, CostQuestion question) {
-        chartStore.add(Costs.of(engine.sources().get(source), question));
+        chartStore.add(Costs.of(sources.get(source), question));
     }
 
     private CostQuestion question(@Nullable String table, List<String> by, Duration span, ZoneId zone) {
-        Instant now = engine.now();
+        Instant now = clock.instant();
         var midnight = now.atZone(zone).truncatedTo(ChronoUnit.DAYS);
         return new CostQuestion(
                 table,

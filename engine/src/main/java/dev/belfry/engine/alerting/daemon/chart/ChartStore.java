@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
+import dev.belfry.engine.alerting.daemon.ActiveRules;
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.store.Results;
 import dev.belfry.engine.querying.cost.CostReport;
@@ -8,10 +9,13 @@ import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,12 +32,16 @@ public final class ChartStore {
     /** @param at when it was read */
     public record Cost(CostReport report, Instant at) {}
 
-    private final Engine engine;
+    private final Duration retention;
+    private final InstantSource clock;
+    private final Supplier<ActiveRules> rules;
     private final Results results;
     private final PendingPoints pendingPoints = new PendingPoints();
 
     public ChartStore(Engine engine) {
-        this.engine = engine;
+        this.retention = engine.config().retention();
+        this.clock = engine::now;
+        this.rules = engine::inForce;
         this.results = new Results(engine.store().database());
         engine.listen(round -> round.forEach(evaluation -> {
             if (evaluation instanceof Evaluation.Judged judged) {
@@ -49,7 +57,7 @@ public final class ChartStore {
     }
 
     public void prune() {
-        results.prune(engine.now().minus(engine.config().retention()), MOST_KEYS);
+        results.prune(clock.instant().minus(retention), MOST_KEYS);
     }
 
     /** What is stored of a key, and what this node has yet to store. */
@@ -94,7 +102,8 @@ public final class ChartStore {
                 whole.warehouses());
         String label = report.source() + " " + report.by();
         results.put(
-                List.of(new Results.Row(COSTS + label, COSTS, label, new Cost(report, engine.now()))), engine.now());
+                List.of(new Results.Row(COSTS + label, COSTS, label, new Cost(report, clock.instant()))),
+                clock.instant());
     }
 
     /** Should two nodes write one key at the same moment, the chart lacks the points of one of them. */
@@ -107,7 +116,7 @@ public final class ChartStore {
                             .map(fresh ->
                                     rowOf(stored.getOrDefault(fresh.id(), fresh).plus(fresh)))
                             .toList(),
-                    engine.now());
+                    clock.instant());
         }
     }
 
@@ -116,7 +125,7 @@ public final class ChartStore {
                 trace.id(),
                 trace.monitor(),
                 trace.key() + " " + trace.source(),
-                trace.thinned(engine.now(), engine.config().retention()));
+                trace.thinned(clock.instant(), retention));
     }
 
     private List<Trace> read(List<String> ids) {
@@ -128,7 +137,7 @@ public final class ChartStore {
     }
 
     private Trace withPending(Trace stored) {
-        List<Monitor> named = engine.inForce().monitorIndex().named(stored.monitor());
+        List<Monitor> named = rules.get().monitorIndex().named(stored.monitor());
         if (named.isEmpty()) {
             return stored;
         }

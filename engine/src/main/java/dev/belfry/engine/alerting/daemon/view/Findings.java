@@ -2,7 +2,6 @@ package dev.belfry.engine.alerting.daemon.view;
 
 import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.alert.Selector;
-import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Monitor;
 import java.time.Instant;
@@ -17,8 +16,8 @@ final class Findings {
 
     private Findings() {}
 
-    static List<String> of(Engine engine, Selector selector, List<AlertView> alerts) {
-        List<Monitor> monitors = engine.inForce().monitorIndex().named(selector.monitor()).stream()
+    static List<String> of(Views views, Selector selector, List<AlertView> alerts, Instant now) {
+        List<Monitor> monitors = views.monitors().named(selector.monitor()).stream()
                 .filter(monitor ->
                         selector.source() == null || selector.source().equals(monitor.source()))
                 .filter(monitor -> monitor.id().instance().agreesWith(selector.key()))
@@ -30,7 +29,7 @@ final class Findings {
         }
         Lists.grouped(monitors, Monitor::source)
                 .values()
-                .forEach(ofSource -> findings.addAll(evaluation(MonitorView.of(engine, ofSource), engine.now())));
+                .forEach(ofSource -> findings.addAll(evaluation(views.summary(ofSource), now)));
         if (alerts.isEmpty()) {
             findings.add("No alert is open" + (selector.key().isEmpty() ? "" : " for " + selector.key())
                     + ", so there is nothing to tell.");

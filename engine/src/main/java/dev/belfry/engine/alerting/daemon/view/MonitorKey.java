@@ -3,9 +3,7 @@ package dev.belfry.engine.alerting.daemon.view;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.Selector;
-import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.Refusal;
-import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import java.util.Map;
@@ -24,19 +22,19 @@ public record MonitorKey(
         Key key,
         @Nullable Alert open) {
     /** @throws Refusal if nothing is known of it */
-    public static MonitorKey find(Engine engine, ChartStore chartStore, String monitor, String id) {
+    public static MonitorKey find(Views views, ChartViews charts, String monitor, String id) {
         Optional<MonitorKey> found = !id.matches("\\p{XDigit}+")
                 ? Optional.empty()
-                : engine.alertState().alertsOf(monitor).alerts().stream()
+                : views.open(monitor).all().stream()
+                        .map(OpenAlert::alert)
                         .filter(alert -> alert.id().equals(id))
                         .findFirst()
                         .map(alert ->
                                 new MonitorKey(id, monitor, alert.monitor().source(), alert.fullKey(), alert))
-                        .or(() -> engine.store().timeline().ofAlert(id, 1).stream()
+                        .or(() -> views.timelineOfAlert(id, 1).stream()
                                 .findFirst()
                                 .map(entry -> new MonitorKey(id, entry.monitor(), entry.source(), entry.key(), null)))
-                        .or(() -> chartStore
-                                .trace(id)
+                        .or(() -> charts.trace(id)
                                 .map(trace -> new MonitorKey(id, trace.monitor(), trace.source(), trace.key(), null)));
         return found.filter(subject -> subject.monitor().equals(monitor))
                 .orElseThrow(

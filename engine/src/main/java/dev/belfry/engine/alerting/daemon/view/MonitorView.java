@@ -1,7 +1,7 @@
 package dev.belfry.engine.alerting.daemon.view;
 
+import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Run;
-import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.rules.model.Monitor;
 import java.time.Instant;
 import java.util.Comparator;
@@ -25,15 +25,15 @@ public record MonitorView(
         @Nullable Instant ranAt,
         List<String> failures) {
 
-    public static MonitorView of(Engine engine, List<Monitor> named) {
+    static MonitorView of(AlertState alertState, List<Monitor> named) {
         Monitor first = named.get(0);
-        List<Run> runs = engine.alertState().runsOf(named).toList();
+        List<Run> runs = alertState.runsOf(named).toList();
         return new MonitorView(
                 first,
                 named.stream().map(Monitor::source).distinct().toList(),
                 named.size(),
                 runs.stream().mapToLong(Run::keys).sum(),
-                engine.alertState().alertsOf(first.name()).alerts().size(),
+                alertState.alertsOf(first.name()).alerts().size(),
                 runs.stream().map(Run::at).max(Comparator.naturalOrder()).orElse(null),
                 runs.stream()
                         .flatMap(run -> Stream.ofNullable(run.failure()))

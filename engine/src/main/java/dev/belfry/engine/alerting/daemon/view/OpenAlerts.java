@@ -1,10 +1,11 @@
 package dev.belfry.engine.alerting.daemon.view;
 
 import dev.belfry.engine.alerting.alert.Alert;
+import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Incident;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
-import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.daemon.Visibility;
 import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Recipient;
@@ -33,11 +34,14 @@ public record OpenAlerts(List<OpenAlert> all) {
                 : other.alert().since().compareTo(one.alert().since());
     };
 
-    static OpenAlerts of(Engine engine, String glob) {
-        MonitorIndex monitorIndex = engine.inForce().monitorIndex();
+    static OpenAlerts of(Visibility visibility, AlertState alertState, String glob) {
+        MonitorIndex monitorIndex = visibility.monitors();
         List<OpenAlert> all = new ArrayList<>();
-        for (MonitorAlerts monitorAlerts : alertsByMonitor(engine, glob)) {
+        for (MonitorAlerts monitorAlerts : alertsByMonitor(visibility, alertState, glob)) {
             for (Alert alert : monitorAlerts.alerts()) {
+                if (!visibility.sees(alert)) {
+                    continue;
+                }
                 Monitor monitor = monitorIndex.get(alert.monitor());
                 all.add(new OpenAlert(
                         alert,
@@ -75,9 +79,10 @@ public record OpenAlerts(List<OpenAlert> all) {
                 .toList();
     }
 
-    private static List<MonitorAlerts> alertsByMonitor(Engine engine, String glob) {
-        return engine.alertState().alertsByMonitor().committed().entrySet().stream()
-                .filter(monitorAlerts -> Globs.matches(glob, monitorAlerts.getKey()))
+    private static List<MonitorAlerts> alertsByMonitor(Visibility visibility, AlertState alertState, String glob) {
+        return alertState.alertsByMonitor().committed().entrySet().stream()
+                .filter(monitorAlerts ->
+                        Globs.matches(glob, monitorAlerts.getKey()) && visibility.seesName(monitorAlerts.getKey()))
                 .sorted(Map.Entry.comparingByKey())
                 .map(Map.Entry::getValue)
                 .toList();

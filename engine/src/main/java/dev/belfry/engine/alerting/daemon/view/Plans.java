@@ -1,55 +1,63 @@
 package dev.belfry.engine.alerting.daemon.view;
 
 import dev.belfry.engine.alerting.alert.MonitorIndex;
-import dev.belfry.engine.alerting.daemon.ActiveRules;
-import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.daemon.Visibility;
 import dev.belfry.engine.querying.evaluate.DryRun;
 import dev.belfry.engine.querying.evaluate.Estimate;
 import dev.belfry.engine.querying.evaluate.SourcePlan;
 import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Monitor;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /** The SQL that monitors send, and what it costs, worked out without asking any source. */
 public final class Plans {
     private record Known(MonitorIndex monitorIndex, Estimate estimate) {}
 
-    private final Engine engine;
+    private final Sources sources;
     private final JavaPredicates java;
-    private @Nullable Known known;
+    private final InstantSource clock;
+    /** By the teams whose monitors they are of. */
+    private final Map<List<String>, Known> known = new HashMap<>();
 
-    public Plans(Engine engine) {
-        this.engine = engine;
-        this.java = new JavaPredicates(engine.config().plugins());
+    public Plans(Sources sources, JavaPredicates java, InstantSource clock) {
+        this.sources = sources;
+        this.java = java;
+        this.clock = clock;
     }
 
     /** What it would send by itself. With others on its table, it may share a statement. */
     public List<String> sql(Monitor monitor) {
-        return new DryRun(engine.sources(), java)
-                .preview(List.of(monitor), monitor.schedule().latest(engine.now()), false).statements().stream()
+        return new DryRun(sources, java)
+                .preview(List.of(monitor), monitor.schedule().latest(clock.instant()), false).statements().stream()
                         .map(Statement::sql)
                         .toList();
     }
 
-    /** Of all that is in force, and kept until that changes. */
-    public synchronized Estimate estimate() {
-        ActiveRules activeRules = engine.inForce();
-        if (known == null || !known.monitorIndex().equals(activeRules.monitorIndex())) {
-            Instant now = engine.now();
-            known = new Known(
-                    activeRules.monitorIndex(),
+    /** Of all that is in force and that the caller sees, and kept until that changes. */
+    public synchronized Estimate estimate(Visibility visibility) {
+        MonitorIndex monitors = visibility.monitors();
+        List<String> teams = List.copyOf(visibility.caller().teams());
+        Known last = known.get(teams);
+        if (last == null || !last.monitorIndex().equals(monitors)) {
+            Instant now = clock.instant();
+            last = new Known(
+                    monitors,
                     Estimate.of(
-                            activeRules.monitorIndex().all(),
-                            activeRules.rules().families(),
-                            engine.sources(),
+                            monitors.all(),
+                            visibility.families(),
+                            sources,
                             java,
                             now,
                             SourcePlan.Pricing.usual(now),
                             false));
+            known.put(teams, last);
         }
-        return known.estimate();
+        return last.estimate();
     }
 }

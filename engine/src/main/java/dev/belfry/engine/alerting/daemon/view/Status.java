@@ -2,10 +2,11 @@ package dev.belfry.engine.alerting.daemon.view;
 
 import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Fault;
+import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.Run;
-import dev.belfry.engine.alerting.daemon.ActiveRules;
-import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.daemon.Visibility;
 import dev.belfry.engine.alerting.store.Backlog;
+import dev.belfry.engine.alerting.store.State;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
@@ -39,14 +40,14 @@ public record Status(
     public record Failing(String monitor, String source, Key key, String cause) {}
 
     /** All but the destinations is known without the database. */
-    public static Status of(Engine engine, List<Backlog> destinations) {
-        ActiveRules activeRules = engine.inForce();
-        Map<MonitorId, Run> runs = engine.alertState().runs().committed();
-        List<SourceHealth> sources = engine.config().sources().keySet().stream()
-                .map(name -> health(name, activeRules.monitorIndex().on(name), engine.alertState()))
+    static Status of(Visibility visibility, State state, List<Backlog> destinations) {
+        MonitorIndex monitors = visibility.monitors();
+        Map<MonitorId, Run> runs = state.alertState().runs().committed();
+        List<SourceHealth> sources = visibility.sources().stream()
+                .map(name -> health(name, monitors.on(name), state.alertState()))
                 .toList();
         List<Failing> failing = new ArrayList<>();
-        for (Monitor monitor : activeRules.monitorIndex().all()) {
+        for (Monitor monitor : monitors.all()) {
             Run run = runs.get(monitor.id());
             if (run != null && run.failure() != null && !run.failure().sourceDown()) {
                 failing.add(new Failing(
@@ -56,13 +57,14 @@ public record Status(
                         run.failure().cause()));
             }
         }
-        activeRules
+        visibility
                 .badRows()
                 .forEach((id, cause) -> failing.add(new Failing(id.name(), id.source(), id.instance(), cause)));
-        List<String> ruleErrors = engine.store().state().rules().errors().values().stream()
-                .flatMap(String::lines)
+        List<String> ruleErrors = state.rules().errors().entrySet().stream()
+                .filter(file -> visibility.seesFile(file.getKey()))
+                .flatMap(file -> file.getValue().lines())
                 .toList();
-        return new Status(activeRules.monitorIndex().all().size(), sources, destinations, failing, ruleErrors);
+        return new Status(monitors.all().size(), sources, destinations, failing, ruleErrors);
     }
 
     /** Whether some breach could be going unseen or untold. */

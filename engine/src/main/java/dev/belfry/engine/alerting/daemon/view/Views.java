@@ -1,53 +1,134 @@
 package dev.belfry.engine.alerting.daemon.view;
 
+import dev.belfry.engine.alerting.alert.AlertState;
+import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
+import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.daemon.Visibility;
+import dev.belfry.engine.alerting.delivery.OutboxSender;
+import dev.belfry.engine.alerting.store.AuditEntry;
+import dev.belfry.engine.alerting.store.Backlog;
 import dev.belfry.engine.alerting.store.Delivery;
 import dev.belfry.engine.alerting.store.Outbox;
+import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
-/** Answers questions about one engine. */
-public record Views(Engine engine) {
+/** Answers one caller's questions about a running engine, from what that caller may see. */
+public final class Views {
     private static final int MOST_SILENCES = 10;
 
+    private final Supplier<Visibility> visibility;
+    private final Store store;
+    private final AlertState alertState;
+    private final OutboxSender sender;
+    private final InstantSource clock;
+
+    private Views(Supplier<Visibility> visibility, Store store, OutboxSender sender, InstantSource clock) {
+        this.visibility = visibility;
+        this.store = store;
+        this.alertState = store.state().alertState();
+        this.sender = sender;
+        this.clock = clock;
+    }
+
+    public static Views of(Engine engine, Caller caller) {
+        return new Views(() -> engine.visibility(caller), engine.store(), engine.sender(), engine::now);
+    }
+
+    /** As the rules stand now. */
+    public Visibility visibility() {
+        return visibility.get();
+    }
+
+    public MonitorIndex monitors() {
+        return visibility().monitors();
+    }
+
+    /** @param named some of {@link #monitors()} that share a name */
+    public MonitorView summary(List<Monitor> named) {
+        return MonitorView.of(alertState, named);
+    }
+
+    /** The text in force of a file in the rules folder. */
+    public Optional<String> ruleFile(String file) {
+        return Optional.ofNullable(store.state().rules().texts().get(file))
+                .filter(text -> visibility().seesFile(file));
+    }
+
     public Status status() {
-        return Status.of(engine, engine.sender().health());
+        return Status.of(visibility(), store.state(), backlogs());
+    }
+
+    /** Leaves out the destinations, and so needs no database. */
+    public Status statusInMemory() {
+        return Status.of(visibility(), store.state(), List.of());
+    }
+
+    /** What each destination is owed of the caller's notifications. */
+    public List<Backlog> backlogs() {
+        if (visibility().caller().seesAll()) {
+            return sender.health();
+        }
+        Map<String, Backlog> backlogs = new TreeMap<>();
+        visibility().destinations().forEach(name -> backlogs.put(name, new Backlog(name, 0, null, 0, null, null)));
+        outbox().backlogs().forEach(backlog -> backlogs.put(backlog.destination(), backlog));
+        return List.copyOf(backlogs.values());
     }
 
     /** @param monitor a name or a glob */
     public OpenAlerts open(String monitor) {
-        return OpenAlerts.of(engine, monitor);
+        return OpenAlerts.of(visibility(), alertState, monitor);
     }
 
     /** The most pressing first. */
     public List<AlertView> alerts(Selector selector) {
+        MonitorIndex monitors = monitors();
         return open(selector.monitor())
-                .where(open -> selector.matches(open.alert(), open.wording().labels()))
+                .where(open -> selector.matches(open.alert(), monitors))
                 .views();
     }
 
     /** Those in force or yet to start, the first to end first. */
     public List<Silence> silences() {
-        Instant now = engine.now();
-        return engine.alertState().silences().committed().values().stream()
+        Instant now = clock.instant();
+        return alertState.silences().committed().values().stream()
                 .filter(silence -> silence.until().isAfter(now))
+                .filter(visibility()::sees)
                 .sorted(Comparator.comparing(Silence::until))
                 .toList();
     }
 
     /** The first few of {@link #silences()} that cover this key of the monitor; for an empty key, all of it. */
-    public List<Silence> silences(MonitorId monitor, Key key, Map<String, String> labels) {
+    public List<Silence> silences(MonitorId monitor, Key key) {
+        MonitorIndex monitors = monitors();
         return silences().stream()
-                .filter(silence -> silence.selector().matches(monitor, key, labels))
+                .filter(silence -> silence.selector().matches(monitor, key, monitors))
                 .limit(MOST_SILENCES)
+                .toList();
+    }
+
+    /** Who did what, newest first. Each of the words must occur in an entry, in any letter case. */
+    public List<AuditView> audit(String words, long beforeId, int most) {
+        Caller caller = visibility().caller();
+        Predicate<AuditEntry> seen = entry -> caller.seesAll() || !Collections.disjoint(entry.teams(), caller.teams());
+        return store.audit().latest(beforeId, seen.and(AuditView.holding(words)), most).stream()
+                .map(AuditView::of)
                 .toList();
     }
 
@@ -57,20 +138,45 @@ public record Views(Engine engine) {
     }
 
     public List<DeliveryView> deliveries(boolean onlyFailed, long beforeId, int most) {
-        Outbox outbox = engine.store().outbox();
+        Outbox outbox = outbox();
         return (onlyFailed ? outbox.failed(beforeId, most) : outbox.recent(beforeId, most))
                 .stream().map(DeliveryView::of).toList();
     }
 
     /** @param selector names one monitor, which may be a removed one */
     public Why why(Selector selector, int most) {
-        List<TimelineEntry> entries =
-                engine.store().timeline().ofMonitor(selector.monitor(), entry -> concerns(entry, selector), most);
+        List<TimelineEntry> entries = timeline(selector, most);
         if (entries.isEmpty()) {
-            engine.controls().requireKnown(selector.monitor());
+            visibility().requireKnown(selector.monitor());
         }
         List<AlertView> alerts = alerts(selector);
-        return new Why(selector.monitor(), Findings.of(engine, selector, alerts), alerts, moments(entries));
+        return new Why(
+                selector.monitor(), Findings.of(this, selector, alerts, clock.instant()), alerts, moments(entries));
+    }
+
+    /** The latest entries of the one monitor that the selector names, oldest first. */
+    public List<TimelineEntry> timeline(Selector selector, int most) {
+        Visibility visible = visibility();
+        return visible.seesName(selector.monitor())
+                ? store.timeline()
+                        .ofMonitor(selector.monitor(), entry -> concerns(entry, selector) && sees(visible, entry), most)
+                : List.of();
+    }
+
+    /** The latest entries of one alert, over all the times that it has fired, oldest first. */
+    public List<TimelineEntry> timelineOfAlert(String id, int most) {
+        Visibility visible = visibility();
+        return store.timeline().ofAlert(id, most).stream()
+                .filter(entry -> sees(visible, entry))
+                .toList();
+    }
+
+    private static boolean sees(Visibility visible, TimelineEntry entry) {
+        return visible.sees(entry.monitor(), entry.source(), entry.key());
+    }
+
+    private Outbox outbox() {
+        return visibility().ownPartOf(store.outbox());
     }
 
     /** The entries, each message with what became of it. */
@@ -91,9 +197,7 @@ public record Views(Engine engine) {
         String incident = entry.incident();
         return incident == null
                 ? ""
-                : deliveries
-                        .computeIfAbsent(incident, id -> engine.store().outbox().ofIncident(id, 1_000))
-                        .stream()
+                : deliveries.computeIfAbsent(incident, id -> outbox().ofIncident(id, 1_000)).stream()
                         .filter(delivery -> delivery.notification().at().equals(entry.at()))
                         .map(DeliveryView::of)
                         .filter(delivery -> entry.text().startsWith(delivery.event()))

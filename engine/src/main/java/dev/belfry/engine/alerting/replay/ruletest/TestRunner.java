@@ -208,6 +208,9 @@ public final class TestRunner implements AutoCloseable {
                 config.calendars(),
                 config.maintenance(),
                 config.actions(),
+                config.teams(),
+                config.ruleTables(),
+                config.author(),
                 config.secrets());
     }
 }

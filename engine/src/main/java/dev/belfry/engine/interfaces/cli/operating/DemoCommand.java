@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.cli.operating;
 
+import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.alerting.daemon.Daemon;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.interfaces.cli.frame.Context;
@@ -35,7 +36,7 @@ public final class DemoCommand implements Subcommand {
             demo.livePast(context.clock().instant());
             try (var daemon = new Daemon(demo.config());
                     var web = new WebServer(daemon)) {
-                var ticker = new Ticker(new Views(daemon.engine()));
+                var ticker = new Ticker(Views.of(daemon.engine(), Caller.OPERATOR));
                 demo.log(context.clock().instant());
                 daemon.start();
                 terminal.print("");

@@ -4,12 +4,10 @@ import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.AuthorText;
 import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
-import dev.belfry.engine.alerting.daemon.Engine;
-import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
+import dev.belfry.engine.alerting.daemon.view.ChartViews;
 import dev.belfry.engine.alerting.daemon.view.MonitorKey;
-import dev.belfry.engine.alerting.daemon.view.MonitorView;
 import dev.belfry.engine.alerting.daemon.view.Plans;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.daemon.view.Why;
@@ -42,16 +40,15 @@ public record AlertPage(
         List<Why.Moment> timeline) {
     private static final int MOMENTS = 60;
 
-    public static AlertPage of(Views views, ChartStore chartStore, Plans plans, String name, String id, Frame frame) {
-        Engine engine = views.engine();
-        MonitorKey subject = MonitorKey.find(engine, chartStore, name, id);
-        Monitor monitor = subject.monitorIn(engine.inForce().monitorIndex()).orElse(null);
+    public static AlertPage of(Views views, ChartViews charts, Plans plans, String name, String id, Frame frame) {
+
+        MonitorKey subject = MonitorKey.find(views, charts, name, id);
+        Monitor monitor = subject.monitorIn(views.monitors()).orElse(null);
         Wording wording = monitor == null ? Wording.NONE : monitor.wording();
         Alert open = subject.open();
         Evidence evidence = open == null ? Evidence.of("") : open.last().evidence();
-        Optional<Trace> trace =
-                open == null ? chartStore.trace(id) : Optional.of(chartStore.trace(open.monitor(), open.key()));
-        List<TimelineEntry> entries = engine.store().timeline().ofAlert(id, MOMENTS);
+        Optional<Trace> trace = open == null ? charts.trace(id) : Optional.of(charts.trace(open));
+        List<TimelineEntry> entries = views.timelineOfAlert(id, MOMENTS);
         return new AlertPage(
                 subject,
                 views.open(name).where(each -> each.alert().id().equals(id)).views().stream()
@@ -60,11 +57,11 @@ public record AlertPage(
                 evidence,
                 AuthorText.of(wording, subject.key(), evidence),
                 monitor == null ? null : Definition.of(monitor, plans),
-                monitor == null
-                        ? List.of()
-                        : MonitorView.of(engine, List.of(monitor)).failures(),
-                Chart.of(monitor, trace.stream().toList(), engine.store().timeline(), frame),
-                views.silences(new MonitorId(name, subject.source(), Key.EMPTY), subject.key(), wording.labels()),
+                monitor == null ? List.of() : views.summary(List.of(monitor)).failures(),
+                Chart.of(monitor, trace.stream().toList(), views, frame),
+                views.silences(
+                        monitor == null ? new MonitorId(name, subject.source(), Key.EMPTY) : monitor.id(),
+                        subject.key()),
                 views.moments(entries));
     }
 

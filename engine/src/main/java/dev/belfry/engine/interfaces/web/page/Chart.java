@@ -3,8 +3,8 @@ package dev.belfry.engine.interfaces.web.page;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.alerting.daemon.chart.Point;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
+import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.store.StoredJson;
-import dev.belfry.engine.alerting.store.StoredTimeline;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Criterion.Unit;
 import dev.belfry.rules.model.Durations;
@@ -30,7 +30,7 @@ public record Chart(
 
     public record Stretch(long from, long to) {}
 
-    static Chart of(@Nullable Monitor monitor, List<Trace> traces, StoredTimeline timeline, Frame frame) {
+    static Chart of(@Nullable Monitor monitor, List<Trace> traces, Views views, Frame frame) {
         String span = frame.choice("span", Frame.SPANS, monitor == null ? "1d" : usualSpan(monitor));
         Instant from = frame.now().minus(Durations.parse(span));
         boolean manySources = traces.stream().map(Trace::source).distinct().count() > 1;
@@ -40,7 +40,8 @@ public record Chart(
                 .toList();
         List<Stretch> incidents = traces.stream()
                 .flatMap(trace ->
-                        incidents(timeline.ofAlert(trace.id(), MOST_ENTRIES / traces.size()), frame.now()).stream())
+                        incidents(views.timelineOfAlert(trace.id(), MOST_ENTRIES / traces.size()), frame.now())
+                                .stream())
                 .toList();
         return of(span, from, frame.now(), monitor == null ? null : monitor.what(), lines, incidents);
     }

@@ -1,7 +1,7 @@
 package dev.belfry.engine.interfaces.web.page;
 
 import dev.belfry.engine.alerting.alert.MonitorIndex;
-import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Monitor;
 import java.util.List;
@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 public record Choice(List<String> names, @Nullable Monitor monitor, boolean manySources) {
     private static final int MOST_NAMES = 500;
 
-    static Choice of(Engine engine, Class<? extends Criterion> kind, Frame frame) {
-        MonitorIndex monitorIndex = engine.inForce().monitorIndex();
+    static Choice of(Views views, Class<? extends Criterion> kind, Frame frame) {
+        MonitorIndex monitorIndex = views.monitors();
         List<String> all = monitorIndex.names().stream()
                 .filter(name -> kind.isInstance(monitorIndex.named(name).get(0).what()))
                 .sorted()

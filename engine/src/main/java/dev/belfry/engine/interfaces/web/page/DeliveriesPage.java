@@ -23,9 +23,7 @@ public record DeliveriesPage(
         return new DeliveriesPage(
                 found.stream().limit(Paged.ROWS).toList(),
                 onlyFailed,
-                views.engine().sender().health().stream()
-                        .mapToLong(Backlog::failed)
-                        .sum(),
+                views.backlogs().stream().mapToLong(Backlog::failed).sum(),
                 found.size() > Paged.ROWS ? found.get(Paged.ROWS - 1).id() : null);
     }
 }

@@ -1,7 +1,7 @@
 package dev.belfry.engine.interfaces.web.page;
 
-import dev.belfry.engine.alerting.daemon.Engine;
-import dev.belfry.rules.config.Config;
+import dev.belfry.engine.alerting.daemon.Visibility;
+import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Origin;
 import dev.belfry.rules.model.Which;
@@ -18,13 +18,13 @@ public record EditorPage(String yaml, String only) {
     private static final int LONGEST_FILE = 20_000;
 
     /** A monitor comes with its file, for the defaults and templates there, unless that is long. */
-    public static EditorPage of(Engine engine, String name) {
-        List<Monitor> named = engine.inForce().monitorIndex().named(name);
+    public static EditorPage of(Views views, String name) {
+        List<Monitor> named = views.monitors().named(name);
         if (named.isEmpty()) {
-            return new EditorPage(sample(engine), "");
+            return new EditorPage(sample(views), "");
         }
         Origin origin = named.get(0).origin();
-        String file = engine.store().state().rules().texts().get(origin.file());
+        String file = views.ruleFile(origin.file()).orElse(null);
         return new EditorPage(
                 file != null && file.length() <= LONGEST_FILE
                         ? file
@@ -33,9 +33,9 @@ public record EditorPage(String yaml, String only) {
     }
 
     /** On a table that is known to exist, if there is one. */
-    private static String sample(Engine engine) {
-        Config config = engine.config();
-        Optional<Monitor> like = engine.inForce().monitorIndex().all().stream()
+    private static String sample(Views views) {
+        Visibility visible = views.visibility();
+        Optional<Monitor> like = views.monitors().all().stream()
                 .filter(monitor -> monitor.which().from() instanceof Which.Table
                         && monitor.which().time() != null)
                 .findFirst();
@@ -54,10 +54,10 @@ public record EditorPage(String yaml, String only) {
                     who: [%s]
                 """.formatted(
                 like.map(Monitor::source)
-                        .or(() -> config.sources().keySet().stream().findFirst())
+                        .or(() -> visible.sources().stream().findFirst())
                         .orElse("my-source"),
                 like.map(monitor -> Names.shown(monitor.which().from().sql())).orElse("my_table"),
                 like.map(monitor -> monitor.which().time()).map(Names::shown).orElse("created_at"),
-                config.destinations().keySet().stream().findFirst().orElse("my-destination"));
+                visible.destinations().stream().findFirst().orElse("my-destination"));
     }
 }

@@ -1,12 +1,12 @@
 package dev.belfry.engine.interfaces.web.page;
 
+import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
-import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.Refusal;
-import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
+import dev.belfry.engine.alerting.daemon.view.ChartViews;
 import dev.belfry.engine.alerting.daemon.view.MonitorView;
 import dev.belfry.engine.alerting.daemon.view.OpenAlerts;
 import dev.belfry.engine.alerting.daemon.view.Plans;
@@ -46,45 +46,43 @@ public record MonitorPage(
     private static final int KEYS = 20;
     private static final int MOMENTS = 30;
 
-    public static MonitorPage of(Views views, ChartStore chartStore, Plans plans, String name, Frame frame) {
-        Engine engine = views.engine();
+    public static MonitorPage of(Views views, ChartViews charts, Plans plans, String name, Frame frame) {
+
         if (!name.matches("[^*?\\p{Cc}]+")) {
             throw Refusal.notFound("no monitor has such a name");
         }
-        List<Monitor> named = engine.inForce().monitorIndex().named(name);
-        List<TimelineEntry> entries = engine.store().timeline().ofMonitor(name, entry -> true, MOMENTS);
+        List<Monitor> named = views.monitors().named(name);
+        List<TimelineEntry> entries = views.timeline(Selector.of(name), MOMENTS);
         if (named.isEmpty() && entries.isEmpty()) {
-            engine.controls().requireKnown(name);
+            views.visibility().requireKnown(name);
         }
         OpenAlerts open = views.open(name);
         List<AlertView> alerts = open.views(0, ALERTS);
-        Paged<Trace> keys = Paged.traces(chartStore, name, frame, KEYS);
+        Paged<Trace> keys = Paged.traces(charts, name, frame, KEYS);
         Set<String> listed = keys.items().stream().map(Trace::id).collect(Collectors.toSet());
         Monitor first = named.isEmpty() ? null : named.get(0);
         return new MonitorPage(
                 name,
-                first == null ? null : MonitorView.of(engine, named),
+                first == null ? null : views.summary(named),
                 first == null ? null : Definition.of(first, plans),
                 alerts,
                 open.size(),
                 Chart.of(
                         first,
-                        charted(chartStore, frame.param("q").isEmpty() ? alerts : List.of(), keys.items()),
-                        engine.store().timeline(),
+                        charted(charts, frame.param("q").isEmpty() ? alerts : List.of(), keys.items()),
+                        views,
                         frame),
                 keys,
                 open.where(each -> listed.contains(each.alert().id())).views().stream()
                         .collect(Collectors.toMap(AlertView::id, alert -> alert)),
-                first == null
-                        ? views.silences(new MonitorId(name, "", Key.EMPTY), Key.EMPTY, Map.of())
-                        : views.silences(first.id(), Key.EMPTY, first.wording().labels()),
+                views.silences(first == null ? new MonitorId(name, "", Key.EMPTY) : first.id(), Key.EMPTY),
                 views.moments(entries));
     }
 
-    private static List<Trace> charted(ChartStore chartStore, List<AlertView> alerts, List<Trace> listed) {
+    private static List<Trace> charted(ChartViews charts, List<AlertView> alerts, List<Trace> listed) {
         Map<String, Trace> traces = new LinkedHashMap<>();
         Stream.concat(
-                        alerts.stream().limit(Chart.MOST_LINES).flatMap(alert -> chartStore.trace(alert.id()).stream()),
+                        alerts.stream().limit(Chart.MOST_LINES).flatMap(alert -> charts.trace(alert.id()).stream()),
                         listed.stream())
                 .forEach(trace -> traces.putIfAbsent(trace.id(), trace));
         return traces.values().stream().limit(Chart.MOST_LINES).toList();

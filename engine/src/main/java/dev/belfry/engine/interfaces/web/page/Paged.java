@@ -1,7 +1,7 @@
 package dev.belfry.engine.interfaces.web.page;
 
-import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
+import dev.belfry.engine.alerting.daemon.view.ChartViews;
 import java.util.List;
 import java.util.function.Function;
 
@@ -23,9 +23,9 @@ public record Paged<T>(List<T> items, int total, int number, int size) {
         return new Paged<>(fetch.apply((number - 1) * size), total, number, size);
     }
 
-    static Paged<Trace> traces(ChartStore chartStore, String monitor, Frame frame, int size) {
+    static Paged<Trace> traces(ChartViews charts, String monitor, Frame frame, int size) {
         String text = frame.param("q");
-        return of(chartStore.count(monitor, text), frame, size, skip -> chartStore.traces(monitor, text, skip, size));
+        return of(charts.count(monitor, text), frame, size, skip -> charts.traces(monitor, text, skip, size));
     }
 
     <U> Paged<U> map(Function<T, U> change) {

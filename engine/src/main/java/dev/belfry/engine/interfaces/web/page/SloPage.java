@@ -1,9 +1,9 @@
 package dev.belfry.engine.interfaces.web.page;
 
-import dev.belfry.engine.alerting.daemon.Engine;
-import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.chart.Point;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
+import dev.belfry.engine.alerting.daemon.view.ChartViews;
+import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Durations;
@@ -108,8 +108,8 @@ public record SloPage(
 
     public record Grouping(String name, List<Row> rows, int groups) {}
 
-    public static SloPage of(Engine engine, ChartStore chartStore, Frame frame) {
-        Choice choice = Choice.of(engine, Criterion.Slo.class, frame);
+    public static SloPage of(Views views, ChartViews charts, Frame frame) {
+        Choice choice = Choice.of(views, Criterion.Slo.class, frame);
         Monitor monitor = choice.monitor();
         ZoneId zone = monitor == null ? frame.zone() : monitor.timezone();
         String span = frame.choice("span", SPANS, "30d");
@@ -122,7 +122,7 @@ public record SloPage(
                 .toArray();
         String name = monitor == null ? "" : monitor.name();
 
-        List<Trace> traces = chartStore.traces(name, frame.param("q"), 0, MOST_PIPELINES);
+        List<Trace> traces = charts.traces(name, frame.param("q"), 0, MOST_PIPELINES);
         List<Row> rows = traces.stream()
                 .map(trace -> new Row(
                         Show.label(trace.key(), trace.source(), choice.manySources()),
@@ -136,7 +136,7 @@ public record SloPage(
                 Row.of("All", rows, days.size()),
                 groupings(traces, rows, days.size()),
                 Paged.of(worstFirst(rows), frame, PIPELINES_A_PAGE),
-                chartStore.count(name, frame.param("q")));
+                charts.count(name, frame.param("q")));
     }
 
     /** A grouping says nothing new if it has one group, or one for each pipeline. */

@@ -1,9 +1,9 @@
 package dev.belfry.engine.interfaces.web.page;
 
-import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.chart.Point;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
+import dev.belfry.engine.alerting.daemon.view.ChartViews;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Monitor;
@@ -66,8 +66,8 @@ public record VolumePage(Choice choice, List<AlertView> alerts, Paged<Bars> keys
         }
     }
 
-    public static VolumePage of(Views views, ChartStore chartStore, Frame frame) {
-        Choice choice = Choice.of(views.engine(), Criterion.Baseline.class, frame);
+    public static VolumePage of(Views views, ChartViews charts, Frame frame) {
+        Choice choice = Choice.of(views, Criterion.Baseline.class, frame);
         Monitor monitor = choice.monitor();
         if (monitor == null) {
             return new VolumePage(choice, List.of(), Paged.of(List.of(), frame, KEYS));
@@ -75,7 +75,7 @@ public record VolumePage(Choice choice, List<AlertView> alerts, Paged<Bars> keys
         return new VolumePage(
                 choice,
                 views.open(monitor.name()).views(0, ALERTS),
-                Paged.traces(chartStore, monitor.name(), frame, KEYS)
+                Paged.traces(charts, monitor.name(), frame, KEYS)
                         .map(trace -> bars(trace, monitor, choice.manySources())));
     }
 

@@ -1,17 +1,14 @@
-package dev.belfry.rules.read.rule;
+package dev.belfry.rules.yaml;
 
 import dev.belfry.rules.model.Limits;
 import dev.belfry.rules.model.Severity;
-import dev.belfry.rules.yaml.Field;
-import dev.belfry.rules.yaml.Shape;
-import dev.belfry.rules.yaml.Type;
 import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One value for the monitor's own severity, or one for each severity that is named. */
-record PerSeverity<T>(@Nullable T single, Map<Severity, T> named) {
-    static <T> Type<PerSeverity<T>> of(Type<T> type) {
+public record PerSeverity<T>(@Nullable T single, Map<Severity, T> named) {
+    public static <T> Type<PerSeverity<T>> of(Type<T> type) {
         Shape shape = new Shape();
         Map<Severity, Field<T>> fields = new EnumMap<>(Severity.class);
         for (Severity severity : Severity.values()) {
@@ -29,7 +26,7 @@ record PerSeverity<T>(@Nullable T single, Map<Severity, T> named) {
                 .orMap(each);
     }
 
-    Limits<T> limits(Severity own) {
+    public Limits<T> limits(Severity own) {
         return single == null ? new Limits<>(named) : Limits.of(own, single);
     }
 }

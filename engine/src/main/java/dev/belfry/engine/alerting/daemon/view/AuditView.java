@@ -1,0 +1,34 @@
+package dev.belfry.engine.alerting.daemon.view;
+
+import dev.belfry.engine.alerting.store.AuditEntry;
+import dev.belfry.engine.alerting.store.AuditLog;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+
+/** An {@link AuditEntry} with its id, from which the next page of a list starts. */
+public record AuditView(
+        long id, Instant at, String who, String via, String action, String subject, List<String> teams) {
+
+    static AuditView of(AuditLog.Numbered numbered) {
+        AuditEntry entry = numbered.entry();
+        return new AuditView(
+                numbered.id(),
+                entry.at(),
+                entry.who(),
+                entry.via(),
+                entry.action(),
+                entry.subject(),
+                entry.teams().stream().sorted().toList());
+    }
+
+    static Predicate<AuditEntry> holding(String words) {
+        List<String> wanted = List.of(words.strip().toLowerCase(Locale.ROOT).split("\\s+", -1));
+        return entry -> {
+            String text = String.join(
+                    " ", entry.who(), entry.via(), entry.action(), entry.subject(), String.join(" ", entry.teams()));
+            return wanted.stream().allMatch(text.toLowerCase(Locale.ROOT)::contains);
+        };
+    }
+}

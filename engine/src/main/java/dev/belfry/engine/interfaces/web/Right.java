@@ -1,0 +1,32 @@
+package dev.belfry.engine.interfaces.web;
+
+import dev.belfry.engine.alerting.daemon.Caller;
+import dev.belfry.engine.alerting.daemon.Refusal;
+import io.javalin.security.RouteRole;
+
+/** Who may use a route. What they then see or change is kept to their teams by the views and the controls. */
+enum Right implements RouteRole {
+    /** Strangers too. */
+    ANYONE,
+    /** Anyone who has a token or has signed in. */
+    READ,
+    /** The members of a team, and admins. */
+    ACT,
+    /** The operator's token, and admins. */
+    ADMIN;
+
+    /** @throws Refusal unless the caller has this right */
+    void require(Caller caller) {
+        boolean granted = switch (this) {
+            case ANYONE, READ -> true;
+            case ACT -> caller.mayAct();
+            case ADMIN -> caller.role() == Caller.Role.ADMIN;
+        };
+        if (!granted) {
+            throw Refusal.forbidden(
+                    caller.role() == Caller.Role.READER
+                            ? "this token may only read"
+                            : this == ADMIN ? "only an admin may do this" : "you are in no team, so you may only read");
+        }
+    }
+}
