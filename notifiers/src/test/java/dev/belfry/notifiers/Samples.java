@@ -6,9 +6,11 @@ import dev.belfry.notifiers.Notification.Item;
 import dev.belfry.notifiers.Notification.Level;
 import dev.belfry.notifiers.Notification.Link;
 import dev.belfry.notifiers.Notification.Table;
+import dev.belfry.notifiers.chart.Chart;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -96,6 +98,22 @@ public final class Samples {
                 count,
                 Collections.nCopies(Math.min(count, 6), new Table(text, row, Collections.nCopies(count, row))),
                 links);
+    }
+
+    /** A day of values, whose last two are over the limit. */
+    public static Chart chart() {
+        return new Chart(
+                "load-late",
+                Chart.Unit.NUMBER,
+                ZoneOffset.UTC,
+                IntStream.range(0, 48)
+                        .mapToObj(i -> new Chart.Point(
+                                SINCE.plusSeconds(1800L * i),
+                                i < 46 ? 3000 + 900 * Math.sin(i / 3.0) : 190.0 * i,
+                                null,
+                                5000.0,
+                                i >= 46))
+                        .toList());
     }
 
     /** Over a megabyte of it. */

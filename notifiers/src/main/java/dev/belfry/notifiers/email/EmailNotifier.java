@@ -7,14 +7,20 @@ import dev.belfry.notifiers.SendResult;
 import dev.belfry.notifiers.SendResult.Delivered;
 import dev.belfry.notifiers.SendResult.Rejected;
 import dev.belfry.notifiers.SendResult.RetryLater;
+import dev.belfry.notifiers.chart.Chart;
+import dev.belfry.notifiers.chart.Charts;
+import dev.belfry.notifiers.http.CallFailed;
+import dev.belfry.notifiers.http.Deadline;
 import dev.belfry.notifiers.text.Text;
 import jakarta.mail.Address;
+import jakarta.mail.AuthenticationFailedException;
 import jakarta.mail.MessagingException;
 import jakarta.mail.SendFailedException;
 import jakarta.mail.internet.AddressException;
 import jakarta.mail.internet.InternetAddress;
 import java.io.UnsupportedEncodingException;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +28,15 @@ import org.jspecify.annotations.Nullable;
 /** One thread of mail for each incident. A recipient whom the server refuses holds up nobody else. */
 public final class EmailNotifier implements Notifier {
     private final EmailSettings settings;
+    private final @Nullable AccessTokens tokens;
+    private final Charts charts;
     private final Duration timeout;
 
-    public EmailNotifier(EmailSettings settings, Duration timeout) {
+    public EmailNotifier(EmailSettings settings, Charts charts, InstantSource clock, Duration timeout) {
+        EmailSettings.OAuth oauth = settings.oauth();
         this.settings = settings;
+        this.tokens = oauth == null ? null : new AccessTokens(oauth, clock);
+        this.charts = charts;
         this.timeout = timeout;
     }
 
@@ -42,13 +53,18 @@ public final class EmailNotifier implements Notifier {
             if (to.isEmpty()) {
                 return new Rejected("the mail has no recipient: set `to`, or choose an address in `who`");
             }
-            return send(new Mail(notification, mailbox(settings.from()), to, MailThread.of(notification, receipt)));
+            boolean pages = notification.event() == Event.TRIGGER || notification.event() == Event.REMINDER;
+            Chart chart = pages ? charts.of(notification).orElse(null) : null;
+            return send(
+                    new Mail(notification, chart, mailbox(settings.from()), to, MailThread.of(notification, receipt)));
+        } catch (CallFailed e) {
+            return e.result();
         } catch (AddressException e) {
             return new Rejected("\"" + Text.line(String.valueOf(e.getRef()), 100) + "\" is not one mail address");
         }
     }
 
-    private SendResult send(Mail mail) {
+    private SendResult send(Mail mail) throws CallFailed {
         MailThread thread = mail.thread();
         Address[] waiting = mail.to().stream()
                 .filter(recipient -> !thread.served().contains(recipient.getAddress()))
@@ -56,12 +72,20 @@ public final class EmailNotifier implements Notifier {
         if (waiting.length == 0) {
             return new Delivered(thread.receipt());
         }
-        var smtp = new Smtp(settings, mail.domain(), timeout);
+        boolean heldToken = tokens != null && tokens.holdsOne();
+        String password = tokens == null ? settings.password() : tokens.get(Deadline.after(timeout.dividedBy(3)));
+        var smtp = new Smtp(settings, password, mail.domain(), timeout);
         try (smtp) {
             smtp.send(mail, waiting);
             return new Delivered(thread.receipt());
         } catch (MessagingException e) {
             String cause = smtp.describe(e);
+            if (tokens != null && e instanceof AuthenticationFailedException) {
+                tokens.discard();
+                if (heldToken) {
+                    return new RetryLater(cause);
+                }
+            }
             Address[] sent = e instanceof SendFailedException partial ? partial.getValidSentAddresses() : null;
             if (sent != null && sent.length > 0) {
                 // Even if the rest are refused for good, the next attempt says so: only this result keeps a receipt.

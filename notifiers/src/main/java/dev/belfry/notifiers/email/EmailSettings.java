@@ -10,6 +10,7 @@ public record EmailSettings(
         Tls tls,
         @Nullable String user,
         @Nullable String password,
+        @Nullable OAuth oauth,
         String from,
         List<String> to) {
 
@@ -17,6 +18,19 @@ public record EmailSettings(
         STARTTLS,
         IMPLICIT,
         NONE
+    }
+
+    /** @param refreshToken null for the client credentials grant */
+    public record OAuth(
+            String tokenUrl,
+            String clientId,
+            String clientSecret,
+            @Nullable String scope,
+            @Nullable String refreshToken) {
+        @Override
+        public String toString() {
+            return "***";
+        }
     }
 
     @Override

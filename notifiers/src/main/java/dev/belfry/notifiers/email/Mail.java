@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.notifiers.Notification.Table;
+import dev.belfry.notifiers.chart.Chart;
 import dev.belfry.notifiers.text.Csv;
 import dev.belfry.notifiers.text.Page;
 import dev.belfry.notifiers.text.Text;
@@ -23,9 +24,15 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** A notification in MIME. */
-record Mail(Notification notification, InternetAddress from, List<InternetAddress> to, MailThread thread) {
+record Mail(
+        Notification notification,
+        @Nullable Chart chart,
+        InternetAddress from,
+        List<InternetAddress> to,
+        MailThread thread) {
     /** With base64's third on top, this stays under the 10 MB that many servers accept. */
     private static final int ATTACHED_BYTES = 7_000_000;
 
@@ -71,8 +78,19 @@ record Mail(Notification notification, InternetAddress from, List<InternetAddres
         var text = new MimeBodyPart();
         text.setText(MailText.of(page, notes), "UTF-8");
         var html = new MimeBodyPart();
-        html.setText(MailHtml.of(notification, page, notes), "UTF-8", "html");
-        return new MimeMultipart("alternative", text, html);
+        if (chart == null) {
+            html.setText(MailHtml.of(notification, page, "", notes), "UTF-8", "html");
+            return new MimeMultipart("alternative", text, html);
+        }
+        // Some mail programs would show the first mail's picture for every mail of the thread with the same id.
+        String id = "chart-" + thread.current() + "@" + domain();
+        html.setText(MailHtml.of(notification, page, MailHtml.figure(id, chart.caption()), notes), "UTF-8", "html");
+        MimeBodyPart picture = attachment("chart.png", chart.png(), "image/png");
+        picture.setContentID("<" + id + ">");
+        picture.setDisposition(MimeBodyPart.INLINE);
+        var illustrated = new MimeBodyPart();
+        illustrated.setContent(new MimeMultipart("related", html, picture));
+        return new MimeMultipart("alternative", text, illustrated);
     }
 
     private MimeMultipart withAttachments() throws MessagingException {
@@ -95,7 +113,7 @@ record Mail(Notification notification, InternetAddress from, List<InternetAddres
                         rows,
                         table.rows().size()));
             }
-            parts.addBodyPart(attachment(name, csv));
+            parts.addBodyPart(attachment(name, csv, "text/csv; charset=UTF-8"));
         }
         var body = new MimeBodyPart();
         body.setContent(body(notes));
@@ -113,9 +131,9 @@ record Mail(Notification notification, InternetAddress from, List<InternetAddres
         return (name.isEmpty() ? "report" : name) + (index == 0 ? "" : "-" + (index + 1)) + ".csv";
     }
 
-    private static MimeBodyPart attachment(String name, byte[] csv) throws MessagingException {
+    private static MimeBodyPart attachment(String name, byte[] content, String type) throws MessagingException {
         var part = new MimeBodyPart();
-        part.setDataHandler(new DataHandler(new ByteArrayDataSource(csv, "text/csv; charset=UTF-8")));
+        part.setDataHandler(new DataHandler(new ByteArrayDataSource(content, type)));
         part.setHeader("Content-Transfer-Encoding", "base64");
         part.setFileName(name);
         return part;

@@ -23,9 +23,10 @@ final class MailHtml {
 
     private MailHtml() {}
 
-    static String of(Notification notification, Page page, List<String> notes) {
+    /** @param figure from {@link #figure}, or empty */
+    static String of(Notification notification, Page page, String figure, List<String> notes) {
         boolean report = notification.event() == Notification.Event.REPORT;
-        String content = paragraph(page.description())
+        String content = paragraph(page.description()) + figure
                 + facts(page.facts())
                 + items(page.items())
                 + each(page.tables(), table -> table(table, report))
@@ -40,6 +41,12 @@ final class MailHtml {
             <h1 style="margin:4px 0 12px;font-size:20px;line-height:1.3">%3$s</h1>
             %4$s</div></body></html>
             """.formatted(colour(notification), page.status(), escapeHtml4(page.summary()), content);
+    }
+
+    static String figure(String contentId, String caption) {
+        return "<img src=\"cid:" + escapeHtml4(contentId)
+                + "\" alt=\"Chart\" width=\"608\" style=\"width:100%;height:auto\">"
+                + element("p", MUTED + "margin:0 0 12px;font-size:13px", escapeHtml4(caption));
     }
 
     private static String colour(Notification notification) {

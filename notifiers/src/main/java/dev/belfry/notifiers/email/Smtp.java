@@ -20,15 +20,19 @@ import java.util.stream.Stream;
 import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
 import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
 import org.eclipse.angus.mail.smtp.SMTPSenderFailedException;
+import org.jspecify.annotations.Nullable;
 
 /** One conversation with the mail server. */
 final class Smtp implements AutoCloseable {
     private final EmailSettings settings;
+    private final @Nullable String password;
     private final String domain;
     private final ExpiringSocket socket;
 
-    Smtp(EmailSettings settings, String domain, Duration timeout) {
+    /** @param password or, with OAuth, the access token */
+    Smtp(EmailSettings settings, @Nullable String password, String domain, Duration timeout) {
         this.settings = settings;
+        this.password = password;
         this.domain = domain;
         this.socket = new ExpiringSocket(timeout);
     }
@@ -37,7 +41,7 @@ final class Smtp implements AutoCloseable {
         Session session = Session.getInstance(properties());
         var message = mail.toMime(session);
         Transport transport = session.getTransport("smtp");
-        transport.connect(settings.host(), settings.port(), settings.user(), settings.password());
+        transport.connect(settings.host(), settings.port(), settings.user(), password);
         try {
             transport.sendMessage(message, recipients);
         } finally {
@@ -61,6 +65,9 @@ final class Smtp implements AutoCloseable {
         properties.put("mail.smtp.starttls.required", String.valueOf(settings.tls() == Tls.STARTTLS));
         properties.put("mail.smtp.ssl.checkserveridentity", "true");
         properties.put("mail.smtp.auth", String.valueOf(settings.user() != null));
+        if (settings.oauth() != null) {
+            properties.put("mail.smtp.auth.mechanisms", "XOAUTH2");
+        }
         properties.put("mail.smtp.sendpartial", "true");
         properties.put("mail.smtp.quitwait", "false");
         // Otherwise Angus looks up this machine's name, which can take longer than the deadline.
@@ -87,12 +94,13 @@ final class Smtp implements AutoCloseable {
 
     /** A server may quote the password as it came: in base64, alone or after the user. */
     private Redactor redactor() {
-        String password = settings.password();
         if (password == null) {
             return new Redactor(List.of());
         }
         String login = "\0" + settings.user() + "\0" + password;
-        return new Redactor(List.of(password, base64(password), base64(login), base64(settings.user() + login)));
+        String bearer = "user=" + settings.user() + "\1auth=Bearer " + password + "\1\1";
+        return new Redactor(
+                List.of(password, base64(password), base64(login), base64(settings.user() + login), base64(bearer)));
     }
 
     private static String base64(String text) {

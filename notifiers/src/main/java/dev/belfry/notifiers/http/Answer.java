@@ -7,11 +7,17 @@ import dev.belfry.notifiers.SendResult.RetryLater;
 import dev.belfry.notifiers.text.Redactor;
 import java.time.Duration;
 import java.util.Optional;
+import okhttp3.Headers;
 import org.jspecify.annotations.Nullable;
 
 /** What a service answered. */
 public record Answer(
-        String service, int status, String body, @Nullable Duration retryAfter, Redactor redactor) {
+        String service,
+        int status,
+        String body,
+        Headers headers,
+        @Nullable Duration retryAfter,
+        Redactor redactor) {
 
     public static boolean isTransient(int status) {
         return status == 408 || status == 425 || status == 429 || status >= 500;
@@ -24,6 +30,13 @@ public record Answer(
 
     public boolean isSuccess() {
         return status / 100 == 2;
+    }
+
+    /** @param reason as for {@link #result} */
+    public void requireSuccess(String reason) throws CallFailed {
+        if (!isSuccess()) {
+            throw new CallFailed(result(reason));
+        }
     }
 
     /** As {@link #result}, for a service that never answers with a web page, as a proxy or a wrong URL may. */

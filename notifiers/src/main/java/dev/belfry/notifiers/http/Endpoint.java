@@ -18,22 +18,23 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import okhttp3.Call;
-import okhttp3.ConnectionPool;
 import okhttp3.Credentials;
+import okhttp3.FormBody;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
-import okhttp3.OkHttpClient;
-import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import okio.BufferedSink;
 import org.jspecify.annotations.Nullable;
 
-/** A URL that takes JSON. Redirects are not followed, and no cause shows the URL's path or a secret. */
+/** The URL of a service. Redirects are not followed, and no cause shows the URL's path or a secret. */
 public final class Endpoint {
     private static final int ANSWER_BYTES = 256 * 1024;
+    private static final int LIST_BYTES = 8 * 1024 * 1024;
+    private static final MediaType JSON = MediaType.get("application/json; charset=utf-8");
+    private static final MediaType FILE = MediaType.get("application/octet-stream");
     /** Shorter parts of a URL or a header are words such as "v2" and "Bearer". */
     private static final int SHORTEST_SECRET_PART = 8;
 
@@ -63,30 +64,69 @@ public final class Endpoint {
     /** Posts once, and has {@code reader} judge the answer if one comes. */
     public SendResult post(
             byte[] json, Map<String, String> headers, Deadline deadline, Function<Answer, SendResult> reader) {
-        if (url == null) {
-            return new Rejected("the URL of " + service + " is not a valid http or https URL");
-        }
-        Headers checked;
         try {
-            checked = Headers.of(headers);
-        } catch (IllegalArgumentException e) {
-            // OkHttp's message quotes the value.
-            return new Rejected("a header or token for " + service + " holds a character that HTTP does not allow");
-        }
-        Call call = Shared.CLIENT.newCall(request(url, checked, json));
-        call.timeout().timeout(deadline.nanosLeft(), TimeUnit.NANOSECONDS);
-        try (Response response = call.execute()) {
-            return reader.apply(new Answer(service, response.code(), body(response), retryAfter(response), redactor));
-        } catch (InterruptedIOException e) {
-            return new RetryLater(service + " did not answer in time");
-        } catch (IOException | IllegalArgumentException e) {
-            // OkHttp throws the latter at some malformed answers.
-            return new RetryLater("cannot reach " + service + ": " + redactor.describe(e));
+            return reader.apply(call(url(), new Body(json, JSON, repeats), headers, deadline));
+        } catch (CallFailed e) {
+            return e.result();
         }
     }
 
-    private Request request(HttpUrl target, Headers headers, byte[] json) {
-        var request = new Request.Builder().url(target).headers(headers).post(new Body(json, repeats));
+    public Answer postForm(Map<String, String> fields, Map<String, String> headers, Deadline deadline)
+            throws CallFailed {
+        var form = new FormBody.Builder();
+        fields.forEach(form::add);
+        return call(url(), form.build(), headers, deadline);
+    }
+
+    public Answer postFile(byte[] content, Deadline deadline) throws CallFailed {
+        return call(url(), new Body(content, FILE, repeats), Map.of(), deadline);
+    }
+
+    /** @param path the segments that follow the URL's own */
+    public Answer get(
+            List<String> path, Map<String, List<String>> query, Map<String, String> headers, Deadline deadline)
+            throws CallFailed {
+        HttpUrl.Builder target = url().newBuilder();
+        path.forEach(target::addPathSegment);
+        query.forEach((name, values) -> values.forEach(value -> target.addQueryParameter(name, value)));
+        return call(target.build(), null, headers, deadline);
+    }
+
+    private HttpUrl url() throws CallFailed {
+        if (url == null) {
+            throw new CallFailed(new Rejected("the URL of " + service + " is not a valid http or https URL"));
+        }
+        return url;
+    }
+
+    private Answer call(HttpUrl target, @Nullable RequestBody body, Map<String, String> headers, Deadline deadline)
+            throws CallFailed {
+        Call call = HttpClient.SHARED.newCall(request(target, checked(headers), body));
+        call.timeout().timeout(deadline.nanosLeft(), TimeUnit.NANOSECONDS);
+        try (Response response = call.execute()) {
+            String text =
+                    response.peekBody(body == null ? LIST_BYTES : ANSWER_BYTES).string();
+            return new Answer(service, response.code(), text, response.headers(), retryAfter(response), redactor);
+        } catch (InterruptedIOException e) {
+            throw new CallFailed(new RetryLater(service + " did not answer in time"));
+        } catch (IOException | IllegalArgumentException e) {
+            // OkHttp throws the latter at some malformed answers.
+            throw new CallFailed(new RetryLater("cannot reach " + service + ": " + redactor.describe(e)));
+        }
+    }
+
+    private Headers checked(Map<String, String> headers) throws CallFailed {
+        try {
+            return Headers.of(headers);
+        } catch (IllegalArgumentException e) {
+            // OkHttp's message quotes the value.
+            throw new CallFailed(
+                    new Rejected("a header or token for " + service + " holds a character that HTTP does not allow"));
+        }
+    }
+
+    private Request request(HttpUrl target, Headers headers, @Nullable RequestBody body) {
+        var request = new Request.Builder().url(target).headers(headers).method(body == null ? "GET" : "POST", body);
         if (headers.get("User-Agent") == null) {
             request.header("User-Agent", "Belfry");
         }
@@ -98,10 +138,6 @@ public final class Endpoint {
             request.header("Connection", "close");
         }
         return request.build();
-    }
-
-    private static String body(Response response) throws IOException {
-        return response.peekBody(ANSWER_BYTES).string();
     }
 
     private static @Nullable Duration retryAfter(Response response) {
@@ -128,24 +164,24 @@ public final class Endpoint {
     }
 
     private static final class Body extends RequestBody {
-        private static final MediaType JSON = MediaType.get("application/json; charset=utf-8");
-
-        private final byte[] json;
+        private final byte[] content;
+        private final MediaType type;
         private final Repeats repeats;
 
-        Body(byte[] json, Repeats repeats) {
-            this.json = json;
+        Body(byte[] content, MediaType type, Repeats repeats) {
+            this.content = content;
+            this.type = type;
             this.repeats = repeats;
         }
 
         @Override
         public MediaType contentType() {
-            return JSON;
+            return type;
         }
 
         @Override
         public long contentLength() {
-            return json.length;
+            return content.length;
         }
 
         @Override
@@ -155,19 +191,7 @@ public final class Endpoint {
 
         @Override
         public void writeTo(BufferedSink sink) throws IOException {
-            sink.write(json);
+            sink.write(content);
         }
-    }
-
-    /** Built at the first post, because setting up TLS is slow. */
-    private static final class Shared {
-        static final OkHttpClient CLIENT = new OkHttpClient.Builder()
-                .connectionPool(new ConnectionPool(64, 1, TimeUnit.MINUTES))
-                // A call that times out on a dead HTTP/2 connection would leave it in the pool for the next.
-                .protocols(List.of(Protocol.HTTP_1_1))
-                .followRedirects(false)
-                .readTimeout(Duration.ZERO)
-                .writeTimeout(Duration.ZERO)
-                .build();
     }
 }

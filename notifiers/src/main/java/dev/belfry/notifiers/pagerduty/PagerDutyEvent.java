@@ -19,7 +19,7 @@ final class PagerDutyEvent {
 
     private PagerDutyEvent() {}
 
-    private static String dedupKey(Notification notification) {
+    static String dedupKey(Notification notification) {
         String key = notification.dedupKey();
         return key.length() <= KEY_LENGTH ? key : Ids.of(key);
     }

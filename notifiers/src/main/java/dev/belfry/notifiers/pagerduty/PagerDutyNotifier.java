@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,12 +25,17 @@ import org.jspecify.annotations.Nullable;
 public final class PagerDutyNotifier implements Notifier {
     private final Service configured;
     private final Endpoint endpoint;
+    private final Predicate<String> isResolved;
     private final Duration timeout;
 
-    /** @param url the full enqueue URL */
-    public PagerDutyNotifier(String routingKey, String url, Duration timeout) {
+    /**
+     * @param url the full enqueue URL
+     * @param isResolved whether a dedup key is known to have been resolved in PagerDuty
+     */
+    public PagerDutyNotifier(String routingKey, String url, Predicate<String> isResolved, Duration timeout) {
         this.configured = new Service(routingKey.strip(), url);
         this.endpoint = configured.endpoint();
+        this.isResolved = isResolved;
         this.timeout = timeout;
     }
 
@@ -38,6 +44,10 @@ public final class PagerDutyNotifier implements Notifier {
         Event event = notification.event();
         if (event == Event.REPORT) {
             return new Rejected("PagerDuty takes alerts, not reports: send the report to another destination");
+        }
+        // An update is a trigger, so it would open a new incident in place of one that a person has resolved.
+        if (event == Event.UPDATE && isResolved.test(PagerDutyEvent.dedupKey(notification))) {
+            return new Delivered(receipt);
         }
         var deadline = Deadline.after(timeout);
         Set<Service> open = Service.read(receipt);

@@ -8,6 +8,7 @@ import dev.belfry.notifiers.SendResult;
 import dev.belfry.notifiers.SendResult.Rejected;
 import dev.belfry.notifiers.SendResult.RetryLater;
 import dev.belfry.notifiers.http.Answer;
+import dev.belfry.notifiers.http.CallFailed;
 import dev.belfry.notifiers.http.Deadline;
 import dev.belfry.notifiers.http.Endpoint;
 import dev.belfry.notifiers.http.Endpoint.Repeats;
@@ -15,9 +16,10 @@ import dev.belfry.notifiers.json.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** Two methods of Slack's Web API, which reports most failures under HTTP 200. */
+/** Slack's Web API, which reports most failures under HTTP 200. */
 final class SlackApi {
     private static final Set<String> TRANSIENT = Set.of(
             "ratelimited",
@@ -30,51 +32,68 @@ final class SlackApi {
             "team_added_to_org",
             "org_login_required");
 
+    private final String token;
+    private final String base;
     private final Map<String, String> headers;
-    private final Endpoint post;
-    private final Endpoint update;
+    private final Map<String, Endpoint> methods = new ConcurrentHashMap<>();
 
     SlackApi(String token, String apiUrl) {
-        String base = apiUrl.endsWith("/") ? apiUrl : apiUrl + "/";
+        this.token = token;
+        this.base = apiUrl.endsWith("/") ? apiUrl : apiUrl + "/";
         this.headers = Map.of("Authorization", "Bearer " + token.strip());
-        this.post = new Endpoint("Slack", base + "chat.postMessage", Repeats.NEVER, List.of(token));
-        this.update = new Endpoint("Slack", base + "chat.update", Repeats.NEVER, List.of(token));
     }
 
     SendResult post(ObjectNode message, Deadline deadline, Function<JsonNode, SendResult> onSuccess) {
-        return call(post, message, deadline, onSuccess);
+        return send("chat.postMessage", message, deadline, onSuccess);
     }
 
     SendResult update(ObjectNode message, Deadline deadline, Function<JsonNode, SendResult> onSuccess) {
-        return call(update, message, deadline, onSuccess);
+        return send("chat.update", message, deadline, onSuccess);
     }
 
-    private SendResult call(
-            Endpoint method, ObjectNode message, Deadline deadline, Function<JsonNode, SendResult> onSuccess) {
-        return method.post(message.toString().getBytes(UTF_8), headers, deadline, answer -> {
+    /** Sends the arguments as a form, which unlike JSON every method takes. */
+    JsonNode call(String method, Map<String, String> arguments, Deadline deadline) throws CallFailed {
+        Answer answer = endpoint(method).postForm(arguments, headers, deadline);
+        JsonNode body = Json.read(answer.body());
+        if (!isOk(answer, body)) {
+            throw new CallFailed(failure(answer, body));
+        }
+        return body;
+    }
+
+    private SendResult send(
+            String method, ObjectNode message, Deadline deadline, Function<JsonNode, SendResult> onSuccess) {
+        return endpoint(method).post(message.toString().getBytes(UTF_8), headers, deadline, answer -> {
             JsonNode body = Json.read(answer.body());
-            boolean ok = answer.isSuccess() && body.path("ok").asBoolean();
-            return ok
-                    ? onSuccess.apply(body)
-                    : failure(answer, body.path("error").asText());
+            return isOk(answer, body) ? onSuccess.apply(body) : failure(answer, body);
         });
     }
 
-    private static SendResult failure(Answer answer, String error) {
+    private Endpoint endpoint(String method) {
+        return methods.computeIfAbsent(
+                method, name -> new Endpoint("Slack", base + name, Repeats.NEVER, List.of(token)));
+    }
+
+    private static boolean isOk(Answer answer, JsonNode body) {
+        return answer.isSuccess() && body.path("ok").asBoolean();
+    }
+
+    private static SendResult failure(Answer answer, JsonNode body) {
+        String error = body.path("error").asText();
         if (!answer.isSuccess()) {
             return answer.result(error);
         }
         if (error.isEmpty()) {
             return new RetryLater("the answer is not from Slack's API: check api_url and any proxy");
         }
-        String cause = "Slack answered " + answer.redactor().clean(error) + advice(error);
+        String cause = "Slack answered " + answer.redactor().clean(error + advice(error, body));
         return TRANSIENT.contains(error) ? new RetryLater(cause, answer.retryAfter(), null) : new Rejected(cause);
     }
 
-    private static String advice(String error) {
+    private static String advice(String error, JsonNode body) {
         return switch (error) {
             case "not_in_channel", "channel_not_found" -> ": check the channel's name, and invite the app to it";
-            case "missing_scope" -> ": the token needs chat:write";
+            case "missing_scope" -> ": the token needs " + body.path("needed").asText("chat:write");
             default -> "";
         };
     }

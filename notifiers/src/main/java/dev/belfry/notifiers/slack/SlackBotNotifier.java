@@ -8,6 +8,7 @@ import dev.belfry.notifiers.Notifier;
 import dev.belfry.notifiers.SendResult;
 import dev.belfry.notifiers.SendResult.Delivered;
 import dev.belfry.notifiers.SendResult.Rejected;
+import dev.belfry.notifiers.chart.Charts;
 import dev.belfry.notifiers.http.Deadline;
 import dev.belfry.notifiers.json.Json;
 import java.time.Duration;
@@ -25,12 +26,20 @@ public final class SlackBotNotifier implements Notifier {
 
     private final SlackApi api;
     private final String channel;
+    private final boolean buttons;
+    private final ChartUploader charts;
     private final Duration timeout;
 
-    /** @param apiUrl what comes before {@code /chat.postMessage} */
-    public SlackBotNotifier(String token, String channel, String apiUrl, Duration timeout) {
+    /**
+     * @param apiUrl what comes before {@code /chat.postMessage}
+     * @param buttons whether {@link SocketMode} listens for clicks
+     */
+    public SlackBotNotifier(
+            String token, String channel, String apiUrl, boolean buttons, Charts charts, Duration timeout) {
         this.api = new SlackApi(token, apiUrl);
         this.channel = channel;
+        this.buttons = buttons;
+        this.charts = new ChartUploader(api, charts, timeout);
         this.timeout = timeout;
     }
 
@@ -55,6 +64,20 @@ public final class SlackBotNotifier implements Notifier {
 
     @Override
     public SendResult send(Notification notification, @Nullable String address, @Nullable String receipt) {
+        SendResult result = tell(notification, address, receipt);
+        if (notification.event() == Event.TRIGGER && result instanceof Delivered delivered) {
+            Parent parent = Parent.of(Json.read(delivered.receipt()), false);
+            charts.addLater(notification, parent.channel(), parent.ts());
+        }
+        return result;
+    }
+
+    @Override
+    public void close() {
+        charts.close();
+    }
+
+    private SendResult tell(Notification notification, @Nullable String address, @Nullable String receipt) {
         Event event = notification.event();
         JsonNode last = Json.read(receipt);
         Parent parent = Parent.of(
@@ -65,7 +88,7 @@ public final class SlackBotNotifier implements Notifier {
             return new Delivered(receipt);
         }
         var deadline = Deadline.after(timeout);
-        ObjectNode message = SlackMessage.full(notification, parent.acknowledged());
+        ObjectNode message = SlackMessage.full(notification, parent.acknowledged(), buttons);
         if (parent.exists() && event != Event.REPORT) {
             SendResult result = continueThread(notification, message, parent, deadline);
             // Whatever bars the old message (deleted, too old, channel archived), a new one may still get through.

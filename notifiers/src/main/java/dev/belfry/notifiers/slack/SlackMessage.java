@@ -2,12 +2,14 @@ package dev.belfry.notifiers.slack;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.Notification.Fact;
 import dev.belfry.notifiers.Notification.Link;
 import dev.belfry.notifiers.json.Json;
+import dev.belfry.notifiers.slack.Click.Button;
 import dev.belfry.notifiers.text.Excerpt;
 import dev.belfry.notifiers.text.Page;
 import dev.belfry.notifiers.text.Text;
@@ -20,6 +22,7 @@ final class SlackMessage {
     private static final int HEADER = 150;
     private static final int SECTION = 3000;
     private static final int FIELDS = 10;
+    private static final int BUTTON_VALUE = 2000;
     /** The limit on all blocks together is not documented; messages are reported to fail from about 13,200. */
     private static final int MESSAGE_BYTES = 12_000;
     /** At three bytes each, this stays under the 4,000 bytes that an edit takes. */
@@ -35,8 +38,11 @@ final class SlackMessage {
         this.room = room;
     }
 
-    /** @param acknowledged whether news of the incident should still show it as acknowledged */
-    static ObjectNode full(Notification notification, boolean acknowledged) {
+    /**
+     * @param acknowledged whether news of the incident should still show it as acknowledged
+     * @param buttons whether anything listens for clicks
+     */
+    static ObjectNode full(Notification notification, boolean acknowledged, boolean buttons) {
         Page page = Page.of(notification);
         String status = acknowledged ? "👀 ACKNOWLEDGED" : icon(notification) + " " + page.status();
         return fitted(page, message -> {
@@ -47,7 +53,21 @@ final class SlackMessage {
             message.items(page.items());
             page.tables().forEach(message::table);
             message.links(page.links());
+            if (buttons) {
+                message.buttons(notification, acknowledged);
+            }
         });
+    }
+
+    static ArrayNode withButtonsReplaced(JsonNode blocks, String text) {
+        var message = new SlackMessage(SECTION);
+        for (JsonNode block : blocks) {
+            if (!block.path("type").asText().equals("actions")) {
+                message.blocks.add(block);
+            }
+        }
+        message.paragraph(text);
+        return message.blocks;
     }
 
     /** For a reply, under a message that has the rest. */
@@ -147,6 +167,29 @@ final class SlackMessage {
         }
     }
 
+    /** People often see that an alarm was false only after it has resolved, so that button stays. */
+    private void buttons(Notification notification, boolean acknowledged) {
+        List<Button> offered = switch (notification.event()) {
+            case REPORT -> List.of();
+            case RESOLVE -> List.of(Button.FALSE_ALARM);
+            default -> acknowledged ? List.of(Button.SILENCE, Button.FALSE_ALARM) : List.of(Button.values());
+        };
+        String value = Click.valueFor(notification);
+        if (!offered.isEmpty() && value.length() <= BUTTON_VALUE) {
+            ArrayNode elements = block("actions").putArray("elements");
+            for (Button button : offered) {
+                ObjectNode element = elements.addObject()
+                        .put("type", "button")
+                        .put("action_id", Text.lowerCase(button))
+                        .put("value", value);
+                element.set("text", plainEscaped(button.label));
+                if (button == Button.ACKNOWLEDGE) {
+                    element.put("style", "primary");
+                }
+            }
+        }
+    }
+
     private static ObjectNode plain(String text, int max) {
         return plainEscaped(escaped(text, max));
     }
@@ -169,7 +212,7 @@ final class SlackMessage {
         return result;
     }
 
-    private static String escape(String text) {
+    static String escape(String text) {
         return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
     }
 }

@@ -33,7 +33,8 @@ public final class SlackWebhookNotifier implements Notifier {
         if (notification.event() == Event.ACKNOWLEDGE) {
             return new SendResult.Delivered(null);
         }
-        byte[] message = SlackMessage.full(notification, false).toString().getBytes(UTF_8);
+        byte[] message =
+                SlackMessage.full(notification, false, false).toString().getBytes(UTF_8);
         return endpoint.post(message, Map.of(), Deadline.after(timeout), SlackWebhookNotifier::result);
     }
 

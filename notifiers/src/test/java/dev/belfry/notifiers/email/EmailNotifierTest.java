@@ -13,14 +13,19 @@ import dev.belfry.notifiers.NotifierContract;
 import dev.belfry.notifiers.Samples;
 import dev.belfry.notifiers.SendResult;
 import dev.belfry.notifiers.SendResult.Rejected;
+import dev.belfry.notifiers.chart.Charts;
 import dev.belfry.notifiers.email.EmailSettings.Tls;
 import jakarta.mail.Multipart;
 import jakarta.mail.Part;
+import jakarta.mail.internet.MimeBodyPart;
 import jakarta.mail.internet.MimeMessage;
+import jakarta.mail.internet.MimeMultipart;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -55,6 +60,24 @@ class EmailNotifierTest extends NotifierContract {
         return notifier(port, Tls.NONE, SECRET, timeout);
     }
 
+    @Test
+    void aPageShowsItsChartInline() throws Exception {
+        var settings = new EmailSettings(
+                "127.0.0.1", port(), Tls.NONE, null, null, null, "b@example.com", List.of("a@example.com"));
+        var notifier =
+                new EmailNotifier(settings, page -> Optional.of(Samples.chart()), InstantSource.system(), PATIENT);
+        receiptOf(notifier.send(Samples.of(Event.TRIGGER), null, null));
+
+        var related = (MimeMultipart) ((MimeMultipart) server.getReceivedMessages()[0].getContent())
+                .getBodyPart(1)
+                .getContent();
+        var picture = (MimeBodyPart) related.getBodyPart(1);
+        assertThat(related.getContentType()).startsWith("multipart/related");
+        assertThat((String) related.getBodyPart(0).getContent())
+                .contains("src=\"cid:" + picture.getContentID().replaceAll("[<>]", ""), "Times are in UTC");
+        assertThat(picture.getInputStream()).hasBinaryContent(Samples.chart().png());
+    }
+
     private static Notifier notifier(int port, Tls tls, String password, Duration timeout) {
         return new EmailNotifier(
                 new EmailSettings(
@@ -63,8 +86,11 @@ class EmailNotifierTest extends NotifierContract {
                         tls,
                         "belfry",
                         password,
+                        null,
                         "Équipe data <belfry@example.com>",
                         List.of("team@example.com")),
+                Charts.NONE,
+                InstantSource.system(),
                 timeout);
     }
 

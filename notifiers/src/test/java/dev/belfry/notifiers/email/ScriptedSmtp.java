@@ -20,6 +20,7 @@ final class ScriptedSmtp {
     final Map<String, String> replies = new ConcurrentHashMap<>();
 
     final List<String> delivered = new CopyOnWriteArrayList<>();
+    final List<String> logins = new CopyOnWriteArrayList<>();
     private final SSLContext tls;
 
     ScriptedSmtp(SSLContext tls) {
@@ -47,6 +48,9 @@ final class ScriptedSmtp {
             if (line.equals("DATA")) {
                 say(socket, "354 go on");
                 line = in.lines().filter("."::equals).findFirst().orElseThrow();
+            }
+            if (line.startsWith("AUTH")) {
+                logins.add(line);
             }
             String reply = reply(line);
             if (reply.startsWith("250") && line.startsWith("RCPT")) {

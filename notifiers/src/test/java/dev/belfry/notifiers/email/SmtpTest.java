@@ -9,11 +9,13 @@ import dev.belfry.notifiers.SendResult.Delivered;
 import dev.belfry.notifiers.SendResult.Rejected;
 import dev.belfry.notifiers.SendResult.RetryLater;
 import dev.belfry.notifiers.SocketServer;
+import dev.belfry.notifiers.chart.Charts;
 import dev.belfry.notifiers.email.EmailSettings.Tls;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -150,9 +152,11 @@ class SmtpTest {
                     tls,
                     "belfry",
                     PASSWORD,
+                    null,
                     "belfry@example.com",
                     List.of("ana@example.com", "bo@example.com"));
-            return new EmailNotifier(settings, Duration.ofSeconds(60)).send(Samples.of(event), null, receipt);
+            return new EmailNotifier(settings, Charts.NONE, InstantSource.system(), Duration.ofSeconds(60))
+                    .send(Samples.of(event), null, receipt);
         }
     }
 }

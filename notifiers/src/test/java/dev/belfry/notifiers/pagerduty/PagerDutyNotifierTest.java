@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.tomakehurst.wiremock.client.ResponseDefinitionBuilder;
 import dev.belfry.notifiers.HttpNotifierContract;
+import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.notifiers.Notification.Level;
 import dev.belfry.notifiers.Notifier;
 import dev.belfry.notifiers.Samples;
@@ -27,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PagerDutyNotifierTest extends HttpNotifierContract {
     @Override
     protected Notifier notifier(int port, Duration timeout) {
-        return new PagerDutyNotifier(SECRET, url(port, "/old"), timeout);
+        return new PagerDutyNotifier(SECRET, url(port, "/old"), key -> false, timeout);
     }
 
     @Override
@@ -38,6 +39,17 @@ class PagerDutyNotifierTest extends HttpNotifierContract {
     @Override
     protected String error(String message) {
         return "{\"errors\":[\"" + message + "\"]}";
+    }
+
+    @Test
+    void anUpdateDoesNotReopenWhatAPersonHasResolved() {
+        var notifier =
+                new PagerDutyNotifier(SECRET, url(port(), "/old"), "incident-1-critical"::equalsIgnoreCase, PATIENT);
+        String receipt = receiptOf(notifier.send(Samples.of(Event.TRIGGER), null, null));
+
+        assertThat(receiptOf(notifier.send(Samples.of(Event.UPDATE), null, receipt)))
+                .isEqualTo(receipt);
+        assertThat(requests()).hasSize(1);
     }
 
     @Test
@@ -119,7 +131,7 @@ class PagerDutyNotifierTest extends HttpNotifierContract {
     }
 
     private Notifier reconfigured() {
-        return new PagerDutyNotifier("n".repeat(32), url(port(), "/new"), PATIENT);
+        return new PagerDutyNotifier("n".repeat(32), url(port(), "/new"), key -> false, PATIENT);
     }
 
     private List<String> field(String pointer) {

@@ -1,6 +1,7 @@
 package dev.belfry.notifiers.slack;
 
 import static com.github.tomakehurst.wiremock.client.WireMock.ok;
+import static com.github.tomakehurst.wiremock.client.WireMock.okJson;
 import static com.github.tomakehurst.wiremock.client.WireMock.post;
 import static com.github.tomakehurst.wiremock.client.WireMock.status;
 import static dev.belfry.notifiers.Notification.Event.ACKNOWLEDGE;
@@ -18,9 +19,13 @@ import dev.belfry.notifiers.Notifier;
 import dev.belfry.notifiers.Samples;
 import dev.belfry.notifiers.SendResult.Rejected;
 import dev.belfry.notifiers.SendResult.RetryLater;
+import dev.belfry.notifiers.chart.Chart;
+import dev.belfry.notifiers.chart.Charts;
 import dev.belfry.notifiers.json.Json;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -28,7 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SlackBotNotifierTest extends HttpNotifierContract {
     @Override
     protected Notifier notifier(int port, Duration timeout) {
-        return new SlackBotNotifier("xoxb-" + SECRET, "#alerts", url(port, "/api"), timeout);
+        return new SlackBotNotifier("xoxb-" + SECRET, "#alerts", url(port, "/api"), false, Charts.NONE, timeout);
     }
 
     @Override
@@ -42,6 +47,40 @@ class SlackBotNotifierTest extends HttpNotifierContract {
                 .put("ok", false)
                 .put("error", message.replace(SECRET, "xoxb-" + SECRET))
                 .toString();
+    }
+
+    @Test
+    void theButtonsFollowTheIncidentsState() {
+        try (var notifier = new SlackBotNotifier("xoxb", "#alerts", url(port(), "/api"), true, Charts.NONE, PATIENT)) {
+            String receipt = null;
+            for (var event : List.of(TRIGGER, ACKNOWLEDGE, RESOLVE)) {
+                receipt = receiptOf(notifier.send(Samples.of(event), null, receipt));
+            }
+        }
+
+        assertThat(bodies())
+                .extracting(body -> String.join(" ", body.findValuesAsText("action_id")))
+                .containsExactly("acknowledge silence false_alarm", "silence false_alarm", "false_alarm", "");
+    }
+
+    @Test
+    void theChartFollowsThePageIntoItsThreadAndNeverHoldsItUp() throws InterruptedException {
+        server.stubFor(post("/api/files.getUploadURLExternal")
+                .willReturn(
+                        okJson("{\"ok\":true,\"file_id\":\"F1\",\"upload_url\":\"" + url(port(), "/upload") + "\"}")));
+        var drawn = new CompletableFuture<Optional<Chart>>();
+        try (var notifier =
+                new SlackBotNotifier("xoxb", "#alerts", url(port(), "/api"), false, page -> drawn.join(), PATIENT)) {
+            receiptOf(notifier.send(Samples.of(TRIGGER), null, null));
+            drawn.complete(Optional.of(Samples.chart()));
+            while (requests().size() < 4) {
+                Thread.sleep(20);
+            }
+        }
+
+        assertThat(received().get(1)).contains("length=" + Samples.chart().png().length);
+        assertThat(requests().get(2).getBody()).isEqualTo(Samples.chart().png());
+        assertThat(received().get(3)).contains("channel_id=C1", "thread_ts=1.10", "F1");
     }
 
     @Test

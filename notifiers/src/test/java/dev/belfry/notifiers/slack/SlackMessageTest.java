@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SlackMessageTest {
     @Test
     void usersTextMentionsNobodyAndFormatsNothing() {
-        JsonNode message = SlackMessage.full(Samples.filledWith(Samples.HOSTILE, 2), false);
+        JsonNode message = SlackMessage.full(Samples.filledWith(Samples.HOSTILE, 2), false, false);
 
         assertThat(message.toString())
                 .contains("&lt;!channel&gt;")
@@ -34,7 +34,7 @@ class SlackMessageTest {
     @ParameterizedTest
     @ValueSource(strings = {"x", "&", "語", "😀", "\"", " "})
     void theLargestMessageKeepsToBlockKitsLimits(String character) {
-        JsonNode message = SlackMessage.full(Samples.filledWith(character.repeat(3000), 60), false);
+        JsonNode message = SlackMessage.full(Samples.filledWith(character.repeat(3000), 60), false, true);
 
         assertThat(message.path("blocks").size()).isLessThanOrEqualTo(50);
         assertThat(message.path("blocks").toString().getBytes(UTF_8).length).isLessThanOrEqualTo(12_000);
@@ -51,8 +51,8 @@ class SlackMessageTest {
 
     @Test
     void thousandsOfKeysAreAFewLinesAndACount() {
-        JsonNode message =
-                SlackMessage.full(Samples.of(Event.TRIGGER, Level.CRITICAL, "5,000 tenants are late", 5000), false);
+        JsonNode message = SlackMessage.full(
+                Samples.of(Event.TRIGGER, Level.CRITICAL, "5,000 tenants are late", 5000), false, true);
 
         assertThat(message.toString())
                 .contains("tenant=acme: last ran 26h ago", "tenant=t9", "and 4,990 more")

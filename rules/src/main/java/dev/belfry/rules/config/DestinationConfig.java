@@ -17,6 +17,7 @@ public record DestinationConfig(
     public enum Type {
         PAGERDUTY,
         SLACK,
+        MSTEAMS,
         EMAIL,
         WEBHOOK,
         SNS,
@@ -24,7 +25,7 @@ public record DestinationConfig(
 
         /** Whether people read it as a conversation, so that keys which fire together share a message. */
         public boolean isConversation() {
-            return this == SLACK || this == EMAIL;
+            return this == SLACK || this == MSTEAMS || this == EMAIL;
         }
     }
 
@@ -32,12 +33,25 @@ public record DestinationConfig(
 
     public sealed interface Settings {}
 
-    /** @param url the full enqueue URL, also when it follows from {@code region} */
-    public record PagerDuty(Secret routingKey, String url) implements Settings {}
+    /**
+     * @param url the full enqueue URL, also when it follows from {@code region}
+     * @param api null unless acknowledgements are read back
+     */
+    public record PagerDuty(
+            Secret routingKey, String url, @Nullable Api api) implements Settings {
+        public record Api(Secret token, String url, Duration poll) {}
+    }
 
     public record SlackWebhook(Secret url) implements Settings {}
 
-    public record SlackBot(Secret token, String channel, String apiUrl) implements Settings {}
+    /** @param appToken null unless messages have buttons */
+    public record SlackBot(
+            Secret token,
+            String channel,
+            String apiUrl,
+            @Nullable Secret appToken) implements Settings {}
+
+    public record MsTeams(Secret url) implements Settings {}
 
     public record Email(
             String host,
@@ -45,9 +59,18 @@ public record DestinationConfig(
             Tls tls,
             @Nullable String user,
             @Nullable Secret password,
+            @Nullable OAuth oauth,
             String from,
             List<String> to)
             implements Settings {
+
+        /** @param refreshToken null for the client credentials grant */
+        public record OAuth(
+                String tokenUrl,
+                String clientId,
+                Secret clientSecret,
+                @Nullable String scope,
+                @Nullable Secret refreshToken) {}
 
         public enum Tls {
             STARTTLS,

@@ -128,7 +128,7 @@ class ConfigReaderTest {
                         new RateLimit(120, Duration.ofMinutes(1)),
                         List.of(),
                         Deferred.of(new DestinationConfig.PagerDuty(
-                                new Secret("routing-key"), "https://events.eu.pagerduty.com/v2/enqueue"))));
+                                new Secret("routing-key"), "https://events.eu.pagerduty.com/v2/enqueue", null))));
         assertThat(config.destinations().get("mail"))
                 .isEqualTo(new DestinationConfig(
                         "mail",
@@ -139,6 +139,7 @@ class ConfigReaderTest {
                                 "h",
                                 465,
                                 Email.Tls.IMPLICIT,
+                                null,
                                 null,
                                 null,
                                 "Belfry <b@Example.com>",

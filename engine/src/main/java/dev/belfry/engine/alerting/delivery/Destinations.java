@@ -1,9 +1,11 @@
 package dev.belfry.engine.alerting.delivery;
 
 import dev.belfry.notifiers.Notifier;
+import dev.belfry.notifiers.chart.Charts;
 import dev.belfry.notifiers.email.EmailNotifier;
 import dev.belfry.notifiers.email.EmailSettings;
 import dev.belfry.notifiers.log.LogNotifier;
+import dev.belfry.notifiers.msteams.TeamsNotifier;
 import dev.belfry.notifiers.pagerduty.PagerDutyNotifier;
 import dev.belfry.notifiers.slack.SlackBotNotifier;
 import dev.belfry.notifiers.slack.SlackWebhookNotifier;
@@ -11,6 +13,7 @@ import dev.belfry.notifiers.sns.SnsNotifier;
 import dev.belfry.notifiers.webhook.WebhookNotifier;
 import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.config.DestinationConfig.Email;
+import dev.belfry.rules.config.DestinationConfig.MsTeams;
 import dev.belfry.rules.config.DestinationConfig.PagerDuty;
 import dev.belfry.rules.config.DestinationConfig.Settings;
 import dev.belfry.rules.config.DestinationConfig.SlackBot;
@@ -24,6 +27,7 @@ import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Connects the kinds of destination to their notifiers. */
@@ -33,17 +37,29 @@ public final class Destinations {
 
     private Destinations() {}
 
-    /** Does no I/O. The caller closes the notifier. */
+    /** For a sender that has no charts, and does not ask PagerDuty what was resolved. */
     public static Notifier open(DestinationConfig destination) {
+        return open(destination, Charts.NONE, key -> false);
+    }
+
+    /**
+     * Does no I/O. The caller closes the notifier.
+     *
+     * @param isResolved whether a dedup key has been resolved in PagerDuty
+     */
+    public static Notifier open(DestinationConfig destination, Charts charts, Predicate<String> isResolved) {
         Settings settings = destination.settings().get();
         if (settings instanceof PagerDuty pager) {
-            return new PagerDutyNotifier(pager.routingKey().reveal(), pager.url(), TIMEOUT);
+            return new PagerDutyNotifier(pager.routingKey().reveal(), pager.url(), isResolved, TIMEOUT);
         } else if (settings instanceof SlackWebhook slack) {
             return new SlackWebhookNotifier(slack.url().reveal(), TIMEOUT);
         } else if (settings instanceof SlackBot slack) {
-            return new SlackBotNotifier(slack.token().reveal(), slack.channel(), slack.apiUrl(), TIMEOUT);
+            return new SlackBotNotifier(
+                    slack.token().reveal(), slack.channel(), slack.apiUrl(), slack.appToken() != null, charts, TIMEOUT);
+        } else if (settings instanceof MsTeams teams) {
+            return new TeamsNotifier(teams.url().reveal(), TIMEOUT);
         } else if (settings instanceof Email mail) {
-            return email(mail);
+            return email(mail, charts);
         } else if (settings instanceof Webhook webhook) {
             return webhook(webhook);
         } else if (settings instanceof Sns sns) {
@@ -52,12 +68,32 @@ public final class Destinations {
         return new LogNotifier(destination.name());
     }
 
-    private static Notifier email(Email mail) {
+    private static Notifier email(Email mail, Charts charts) {
         EmailSettings.Tls tls = EmailSettings.Tls.valueOf(mail.tls().name());
         return new EmailNotifier(
                 new EmailSettings(
-                        mail.host(), mail.port(), tls, mail.user(), reveal(mail.password()), mail.from(), mail.to()),
+                        mail.host(),
+                        mail.port(),
+                        tls,
+                        mail.user(),
+                        reveal(mail.password()),
+                        oauth(mail.oauth()),
+                        mail.from(),
+                        mail.to()),
+                charts,
+                InstantSource.system(),
                 MAIL_TIMEOUT);
+    }
+
+    private static EmailSettings.@Nullable OAuth oauth(Email.@Nullable OAuth oauth) {
+        return oauth == null
+                ? null
+                : new EmailSettings.OAuth(
+                        oauth.tokenUrl(),
+                        oauth.clientId(),
+                        oauth.clientSecret().reveal(),
+                        oauth.scope(),
+                        reveal(oauth.refreshToken()));
     }
 
     private static Notifier webhook(Webhook webhook) {
@@ -93,6 +129,8 @@ public final class Destinations {
             return slack.url().reveal();
         } else if (settings instanceof SlackBot slack) {
             return slack.apiUrl();
+        } else if (settings instanceof MsTeams teams) {
+            return teams.url().reveal();
         } else if (settings instanceof Email mail) {
             return mail.to().toString();
         } else if (settings instanceof Webhook webhook) {

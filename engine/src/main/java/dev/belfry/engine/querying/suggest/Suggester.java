@@ -24,6 +24,7 @@ public final class Suggester {
     private static final List<DestinationConfig.Type> QUIETEST_FIRST = List.of(
             DestinationConfig.Type.LOG,
             DestinationConfig.Type.SLACK,
+            DestinationConfig.Type.MSTEAMS,
             DestinationConfig.Type.EMAIL,
             DestinationConfig.Type.WEBHOOK,
             DestinationConfig.Type.SNS,

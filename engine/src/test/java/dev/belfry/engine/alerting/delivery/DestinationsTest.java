@@ -72,7 +72,10 @@ class DestinationsTest {
         for (Event event : List.of(Event.TRIGGER, Event.RESOLVE)) {
             Secret key = new Secret("key-at-" + event);
             try (OutboxSender sender = sender(Messages.destination(
-                    "out", DestinationConfig.Type.PAGERDUTY, null, new DestinationConfig.PagerDuty(key, url())))) {
+                    "out",
+                    DestinationConfig.Type.PAGERDUTY,
+                    null,
+                    new DestinationConfig.PagerDuty(key, url(), null)))) {
                 add(event);
                 sender.deliverDue();
             }
@@ -91,14 +94,17 @@ class DestinationsTest {
                                 "a",
                                 DestinationConfig.Type.PAGERDUTY,
                                 limit,
-                                new DestinationConfig.PagerDuty(secret, url())),
+                                new DestinationConfig.PagerDuty(
+                                        secret,
+                                        url(),
+                                        new DestinationConfig.PagerDuty.Api(secret, url(), Duration.ofSeconds(30)))),
                         Messages.destination(
                                 "b", DestinationConfig.Type.SLACK, null, new DestinationConfig.SlackWebhook(secret)),
                         Messages.destination(
                                 "c",
                                 DestinationConfig.Type.SLACK,
                                 null,
-                                new DestinationConfig.SlackBot(secret, "#x", url())),
+                                new DestinationConfig.SlackBot(secret, "#x", url(), secret)),
                         Messages.destination(
                                 "d",
                                 DestinationConfig.Type.EMAIL,
@@ -109,6 +115,7 @@ class DestinationsTest {
                                         DestinationConfig.Email.Tls.NONE,
                                         "u",
                                         secret,
+                                        new DestinationConfig.Email.OAuth(url(), "id", secret, null, secret),
                                         "a@example.com",
                                         List.of("b@example.com"))),
                         Messages.destination(
@@ -121,6 +128,8 @@ class DestinationsTest {
                                 DestinationConfig.Type.SNS,
                                 null,
                                 new DestinationConfig.Sns("arn", url(), "id", secret)),
+                        Messages.destination(
+                                "h", DestinationConfig.Type.MSTEAMS, null, new DestinationConfig.MsTeams(secret)),
                         Messages.destination("g", DestinationConfig.Type.LOG, null, new DestinationConfig.Log()))
                 .collect(Collectors.toMap(Destinations::route, destination -> destination));
         assertThat(all).hasSameSizeAs(DestinationConfig.Settings.class.getPermittedSubclasses());

@@ -1,6 +1,7 @@
 package dev.belfry.rules.read.config;
 
 import static dev.belfry.rules.yaml.Types.REFERENCE;
+import static dev.belfry.rules.yaml.Types.SPAN;
 import static dev.belfry.rules.yaml.Types.TEXT;
 import static dev.belfry.rules.yaml.Types.integer;
 import static dev.belfry.rules.yaml.Types.keyword;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one of {@code destinations}. */
 final class DestinationReader {
@@ -37,7 +39,7 @@ final class DestinationReader {
     private static final Field<Optional<RateLimit>> RATE_LIMIT = COMMON.optional(
             "rate_limit",
             TEXT.map(DestinationReader::rate).orWord("none"),
-            "such as 120/m, or none; default 120/m for PagerDuty, 1/s for Slack, else none");
+            "such as 120/m, or none; default 120/m for PagerDuty, 1/s for Slack, 25/5m for Teams, else none");
 
     private static final Variants TYPES = new Variants();
 
@@ -48,6 +50,12 @@ final class DestinationReader {
             PAGERDUTY.optional("region", keyword(List.of("us", "eu")), "the service region; default us");
     private static final Field<String> ENQUEUE_URL =
             PAGERDUTY.optional("url", Addresses.URL, "the full enqueue address, in place of region");
+    private static final Field<String> API_TOKEN = PAGERDUTY.optional(
+            "api_token", TEXT, "a read-only REST API key, with which acknowledgements and resolves are read back");
+    private static final Field<String> REST_URL =
+            PAGERDUTY.optional("api_url", Addresses.BASE_URL, "the REST API's address; default that of region");
+    private static final Field<Duration> POLL =
+            PAGERDUTY.optional("poll", SPAN, "how often the REST API is asked while an incident is open; default 30s");
 
     private static final Shape SLACK = TYPES.add("slack", COMMON);
     private static final Field<String> WEBHOOK_URL =
@@ -59,6 +67,23 @@ final class DestinationReader {
             SLACK.optional("api_url", Addresses.BASE_URL, "default https://slack.com/api");
     private static final Field<List<String>> CHANNELS = SLACK.optional(
             "allowed_channels", REFERENCE.list(), "names or globs of the other channels that rules may choose");
+    private static final Field<String> APP_TOKEN =
+            SLACK.optional("app_token", TEXT, "an app-level token for Socket Mode, which gives messages their buttons");
+
+    private static final Shape MSTEAMS = TYPES.add("msteams", COMMON);
+    private static final Field<String> WORKFLOW_URL =
+            MSTEAMS.required("webhook_url", Addresses.URL, "the address of a Workflows webhook");
+
+    private static final Shape OAUTH = new Shape();
+    private static final Field<String> TOKEN_URL =
+            OAUTH.required("token_url", Addresses.URL, "where tokens are issued");
+    private static final Field<String> CLIENT_ID = OAUTH.required("client_id", TEXT, "the application's id");
+    private static final Field<String> CLIENT_SECRET =
+            OAUTH.required("client_secret", TEXT, "the application's secret");
+    private static final Field<String> SCOPE =
+            OAUTH.optional("scope", TEXT, "such as https://outlook.office365.com/.default");
+    private static final Field<String> REFRESH_TOKEN =
+            OAUTH.optional("refresh_token", TEXT, "for a provider that issues mail tokens only with a user's consent");
 
     private static final Shape EMAIL = TYPES.add("email", COMMON);
     private static final Field<String> HOST = EMAIL.required("host", TEXT, "the SMTP server");
@@ -67,6 +92,8 @@ final class DestinationReader {
     private static final Field<Email.Tls> TLS = EMAIL.optional("tls", keyword(Email.Tls.class), "default starttls");
     private static final Field<String> USER = EMAIL.add(SourceReader.USER);
     private static final Field<String> PASSWORD = EMAIL.add(SourceReader.PASSWORD);
+    private static final Field<Fields> LOGIN =
+            EMAIL.optional("oauth", OAUTH.type(), "logs in by XOAUTH2, in place of password");
     private static final Field<String> FROM = EMAIL.required("from", Addresses.MAILBOX, "the sender's address");
     private static final Field<List<String>> TO =
             EMAIL.optional("to", Addresses.MAILBOX.list(), "who gets mail unless a rule chooses");
@@ -121,6 +148,7 @@ final class DestinationReader {
         DestinationConfig.Settings settings = context.attempt(node.at(), () -> switch (type) {
             case PAGERDUTY -> pagerDuty(fields);
             case SLACK -> slack(fields);
+            case MSTEAMS -> new DestinationConfig.MsTeams(environment.secretUrl(fields.need(WORKFLOW_URL)));
             case EMAIL -> email(fields);
             case WEBHOOK -> webhook(fields);
             case SNS -> sns(fields);
@@ -148,27 +176,53 @@ final class DestinationReader {
         if (fields.has(REGION)) {
             fields.oneOf(REGION, ENQUEUE_URL);
         }
-        String host = fields.or(REGION, "us").equals("eu") ? "events.eu.pagerduty.com" : "events.pagerduty.com";
+        boolean european = fields.or(REGION, "us").equals("eu")
+                || fields.or(ENQUEUE_URL, "").contains(".eu.pagerduty.com/");
+        String domain = european ? "eu.pagerduty.com" : "pagerduty.com";
         return new DestinationConfig.PagerDuty(
                 environment.secret(fields.need(ROUTING_KEY)),
-                fields.or(ENQUEUE_URL, "https://" + host + "/v2/enqueue"));
+                fields.or(ENQUEUE_URL, "https://events." + domain + "/v2/enqueue"),
+                pagerDutyApi(fields, domain));
+    }
+
+    private DestinationConfig.PagerDuty.@Nullable Api pagerDutyApi(Fields fields, String domain) {
+        if (!fields.has(API_TOKEN)) {
+            Stream.of(REST_URL, POLL)
+                    .filter(fields::has)
+                    .forEach(field -> fields.error(field, field + " needs api_token; add it, or remove " + field));
+            return null;
+        }
+        return new DestinationConfig.PagerDuty.Api(
+                environment.secret(fields.need(API_TOKEN)),
+                fields.or(REST_URL, "https://api." + domain),
+                fields.or(POLL, Duration.ofSeconds(30)));
     }
 
     private DestinationConfig.Settings slack(Fields fields) {
         if (fields.oneOf(WEBHOOK_URL, TOKEN).equals(TOKEN)) {
             String channel = fields.need(CHANNEL);
             return new DestinationConfig.SlackBot(
-                    environment.secret(fields.need(TOKEN)), channel, fields.or(API_URL, "https://slack.com/api"));
+                    environment.secret(fields.need(TOKEN)),
+                    channel,
+                    fields.or(API_URL, "https://slack.com/api"),
+                    environment.secretIfAny(fields.get(APP_TOKEN)));
         }
         Stream.of(CHANNEL, CHANNELS, API_URL)
                 .filter(fields::has)
                 .forEach(field ->
                         fields.error(field, field + " needs a token, since a webhook has one channel; remove it"));
+        if (fields.has(APP_TOKEN)) {
+            fields.error(APP_TOKEN, "buttons need a bot: set token and channel in place of webhook_url");
+        }
         return new DestinationConfig.SlackWebhook(environment.secretUrl(fields.need(WEBHOOK_URL)));
     }
 
     private DestinationConfig.Settings email(Fields fields) {
-        requireBothOrNeither(fields, USER, PASSWORD);
+        if (fields.has(LOGIN)) {
+            fields.oneOf(PASSWORD, LOGIN);
+        } else {
+            requireBothOrNeither(fields, USER, PASSWORD);
+        }
         Email.Tls tls = fields.or(TLS, Email.Tls.STARTTLS);
         int usualPort = switch (tls) {
             case STARTTLS -> 587;
@@ -179,10 +233,20 @@ final class DestinationReader {
                 fields.need(HOST),
                 fields.or(PORT, usualPort),
                 tls,
-                fields.get(USER),
+                fields.has(LOGIN) ? fields.or(USER, Addresses.withoutName(fields.need(FROM))) : fields.get(USER),
                 environment.secretIfAny(fields.get(PASSWORD)),
+                fields.has(LOGIN) ? oauth(fields.need(LOGIN)) : null,
                 fields.need(FROM),
                 fields.or(TO, List.of()));
+    }
+
+    private Email.OAuth oauth(Fields fields) {
+        return new Email.OAuth(
+                fields.need(TOKEN_URL),
+                fields.need(CLIENT_ID),
+                environment.secret(fields.need(CLIENT_SECRET)),
+                fields.get(SCOPE),
+                environment.secretIfAny(fields.get(REFRESH_TOKEN)));
     }
 
     private DestinationConfig.Settings sns(Fields fields) {
@@ -221,6 +285,7 @@ final class DestinationReader {
         return switch (type) {
             case PAGERDUTY -> Optional.of(rate("120/m"));
             case SLACK -> Optional.of(rate("1/s"));
+            case MSTEAMS -> Optional.of(rate("25/5m"));
             default -> Optional.empty();
         };
     }

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.belfry.notifiers.chart;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.belfry.notifiers.msteams;
+
+import org.jspecify.annotations.NullMarked;
