@@ -3,6 +3,8 @@ package dev.belfry.rules.model;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalTime;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -261,6 +263,12 @@ public sealed interface Criterion {
      * @param allowsAdded whether a column that the stored schema lacks is fine, as for {@code schema: compatible}
      */
     record Schema(Map<String, String> required, boolean allowsAdded) implements Criterion {
+        public Schema withTypes(UnaryOperator<String> respell) {
+            Map<String, String> respelled = new LinkedHashMap<>(required);
+            respelled.replaceAll((name, type) -> respell.apply(type));
+            return new Schema(Collections.unmodifiableMap(respelled), allowsAdded);
+        }
+
         @Override
         public boolean hasPast() {
             return false;

@@ -43,13 +43,13 @@ final class MySqlDatabase implements Database {
         return () -> Drivers.run(connection, "ROLLBACK");
     }
 
-    /** Each server names its time limit differently, and skips the other's comment. */
+    /** Each server names its time limit differently, and skips the other's comment. MySQL would cache table sizes for a day. */
     private String setUp() {
         String modes = "@@sql_mode";
         for (String mode : UNWANTED_MODES) {
             modes = "REPLACE(" + modes + ", '" + mode + "', '')";
         }
-        return "SET time_zone = '+00:00', div_precision_increment = 4, sql_mode = %s /*!50708 , max_execution_time = %s */ /*M! , max_statement_time = %s */"
+        return "SET time_zone = '+00:00', div_precision_increment = 4, sql_mode = %s /*!50708 , max_execution_time = %s */ /*!80003 , information_schema_stats_expiry = 0 */ /*M! , max_statement_time = %s */"
                 .formatted(modes, backstop.toMillis(), backstop.toSeconds());
     }
 }

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.github.tomakehurst.wiremock.WireMockServer;
 import com.github.tomakehurst.wiremock.client.ResponseDefinitionBuilder;
 import com.github.tomakehurst.wiremock.client.WireMock;
+import com.github.tomakehurst.wiremock.extension.Extension;
 import dev.belfry.rules.config.Secret;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.sql.Syntax;
@@ -33,10 +34,11 @@ public final class TestSnowflake implements AutoCloseable {
 
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private final WireMockServer server =
-            new WireMockServer(options().bindAddress("127.0.0.1").dynamicPort());
+    private final WireMockServer server;
 
-    public TestSnowflake() {
+    public TestSnowflake(Extension... extensions) {
+        server = new WireMockServer(
+                options().bindAddress("127.0.0.1").dynamicPort().extensions(extensions));
         server.start();
         server.stubFor(post(WireMock.anyUrl()).atPriority(9).willReturn(okJson("{\"success\": true}")));
         answer(LOGIN, okJson("""

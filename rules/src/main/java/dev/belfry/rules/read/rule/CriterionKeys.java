@@ -111,10 +111,10 @@ public final class CriterionKeys {
             "a daily objective for freshness");
     static final Field<LocalTime> DEADLINE =
             SHAPE.optional("deadline", TIME_OF_DAY, "the time of day by which a row must have come");
-    static final Field<Criterion> SCHEMA = SHAPE.optional(
+    static final Field<Criterion.Schema> SCHEMA = SHAPE.optional(
             "schema",
             keyword(List.of("unchanged", "compatible"))
-                    .<Criterion>map(word -> new Criterion.Schema(Map.of(), word.equals("compatible")))
+                    .map(word -> new Criterion.Schema(Map.of(), word.equals("compatible")))
                     .orMap(TEXT.byName()
                             .where(columns -> !columns.isEmpty(), "name at least one column")
                             .map(columns -> new Criterion.Schema(columns, true))),

@@ -36,6 +36,7 @@ import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Limits;
 import dev.belfry.rules.model.Severity;
+import dev.belfry.rules.sql.TypeAliases;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
@@ -86,7 +87,8 @@ final class CriterionReader {
         }
         allowOnly(kind);
         if (kind.equals(SCHEMA)) {
-            return what.need(SCHEMA);
+            return what.need(SCHEMA)
+                    .withTypes(type -> TypeAliases.resolve(which.rowSql().syntax(), type));
         }
         requireTime(kind);
         if (kind.equals(FRESHNESS)) {

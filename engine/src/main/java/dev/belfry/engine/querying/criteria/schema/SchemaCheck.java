@@ -89,7 +89,9 @@ public final class SchemaCheck {
         required.forEach((name, type) -> {
             Optional<Field> field =
                     fields.stream().filter(each -> isNamed(each, name)).findFirst();
-            if (field.isEmpty() || !ColumnTypes.matches(type, field.get())) {
+            if (field.isEmpty()
+                    || !ColumnTypes.matches(
+                            type, field.get().type(), field.get().family())) {
                 differences.add(
                         new Difference(name, type, field.map(Field::type).orElse(null)));
             }

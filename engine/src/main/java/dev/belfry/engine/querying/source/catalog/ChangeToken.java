@@ -15,6 +15,8 @@ public record ChangeToken(String storage, long writes, String epoch) {
 
     /** Whether the table was written in between. A counter that was only reset shows no write. */
     public boolean showsWriteSince(ChangeToken earlier) {
-        return !storage.equals(earlier.storage) || (writes != earlier.writes && writes != 0);
+        return epoch.equals(earlier.epoch)
+                ? !storage.equals(earlier.storage) || writes > earlier.writes
+                : writes != earlier.writes && writes != 0;
     }
 }

@@ -20,27 +20,28 @@ import java.util.stream.Collectors;
 record PostgresCatalog(Source source) implements Catalog {
     /** The counters start again at a reset, a crash or a failover. */
     private static final String EPOCH = """
-            (SELECT concat(pg_postmaster_start_time(), pg_stat_get_bgwriter_stat_reset_time(),
-                           pg_stat_get_db_stat_reset_time(oid))
-             FROM pg_database WHERE datname = current_database())""";
+            (SELECT concat(pg_postmaster_start_time(), b.stats_reset, d.stats_reset)
+             FROM pg_stat_bgwriter b, pg_stat_database d WHERE d.datname = current_database())""";
 
     private static final String WRITES =
             "pg_stat_get_tuples_inserted(c.oid) + pg_stat_get_tuples_updated(c.oid) + pg_stat_get_tuples_deleted(c.oid)";
 
     /**
-     * A replica counts no writes, and a reset forgets them, so the planner's estimate stands in for a count of 0. A
-     * table without a file is empty either way. A column's row in pg_attribute gets a new xmin with each change.
+     * A replica counts no writes, and a reset forgets them, so there the planner's estimate gives the rows. Dropping an
+     * old partition lowers the sum of writes, so the newest written partition is followed apart. A column's row in
+     * pg_attribute gets a new xmin with each change.
      */
     private static final String TABLES = """
             WITH member AS (
-              SELECT CASE WHEN c.relispartition THEN pg_partition_root(c.oid)::oid ELSE c.oid END AS root,
-                     c.relfilenode::int8 AS file, c.relispartition AS part,
-                     CASE WHEN c.relkind = 'p' THEN 0
-                          ELSE coalesce(nullif(pg_stat_get_live_tuples(c.oid), 0), nullif(c.reltuples, -1)::int8, 0) END AS live,
-                     %s AS writes
-              FROM pg_class c WHERE c.relkind IN ('r', 'p', 'm', 'v', 'f') AND c.relpersistence <> 't'),
+              SELECT c.oid, CASE WHEN c.relispartition THEN pg_partition_root(c.oid)::oid ELSE c.oid END AS root,
+                     c.relfilenode::int8 AS file, pg_stat_get_live_tuples(c.oid) AS live, %s AS writes,
+                     CASE WHEN c.relkind = 'p' THEN 0 ELSE greatest(c.reltuples, 0)::int8 END AS planned
+              FROM pg_class c WHERE c.relkind IN ('r', 'p', 'm', 'v', 'f') AND c.relpersistence <> 't' OFFSET 0),
             total AS (
-              SELECT root, sum(live)::int8 AS live, sum(writes)::int8 AS writes, max(file) FILTER (WHERE NOT part) AS file
+              SELECT root, sum(CASE WHEN writes = 0 AND live = 0 THEN planned ELSE live END)::int8 AS live,
+                     sum(writes)::int8 AS writes,
+                     concat(max(file) FILTER (WHERE oid = root),
+                            max(ARRAY[oid::int8, file, writes]) FILTER (WHERE oid <> root AND writes > 0)) AS file
               FROM member GROUP BY root),
             shape AS (
               SELECT attrelid, sum(xmin::text::int8) AS version FROM pg_attribute

@@ -1,0 +1,54 @@
+package dev.belfry.engine.querying.source.catalog;
+
+import static dev.belfry.engine.querying.source.catalog.CatalogSql.number;
+import static dev.belfry.engine.querying.source.catalog.CatalogSql.text;
+
+import dev.belfry.engine.querying.source.Source;
+import dev.belfry.rules.model.TableGlobs;
+import dev.belfry.rules.model.TableId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Reads {@code information_schema}. It gives no {@link #tokens}: a table's time of update counts whole seconds, and may
+ * be that of a transaction's start, so two commits can leave the same one.
+ */
+record MySqlCatalog(Source source) implements Catalog {
+    private static final String TABLES = """
+            SELECT table_schema, table_name, table_type, table_rows, create_time, FLOOR(UNIX_TIMESTAMP(update_time))
+            FROM information_schema.tables
+            WHERE table_schema NOT IN ('information_schema', 'mysql', 'performance_schema', 'sys')
+              AND table_type NOT IN ('SEQUENCE', 'TEMPORARY') AND\s""";
+
+    private static final String COLUMNS = """
+            SELECT NULL, table_schema, table_name, column_name, column_type FROM information_schema.columns
+            WHERE table_schema IN (%s) ORDER BY ordinal_position""";
+
+    @Override
+    public Namespace namespace() {
+        return CatalogSql.namespace(source, "SELECT NULL, DATABASE()");
+    }
+
+    @Override
+    public List<CatalogTable> tables(TableGlobs globs) {
+        List<CatalogTable> tables = new ArrayList<>();
+        source.query(TABLES + CatalogSql.schemaFilter(source, "table_schema", globs), MAX_TABLES, row -> {
+            TableId id = new TableId(null, text(row, 0), text(row, 1));
+            if (globs.matches(id, null)) {
+                ChangeToken token = new ChangeToken(text(row, 4), Objects.requireNonNullElse(number(row, 5), 0L), "");
+                tables.add(
+                        text(row, 2).equals("VIEW")
+                                ? CatalogTable.view(id)
+                                : new CatalogTable(id, CatalogTable.Kind.TABLE, true, number(row, 3), token, null));
+            }
+        });
+        return tables;
+    }
+
+    @Override
+    public Map<TableId, List<CatalogColumn>> columns(List<CatalogTable> tables) {
+        return CatalogSql.columns(source, COLUMNS, tables);
+    }
+}
