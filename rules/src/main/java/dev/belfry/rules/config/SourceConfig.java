@@ -50,22 +50,61 @@ public record SourceConfig(
             implements Connection {}
 
     public record DuckDb(
-            Map<String, FileTable> tables, @Nullable Path init, Map<String, Secret> properties) implements Connection {}
+            Map<String, FileTable> tables, @Nullable Path init, S3 s3, Map<String, Secret> properties)
+            implements Connection {
+        public DuckDb(Map<String, FileTable> tables, @Nullable Path init, Map<String, Secret> properties) {
+            this(tables, init, S3.DEFAULT, properties);
+        }
+    }
+
+    /** How {@code s3://} paths are reached. The AWS SDK finds whatever is left out. */
+    public record S3(
+            @Nullable String region,
+            @Nullable String endpoint,
+            @Nullable String accessKeyId,
+            @Nullable Secret secretAccessKey) {
+        public static final S3 DEFAULT = new S3(null, null, null, null);
+    }
 
     /**
-     * Written as a path, or as a map when a file is ambiguous.
+     * Written as a path, or as a map when the path is not enough.
      *
-     * @param path an absolute path or glob
+     * @param path an absolute path or an {@code s3://} address, either of which may be a glob
      * @param dateFormat a strptime format, such as {@code %d/%m/%Y %H:%M}
      * @param types column names and their DuckDB types
      */
     public record FileTable(
             String path,
+            @Nullable Format format,
+            @Nullable LinePattern pattern,
             @Nullable String dateFormat,
             @Nullable String decimal,
             Map<String, String> types) {
+
+        public enum Format {
+            COMBINED,
+            SYSLOG,
+            LOGFMT,
+            LINES,
+            JSONL,
+            CSV
+        }
+
         public static FileTable of(String path) {
-            return new FileTable(path, null, null, Map.of());
+            return new FileTable(path, null, null, null, null, Map.of());
+        }
+
+        public FileTable at(String otherPath) {
+            return new FileTable(otherPath, format, pattern, dateFormat, decimal, types);
+        }
+
+        public boolean isOnS3() {
+            return path.startsWith("s3://");
+        }
+
+        /** Whether it is declared to be a log, whose rows outlast its files. */
+        public boolean isLog() {
+            return format != null || pattern != null;
         }
     }
 }

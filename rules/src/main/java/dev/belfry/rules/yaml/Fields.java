@@ -91,6 +91,12 @@ public final class Fields {
         return present.get(0);
     }
 
+    public void bothOrNeither(Field<?> one, Field<?> other) {
+        if (has(one) != has(other)) {
+            throw fail(has(one) ? one : other, one + " and " + other + " go together; add the other");
+        }
+    }
+
     public void error(Field<?> field, String cause) {
         context.error(at(field), cause);
     }

@@ -118,7 +118,8 @@ class ConfigReaderTest {
                                 "runs",
                                 SourceConfig.FileTable.of(home + "/logs/*.jsonl"),
                                 "eu",
-                                new SourceConfig.FileTable(home + "/eu.csv", "%d/%m/%Y", ",", Map.of("id", "varchar"))),
+                                new SourceConfig.FileTable(
+                                        home + "/eu.csv", null, null, "%d/%m/%Y", ",", Map.of("id", "varchar"))),
                         home.resolve("setup.sql"),
                         Map.of()));
         assertThat(config.destinations().get("pd"))

@@ -221,7 +221,7 @@ final class DestinationReader {
         if (fields.has(LOGIN)) {
             fields.oneOf(PASSWORD, LOGIN);
         } else {
-            requireBothOrNeither(fields, USER, PASSWORD);
+            fields.bothOrNeither(USER, PASSWORD);
         }
         Email.Tls tls = fields.or(TLS, Email.Tls.STARTTLS);
         int usualPort = switch (tls) {
@@ -250,18 +250,12 @@ final class DestinationReader {
     }
 
     private DestinationConfig.Settings sns(Fields fields) {
-        requireBothOrNeither(fields, KEY_ID, SECRET_KEY);
+        fields.bothOrNeither(KEY_ID, SECRET_KEY);
         return new DestinationConfig.Sns(
                 fields.need(TOPIC),
                 fields.get(ENDPOINT),
                 fields.get(KEY_ID),
                 environment.secretIfAny(fields.get(SECRET_KEY)));
-    }
-
-    private static void requireBothOrNeither(Fields fields, Field<?> one, Field<?> other) {
-        if (fields.has(one) != fields.has(other)) {
-            throw fields.fail(fields.has(one) ? one : other, one + " and " + other + " go together; add the other");
-        }
     }
 
     private static List<String> allowed(DestinationConfig.Type type, Fields fields) {

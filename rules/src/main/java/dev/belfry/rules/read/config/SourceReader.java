@@ -82,26 +82,11 @@ final class SourceReader {
             .optional(
                     "dialect", keyword(List.of("ansi", "bigquery")), "the SQL that the database speaks; default ansi");
 
-    private static final Shape TABLE = new Shape();
-    private static final Field<String> PATH =
-            TABLE.required("path", TEXT, "a path or glob of CSV, JSON Lines or Parquet files");
-    private static final Field<String> DATE_FORMAT =
-            TABLE.optional("date_format", TEXT, "how dates are written, such as %d/%m/%Y %H:%M");
-    private static final Field<String> DECIMAL =
-            TABLE.optional("decimal", keyword(List.of(".", ",")), "the decimal separator");
-    private static final Field<Map<String, String>> COLUMN_TYPES =
-            TABLE.optional("types", TEXT.byName(), "column names and their DuckDB types");
-    private static final Type<SourceConfig.FileTable> FILE_TABLE = TEXT.map(SourceConfig.FileTable::of)
-            .orMap(TABLE.type()
-                    .map(table -> new SourceConfig.FileTable(
-                            table.need(PATH),
-                            table.get(DATE_FORMAT),
-                            table.get(DECIMAL),
-                            table.or(COLUMN_TYPES, Map.of()))));
-
     private static final Shape DUCKDB = TYPES.add("duckdb", COMMON);
     private static final Field<Map<String, SourceConfig.FileTable>> TABLES =
-            DUCKDB.optional("tables", FILE_TABLE.byName(), "table names and their files");
+            DUCKDB.optional("tables", FileTableReader.TABLE.byName(), "table names and their files");
+    private static final Field<Fields> S3 =
+            DUCKDB.optional("s3", FileTableReader.S3.type(), "how s3:// paths are reached");
     private static final Field<String> INIT =
             DUCKDB.optional("init", TEXT, "a file of SQL that runs once as the database opens");
 
@@ -173,11 +158,12 @@ final class SourceReader {
 
     private SourceConfig.Connection duckDb(Fields source) {
         Map<String, SourceConfig.FileTable> tables = new LinkedHashMap<>(source.or(TABLES, Map.of()));
-        tables.replaceAll((name, table) -> new SourceConfig.FileTable(
-                environment.path(table.path()).toString(), table.dateFormat(), table.decimal(), table.types()));
+        tables.replaceAll((name, table) ->
+                table.isOnS3() ? table : table.at(environment.path(table.path()).toString()));
         return new SourceConfig.DuckDb(
                 Collections.unmodifiableMap(tables),
                 source.has(INIT) ? environment.path(source.need(INIT)) : null,
+                source.has(S3) ? FileTableReader.s3(source.need(S3), environment) : SourceConfig.S3.DEFAULT,
                 properties(source));
     }
 

@@ -314,6 +314,10 @@ class SavedFilesTest extends FileSourceFixture {
     }
 
     private void open(String text, String dateFormat, String decimal, Map<String, String> types) throws IOException {
-        open(Map.of("runs", new FileTable(write("runs.log", text).toString(), dateFormat, decimal, types)), "");
+        open(
+                Map.of(
+                        "runs",
+                        new FileTable(write("runs.log", text).toString(), null, null, dateFormat, decimal, types)),
+                "");
     }
 }
