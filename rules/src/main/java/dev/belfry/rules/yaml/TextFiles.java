@@ -12,7 +12,7 @@ import java.text.Normalizer;
 
 /** Reads a YAML file as editors save it: UTF-8, with or without a byte order mark. */
 public final class TextFiles {
-    private static final int MAX_BYTES = 16 * 1024 * 1024;
+    public static final int MAX_BYTES = 16 * 1024 * 1024;
 
     private TextFiles() {}
 

@@ -3,6 +3,7 @@ package dev.belfry.engine.interfaces.cli;
 import dev.belfry.engine.interfaces.cli.authoring.BacktestCommand;
 import dev.belfry.engine.interfaces.cli.authoring.CheckCommand;
 import dev.belfry.engine.interfaces.cli.authoring.EvalCommand;
+import dev.belfry.engine.interfaces.cli.authoring.ImportCommand;
 import dev.belfry.engine.interfaces.cli.authoring.InitCommand;
 import dev.belfry.engine.interfaces.cli.authoring.PacksCommand;
 import dev.belfry.engine.interfaces.cli.authoring.PlanCommand;
@@ -46,6 +47,7 @@ final class Commands {
                     "init", "Write a configuration, a rule and a sample log to start from.", () -> new InitCommand()),
             new Listing(
                     "suggest", "Print monitors for a table, with limits from its history.", () -> new SuggestCommand()),
+            new Listing("import", "Print a dbt project's tests as monitors.", () -> new ImportCommand()),
             new Listing("packs", "List the built-in monitors, or print one.", () -> new PacksCommand()),
             new Listing("check", "Validate the configuration and the rules.", () -> new CheckCommand()),
             new Listing("eval", "Evaluate monitors once. Stores nothing and sends nothing.", () -> new EvalCommand()),

@@ -42,7 +42,8 @@ public record Audience(Map<String, DestinationConfig> destinations, List<SourceC
         return new Who(checked.stream().collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
-    private Recipient allowed(Recipient recipient) {
+    /** @throws IllegalArgumentException with the reason why a rule may not tell this recipient */
+    public Recipient allowed(Recipient recipient) {
         DestinationConfig destination = Spelling.lookUp("destination", recipient.destination(), destinations);
         for (SourceConfig source : sources) {
             if (!Globs.anyMatches(source.allowedDestinations(), destination.name())) {
