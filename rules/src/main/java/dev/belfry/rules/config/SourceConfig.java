@@ -19,7 +19,19 @@ public record SourceConfig(
         int connections,
         boolean writable,
         List<String> allowedDestinations,
-        Deferred<Connection> connection) {
+        Deferred<Connection> connection,
+        LineageConfig lineage) {
+
+    public SourceConfig(
+            String name,
+            Syntax syntax,
+            Duration timeout,
+            int connections,
+            boolean writable,
+            List<String> allowedDestinations,
+            Deferred<Connection> connection) {
+        this(name, syntax, timeout, connections, writable, allowedDestinations, connection, LineageConfig.NONE);
+    }
 
     public sealed interface Connection {
         Map<String, Secret> properties();

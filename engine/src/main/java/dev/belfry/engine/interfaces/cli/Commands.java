@@ -15,6 +15,7 @@ import dev.belfry.engine.interfaces.cli.frame.Times;
 import dev.belfry.engine.interfaces.cli.oncall.AckCommand;
 import dev.belfry.engine.interfaces.cli.oncall.ConsoleCommand;
 import dev.belfry.engine.interfaces.cli.oncall.DeliveriesCommand;
+import dev.belfry.engine.interfaces.cli.oncall.LineageCommand;
 import dev.belfry.engine.interfaces.cli.oncall.SilenceCommand;
 import dev.belfry.engine.interfaces.cli.oncall.StatusCommand;
 import dev.belfry.engine.interfaces.cli.oncall.WhyCommand;
@@ -63,6 +64,8 @@ final class Commands {
             new Listing("run", "Run the daemon.", () -> new RunCommand()),
             new Listing("status", "Show what is firing, and what is broken.", () -> new StatusCommand()),
             new Listing("why", "Tell why someone was, or was not, told.", () -> new WhyCommand()),
+            new Listing(
+                    "lineage", "Show what a table is built on, and what is built on it.", () -> new LineageCommand()),
             new Listing("ack", "Acknowledge alerts.", () -> new AckCommand()),
             new Listing("silence", "Add, end or list silences.", () -> new SilenceCommand()),
             new Listing("deliveries", "List notifications, and retry rejected ones.", () -> new DeliveriesCommand()),

@@ -1,5 +1,7 @@
 package dev.belfry.engine.querying.dbt;
 
+import dev.belfry.rules.model.TableId;
+import dev.belfry.rules.sql.Names;
 import dev.belfry.rules.sql.Syntax;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -11,13 +13,17 @@ public record Relations(Syntax syntax) {
     private static final Pattern PART = Pattern.compile("\"(?:[^\"]++|\"\")++\"|`[^`]++`|[^.]++");
     private static final Pattern PLAIN = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*+");
 
+    public TableId id(Manifest.Model model) {
+        return Names.tableId(syntax, inSql(model));
+    }
+
     /** For SQL, in which a reserved word needs dbt's quotes. */
     String inSql(Manifest.Model model) {
         return String.join(".", parts(model));
     }
 
     /** For a monitor's {@code table}, without the quotes that Belfry adds itself. */
-    public String asTyped(Manifest.Model model) {
+    String asTyped(Manifest.Model model) {
         return parts(model).stream().map(this::withoutQuotes).collect(Collectors.joining("."));
     }
 

@@ -315,7 +315,7 @@ class ImportCommandTest {
 
     private static Map<String, String> outcomes(String... lines) {
         Map<String, String> outcomes = new TreeMap<>();
-        List.of(lines).forEach(line -> outcomes.put(line.split(": ")[0], line.split(": ")[1]));
+        List.of(lines).forEach(line -> outcomes.put(line.split(": ", 2)[0], line.split(": ", 2)[1]));
         return outcomes;
     }
 }

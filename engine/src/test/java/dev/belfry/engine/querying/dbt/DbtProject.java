@@ -32,7 +32,7 @@ public final class DbtProject {
     /** The test is attached to the last parent, if that is a model. */
     public DbtProject test(String name, String kind, String arguments, String config, String... parents) {
         String own = parents[parents.length - 1];
-        String[] parts = kind.split("\\.");
+        String[] parts = kind.split("\\.", 2);
         return node(
                 "nodes",
                 "test",

@@ -9,9 +9,11 @@ import static dev.belfry.rules.yaml.Types.integer;
 import static dev.belfry.rules.yaml.Types.keyword;
 
 import dev.belfry.rules.config.Deferred;
+import dev.belfry.rules.config.LineageConfig;
 import dev.belfry.rules.config.Secret;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.model.Problem;
+import dev.belfry.rules.sql.AuthorSql;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
@@ -47,6 +49,15 @@ final class SourceReader {
             "names or globs of the destinations that its rules may use; default all");
     private static final Field<Boolean> WRITABLE =
             COMMON.optional("writable", BOOLEAN, "true opens it to actions and closes it to rules");
+
+    private static final Shape EDGES = new Shape();
+    private static final Field<String> MANIFEST = EDGES.optional("dbt", TEXT, "the path of dbt's manifest.json");
+    private static final Field<Boolean> CATALOG =
+            EDGES.optional("catalog", BOOLEAN, "true reads the views, and on Snowflake also the copies");
+    private static final Field<String> EDGE_QUERY =
+            EDGES.optional("query", TEXT, "a statement that gives the columns upstream and downstream");
+    private static final Field<Fields> LINEAGE =
+            COMMON.optional("lineage", EDGES.type(), "where to learn which table is built on which");
 
     private static final Variants TYPES = new Variants();
 
@@ -110,7 +121,8 @@ final class SourceReader {
         ReadContext context = environment.context(unset);
         Variants.Variant variant = ReadContext.need(TYPE.read(node, context));
         Fields source = variant.fields();
-        String syntax = variant.type().equals("jdbc") ? source.validOr(DIALECT, "ansi") : variant.type();
+        String dialect = variant.type().equals("jdbc") ? source.validOr(DIALECT, "ansi") : variant.type();
+        Syntax syntax = Syntax.valueOf(dialect.toUpperCase(Locale.ROOT));
         SourceConfig.Connection connection = context.attempt(node.at(), () -> switch (variant.type()) {
             case "snowflake" -> snowflake(source);
             case "duckdb" -> duckDb(source);
@@ -123,12 +135,25 @@ final class SourceReader {
         });
         return new SourceConfig(
                 name,
-                Syntax.valueOf(syntax.toUpperCase(Locale.ROOT)),
+                syntax,
                 source.validOr(TIMEOUT, Duration.ofSeconds(60)),
                 source.validOr(CONNECTIONS, 4),
                 source.validOr(WRITABLE, false),
                 Objects.requireNonNullElse(source.attempt(ALLOWED, globs -> allowed(globs, context)), List.of("*")),
-                new Deferred<>(connection, List.copyOf(unset)));
+                new Deferred<>(connection, List.copyOf(unset)),
+                Objects.requireNonNullElse(
+                        source.attempt(LINEAGE, edges -> lineage(edges, syntax)), LineageConfig.NONE));
+    }
+
+    private LineageConfig lineage(Fields edges, Syntax syntax) {
+        boolean catalog = edges.validOr(CATALOG, false);
+        if (catalog && syntax == Syntax.BIGQUERY) {
+            edges.error(CATALOG, "BigQuery's catalog has no lineage that Belfry reads; use dbt or query");
+        }
+        return new LineageConfig(
+                edges.attempt(MANIFEST, environment::path),
+                catalog,
+                edges.attempt(EDGE_QUERY, sql -> AuthorSql.query(syntax, sql)));
     }
 
     private List<String> allowed(List<Located<String>> globs, ReadContext context) {
