@@ -82,6 +82,12 @@ public record Config(
         return teams.get(slash < 0 ? file : file.substring(0, slash));
     }
 
+    /** The name of {@link #teamOf}. */
+    public @Nullable String ownerOf(String file) {
+        Team team = teamOf(file);
+        return team == null ? null : team.name();
+    }
+
     /** As that team's rules see it. */
     public Config forAuthor(@Nullable Team team) {
         return new Config(

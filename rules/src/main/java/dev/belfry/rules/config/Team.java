@@ -31,7 +31,7 @@ public record Team(
     }
 
     /** A glob without a colon grants whole destinations. One with a colon grants only the addresses that it matches. */
-    public boolean mayTell(Recipient recipient) {
+    private boolean mayTell(Recipient recipient) {
         return destinations.stream()
                 .map(Recipient::parse)
                 .anyMatch(granted -> Globs.matches(granted.destination(), recipient.destination())
@@ -46,7 +46,23 @@ public record Team(
                 .anyMatch(granted -> Globs.matches(Recipient.parse(granted).destination(), destination));
     }
 
-    public boolean mayRun(String action) {
-        return Globs.anyMatches(actions, action);
+    /** @throws IllegalArgumentException with what the team may use, as do the two below */
+    public void requireMayRead(String source) {
+        require(mayRead(source), "read " + source, "sources", sources);
+    }
+
+    public void requireMayTell(Recipient recipient) {
+        require(mayTell(recipient), "send to " + recipient, "destinations", destinations);
+    }
+
+    public void requireMayRun(String action) {
+        require(Globs.anyMatches(actions, action), "run " + action, "actions", actions);
+    }
+
+    private void require(boolean granted, String use, String key, List<String> allowed) {
+        if (!granted) {
+            throw new IllegalArgumentException("the team " + name + " may not " + use + "; "
+                    + (allowed.isEmpty() ? "it has no " + key : "its " + key + " are " + allowed));
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.belfry.rules.read;
 
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.config.Team;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Monitor;
@@ -34,6 +35,18 @@ final class CompiledRule {
 
     boolean isReport;
     boolean hasSlo;
+
+    /** Null for the operator. */
+    final @Nullable Team team;
+
+    CompiledRule(@Nullable Team team) {
+        this.team = team;
+    }
+
+    /** The operator's rules may draw on anyone's, and a team's only on its own. */
+    boolean mayRead(CompiledRule other) {
+        return team == null || team.equals(other.team);
+    }
 
     boolean isSound() {
         return problems.stream().noneMatch(Problem::isError);

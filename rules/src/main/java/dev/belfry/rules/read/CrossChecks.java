@@ -15,18 +15,22 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Checks what rules say about each other. Of two rules that clash, the later one is at fault. */
+/** Checks what rules say about each other. Of two rules that clash, the newcomer is at fault, or else the later one. */
 final class CrossChecks {
     static final int MAX_MONITORS = 100_000;
 
     private final Config config;
+    private final Predicate<Located<String>> hadName;
     private final List<CompiledRule> rules;
     private final Map<String, CompiledRule> monitors = new LinkedHashMap<>();
     private final Set<String> dependedOn = new HashSet<>();
 
-    CrossChecks(Config config, List<CompiledRule> rules) {
+    /** @param hadName whether a rule was there under that name before */
+    CrossChecks(Config config, List<CompiledRule> rules, Predicate<Located<String>> hadName) {
+        this.hadName = hadName;
         this.config = config;
         this.rules = rules;
     }
@@ -42,9 +46,11 @@ final class CrossChecks {
             }
             CompiledRule first = (rule.isReport ? reports : monitors).putIfAbsent(name.value(), rule);
             if (first != null && first.name != null) {
-                rule.problems.add(name.at()
-                        .error("the name \"" + name.value() + "\" is already used at " + first.name.at()
-                                + "; choose another"));
+                if (hadName.test(name) && !hadName.test(first.name)) {
+                    first.problems.add(taken(first.name, name));
+                } else {
+                    rule.problems.add(taken(name, first.name));
+                }
             } else if (!rule.isReport) {
                 checkCycle(rule, name.value());
             }
@@ -66,10 +72,22 @@ final class CrossChecks {
      */
     List<Problem> dangling(Set<String> alsoKnown) {
         return rules.stream()
-                .flatMap(rule -> Stream.concat(rule.dependsOn.stream(), Stream.ofNullable(rule.reportsOn)))
-                .filter(name -> !monitors.containsKey(name.value()) && !alsoKnown.contains(name.value()))
-                .map(name -> name.at().error(Spelling.unknown("monitor", name.value(), monitors.keySet())))
+                .flatMap(rule -> Stream.concat(rule.dependsOn.stream(), Stream.ofNullable(rule.reportsOn))
+                        .filter(name -> !monitors.containsKey(name.value()) && !alsoKnown.contains(name.value()))
+                        .map(name -> name.at().error(Spelling.unknown("monitor", name.value(), namesKnownTo(rule)))))
                 .toList();
+    }
+
+    private List<String> namesKnownTo(CompiledRule rule) {
+        return monitors.entrySet().stream()
+                .filter(other -> rule.mayRead(other.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private static Problem taken(Located<String> name, Located<String> holder) {
+        return name.at()
+                .error("the name \"" + name.value() + "\" is already used at " + holder.at() + "; choose another");
     }
 
     /** Follows only the rules so far, so the one that closes a cycle finds it. */
@@ -105,6 +123,10 @@ final class CrossChecks {
             return;
         }
         ReadContext context = new ReadContext(rule.problems);
+        if (!rule.mayRead(monitor)) {
+            context.error(name.at(), name.value() + " is not this team's monitor, so its SLO cannot be reported here");
+            return;
+        }
         if (!monitor.hasSlo && monitor.isSound()) {
             context.error(name.at(), name.value() + " has no \"slo\" under \"what\"; name a monitor that has");
         }

@@ -4,16 +4,19 @@ import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.RuleSet;
+import dev.belfry.rules.read.rule.Timing;
 import dev.belfry.rules.read.template.Template;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Place;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -25,18 +28,21 @@ import java.util.stream.Stream;
  * tries again until nothing more is set aside.
  */
 final class FolderLoad {
+    private static final String OPERATOR = "";
+
     private final Config config;
     private final JavaChecks java;
-    private final RuleCompiler compiler;
+    private final Timing timing;
     private final Map<String, String> lastGood;
     private final Map<String, RuleFile> chosen = new TreeMap<>();
     private final Set<Problem> problems = new LinkedHashSet<>();
+    private final Map<String, Set<String>> formerNames = new HashMap<>();
     private final Set<String> namesSetAside = new HashSet<>();
 
     FolderLoad(Config config, JavaChecks java, RuleFiles files, Map<String, String> lastGood) {
         this.config = config;
         this.java = java;
-        this.compiler = new RuleCompiler(config, java);
+        this.timing = new Timing(config.timezone());
         this.lastGood = lastGood;
         problems.addAll(files.unreadable().values());
         List.copyOf(files.rules().entrySet()).parallelStream()
@@ -62,7 +68,7 @@ final class FolderLoad {
             Map<RuleFile, List<CompiledRule>> rules = compile();
             List<CompiledRule> all =
                     rules.values().stream().flatMap(List::stream).toList();
-            CrossChecks links = new CrossChecks(config, all);
+            CrossChecks links = new CrossChecks(config, all, this::hadName);
             links.check();
             checkJava(all);
             List<RuleFile> broken = broken(rules);
@@ -87,12 +93,32 @@ final class FolderLoad {
         List<RuleFile> files = chosen.values().stream()
                 .sorted(Comparator.comparing(this::isChanged))
                 .toList();
-        Map<String, Template> templates = templatesOf(files);
+        Map<String, Map<String, Template>> templates = new HashMap<>();
+        files.stream()
+                .collect(Collectors.groupingBy(this::ownerOf))
+                .forEach((owner, own) -> templates.put(owner, templatesOf(own)));
+        // A team has the operator's templates too. Nobody else has a team's, or it could change what they read.
+        Map<String, Template> shared = templates.getOrDefault(OPERATOR, Map.of());
+        templates.values().forEach(own -> shared.forEach(own::putIfAbsent));
         Map<RuleFile, List<CompiledRule>> rules = new LinkedHashMap<>();
         files.parallelStream()
-                .map(file -> Map.entry(file, compiler.compile(file, templates)))
+                .map(file -> Map.entry(
+                        file,
+                        new RuleCompiler(config.forAuthor(config.teamOf(file.path)), java, timing)
+                                .compile(file, templates.getOrDefault(ownerOf(file), shared))))
                 .forEachOrdered(compiled -> rules.put(compiled.getKey(), compiled.getValue()));
         return rules;
+    }
+
+    private String ownerOf(RuleFile file) {
+        return Objects.requireNonNullElse(config.ownerOf(file.path), OPERATOR);
+    }
+
+    /** Whether the rule's file had a rule of this name when it last loaded. */
+    private boolean hadName(Located<String> name) {
+        return formerNames
+                .computeIfAbsent(name.at().file(), path -> new RuleFile(path, lastGood.getOrDefault(path, "")).names())
+                .contains(name.value());
     }
 
     private static Map<String, Template> templatesOf(List<RuleFile> files) {
@@ -147,10 +173,13 @@ final class FolderLoad {
 
     /** A change to a template, or its deletion, must not take down the unchanged monitors that use it. */
     private boolean restoreTemplates(List<CompiledRule> rules) {
-        Set<String> needed = rules.stream()
-                .filter(rule -> !rule.isSound())
-                .flatMap(rule -> Stream.ofNullable(rule.template))
-                .collect(Collectors.toSet());
+        Map<String, Set<String>> needed = new HashMap<>();
+        for (CompiledRule rule : rules) {
+            if (!rule.isSound() && rule.template != null) {
+                needed.computeIfAbsent(rule.template, unused -> new HashSet<>(Set.of(OPERATOR)))
+                        .add(rule.team == null ? OPERATOR : rule.team.name());
+            }
+        }
         if (needed.isEmpty()) {
             return false;
         }
@@ -158,7 +187,9 @@ final class FolderLoad {
                 .filter(good -> !chosen.containsKey(good.getKey()) || isChanged(chosen.get(good.getKey())))
                 .map(good -> new RuleFile(good.getKey(), good.getValue()))
                 .filter(file -> file.templates.stream()
-                        .anyMatch(template -> needed.contains(template.name().value())))
+                        .anyMatch(
+                                template -> needed.getOrDefault(template.name().value(), Set.of())
+                                        .contains(ownerOf(file))))
                 .toList();
         for (RuleFile file : before) {
             problems.add(Place.startOf(file.path)

@@ -8,6 +8,7 @@ import dev.belfry.rules.model.Origin;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.Report;
 import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.model.Who;
 import dev.belfry.rules.read.rule.CriterionKeys;
 import dev.belfry.rules.read.rule.ForEach;
 import dev.belfry.rules.read.rule.LifecycleReader;
@@ -16,6 +17,7 @@ import dev.belfry.rules.read.rule.MonitorReader;
 import dev.belfry.rules.read.rule.ReportReader;
 import dev.belfry.rules.read.rule.Scope;
 import dev.belfry.rules.read.rule.SourceChoice;
+import dev.belfry.rules.read.rule.TeamRights;
 import dev.belfry.rules.read.rule.Timing;
 import dev.belfry.rules.read.template.Overlay;
 import dev.belfry.rules.read.template.Packs;
@@ -32,7 +34,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Makes the rules of one file, each on its own. */
@@ -41,10 +45,12 @@ final class RuleCompiler {
     private final Timing timing;
     private final JavaChecks java;
     private final MonitorReader monitors;
+    private final TeamRights rights;
 
-    RuleCompiler(Config config, JavaChecks java) {
+    RuleCompiler(Config config, JavaChecks java, Timing timing) {
         this.config = config;
-        this.timing = new Timing(config.timezone());
+        this.timing = timing;
+        this.rights = new TeamRights(config.author(), timing);
         this.java = java;
         this.monitors = new MonitorReader(config, timing);
     }
@@ -54,16 +60,14 @@ final class RuleCompiler {
         file.monitors.forEach(own -> rules.add(rule(
                 own,
                 rule -> monitor(
-                        rule,
-                        fill(rule, own, file.defaults, templates),
-                        file.originOf(own, config.teamOf(file.path))))));
+                        rule, fill(rule, own, file.defaults, templates), file.originOf(own, config.author())))));
         file.reports.forEach(own ->
-                rules.add(rule(own, rule -> report(rule, own, file.originOf(own, config.teamOf(file.path))))));
+                rules.add(rule(own, rule -> report(rule, own, file.originOf(own, config.author())))));
         return rules;
     }
 
-    private static CompiledRule rule(Mapping own, Consumer<CompiledRule> read) {
-        CompiledRule rule = new CompiledRule();
+    private CompiledRule rule(Mapping own, Consumer<CompiledRule> read) {
+        CompiledRule rule = new CompiledRule(config.author());
         if (own.get(MonitorKeys.NAME.name()) instanceof Node.Scalar name) {
             rule.name = new Located<>(name.text(), name.at());
         }
@@ -97,7 +101,8 @@ final class RuleCompiler {
                 Overlay.onDefaults(Overlay.onTemplate(own, filled.keys()), defaults), filled.params());
     }
 
-    private void monitor(CompiledRule rule, Overlay.Filled filled, Origin origin) {
+    private void monitor(CompiledRule rule, Overlay.Filled written, Origin origin) {
+        Overlay.Filled filled = withTeamsWho(written);
         boolean isFamily = filled.keys().get(MonitorKeys.FOR_EACH.name()) != null;
         Scope scope = new Scope(filled.params(), isFamily ? null : Map.of());
         Fields keys = MonitorKeys.MONITOR.read(filled.keys(), new ReadContext(rule.problems, scope));
@@ -126,6 +131,28 @@ final class RuleCompiler {
             rule.monitors.clear();
             rule.families.clear();
         }
+    }
+
+    /** The team's {@code who} is read as if the monitor had it, and so passes the same checks. */
+    private Overlay.Filled withTeamsWho(Overlay.Filled filled) {
+        Who who = config.author() == null ? null : config.author().who();
+        if (who == null || filled.keys().get(MonitorKeys.WHO.name()) != null) {
+            return filled;
+        }
+        Place at = filled.keys().at();
+        Function<Object, Node.Scalar> text = value -> new Node.Scalar(at, value.toString(), false);
+        List<Node.Entry> bySeverity = new TreeMap<>(who.bySeverity())
+                .entrySet().stream()
+                        .map(each -> new Node.Entry(
+                                text.apply(each.getKey()),
+                                new Node.Sequence(
+                                        at,
+                                        each.getValue().stream().<Node>map(text).toList())))
+                        .toList();
+        var entry =
+                new Node.Entry(text.apply(MonitorKeys.WHO.name()), filled.keys().with(bySeverity));
+        return new Overlay.Filled(
+                Overlay.onDefaults(filled.keys(), filled.keys().with(List.of(entry))), filled.params());
     }
 
     /** If they are wrong, an unrestricted source stands in, so that the monitor's other mistakes are found too. */
@@ -159,6 +186,9 @@ final class RuleCompiler {
             tryRows(rule, expander, listed, written.at());
         }
         Schedule schedule = keys.context().attempt(keys.at(), () -> timing.ofMonitor(keys));
+        if (schedule != null) {
+            rights.allows(schedule, keys);
+        }
         rule.families.add(new Family(
                 expander.name(),
                 source.name(),
@@ -186,6 +216,7 @@ final class RuleCompiler {
         rule.isReport = true;
         Fields keys = ReportReader.SHAPE.read(own, new ReadContext(rule.problems, Scope.NONE));
         Report report = new ReportReader(config, timing).read(keys, origin);
+        rights.check(report, keys);
         rule.reportsOn = keys.attempt(ReportReader.SLO, name -> new Located<>(name, keys.at(ReportReader.SLO)));
         rule.report = keys.or(MonitorKeys.ENABLED, true) ? report : null;
     }

@@ -20,6 +20,8 @@ import dev.belfry.rules.yaml.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +66,14 @@ final class RuleFile {
         for (Mapping template : maps(file, TEMPLATES)) {
             context.check(template.at(), () -> templates.add(Template.read(template, context)));
         }
+    }
+
+    Set<String> names() {
+        return Stream.concat(monitors.stream(), reports.stream())
+                .flatMap(rule -> rule.get(MonitorKeys.NAME.name()) instanceof Node.Scalar name
+                        ? Stream.of(name.text())
+                        : Stream.empty())
+                .collect(Collectors.toSet());
     }
 
     Origin originOf(Mapping rule, @Nullable Team team) {

@@ -17,13 +17,16 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers the monitors of a source that keep failing into one alert for each table and recipient. */
+/** Gathers the monitors of a source that keep failing into one alert for each table, team and recipient. */
 final class BrokenMonitors {
     private static final int FAILURES_BEFORE_ALERT = 2;
     private static final int MOST_NAMES = 5;
 
+    /** A recipient, for the monitors of one team. */
+    private record Hearer(MonitorId id, Recipient recipient) {}
+
     private final String source;
-    private final Map<Recipient, Map<Key, List<Monitor>>> byRecipient = new LinkedHashMap<>();
+    private final Map<Hearer, Map<Key, List<Monitor>>> byRecipient = new LinkedHashMap<>();
 
     BrokenMonitors(String source, StepContext context) {
         this.source = source;
@@ -33,7 +36,9 @@ final class BrokenMonitors {
                 monitor.who()
                         .everyone()
                         .forEach(recipient -> byRecipient
-                                .computeIfAbsent(recipient, unused -> new LinkedHashMap<>())
+                                .computeIfAbsent(
+                                        new Hearer(Fault.brokenFor(recipient, monitor), recipient),
+                                        unused -> new LinkedHashMap<>())
                                 .computeIfAbsent(table, unused -> new ArrayList<>())
                                 .add(monitor));
             }
@@ -42,10 +47,10 @@ final class BrokenMonitors {
 
     Map<MonitorId, List<Verdict>> verdicts() {
         Map<MonitorId, List<Verdict>> verdicts = new LinkedHashMap<>();
-        byRecipient.forEach((recipient, tables) -> verdicts.put(
-                Fault.brokenFor(recipient, source),
+        byRecipient.forEach((hearer, tables) -> verdicts.put(
+                hearer.id(),
                 tables.entrySet().stream()
-                        .map(table -> verdict(table.getKey(), table.getValue(), recipient))
+                        .map(table -> verdict(table.getKey(), table.getValue(), hearer.recipient()))
                         .toList()));
         return verdicts;
     }
@@ -53,7 +58,7 @@ final class BrokenMonitors {
     /** The monitors that one of these alerts is about. */
     List<Monitor> behind(Alert alert) {
         return Fault.recipientOf(alert.monitor())
-                .map(byRecipient::get)
+                .map(recipient -> byRecipient.get(new Hearer(alert.monitor(), recipient)))
                 .map(tables -> tables.get(alert.key()))
                 .orElse(List.of());
     }

@@ -2,8 +2,11 @@ package dev.belfry.engine.alerting.alert;
 
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.config.Team;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Lifecycle;
+import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.Recipient;
 import dev.belfry.rules.model.Severity;
@@ -66,21 +69,39 @@ public enum Fault {
         return new MonitorId(monitorName, source, Key.EMPTY);
     }
 
-    static MonitorId brokenFor(Recipient recipient, String source) {
-        return new MonitorId(MONITOR_BROKEN.monitorName, source, Key.of(RECIPIENT, recipient.toString()));
+    /** Makes the fault with this key a team's. For null it stays the operators'. */
+    public static Key of(@Nullable String team, Key key) {
+        return team == null ? key : Key.of(TEAM, team).with(key);
+    }
+
+    static MonitorId brokenFor(Recipient recipient, Monitor monitor) {
+        return new MonitorId(
+                MONITOR_BROKEN.monitorName,
+                monitor.source(),
+                of(monitor.origin().team(), Key.of(RECIPIENT, recipient.toString())));
     }
 
     static Optional<Recipient> recipientOf(MonitorId id) {
         return Optional.ofNullable(id.instance().asMap().get(RECIPIENT)).map(Recipient::parse);
     }
 
-    static @Nullable Policy policy(MonitorId id, List<Recipient> operators) {
+    static @Nullable Policy policy(MonitorId id, Config config) {
         for (Fault fault : values()) {
             if (fault.monitorName.equals(id.name())) {
-                List<Recipient> who = recipientOf(id).map(List::of).orElse(operators);
+                List<Recipient> who = recipientOf(id).map(List::of).orElseGet(() -> fault.hearers(id, config));
                 return new Policy(Who.always(who), Lifecycle.DEFAULT, Wording.NONE);
             }
         }
         return null;
+    }
+
+    /** A team hears of its own faults. The operators hear of the others, and of those of a team that names nobody. */
+    private List<Recipient> hearers(MonitorId id, Config config) {
+        return Optional.ofNullable(id.instance().asMap().get(TEAM))
+                .map(config.teams()::get)
+                .map(Team::who)
+                .map(who -> who.at(severity))
+                .filter(who -> !who.isEmpty())
+                .orElse(config.operators());
     }
 }

@@ -5,18 +5,24 @@ import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Raises and clears the alerts of Belfry's own {@link Fault}s. */
 record OwnAlerts(StepContext context, OpenDrafts drafts) {
     void report(Fault fault, String source, Map<Key, String> causes, Instant at) {
         if (!causes.isEmpty() || drafts.isOpen(fault.monitorName())) {
-            List<Verdict> verdicts = causes.entrySet().stream()
-                    .map(cause -> fault.verdict(cause.getKey(), cause.getValue()))
-                    .toList();
-            observe(fault, fault.on(source), verdicts, at);
+            Map<MonitorId, List<Verdict>> byOwner = new LinkedHashMap<>();
+            causes.forEach((key, cause) -> {
+                Map<String, @Nullable String> rest = key.asMap();
+                var owner = new MonitorId(fault.monitorName(), source, Fault.of(rest.remove(Fault.TEAM), Key.EMPTY));
+                byOwner.computeIfAbsent(owner, unused -> new ArrayList<>()).add(fault.verdict(Key.of(rest), cause));
+            });
+            observeAll(fault, source, byOwner, at);
         }
     }
 
@@ -34,12 +40,16 @@ record OwnAlerts(StepContext context, OpenDrafts drafts) {
     }
 
     void reportBroken(String source, Instant at) {
-        Map<MonitorId, List<Verdict>> broken = new BrokenMonitors(source, context).verdicts();
-        drafts.of(Fault.MONITOR_BROKEN.monitorName()).alerts().stream()
+        observeAll(Fault.MONITOR_BROKEN, source, new BrokenMonitors(source, context).verdicts(), at);
+    }
+
+    /** The source's open alerts of this kind that are not listed are over. */
+    private void observeAll(Fault fault, String source, Map<MonitorId, List<Verdict>> found, Instant at) {
+        drafts.of(fault.monitorName()).alerts().stream()
                 .map(Alert::monitor)
                 .filter(id -> id.source().equals(source))
-                .forEach(id -> broken.putIfAbsent(id, List.of()));
-        broken.forEach((id, verdicts) -> observe(Fault.MONITOR_BROKEN, id, verdicts, at));
+                .forEach(id -> found.putIfAbsent(id, List.of()));
+        found.forEach((id, verdicts) -> observe(fault, id, verdicts, at));
     }
 
     private void observe(Fault fault, MonitorId id, List<Verdict> verdicts, Instant at) {

@@ -17,6 +17,6 @@ record StepContext(Config config, MonitorIndex monitorIndex, AlertState alertSta
     @Nullable
     Policy policy(MonitorId id) {
         Monitor monitor = monitorIndex.get(id);
-        return monitor != null ? Policy.of(monitor) : Fault.policy(id, config.operators());
+        return monitor != null ? Policy.of(monitor) : Fault.policy(id, config);
     }
 }

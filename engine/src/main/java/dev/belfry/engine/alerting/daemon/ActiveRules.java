@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stored rule files and {@code for_each} rows, as monitors. Every node of a cluster runs these, whatever its own
@@ -73,6 +74,19 @@ public record ActiveRules(
     /** Each report has its own, so that it delays nothing. No source's name has a colon. */
     static Slot slotOf(Report report) {
         return new Slot("report:" + report.name(), report.schedule());
+    }
+
+    /** Null for the operator. A family whose rows are yet to be read, or are all bad, has no monitor in the index. */
+    @Nullable
+    String teamOf(String name) {
+        if (!monitorIndex.named(name).isEmpty()) {
+            return monitorIndex.teamOf(name, Key.EMPTY);
+        }
+        return rules.families().stream()
+                .filter(family -> family.name().equals(name))
+                .findFirst()
+                .map(family -> family.origin().team())
+                .orElse(null);
     }
 
     boolean reads(String source) {

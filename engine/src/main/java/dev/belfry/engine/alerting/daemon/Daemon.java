@@ -59,6 +59,9 @@ public final class Daemon implements AutoCloseable {
         Optional.ofNullable(config.heartbeat()).ifPresent(parts::add);
         config.sources().values().forEach(source -> parts.add(source.connection()));
         config.destinations().values().forEach(destination -> parts.add(destination.settings()));
+        config.teams()
+                .values()
+                .forEach(team -> Optional.ofNullable(team.token()).ifPresent(parts::add));
         config.actions().values().forEach(action -> {
             if (action instanceof Action.Http http) {
                 parts.add(http.webhook());

@@ -168,7 +168,7 @@ final class EvaluationRunner {
         files.errors().forEach((file, errors) -> {
             List<String> lines = errors.lines().toList();
             causes.put(
-                    Key.of("file", file),
+                    Fault.of(rules.ownerOf(file), Key.of("file", file)),
                     (files.texts().containsKey(file)
                                     ? "a rule file is broken, and its last good version stays in force: "
                                     : "rules cannot be loaded: ")

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon;
 
+import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.querying.evaluate.Families;
 import dev.belfry.engine.querying.source.SourceException;
@@ -116,7 +117,7 @@ final class ForEachRefresher {
                         .add("the row [" + id.instance() + "] is not monitored: " + cause));
         Map<Key, String> troubles = new LinkedHashMap<>();
         causes.forEach((name, all) -> troubles.put(
-                Key.of("monitor", name),
+                Fault.of(activeRules.teamOf(name), Key.of("monitor", name)),
                 "for_each of " + name + ": " + all.stream().limit(MOST_CAUSES).collect(Collectors.joining("; "))));
         return troubles;
     }

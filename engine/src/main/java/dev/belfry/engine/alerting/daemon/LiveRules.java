@@ -31,6 +31,7 @@ final class LiveRules {
 
     private record Expansion(List<Map<String, @Nullable String>> rows, Family.Instances instances) {}
 
+    private final Config config;
     private final RuleReader reader;
     private final State state;
     private volatile @Nullable Parsed published;
@@ -40,6 +41,7 @@ final class LiveRules {
     private ActiveRules activeRules = ActiveRules.of(RuleSet.EMPTY, Set.of(), family -> Optional.empty());
 
     LiveRules(Config config, State state) {
+        this.config = config;
         this.reader = new RuleReader(config);
         this.state = state;
     }
@@ -67,6 +69,12 @@ final class LiveRules {
         return state.alertState().alertsByMonitor().committed().keySet().stream()
                 .filter(words::contains)
                 .collect(Collectors.toSet());
+    }
+
+    /** The team that owns a file; null for the operator. */
+    @Nullable
+    String ownerOf(String file) {
+        return config.ownerOf(file);
     }
 
     /** Without reading anything: empty at a start. */

@@ -88,8 +88,7 @@ public final class Visibility {
 
     /** @param file in the rules folder */
     public boolean seesFile(String file) {
-        Team team = config.teamOf(file);
-        return caller.sees(team == null ? null : team.name());
+        return caller.sees(config.ownerOf(file));
     }
 
     /**
@@ -176,16 +175,9 @@ public final class Visibility {
         }
     }
 
-    /** Null for the operator. A family whose rows are yet to be read has no monitor in the index. */
+    /** Null for the operator. */
     @Nullable
     String teamOf(String monitor, Key fullKey) {
-        if (Fault.isFault(monitor) || !rules.monitorIndex().named(monitor).isEmpty()) {
-            return rules.monitorIndex().teamOf(monitor, fullKey);
-        }
-        return rules.rules().families().stream()
-                .filter(family -> family.name().equals(monitor))
-                .findFirst()
-                .map(family -> family.origin().team())
-                .orElse(null);
+        return Fault.isFault(monitor) ? rules.monitorIndex().teamOf(monitor, fullKey) : rules.teamOf(monitor);
     }
 }

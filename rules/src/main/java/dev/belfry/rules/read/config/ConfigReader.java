@@ -11,6 +11,7 @@ import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.config.Maintenance;
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.config.Team;
 import dev.belfry.rules.model.Calendar;
 import dev.belfry.rules.model.Cron;
 import dev.belfry.rules.model.Problem;
@@ -65,6 +66,20 @@ public final class ConfigReader {
     private static final Field<String> READ_TOKEN =
             WEB.optional("read_token", TEXT, "a token that can look but not change");
 
+    private static final Shape PROVIDER = new Shape();
+    private static final Field<String> ISSUER =
+            PROVIDER.required("issuer", Addresses.URL, "the OpenID Connect provider, as its tokens name it");
+    private static final Field<String> CLIENT_ID = PROVIDER.required("client_id", TEXT, "Belfry's name there");
+    private static final Field<String> CLIENT_SECRET =
+            PROVIDER.optional("client_secret", TEXT, "its secret; none for a public client");
+    private static final Field<String> GROUPS_CLAIM =
+            PROVIDER.optional("groups_claim", TEXT, "the claim that lists a person's groups; default groups");
+    private static final Field<List<String>> SCOPES =
+            PROVIDER.optional("scopes", TEXT.list(), "what to ask for besides openid; default email and profile");
+    private static final Field<Fields> LOGIN = WEB.optional("login", PROVIDER.type(), "where people sign in");
+    private static final Field<List<String>> ADMINS =
+            WEB.optional("admins", TEXT.list(), "groups or mail addresses that may see and do everything");
+
     private static final Shape CALENDAR = new Shape();
     private static final Field<List<DayOfWeek>> DAYS = CALENDAR.optional(
             "days",
@@ -108,6 +123,11 @@ public final class ConfigReader {
     private static final Field<Map<String, Node>> ACTIONS =
             FILE.optional("actions", ActionReader.TYPE.later().byName(), "remedies that monitors may run, by name");
 
+    private static final Field<Map<String, Node>> TEAMS = FILE.optional(
+            "teams", TeamReader.TEAM.type().later().byName(), "who owns each folder of rules, and what it may use");
+    private static final Field<Map<String, Node>> RULE_TABLES = FILE.optional(
+            "rule_tables", TeamReader.TABLE.type().later().byName(), "queries whose rows are monitors, by name");
+
     public static final Type<Fields> TYPE = FILE.type();
 
     private final Environment environment;
@@ -142,6 +162,20 @@ public final class ConfigReader {
         List<Recipient> operators = destinations.size() < destinationNames.size()
                 ? null
                 : file.attempt(OPERATORS, who -> new Audience(destinations, List.of()).check(who, file.context()));
+        Deferred<Config.Web> web = Objects.requireNonNullElse(
+                file.attempt(SERVING, node -> environment.deferred(node, WEB.type(), this::web)),
+                Deferred.of(USUAL_WEB));
+        var teamReader = new TeamReader(
+                environment,
+                sources,
+                destinations,
+                file.validOr(ACTIONS, Map.of()).keySet());
+        // A source or destination that is wrong in itself would be reported again as unknown.
+        boolean complete = destinations.size() == destinationNames.size()
+                && sources.size() == file.validOr(SOURCES, Map.of()).size();
+        Map<String, Team> teams = complete ? named(TEAMS, teamReader::team) : Map.of();
+        Set<String> teamNames = file.validOr(TEAMS, Map.of()).keySet();
+        file.context().check(file.at(TEAMS), () -> TeamReader.requireDistinctTokens(teams.values(), web.value()));
         return new Config(
                 environment.path(""),
                 environment.path(file.validOr(RULES, "rules")),
@@ -149,9 +183,7 @@ public final class ConfigReader {
                 zone,
                 Objects.requireNonNullElse(operators, List.of()),
                 file.attempt(HEARTBEAT, node -> environment.deferred(node, Addresses.URL, environment::secretUrl)),
-                Objects.requireNonNullElse(
-                        file.attempt(SERVING, node -> environment.deferred(node, WEB.type(), this::web)),
-                        Deferred.of(USUAL_WEB)),
+                web,
                 file.validOr(RETENTION, Duration.ofDays(90)),
                 sources,
                 destinations,
@@ -160,8 +192,8 @@ public final class ConfigReader {
                         .flatMap(window -> Stream.ofNullable(maintenance(window, zone)))
                         .toList(),
                 named(ACTIONS, (name, node) -> ActionReader.read(node, environment, sources)),
-                Map.of(),
-                Map.of(),
+                teams,
+                complete ? named(RULE_TABLES, (name, node) -> teamReader.table(name, node, teamNames)) : Map.of(),
                 null,
                 environment.secrets());
     }
@@ -199,6 +231,12 @@ public final class ConfigReader {
         if (web.has(READ_TOKEN) && web.need(READ_TOKEN).equals(web.get(TOKEN))) {
             web.error(READ_TOKEN, "read_token must differ from token");
         }
+        if (web.has(LOGIN) && !web.has(URL)) {
+            web.error(LOGIN, "login needs url beside it, the address to which the provider sends people back");
+        }
+        if (web.has(LOGIN) && !web.has(ADMINS) && !file.has(TEAMS)) {
+            web.error(LOGIN, "whoever signs in would see nothing; add admins, or teams with members");
+        }
         Config.Web listen = web.or(LISTEN, USUAL_WEB);
         return new Config.Web(
                 listen.host(),
@@ -206,8 +244,17 @@ public final class ConfigReader {
                 web.get(URL),
                 environment.secretIfAny(web.get(TOKEN)),
                 environment.secretIfAny(web.get(READ_TOKEN)),
-                null,
-                List.of());
+                web.has(LOGIN) ? provider(web.need(LOGIN)) : null,
+                web.or(ADMINS, List.of()));
+    }
+
+    private Config.Provider provider(Fields login) {
+        return new Config.Provider(
+                login.need(ISSUER),
+                login.need(CLIENT_ID),
+                environment.secretIfAny(login.get(CLIENT_SECRET)),
+                login.or(GROUPS_CLAIM, "groups"),
+                login.or(SCOPES, List.of("email", "profile")));
     }
 
     private static Config.Web listening(String text) {

@@ -47,7 +47,7 @@ public final class LifecycleReader {
             SHAPE.optional("keep_firing_for", DURATION, "how long a breach must be gone before it resolves; default 0");
     private static final Field<Optional<Duration>> REPEAT = SHAPE.optional(
             "repeat", SPAN.orWord("never"), "how often to remind while not acknowledged, or never; default 24h");
-    private static final Field<Fields> ESCALATE =
+    static final Field<Fields> ESCALATE =
             SHAPE.optional("escalate", ESCALATION.type(), "who else is told if nobody acknowledges");
     private static final Field<Lifecycle.Until> UNTIL =
             SHAPE.optional("until", keyword(Lifecycle.Until.class), "what closes an alert; default recovered");
@@ -55,7 +55,7 @@ public final class LifecycleReader {
             SHAPE.optional("group", keyword(Lifecycle.Group.class), "whether keys share a notification; default auto");
     public static final Field<List<Located<String>>> DEPENDS_ON =
             SHAPE.optional("depends_on", Types.NAME.located().list(), "monitors whose alerts mute this one's");
-    private static final Field<Fields> THEN = SHAPE.optional("then", REMEDY.type(), "a remedy to try before paging");
+    static final Field<Fields> THEN = SHAPE.optional("then", REMEDY.type(), "a remedy to try before paging");
 
     private LifecycleReader() {}
 

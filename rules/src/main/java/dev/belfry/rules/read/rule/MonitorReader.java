@@ -54,7 +54,12 @@ public record MonitorReader(Config config, Timing timing) {
     /** Null if something is wrong, which is then reported, or not known yet. */
     @Nullable
     public Monitor read(Draft draft, SourceConfig source, Key instance) {
-        return draft.keys().context().attempt(draft.keys().at(), () -> monitor(draft, source, instance));
+        return draft.keys()
+                .context()
+                .attempt(
+                        draft.keys().at(),
+                        () -> new TeamRights(config.author(), timing)
+                                .check(monitor(draft, source, instance), draft.keys()));
     }
 
     private Monitor monitor(Draft draft, SourceConfig source, Key instance) {

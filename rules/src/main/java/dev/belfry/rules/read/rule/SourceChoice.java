@@ -57,6 +57,9 @@ public final class SourceChoice {
                 .filter(source -> Globs.matches(glob, source.name()))
                 .toList();
         if (matching.isEmpty()) {
+            if (config.author() != null) {
+                config.author().requireMayRead(glob);
+            }
             throw new IllegalArgumentException(
                     config.sources().containsKey(glob)
                             ? glob + " is writable, so only actions may use it; read from another source"

@@ -15,8 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Collections;
-import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,7 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Timing {
     public static final Duration USUAL_INTERVAL = Duration.ofMinutes(15);
 
-    private static final int RUNS_SAMPLED = 200;
+    private static final int RUNS_SAMPLED = 800;
 
     static final Shape SHAPE = new Shape();
     public static final Field<Duration> EVERY = SHAPE.optional(
@@ -38,7 +37,7 @@ public final class Timing {
 
     private final ZoneId usualZone;
     private final Map<Written, Schedule> crons = new ConcurrentHashMap<>();
-    private final Map<String, Duration> gaps = new ConcurrentHashMap<>();
+    private final Map<String, LongSummaryStatistics> gaps = new ConcurrentHashMap<>();
 
     public Timing(ZoneId usualZone) {
         this.usualZone = usualZone;
@@ -69,7 +68,7 @@ public final class Timing {
 
     void warnOfGaps(Fields monitor, Duration window) {
         Duration gap = monitor.has(CRON)
-                ? gaps.computeIfAbsent(monitor.need(CRON), Timing::longestGap)
+                ? Duration.ofSeconds(gapsOf(monitor.need(CRON)).getMax())
                 : monitor.or(EVERY, window);
         if (gap.compareTo(window) > 0) {
             monitor.context()
@@ -81,16 +80,24 @@ public final class Timing {
         }
     }
 
-    private static Duration longestGap(String cron) {
+    Duration shortestGap(String cron) {
+        return Duration.ofSeconds(gapsOf(cron).getMin());
+    }
+
+    private LongSummaryStatistics gapsOf(String cron) {
+        return gaps.computeIfAbsent(cron, Timing::secondsBetweenRuns);
+    }
+
+    private static LongSummaryStatistics secondsBetweenRuns(String cron) {
         Schedule schedule = Cron.parse(cron, ZoneOffset.UTC);
-        Duration longest = Duration.ZERO;
+        var seconds = new LongSummaryStatistics();
         Instant run = schedule.next(Instant.EPOCH);
         Instant end = run.plus(Duration.ofDays(400));
         for (int i = 0; i < RUNS_SAMPLED && run.isBefore(end); i++) {
             Instant next = schedule.next(run);
-            longest = Collections.max(List.of(longest, Duration.between(run, next)));
+            seconds.accept(Duration.between(run, next).toSeconds());
             run = next;
         }
-        return longest;
+        return seconds;
     }
 }
