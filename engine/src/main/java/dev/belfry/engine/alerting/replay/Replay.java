@@ -55,7 +55,7 @@ public final class Replay {
         monitors.forEach(monitor -> bySchedule
                 .computeIfAbsent(monitor.schedule(), unused -> new ArrayList<>())
                 .add(monitor));
-        bySchedule.keySet().forEach(this::monitorAlerts);
+        bySchedule.keySet().forEach(this::putOnAgenda);
     }
 
     /** @throws IllegalArgumentException if the span is backwards, or has more scheduled instants than this */
@@ -76,7 +76,7 @@ public final class Replay {
         for (Instant next = next(); !next.isAfter(last); next = next()) {
             now = next;
             List<Schedule> schedules = Objects.requireNonNullElse(agenda.remove(now), List.of());
-            schedules.forEach(this::monitorAlerts);
+            schedules.forEach(this::putOnAgenda);
             List<Evaluation> evaluations = evaluate(schedules.stream()
                     .map(bySchedule::get)
                     .flatMap(List::stream)
@@ -123,7 +123,7 @@ public final class Replay {
         return effects;
     }
 
-    private void monitorAlerts(Schedule schedule) {
+    private void putOnAgenda(Schedule schedule) {
         agenda.computeIfAbsent(schedule.next(now), unused -> new ArrayList<>()).add(schedule);
     }
 

@@ -133,8 +133,7 @@ final class Siblings {
         Set<Key> keys = Set.copyOf(literals.values());
         Which expecting = filtered(together.which(), null, columns, new Which.ExpectedKeys(List.copyOf(keys)));
         boolean alike = valuesByColumn.stream()
-                .anyMatch(
-                        values -> new HashSet<>(Merging.ambiguousHour(new ArrayList<>(values))).size() < values.size());
+                .anyMatch(values -> new HashSet<>(Merging.folded(new ArrayList<>(values))).size() < values.size());
         if (alike || !spelling.apply(together.with(expecting, together.what())).equals(keys)) {
             throw new IllegalStateException("two literals may be one value");
         }

@@ -1,8 +1,8 @@
 package dev.belfry.engine.querying.plan.batch;
 
-import dev.belfry.engine.querying.plan.session.Catalog;
 import dev.belfry.engine.querying.plan.session.Session;
 import dev.belfry.engine.querying.plan.session.SharedStatement;
+import dev.belfry.engine.querying.plan.session.TableFacts;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.LruCache;
@@ -70,12 +70,12 @@ final class Isolation<J extends SharedStatement.Job> {
      * piece of SQL finds them all. False if that finds none.
      */
     private boolean sift(List<J> jobs) {
-        Catalog catalog = session.catalog();
-        catalog.learn(jobs.stream().flatMap(Isolation::probes).toList());
+        TableFacts facts = session.facts();
+        facts.learn(jobs.stream().flatMap(Isolation::probes).toList());
         Map<Optional<RuntimeException>, List<J>> byFailure = Lists.grouped(
                 jobs,
                 job -> probes(job)
-                        .flatMap(probe -> Stream.ofNullable(catalog.failure(probe)))
+                        .flatMap(probe -> Stream.ofNullable(facts.failure(probe)))
                         .findFirst());
         if (byFailure.keySet().stream().noneMatch(Optional::isPresent)) {
             return false;
@@ -85,8 +85,9 @@ final class Isolation<J extends SharedStatement.Job> {
         return true;
     }
 
-    private static Stream<Catalog.Probe> probes(SharedStatement.Job job) {
-        return job.pieces().stream().map(piece -> new Catalog.Probe(job.table().monitor(), piece));
+    private static Stream<TableFacts.Probe> probes(SharedStatement.Job job) {
+        return job.pieces().stream()
+                .map(piece -> new TableFacts.Probe(job.table().monitor(), piece));
     }
 
     private void halve(List<J> jobs) {

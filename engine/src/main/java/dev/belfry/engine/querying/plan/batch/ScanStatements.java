@@ -7,10 +7,10 @@ import dev.belfry.engine.querying.plan.scan.Aggregation;
 import dev.belfry.engine.querying.plan.scan.Fusion;
 import dev.belfry.engine.querying.plan.scan.Scan;
 import dev.belfry.engine.querying.plan.scan.Tuple;
-import dev.belfry.engine.querying.plan.session.Catalog;
 import dev.belfry.engine.querying.plan.session.Session;
 import dev.belfry.engine.querying.plan.session.SharedStatement;
 import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.TableFacts;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.support.Lists;
 import java.util.ArrayList;
@@ -102,24 +102,24 @@ final class ScanStatements {
         if (alike.stream().map(scan -> scan.table().which().from()).distinct().count() == 1) {
             return List.of(alike);
         }
-        Catalog catalog = session.catalog();
-        catalog.learn(alike.stream().flatMap(ScanStatements::probes).toList());
+        TableFacts facts = session.facts();
+        facts.learn(alike.stream().flatMap(ScanStatements::probes).toList());
         return Lists.grouped(
                         alike,
                         scan -> probes(scan)
-                                .map(catalog::known)
+                                .map(facts::known)
                                 .map(column -> column == null ? (Object) scan : column.type())
                                 .toList())
                 .values();
     }
 
-    private static Stream<Catalog.Probe> probes(Scan scan) {
+    private static Stream<TableFacts.Probe> probes(Scan scan) {
         Stream<String> measures = scan.cells().stream()
                 .map(Scan.Cell::measure)
                 .filter(measure -> measure.soleCall().filter(Call::counts).isEmpty())
                 .map(measure -> measure.sql(""));
         Table table = scan.table();
-        return Stream.concat(table.keys().stream(), measures).map(sql -> new Catalog.Probe(table.monitor(), sql));
+        return Stream.concat(table.keys().stream(), measures).map(sql -> new TableFacts.Probe(table.monitor(), sql));
     }
 
     private SharedStatement<Aggregation> joined(List<Scan> probes) {

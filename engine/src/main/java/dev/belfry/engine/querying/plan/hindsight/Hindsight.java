@@ -249,11 +249,7 @@ public final class Hindsight implements Readings {
 
     /** The database's collation may take such keys for one. */
     private static void requireUnlike(Set<Key> keys) {
-        if (keys.stream()
-                        .map(key -> Merging.ambiguousHour(key.values()))
-                        .distinct()
-                        .count()
-                < keys.size()) {
+        if (keys.stream().map(key -> Merging.folded(key.values())).distinct().count() < keys.size()) {
             throw new IllegalStateException("some of its keys differ only in letter case, accents or padding");
         }
     }

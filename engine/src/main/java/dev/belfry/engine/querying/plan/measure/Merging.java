@@ -64,7 +64,7 @@ public final class Merging {
     }
 
     /** Without case, accents and padding, which a collation may ignore. */
-    public static List<@Nullable String> ambiguousHour(List<@Nullable String> values) {
+    public static List<@Nullable String> folded(List<@Nullable String> values) {
         List<@Nullable String> key = new ArrayList<>(values.size());
         for (String value : values) {
             key.add(

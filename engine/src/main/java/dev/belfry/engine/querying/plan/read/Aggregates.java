@@ -56,7 +56,7 @@ public final class Aggregates {
     }
 
     private static Optional<Number> remembered(Table table, String measure) {
-        return table.session().catalog().overNoRows(table.monitor(), measure, unused -> ask(table, measure));
+        return table.session().facts().overNoRows(table.monitor(), measure, unused -> ask(table, measure));
     }
 
     /** A share of no rows divides by zero, which is an error on one database and NaN on the next. Both mean no data. */

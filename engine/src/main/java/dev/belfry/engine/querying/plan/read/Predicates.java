@@ -97,7 +97,7 @@ public final class Predicates {
         Optional<Set<String>> named = java.columns(code);
         List<String> all = named.isEmpty()
                 ? List.of()
-                : table.session().catalog().columns(table.monitor()).stream()
+                : table.session().facts().columns(table.monitor()).stream()
                         .map(Column::name)
                         .toList();
         if (all.isEmpty()) {

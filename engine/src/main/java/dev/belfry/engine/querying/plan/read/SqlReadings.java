@@ -5,9 +5,9 @@ import dev.belfry.engine.querying.plan.Request;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.batch.Batch;
 import dev.belfry.engine.querying.plan.batch.SourceCache;
-import dev.belfry.engine.querying.plan.session.Catalog;
 import dev.belfry.engine.querying.plan.session.Session;
 import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.TableFacts;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Monitor;
@@ -72,7 +72,7 @@ public final class SqlReadings implements Readings {
     }
 
     private void answer(List<Request<?, ?>> requests, Session session, SourceCache cache) {
-        session.catalog()
+        session.facts()
                 .learn(requests.stream()
                         .flatMap(request -> probes(request.monitor()))
                         .toList());
@@ -88,10 +88,10 @@ public final class SqlReadings implements Readings {
     }
 
     /** The types that readers will ask for, so that they can be learned together. */
-    private static Stream<Catalog.Probe> probes(Monitor monitor) {
+    private static Stream<TableFacts.Probe> probes(Monitor monitor) {
         Which which = monitor.which();
         Stream<String> keys =
                 which.expect() == null ? Stream.empty() : which.by().stream().map(Named::sql);
-        return Stream.concat(Stream.ofNullable(which.time()), keys).map(sql -> new Catalog.Probe(monitor, sql));
+        return Stream.concat(Stream.ofNullable(which.time()), keys).map(sql -> new TableFacts.Probe(monitor, sql));
     }
 }

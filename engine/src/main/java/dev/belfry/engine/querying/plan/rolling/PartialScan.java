@@ -84,7 +84,7 @@ final class PartialScan {
 
     void deliver(Map<Scan.Group, List<@Nullable Object>> groups) {
         if (groups.keySet().stream()
-                        .map(group -> new Scan.Group(group.tuple(), Merging.ambiguousHour(group.key())))
+                        .map(group -> new Scan.Group(group.tuple(), Merging.folded(group.key())))
                         .distinct()
                         .count()
                 < groups.size()) {

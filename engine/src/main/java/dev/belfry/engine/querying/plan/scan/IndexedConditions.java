@@ -47,7 +47,7 @@ final class IndexedConditions {
     }
 
     private Collection<List<AggregationSet>> part() {
-        Map<Object, Boolean> served = table.session().catalog().indexed(table.monitor());
+        Map<Object, Boolean> served = table.session().facts().indexed(table.monitor());
         List<ExplainKey> unknown = sets.stream()
                 .filter(set -> !common.containsAll(set.conditions()))
                 .map(this::subject)

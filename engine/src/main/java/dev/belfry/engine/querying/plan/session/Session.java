@@ -42,7 +42,7 @@ public final class Session {
     private final Instant at;
 
     private final @Nullable Session showSession;
-    private final Catalog catalog;
+    private final TableFacts facts;
     private final Map<Filled, String> queries = new ConcurrentHashMap<>();
     private final OncePerKey<String, String> shown = new OncePerKey<>();
     private final OncePerKey<String, Listing> listed = new OncePerKey<>();
@@ -54,14 +54,14 @@ public final class Session {
             Source source,
             Statement.Runner runner,
             Instant at,
-            LruCache<Which.From, Catalog.Facts> tables,
+            LruCache<Which.From, TableFacts.Known> tables,
             @Nullable Session showSession) {
         this.source = source;
         this.runner = runner;
         this.at = at;
 
         this.showSession = showSession;
-        this.catalog = new Catalog(this, tables);
+        this.facts = new TableFacts(this, tables);
     }
 
     public Dialect dialect() {
@@ -77,8 +77,8 @@ public final class Session {
         return Math.abs(at.getEpochSecond() - learned.getEpochSecond()) < TRUSTED.toSeconds();
     }
 
-    public Catalog catalog() {
-        return catalog;
+    public TableFacts facts() {
+        return facts;
     }
 
     /** Half of the pool, since other schedules share it. */

@@ -137,7 +137,7 @@ public final class Table {
 
     /** The type of an expression over these rows. It is remembered for an hour, or until a statement fails. */
     public Column describe(String expression) {
-        return session.catalog().describe(monitor, expression);
+        return session.facts().describe(monitor, expression);
     }
 
     /** Sends a statement that serves this monitor alone. */
@@ -155,7 +155,7 @@ public final class Table {
     }
 
     public void forget() {
-        session.catalog().forget(monitor);
+        session.facts().forget(monitor);
     }
 
     public Session session() {

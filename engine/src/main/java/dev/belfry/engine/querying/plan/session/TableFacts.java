@@ -19,13 +19,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The types of expressions over tables, learned without a scan and many to a statement. */
-public final class Catalog {
+public final class TableFacts {
     private static final int PER_STATEMENT = 100;
     private static final Duration KEPT = Duration.ofHours(1);
     private static final Column UNKNOWN = new Column("", "unknown", Column.Kind.INSTANT);
 
     /** @param learned by {@link System#nanoTime}, since types age in real time however fast a replay runs */
-    public record Facts(
+    public record Known(
             long learned,
             Map<String, Column> types,
             Map<Object, Boolean> indexed,
@@ -41,14 +41,14 @@ public final class Catalog {
     private record ExpressionKey(Which.From from, String expression) {}
 
     private final Session session;
-    private final LruCache<Which.From, Facts> tables;
+    private final LruCache<Which.From, Known> tables;
 
     /** This evaluation keeps to what it has learned, even when the next must learn it again. */
-    private final Map<Which.From, Facts> held = new ConcurrentHashMap<>();
+    private final Map<Which.From, Known> held = new ConcurrentHashMap<>();
 
     private final Map<ExpressionKey, RuntimeException> failures = new ConcurrentHashMap<>();
 
-    public Catalog(Session session, LruCache<Which.From, Facts> tables) {
+    public TableFacts(Session session, LruCache<Which.From, Known> tables) {
         this.session = session;
         this.tables = tables;
     }
@@ -81,7 +81,7 @@ public final class Catalog {
 
     /** Every column. Empty if they are unknown. */
     public List<Column> columns(Monitor monitor) {
-        return once(monitor, Facts::columns, "*", all -> send(noRows(new Probe(monitor, all)), List.of(monitor)));
+        return once(monitor, Known::columns, "*", all -> send(noRows(new Probe(monitor, all)), List.of(monitor)));
     }
 
     /** Whether an index serves a condition, for whoever finds out to fill in. It is forgotten with the types. */
@@ -91,7 +91,7 @@ public final class Catalog {
 
     /** A measure's value over no rows, which is asked for only if it is not known. */
     public Optional<Number> overNoRows(Monitor monitor, String measure, Function<String, Optional<Number>> ask) {
-        return once(monitor, Facts::overNoRows, measure, ask);
+        return once(monitor, Known::overNoRows, measure, ask);
     }
 
     public void learn(List<Probe> probes) {
@@ -108,11 +108,11 @@ public final class Catalog {
         tables.remove(monitor.which().from());
     }
 
-    private Facts facts(Monitor monitor) {
+    private Known facts(Monitor monitor) {
         return held.computeIfAbsent(monitor.which().from(), from -> {
-            Facts facts = tables.get(from);
+            Known facts = tables.get(from);
             if (facts == null || System.nanoTime() - facts.learned() > KEPT.toNanos()) {
-                facts = new Facts(
+                facts = new Known(
                         System.nanoTime(),
                         new ConcurrentHashMap<>(),
                         new ConcurrentHashMap<>(),
@@ -125,7 +125,7 @@ public final class Catalog {
     }
 
     private <V> V once(
-            Monitor monitor, Function<Facts, OncePerKey<String, V>> kind, String key, Function<String, V> ask) {
+            Monitor monitor, Function<Known, OncePerKey<String, V>> kind, String key, Function<String, V> ask) {
         try {
             return kind.apply(facts(monitor)).get(key, ask);
         } catch (RuntimeException e) {
