@@ -5,7 +5,8 @@ create database if not exists belfry;
 create schema if not exists belfry.logs;
 
 create event table if not exists belfry.logs.events change_tracking = true;
--- Only the events of this database go there. On Standard Edition, which has one event table, use ALTER ACCOUNT.
+-- Only the events of this database go there. On Standard Edition, which has one event table, use ALTER ACCOUNT;
+-- the event packs then follow it here.
 alter database belfry set event_table = belfry.logs.events;
 
 -- An event takes no table lock and is no part of the caller's transaction, so a rollback or a crash keeps it.
@@ -42,7 +43,8 @@ create table if not exists belfry.logs.batch_log (
   message varchar
 ) change_tracking = true;
 
--- A refresh that finds new rows wakes the warehouse. Monitors of this table need a lag of at least its target lag.
+-- A refresh that finds new rows wakes the warehouse. Snowflake only aims at the target lag, so give the monitors of this
+-- table twice that as their lag, and watch the table itself.
 create dynamic table if not exists belfry.logs.pipeline_log
   target_lag = '15 minutes' warehouse = belfry_xs
 as
@@ -72,7 +74,8 @@ create table if not exists belfry.logs.tenants (
 
 grant usage on database belfry to role belfry_monitor;
 grant usage on schema belfry.logs to role belfry_monitor;
-grant select on dynamic table belfry.logs.pipeline_log to role belfry_monitor;
+grant select on table belfry.logs.events to role belfry_monitor;
+grant select, monitor on dynamic table belfry.logs.pipeline_log to role belfry_monitor;
 grant select on table belfry.logs.tenants to role belfry_monitor;
 
 -- Grant this role to the roles that own pipelines.

@@ -16,3 +16,10 @@ tests:
         - {query_id: q1, user_name: LOADER, role_name: ETL, error_code: 2003, end_time: +5m}
     expect:
       - {at: +15m, trigger: chat, severity: warning}
+
+  - name: a pipeline log that stops refreshing pages
+    monitors: pipeline-log-behind
+    query:
+      - {name: PIPELINE_LOG, data_timestamp: -12m}
+    expect:
+      - {at: +20m, trigger: [platform-oncall, chat]}

@@ -19,3 +19,11 @@ monitors:
   - name: salaries-read
     use: snowflake/sensitive-access
     with: {columns: [HR.PUBLIC.PEOPLE.SALARY], allowed_users: [PAYROLL]}
+
+  # While the log is behind, every pipeline looks late. SHOW wakes no warehouse.
+  - name: pipeline-log-behind
+    which:
+      query: show dynamic tables like 'PIPELINE_LOG' in schema belfry.logs
+      time: data_timestamp
+    what: {freshness: 30m}
+    every: 5m

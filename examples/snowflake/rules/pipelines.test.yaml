@@ -11,7 +11,7 @@ tests:
         - {<<: *done, tenant: globex}
     to: +3h
     expect: &acme-late
-      - {at: +1h30m, monitor: tenant-late, trigger: "chat:#team-retail", key: {tenant: acme}}
+      - {at: +1h45m, monitor: tenant-late, trigger: "chat:#team-retail", key: {tenant: acme}}
 
   - name: the files are judged in the same way
     source: files

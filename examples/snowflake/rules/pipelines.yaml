@@ -7,7 +7,7 @@ defaults:
     table: pipeline_log
     time: logged_at
     where: tenant = ${tenant}
-    lag: 15m # the dynamic table's target lag
+    lag: 30m # twice the dynamic table's target lag, which Snowflake only aims at
   who: ["chat:#team-${team}"]
 
 monitors:

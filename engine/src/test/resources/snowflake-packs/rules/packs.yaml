@@ -10,6 +10,7 @@ monitors:
   - {name: dynamic-table-failures, use: snowflake/dynamic-table-failures}
   - {name: dynamic-table-lag, use: snowflake/dynamic-table-lag}
   - {name: dynamic-table-stale, use: snowflake/dynamic-table-stale, with: {max_age: 1h}}
+  - {name: dynamic-table-unfed, use: snowflake/dynamic-table-stale, with: {max_age: 1h, new_data: true}}
   - {name: event-errors, use: snowflake/event-errors}
   - {name: load-failures, use: snowflake/load-failures}
   - {name: lock-waits, use: snowflake/lock-waits}
@@ -22,6 +23,10 @@ monitors:
   - name: sensitive-access
     use: snowflake/sensitive-access
     with: {columns: [hr.public.people.ssn, HR.PUBLIC.PEOPLE.SALARY], allowed_users: [payroll, AUDIT]}
+  # The same logic on a table, since DuckDB lacks FLATTEN.
+  - name: sensitive-reads
+    use: snowflake/sensitive-access
+    with: {columns: [hr.public.people.ssn], allowed_users: [payroll], reads: "select query_id, query_start_time, user_name, object_name, column_name from reads"}
   - {name: slow-procedures, use: snowflake/slow-procedures}
   - {name: span-events, use: snowflake/span-events, with: {event: validated, attribute: result, values: [rejected, partial]}}
   - {name: task-cancellations, use: snowflake/task-cancellations}

@@ -10,10 +10,25 @@ tests:
         - {<<: *failed, execution_status: fail, query_type: UNKNOWN, query_text: " CALL OPS.LOAD ()"}
     expect:
       - {at: 0, trigger: oncall, key: {procedure_name: OPS.LOAD}, says: "failed calls of OPS.LOAD: 2"}
+  - name: blanks and comments neither hide a call nor garble its name
+    monitors: procedure-failures
+    tables:
+      query_history:
+        - {<<: *failed, query_type: UNKNOWN, query_text: "\n\tcall ops.load()"}
+        - {<<: *failed, query_text: "-- recall (nightly)\n/* {\"app\": \"caller\"} **/ CALL /* a */\nops.load\n('acme')"}
+        - {<<: *failed, query_type: UNKNOWN, query_text: "// once\r\ncall ops.load(1); -- call other()"}
+    expect:
+      - {at: 0, trigger: oncall, says: "failed calls of OPS.LOAD: 3"}
+  - name: a procedure without a name gives none of its text to the key
+    monitors: slow-procedures
+    tables:
+      query_history: [{<<: *query, total_elapsed_time: 1800001, query_text: "with p as procedure () returns int as 'secret' call p()"}]
+    expect:
+      - {at: 0, trigger: oncall, key: {procedure_name: (anonymous)}}
   - name: a failed select is no failed call
     monitors: procedure-failures
     tables:
-      query_history: [*query, {<<: *failed, query_type: UNKNOWN, query_text: select recall from t}]
+      query_history: [*query, {<<: *failed, query_type: UNKNOWN, query_text: select recall from t}, {<<: *failed, query_type: UNKNOWN, query_text: "-- call p()\nselect 1"}]
     expect: &quiet
       - {at: 0, status: ok}
 
@@ -35,6 +50,12 @@ tests:
       query_history: [{<<: *failed, error_code: "002003"}, {<<: *failed, error_code: "003001"}]
     expect:
       - {at: 0, trigger: oncall, says: "LOADER as ETL that were denied access: 2"}
+  - name: so are a hidden procedure and a view over a hidden table
+    monitors: access-denied
+    tables:
+      query_history: [{<<: *failed, error_code: "002141"}, {<<: *failed, error_code: "002037"}]
+    expect:
+      - {at: 0, trigger: oncall, value: 2}
   - name: another error is no denial
     monitors: access-denied
     tables:
@@ -72,7 +93,7 @@ tests:
   - name: queries without a warehouse do not count
     monitors: query-rate
     tables:
-      query_history: [{<<: *query, $times: 90}, {<<: *query, warehouse_name: null, $times: 100}]
+      query_history: [{<<: *query, $times: 90}, {<<: *query, warehouse_name: null, $times: 100}, {<<: *query, warehouse_size: null, $times: 100}]
     expect: *quiet
 
   - name: one slow workload warns alone
@@ -81,6 +102,16 @@ tests:
       query_history: [{<<: *query, $times: 100}, {<<: *query, role_name: BI, total_elapsed_time: 12000, $times: 20}]
     expect:
       - {at: 0, trigger: oncall, key: {workload: BI}, says: BI on WH takes 12 s}
+  - name: statements that used no warehouse dilute neither latency nor timeouts
+    monitors: [query-latency, query-timeout-rate]
+    tables:
+      query_history:
+        - {<<: *query, total_elapsed_time: 12000, $times: 19}
+        - {<<: *failed, total_elapsed_time: 12000, error_code: 630}
+        - {<<: *query, warehouse_size: null, total_elapsed_time: 20, $times: 1000}
+    expect:
+      - {at: 0, monitor: query-latency, trigger: oncall, value: 12}
+      - {at: 0, monitor: query-timeout-rate, trigger: oncall, value: 5}
   - name: one slow query does not
     monitors: query-latency
     tables:
@@ -149,3 +180,17 @@ tests:
     monitors: sensitive-access
     query: [{<<: *read, user_name: PAYROLL}, {<<: *read, column_name: SSN_HASH}, {<<: *read, object_name: R.PUBLIC.PEOPLE}]
     expect: *quiet
+  - name: an access history without a row is an error
+    monitors: sensitive-reads
+    tables:
+      reads: [{<<: *read, user_name: PAYROLL}]
+      access_history: {columns: {query_start_time: timestamptz}}
+    expect:
+      - {at: 0, status: error, says: needs Enterprise Edition}
+  - name: one with rows is not
+    monitors: sensitive-reads
+    tables:
+      reads: [*read]
+      access_history: [{query_start_time: -30d}]
+    expect:
+      - {at: 0, trigger: oncall, value: 1}

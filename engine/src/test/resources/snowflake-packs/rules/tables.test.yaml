@@ -4,7 +4,7 @@ tests:
     tables:
       dynamic_table_refresh_history:
         - &refresh {qualified_name: ETL.OPS.ORDERS, state: SUCCEEDED, state_code: null, query_id: q1, refresh_action: INCREMENTAL,
-            data_timestamp: -2h, refresh_end_time: -119m, completion_target: -115m}
+            data_timestamp: -2h, refresh_end_time: -119m, completion_target: -115m, target_lag_sec: 600}
         - &upstream {<<: *refresh, state: UPSTREAM_FAILED, data_timestamp: -1h, refresh_end_time: null}
     expect: &fires
       - {at: 0, trigger: oncall, key: {qualified_name: ETL.OPS.ORDERS}}
@@ -26,6 +26,24 @@ tests:
       dynamic_table_refresh_history: [*refresh]
     expect: *quiet
 
+  - name: a table that stops refreshing warns once the view would have shown a refresh, until one is in time
+    monitors: dynamic-table-lag
+    tables:
+      dynamic_table_refresh_history: [*refresh, {<<: *refresh, state: EXECUTING, data_timestamp: -115m, refresh_end_time: null}]
+    timeline:
+      - at: +3h
+        insert:
+          dynamic_table_refresh_history: [{<<: *refresh, data_timestamp: +170m, refresh_end_time: +171m, completion_target: +175m}]
+    expect:
+      - {at: +1h30m, trigger: oncall, key: {qualified_name: ETL.OPS.ORDERS}}
+      - {at: +3h, resolve: oncall}
+  - name: refreshes that find nothing keep a table fresh, unless it must get new data
+    monitors: [dynamic-table-stale, dynamic-table-unfed]
+    tables:
+      dynamic_table_refresh_history: [{<<: *refresh, data_timestamp: -5h}, {<<: *refresh, refresh_action: NO_DATA}]
+    expect:
+      - {at: 0, monitor: dynamic-table-stale, status: ok}
+      - {at: 0, monitor: dynamic-table-unfed, trigger: oncall}
   - name: a stale table stays stale when it is altered, or a refresh fails
     monitors: dynamic-table-stale
     tables:
@@ -44,13 +62,26 @@ tests:
       copy_history:
         - &load {table_catalog_name: ETL, table_schema_name: RAW, table_name: ORDERS, file_name: a.csv, status: Partially loaded, error_count: 2, last_load_time: -1d}
         - {<<: *load, status: Load failed}
+      query_history:
+        - &copy {query_id: q1, query_type: COPY, query_text: copy into orders from @stage, database_name: ETL, schema_name: RAW, execution_status: SUCCESS, end_time: -1h}
     expect:
       - {at: 0, trigger: oncall, says: "into ETL.RAW.ORDERS: 2"}
   - name: loaded and skipped files do not
     monitors: load-failures
     tables:
       copy_history: [{<<: *load, status: Loaded}, {<<: *load, status: Load skipped}]
+      query_history: [*copy, {<<: *copy, query_type: UNKNOWN, query_text: copy into @stage from orders, execution_status: FAIL}]
     expect: *quiet
+  - name: a COPY that aborts pages under its table, however that is named
+    monitors: load-failures
+    tables:
+      copy_history: [{<<: *load, status: Loaded}]
+      query_history:
+        - &aborted {<<: *copy, execution_status: FAIL}
+        - {<<: *aborted, schema_name: PUBLIC, query_text: "/* nightly */\nCOPY INTO raw.orders(id) FROM @stage"}
+        - {<<: *aborted, query_type: UNKNOWN, database_name: null, query_text: 'copy into "ETL"."RAW"."ORDERS" from @stage'}
+    expect:
+      - {at: 0, trigger: oncall, says: "into ETL.RAW.ORDERS: 3"}
 
   - name: a queue warns
     monitors: warehouse-queue

@@ -3,7 +3,7 @@ tests:
     monitors: task-failures
     tables:
       task_history:
-        - &run {database_name: ETL, schema_name: OPS, name: LOAD, state: FAILED, query_id: q1, error_code: "100038", query_start_time: -20m, completed_time: -10m}
+        - &run {database_name: ETL, schema_name: OPS, name: LOAD, root_task_id: 01a, state: FAILED, query_id: q1, error_code: "100038", query_start_time: -20m, completed_time: -10m}
         - {<<: *run, state: SKIPPED, error_code: null, completed_time: +1h}
         - {<<: *run, state: SUCCEEDED, error_code: null, completed_time: +170m}
     expect:
@@ -22,6 +22,13 @@ tests:
       task_history: [{<<: *run, state: FAILED_AND_AUTO_SUSPENDED}]
     expect:
       - {at: 0, trigger: oncall, says: "failed runs of ETL.OPS.LOAD: 1"}
+  - name: tasks whose schema the role cannot use have a key each
+    monitors: task-failures-paged
+    tables:
+      task_history: [{<<: *run, database_name: null, schema_name: null}, {<<: *run, database_name: null, schema_name: null, root_task_id: 01b}]
+    expect:
+      - {at: 0, trigger: oncall, key: {task: LOAD in graph 01a}}
+      - {at: 0, trigger: oncall, key: {task: LOAD in graph 01b}}
   - name: a cancelled run is no failure
     monitors: task-failures-paged
     tables:

@@ -2,6 +2,7 @@ name: aborted-writers
 description: Snowflake aborted statements because too many waited for one table's lock, so their writes are missing. Run them again, and batch the writers or have them insert.
 params:
   window: 1h
+needs: [snowflake/governance-viewer]
 which:
   table: snowflake.account_usage.query_history
   time: end_time

@@ -3,6 +3,7 @@ description: A warehouse ran on more clusters than planned, and each is billed. 
 params:
   max:
   window: 15m
+needs: [snowflake/governance-viewer]
 which:
   query: select * from snowflake.account_usage.query_history where warehouse_name is not null
   time: end_time

@@ -3,6 +3,7 @@ description: A warehouse used far more credits than is usual for that hour. Look
 params:
   min_credits: 2
   sensitivity: medium
+needs: [snowflake/usage-viewer]
 which:
   table: snowflake.account_usage.warehouse_metering_history
   time: start_time

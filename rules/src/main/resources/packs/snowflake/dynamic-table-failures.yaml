@@ -2,6 +2,7 @@ name: dynamic-table-failures
 description: A dynamic table's last refresh failed. Read STATE_MESSAGE in its refresh history; for UPSTREAM_FAILED, fix the table that it reads first.
 params:
   window: 1h
+needs: [snowflake/usage-viewer]
 which:
   query: |
     select *, coalesce(refresh_end_time, data_timestamp) as ended

@@ -3,6 +3,13 @@ description: Code logged an error. Select the event table's rows with that query
 params:
   table: snowflake.telemetry.events_view
   window: 1h
+needs:
+  - snowflake/log-level
+  - what: to read the event table
+    query: select count(*) from ${table:identifier} where 1 = 0
+    fix: >-
+      grant application role snowflake.events_viewer to role ${role};
+      -- or, for an event table of your own: grant select on table <name> to role ${role};
 which:
   query: |
     select *,

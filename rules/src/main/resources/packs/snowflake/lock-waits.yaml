@@ -3,6 +3,7 @@ description: Statements waited for another transaction's lock. SHOW LOCKS IN ACC
 params:
   max_seconds: 60
   window: 1h
+needs: [snowflake/governance-viewer]
 which:
   table: snowflake.account_usage.query_history
   time: end_time

@@ -4,6 +4,7 @@ params:
   max_percent: 5
   min_queries: 20
   window: 15m
+needs: [snowflake/governance-viewer]
 which:
   query: select * from snowflake.account_usage.query_history where warehouse_name is not null
   time: end_time

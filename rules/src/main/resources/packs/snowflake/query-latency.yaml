@@ -6,8 +6,10 @@ params:
   percentile: 0.95
   min_queries: 20
   window: 15m
+needs: [snowflake/governance-viewer]
 which:
-  query: select * from snowflake.account_usage.query_history where warehouse_name is not null
+  # A statement that used no warehouse still bears the name of its session's, but no size.
+  query: select * from snowflake.account_usage.query_history where warehouse_name is not null and warehouse_size is not null
   time: end_time
   by:
     warehouse_name: warehouse_name

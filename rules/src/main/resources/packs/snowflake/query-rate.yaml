@@ -3,8 +3,10 @@ description: A warehouse gets more queries than planned. Run belfry cost --by us
 params:
   max_per_second:
   minutes: 15
+needs: [snowflake/governance-viewer]
 which:
-  query: select * from snowflake.account_usage.query_history where warehouse_name is not null
+  # A statement that used no warehouse still bears the name of its session's, but no size.
+  query: select * from snowflake.account_usage.query_history where warehouse_name is not null and warehouse_size is not null
   time: end_time
   by: [warehouse_name]
 what:

@@ -4,8 +4,12 @@ params:
   max_percent: 1
   min_queries: 20
   window: 15m
+needs: [snowflake/governance-viewer]
 which:
-  query: select * from snowflake.account_usage.query_history where warehouse_name is not null
+  # A statement that used no warehouse has no size. One that timed out counts even so, since it may have only queued.
+  query: |
+    select * from snowflake.account_usage.query_history
+    where warehouse_name is not null and (warehouse_size is not null or try_cast(cast(error_code as varchar) as integer) = 630)
   time: end_time
   by: [warehouse_name]
 what:

@@ -2,6 +2,7 @@ name: relative-cost
 description: One user keeps a warehouse awake for much of the day. belfry cost shows what it would save to run those queries together, or not at all.
 params:
   max: 0.5
+needs: [snowflake/governance-viewer]
 which:
   query: |
     select warehouse_name, role_name, user_name, date_trunc('minute', start_time) as first_minute,

@@ -5,13 +5,26 @@ params:
   columns:
   allowed_users:
   window: 1h
-which:
-  query: |
-    select h.query_id, h.query_start_time, h.user_name,
-      o.value['objectName']::varchar as object_name, c.value['columnName']::varchar as column_name
+  # A view's own columns are among the direct objects, and the tables under it among the base objects.
+  reads: >-
+    select distinct h.query_id, h.query_start_time, h.user_name,
+    o.value['objectName']::varchar as object_name, c.value['columnName']::varchar as column_name
     from snowflake.account_usage.access_history h,
-      lateral flatten(input => h.base_objects_accessed) o,
-      lateral flatten(input => o.value['columns']) c
+    lateral flatten(input => array_cat(
+    coalesce(h.base_objects_accessed, array_construct()), coalesce(h.direct_objects_accessed, array_construct()))) o,
+    lateral flatten(input => o.value['columns']) c
+needs: [snowflake/governance-viewer, snowflake/access-history]
+which:
+  # The last row is all NULL, and its cast fails if the history is empty, as it stays on Standard Edition.
+  query: |
+    ${reads:sql}
+    union all
+    select no_value, case when no_value is not null then newest end, no_value, no_value, no_value
+    from (
+      select max(query_start_time) as newest,
+        cast(nullif(cast(case when count(*) > 0 then '1'
+          else 'ACCESS_HISTORY needs Enterprise Edition; its rows: ' || count(*) end as integer), 1) as varchar) as no_value
+      from (select query_start_time from snowflake.account_usage.access_history limit 1) any_row) guard
   time: query_start_time
   by: [user_name, object_name]
 what:

@@ -3,11 +3,18 @@ description: A stored procedure ran too long. Compare its query profile with an 
 params:
   max_seconds: 1800
   window: 1h
+needs: [snowflake/governance-viewer]
 which:
+  # A call that fails to compile has the type UNKNOWN. The patterns pass over blanks and comments.
   query: |
-    select *, upper(trim(split_part(substr(query_text, position('call' in lower(query_text)) + 4), '(', 1))) as procedure_name
-    from snowflake.account_usage.query_history
-    where query_type = 'CALL' or (query_type = 'UNKNOWN' and ltrim(query_text) ilike 'call %')
+    select *, case when called = statement then '(anonymous)' else called end as procedure_name
+    from (
+      select *,
+        regexp_replace(upper(query_text), '^([[:space:]]|--[^\n]*\n|//[^\n]*\n|/[*]([^*]|[*]+[^*/])*[*]+/)*', '') as statement,
+        regexp_replace(statement, '^CALL([[:space:]]|--[^\n]*\n|//[^\n]*\n|/[*]([^*]|[*]+[^*/])*[*]+/)+(("[^"]*"|[A-Z0-9_$.!])+)(.|\n)*$', '\\3') as called
+      from snowflake.account_usage.query_history
+      where query_type in ('CALL', 'UNKNOWN')) statements
+    where query_type = 'CALL' or called <> statement
   time: end_time
   by: [database_name, procedure_name]
 what:

@@ -8,6 +8,13 @@ params:
   window: 1h
   # A span's events are written when it ends, under the time at which they happened.
   lag: 1h
+needs:
+  - snowflake/trace-level
+  - what: to read the event table
+    query: select count(*) from ${table:identifier} where 1 = 0
+    fix: >-
+      grant application role snowflake.events_viewer to role ${role};
+      -- or, for an event table of your own: grant select on table <name> to role ${role};
 which:
   query: |
     select *,

@@ -2,6 +2,7 @@ name: task-cancellations
 description: A task's run was cancelled. Find out who or what stopped it, and whether its work must be run again.
 params:
   window: 1h
+needs: [snowflake/usage-viewer]
 which:
   query: |
     select *, database_name || '.' || schema_name || '.' || name as task

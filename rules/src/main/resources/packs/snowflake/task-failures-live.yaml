@@ -7,11 +7,14 @@ params:
     table(snowflake.information_schema.task_history(
     scheduled_time_range_start => dateadd('day', -3, current_timestamp()), error_only => true, result_limit => 10000))
   page: 10000
+needs: [snowflake/task-runs]
 which:
   # A full page may have lost runs. The cast then fails, and an error never resolves an alert.
+  # Without USAGE on a task's schema, its database and schema are NULL.
   # The limit keeps a monitor's filters from running first.
   query: |
-    select *, database_name || '.' || schema_name || '.' || name as task
+    select *,
+      coalesce(database_name || '.' || schema_name || '.' || name, name || ' in graph ' || root_task_id, name) as task
     from ${history:sql}
     qualify cast(case when count(*) over () < ${page:number} then '1'
       else 'incomplete: task history filled its page of ' || count(*) over () end as integer) = 1

@@ -2,6 +2,7 @@ name: task-failures
 description: A task's last run failed or timed out. Read the error in the task's run history, fix it, and run EXECUTE TASK. The alert ends at the next success.
 params:
   window: 1h
+needs: [snowflake/usage-viewer]
 which:
   # A skipped or cancelled run is no recovery.
   query: |

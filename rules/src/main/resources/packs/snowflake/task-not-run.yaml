@@ -4,6 +4,7 @@ params:
   max_age: 25h
   # A run is skipped when its WHEN condition is false, as for an empty stream.
   states: [SUCCEEDED, SKIPPED]
+needs: [snowflake/usage-viewer]
 which:
   query: |
     select *, database_name || '.' || schema_name || '.' || name as task

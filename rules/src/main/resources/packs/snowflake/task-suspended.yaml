@@ -1,5 +1,6 @@
 name: task-suspended
 description: A task is suspended, so it neither runs nor fails. Fix the cause and run ALTER TASK ... RESUME. If there is no data, Belfry's role cannot see the task; grant it MONITOR.
+needs: [snowflake/tasks]
 which:
   query: show tasks in account
   by:

@@ -2,6 +2,7 @@ name: task-timeouts
 description: A task ran into its time limit. Look for a grown input or a busy warehouse before raising USER_TASK_TIMEOUT_MS.
 params:
   window: 1h
+needs: [snowflake/usage-viewer]
 which:
   query: |
     select *, database_name || '.' || schema_name || '.' || name as task

@@ -3,6 +3,14 @@ description: A procedure or function ended in an exception that it did not catch
 params:
   table: snowflake.telemetry.events_view
   window: 1h
+needs:
+  - snowflake/log-or-trace-level
+  - snowflake/exception-reporting
+  - what: to read the event table
+    query: select count(*) from ${table:identifier} where 1 = 0
+    fix: >-
+      grant application role snowflake.events_viewer to role ${role};
+      -- or, for an event table of your own: grant select on table <name> to role ${role};
 which:
   query: |
     select *,

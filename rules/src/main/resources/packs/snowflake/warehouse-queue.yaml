@@ -3,6 +3,7 @@ description: Queries queue because a warehouse is overloaded. Raise MAX_CLUSTER_
 params:
   max_queued: 1
   window: 15m
+needs: [snowflake/usage-viewer]
 which:
   table: snowflake.account_usage.warehouse_load_history
   time: end_time

@@ -1,6 +1,7 @@
 package dev.belfry.rules.model;
 
 import java.time.ZoneId;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,27 @@ public record Monitor(
         Severity severity,
         NoData noData,
         Lifecycle lifecycle,
-        Wording wording) {
+        Wording wording,
+        List<Prerequisite> needs) {
+
+    /** One that needs nothing but its rows. */
+    public Monitor(
+            MonitorId id,
+            Origin origin,
+            Which which,
+            Criterion what,
+            Who who,
+            Schedule schedule,
+            ZoneId timezone,
+            @Nullable Calendar calendar,
+            Severity severity,
+            NoData noData,
+            Lifecycle lifecycle,
+            Wording wording) {
+        this(
+                id, origin, which, what, who, schedule, timezone, calendar, severity, noData, lifecycle, wording,
+                List.of());
+    }
 
     public enum NoData {
         ALERT,
@@ -33,7 +54,8 @@ public record Monitor(
     /** The same monitor, judging other rows or by another criterion. */
     public Monitor with(Which rows, Criterion criterion) {
         return new Monitor(
-                id, origin, rows, criterion, who, schedule, timezone, calendar, severity, noData, lifecycle, wording);
+                id, origin, rows, criterion, who, schedule, timezone, calendar, severity, noData, lifecycle, wording,
+                needs);
     }
 
     public String name() {

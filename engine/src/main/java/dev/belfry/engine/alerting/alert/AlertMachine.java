@@ -51,7 +51,12 @@ public final class AlertMachine {
 
     /** Sets all that is wrong of one kind: each key with its cause. What is not listed is over. */
     public void report(Fault fault, Map<Key, String> causes) {
-        ownAlerts.report(fault, "", causes, context.now());
+        report(fault, "", causes);
+    }
+
+    /** The same for one source. */
+    public void report(Fault fault, String source, Map<Key, String> causes) {
+        ownAlerts.report(fault, source, causes, context.now());
     }
 
     /** @return the firing alerts that were not acknowledged before */

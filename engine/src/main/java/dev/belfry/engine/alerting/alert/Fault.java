@@ -26,6 +26,7 @@ public enum Fault {
     FOR_EACH_BROKEN("for-each-broken", Severity.WARNING, "the for_each rows are good again"),
     DESTINATION_FAILING("destination-failing", Severity.CRITICAL, "the destination takes notifications again"),
 
+    NEED_UNMET("need-unmet", Severity.WARNING, "no monitor lacks it now"),
     PROMISE_BROKEN("append-only-broken", Severity.WARNING, "no older row has changed since");
 
     /** The part of a fault's key that makes it one team's. */

@@ -81,6 +81,8 @@ public final class Engine implements AutoCloseable {
         this.runner = new EvaluationRunner(store, rules, forEachRefresher, evaluations, transactions, rechecks, clock);
         this.housekeeping = new Housekeeping(store, sender, evaluator, transactions, clock);
         this.health = new Health(store.state().alertState(), rules, sender, alarm, clock);
+        evaluations.listen(new PrerequisiteChecks(
+                rules, store.state().alertState(), sources, transactions, clock, this::aside)::after);
         evaluations.listen(round -> workload.add(round, clock.instant()));
     }
 

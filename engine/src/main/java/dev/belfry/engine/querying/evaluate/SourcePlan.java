@@ -49,16 +49,18 @@ public record SourcePlan(
         }
     }
 
-    public record Pricing(UptimeForecast forecast, WarehouseSize size, Duration statementTime) {
+    public record Pricing(UptimeForecast forecast, double creditsPerHour, Duration statementTime) {
         /** An X-Small warehouse that suspends after a minute, and a second for each statement. */
         public static Pricing usual(Instant now) {
             return new Pricing(
-                    new UptimeForecast(now, Duration.ofMinutes(1)), WarehouseSize.XSMALL, Duration.ofSeconds(1));
+                    new UptimeForecast(now, Duration.ofMinutes(1)),
+                    WarehouseSize.XSMALL.creditsPerHour(1),
+                    Duration.ofSeconds(1));
         }
 
         Cost cost(Duration billed) {
             double hours = billed.toSeconds() / 3_600.0;
-            return new Cost(rounded(hours), rounded(hours * size.creditsPerHour()));
+            return new Cost(rounded(hours), rounded(hours * creditsPerHour));
         }
     }
 

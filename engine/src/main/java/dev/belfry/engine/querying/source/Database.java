@@ -23,6 +23,11 @@ interface Database {
     /** Begins a read-only transaction for this SQL, or refuses SQL that could leave it. */
     Transaction beginReading(Connection connection, String sql) throws SQLException;
 
+    /** The statement, with each name that depends on the server's settings filled in. */
+    default String resolved(Connection connection, String select) throws SQLException {
+        return select;
+    }
+
     /** The statement to send, so that no more than one row past the cap is held in memory. Most drivers stream. */
     default String bounded(String select, long maxRows) {
         return select;

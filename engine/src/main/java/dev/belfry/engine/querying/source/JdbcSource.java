@@ -59,7 +59,8 @@ final class JdbcSource implements Source {
             try (Database.Transaction unused = pool.database().beginReading(lease.connection(), select);
                     Statement statement = lease.statement()) {
                 statement.setFetchSize(Database.FETCH_ROWS);
-                ResultSet result = statement.executeQuery(pool.database().bounded(select, maxRows));
+                String resolved = pool.database().resolved(lease.connection(), select);
+                ResultSet result = statement.executeQuery(pool.database().bounded(resolved, maxRows));
                 return stream(call, new JdbcRow(result, pool.database(), config.syntax()), maxRows, eachRow);
             } catch (SQLException e) {
                 throw pool.database().explain(e, select);

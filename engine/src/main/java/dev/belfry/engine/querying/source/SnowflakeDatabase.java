@@ -47,6 +47,7 @@ final class SnowflakeDatabase implements Database {
 
     private final String url;
     private final Properties properties;
+    private final EventTable eventTable = new EventTable();
 
     SnowflakeDatabase(SourceConfig.Snowflake config, Duration backstop) {
         url = Objects.requireNonNullElse(
@@ -93,6 +94,11 @@ final class SnowflakeDatabase implements Database {
     @Override
     public Transaction beginReading(Connection connection, String sql) {
         return () -> {};
+    }
+
+    @Override
+    public String resolved(Connection connection, String select) throws SQLException {
+        return eventTable.inPlaceOfDefaultView(connection, select);
     }
 
     @Override

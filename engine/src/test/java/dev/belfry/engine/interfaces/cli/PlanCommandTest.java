@@ -29,6 +29,11 @@ class PlanCommandTest {
     }
 
     @Test
+    void theSecondGenerationCostsMore() {
+        assertThat(snowflake().run("plan", "--generation", "2").out()).contains("24 h (32.4 credits) a day");
+    }
+
+    @Test
     void pricesAWarehouseWithoutConnectingAndNamesWhoKeepsItAwake() {
         Cli.Ran ran = snowflake().run("plan", "--size", "small");
 

@@ -69,6 +69,7 @@ class WarehouseSqlTest {
                                 .mapToObj(i -> "C" + i + " timestamp_ltz")
                                 .toList(),
                         List.of()));
+        parameter("EVENT_TABLE", "snowflake.telemetry.events");
     }
 
     @AfterEach
@@ -107,7 +108,50 @@ class WarehouseSqlTest {
                         + result.get("status").asText())
                 .containsExactly("ETL.OPS.LOAD breach");
         assertThat(sent()).noneMatch(sql -> sql.toLowerCase(Locale.ROOT).contains("last_altered"));
+        assertThat(sent())
+                .anyMatch(sql -> sql.contains("base_objects_accessed") && sql.contains("direct_objects_accessed"));
+        assertThat(monitors).allMatch(monitor -> !monitor.needs().isEmpty());
         write("snowflake", "packs", sent());
+    }
+
+    @Test
+    void theEventPacksFollowTheAccountsOwnEventTable() {
+        cli().run("eval", "event-errors");
+        assertThat(sent()).anyMatch(sql -> sql.contains("EVENTS_VIEW"));
+
+        snowflake.server().resetRequests();
+        parameter("EVENT_TABLE", "ops.logs.events");
+        cli().run("eval", "event-errors");
+        assertThat(sent())
+                .anyMatch(sql -> sql.contains("\"OPS\".\"LOGS\".\"EVENTS\""))
+                .noneMatch(sql -> sql.contains("EVENTS_VIEW"));
+    }
+
+    @Test
+    void checkNamesEachUnmetNeedWithTheStatementThatMeetsIt() throws IOException {
+        answer("select 1\"", List.of("N fixed"), List.of(List.of("1")));
+        answer("select count(*) from", List.of("N fixed"), List.of(List.of("0")));
+        answer("CURRENT_ROLE", List.of("R text"), List.of(List.of("WATCHER")));
+        parameter("LOG_LEVEL", "OFF");
+        parameter("TRACE_LEVEL", "ON_EVENT");
+        snowflake
+                .server()
+                .stubFor(post(urlPathEqualTo(TestSnowflake.QUERY))
+                        .withRequestBody(containing("select count(*) from snowflake.account_usage.query_history"))
+                        .willReturn(TestSnowflake.failure("002003", "42S02", "does not exist or not authorized")));
+
+        Cli.Ran ran = cli().run("check", "--connect");
+
+        assertThat(ran.exit()).isNotEqualTo(Exit.FINE);
+        assertThat(ran.out())
+                .contains("event-errors on prod needs a LOG_LEVEL that keeps errors. "
+                        + "To meet that: alter account set log_level = error;")
+                .contains(
+                        "not authorized). To meet that: grant database role snowflake.governance_viewer to role WATCHER;")
+                .contains("need an access history")
+                .doesNotContain("set trace_level", "usage_viewer", "events_viewer");
+        assertThat(sent()).filteredOn(sql -> sql.contains("'LOG_LEVEL'")).hasSize(1);
+        write("snowflake", "needs", sent());
     }
 
     @Test
@@ -194,6 +238,10 @@ class WarehouseSqlTest {
                 .stubFor(post(urlPathEqualTo(TestSnowflake.QUERY))
                         .withRequestBody(containing(words))
                         .willReturn(TestSnowflake.result(columns, rows)));
+    }
+
+    private void parameter(String key, String value) {
+        answer("'" + key + "'", List.of("key text", "value text"), List.of(List.of(key, value)));
     }
 
     private Map<String, String> secrets() {

@@ -34,6 +34,8 @@ public final class MonitorKeys {
     static final Field<Monitor.NoData> NO_DATA = BODY.optional(
             "no_data", keyword(Monitor.NoData.class), "what a missing value does; default alert with below, else hold");
     static final Field<String> CALENDAR = BODY.add(CriterionKeys.CALENDAR);
+    static final Field<List<Fields>> NEEDS =
+            BODY.optional("needs", PrerequisiteReader.TYPE, "the settings and grants without which it sees nothing");
     public static final Field<Boolean> ENABLED = BODY.optional("enabled", BOOLEAN, "false turns it off");
     public static final Field<Node> FOR_EACH = BODY.optional(
             "for_each", ForEach.SHAPE.type().later(), "rows of variables, each of which makes one instance");

@@ -115,7 +115,9 @@ public record MonitorReader(Config config, Timing timing) {
                 severity,
                 noData,
                 ReadContext.need(lifecycle),
-                ReadContext.need(wording));
+                ReadContext.need(wording),
+                PrerequisiteReader.read(
+                        keys.or(MonitorKeys.NEEDS, List.of()), source.syntax(), draft.scope(), context));
     }
 
     private static void requireHearers(Fields keys, Who who, Set<Severity> reachable) {

@@ -24,7 +24,9 @@ public final class CheckCommand implements Subcommand {
 
     record Shown(String file, int line, int column, Problem.Level level, String cause) {}
 
-    @Option(names = "--connect", description = "Also log in to each source, and run each monitor and report once.")
+    @Option(
+            names = "--connect",
+            description = "Also log in to each source, run each monitor and report once, and test their needs.")
     boolean connect;
 
     @Option(names = "--format", paramLabel = "text|github", description = "github: annotations for a pull request.")

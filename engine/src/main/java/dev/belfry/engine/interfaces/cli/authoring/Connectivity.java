@@ -1,10 +1,14 @@
 package dev.belfry.engine.interfaces.cli.authoring;
 
 import dev.belfry.engine.interfaces.cli.frame.Context;
+import dev.belfry.engine.querying.evaluate.Instances;
 import dev.belfry.engine.querying.evaluate.OneRun;
+import dev.belfry.engine.querying.evaluate.Prerequisites;
 import dev.belfry.engine.querying.report.Reports;
 import dev.belfry.engine.querying.source.SourceException;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.SideBySide;
+import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Origin;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.ProblemsException;
@@ -36,12 +40,30 @@ final class Connectivity {
         List<Problem> problems = new ArrayList<>();
         SameFailures.once(OneRun.verify(reachable, context.sources(), context.javaPredicates(), context.now()))
                 .forEach(fault -> problems.add(at(fault.origin(), fault.toString())));
+        problems.addAll(ofNeeds(context, reachable));
         if (dead.isEmpty()) {
             problems.addAll(ofReports(context, rules));
         }
         return Stream.concat(
                         dead.values().stream(), Context.shown(context.config().rules(), problems).stream())
                 .toList();
+    }
+
+    private static List<Problem> ofNeeds(Context context, RuleSet rules) {
+        List<Problem> problems = new ArrayList<>();
+        Lists.grouped(Instances.of(rules, context.sources()).monitors(), Monitor::source)
+                .forEach((source, monitors) -> {
+                    try {
+                        Prerequisites.unmet(context.sources().get(source), monitors)
+                                .forEach(unmet ->
+                                        problems.add(at(unmet.monitors().get(0).origin(), unmet.message())));
+                    } catch (SourceException e) {
+                        problems.add(at(
+                                monitors.get(0).origin(),
+                                "the needs on " + source + " could not be tested: " + e.getMessage()));
+                    }
+                });
+        return problems;
     }
 
     /** One of an SLO reads what its monitor has just read. */

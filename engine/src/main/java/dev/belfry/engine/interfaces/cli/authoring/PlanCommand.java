@@ -31,6 +31,12 @@ public final class PlanCommand implements Subcommand {
     @Option(names = "--size", paramLabel = "SIZE", description = "The Snowflake warehouse's size. Default: X-Small.")
     String size = "X-Small";
 
+    @Option(
+            names = "--generation",
+            paramLabel = "1|2",
+            description = "Its GENERATION. Default: 1, as the set-up script makes it; Snowflake's own is 2.")
+    int generation = 1;
+
     @Option(names = "--auto-suspend", paramLabel = "DURATION", description = "Its AUTO_SUSPEND. Default: 60s.")
     Duration autoSuspend = Duration.ofSeconds(60);
 
@@ -72,11 +78,15 @@ public final class PlanCommand implements Subcommand {
                         () -> CommandException.badUsage(
                                 "\"" + size
                                         + "\" is no warehouse size; write X-Small, Small, Medium, Large, X-Large or 2X-Large to 6X-Large"));
+        if (generation != 1 && generation != 2) {
+            throw CommandException.badUsage("a warehouse's generation is 1 or 2");
+        }
         if (autoSuspend.isZero()) {
             throw CommandException.badUsage(
                     "with an auto-suspend of 0 a warehouse never suspends, whatever Belfry sends");
         }
-        return new SourcePlan.Pricing(new UptimeForecast(now, autoSuspend), parsed, statementTime);
+        return new SourcePlan.Pricing(
+                new UptimeForecast(now, autoSuspend), parsed.creditsPerHour(generation), statementTime);
     }
 
     private RuleSet expandable(RuleSet rules, Terminal terminal) {

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Snowflake's first-generation sizes. Each costs twice the one before. */
+/** Snowflake's sizes. Each costs twice the one before. */
 public enum WarehouseSize {
     XSMALL,
     SMALL,
@@ -28,8 +28,9 @@ public enum WarehouseSize {
         return Arrays.stream(values()).filter(size -> size.name().equals(name)).findFirst();
     }
 
+    /** The second generation costs 1.35 times the first on AWS and Google Cloud, and 1.25 times on Azure. */
     @SuppressWarnings("EnumOrdinal") // the order is the price list
-    public int creditsPerHour() {
-        return 1 << ordinal();
+    public double creditsPerHour(int generation) {
+        return (1 << ordinal()) * (generation == 1 ? 1 : 1.35);
     }
 }

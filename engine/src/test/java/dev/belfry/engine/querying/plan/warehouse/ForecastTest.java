@@ -56,7 +56,7 @@ class ForecastTest {
     @Test
     void sizesAreReadAsSnowflakeSpellsThem() {
         assertThat(Stream.of("X-Small", "medium", "XXLARGE", "2X-Large", "X6LARGE")
-                        .map(size -> WarehouseSize.parse(size).orElseThrow().creditsPerHour()))
-                .containsExactly(1, 4, 32, 32, 512);
+                        .map(size -> WarehouseSize.parse(size).orElseThrow().creditsPerHour(1)))
+                .containsExactly(1.0, 4.0, 32.0, 32.0, 512.0);
     }
 }
