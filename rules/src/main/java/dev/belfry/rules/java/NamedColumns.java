@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the columns of an expression in which every use of {@code row} names one with a plain literal. */
-final class NamedColumns {
+public final class NamedColumns {
     private static final Pattern TOKEN = Pattern.compile("""
               \\brow \\s*\\.\\s* \\w+ \\s*\\(\\s* "(?<column>[^"\\\\]*+)" \\s*[,)]
             | (?<unclear> \\brow\\b | "{3} | \\\\u )
@@ -16,7 +16,7 @@ final class NamedColumns {
 
     private NamedColumns() {}
 
-    static Optional<Set<String>> in(String expression) {
+    public static Optional<Set<String>> in(String expression) {
         Set<String> columns = new LinkedHashSet<>();
         Matcher token = TOKEN.matcher(expression);
         while (token.find()) {

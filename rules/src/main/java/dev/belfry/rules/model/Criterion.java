@@ -5,6 +5,8 @@ import java.time.Duration;
 import java.time.LocalTime;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -80,6 +82,11 @@ public sealed interface Criterion {
     /** Whether the table's rows can tell what it would have said at an earlier time. */
     default boolean hasPast() {
         return true;
+    }
+
+    /** Whether it judges many tables from the catalog, and reads no rows of its own. */
+    default boolean readsCatalog() {
+        return false;
     }
 
     /** The same criterion, with each piece of its SQL rewritten. */
@@ -267,6 +274,41 @@ public sealed interface Criterion {
             Map<String, String> respelled = new LinkedHashMap<>(required);
             respelled.replaceAll((name, type) -> respell.apply(type));
             return new Schema(Collections.unmodifiableMap(respelled), allowsAdded);
+        }
+
+        @Override
+        public boolean hasPast() {
+            return false;
+        }
+    }
+
+    /** Judges every table of a {@link Which.Tables} from the catalog. */
+    record Watch(Set<Check> checks, Anomaly.Sensitivity sensitivity) implements Criterion {
+        public static final List<String> KEY_NAMES = List.of(TableId.KEY, "check");
+
+        public enum Check {
+            FRESHNESS,
+            VOLUME,
+            SCHEMA;
+
+            public Key keyOf(TableId table) {
+                return new Key(KEY_NAMES, List.of(table.toString(), toString()));
+            }
+
+            @Override
+            public String toString() {
+                return name().toLowerCase(Locale.ROOT);
+            }
+        }
+
+        @Override
+        public boolean readsCatalog() {
+            return true;
+        }
+
+        @Override
+        public boolean appliesCalendar() {
+            return true;
         }
 
         @Override

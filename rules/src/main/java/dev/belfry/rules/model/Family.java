@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A monitor with {@code for_each}, on one source: each row of variables makes one instance.
+ * A monitor with {@code for_each} or {@code tables}, on one source: each row of variables makes one instance.
  *
  * @param rows the rows, or where to get them
  */
@@ -17,7 +17,19 @@ public record Family(String name, String source, Origin origin, Schedule schedul
 
     public record Listed(List<Map<String, @Nullable String>> rows) implements RowSource {}
 
-    public record Queried(String source, String sql) implements RowSource {}
+    /** Rows that are asked of a source at each run. */
+    public sealed interface Fetched extends RowSource {
+        String source();
+    }
+
+    public record Queried(String source, String sql) implements Fetched {}
+
+    /**
+     * A row for each table that {@code which.tables} matches, and that has the columns which the monitor names.
+     *
+     * @param names the words of the monitor's SQL that may be columns, as the database stores them
+     */
+    public record Tables(String source, TableGlobs globs, List<String> names) implements Fetched {}
 
     /** A row that makes no monitor. It fails only its own instance. */
     public record BadRow(MonitorId id, String cause) {}

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param schema null for the source's default. MySQL's databases and BigQuery's datasets are schemas
  */
 public record TableId(@Nullable String database, @Nullable String schema, String name) implements Comparable<TableId> {
+    /** The name under which a key holds a table. */
+    public static final String KEY = "table";
+
     private static final Pattern PART = Pattern.compile("\"((?:[^\"]++|\"\")++)\"|[^.]++");
 
     /** From one to three names, the table's own last. Further names in front count as part of the database's. */

@@ -3,6 +3,7 @@ package dev.belfry.rules.model;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,14 @@ public record Which(
     /** Snowflake's SHOW. The monitor's other SQL is then DuckDB's, which judges the rows. */
     public record Show(String sql) implements From {}
 
+    /** The catalog entries of many tables, for {@code watch}. No statement reads from it. */
+    public record Tables(TableGlobs globs) implements From {
+        @Override
+        public String sql() {
+            return globs.included().stream().map(TableId::toString).collect(Collectors.joining(", "));
+        }
+    }
+
     public sealed interface Expect {}
 
     /** Keys over the names of {@code by}, with values as they were typed. */
@@ -43,7 +52,9 @@ public record Which(
     public record ExpectedQuery(String sql) implements Expect {}
 
     public List<String> keyNames() {
-        return by.stream().map(Named::name).toList();
+        return from instanceof Tables
+                ? Criterion.Watch.KEY_NAMES
+                : by.stream().map(Named::name).toList();
     }
 
     /** Whether keys come from the table, rather than from {@code expect} or from there being no {@code by}. */

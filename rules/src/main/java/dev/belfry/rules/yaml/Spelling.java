@@ -1,6 +1,7 @@
 package dev.belfry.rules.yaml;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +31,17 @@ public final class Spelling {
             throw new IllegalArgumentException(unknown(kind, typed, known.keySet()));
         }
         return found;
+    }
+
+    /** All the names, the most like the typed one first. */
+    public static List<String> byLikeness(String typed, Collection<String> known) {
+        String lower = typed.toLowerCase(Locale.ROOT);
+        return known.stream()
+                .map(name -> Map.entry(
+                        name, LevenshteinDistance.getDefaultInstance().apply(lower, name.toLowerCase(Locale.ROOT))))
+                .sorted(Map.Entry.<String, Integer>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     static Optional<String> closest(String typed, Collection<String> known) {

@@ -73,7 +73,7 @@ final class ForEachRefresher {
     }
 
     private static boolean readsElsewhere(Family family) {
-        return family.rows() instanceof Family.Queried queried
+        return family.rows() instanceof Family.Fetched queried
                 && !queried.source().equals(family.source());
     }
 
@@ -82,7 +82,7 @@ final class ForEachRefresher {
         Map<Family.RowSource, State.ForEachRows> answers = new HashMap<>();
         Map<MonitorId, State.ForEachRows> changed = new HashMap<>();
         for (Family family : families) {
-            if (family.rows() instanceof Family.Queried queried) {
+            if (family.rows() instanceof Family.Fetched queried) {
                 State.ForEachRows before = state.rows().committed().get(ActiveRules.idOf(family));
                 State.ForEachRows rows =
                         keepingLastGood(before, answers.computeIfAbsent(queried, unused -> read(family, queried)));
@@ -102,7 +102,7 @@ final class ForEachRefresher {
         Map<String, Set<String>> causes = new TreeMap<>();
         for (Family family : activeRules.rules().families()) {
             State.ForEachRows rows = state.rows().committed().get(ActiveRules.idOf(family));
-            if (family.rows() instanceof Family.Queried queried && rows != null && rows.trouble() != null) {
+            if (family.rows() instanceof Family.Fetched queried && rows != null && rows.trouble() != null) {
                 boolean told =
                         rows.trouble() == State.ForEachRows.Trouble.SOURCE_DOWN && activeRules.reads(queried.source());
                 if (!told) {
@@ -134,7 +134,7 @@ final class ForEachRefresher {
         }
     }
 
-    private State.ForEachRows read(Family family, Family.Queried queried) {
+    private State.ForEachRows read(Family family, Family.Fetched queried) {
         try {
             return new State.ForEachRows(Families.rows(family, sources), null);
         } catch (SourceException e) {

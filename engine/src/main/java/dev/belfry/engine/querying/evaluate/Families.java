@@ -1,6 +1,7 @@
 package dev.belfry.engine.querying.evaluate;
 
 import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.catalog.Catalogs;
 import dev.belfry.rules.model.Family;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -21,6 +22,12 @@ public final class Families {
     public static List<Map<String, @Nullable String>> rows(Family family, Sources sources) {
         if (family.rows() instanceof Family.Listed listed) {
             return listed.rows();
+        }
+        if (family.rows() instanceof Family.Tables tables) {
+            return TableRows.read(
+                    tables,
+                    Catalogs.require(sources.get(tables.source())),
+                    sources.get(tables.source()).dialect().syntax());
         }
         Family.Queried queried = (Family.Queried) family.rows();
         List<Map<String, @Nullable String>> rows = new ArrayList<>();

@@ -36,7 +36,8 @@ public record Instances(List<Monitor> monitors, List<Fault> faults) {
             try {
                 instances.add(family, read.computeIfAbsent(family.rows(), same -> Families.rows(family, sources)));
             } catch (SourceException e) {
-                instances.fail(family, "for_each failed: " + e.getMessage());
+                instances.fail(
+                        family, (family.rows() instanceof Family.Tables ? "" : "for_each failed: ") + e.getMessage());
             }
         }
         return instances;

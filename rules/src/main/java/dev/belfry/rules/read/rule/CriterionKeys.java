@@ -119,11 +119,15 @@ public final class CriterionKeys {
                             .where(columns -> !columns.isEmpty(), "name at least one column")
                             .map(columns -> new Criterion.Schema(columns, true))),
             "unchanged, compatible (which allows added columns), or the required columns and their types");
+    public static final Field<List<Criterion.Watch.Check>> WATCH = SHAPE.optional(
+            "watch",
+            keyword(Criterion.Watch.Check.class).list().where(checks -> !checks.isEmpty(), "name at least one check"),
+            "what to watch from the catalog, on every table of tables");
     static final Field<String> CALENDAR =
             SHAPE.optional("calendar", TEXT, "the operator's calendar of the days that count");
 
     /** A {@code what} has exactly one of these. */
-    public static final List<Field<?>> KINDS = List.of(FRESHNESS, MEASURE, SQL, JAVA, SLO, DEADLINE, SCHEMA);
+    public static final List<Field<?>> KINDS = List.of(FRESHNESS, MEASURE, SQL, JAVA, SLO, DEADLINE, SCHEMA, WATCH);
 
     /** Each of these goes with some kinds only. */
     static final List<Field<?>> DETAILS = List.of(
@@ -142,6 +146,7 @@ public final class CriterionKeys {
             case "baseline" -> List.of(kind, MEASURE, PER, BANDS, ALERT_ON, REVIEW, CALENDAR);
             case "anomaly" -> List.of(kind, MEASURE, PER, SENSITIVITY, FLOOR, CALENDAR);
             case "trend" -> List.of(kind, MEASURE, PER, CALENDAR);
+            case "watch" -> List.of(kind, SENSITIVITY, CALENDAR);
             default -> List.of(kind, CALENDAR);
         };
     }

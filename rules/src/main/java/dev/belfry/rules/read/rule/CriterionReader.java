@@ -25,6 +25,7 @@ import static dev.belfry.rules.read.rule.CriterionKeys.SLO;
 import static dev.belfry.rules.read.rule.CriterionKeys.SQL;
 import static dev.belfry.rules.read.rule.CriterionKeys.TREND;
 import static dev.belfry.rules.read.rule.CriterionKeys.USUAL_BANDS;
+import static dev.belfry.rules.read.rule.CriterionKeys.WATCH;
 import static dev.belfry.rules.read.rule.CriterionKeys.WINDOW;
 
 import dev.belfry.rules.java.JavaVariables;
@@ -86,6 +87,10 @@ final class CriterionReader {
             return predicate(kind);
         }
         allowOnly(kind);
+        if (kind.equals(WATCH)) {
+            which.requireCatalog(what);
+            return new Criterion.Watch(Set.copyOf(what.need(WATCH)), what.or(SENSITIVITY, Anomaly.Sensitivity.MEDIUM));
+        }
         if (kind.equals(SCHEMA)) {
             return what.need(SCHEMA)
                     .withTypes(type -> TypeAliases.resolve(which.rowSql().syntax(), type));

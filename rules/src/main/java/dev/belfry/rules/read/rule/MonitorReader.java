@@ -68,7 +68,7 @@ public record MonitorReader(Config config, Timing timing) {
         Audience audience = new Audience(
                 config.destinations(),
                 Stream.concat(Stream.of(source), draft.alsoReads().stream()).toList());
-        WhichReader rows = new WhichReader(keys.need(WHICH), source.syntax(), draft.scope());
+        WhichReader rows = new WhichReader(keys.need(WHICH), source.syntax(), draft.scope(), watches(keys));
         Which which = context.attempt(keys.at(WHICH), rows::read);
         Calendar calendar = calendar(keys);
         Criterion what = context.attempt(
@@ -118,6 +118,12 @@ public record MonitorReader(Config config, Timing timing) {
                 ReadContext.need(wording),
                 PrerequisiteReader.read(
                         keys.or(MonitorKeys.NEEDS, List.of()), source.syntax(), draft.scope(), context));
+    }
+
+    /** Whether the monitor's criterion is {@code watch}. */
+    public static boolean watches(Fields keys) {
+        Fields what = keys.ifValid(WHAT);
+        return what != null && what.has(CriterionKeys.WATCH);
     }
 
     private static void requireHearers(Fields keys, Who who, Set<Severity> reachable) {

@@ -87,7 +87,7 @@ public record ReportReader(Config config, Timing timing) {
         if (sources.stream().map(SourceConfig::syntax).distinct().count() > 1) {
             throw report.fail(WHICH, "the sources of one report must be of one type; write a report for each");
         }
-        WhichReader which = new WhichReader(report.need(WHICH), sources.get(0).syntax(), Scope.NONE);
+        WhichReader which = new WhichReader(report.need(WHICH), sources.get(0).syntax(), Scope.NONE, false);
         return new Report.RowList(
                 names(sources), which.read(), which.columns(report.or(WordingReader.SHOW, List.of())));
     }

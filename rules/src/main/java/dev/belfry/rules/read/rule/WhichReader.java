@@ -8,6 +8,7 @@ import static dev.belfry.rules.yaml.Types.ZONE;
 
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Named;
+import dev.belfry.rules.model.TableId;
 import dev.belfry.rules.model.Which;
 import dev.belfry.rules.sql.AccountUsage;
 import dev.belfry.rules.sql.AuthorSql;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code which}. */
@@ -57,7 +59,7 @@ public final class WhichReader {
     private static final Type<List<Map<String, Optional<String>>>> EXPECTED_KEYS =
             CELL.map(value -> Map.of("", value)).orMap(CELL.byName()).list();
 
-    static final Shape SHAPE = new Shape(SourceChoice.SHAPE);
+    static final Shape SHAPE = new Shape(TableChoice.SHAPE);
     public static final Field<Node.Scalar> TABLE = SHAPE.optional("table", RAW, "a table or view");
     public static final Field<Node.Scalar> QUERY =
             SHAPE.optional("query", RAW, "one read-only statement, in place of table");
@@ -85,11 +87,12 @@ public final class WhichReader {
     private final SqlText source;
     private final Which.@Nullable From from;
 
-    WhichReader(Fields which, Syntax syntax, Scope scope) {
+    /** @param watches whether {@code tables} stands for the catalog, and not for the table of the scope's row */
+    WhichReader(Fields which, Syntax syntax, Scope scope, boolean watches) {
         this.which = which;
         this.syntax = syntax;
         this.source = new SqlText(syntax, scope, which.context());
-        this.from = which.context().attempt(which.at(), () -> from(which, source));
+        this.from = which.context().attempt(which.at(), () -> from(which, source, watches));
     }
 
     /** For the SQL that is applied to the rows. */
@@ -106,6 +109,21 @@ public final class WhichReader {
         return hasTime()
                 || (ReadContext.need(from) instanceof Which.Query query
                         && SqlVariables.timesIn(syntax, query.sql()).contains(SqlVariables.WINDOW_START));
+    }
+
+    /** A watch reads a catalog, so the keys that choose rows do not go with it. */
+    void requireCatalog(Fields what) {
+        if (!which.has(TableChoice.TABLES)) {
+            what.error(CriterionKeys.WATCH, "\"watch\" needs \"tables\" under \"which\", as in tables: [\"raw.*\"]");
+        }
+        Stream.of(WHERE, BY, EXPECT, LAG, APPEND_ONLY, FORGET_AFTER)
+                .filter(which::has)
+                .forEach(field ->
+                        which.error(field, field + " does not go with \"watch\", which reads no rows; remove it"));
+        if (hasTime() && Names.label(which.need(TIME).text()).isEmpty()) {
+            which.error(
+                    TIME, "with \"watch\", \"time\" is the plain name of the column that says when a row was loaded");
+        }
     }
 
     Which read() {
@@ -137,8 +155,22 @@ public final class WhichReader {
         });
     }
 
-    private static Which.From from(Fields which, SqlText sql) {
-        if (which.oneOf(TABLE, QUERY).equals(TABLE)) {
+    private static Which.From from(Fields which, SqlText sql, boolean watches) {
+        Field<?> kind = which.oneOf(TABLE, QUERY, TableChoice.TABLES);
+        if (kind.equals(TableChoice.TABLES)) {
+            if (watches) {
+                return new Which.Tables(TableChoice.globs(which));
+            }
+            String table = ReadContext.need(sql.scope().row()).get(TableId.KEY);
+            if (table == null) {
+                throw which.fail(kind, "only a monitor can have \"tables\"; name one \"table\"");
+            }
+            return new Which.Table(TableId.parse(table).spelled(sql.syntax()::quote));
+        }
+        if (which.has(TableChoice.EXCEPT)) {
+            which.error(TableChoice.EXCEPT, "\"except\" leaves out some of \"tables\"; add that, or remove this");
+        }
+        if (kind.equals(TABLE)) {
             return new Which.Table(ReadContext.need(sql.table(which.need(TABLE))));
         }
         String query = ReadContext.need(sql.query(which.need(QUERY)));

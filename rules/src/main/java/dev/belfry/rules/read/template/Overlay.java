@@ -2,6 +2,7 @@ package dev.belfry.rules.read.template;
 
 import dev.belfry.rules.read.rule.CriterionKeys;
 import dev.belfry.rules.read.rule.MonitorKeys;
+import dev.belfry.rules.read.rule.TableChoice;
 import dev.belfry.rules.read.rule.Timing;
 import dev.belfry.rules.read.rule.WhichReader;
 import dev.belfry.rules.read.rule.WordingReader;
@@ -20,8 +21,8 @@ public final class Overlay {
     /** All of a monitor's keys, and the params that its code refers to. */
     public record Filled(Mapping keys, Map<String, @Nullable String> params) {}
 
-    private static final List<List<Field<?>>> RIVALS =
-            List.of(List.of(WhichReader.TABLE, WhichReader.QUERY), List.of(Timing.EVERY, Timing.CRON));
+    private static final List<List<Field<?>>> RIVALS = List.of(
+            List.of(WhichReader.TABLE, WhichReader.QUERY, TableChoice.TABLES), List.of(Timing.EVERY, Timing.CRON));
     private static final List<Field<?>> MERGED = List.of(MonitorKeys.WHICH, MonitorKeys.WITH, WordingReader.LABELS);
 
     private Overlay() {}

@@ -1,11 +1,21 @@
 package dev.belfry.engine.querying.source.catalog;
 
 import dev.belfry.engine.querying.source.Source;
+import dev.belfry.engine.querying.source.SourceException;
 import java.util.Optional;
 
 /** Which databases have a catalog that Belfry can read. */
 public final class Catalogs {
     private Catalogs() {}
+
+    /** @throws SourceException if the source has none */
+    public static Catalog require(Source source) {
+        return of(source)
+                .orElseThrow(() -> new SourceException(
+                        SourceException.Kind.STATEMENT,
+                        "Belfry cannot list the tables of source " + source.name()
+                                + ", whose database it does not know; name each with \"table\""));
+    }
 
     /** Makes no connection. Keep it, since it may remember what is costly to find out. */
     public static Optional<Catalog> of(Source source) {
