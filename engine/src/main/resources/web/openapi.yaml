@@ -224,7 +224,8 @@ components:
         acknowledged_by: {type: [string, "null"]}
         owner: {type: [string, "null"]}
         labels: {$ref: "#/components/schemas/Labels"}
-        told: {type: array, items: {type: string}, description: Who has an open incident for it}
+        told: {type: array, items: {type: string}, description: Whom its page has reached}
+        undelivered: {type: array, items: {type: string}, description: Whose page is still queued or was rejected}
     Acknowledged:
       type: object
       properties:
@@ -269,7 +270,7 @@ components:
         key: {$ref: "#/components/schemas/Key"}
         alert: {type: [string, "null"]}
         kind:
-          enum: [pending, dropped, fired, rose, eased, muted, unmuted, told, acknowledged, remedy, resolved, failed, recovered]
+          enum: [pending, dropped, fired, rose, eased, changed, muted, unmuted, told, acknowledged, remedy, resolved, failed, recovered]
         text: {type: string}
     Status:
       type: object

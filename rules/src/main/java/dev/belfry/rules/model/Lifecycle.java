@@ -16,13 +16,29 @@ public record Lifecycle(
         @Nullable Escalation escalation,
         Until until,
         Group group,
-        List<String> dependsOn,
+        List<Dependency> dependsOn,
         @Nullable Remedy remedy) {
 
     public static final Lifecycle DEFAULT = new Lifecycle(
             Duration.ZERO, Duration.ZERO, Duration.ofHours(24), null, Until.RECOVERED, Group.AUTO, List.of(), null);
 
     public record Escalation(Duration after, List<Recipient> who) {}
+
+    /**
+     * One entry of {@code depends_on}.
+     *
+     * @param key the parts that the other monitor's alert must have
+     * @param anyKey for {@code key: any}
+     */
+    public record Dependency(String monitor, Key key, boolean anyKey) {
+        /** Whether anything says which of the parent's keys concern the dependent. Otherwise none does. */
+        public boolean links(List<String> parentKeyNames, List<String> ownKeyNames) {
+            return anyKey
+                    || !key.isEmpty()
+                    || parentKeyNames.isEmpty()
+                    || parentKeyNames.stream().anyMatch(name -> ownKeyNames.stream().anyMatch(name::equalsIgnoreCase));
+        }
+    }
 
     /** A monitor's {@code then}. */
     public record Remedy(String action, Duration pause, int maxAttempts) {}

@@ -1,5 +1,7 @@
 package dev.belfry.rules.read;
 
+import java.util.stream.Stream;
+import dev.belfry.rules.read.rule.DependencyReader;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.config.Team;
 import dev.belfry.rules.model.Family;
@@ -18,7 +20,7 @@ final class CompiledRule {
     final List<Monitor> monitors = new ArrayList<>();
     final List<Family> families = new ArrayList<>();
     final List<Located<JavaCode>> java = new ArrayList<>();
-    final List<Located<String>> dependsOn = new ArrayList<>();
+    final List<DependencyReader.Written> dependsOn = new ArrayList<>();
     final List<SourceConfig> sources = new ArrayList<>();
 
     @Nullable
@@ -33,6 +35,10 @@ final class CompiledRule {
     @Nullable
     Located<String> reportsOn;
 
+    /** The names in its alerts' keys; null if only the rows of a query will tell. */
+    @Nullable
+    List<String> keyNames;
+
     boolean isReport;
     boolean hasSlo;
 
@@ -46,6 +52,18 @@ final class CompiledRule {
     /** The operator's rules may draw on anyone's, and a team's only on its own. */
     boolean mayRead(CompiledRule other) {
         return team == null || team.equals(other.team);
+    }
+
+    /** The monitors that it depends on. */
+    List<Located<String>> parents() {
+        return dependsOn.stream().map(DependencyReader.Written::monitor).toList();
+    }
+
+    void noteKeyNames(List<Monitor> instances) {
+        if (!instances.isEmpty()) {
+            Monitor first = instances.get(0);
+            keyNames = Stream.concat(first.id().instance().names().stream(), first.which().keyNames().stream()).toList();
+        }
     }
 
     boolean isSound() {

@@ -1,5 +1,8 @@
 package dev.belfry.rules.read;
 
+import dev.belfry.rules.read.rule.DependencyReader;
+import dev.belfry.rules.model.Lifecycle;
+import dev.belfry.rules.yaml.Place;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.Report;
@@ -63,6 +66,7 @@ final class CrossChecks {
             }
         }
         rules.forEach(this::checkReport);
+ rules.forEach(rule -> rule.dependsOn.forEach(written -> checkKeys(rule, written)));
     }
 
     /**
@@ -72,7 +76,7 @@ final class CrossChecks {
      */
     List<Problem> dangling(Set<String> alsoKnown) {
         return rules.stream()
-                .flatMap(rule -> Stream.concat(rule.dependsOn.stream(), Stream.ofNullable(rule.reportsOn))
+                .flatMap(rule -> Stream.concat(rule.parents().stream(), Stream.ofNullable(rule.reportsOn))
                         .filter(name -> !monitors.containsKey(name.value()) && !alsoKnown.contains(name.value()))
                         .map(name -> name.at().error(Spelling.unknown("monitor", name.value(), namesKnownTo(rule)))))
                 .toList();
@@ -92,18 +96,18 @@ final class CrossChecks {
 
     /** Follows only the rules so far, so the one that closes a cycle finds it. */
     private void checkCycle(CompiledRule rule, String name) {
-        rule.dependsOn.forEach(dependency -> dependedOn.add(dependency.value()));
+        rule.parents().forEach(dependency -> dependedOn.add(dependency.value()));
         if (!dependedOn.contains(name)) {
             return;
         }
-        for (Located<String> dependency : rule.dependsOn) {
+        for (Located<String> dependency : rule.parents()) {
             Set<String> seen = new HashSet<>();
             Deque<String> open = new ArrayDeque<>(List.of(dependency.value()));
             while (!open.isEmpty() && !seen.contains(name)) {
                 String next = open.pop();
                 CompiledRule other = monitors.get(next);
                 if (seen.add(next) && other != null) {
-                    other.dependsOn.forEach(further -> open.push(further.value()));
+                    other.parents().forEach(further -> open.push(further.value()));
                 }
             }
             if (seen.contains(name)) {
@@ -113,6 +117,37 @@ final class CrossChecks {
                                 + ", which leads back to it, so they could mute each other; remove one link"));
             }
         }
+    }
+
+    private void checkKeys(CompiledRule rule, DependencyReader.Written written) {
+        Lifecycle.Dependency dependency = written.dependency();
+        CompiledRule parent = monitors.get(written.monitor().value());
+        if (dependency == null || parent == null) {
+            return;
+        }
+        Place at = written.monitor().at();
+        List<String> names = parent.keyNames;
+        if (names == null) {
+            // The rows of a query will give it keys, by names that are not known yet.
+            if (!parent.families.isEmpty() && List.of().equals(rule.keyNames) && !dependency.links(List.of("NAME"), List.of())) {
+                rule.problems.add(at.warning(unlinked(dependency, "NAME")));
+            }
+            return;
+        }
+        for (String name : dependency.key().names()) {
+            if (names.stream().noneMatch(name::equalsIgnoreCase)) {
+                rule.problems.add(at.warning(dependency.monitor() + " mutes nothing here, since it has no key named " + name
+                        + (names.isEmpty() ? "; remove \"key\"" : "; it has " + String.join(", ", names))));
+            }
+        }
+        if (rule.keyNames != null && !dependency.links(names, rule.keyNames)) {
+            rule.problems.add(at.warning(unlinked(dependency, names.get(0))));
+        }
+    }
+
+    private static String unlinked(Lifecycle.Dependency dependency, String keyName) {
+        return "%1$s mutes nothing here, since this monitor shares none of its key names; name the key, as in {monitor: %1$s, key: {%2$s: VALUE}}, or take them all with key: any"
+                .formatted(dependency.monitor(), keyName);
     }
 
     private void checkReport(CompiledRule rule) {

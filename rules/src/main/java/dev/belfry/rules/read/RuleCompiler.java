@@ -127,6 +127,7 @@ final class RuleCompiler {
                         .ifPresent(rule.monitors::add);
             }
         }
+        rule.noteKeyNames(rule.monitors);
         if (!keys.validOr(MonitorKeys.ENABLED, true)) {
             rule.monitors.clear();
             rule.families.clear();
@@ -202,7 +203,8 @@ final class RuleCompiler {
     private static void tryRows(CompiledRule rule, RowExpander expander, Family.Listed listed, Place at) {
         List<Problem> found = new ArrayList<>();
         Family.Instances instances = expander.expand(listed.rows(), found, code -> {});
-        boolean allBad = instances.monitors().isEmpty() && !instances.badRows().isEmpty();
+        rule.noteKeyNames(instances.monitors());
+ boolean allBad = instances.monitors().isEmpty() && !instances.badRows().isEmpty();
         found.stream().filter(problem -> allBad || !problem.isError()).forEach(rule.problems::add);
         if (!allBad) {
             instances

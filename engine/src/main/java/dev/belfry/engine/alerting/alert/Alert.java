@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.MonitorId;
@@ -31,25 +32,65 @@ public record Alert(
     /**
      * The latest breach, and what has been seen since.
      *
+     * @param at an evaluation that finds just the same leaves this as it is; see {@link AlertState#seenAt}
      * @param easedSince from when it has been less severe than the alert
      * @param clearSince from when it has been gone
+     * @param unknownSince from when its key has had no data, or could not be judged
      */
     public record Sighting(
             Instant at,
             @Nullable BigDecimal value,
             Evidence evidence,
             @Nullable Instant easedSince,
-            @Nullable Instant clearSince) {}
+            @Nullable Instant clearSince,
+            @Nullable Instant unknownSince) {
+
+        /** Whether the latest verdict on the key was a breach. */
+        boolean isCurrent() {
+            return clearSince == null && unknownSince == null;
+        }
+    }
 
     /**
      * @param number grows each time that people must be paged anew
-     * @param sentAt when someone was first told, which starts the escalation timer
+     * @param raisedAt when this page became due
+     * @param sentAt when it was first queued for someone, which starts the escalation timer
+     * @param changes how often the breach has become a different failure, which those who were paged must hear of
+     * @param escalation kept here so that it goes ahead even if its monitor stops loading
      */
     public record Page(
             int number,
             Instant raisedAt,
             @Nullable Instant sentAt,
-            @Nullable String acknowledgedBy) {}
+            @Nullable String acknowledgedBy,
+            int changes,
+            Lifecycle.@Nullable Escalation escalation) {
+
+        static Page unsent(int number, Instant raisedAt) {
+            return new Page(number, raisedAt, null, null, 0, null);
+        }
+
+        Page raised(Instant at) {
+            return new Page(number, at, sentAt, acknowledgedBy, changes, escalation);
+        }
+
+        Page sent(Instant now, Lifecycle.@Nullable Escalation next) {
+            return new Page(number, raisedAt, sentAt == null ? now : sentAt, acknowledgedBy, changes, next);
+        }
+
+        Page acknowledged(String by) {
+            return new Page(number, raisedAt, sentAt, by, changes, escalation);
+        }
+
+        Page changed() {
+            return new Page(number, raisedAt, sentAt, acknowledgedBy, changes + 1, escalation);
+        }
+
+        /** @param restartsEscalation whether those who get it have the whole time to answer again */
+        Page next(Instant at, boolean restartsEscalation) {
+            return new Page(number + 1, at, restartsEscalation ? null : sentAt, null, changes, escalation);
+        }
+    }
 
     /**
      * What keeps a firing alert from paging.
@@ -63,6 +104,10 @@ public record Alert(
             boolean remedyFailed,
             @Nullable Instant confirmAt) {
         static final Hold NONE = new Hold(null, 0, false, null);
+
+        Hold with(@Nullable Mute next, @Nullable Instant nextConfirmAt) {
+            return new Hold(next, attempts, remedyFailed, nextConfirmAt);
+        }
     }
 
     public static String idOf(MonitorId monitor, Key key) {
@@ -86,12 +131,20 @@ public record Alert(
         return page.acknowledgedBy() != null;
     }
 
+    boolean isMutedBy(Mute.Kind kind) {
+        return hold.mute() != null && hold.mute().kind() == kind;
+    }
+
     boolean wantsAttention() {
         return firing() && !acknowledged() && hold.mute() == null;
     }
 
     Alert fired(Instant at) {
-        return new Alert(id, monitor, key, since, at, severity, last, new Page(1, at, null, null), hold);
+        return new Alert(id, monitor, key, since, at, severity, last, Page.unsent(1, at), hold);
+    }
+
+    Alert startedAt(Instant next) {
+        return new Alert(id, monitor, key, next, firedAt, severity, last, page, hold);
     }
 
     Alert with(Severity next) {

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.alert;
 
+import java.util.LinkedHashMap;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Lists;
@@ -30,8 +31,8 @@ public final class AlertMachine {
     private final OpenDrafts drafts;
     private final OwnAlerts ownAlerts;
 
-    public AlertMachine(Config config, MonitorIndex monitorIndex, AlertState alertState, Instant now) {
-        this.context = new StepContext(config, monitorIndex, alertState, now);
+    public AlertMachine(Surroundings surroundings, MonitorIndex monitorIndex, AlertState alertState, Instant now) {
+        this.context = new StepContext(surroundings, monitorIndex, alertState, now);
         this.drafts = new OpenDrafts(context, effects);
         this.ownAlerts = new OwnAlerts(context, drafts);
     }
@@ -56,19 +57,26 @@ public final class AlertMachine {
 
     /** The same for one source. */
     public void report(Fault fault, String source, Map<Key, String> causes) {
-        ownAlerts.report(fault, source, causes, context.now());
+        Map<Key, Fault.Finding> findings = new LinkedHashMap<>();
+        causes.forEach((key, cause) -> findings.put(key, Fault.Finding.of(cause)));
+        ownAlerts.report(fault, source, findings, context.now());
     }
 
-    /** @return the firing alerts that were not acknowledged before */
+    /** {@link #report}, for a fault in which several things can be wrong under one key. */
+    public void reportFindings(Fault fault, Map<Key, Fault.Finding> findings) {
+        ownAlerts.report(fault, "", findings, context.now());
+    }
+
+    /** Acknowledges what someone was told of, and an alert that the selector names in full.
+     *
+     * @return the firing alerts that were not acknowledged before */
     public List<Alert> acknowledge(Selector selector, String by) {
         List<Alert> chosen = alertsOfMonitors(selector)
-                .flatMap(name -> drafts.of(name).alerts().stream())
-                .filter(alert -> alert.firing() && !alert.acknowledged())
+                .flatMap(name -> knownTo(selector, drafts.of(name).toAlerts())).filter(alert -> alert.firing() && !alert.acknowledged())
                 .filter(alert -> selector.matches(alert, context.monitorIndex()))
                 .toList();
         for (Alert alert : chosen) {
-            Policy policy = context.policy(alert.monitor());
-            drafts.breaches(alert.monitor(), policy == null ? Lifecycle.DEFAULT : policy.lifecycle(), context.now())
+            drafts.breaches(alert.monitor(), context.now())
                     .acknowledge(alert, by);
             StoredMemory storedMemory = context.alertState().memories().get(alert.monitor());
             if (storedMemory != null) {
@@ -76,6 +84,13 @@ public final class AlertMachine {
             }
         }
         return chosen;
+    }
+
+    private static Stream<Alert> knownTo(Selector selector, MonitorAlerts open) {
+        Map<String, List<Incident>> incidents = open.incidentsByAlert();
+        return open.alerts().stream()
+                .filter(alert -> selector.names(alert)
+                        || incidents.getOrDefault(alert.id(), List.of()).stream().anyMatch(incident -> incident.isUpToDateOn(alert)));
     }
 
     /** Adds a silence, or changes the times of the one with its id. */
@@ -120,8 +135,8 @@ public final class AlertMachine {
         for (String source : sources) {
             ownAlerts.reportBroken(source, context.now());
             if (context.monitorIndex().on(source).isEmpty()) {
-                drafts.breaches(Fault.SOURCE_DOWN.on(source), Lifecycle.DEFAULT, context.now())
-                        .observe(List.of(), "no monitor reads " + source + " any more", false);
+                drafts.breaches(Fault.SOURCE_DOWN.on(source), context.now())
+                        .observe(List.of(), "no monitor reads " + source + " any more");
             }
         }
     }
@@ -177,11 +192,14 @@ public final class AlertMachine {
     private void record(String source, List<Evaluation> evaluations, RunRecorder runs) {
         Set<RunRecorder.Change> changes = EnumSet.noneOf(RunRecorder.Change.class);
         for (Evaluation evaluation : evaluations) {
-            changes.add(runs.record(evaluation));
-            drafts.markEvaluated(evaluation.monitor().name());
+            Monitor monitor = evaluation.monitor();
+            drafts.markEvaluated(monitor.name());
             if (evaluation instanceof Evaluation.Judged judged) {
                 observe(judged);
+            } else if (drafts.isOpen(monitor.name())) {
+                drafts.breaches(monitor.id(), evaluation.at()).observeNothing();
             }
+            changes.add(runs.record(evaluation));
         }
         Instant at = evaluations.get(0).at();
         ownAlerts.reportSource(source, changes, runs, at);
@@ -194,13 +212,8 @@ public final class AlertMachine {
     private void observe(Evaluation.Judged judged) {
         Monitor monitor = judged.monitor();
         if (drafts.isOpen(monitor.name()) || anyAlerts(judged)) {
-            Breaches breaches = drafts.breaches(monitor.id(), monitor.lifecycle(), judged.at());
-            breaches.observe(
-                    asAlertsTakeThem(judged), judged.unlisted(), monitor.what().matchesRows());
-            // The acknowledgement accepted what had been observed, so what differs now is a further change.
-            if (judged.memory().observed() != null && anyAlerts(judged)) {
-                breaches.withdrawAcknowledgements();
-            }
+            drafts.of(monitor.name()).markJudged(monitor.id());
+            drafts.breaches(monitor.id(), judged.at()).observe(asAlertsTakeThem(judged), judged.unlisted());
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.alert;
 
+import java.util.stream.Collectors;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -14,24 +15,66 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All that the alert machine knows. The daemon stores it; a replay keeps it in memory. */
+/** All that the alert machine knows. The daemon stores it; a replay keeps it in memory.
+ *
+ * @param attempts by alert id
+ * @param keptBack by the id of the alert that was muted
+ */
 public record AlertState(
         TransactionalMap<String, MonitorAlerts> alertsByMonitor,
         TransactionalMap<MonitorId, Run> runs,
         TransactionalMap<MonitorId, StoredMemory> memories,
-        TransactionalMap<String, Silence> silences) {
+        TransactionalMap<String, Silence> silences,
+ TransactionalMap<String, Attempts> attempts,
+ TransactionalMap<String, KeptBack> keptBack) {
 
     public AlertState() {
-        this(new TransactionalMap<>(), new TransactionalMap<>(), new TransactionalMap<>(), new TransactionalMap<>());
+        this(new TransactionalMap<>(), new TransactionalMap<>(), new TransactionalMap<>(), new TransactionalMap<>(), new TransactionalMap<>(), new TransactionalMap<>());
     }
 
     public void commit() {
-        List.of(alertsByMonitor, runs, memories, silences).forEach(TransactionalMap::commit);
+        List.of(alertsByMonitor, runs, memories, silences, attempts, keptBack).forEach(TransactionalMap::commit);
     }
 
     /** The committed alerts under a monitor's name. */
     public MonitorAlerts alertsOf(String name) {
         return alertsByMonitor.committed().getOrDefault(name, MonitorAlerts.EMPTY);
+    }
+
+    /** When the alert's key was last found in breach. */
+    Instant seenAt(Alert alert) {
+        return seenAt(alert, runs.get(alert.monitor()));
+    }
+
+    /** The same by the committed runs, for threads outside a step. */
+    public Instant committedSeenAt(Alert alert) {
+        return seenAt(alert, runs.committed().get(alert.monitor()));
+    }
+
+    private static Instant seenAt(Alert alert, @Nullable Run run) {
+        Instant judgedAt = run == null || !alert.last().isCurrent() ? null : run.judgedAt();
+        return judgedAt == null ? alert.last().at() : judgedAt;
+    }
+
+    /** Drops the silences that are over, and what is noted of alerts that have long closed. */
+    public void prune(Instant now) {
+        silences.all().values().stream()
+                .filter(silence -> silence.until().isBefore(now))
+                .forEach(silence -> silences.remove(silence.id()));
+        Set<String> open = alertsByMonitor.all().values().stream()
+                .flatMap(monitorAlerts -> monitorAlerts.alerts().stream())
+                .map(Alert::id)
+                .collect(Collectors.toSet());
+        attempts.all().forEach((id, made) -> {
+            if (!open.contains(id) && !made.countAt(now)) {
+                attempts.remove(id);
+            }
+        });
+        keptBack.all().forEach((id, kept) -> {
+            if (!open.contains(kept.parent())) {
+                keptBack.remove(id);
+            }
+        });
     }
 
     /** The committed runs of those monitors that have run. */

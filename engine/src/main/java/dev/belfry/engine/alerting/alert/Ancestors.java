@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Monitor;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -24,7 +25,7 @@ public final class Ancestors {
         while (!generation.isEmpty()) {
             generation = named.apply(generation.stream()
                     .flatMap(child -> child.lifecycle().dependsOn().stream())
-                    .filter(seen::add)
+                    .map(Lifecycle.Dependency::monitor).filter(seen::add)
                     .collect(Collectors.toSet()));
             ancestors.addAll(generation);
         }

@@ -1,55 +1,74 @@
 package dev.belfry.engine.alerting.alert;
 
-import dev.belfry.engine.querying.verdict.Verdict;
+import java.time.Duration;
+import dev.belfry.engine.querying.verdict.Evidence;
+import java.time.Instant;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Lifecycle;
-import dev.belfry.rules.model.MonitorId;
-import dev.belfry.rules.model.Severity;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
 import org.jspecify.annotations.Nullable;
-
-/** Moves the alerts of one monitor through pending, firing and closed, as its verdicts come in. */
+import java.util.Objects;
+import dev.belfry.rules.model.Severity;
+import dev.belfry.engine.querying.verdict.Verdict;
+/**
+ * Moves the alerts of one monitor through pending, firing and closed, as its verdicts come in. Only a verdict that the
+ * key is fine, or no longer watched, ends a breach: having no data or an error does not.
+ */
 final class Breaches {
+    /** After so long without data, or as long as {@code for} if that is more, a pending breach starts afresh. */
+    private static final Duration LONGEST_GAP = Duration.ofDays(1);
+
     private final MonitorAlertsDraft draft;
     private final MonitorId monitor;
+    private final @Nullable Policy policy;
     private final Lifecycle lifecycle;
+    private final boolean matchesRows;
+    private final @Nullable Instant judgedBefore;
     private final Instant at;
 
-    Breaches(MonitorAlertsDraft draft, MonitorId monitor, Lifecycle lifecycle, Instant at) {
+    /** Make it before the evaluation's {@link Run} is recorded. */
+    Breaches(StepContext context, MonitorAlertsDraft draft, MonitorId monitor, Instant at) {
+        Monitor inForce = context.monitorIndex().get(monitor);
+        Run run = context.alertState().runs().get(monitor);
         this.draft = draft;
         this.monitor = monitor;
-        this.lifecycle = lifecycle;
+        this.policy = context.policy(monitor);
+        this.lifecycle = policy == null ? Lifecycle.DEFAULT : policy.lifecycle();
+        this.matchesRows = inForce != null && inForce.what().matchesRows();
+        this.judgedBefore = run == null ? null : run.judgedAt();
         this.at = at;
     }
 
-    /**
-     * @param unlisted why an alert whose key has no verdict is over
-     * @param countsEvents whether a growing value means new rows, which are news
-     */
-    void observe(List<Verdict> verdicts, String unlisted, boolean countsEvents) {
+    /** @param unlisted why an alert whose key has no verdict is over */
+    void observe(List<Verdict> verdicts, String unlisted) {
         Map<Key, Alert> unseen = new LinkedHashMap<>(draft.alertsOf(monitor));
         for (Verdict verdict : verdicts) {
             Alert alert = unseen.isEmpty() ? null : unseen.remove(verdict.key());
             Severity severity = verdict.severity();
-            if (verdict.status() == Verdict.Status.ERROR) {
-                continue;
-            }
-            if (severity != null) {
-                breach(alert, verdict, severity, countsEvents);
+            if (severity != null && verdict.status() != Verdict.Status.ERROR) {
+                breach(alert, verdict, severity);
             } else if (alert != null && verdict.status() == Verdict.Status.OK) {
                 clear(alert, verdict.evidence().get().message());
+            } else if (alert != null) {
+                loseSightOf(alert);
             }
         }
         unseen.values().forEach(alert -> clear(alert, unlisted));
     }
 
+    /** The evaluation failed, so {@code for} stops counting. */
+    void observeNothing() {
+        List.copyOf(draft.alertsOf(monitor).values()).stream()
+                .filter(alert -> !alert.firing())
+                .forEach(this::loseSightOf);
+    }
+
     void acknowledge(Alert alert, String by) {
-        Alert.Page page = alert.page();
-        Alert seen = alert.with(new Alert.Page(page.number(), page.raisedAt(), page.sentAt(), by));
+        Alert seen = alert.with(alert.page().acknowledged(by));
         draft.put(seen);
         draft.log(at, seen, TimelineEntry.Kind.ACKNOWLEDGED, "acknowledged by " + by);
         if (lifecycle.until() == Lifecycle.Until.ACKNOWLEDGED && isGone(seen)) {
@@ -57,22 +76,15 @@ final class Breaches {
         }
     }
 
-    void withdrawAcknowledgements() {
-        List.copyOf(draft.alertsOf(monitor).values()).stream()
-                .filter(Alert::acknowledged)
-                .forEach(alert -> draft.put(pageAnew(alert)));
-    }
-
-    private void breach(@Nullable Alert before, Verdict verdict, Severity severity, boolean countsEvents) {
-        var sighting =
-                new Alert.Sighting(at, verdict.value(), verdict.evidence().get(), null, null);
+    private void breach(@Nullable Alert before, Verdict verdict, Severity severity) {
+        Alert.Sighting sighting = sighting(before, verdict);
         if (before != null && before.firing()) {
-            draft.put(stillFiring(before, sighting, severity, countsEvents));
+            draft.put(stillFiring(before, sighting, severity));
             return;
         }
-        Alert alert = before != null && startOf(before.since()).equals(before.since())
-                ? before.with(severity).with(sighting)
-                : open(verdict.key(), severity, sighting);
+        Alert alert = before == null || before.since().isAfter(at) || hasLapsed(before)
+                ? open(verdict.key(), severity, sighting)
+                : withoutGap(before).with(severity).with(sighting);
         String message = sighting.evidence().message();
         if (hasLasted(alert.since(), lifecycle.pendingFor())) {
             alert = alert.fired(at);
@@ -83,23 +95,59 @@ final class Breaches {
         draft.put(alert);
     }
 
-    private Alert open(Key key, Severity severity, Alert.Sighting sighting) {
-        var page = new Alert.Page(0, at, null, null);
-        return new Alert(Alert.idOf(monitor, key), monitor, key, at, null, severity, sighting, page, Alert.Hold.NONE);
+    /** The same finding keeps its first time, so that the alert need not be stored again. The run has the latest. */
+    private Alert.Sighting sighting(@Nullable Alert before, Verdict verdict) {
+        Evidence evidence = verdict.evidence().get();
+        Alert.Sighting last = before == null || judgedBefore == null ? null : before.last();
+        boolean same = last != null
+                && last.isCurrent()
+                && !last.at().isAfter(at)
+                && Objects.equals(last.value(), verdict.value())
+                && last.evidence().equals(evidence);
+        return last != null && same
+                ? new Alert.Sighting(last.at(), last.value(), last.evidence(), null, null, null)
+                : new Alert.Sighting(at, verdict.value(), evidence, null, null, null);
     }
 
-    private Alert stillFiring(Alert before, Alert.Sighting sighting, Severity severity, boolean countsEvents) {
+    private Alert open(Key key, Severity severity, Alert.Sighting sighting) {
+        Instant since = matchesRows && !lifecycle.pendingFor().isZero() ? startOf(sighting.evidence().newest()) : at;
+        return new Alert(
+                Alert.idOf(monitor, key), monitor, key, since, null, severity, sighting, Alert.Page.unsent(0, at), Alert.Hold.NONE);
+    }
+
+    /** The time without data does not count towards {@code for}. A row's time stays what it is. */
+    private Alert withoutGap(Alert pending) {
+        Instant unknownSince = pending.last().unknownSince();
+        return unknownSince == null || (matchesRows && pending.last().evidence().newest() != null)
+                ? pending
+                : pending.startedAt(pending.since().plus(Duration.between(startOf(unknownSince), at)));
+    }
+
+    private boolean hasLapsed(Alert pending) {
+        Instant unknownSince = pending.last().unknownSince();
+        return unknownSince != null
+                && hasLasted(unknownSince, LONGEST_GAP)
+                && hasLasted(unknownSince, lifecycle.pendingFor());
+    }
+
+    private Alert stillFiring(Alert before, Alert.Sighting sighting, Severity severity) {
         Alert alert = before.with(sighting);
         if (severity.exceeds(before.severity())) {
-            alert = pageAnew(alert.with(severity));
+            boolean startsEscalation = policy != null
+                    && policy.escalationAt(before.severity()) == null
+                    && policy.escalationAt(severity) != null;
+            alert = alert.with(severity).with(alert.page().next(at, alert.acknowledged() || startsEscalation));
             draft.log(at, alert, TimelineEntry.Kind.ROSE, sighting.evidence().message());
             return alert;
         }
-        if (isNews(before.last(), sighting, countsEvents)) {
+        if (Causes.anyNew(before.last(), sighting)) {
+            alert = alert.with(alert.acknowledged() ? alert.page().next(at, true) : alert.page().changed());
+            draft.log(at, alert, TimelineEntry.Kind.CHANGED, sighting.evidence().message());
+        } else if (hasNewRows(before.last(), sighting)) {
             draft.markNews(alert);
             // The acknowledgement was for the events that had been seen by then.
             if (alert.acknowledged() && lifecycle.until() == Lifecycle.Until.ACKNOWLEDGED) {
-                alert = pageAnew(alert);
+                alert = alert.with(alert.page().next(at, true));
             }
         }
         return before.severity().exceeds(severity) ? ease(alert, before.last().easedSince(), severity) : alert;
@@ -109,29 +157,36 @@ final class Breaches {
         Alert.Sighting last = alert.last();
         Instant easedSince = startOf(easedBefore);
         if (!hasLasted(easedSince, lifecycle.keepFiringFor())) {
-            return alert.with(new Alert.Sighting(at, last.value(), last.evidence(), easedSince, null));
+            return alert.with(new Alert.Sighting(last.at(), last.value(), last.evidence(), easedSince, null, null));
         }
         Alert eased = alert.with(severity);
         draft.log(at, eased, TimelineEntry.Kind.EASED, last.evidence().message());
         return eased;
     }
 
-    private Alert pageAnew(Alert alert) {
-        Alert.Page page = alert.page();
-        return alert.with(new Alert.Page(page.number() + 1, at, alert.acknowledged() ? null : page.sentAt(), null));
-    }
-
     private void clear(Alert before, String reason) {
-        Alert.Sighting last = before.last();
-        Instant clearSince = startOf(last.clearSince());
-        Alert alert = before.with(
-                new Alert.Sighting(last.at(), last.value(), last.evidence(), last.easedSince(), clearSince));
+        Alert alert = outOfBreach(before, startOf(before.last().clearSince()), null);
         boolean mustBeSeen = lifecycle.until() == Lifecycle.Until.ACKNOWLEDGED && !alert.acknowledged();
         if (!alert.firing() || (isGone(alert) && !mustBeSeen)) {
             draft.close(alert, at, reason);
         } else {
             draft.put(alert);
         }
+    }
+
+    private void loseSightOf(Alert before) {
+        Alert alert = outOfBreach(before, before.last().clearSince(), startOf(before.last().unknownSince()));
+        if (!alert.firing() && hasLapsed(alert)) {
+            draft.close(alert, at, "there has been no data to show that it lasts");
+        } else {
+            draft.put(alert);
+        }
+    }
+
+    private Alert outOfBreach(Alert alert, @Nullable Instant clearSince, @Nullable Instant unknownSince) {
+        Alert.Sighting last = alert.last();
+        Instant seenAt = last.isCurrent() && judgedBefore != null ? judgedBefore : last.at();
+        return alert.with(new Alert.Sighting(seenAt, last.value(), last.evidence(), last.easedSince(), clearSince, unknownSince));
     }
 
     private boolean isGone(Alert alert) {
@@ -148,9 +203,9 @@ final class Breaches {
         return needed.isZero() || !since.plus(needed).isAfter(at);
     }
 
-    private static boolean isNews(Alert.Sighting before, Alert.Sighting after, boolean countsEvents) {
+    private boolean hasNewRows(Alert.Sighting before, Alert.Sighting after) {
         return grew(before.evidence().newest(), after.evidence().newest())
-                || (countsEvents && (before.clearSince() != null || grew(before.value(), after.value())));
+                || (matchesRows && (before.clearSince() != null || grew(before.value(), after.value())));
     }
 
     private static <T extends Comparable<T>> boolean grew(@Nullable T before, @Nullable T after) {

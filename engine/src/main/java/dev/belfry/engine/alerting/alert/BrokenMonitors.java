@@ -85,8 +85,7 @@ final class BrokenMonitors {
         return Fault.verdict(
                 table,
                 severity,
-                message.formatted(
-                        Words.listed(names, MOST_NAMES), table.values().get(0), source, names.get(0)));
+                new Fault.Finding(message.formatted(Words.listed(names, MOST_NAMES), table.values().get(0), source, names.get(0)), monitors.stream().map(monitor -> monitor.id().toString()).toList()));
     }
 
     /** No louder than the monitor itself would be for this recipient. */

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
@@ -13,73 +14,79 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Answers {@code depends_on} for the alerts of one step, without comparing every child with every parent. */
+/** Finds the parents that {@code depends_on} gives an alert, without comparing every child with every parent. */
 final class Dependencies {
     private final StepContext context;
-    private final Function<String, List<Alert>> alertsOf;
-    private final Map<List<Object>, KeyIndex<Alert>> firing = new HashMap<>();
+    private final Parents parents;
+    private final Map<List<Object>, KeyIndex<Parents.Known>> known = new HashMap<>();
     private final Map<List<Object>, KeyIndex<Monitor>> instances = new HashMap<>();
 
-    Dependencies(StepContext context, Function<String, List<Alert>> alertsOf) {
+    Dependencies(StepContext context, Parents parents) {
         this.context = context;
-        this.alertsOf = alertsOf;
+        this.parents = parents;
     }
 
-    Optional<Mute> mute(Alert child, List<String> parents) {
-        return parents.stream()
-                .flatMap(parent -> firingParent(child, parent).stream())
+    Optional<Mute> mute(Alert child, List<Lifecycle.Dependency> dependencies) {
+        if (dependencies.isEmpty()) {
+            return Optional.empty();
+        }
+        return dependencies.stream()
+                .flatMap(dependency -> byFiringParent(child, dependency))
                 .findFirst()
-                .or(() -> parents.stream()
-                        .flatMap(parent -> awaited(child, parent))
+                .or(() -> dependencies.stream()
+                        .flatMap(dependency -> awaited(child, dependency))
                         .findFirst());
     }
 
-    /** When the child's parents were last evaluated. */
-    Optional<Instant> lastEvaluated(Alert child, List<String> parents) {
-        return parents.stream()
-                .flatMap(parent -> instancesOf(child, parent))
-                .flatMap(parent -> Stream.ofNullable(context.alertState().runs().get(parent.id())))
-                .map(Run::at)
-                .max(Comparator.naturalOrder());
+    private Stream<Mute> byFiringParent(Alert child, Lifecycle.Dependency dependency) {
+        Key key = keyToMatch(child, dependency);
+        return known.computeIfAbsent(
+                        List.of(dependency.monitor(), key.names()),
+                        unused -> new KeyIndex<>(parents.knownOf(dependency.monitor()), parent -> parent.alert().fullKey(), key))
+                .agreeingWith(key)
+                .filter(parent -> concerns(parent.alert(), child, dependency))
+                .map(parent -> parents.mute(parent, child, "it depends on " + MessageText.title(parent.alert()) + ", which is firing"))
+                .filter(Optional::isPresent)
+                .limit(1)
+                .map(Optional::orElseThrow);
     }
 
-    private Optional<Mute> firingParent(Alert child, String parent) {
-        Key key = child.fullKey();
-        return firing.computeIfAbsent(
-                        List.of(parent, key.names()),
-                        unused -> new KeyIndex<>(alertsOf.apply(parent), Alert::fullKey, key))
-                .agreeingWith(key)
-                .filter(alert -> alert.firing() && !child.severity().exceeds(alert.severity()))
-                .filter(alert -> speaksFor(alert.monitor(), child))
-                .findFirst()
-                .map(alert -> new Mute(
-                        Mute.Kind.DEPENDENCY, "it depends on " + MessageText.title(alert) + ", which is firing", null));
+    private boolean concerns(Alert parent, Alert child, Lifecycle.Dependency dependency) {
+        Key key = parent.fullKey();
+        return !child.severity().exceeds(parent.severity())
+                && key.includes(dependency.key())
+                && dependency.links(key.names(), child.fullKey().names())
+                && speaksFor(parent.monitor(), child);
+    }
+
+    private static Key keyToMatch(Alert child, Lifecycle.Dependency dependency) {
+        return dependency.anyKey() ? Key.EMPTY : child.fullKey().with(dependency.key());
     }
 
     /** A parent that was due no later than the child, and has not answered yet, may be about to fire. */
-    private Stream<Mute> awaited(Alert child, String parent) {
+    private Stream<Mute> awaited(Alert child, Lifecycle.Dependency dependency) {
         Instant raisedAt = child.page().raisedAt();
         if (!context.now().isBefore(raisedAt.plus(StepContext.PATIENCE))) {
             return Stream.empty();
         }
-        return instancesOf(child, parent).flatMap(monitor -> {
+        return instancesOf(child, dependency).flatMap(monitor -> {
             Run run = context.alertState().runs().get(monitor.id());
             boolean startsAtOnce = run == null && monitor.schedule() instanceof Schedule.Every;
             Instant due = startsAtOnce ? raisedAt : monitor.schedule().latest(raisedAt);
             Instant giveUpAt = due.plus(StepContext.PATIENCE);
             return (run == null || run.at().isBefore(due)) && context.now().isBefore(giveUpAt)
-                    ? Stream.of(new Mute(Mute.Kind.WAITING, "waiting for the result of " + parent, giveUpAt))
+                    ? Stream.of(new Mute(Mute.Kind.WAITING, "waiting for the result of " + dependency.monitor(), giveUpAt))
                     : Stream.empty();
         });
     }
 
-    private Stream<Monitor> instancesOf(Alert child, String parent) {
-        Key key = child.fullKey();
+    private Stream<Monitor> instancesOf(Alert child, Lifecycle.Dependency dependency) {
+        Key key = keyToMatch(child, dependency);
         return instances
                 .computeIfAbsent(
-                        List.of(parent, key.names()),
+                        List.of(dependency.monitor(), key.names()),
                         unused -> new KeyIndex<>(
-                                context.monitorIndex().named(parent),
+                                context.monitorIndex().named(dependency.monitor()),
                                 monitor -> monitor.id().instance(),
                                 key))
                 .agreeingWith(key)

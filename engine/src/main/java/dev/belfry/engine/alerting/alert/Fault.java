@@ -24,7 +24,7 @@ public enum Fault {
     CONFIG_REFUSED("config-refused", Severity.WARNING, "the configuration is in force"),
     RULE_FILE_BROKEN("rule-file-broken", Severity.WARNING, "the rule file loads again"),
     FOR_EACH_BROKEN("for-each-broken", Severity.WARNING, "the for_each rows are good again"),
-    DESTINATION_FAILING("destination-failing", Severity.CRITICAL, "the destination takes notifications again"),
+    DESTINATION_FAILING("destination-failing", Severity.CRITICAL, "all that the destination was owed has been delivered or dismissed"),
 
     NEED_UNMET("need-unmet", Severity.WARNING, "no monitor lacks it now"),
     PROMISE_BROKEN("append-only-broken", Severity.WARNING, "no older row has changed since");
@@ -45,6 +45,17 @@ public enum Fault {
         this.whenOver = whenOver;
     }
 
+    /**
+     * What is wrong under one key.
+     *
+     * @param causes the separate things that are wrong. A further one is news, even after an acknowledgement
+     */
+    public record Finding(String message, List<String> causes) {
+        public static Finding of(String message) {
+            return new Finding(message, List.of());
+        }
+    }
+
     public static boolean isFault(String monitorName) {
         return monitorName.startsWith(PREFIX);
     }
@@ -57,12 +68,13 @@ public enum Fault {
         return whenOver;
     }
 
-    Verdict verdict(Key key, String message) {
-        return verdict(key, severity, message);
+    Verdict verdict(Key key, Finding finding) {
+ return verdict(key, severity, finding);
     }
 
-    static Verdict verdict(Key key, Severity severity, String message) {
-        return new Verdict(key, Verdict.Status.BREACH, severity, null, () -> Evidence.of(message));
+    static Verdict verdict(Key key, Severity severity, Finding finding) {
+        Evidence evidence = new Evidence(finding.message(), "", "", Evidence.Band.NONE, null, null, Causes.asTables(finding.causes()));
+        return new Verdict(key, Verdict.Status.BREACH, severity, null, () -> evidence);
     }
 
     /** @param source empty for a fault that is no source's */
@@ -90,7 +102,7 @@ public enum Fault {
         for (Fault fault : values()) {
             if (fault.monitorName.equals(id.name())) {
                 List<Recipient> who = recipientOf(id).map(List::of).orElseGet(() -> fault.hearers(id, config));
-                return new Policy(Who.always(who), Lifecycle.DEFAULT, Wording.NONE);
+                return new Policy(Who.always(who), Lifecycle.DEFAULT, Wording.NONE, fault.severity);
             }
         }
         return null;

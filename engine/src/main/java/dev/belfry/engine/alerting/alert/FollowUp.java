@@ -15,12 +15,12 @@ import java.util.stream.Stream;
 final class FollowUp {
     private final StepContext context;
     private final MonitorAlertsDraft draft;
-    private final Map<String, Alert> alerts = new HashMap<>();
+    private final Map<String, Alert> alerts;
 
     FollowUp(StepContext context, MonitorAlertsDraft draft) {
         this.context = context;
         this.draft = draft;
-        draft.alerts().forEach(alert -> alerts.put(alert.id(), alert));
+        this.alerts = draft.alertsById();
     }
 
     /** The incident afterwards; empty once it has been resolved. */
@@ -76,12 +76,13 @@ final class FollowUp {
 
     /** A page that is not for this recipient must not reach them later, when the alert eases back to their level. */
     private Incident.Told catchUp(RecipientIncidents line, Alert alert, Incident.Told told) {
-        return concerns(line, alert) ? new Incident.Told(told.page(), alert.severity()) : Incident.Told.of(alert);
+        return concerns(line, alert) ? new Incident.Told(told.page(), alert.severity(), alert.page().changes()) : Incident.Told.of(alert);
     }
 
     private boolean hasNews(RecipientIncidents line, Alert alert, Incident.Told told) {
         boolean shifted = told.severity() != alert.severity() && line.isConversation();
-        return (shifted || draft.hasNews(alert)) && !line.wasJustTold(alert);
+        boolean changed = told.changes() < alert.page().changes();
+ return (shifted || changed || draft.hasNews(alert)) && !line.wasJustTold(alert);
     }
 
     private Incident acknowledge(RecipientIncidents line, Incident incident, List<Alert> open) {

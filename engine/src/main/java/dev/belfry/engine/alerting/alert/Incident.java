@@ -1,19 +1,21 @@
 package dev.belfry.engine.alerting.alert;
 
-import dev.belfry.rules.model.Recipient;
-import dev.belfry.rules.model.Severity;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-
+import dev.belfry.rules.model.Recipient;
+import dev.belfry.rules.model.Severity;
 /**
- * What one recipient has been told of some alerts. It stays until that recipient has been sent its resolve.
+ * What has been queued for one recipient about some alerts. It stays until its resolve is queued. {@link Deliveries}
+ * knows how much of that has arrived.
  *
  * @param shared whether later alerts may join it
  * @param members by alert id
  * @param toldAt when it last had news, which starts the reminder timer
+ * @param audience {@link Deliveries#audienceOf} its recipient when it opened
  */
 public record Incident(
         String id,
@@ -23,17 +25,33 @@ public record Incident(
         Map<String, Told> members,
         Instant since,
         Instant toldAt,
-        boolean acknowledged) {
+        boolean acknowledged,
+        @Nullable String audience) {
 
-    /** How much the recipient knows of one alert. */
-    public record Told(int page, Severity severity) {
+    /** How much the recipient has been sent of one alert: its page's number, its severity and its changes. */
+    public record Told(int page, Severity severity, int changes) {
         static Told of(Alert alert) {
-            return new Told(alert.page().number(), alert.severity());
+            return new Told(alert.page().number(), alert.severity(), alert.page().changes());
         }
     }
 
+    /** Whether it has this alert's latest page. */
+    public boolean carries(Alert alert) {
+        Told told = members.get(alert.id());
+        return told != null && told.page() >= alert.page().number();
+    }
+
+    /** Whether its recipient has also been sent the alert's latest change. */
+    boolean isUpToDateOn(Alert alert) {
+        return carries(alert) && Objects.requireNonNull(members.get(alert.id())).changes() >= alert.page().changes();
+    }
+
     Incident with(Map<String, Told> next) {
-        return new Incident(id, to, severity, shared, next, since, toldAt, acknowledged);
+        return new Incident(id, to, severity, shared, next, since, toldAt, acknowledged, audience);
+    }
+
+    Incident addressedTo(Recipient recipient, @Nullable String itsAudience) {
+        return new Incident(id, recipient, severity, shared, members, since, toldAt, acknowledged, itsAudience);
     }
 
     int pageOf(String alert) {
@@ -47,14 +65,14 @@ public record Incident(
     }
 
     Incident told(Instant now) {
-        return new Incident(id, to, severity, shared, members, since, now, acknowledged);
+        return new Incident(id, to, severity, shared, members, since, now, acknowledged, audience);
     }
 
     Incident pagedAnew(Severity next) {
-        return new Incident(id, to, next, shared, members, since, toldAt, false);
+        return new Incident(id, to, next, shared, members, since, toldAt, false, audience);
     }
 
     Incident withAcknowledgement() {
-        return new Incident(id, to, severity, shared, members, since, toldAt, true);
+        return new Incident(id, to, severity, shared, members, since, toldAt, true, audience);
     }
 }

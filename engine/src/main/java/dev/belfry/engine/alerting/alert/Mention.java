@@ -1,16 +1,19 @@
 package dev.belfry.engine.alerting.alert;
 
+import java.util.Set;
+import java.util.TreeSet;
 /**
  * An alert as one message speaks of it.
  *
  * @param ended whether it is over for the recipient; the words then say why
+ * @param keptBack the titles of the alerts that it muted, and of which nobody was told
  */
-record Mention(Alert alert, String words, boolean ended) {
+record Mention(Alert alert, String words, boolean ended, Set<String> keptBack) {
     static Mention of(Alert alert) {
-        return new Mention(alert, alert.last().evidence().message(), false);
+        return new Mention(alert, alert.last().evidence().message(), false, Set.of());
     }
 
     static Mention ended(Alert alert, String reason) {
-        return new Mention(alert, reason, true);
+        return new Mention(alert, reason, true, new TreeSet<>());
     }
 }

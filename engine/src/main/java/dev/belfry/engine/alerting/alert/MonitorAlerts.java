@@ -1,5 +1,8 @@
 package dev.belfry.engine.alerting.alert;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Map;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,5 +20,16 @@ public record MonitorAlerts(
 
     public boolean hasTimerDue(Instant now) {
         return wakeAt != null && !wakeAt.isAfter(now);
+    }
+
+    /** By alert id. */
+    public Map<String, List<Incident>> incidentsByAlert() {
+        Map<String, List<Incident>> byAlert = new HashMap<>();
+        for (Incident incident : incidents) {
+            for (String alert : incident.members().keySet()) {
+                byAlert.computeIfAbsent(alert, unused -> new ArrayList<>(2)).add(incident);
+            }
+        }
+        return byAlert;
     }
 }

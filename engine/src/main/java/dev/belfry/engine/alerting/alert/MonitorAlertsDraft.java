@@ -18,7 +18,8 @@ final class MonitorAlertsDraft {
     private final Map<MonitorId, Map<Key, Alert>> alerts = new LinkedHashMap<>();
     private final Map<String, Mention> endings = new HashMap<>();
     private final Set<String> news = new HashSet<>();
-    private final List<Incident> incidents;
+    private final Set<MonitorId> judged = new HashSet<>();
+ private final List<Incident> incidents;
     private final Effects effects;
     private @Nullable Instant wakeAt;
 
@@ -32,6 +33,12 @@ final class MonitorAlertsDraft {
         List<Alert> all = new ArrayList<>();
         alerts.values().forEach(ofOne -> all.addAll(ofOne.values()));
         return all;
+    }
+
+    Map<String, Alert> alertsById() {
+        Map<String, Alert> byId = new HashMap<>();
+        alerts.values().forEach(ofOne -> ofOne.values().forEach(alert -> byId.put(alert.id(), alert)));
+        return byId;
     }
 
     Map<Key, Alert> alertsOf(MonitorId monitor) {
@@ -59,6 +66,25 @@ final class MonitorAlertsDraft {
     /** How an alert that closed in this step ended. */
     Mention endOf(String alertId) {
         return Objects.requireNonNull(endings.get(alertId));
+    }
+
+    /** The ids of the alerts that closed in this step. */
+    Set<String> closed() {
+        return endings.keySet();
+    }
+
+    /** Its parent must have closed in this step. */
+    void addKeptBack(KeptBack kept) {
+        endOf(kept.parent()).keptBack().add(kept.title());
+    }
+
+    void markJudged(MonitorId monitor) {
+        judged.add(monitor);
+    }
+
+    /** Whether this step has verdicts of the monitor. */
+    boolean wasJudged(MonitorId monitor) {
+        return judged.contains(monitor);
     }
 
     void markNews(Alert alert) {

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
@@ -33,8 +34,8 @@ public final class MonitorIndex {
             bySource.computeIfAbsent(monitor.source(), source -> new ArrayList<>())
                     .add(monitor);
             sources.computeIfAbsent(monitor.name(), name -> new HashSet<>()).add(monitor.source());
-            for (String parent : monitor.lifecycle().dependsOn()) {
-                dependents.computeIfAbsent(parent, name -> new TreeSet<>()).add(monitor.name());
+            for (Lifecycle.Dependency parent : monitor.lifecycle().dependsOn()) {
+ dependents.computeIfAbsent(parent.monitor(), name -> new TreeSet<>()).add(monitor.name());
             }
         }
     }

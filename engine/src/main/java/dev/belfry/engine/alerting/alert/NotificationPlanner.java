@@ -1,27 +1,38 @@
 package dev.belfry.engine.alerting.alert;
 
-import dev.belfry.rules.model.Recipient;
-import java.time.Instant;
 import java.util.ArrayList;
+import java.time.temporal.ChronoUnit;
+import java.time.Duration;
+import java.time.Instant;
+import dev.belfry.rules.model.Lifecycle;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-
-/** Brings what each recipient has been told into line with a monitor's alerts. */
+import dev.belfry.rules.model.Recipient;
+import java.util.Set;
+/** Brings what each recipient has been sent into line with a monitor's alerts. */
 final class NotificationPlanner {
     private final StepContext context;
+    private final Confirmation confirmation;
     private final MonitorAlertsDraft draft;
     private final Map<Recipient, RecipientIncidents> lines = new LinkedHashMap<>();
+    private final Map<RecipientIncidents, List<Alert>> unheard = new LinkedHashMap<>();
 
-    NotificationPlanner(StepContext context, MonitorAlertsDraft draft) {
+    NotificationPlanner(StepContext context, Confirmation confirmation, MonitorAlertsDraft draft) {
         this.context = context;
+        this.confirmation = confirmation;
         this.draft = draft;
-        draft.incidents().forEach(incident -> lineTo(incident.to()).keep(incident));
+        for (Incident incident : draft.incidents()) {
+            RecipientIncidents line = lineTo(incident.to());
+            line.keep(incident.audience() == null ? incident.addressedTo(incident.to(), line.audience()) : incident);
+        }
     }
 
     /** Triggers go first, so that an alert which moves to another incident is never without one. */
     void announce() {
-        unheard().forEach((line, alerts) -> new Paging(context, line).page(alerts));
+        draft.alerts().stream().filter(Alert::wantsAttention).forEach(this::findWhoHasNotHeard);
+        unheard.forEach((line, alerts) -> new Paging(context, draft, line).page(alerts));
         var followUp = new FollowUp(context, draft);
         draft.incidents().clear();
         for (RecipientIncidents line : lines.values()) {
@@ -31,36 +42,36 @@ final class NotificationPlanner {
         }
     }
 
-    /** For each recipient, the alerts that they should have been paged for and have not. */
-    private Map<RecipientIncidents, List<Alert>> unheard() {
-        Map<RecipientIncidents, List<Alert>> unheard = new LinkedHashMap<>();
-        for (Alert candidate : draft.alerts()) {
-            Policy policy = context.policy(candidate.monitor());
-            if (policy == null || !candidate.wantsAttention()) {
-                continue;
-            }
-            Alert alert = startEscalationTimer(candidate, policy);
-            for (Recipient to : policy.audience(alert, context.now())) {
-                RecipientIncidents line = lineTo(to);
-                if (!line.hasHeard(alert)) {
-                    unheard.computeIfAbsent(line, unused -> new ArrayList<>()).add(alert);
-                }
+    private void findWhoHasNotHeard(Alert before) {
+        Policy policy = context.policy(before.monitor());
+        if (policy == null ? before.last().clearSince() != null : policy.isRecovering(before)) {
+            return;
+        }
+        Alert alert = policy == null ? before : before.with(before.page().sent(context.now(), policy.escalationAt(before.severity())));
+        draft.put(alert);
+        Set<Recipient> audience = new LinkedHashSet<>(policy == null ? List.of() : policy.who().at(alert.severity()));
+        audience.addAll(escalatedTo(alert));
+        Duration repeat = policy == null ? null : policy.lifecycle().repeat();
+        for (Recipient to : audience) {
+            RecipientIncidents line = lineTo(to);
+            if (!line.hasHeard(alert) || line.owesNewSettingsAPage(alert, repeat)) {
+                unheard.computeIfAbsent(line, unused -> new ArrayList<>()).add(alert);
             }
         }
-        return unheard;
     }
 
-    private Alert startEscalationTimer(Alert before, Policy policy) {
-        Alert.Page page = before.page();
-        Alert alert = page.sentAt() != null
-                ? before
-                : before.with(new Alert.Page(page.number(), page.raisedAt(), context.now(), null));
-        draft.put(alert);
-        Instant escalatesAt = policy.escalatesAt(alert);
-        if (escalatesAt != null && escalatesAt.isAfter(context.now())) {
-            draft.wakeBy(escalatesAt);
+    /** Nobody, until the time to answer is up and the breach has been seen again. */
+    private List<Recipient> escalatedTo(Alert alert) {
+        Lifecycle.Escalation escalation = alert.page().escalation();
+        Instant sentAt = alert.page().sentAt();
+        if (escalation == null || sentAt == null) {
+            return List.of();
         }
-        return alert;
+        // In whole seconds, so that a scheduled run of the same second will do.
+        Instant due = sentAt.truncatedTo(ChronoUnit.SECONDS).plus(escalation.after());
+        Instant notBefore = context.now().isBefore(due) ? due : confirmation.await(alert, due);
+        draft.wakeBy(notBefore);
+        return notBefore == null ? escalation.who() : List.of();
     }
 
     private RecipientIncidents lineTo(Recipient to) {

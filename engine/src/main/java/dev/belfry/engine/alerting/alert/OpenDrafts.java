@@ -1,5 +1,8 @@
 package dev.belfry.engine.alerting.alert;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
@@ -30,22 +33,17 @@ final class OpenDrafts {
 
     /** Every breach is in before any is announced, so that a parent and its child cannot race. */
     void settle() {
-        Stream.concat(evaluated.stream(), drafts.keySet().stream())
-                .flatMap(name -> context.monitorIndex().dependentsOf(name).stream())
-                .toList()
-                .forEach(name -> {
-                    if (isOpen(name)) {
-                        of(name);
-                    }
-                });
+        List<MonitorAlertsDraft> parentsFirst = withDependents();
         evaluated.clear();
         if (drafts.isEmpty()) {
             return;
         }
-        var suppression = new Suppression(context, new Dependencies(context, this::alertsOf));
-        drafts.values().forEach(suppression::review);
+        var confirmation = new Confirmation(context, effects);
+        var parents = new Parents(context, confirmation, this::alertsOf);
+        parentsFirst.forEach(new Suppression(context, confirmation, new Dependencies(context, parents))::review);
+        nameWhatWasKeptBack();
         drafts.forEach((name, draft) -> {
-            new NotificationPlanner(context, draft).announce();
+            new NotificationPlanner(context, confirmation, draft).announce();
             MonitorAlerts monitorAlerts = draft.toAlerts();
             if (monitorAlerts.alerts().isEmpty()) {
                 context.alertState().alertsByMonitor().remove(name);
@@ -56,8 +54,47 @@ final class OpenDrafts {
         drafts.clear();
     }
 
-    Breaches breaches(MonitorId id, Lifecycle lifecycle, Instant at) {
-        return new Breaches(of(id.name()), id, lifecycle, at);
+    /** Opens the drafts of all that depend on these monitors, however indirectly, and puts each after its parents. */
+    private List<MonitorAlertsDraft> withDependents() {
+        Set<String> visited = new HashSet<>();
+        List<MonitorAlertsDraft> childrenFirst = new ArrayList<>();
+        List<String> changed = new ArrayList<>(drafts.keySet());
+        Collections.reverse(changed);
+        changed.forEach(name -> visit(name, visited, childrenFirst));
+        
+        evaluated.forEach(name -> context.monitorIndex().dependentsOf(name).forEach(child -> visit(child, visited, childrenFirst)));
+        Collections.reverse(childrenFirst);
+        return childrenFirst;
+    }
+
+    private void visit(String name, Set<String> visited, List<MonitorAlertsDraft> childrenFirst) {
+        if (isOpen(name) && visited.add(name)) {
+            MonitorAlertsDraft draft = of(name);
+            context.monitorIndex().dependentsOf(name).forEach(child -> visit(child, visited, childrenFirst));
+            childrenFirst.add(draft);
+        }
+    }
+
+    /** Hands each alert that has closed the titles of those that it muted, for its resolve. */
+    private void nameWhatWasKeptBack() {
+        Map<String, MonitorAlertsDraft> closed = new HashMap<>();
+        TransactionalMap<String, KeptBack> keptBack = context.alertState().keptBack();
+        if (!keptBack.committed().isEmpty() || !keptBack.draft().isEmpty()) {
+            drafts.values().forEach(draft -> draft.closed().forEach(id -> closed.put(id, draft)));
+        }
+        if (!closed.isEmpty()) {
+            keptBack.all().forEach((child, kept) -> {
+                MonitorAlertsDraft draft = closed.get(kept.parent());
+                if (draft != null) {
+                    draft.addKeptBack(kept);
+                    keptBack.remove(child);
+                }
+            });
+        }
+    }
+
+    Breaches breaches(MonitorId id, Instant at) {
+        return new Breaches(context, of(id.name()), id, at);
     }
 
     MonitorAlertsDraft of(String name) {
@@ -68,9 +105,9 @@ final class OpenDrafts {
         return Objects.requireNonNullElse(context.alertState().alertsByMonitor().get(name), MonitorAlerts.EMPTY);
     }
 
-    private List<Alert> alertsOf(String name) {
+    private MonitorAlerts alertsOf(String name) {
         MonitorAlertsDraft draft = drafts.get(name);
-        return draft == null ? monitorAlerts(name).alerts() : draft.alerts();
+        return draft == null ? monitorAlerts(name) : draft.toAlerts();
     }
 
     boolean isOpen(String name) {

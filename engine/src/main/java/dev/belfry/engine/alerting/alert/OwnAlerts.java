@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Raises and clears the alerts of Belfry's own {@link Fault}s. */
 record OwnAlerts(StepContext context, OpenDrafts drafts) {
-    void report(Fault fault, String source, Map<Key, String> causes, Instant at) {
+    void report(Fault fault, String source, Map<Key, Fault.Finding> causes, Instant at) {
         if (!causes.isEmpty() || drafts.isOpen(fault.monitorName())) {
             Map<MonitorId, List<Verdict>> byOwner = new LinkedHashMap<>();
             causes.forEach((key, cause) -> {
@@ -31,7 +31,7 @@ record OwnAlerts(StepContext context, OpenDrafts drafts) {
         if (changes.contains(RunRecorder.Change.SOURCE_STILL_DOWN)) {
             String cause =
                     "source " + source + " does not answer, so its monitors are blind. For the cause: belfry status";
-            report(Fault.SOURCE_DOWN, source, Map.of(Key.EMPTY, cause), at);
+            report(Fault.SOURCE_DOWN, source, Map.of(Key.EMPTY, Fault.Finding.of(cause)), at);
         } else if (drafts.isOpen(Fault.SOURCE_DOWN.monitorName())
                 && !changes.contains(RunRecorder.Change.SOURCE_DOWN)
                 && (changes.contains(RunRecorder.Change.SOURCE_BACK) || !runs.anyFoundDown(source))) {
@@ -53,6 +53,6 @@ record OwnAlerts(StepContext context, OpenDrafts drafts) {
     }
 
     private void observe(Fault fault, MonitorId id, List<Verdict> verdicts, Instant at) {
-        drafts.breaches(id, Lifecycle.DEFAULT, at).observe(verdicts, fault.whenOver(), false);
+        drafts.breaches(id, at).observe(verdicts, fault.whenOver());
     }
 }

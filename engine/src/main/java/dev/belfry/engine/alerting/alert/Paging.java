@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** Puts alerts that a recipient has not heard of into incidents, as the monitor's {@code group} says. */
-record Paging(StepContext context, RecipientIncidents line) {
+record Paging(StepContext context, MonitorAlertsDraft draft, RecipientIncidents line) {
     /** Past this many open incidents of one monitor, new keys share one. */
     private static final int MOST_SEPARATE_INCIDENTS = 20;
 
@@ -21,10 +21,8 @@ record Paging(StepContext context, RecipientIncidents line) {
         if (fresh.isEmpty()) {
             return;
         }
-        Lifecycle.Group group = Objects.requireNonNull(
-                        context.policy(fresh.get(0).monitor()))
-                .lifecycle()
-                .group();
+        Policy policy = context.policy(fresh.get(0).monitor());
+        Lifecycle.Group group = policy == null ? Lifecycle.Group.AUTO : policy.lifecycle().group();
         boolean auto = group == Lifecycle.Group.AUTO;
         boolean crowded = line.incidents().size() + fresh.size() > MOST_SEPARATE_INCIDENTS;
         if (auto && line.isConversation()) {
@@ -40,7 +38,7 @@ record Paging(StepContext context, RecipientIncidents line) {
     private List<Alert> pageInTheirThreads(List<Alert> unheard) {
         Map<String, List<Alert>> byThread = unheard.stream()
                 .collect(Collectors.groupingBy(
-                        alert -> line.latestFor(alert).map(Incident::id).orElse("")));
+                        alert -> line.latestFor(alert).filter(incident -> !line.hasMovedSince(incident)).map(Incident::id).orElse("")));
         for (Incident incident : line.incidents()) {
             List<Alert> risen = byThread.get(incident.id());
             if (risen != null) {
@@ -58,11 +56,21 @@ record Paging(StepContext context, RecipientIncidents line) {
                 fresh.stream().allMatch(alert -> line.latestFor(alert).isEmpty());
         line.incidents().stream()
                 .filter(incident -> firstPages && incident.shared() && !incident.acknowledged())
-                .filter(incident -> !severity.exceeds(incident.severity()))
+                .filter(incident -> !severity.exceeds(incident.severity()) && isRinging(incident))
                 .findFirst()
                 .ifPresentOrElse(
                         incident -> line.keep(line.tell(incident.joinedBy(fresh), Event.UPDATE, fresh)),
                         () -> open(fresh, true));
+    }
+
+    /** Whether it reaches the destination's present audience, and still asks for their attention. */
+    private boolean isRinging(Incident incident) {
+        return !line.hasMovedSince(incident)
+                && draft.alerts().stream()
+                        .filter(alert -> alert.wantsAttention() && incident.carries(alert))
+                        .findFirst()
+                        .filter(alert -> context.deliveries().fateOf(incident, alert) != Deliveries.Fate.REJECTED)
+                        .isPresent();
     }
 
     private void open(List<Alert> members, boolean shared) {
@@ -72,7 +80,7 @@ record Paging(StepContext context, RecipientIncidents line) {
                 .map(Alert::since)
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
-        var empty = new Incident(id, line.to(), worst(members), shared, Map.of(), since, context.now(), false);
+        var empty = new Incident(id, line.to(), worst(members), shared, Map.of(), since, context.now(), false, line.audience());
         line.keep(line.tell(empty.joinedBy(members), Event.TRIGGER, members));
     }
 

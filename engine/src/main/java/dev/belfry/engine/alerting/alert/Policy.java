@@ -1,48 +1,42 @@
 package dev.belfry.engine.alerting.alert;
 
+import java.util.Collections;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Monitor;
+import org.jspecify.annotations.Nullable;
 import dev.belfry.rules.model.Recipient;
 import dev.belfry.rules.model.Severity;
 import dev.belfry.rules.model.Who;
 import dev.belfry.rules.model.Wording;
-import java.time.Instant;
-import java.util.List;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-
-/** The part of a monitor that the alert machine follows. Belfry's own alerts have one too. */
-record Policy(Who who, Lifecycle lifecycle, Wording wording) {
+/**
+ * The part of a monitor that the alert machine follows. Belfry's own alerts have one too.
+ *
+ * @param highest the most severe that its alerts can be
+ */
+record Policy(Who who, Lifecycle lifecycle, Wording wording, Severity highest) {
 
     static Policy of(Monitor monitor) {
-        return new Policy(monitor.who(), monitor.lifecycle(), monitor.wording());
+        Severity highest = monitor.severity();
+        if (monitor.lifecycle().escalation() != null && !monitor.what().severities().isEmpty()) {
+            Severity ofLimits = Collections.max(monitor.what().severities());
+            highest = monitor.noData() == Monitor.NoData.ALERT && highest.exceeds(ofLimits) ? highest : ofLimits;
+        }
+        return new Policy(monitor.who(), monitor.lifecycle(), monitor.wording(), highest);
     }
 
-    /** When the alert reaches more people, if it ever will. */
-    @Nullable
-    Instant escalatesAt(Alert alert) {
+    /** Null while those who hear only of the highest severity have not been paged, since they come first. */
+    Lifecycle.@Nullable Escalation escalationAt(Severity severity) {
         Lifecycle.Escalation escalation = lifecycle.escalation();
-        Instant sentAt = alert.page().sentAt();
-        return escalation == null || sentAt == null || alert.acknowledged() ? null : sentAt.plus(escalation.after());
+        return escalation != null && who.at(severity).containsAll(who.at(highest)) ? escalation : null;
     }
 
-    /** Who should know of the alert by now. */
-    List<Recipient> audience(Alert alert, Instant now) {
-        Instant escalatesAt = escalatesAt(alert);
-        List<Recipient> first = who.at(alert.severity());
-        return escalatesAt == null || now.isBefore(escalatesAt)
-                ? first
-                : Stream.concat(first.stream(), escalation().stream())
-                        .distinct()
-                        .toList();
+    /** Whether the breach has gone and the alert is only waiting to close, so that nobody new need hear of it. */
+    boolean isRecovering(Alert alert) {
+        return alert.last().clearSince() != null && lifecycle.until() == Lifecycle.Until.RECOVERED;
     }
 
     boolean concerns(Recipient recipient, Severity severity) {
-        return who.at(severity).contains(recipient) || escalation().contains(recipient);
-    }
-
-    private List<Recipient> escalation() {
-        Lifecycle.Escalation escalation = lifecycle.escalation();
-        return escalation == null ? List.of() : escalation.who();
+        Lifecycle.Escalation escalation = escalationAt(severity);
+        return who.at(severity).contains(recipient) || (escalation != null && escalation.who().contains(recipient));
     }
 }

@@ -1,5 +1,7 @@
 package dev.belfry.engine.alerting.alert;
 
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.notifiers.text.Text;
 import dev.belfry.rules.config.DestinationConfig;
@@ -18,6 +20,7 @@ final class RecipientIncidents {
     private final StepContext context;
     private final Effects effects;
     private final Recipient to;
+ private final String audience;
     private final Map<String, Incident> incidents = new LinkedHashMap<>();
     private final Map<String, Incident> latestByAlert = new HashMap<>();
     private final Set<String> justTold = new HashSet<>();
@@ -26,6 +29,7 @@ final class RecipientIncidents {
         this.context = context;
         this.effects = effects;
         this.to = to;
+ this.audience = context.deliveries().audienceOf(to);
     }
 
     Recipient to() {
@@ -65,9 +69,27 @@ final class RecipientIncidents {
     }
 
     boolean hasHeard(Alert alert) {
-        return latestFor(alert)
-                .filter(incident -> incident.pageOf(alert.id()) >= alert.page().number())
-                .isPresent();
+        return latestFor(alert).filter(incident -> incident.carries(alert)).isPresent();
+    }
+
+    String audience() {
+        return audience;
+    }
+
+    /** Whether the destination has been set to reach other people since the incident opened. */
+    boolean hasMovedSince(Incident incident) {
+        return !audience.equals(incident.audience());
+    }
+
+    /** Whether the alert's reminder is due, and would go to the former settings. PagerDuty's finds the new key itself. */
+    boolean owesNewSettingsAPage(Alert alert, @Nullable Duration repeat) {
+        DestinationConfig destination = context.config().destinations().get(to.destination());
+        return repeat != null
+                && destination != null
+                && destination.type() != DestinationConfig.Type.PAGERDUTY
+                && latestFor(alert)
+                        .filter(incident -> hasMovedSince(incident) && !context.now().isBefore(incident.toldAt().plus(repeat)))
+                        .isPresent();
     }
 
     boolean wasJustTold(Alert alert) {

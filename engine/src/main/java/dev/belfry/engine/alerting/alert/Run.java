@@ -18,4 +18,10 @@ public record Run(
 
     /** @param ownCount failed evaluations in a row, not counting those for which the source is to blame */
     public record Failure(int ownCount, boolean sourceDown, String cause) {}
+
+    /** When it last gave verdicts. */
+    @Nullable
+    Instant judgedAt() {
+        return failure == null ? at : succeededAt;
+    }
 }

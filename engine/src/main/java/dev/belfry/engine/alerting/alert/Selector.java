@@ -45,6 +45,11 @@ public record Selector(
                 && admits(monitors.teamOf(id.name(), fullKey));
     }
 
+    /** Whether it gives the alert's monitor and whole key, so that whoever wrote it knows of that alert. */
+    boolean names(Alert alert) {
+        return monitor.equals(alert.monitor().name()) && key.includes(alert.fullKey());
+    }
+
     private boolean admits(@Nullable String team) {
         return teams == null || (team != null && teams.contains(team));
     }

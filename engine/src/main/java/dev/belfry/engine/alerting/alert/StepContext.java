@@ -8,15 +8,23 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** What stays fixed through one step of the machine. */
-record StepContext(Config config, MonitorIndex monitorIndex, AlertState alertState, Instant now) {
+record StepContext(Surroundings surroundings, MonitorIndex monitorIndex, AlertState alertState, Instant now) {
 
     /** How long a page may wait for an evaluation that could make it needless. */
     static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    Config config() {
+        return surroundings.config();
+    }
+
+    Deliveries deliveries() {
+        return surroundings.deliveries();
+    }
 
     /** Null for a monitor that is not in force, whose alerts then stay as they are. */
     @Nullable
     Policy policy(MonitorId id) {
         Monitor monitor = monitorIndex.get(id);
-        return monitor != null ? Policy.of(monitor) : Fault.policy(id, config);
+        return monitor != null ? Policy.of(monitor) : Fault.policy(id, config());
     }
 }

@@ -29,7 +29,7 @@ public record StoredMemory(
         return rows.equals(rowsOf(monitor));
     }
 
-    boolean suppression(Memory memory) {
+    boolean holds(Memory memory) {
         return keys.equals(memory.keys())
                 && Objects.equals(accepted, memory.accepted())
                 && Objects.equals(observed, memory.observed());

@@ -1,105 +1,97 @@
 package dev.belfry.engine.alerting.alert;
 
-import dev.belfry.rules.model.Lifecycle;
+import java.util.EnumSet;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.List;
-import java.util.Optional;
+import dev.belfry.rules.model.Lifecycle;
 import org.jspecify.annotations.Nullable;
-
-/** Decides, for each firing alert of a monitor, whether something keeps it from paging; and starts its remedy. */
+import java.util.Optional;
+import java.util.Set;
+/** Decides, for each firing alert of a monitor, whether something keeps it from paging. */
 final class Suppression {
+    private static final Set<Mute.Kind> ORDERED = EnumSet.of(Mute.Kind.SILENCE, Mute.Kind.MAINTENANCE, Mute.Kind.CALENDAR);
+
     private final StepContext context;
+    private final Confirmation confirmation;
     private final Dependencies dependencies;
     private final Mutes mutes;
 
-    Suppression(StepContext context, Dependencies dependencies) {
+    Suppression(StepContext context, Confirmation confirmation, Dependencies dependencies) {
         this.context = context;
+        this.confirmation = confirmation;
         this.dependencies = dependencies;
         this.mutes = new Mutes(context);
     }
 
+    /** Review the monitors that this one depends on first. */
     void review(MonitorAlertsDraft draft) {
         for (Alert before : draft.alerts()) {
             Policy policy = context.policy(before.monitor());
-            if (policy != null && before.firing()) {
-                Alert alert = before.with(next(draft, before, policy));
+            if (!before.firing()) {
+                confirmation.awaitEndOfFor(draft, before);
+            } else if (policy != null) {
+                Alert alert = next(draft, before, policy);
                 draft.put(alert);
                 note(draft, before.hold().mute(), alert);
+                if (alert.hold().mute() == null && !policy.isRecovering(alert)) {
+                    context.alertState().keptBack().remove(alert.id());
+                }
             }
         }
     }
 
-    private Alert.Hold next(MonitorAlertsDraft draft, Alert alert, Policy policy) {
-        Alert.Hold hold = alert.hold();
-        List<String> parents = policy.lifecycle().dependsOn();
-        Optional<Mute> mute = mutes.of(alert).or(() -> dependencies.mute(alert, parents));
-        if (mute.isPresent()) {
-            return new Alert.Hold(mute.get(), hold.attempts(), hold.remedyFailed(), hold.confirmAt());
+    private Alert next(MonitorAlertsDraft draft, Alert before, Policy policy) {
+        Optional<Mute> ordered = mutes.of(before).or(() -> confirmation.untilNextRun(before));
+        if (ordered.isPresent()) {
+            return before.with(before.hold().with(ordered.get(), before.hold().confirmAt()));
         }
-        // What cured the parent has probably cured the child, which may not have been looked at since.
-        boolean freed = hold.mute() != null && hold.mute().kind() == Mute.Kind.DEPENDENCY;
-        Instant confirmAt = freed ? dependencies.lastEvaluated(alert, parents).orElse(null) : hold.confirmAt();
-        if (confirmAt != null && !isConfirmed(alert, confirmAt, policy)) {
-            return new Alert.Hold(
-                    awaitConfirmation(draft, alert, confirmAt), hold.attempts(), hold.remedyFailed(), confirmAt);
+        Mute was = before.hold().mute();
+        Alert alert = was != null && ORDERED.contains(was.kind()) ? before.with(before.page().raised(endOf(was))) : before;
+        return alert.with(dependencies
+                .mute(alert, policy.lifecycle().dependsOn())
+                .map(mute -> alert.hold().with(mute, alert.hold().confirmAt()))
+                .orElseGet(() -> unmuted(draft, alert, policy)));
+    }
+
+    /** Nobody and nothing else mutes it, but it may have to be seen again, or have its remedy tried. */
+    private Alert.Hold unmuted(MonitorAlertsDraft draft, Alert alert, Policy policy) {
+        Alert.Hold hold = alert.hold();
+        Instant confirmAt = confirmAt(draft, alert);
+        if (confirmAt != null && context.now().isBefore(confirmAt)) {
+            return hold.with(Remedies.atWork(confirmAt), confirmAt);
+        }
+        if (alert.acknowledged() || policy.isRecovering(alert)) {
+            return hold.with(null, null);
+        }
+        Instant giveUpAt = confirmAt == null ? null : confirmation.await(alert, confirmAt);
+        if (giveUpAt != null) {
+            return hold.with(new Mute(Mute.Kind.WAITING, "waiting to see whether it is still so", giveUpAt), confirmAt);
         }
         Lifecycle.Remedy remedy = policy.lifecycle().remedy();
-        return remedy != null && mayTry(remedy, alert)
-                ? start(draft, alert, remedy)
-                : new Alert.Hold(null, hold.attempts(), hold.remedyFailed(), null);
-    }
-
-    /** Without an answer, as from a dead source, the page goes out after all. */
-    private boolean isConfirmed(Alert alert, Instant confirmAt, Policy policy) {
-        boolean recovering =
-                alert.last().clearSince() != null && policy.lifecycle().until() == Lifecycle.Until.RECOVERED;
-        return !alert.last().at().isBefore(confirmAt)
-                || (!recovering && !context.now().isBefore(confirmAt.plus(StepContext.PATIENCE)));
-    }
-
-    private Mute awaitConfirmation(MonitorAlertsDraft draft, Alert alert, Instant confirmAt) {
-        if (context.now().isBefore(confirmAt)) {
-            return remedyAtWork(confirmAt);
+        if (remedy == null) {
+            return hold.with(null, null);
         }
-        Instant giveUpAt = confirmAt.plus(StepContext.PATIENCE);
-        Run run = context.alertState().runs().get(alert.monitor());
-        if (run == null || run.at().isBefore(confirmAt)) {
-            draft.effects().rechecks().add(alert.monitor());
+        boolean confirmed = alert.last().isCurrent() && (confirmAt == null || !context.alertState().seenAt(alert).isBefore(confirmAt));
+        return new Remedies(context).next(draft, alert, remedy, confirmed);
+    }
+
+    /** From when the breach must be seen again. Whatever ended its mute may also have cured it. */
+    private @Nullable Instant confirmAt(MonitorAlertsDraft draft, Alert alert) {
+        Instant asked = alert.hold().confirmAt();
+        Mute was = alert.hold().mute();
+        if (was == null || was.kind() == Mute.Kind.WAITING) {
+            return asked;
         }
-        return new Mute(
-                Mute.Kind.WAITING,
-                "waiting to see whether it is still so",
-                context.now().isBefore(giveUpAt) ? giveUpAt : null);
+        Instant end = endOf(was);
+        boolean ranItsTime = end.equals(was.until());
+        if (!ranItsTime && (was.kind() == Mute.Kind.REMEDY || draft.wasJudged(alert.monitor()))) {
+            return asked;
+        }
+        return asked != null && asked.isAfter(end) ? asked : end;
     }
 
-    private static boolean mayTry(Lifecycle.Remedy remedy, Alert alert) {
-        return alert.hold().attempts() < remedy.maxAttempts()
-                && !alert.hold().remedyFailed()
-                && !alert.acknowledged()
-                && alert.page().sentAt() == null;
-    }
-
-    private Alert.Hold start(MonitorAlertsDraft draft, Alert alert, Lifecycle.Remedy remedy) {
-        int number = alert.hold().attempts() + 1;
-        draft.effects()
-                .attempts()
-                .add(new Effects.Attempt(
-                        remedy.action(),
-                        number,
-                        alert,
-                        MessageText.forAttempt(context, alert, remedy.action(), number)));
-        draft.log(
-                context.now(),
-                alert,
-                TimelineEntry.Kind.REMEDY,
-                "running %s, attempt %s of %s".formatted(remedy.action(), number, remedy.maxAttempts()));
-        Instant confirmAt = context.now().truncatedTo(ChronoUnit.SECONDS).plus(remedy.pause());
-        return new Alert.Hold(remedyAtWork(confirmAt), number, false, confirmAt);
-    }
-
-    private static Mute remedyAtWork(Instant until) {
-        return new Mute(Mute.Kind.REMEDY, "giving the remedy time to work", until);
+    private Instant endOf(Mute mute) {
+        Instant until = mute.until();
+        return until == null || until.isAfter(context.now()) ? context.now() : until;
     }
 
     private void note(MonitorAlertsDraft draft, @Nullable Mute before, Alert alert) {

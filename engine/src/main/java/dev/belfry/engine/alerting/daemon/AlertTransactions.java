@@ -1,5 +1,10 @@
 package dev.belfry.engine.alerting.daemon;
 
+import dev.belfry.engine.alerting.delivery.Audiences;
+import java.time.Instant;
+import dev.belfry.engine.alerting.store.PageFates;
+import dev.belfry.engine.alerting.store.StateDatabase;
+import dev.belfry.engine.alerting.alert.Surroundings;
 import dev.belfry.engine.alerting.alert.AlertMachine;
 import dev.belfry.engine.alerting.alert.Effects;
 import dev.belfry.engine.alerting.alert.Fault;
@@ -38,7 +43,10 @@ final class AlertTransactions {
     private static final int MOST_LINES = 50;
 
     private final Config config;
-    private final State state;
+    private final Audiences audiences;
+private final Instant startedAt;
+private final StateDatabase database;
+private final State state;
     private final StoredTimeline timeline;
     private final Outbox outbox;
     private final Supplier<MonitorIndex> monitorIndex;
@@ -53,7 +61,10 @@ final class AlertTransactions {
             InstantSource clock,
             Consumer<Effects> committed) {
         this.config = config;
-        this.state = store.state();
+        this.audiences = new Audiences(config.destinations());
+this.startedAt = clock.instant();
+this.database = store.database();
+this.state = store.state();
         this.timeline = store.timeline();
         this.outbox = store.outbox();
         this.monitorIndex = monitorIndex;
@@ -64,7 +75,9 @@ final class AlertTransactions {
     void step(Consumer<AlertMachine> work) {
         Effects effects = state.write(handle -> {
             MonitorIndex monitors = monitorIndex.get();
-            var machine = new AlertMachine(config, monitors, state.alertState(), clock.instant());
+            Instant now = clock.instant();
+ var deliveries = new OutboxDeliveries(new PageFates(database), audiences, now);
+ var machine = new AlertMachine(new Surroundings(config, deliveries, startedAt), monitors, state.alertState(), now);
             work.accept(machine);
             Effects due = machine.finish();
             timeline.add(handle, due.timeline());

@@ -60,10 +60,7 @@ final class Housekeeping {
 
     void prune(Instant before) {
         State state = store.state();
-        TransactionalMap<String, Silence> silences = state.alertState().silences();
-        state.change(handle -> silences.all().values().stream()
-                .filter(silence -> silence.until().isBefore(clock.instant()))
-                .forEach(silence -> silences.remove(silence.id())));
+        state.change(handle -> state.alertState().prune(clock.instant()));
         state.prune(before);
         store.timeline().prune(before, state.alertState().alertsByMonitor().committed());
         store.outbox().prune(before);

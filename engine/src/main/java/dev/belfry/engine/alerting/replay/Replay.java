@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.replay;
 
+import dev.belfry.engine.alerting.alert.Surroundings;
 import dev.belfry.engine.alerting.alert.AlertMachine;
 import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Effects;
@@ -115,7 +116,7 @@ public final class Replay {
     }
 
     private Effects step(Consumer<AlertMachine> work) {
-        AlertMachine machine = new AlertMachine(config, monitorIndex, alertState, now);
+        AlertMachine machine = new AlertMachine(Surroundings.ofReplay(config), monitorIndex, alertState, now);
         work.accept(machine);
         Effects effects = machine.finish();
         alertState.commit();

@@ -87,7 +87,7 @@ class AlertLifecycleTest {
         rig.see("deep", "a", "b");
         rig.acknowledge("deep", "b");
         assertThat(rig.after("29m").tick()).isEmpty();
-        assertThat(rig.after("1m").tick()).containsExactly("trigger backup a");
+        assertThat(rig.after("1m").tickAndRecheck()).containsExactly("trigger backup a");
         assertThat(rig.see("deep")).containsExactlyInAnyOrder("resolve pager a", "resolve pager b", "resolve backup a");
     }
 

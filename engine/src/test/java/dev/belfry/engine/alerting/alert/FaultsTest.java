@@ -76,7 +76,7 @@ class FaultsTest {
         rig.silence(Selector.of("deep"), "1h");
         failAll(rig, false);
         assertThat(failAll(rig.after("1m"), false)).isEmpty();
-        assertThat(rig.after("1h").tick()).containsExactly("trigger pager belfry:monitor-broken");
+        assertThat(rig.after("1h").tickAndRecheck()).containsExactly("trigger pager belfry:monitor-broken");
     }
 
     @Test

@@ -30,7 +30,7 @@ class MutingTest {
         rig.silence(Selector.of("de*"), "1h");
         assertThat(rig.see("deep", "a", "b")).isEmpty();
         assertThat(rig.after("30m").see("deep", "a")).isEmpty();
-        assertThat(rig.after("30m").tick()).containsExactly("trigger pager a");
+        assertThat(rig.after("30m").tickAndRecheck()).containsExactly("trigger pager a");
     }
 
     @Test
@@ -49,7 +49,7 @@ class MutingTest {
         assertThat(rig.at("2026-03-31T03:59:00Z").see("deep", "a")).containsExactly("trigger pager a");
         assertThat(rig.at("2026-03-31T04:00:00Z").see("deep", "a", "b")).isEmpty();
         assertThat(rig.at("2026-04-01T03:59:59Z").tick()).isEmpty();
-        assertThat(rig.at("2026-04-01T04:00:00Z").tick()).containsExactly("trigger pager b", "reminder pager a");
+        assertThat(rig.at("2026-04-01T04:00:00Z").tickAndRecheck()).containsExactly("trigger pager b", "reminder pager a");
     }
 
     @Test
@@ -58,7 +58,7 @@ class MutingTest {
                 "calendars: {work: {days: [mon, tue, wed, thu, fri]}}", "- {name: deep, who: [pager], calendar: work}");
         assertThat(rig.at("2026-03-07T10:00:00Z").see("deep", "a")).isEmpty();
         assertThat(rig.at("2026-03-08T00:00:00Z").tick()).isEmpty();
-        assertThat(rig.at("2026-03-09T00:00:00Z").tick()).containsExactly("trigger pager a");
+        assertThat(rig.at("2026-03-09T00:00:00Z").tickAndRecheck()).containsExactly("trigger pager a");
     }
 
     @Test
@@ -99,7 +99,7 @@ class MutingTest {
                 "s", Selector.of("deep"), "on-call", "freeze", Rig.START.plusSeconds(60), Rig.START.plusSeconds(120))));
         assertThat(rig.see("deep", "a")).containsExactly("trigger pager a");
         assertThat(rig.after("1m").see("deep", "a", "b")).isEmpty();
-        assertThat(rig.after("1m").tick()).containsExactly("trigger pager b");
+        assertThat(rig.after("1m").tickAndRecheck()).containsExactly("trigger pager b");
     }
 
     @Test

@@ -50,7 +50,7 @@ class PagingAnewTest {
         rig.see("deep", "a:warning");
         rig.after("20m").see("deep", "a");
 
-        assertThat(rig.after("10m").tick()).containsExactly("trigger backup a");
+        assertThat(rig.after("10m").tickAndRecheck()).containsExactly("trigger backup a");
     }
 
     @Test
@@ -61,7 +61,7 @@ class PagingAnewTest {
 
         assertThat(rig.after("1h").see("deep", "a")).containsExactly("trigger pager a");
         assertThat(rig.after("29m").tick()).isEmpty();
-        assertThat(rig.after("1m").tick()).containsExactly("trigger backup a");
+        assertThat(rig.after("1m").tickAndRecheck()).containsExactly("trigger backup a");
     }
 
     @Test

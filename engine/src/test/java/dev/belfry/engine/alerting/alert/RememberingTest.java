@@ -83,17 +83,8 @@ class RememberingTest {
     }
 
     @Test
-    void aSchemaThatChangesAgainRightAfterItsAcknowledgementPagesAgain() {
-        judge(Map.of(), "v1", "v2", "a");
-        rig.acknowledge("deep", "a");
-
-        assertThat(judge(Map.of(), "v2", "v3", "a")).containsExactly("trigger pager a", "resolve pager a");
-        assertThat(judge(Map.of(), "v2", "v3", "a")).isEmpty();
-    }
-
-    @Test
     void aStepThatCouldNotBeStoredPagesWhenItIsTakenAgain() {
-        var unstored = new AlertMachine(Fixtures.config(""), rig.monitorIndex(), rig.alertState(), now);
+        var unstored = new AlertMachine(Surroundings.ofReplay(Fixtures.config("")), rig.monitorIndex(), rig.alertState(), now);
         unstored.record(List.of(rig.judged("deep", "a")));
         assertThat(unstored.finish().notices()).hasSize(1);
         AlertState alertState = rig.alertState();

@@ -1,5 +1,7 @@
 package dev.belfry.engine.alerting.alert;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.rules.config.Config;
@@ -22,7 +24,8 @@ public final class Rig {
 
     private final Config config;
     private final AlertState alertState = new AlertState();
-    private MonitorIndex monitorIndex;
+    private final Map<MonitorId, Evaluation> latest = new HashMap<>();
+private MonitorIndex monitorIndex;
     private Instant now = START;
     private Effects last = new Effects();
 
@@ -62,6 +65,7 @@ public final class Rig {
     }
 
     List<String> record(Evaluation... evaluations) {
+ Stream.of(evaluations).forEach(evaluation -> latest.put(evaluation.monitor().id(), evaluation));
         return step(machine -> machine.record(List.of(evaluations)));
     }
 
@@ -87,14 +91,27 @@ public final class Rig {
         });
     }
 
-    /** Looks only at the books that asked to be woken, as the daemon does. */
+    /** Looks only at the monitors that asked to be woken, as the daemon does. */
     List<String> tick() {
         return step(machine -> alertState.due(now).forEach(machine::review));
     }
 
+    /** A tick, after which the monitors that it asks about give the same results as last time. */
+    List<String> tickAndRecheck() {
+        List<String> sent = new ArrayList<>(tick());
+        sent.addAll(record(last.rechecks().stream().map(latest::get).map(this::again).toArray(Evaluation[]::new)));
+        return sent;
+    }
+
+    private Evaluation again(Evaluation before) {
+        return before instanceof Evaluation.Judged judged
+                ? Fixtures.judged(judged.monitor(), now, judged.verdicts())
+                : new Evaluation.Failed(before.monitor(), now, false, "as before");
+    }
+
     /** What was sent, each as "event recipient keys". */
     List<String> step(Consumer<AlertMachine> work) {
-        var machine = new AlertMachine(config, monitorIndex, alertState, now);
+        var machine = new AlertMachine(Surroundings.ofReplay(config), monitorIndex, alertState, now);
         work.accept(machine);
         last = machine.finish();
         alertState.commit();

@@ -113,7 +113,7 @@ class SeveralSourcesTest {
 
     /** What was sent, each as "event monitor source". Then a minute passes. */
     private List<String> step(Consumer<AlertMachine> work) {
-        var machine = new AlertMachine(config, monitorIndex, alertState, now);
+        var machine = new AlertMachine(Surroundings.ofReplay(config), monitorIndex, alertState, now);
         work.accept(machine);
         Effects effects = machine.finish();
         alertState.commit();

@@ -43,9 +43,7 @@ class WaitingTest {
     void anEventThatMustBeSeenPagesEvenIfItsRemedyWorked() {
         Rig rig = new Rig(RESTART, REMEDIED.formatted("until: acknowledged"));
         rig.see("deep", "a");
-        rig.after("10m").see("deep", "a:ok");
-
-        assertThat(rig.after("2m").tick()).containsExactly("trigger pager a");
+        assertThat(rig.after("10m").see("deep", "a:ok")).containsExactly("trigger pager a");
     }
 
     @Test
@@ -55,7 +53,7 @@ class WaitingTest {
 
         assertThat(rig.alertState().due(Rig.START.plusSeconds(1199))).isEmpty();
         assertThat(rig.after("20m").tick()).containsExactly("reminder pager a");
-        assertThat(rig.after("10m").tick()).containsExactly("trigger backup a");
+        assertThat(rig.after("10m").tickAndRecheck()).containsExactly("trigger backup a");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.belfry.rules.read.rule;
 
+import dev.belfry.rules.yaml.ReadContext;
 import static dev.belfry.rules.yaml.Types.DURATION;
 import static dev.belfry.rules.yaml.Types.SPAN;
 import static dev.belfry.rules.yaml.Types.TEXT;
@@ -53,8 +54,8 @@ public final class LifecycleReader {
             SHAPE.optional("until", keyword(Lifecycle.Until.class), "what closes an alert; default recovered");
     private static final Field<Lifecycle.Group> GROUP =
             SHAPE.optional("group", keyword(Lifecycle.Group.class), "whether keys share a notification; default auto");
-    public static final Field<List<Located<String>>> DEPENDS_ON =
-            SHAPE.optional("depends_on", Types.NAME.located().list(), "monitors whose alerts mute this one's");
+    public static final Field<List<DependencyReader.Written>> DEPENDS_ON =
+            SHAPE.optional("depends_on", DependencyReader.TYPE.list(), "monitors whose alerts mute this one's");
     static final Field<Fields> THEN = SHAPE.optional("then", REMEDY.type(), "a remedy to try before paging");
 
     private LifecycleReader() {}
@@ -80,7 +81,7 @@ public final class LifecycleReader {
                 escalation,
                 monitor.or(UNTIL, usual.until()),
                 monitor.or(GROUP, usual.group()),
-                monitor.or(DEPENDS_ON, List.of()).stream().map(Located::value).toList(),
+                monitor.or(DEPENDS_ON, List.of()).stream().map(written -> ReadContext.need(written.dependency())).toList(),
                 remedy);
     }
 

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * An open alert.
  *
  * @param muted why nobody is being told
- * @param told who has an open incident for it
+ * @param told whom its page has reached
+ * @param undelivered whose page is still queued, or was rejected
  */
 public record AlertView(
         String id,
@@ -34,9 +35,10 @@ public record AlertView(
         @Nullable String acknowledgedBy,
         @Nullable String owner,
         Map<String, String> labels,
-        List<Recipient> told) {
+        List<Recipient> told,
+ List<Recipient> undelivered) {
 
-    /** From most to least pressing. */
+ /** From most to least pressing. */
     public enum State {
         FIRING,
         /** The breach has gone, but {@code keep_firing_for} or {@code until} keeps it open. */
@@ -68,12 +70,15 @@ public record AlertView(
 
     /** Who has been told, as a sentence. */
     public String toldInWords() {
-        return told.isEmpty()
-                ? "Nobody has been told."
-                : told.stream().map(Recipient::toString).collect(Collectors.joining(", ", "Sent to ", "."));
+        String sent = told.isEmpty() ? "Nobody has been told." : "Sent to " + listed(told) + ".";
+        return undelivered.isEmpty() ? sent : sent + " The page to " + listed(undelivered) + " has not been delivered.";
     }
 
-    static AlertView of(OpenAlert open, List<Recipient> told) {
+    private static String listed(List<Recipient> recipients) {
+        return recipients.stream().map(Recipient::toString).collect(Collectors.joining(", "));
+    }
+
+    static AlertView of(OpenAlert open, Instant seenAt, List<Recipient> told, List<Recipient> undelivered) {
         Alert alert = open.alert();
         Mute mute = alert.hold().mute();
         return new AlertView(
@@ -84,13 +89,12 @@ public record AlertView(
                 open.state(),
                 alert.severity(),
                 alert.since(),
-                alert.last().at(),
+                seenAt,
                 alert.last().value(),
                 alert.last().evidence().message(),
                 mute == null ? null : mute.reason(),
                 alert.page().acknowledgedBy(),
                 open.owner(),
-                open.wording().labels(),
-                told);
+                open.wording().labels(), told, undelivered);
     }
 }

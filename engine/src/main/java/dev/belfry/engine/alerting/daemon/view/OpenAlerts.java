@@ -1,5 +1,10 @@
 package dev.belfry.engine.alerting.daemon.view;
 
+import dev.belfry.engine.alerting.alert.Deliveries;
+import java.util.function.Function;
+import java.util.LinkedHashMap;
+import dev.belfry.engine.alerting.store.PageFates;
+import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Incident;
@@ -22,7 +27,7 @@ import java.util.function.Predicate;
  *
  * @param all by monitor, and then in the order in which they opened
  */
-public record OpenAlerts(List<OpenAlert> all) {
+public record OpenAlerts(List<OpenAlert> all, Store store) {
     /** Ties keep their order, so an outage's many alerts are as good as sorted already. */
     private static final Comparator<OpenAlert> MOST_PRESSING_FIRST = (one, other) -> {
         if (one.state() != other.state()) {
@@ -34,8 +39,9 @@ public record OpenAlerts(List<OpenAlert> all) {
                 : other.alert().since().compareTo(one.alert().since());
     };
 
-    static OpenAlerts of(Visibility visibility, AlertState alertState, String glob) {
-        MonitorIndex monitorIndex = visibility.monitors();
+    static OpenAlerts of(Visibility visibility, Store store, String glob) {
+ AlertState alertState = store.state().alertState();
+ MonitorIndex monitorIndex = visibility.monitors();
         List<OpenAlert> all = new ArrayList<>();
         for (MonitorAlerts monitorAlerts : alertsByMonitor(visibility, alertState, glob)) {
             for (Alert alert : monitorAlerts.alerts()) {
@@ -50,11 +56,11 @@ public record OpenAlerts(List<OpenAlert> all) {
                         monitorAlerts));
             }
         }
-        return new OpenAlerts(all);
+        return new OpenAlerts(all, store);
     }
 
     public OpenAlerts where(Predicate<OpenAlert> test) {
-        return new OpenAlerts(all.stream().filter(test).toList());
+        return new OpenAlerts(all.stream().filter(test).toList(), store);
     }
 
     public int size() {
@@ -67,16 +73,25 @@ public record OpenAlerts(List<OpenAlert> all) {
     }
 
     public List<AlertView> views(int skip, int most) {
-        Map<String, Map<String, List<Recipient>>> told = new HashMap<>();
-        return all.stream()
-                .sorted(MOST_PRESSING_FIRST)
-                .skip(skip)
-                .limit(most)
-                .map(open -> AlertView.of(
-                        open,
-                        told.computeIfAbsent(open.alert().monitor().name(), name -> toldByAlert(open.monitorAlerts()))
-                                .getOrDefault(open.alert().id(), List.of())))
-                .toList();
+        List<OpenAlert> shown = all.stream().sorted(MOST_PRESSING_FIRST).skip(skip).limit(most).toList();
+        Map<String, Map<String, List<Incident>>> byMonitor = new HashMap<>();
+        Function<OpenAlert, List<Incident>> incidentsOf = open -> byMonitor
+                .computeIfAbsent(open.alert().monitor().name(), name -> open.monitorAlerts().incidentsByAlert())
+                .getOrDefault(open.alert().id(), List.of());
+        var fates = new PageFates(store.database());
+        fates.load(shown.stream().map(incidentsOf).flatMap(List::stream).toList());
+        return shown.stream().map(open -> view(open, incidentsOf.apply(open), fates)).toList();
+    }
+
+    private AlertView view(OpenAlert open, List<Incident> incidents, PageFates fates) {
+        // Of a recipient's incidents, the last has the latest page.
+        Map<Recipient, Boolean> reached = new LinkedHashMap<>();
+        incidents.forEach(incident -> reached.put(
+                incident.to(), fates.of(incident, open.alert()).orElse(null) == Deliveries.Fate.DELIVERED));
+        List<Recipient> told = new ArrayList<>();
+        List<Recipient> undelivered = new ArrayList<>();
+        reached.forEach((recipient, delivered) -> (delivered ? told : undelivered).add(recipient));
+        return AlertView.of(open, store.state().alertState().committedSeenAt(open.alert()), told, undelivered);
     }
 
     private static List<MonitorAlerts> alertsByMonitor(Visibility visibility, AlertState alertState, String glob) {
@@ -88,16 +103,4 @@ public record OpenAlerts(List<OpenAlert> all) {
                 .toList();
     }
 
-    private static Map<String, List<Recipient>> toldByAlert(MonitorAlerts monitorAlerts) {
-        Map<String, List<Recipient>> told = new HashMap<>();
-        for (Incident incident : monitorAlerts.incidents()) {
-            for (String alert : incident.members().keySet()) {
-                List<Recipient> recipients = told.computeIfAbsent(alert, unused -> new ArrayList<>(2));
-                if (!recipients.contains(incident.to())) {
-                    recipients.add(incident.to());
-                }
-            }
-        }
-        return told;
-    }
 }

@@ -93,7 +93,7 @@ public final class Views {
 
     /** @param monitor a name or a glob */
     public OpenAlerts open(String monitor) {
-        return OpenAlerts.of(visibility(), alertState, monitor);
+        return OpenAlerts.of(visibility(), store, monitor);
     }
 
     /** The most pressing first. */

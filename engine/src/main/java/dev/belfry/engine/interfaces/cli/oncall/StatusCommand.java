@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.cli.oncall;
 
+import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.Status;
@@ -52,9 +53,16 @@ public final class StatusCommand implements Subcommand {
                     alert.key(),
                     Durations.format(Duration.between(alert.since(), now).abs().truncatedTo(ChronoUnit.SECONDS)),
                     alert.message(),
-                    alert.acknowledgedBy() == null ? alert.muted() : "by " + alert.acknowledgedBy());
+                    note(alert));
         }
         return table;
+    }
+
+    private static @Nullable String note(AlertView alert) {
+        if (alert.acknowledgedBy() != null) {
+            return "by " + alert.acknowledgedBy();
+        }
+        return alert.muted() != null || alert.undelivered().isEmpty() ? alert.muted() : alert.toldInWords();
     }
 
     private static List<String> troubles(Status status) {

@@ -1,0 +1,114 @@
+package dev.belfry.engine.alerting.alert;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.time.Duration;
+import java.util.HashMap;
+import java.time.Instant;
+import java.util.List;
+import java.time.LocalTime;
+import java.util.Map;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+/** Keeps pages and actions from going out on an old verdict: it has the monitor evaluated again, and waits for that. */
+final class Confirmation {
+    private static final String NEXT_RUN_DECIDES = "after days outside its calendar, the next scheduled run decides";
+    private static final Duration LONGEST_UNTIL_NEXT_RUN = Duration.ofDays(7);
+
+    /** Keys whose {@code for} runs out at nearly the same time share one evaluation. */
+    private static final Duration LEAST_BETWEEN_RECHECKS = Duration.ofMinutes(1);
+
+    private final StepContext context;
+    private final Effects effects;
+    private final Map<String, BrokenMonitors> broken = new HashMap<>();
+
+    Confirmation(StepContext context, Effects effects) {
+        this.context = context;
+        this.effects = effects;
+    }
+
+    /**
+     * Asks for a verdict on the alert from this instant or later.
+     *
+     * @return how long to wait for it; null once it has come, or will not, as from a dead source
+     */
+    @Nullable
+    Instant await(Alert alert, Instant since) {
+        Instant giveUpAt = giveUpAt(since);
+        if (!context.now().isBefore(giveUpAt)) {
+            return null;
+        }
+        boolean aboutFailures = Fault.isFault(alert.monitor().name());
+        boolean awaited = false;
+        for (Monitor monitor : deciding(alert)) {
+            Run run = context.alertState().runs().get(monitor.id());
+            if (run == null || run.at().isBefore(since)) {
+                effects.rechecks().add(monitor.id());
+                awaited = true;
+            } else if (!aboutFailures) {
+                awaited = run.judgedAt() == null || run.judgedAt().isBefore(since);
+            }
+        }
+        return awaited ? giveUpAt : null;
+    }
+
+    /** When to stop waiting for an evaluation that was due then. */
+    Instant giveUpAt(Instant due) {
+        Instant startedAt = context.surroundings().startedAt();
+        return (startedAt.isAfter(due) && !startedAt.isAfter(context.now()) ? startedAt : due).plus(StepContext.PATIENCE);
+    }
+
+    /** Has a pending alert's monitor evaluated when {@code for} runs out, unless a scheduled run comes by then. */
+    void awaitEndOfFor(MonitorAlertsDraft draft, Alert pending) {
+        Monitor monitor = context.monitorIndex().get(pending.monitor());
+        Run run = context.alertState().runs().get(pending.monitor());
+        if (monitor == null || run == null || !pending.last().isCurrent()) {
+            return;
+        }
+        Duration length = monitor.lifecycle().pendingFor();
+        Instant due = Collections.max(List.of(
+                pending.since().plus(length), run.at().plus(Collections.min(List.of(length, LEAST_BETWEEN_RECHECKS)))));
+        if (!monitor.schedule().next(run.at()).isAfter(due)) {
+            return;
+        }
+        if (context.now().isBefore(due)) {
+            draft.wakeBy(due);
+        } else {
+            effects.rechecks().add(monitor.id());
+        }
+    }
+
+    /** Prolongs the mute of a day off until the monitor's next run, since its author chose the hour of that. */
+    Optional<Mute> untilNextRun(Alert alert) {
+        Mute mute = alert.hold().mute();
+        Instant end = mute == null || mute.kind() != Mute.Kind.CALENDAR ? null : mute.until();
+        if (mute == null || end == null || (end.isAfter(context.now()) && !mute.reason().equals(NEXT_RUN_DECIDES))) {
+            return Optional.empty();
+        }
+        return deciding(alert).stream()
+                .map(monitor -> firstRunFrom(end, monitor))
+                .min(Comparator.naturalOrder())
+                .filter(context.now()::isBefore)
+                .map(next -> new Mute(Mute.Kind.CALENDAR, NEXT_RUN_DECIDES, next));
+    }
+
+    /** A monthly monitor whose run fell on a day off gets an extra one, at its usual hour. */
+    private static Instant firstRunFrom(Instant from, Monitor monitor) {
+        Instant next = monitor.schedule().next(from.minusNanos(1));
+        return next.isAfter(from.plus(LONGEST_UNTIL_NEXT_RUN))
+                ? from.atZone(monitor.timezone()).with(LocalTime.ofInstant(next, monitor.timezone())).toInstant()
+                : next;
+    }
+
+    /** The monitors whose evaluation decides whether the alert still holds. */
+    private List<Monitor> deciding(Alert alert) {
+        MonitorId id = alert.monitor();
+        if (id.name().equals(Fault.MONITOR_BROKEN.monitorName())) {
+            return broken.computeIfAbsent(id.source(), source -> new BrokenMonitors(source, context)).behind(alert);
+        }
+        Monitor monitor = context.monitorIndex().get(id);
+        return monitor == null ? List.of() : List.of(monitor);
+    }
+}

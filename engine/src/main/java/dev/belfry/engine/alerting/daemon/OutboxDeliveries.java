@@ -1,0 +1,27 @@
+package dev.belfry.engine.alerting.daemon;
+
+import dev.belfry.engine.alerting.alert.Alert;
+import dev.belfry.engine.alerting.delivery.Audiences;
+import dev.belfry.engine.alerting.alert.Deliveries;
+import dev.belfry.engine.alerting.alert.Incident;
+import java.time.Instant;
+import dev.belfry.engine.alerting.store.PageFates;
+import dev.belfry.rules.model.Recipient;
+/** Tells one step of the alert machine what the outbox has made of its pages. */
+record OutboxDeliveries(PageFates fates, Audiences audiences, Instant now) implements Deliveries {
+
+    @Override
+    public Fate fateOf(Incident incident, Alert alert) {
+        return fates.of(incident, alert).orElse(incident.toldAt().equals(now) ? Fate.QUEUED : Fate.REJECTED);
+    }
+
+    @Override
+    public Fate fateOfNewPage() {
+        return Fate.QUEUED;
+    }
+
+    @Override
+    public String audienceOf(Recipient recipient) {
+        return audiences.of(recipient);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.belfry.engine.alerting.delivery;
+
+import java.util.concurrent.ConcurrentHashMap;
+import dev.belfry.rules.config.DestinationConfig;
+import java.util.Map;
+import dev.belfry.rules.model.Recipient;
+import java.nio.charset.StandardCharsets;
+import java.util.UUID;
+/** Whom each destination reaches, as a digest that does not depend on its name or its passwords. */
+public final class Audiences {
+    private static final int DIGITS = 8;
+
+    private final Map<String, DestinationConfig> destinations;
+    private final Map<Recipient, String> known = new ConcurrentHashMap<>();
+
+    public Audiences(Map<String, DestinationConfig> destinations) {
+        this.destinations = destinations;
+    }
+
+    /** Empty for a destination that is not configured. */
+    public String of(Recipient recipient) {
+        return known.computeIfAbsent(recipient, unused -> {
+            DestinationConfig destination = destinations.get(recipient.destination());
+            return destination == null ? "" : of(destination, recipient.address() != null);
+        });
+    }
+
+    /** @param addressed whether an author chose the channel or the address, so that the default one plays no part */
+    static String of(DestinationConfig destination, boolean addressed) {
+        DestinationConfig.Settings settings = destination.settings().get();
+        String audience = Destinations.route(destination).substring(destination.name().length());
+        if (settings instanceof DestinationConfig.PagerDuty pager) {
+            audience += pager.routingKey().reveal().strip();
+        } else if (settings instanceof DestinationConfig.SlackBot slack && !addressed) {
+            audience += slack.channel();
+        } else if (settings instanceof DestinationConfig.Email && addressed) {
+            audience = "";
+        }
+        return UUID.nameUUIDFromBytes(audience.getBytes(StandardCharsets.UTF_8)).toString().substring(0, DIGITS);
+    }
+}

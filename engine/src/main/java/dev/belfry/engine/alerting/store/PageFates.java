@@ -1,0 +1,76 @@
+package dev.belfry.engine.alerting.store;
+
+import dev.belfry.engine.alerting.alert.Alert;
+import java.util.ArrayList;
+import java.util.Collection;
+import dev.belfry.engine.alerting.alert.Deliveries;
+import java.util.HashMap;
+import dev.belfry.engine.alerting.alert.Incident;
+import java.time.Instant;
+import java.util.List;
+import dev.belfry.engine.support.Lists;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+/** Reads from the outbox whether pages have arrived. It remembers what it has read, so make one for each use. */
+public final class PageFates {
+    /** @param page whether it is a trigger, and not an update */
+    private record Row(String incident, boolean page, Deliveries.Fate fate, long createdAt) {}
+
+    private final StateDatabase database;
+    private final Map<String, List<Row>> byIncident = new HashMap<>();
+
+    public PageFates(StateDatabase database) {
+        this.database = database;
+    }
+
+    /** Reads ahead, which takes far fewer statements than asking for each. */
+    public void load(Collection<Incident> incidents) {
+        List<String> ids = incidents.stream()
+                .map(Incident::id)
+                .filter(id -> byIncident.putIfAbsent(id, new ArrayList<>(1)) == null)
+                .toList();
+        for (List<String> some : Lists.chunks(ids, Batches.ROWS_AT_ONCE)) {
+            database.read(handle -> handle.createQuery("""
+                            select incident, event, status, error, created_at from outbox
+                            where incident in (<ids>) and (event = 'TRIGGER' or (event = 'UPDATE' and finished_at is null))
+                            order by id""")
+                            .bindList("ids", some)
+                            .map((row, context) -> new Row(
+                                    row.getString(1),
+                                    row.getString(2).equals("TRIGGER"),
+                                    fate(Delivery.Status.valueOf(row.getString(3)), row.getString(4)),
+                                    row.getLong(5)))
+                            .list())
+                    .forEach(row -> Objects.requireNonNull(byIncident.get(row.incident())).add(row));
+        }
+    }
+
+    /** Empty if the outbox has no page of the incident: it is yet to be queued, or was dismissed long ago. */
+    public Optional<Deliveries.Fate> of(Incident incident, Alert alert) {
+        if (!byIncident.containsKey(incident.id())) {
+            load(List.of(incident));
+        }
+        List<Row> rows = Objects.requireNonNull(byIncident.get(incident.id()));
+        Optional<Deliveries.Fate> page = rows.stream().filter(Row::page).reduce((older, newer) -> newer).map(Row::fate);
+        Instant sentAt = alert.page().sentAt();
+        if (!incident.shared() || sentAt == null || !page.equals(Optional.of(Deliveries.Fate.DELIVERED))) {
+            return page;
+        }
+        // A key joins a shared incident by an update.
+        return rows.stream()
+                .filter(row -> !row.page() && row.createdAt() <= sentAt.toEpochMilli())
+                .map(Row::fate)
+                .findFirst()
+                .or(() -> page);
+    }
+
+    private static Deliveries.Fate fate(Delivery.Status status, @Nullable String error) {
+        return switch (status) {
+            case DELIVERED -> Deliveries.Fate.DELIVERED;
+            case WAITING, READY -> error == null ? Deliveries.Fate.QUEUED : Deliveries.Fate.FAILING;
+            case FAILED, SKIPPED -> Deliveries.Fate.REJECTED;
+        };
+    }
+}
