@@ -36,7 +36,8 @@ public record Lifecycle(
             return anyKey
                     || !key.isEmpty()
                     || parentKeyNames.isEmpty()
-                    || parentKeyNames.stream().anyMatch(name -> ownKeyNames.stream().anyMatch(name::equalsIgnoreCase));
+                    || parentKeyNames.stream()
+                            .anyMatch(name -> ownKeyNames.stream().anyMatch(name::equalsIgnoreCase));
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.belfry.rules.read;
 
-import java.util.stream.Stream;
-import dev.belfry.rules.read.rule.DependencyReader;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.config.Team;
 import dev.belfry.rules.model.Family;
@@ -9,9 +7,11 @@ import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.Report;
+import dev.belfry.rules.read.rule.DependencyReader;
 import dev.belfry.rules.yaml.Located;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one entry of {@code monitors} or {@code reports} came to, and what it needs from others. */
@@ -62,7 +62,8 @@ final class CompiledRule {
     void noteKeyNames(List<Monitor> instances) {
         if (!instances.isEmpty()) {
             Monitor first = instances.get(0);
-            keyNames = Stream.concat(first.id().instance().names().stream(), first.which().keyNames().stream()).toList();
+            keyNames = Stream.concat(first.id().instance().names().stream(), first.which().keyNames().stream())
+                    .toList();
         }
     }
 

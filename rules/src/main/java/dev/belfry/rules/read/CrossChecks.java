@@ -1,13 +1,13 @@
 package dev.belfry.rules.read;
 
-import dev.belfry.rules.read.rule.DependencyReader;
-import dev.belfry.rules.model.Lifecycle;
-import dev.belfry.rules.yaml.Place;
 import dev.belfry.rules.config.Config;
+import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.Report;
 import dev.belfry.rules.read.config.Audience;
+import dev.belfry.rules.read.rule.DependencyReader;
 import dev.belfry.rules.yaml.Located;
+import dev.belfry.rules.yaml.Place;
 import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Spelling;
 import java.util.ArrayDeque;
@@ -66,7 +66,7 @@ final class CrossChecks {
             }
         }
         rules.forEach(this::checkReport);
- rules.forEach(rule -> rule.dependsOn.forEach(written -> checkKeys(rule, written)));
+        rules.forEach(rule -> rule.dependsOn.forEach(written -> checkKeys(rule, written)));
     }
 
     /**
@@ -129,15 +129,17 @@ final class CrossChecks {
         List<String> names = parent.keyNames;
         if (names == null) {
             // The rows of a query will give it keys, by names that are not known yet.
-            if (!parent.families.isEmpty() && List.of().equals(rule.keyNames) && !dependency.links(List.of("NAME"), List.of())) {
+            if (!parent.families.isEmpty()
+                    && List.of().equals(rule.keyNames)
+                    && !dependency.links(List.of("NAME"), List.of())) {
                 rule.problems.add(at.warning(unlinked(dependency, "NAME")));
             }
             return;
         }
         for (String name : dependency.key().names()) {
             if (names.stream().noneMatch(name::equalsIgnoreCase)) {
-                rule.problems.add(at.warning(dependency.monitor() + " mutes nothing here, since it has no key named " + name
-                        + (names.isEmpty() ? "; remove \"key\"" : "; it has " + String.join(", ", names))));
+                rule.problems.add(at.warning(dependency.monitor() + " mutes nothing here, since it has no key named "
+                        + name + (names.isEmpty() ? "; remove \"key\"" : "; it has " + String.join(", ", names))));
             }
         }
         if (rule.keyNames != null && !dependency.links(names, rule.keyNames)) {

@@ -204,7 +204,7 @@ final class RuleCompiler {
         List<Problem> found = new ArrayList<>();
         Family.Instances instances = expander.expand(listed.rows(), found, code -> {});
         rule.noteKeyNames(instances.monitors());
- boolean allBad = instances.monitors().isEmpty() && !instances.badRows().isEmpty();
+        boolean allBad = instances.monitors().isEmpty() && !instances.badRows().isEmpty();
         found.stream().filter(problem -> allBad || !problem.isError()).forEach(rule.problems::add);
         if (!allBad) {
             instances

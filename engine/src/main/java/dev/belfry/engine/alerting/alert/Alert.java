@@ -1,8 +1,8 @@
 package dev.belfry.engine.alerting.alert;
 
-import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.Severity;
 import java.math.BigDecimal;

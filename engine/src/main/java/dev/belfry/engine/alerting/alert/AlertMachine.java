@@ -1,18 +1,16 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.util.LinkedHashMap;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Lists;
-import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Key;
-import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -72,12 +70,12 @@ public final class AlertMachine {
      * @return the firing alerts that were not acknowledged before */
     public List<Alert> acknowledge(Selector selector, String by) {
         List<Alert> chosen = alertsOfMonitors(selector)
-                .flatMap(name -> knownTo(selector, drafts.of(name).toAlerts())).filter(alert -> alert.firing() && !alert.acknowledged())
+                .flatMap(name -> knownTo(selector, drafts.of(name).toAlerts()))
+                .filter(alert -> alert.firing() && !alert.acknowledged())
                 .filter(alert -> selector.matches(alert, context.monitorIndex()))
                 .toList();
         for (Alert alert : chosen) {
-            drafts.breaches(alert.monitor(), context.now())
-                    .acknowledge(alert, by);
+            drafts.breaches(alert.monitor(), context.now()).acknowledge(alert, by);
             StoredMemory storedMemory = context.alertState().memories().get(alert.monitor());
             if (storedMemory != null) {
                 context.alertState().memories().put(alert.monitor(), storedMemory.acceptingObserved());
@@ -90,7 +88,8 @@ public final class AlertMachine {
         Map<String, List<Incident>> incidents = open.incidentsByAlert();
         return open.alerts().stream()
                 .filter(alert -> selector.names(alert)
-                        || incidents.getOrDefault(alert.id(), List.of()).stream().anyMatch(incident -> incident.isUpToDateOn(alert)));
+                        || incidents.getOrDefault(alert.id(), List.of()).stream()
+                                .anyMatch(incident -> incident.isUpToDateOn(alert)));
     }
 
     /** Adds a silence, or changes the times of the one with its id. */

@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.util.stream.Collectors;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +25,17 @@ public record AlertState(
         TransactionalMap<MonitorId, Run> runs,
         TransactionalMap<MonitorId, StoredMemory> memories,
         TransactionalMap<String, Silence> silences,
- TransactionalMap<String, Attempts> attempts,
- TransactionalMap<String, KeptBack> keptBack) {
+        TransactionalMap<String, Attempts> attempts,
+        TransactionalMap<String, KeptBack> keptBack) {
 
     public AlertState() {
-        this(new TransactionalMap<>(), new TransactionalMap<>(), new TransactionalMap<>(), new TransactionalMap<>(), new TransactionalMap<>(), new TransactionalMap<>());
+        this(
+                new TransactionalMap<>(),
+                new TransactionalMap<>(),
+                new TransactionalMap<>(),
+                new TransactionalMap<>(),
+                new TransactionalMap<>(),
+                new TransactionalMap<>());
     }
 
     public void commit() {

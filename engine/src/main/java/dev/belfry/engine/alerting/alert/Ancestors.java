@@ -25,7 +25,8 @@ public final class Ancestors {
         while (!generation.isEmpty()) {
             generation = named.apply(generation.stream()
                     .flatMap(child -> child.lifecycle().dependsOn().stream())
-                    .map(Lifecycle.Dependency::monitor).filter(seen::add)
+                    .map(Lifecycle.Dependency::monitor)
+                    .filter(seen::add)
                     .collect(Collectors.toSet()));
             ancestors.addAll(generation);
         }

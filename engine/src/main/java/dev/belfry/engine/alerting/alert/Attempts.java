@@ -3,6 +3,7 @@ package dev.belfry.engine.alerting.alert;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The actions that were run for one key. They outlive its alert, so that a failure which keeps coming back pages.
  *

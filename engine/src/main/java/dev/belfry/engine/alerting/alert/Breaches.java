@@ -1,19 +1,22 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.time.Duration;
 import dev.belfry.engine.querying.verdict.Evidence;
-import java.time.Instant;
+import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Lifecycle;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
+import dev.belfry.rules.model.Severity;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.belfry.rules.model.Monitor;
-import dev.belfry.rules.model.MonitorId;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.belfry.rules.model.Severity;
-import dev.belfry.engine.querying.verdict.Verdict;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Moves the alerts of one monitor through pending, firing and closed, as its verdicts come in. Only a verdict that the
  * key is fine, or no longer watched, ends a breach: having no data or an error does not.
@@ -102,7 +105,7 @@ final class Breaches {
         boolean same = last != null
                 && last.isCurrent()
                 && !last.at().isAfter(at)
-                && Objects.equals(last.value(), verdict.value())
+                && Objects.compare(last.value(), verdict.value(), Comparator.nullsFirst(BigDecimal::compareTo)) == 0
                 && last.evidence().equals(evidence);
         return last != null && same
                 ? new Alert.Sighting(last.at(), last.value(), last.evidence(), null, null, null)
@@ -110,9 +113,19 @@ final class Breaches {
     }
 
     private Alert open(Key key, Severity severity, Alert.Sighting sighting) {
-        Instant since = matchesRows && !lifecycle.pendingFor().isZero() ? startOf(sighting.evidence().newest()) : at;
+        Instant since = matchesRows && !lifecycle.pendingFor().isZero()
+                ? startOf(sighting.evidence().newest())
+                : at;
         return new Alert(
-                Alert.idOf(monitor, key), monitor, key, since, null, severity, sighting, Alert.Page.unsent(0, at), Alert.Hold.NONE);
+                Alert.idOf(monitor, key),
+                monitor,
+                key,
+                since,
+                null,
+                severity,
+                sighting,
+                Alert.Page.unsent(0, at),
+                Alert.Hold.NONE);
     }
 
     /** The time without data does not count towards {@code for}. A row's time stays what it is. */
@@ -141,7 +154,10 @@ final class Breaches {
             return alert;
         }
         if (Causes.anyNew(before.last(), sighting)) {
-            alert = alert.with(alert.acknowledged() ? alert.page().next(at, true) : alert.page().changed());
+            alert = alert.with(
+                    alert.acknowledged()
+                            ? alert.page().next(at, true)
+                            : alert.page().changed());
             draft.log(at, alert, TimelineEntry.Kind.CHANGED, sighting.evidence().message());
         } else if (hasNewRows(before.last(), sighting)) {
             draft.markNews(alert);
@@ -175,7 +191,8 @@ final class Breaches {
     }
 
     private void loseSightOf(Alert before) {
-        Alert alert = outOfBreach(before, before.last().clearSince(), startOf(before.last().unknownSince()));
+        Alert alert = outOfBreach(
+                before, before.last().clearSince(), startOf(before.last().unknownSince()));
         if (!alert.firing() && hasLapsed(alert)) {
             draft.close(alert, at, "there has been no data to show that it lasts");
         } else {
@@ -186,7 +203,8 @@ final class Breaches {
     private Alert outOfBreach(Alert alert, @Nullable Instant clearSince, @Nullable Instant unknownSince) {
         Alert.Sighting last = alert.last();
         Instant seenAt = last.isCurrent() && judgedBefore != null ? judgedBefore : last.at();
-        return alert.with(new Alert.Sighting(seenAt, last.value(), last.evidence(), last.easedSince(), clearSince, unknownSince));
+        return alert.with(
+                new Alert.Sighting(seenAt, last.value(), last.evidence(), last.easedSince(), clearSince, unknownSince));
     }
 
     private boolean isGone(Alert alert) {

@@ -85,7 +85,12 @@ final class BrokenMonitors {
         return Fault.verdict(
                 table,
                 severity,
-                new Fault.Finding(message.formatted(Words.listed(names, MOST_NAMES), table.values().get(0), source, names.get(0)), monitors.stream().map(monitor -> monitor.id().toString()).toList()));
+                new Fault.Finding(
+                        message.formatted(
+                                Words.listed(names, MOST_NAMES), table.values().get(0), source, names.get(0)),
+                        monitors.stream()
+                                .map(monitor -> monitor.id().toString())
+                                .toList()));
     }
 
     /** No louder than the monitor itself would be for this recipient. */

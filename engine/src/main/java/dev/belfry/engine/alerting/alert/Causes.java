@@ -1,12 +1,13 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.engine.querying.verdict.Evidence;
 import java.math.BigDecimal;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.belfry.engine.querying.verdict.Evidence;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** Tells one failure from another under the same key, so that an open alert does not stand for a later one. */
 final class Causes {
     private static final String FAULTS = "Faults";
@@ -22,8 +23,9 @@ final class Causes {
     private Causes() {}
 
     static List<Evidence.Table> asTables(List<String> causes) {
-        List<List<@Nullable String>> rows =
-                causes.stream().map(Collections::<@Nullable String>singletonList).toList();
+        List<List<@Nullable String>> rows = causes.stream()
+                .map(Collections::<@Nullable String>singletonList)
+                .toList();
         return rows.isEmpty() ? List.of() : List.of(new Evidence.Table(FAULTS, List.of("what"), rows));
     }
 

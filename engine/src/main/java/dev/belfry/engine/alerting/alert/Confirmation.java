@@ -1,24 +1,23 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.util.Collections;
-import java.util.Comparator;
-import java.time.Duration;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalTime;
-import java.util.Map;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
-import org.jspecify.annotations.Nullable;
+import dev.belfry.rules.model.Schedule;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** Keeps pages and actions from going out on an old verdict: it has the monitor evaluated again, and waits for that. */
 final class Confirmation {
     private static final String NEXT_RUN_DECIDES = "after days outside its calendar, the next scheduled run decides";
     private static final Duration LONGEST_UNTIL_NEXT_RUN = Duration.ofDays(7);
-
-    /** Keys whose {@code for} runs out at nearly the same time share one evaluation. */
-    private static final Duration LEAST_BETWEEN_RECHECKS = Duration.ofMinutes(1);
 
     private final StepContext context;
     private final Effects effects;
@@ -57,7 +56,8 @@ final class Confirmation {
     /** When to stop waiting for an evaluation that was due then. */
     Instant giveUpAt(Instant due) {
         Instant startedAt = context.surroundings().startedAt();
-        return (startedAt.isAfter(due) && !startedAt.isAfter(context.now()) ? startedAt : due).plus(StepContext.PATIENCE);
+        return (startedAt.isAfter(due) && !startedAt.isAfter(context.now()) ? startedAt : due)
+                .plus(StepContext.PATIENCE);
     }
 
     /** Has a pending alert's monitor evaluated when {@code for} runs out, unless a scheduled run comes by then. */
@@ -68,14 +68,19 @@ final class Confirmation {
             return;
         }
         Duration length = monitor.lifecycle().pendingFor();
-        Instant due = Collections.max(List.of(
-                pending.since().plus(length), run.at().plus(Collections.min(List.of(length, LEAST_BETWEEN_RECHECKS)))));
+        Instant due = pending.since().plus(length);
+        if (monitor.what().matchesRows()) {
+            // Each key has its own row's time, and those that are close share one evaluation.
+            due = new Schedule.Every(Collections.max(
+                            List.of(Duration.ofSeconds(1), Collections.min(List.of(length, Duration.ofMinutes(1))))))
+                    .next(due.minusNanos(1));
+        }
         if (!monitor.schedule().next(run.at()).isAfter(due)) {
             return;
         }
         if (context.now().isBefore(due)) {
             draft.wakeBy(due);
-        } else {
+        } else if (run.at().isBefore(due)) {
             effects.rechecks().add(monitor.id());
         }
     }
@@ -84,7 +89,9 @@ final class Confirmation {
     Optional<Mute> untilNextRun(Alert alert) {
         Mute mute = alert.hold().mute();
         Instant end = mute == null || mute.kind() != Mute.Kind.CALENDAR ? null : mute.until();
-        if (mute == null || end == null || (end.isAfter(context.now()) && !mute.reason().equals(NEXT_RUN_DECIDES))) {
+        if (mute == null
+                || end == null
+                || (end.isAfter(context.now()) && !mute.reason().equals(NEXT_RUN_DECIDES))) {
             return Optional.empty();
         }
         return deciding(alert).stream()
@@ -98,7 +105,9 @@ final class Confirmation {
     private static Instant firstRunFrom(Instant from, Monitor monitor) {
         Instant next = monitor.schedule().next(from.minusNanos(1));
         return next.isAfter(from.plus(LONGEST_UNTIL_NEXT_RUN))
-                ? from.atZone(monitor.timezone()).with(LocalTime.ofInstant(next, monitor.timezone())).toInstant()
+                ? from.atZone(monitor.timezone())
+                        .with(LocalTime.ofInstant(next, monitor.timezone()))
+                        .toInstant()
                 : next;
     }
 
@@ -106,7 +115,8 @@ final class Confirmation {
     private List<Monitor> deciding(Alert alert) {
         MonitorId id = alert.monitor();
         if (id.name().equals(Fault.MONITOR_BROKEN.monitorName())) {
-            return broken.computeIfAbsent(id.source(), source -> new BrokenMonitors(source, context)).behind(alert);
+            return broken.computeIfAbsent(id.source(), source -> new BrokenMonitors(source, context))
+                    .behind(alert);
         }
         Monitor monitor = context.monitorIndex().get(id);
         return monitor == null ? List.of() : List.of(monitor);

@@ -1,6 +1,7 @@
 package dev.belfry.engine.alerting.alert;
 
 import dev.belfry.rules.model.Recipient;
+
 /** What became of the pages that were queued. Nobody has been told of an alert until its page is delivered. */
 public interface Deliveries {
     /** From best to worst. */

@@ -1,17 +1,15 @@
 package dev.belfry.engine.alerting.alert;
 
-import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.Schedule;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Finds the parents that {@code depends_on} gives an alert, without comparing every child with every parent. */
@@ -42,10 +40,14 @@ final class Dependencies {
         Key key = keyToMatch(child, dependency);
         return known.computeIfAbsent(
                         List.of(dependency.monitor(), key.names()),
-                        unused -> new KeyIndex<>(parents.knownOf(dependency.monitor()), parent -> parent.alert().fullKey(), key))
+                        unused -> new KeyIndex<>(
+                                parents.knownOf(dependency.monitor()),
+                                parent -> parent.alert().fullKey(),
+                                key))
                 .agreeingWith(key)
                 .filter(parent -> concerns(parent.alert(), child, dependency))
-                .map(parent -> parents.mute(parent, child, "it depends on " + MessageText.title(parent.alert()) + ", which is firing"))
+                .map(parent -> parents.mute(
+                        parent, child, "it depends on " + MessageText.title(parent.alert()) + ", which is firing"))
                 .filter(Optional::isPresent)
                 .limit(1)
                 .map(Optional::orElseThrow);
@@ -75,7 +77,8 @@ final class Dependencies {
             Instant due = startsAtOnce ? raisedAt : monitor.schedule().latest(raisedAt);
             Instant giveUpAt = due.plus(StepContext.PATIENCE);
             return (run == null || run.at().isBefore(due)) && context.now().isBefore(giveUpAt)
-                    ? Stream.of(new Mute(Mute.Kind.WAITING, "waiting for the result of " + dependency.monitor(), giveUpAt))
+                    ? Stream.of(
+                            new Mute(Mute.Kind.WAITING, "waiting for the result of " + dependency.monitor(), giveUpAt))
                     : Stream.empty();
         });
     }

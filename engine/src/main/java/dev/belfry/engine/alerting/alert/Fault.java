@@ -24,7 +24,10 @@ public enum Fault {
     CONFIG_REFUSED("config-refused", Severity.WARNING, "the configuration is in force"),
     RULE_FILE_BROKEN("rule-file-broken", Severity.WARNING, "the rule file loads again"),
     FOR_EACH_BROKEN("for-each-broken", Severity.WARNING, "the for_each rows are good again"),
-    DESTINATION_FAILING("destination-failing", Severity.CRITICAL, "all that the destination was owed has been delivered or dismissed"),
+    DESTINATION_FAILING(
+            "destination-failing",
+            Severity.CRITICAL,
+            "all that the destination was owed has been delivered or dismissed"),
 
     NEED_UNMET("need-unmet", Severity.WARNING, "no monitor lacks it now"),
     PROMISE_BROKEN("append-only-broken", Severity.WARNING, "no older row has changed since");
@@ -69,11 +72,12 @@ public enum Fault {
     }
 
     Verdict verdict(Key key, Finding finding) {
- return verdict(key, severity, finding);
+        return verdict(key, severity, finding);
     }
 
     static Verdict verdict(Key key, Severity severity, Finding finding) {
-        Evidence evidence = new Evidence(finding.message(), "", "", Evidence.Band.NONE, null, null, Causes.asTables(finding.causes()));
+        Evidence evidence = new Evidence(
+                finding.message(), "", "", Evidence.Band.NONE, null, null, Causes.asTables(finding.causes()));
         return new Verdict(key, Verdict.Status.BREACH, severity, null, () -> evidence);
     }
 

@@ -4,7 +4,6 @@ import dev.belfry.notifiers.Notification.Event;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,13 +75,15 @@ final class FollowUp {
 
     /** A page that is not for this recipient must not reach them later, when the alert eases back to their level. */
     private Incident.Told catchUp(RecipientIncidents line, Alert alert, Incident.Told told) {
-        return concerns(line, alert) ? new Incident.Told(told.page(), alert.severity(), alert.page().changes()) : Incident.Told.of(alert);
+        return concerns(line, alert)
+                ? new Incident.Told(told.page(), alert.severity(), alert.page().changes())
+                : Incident.Told.of(alert);
     }
 
     private boolean hasNews(RecipientIncidents line, Alert alert, Incident.Told told) {
         boolean shifted = told.severity() != alert.severity() && line.isConversation();
         boolean changed = told.changes() < alert.page().changes();
- return (shifted || changed || draft.hasNews(alert)) && !line.wasJustTold(alert);
+        return (shifted || changed || draft.hasNews(alert)) && !line.wasJustTold(alert);
     }
 
     private Incident acknowledge(RecipientIncidents line, Incident incident, List<Alert> open) {

@@ -1,13 +1,14 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.rules.model.Recipient;
+import dev.belfry.rules.model.Severity;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.belfry.rules.model.Recipient;
-import dev.belfry.rules.model.Severity;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What has been queued for one recipient about some alerts. It stays until its resolve is queued. {@link Deliveries}
  * knows how much of that has arrived.
@@ -31,7 +32,8 @@ public record Incident(
     /** How much the recipient has been sent of one alert: its page's number, its severity and its changes. */
     public record Told(int page, Severity severity, int changes) {
         static Told of(Alert alert) {
-            return new Told(alert.page().number(), alert.severity(), alert.page().changes());
+            return new Told(
+                    alert.page().number(), alert.severity(), alert.page().changes());
         }
     }
 
@@ -43,7 +45,9 @@ public record Incident(
 
     /** Whether its recipient has also been sent the alert's latest change. */
     boolean isUpToDateOn(Alert alert) {
-        return carries(alert) && Objects.requireNonNull(members.get(alert.id())).changes() >= alert.page().changes();
+        return carries(alert)
+                && Objects.requireNonNull(members.get(alert.id())).changes()
+                        >= alert.page().changes();
     }
 
     Incident with(Map<String, Told> next) {

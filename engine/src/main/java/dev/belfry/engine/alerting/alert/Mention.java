@@ -2,6 +2,7 @@ package dev.belfry.engine.alerting.alert;
 
 import java.util.Set;
 import java.util.TreeSet;
+
 /**
  * An alert as one message speaks of it.
  *

@@ -20,7 +20,7 @@ import java.util.Map;
 /** Words one message about some alerts of an incident, for someone who reads it on a phone at night. */
 final class MessageText {
     private static final int MOST_ITEMS = 50;
- private static final int MOST_KEPT_BACK = 20;
+    private static final int MOST_KEPT_BACK = 20;
 
     private final StepContext context;
     private final Incident incident;
@@ -61,8 +61,9 @@ final class MessageText {
                 Map.of(),
                 alert.since(),
                 context.now(),
- false, null);
- return new MessageText(context, asIfTold, List.of(Mention.of(alert))).notification(Event.TRIGGER);
+                false,
+                null);
+        return new MessageText(context, asIfTold, List.of(Mention.of(alert))).notification(Event.TRIGGER);
     }
 
     Notification notification(Event event) {
@@ -127,12 +128,18 @@ final class MessageText {
                             .truncatedTo(ChronoUnit.SECONDS)
                             .abs())));
         }
-        List<String> keptBack = mentions.stream().flatMap(mention -> mention.keptBack().stream()).distinct().toList();
+        List<String> keptBack = mentions.stream()
+                .flatMap(mention -> mention.keptBack().stream())
+                .distinct()
+                .toList();
         if (!keptBack.isEmpty()) {
             facts.add(new Fact("Muted by this, and never sent", Words.listed(keptBack, MOST_KEPT_BACK)));
         }
         if (!lead.ended() && isOld(alert)) {
-            facts.add(new Fact("Last seen", Words.time(context.alertState().seenAt(alert), context.config().timezone())));
+            facts.add(new Fact(
+                    "Last seen",
+                    Words.time(
+                            context.alertState().seenAt(alert), context.config().timezone())));
         }
         String acknowledgedBy = alert.page().acknowledgedBy();
         if (acknowledgedBy != null) {

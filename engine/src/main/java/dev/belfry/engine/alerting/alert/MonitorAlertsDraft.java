@@ -19,7 +19,7 @@ final class MonitorAlertsDraft {
     private final Map<String, Mention> endings = new HashMap<>();
     private final Set<String> news = new HashSet<>();
     private final Set<MonitorId> judged = new HashSet<>();
- private final List<Incident> incidents;
+    private final List<Incident> incidents;
     private final Effects effects;
     private @Nullable Instant wakeAt;
 

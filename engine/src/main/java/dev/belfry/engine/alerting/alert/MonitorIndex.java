@@ -1,7 +1,7 @@
 package dev.belfry.engine.alerting.alert;
 
-import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import java.util.ArrayList;
@@ -35,7 +35,9 @@ public final class MonitorIndex {
                     .add(monitor);
             sources.computeIfAbsent(monitor.name(), name -> new HashSet<>()).add(monitor.source());
             for (Lifecycle.Dependency parent : monitor.lifecycle().dependsOn()) {
- dependents.computeIfAbsent(parent.monitor(), name -> new TreeSet<>()).add(monitor.name());
+                dependents
+                        .computeIfAbsent(parent.monitor(), name -> new TreeSet<>())
+                        .add(monitor.name());
             }
         }
     }

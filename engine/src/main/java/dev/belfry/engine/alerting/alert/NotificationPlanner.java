@@ -1,16 +1,17 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
+import dev.belfry.rules.model.Lifecycle;
+import dev.belfry.rules.model.Recipient;
 import java.time.Duration;
 import java.time.Instant;
-import dev.belfry.rules.model.Lifecycle;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.belfry.rules.model.Recipient;
 import java.util.Set;
+
 /** Brings what each recipient has been sent into line with a monitor's alerts. */
 final class NotificationPlanner {
     private final StepContext context;
@@ -47,9 +48,12 @@ final class NotificationPlanner {
         if (policy == null ? before.last().clearSince() != null : policy.isRecovering(before)) {
             return;
         }
-        Alert alert = policy == null ? before : before.with(before.page().sent(context.now(), policy.escalationAt(before.severity())));
+        Alert alert = policy == null
+                ? before
+                : before.with(before.page().sent(context.now(), policy.escalationAt(before.severity())));
         draft.put(alert);
-        Set<Recipient> audience = new LinkedHashSet<>(policy == null ? List.of() : policy.who().at(alert.severity()));
+        Set<Recipient> audience =
+                new LinkedHashSet<>(policy == null ? List.of() : policy.who().at(alert.severity()));
         audience.addAll(escalatedTo(alert));
         Duration repeat = policy == null ? null : policy.lifecycle().repeat();
         for (Recipient to : audience) {

@@ -1,18 +1,16 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.rules.model.MonitorId;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import dev.belfry.rules.model.Lifecycle;
-import dev.belfry.rules.model.MonitorId;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The monitors whose alerts one step is changing. */
 final class OpenDrafts {
@@ -61,8 +59,9 @@ final class OpenDrafts {
         List<String> changed = new ArrayList<>(drafts.keySet());
         Collections.reverse(changed);
         changed.forEach(name -> visit(name, visited, childrenFirst));
-        
-        evaluated.forEach(name -> context.monitorIndex().dependentsOf(name).forEach(child -> visit(child, visited, childrenFirst)));
+
+        evaluated.forEach(name ->
+                context.monitorIndex().dependentsOf(name).forEach(child -> visit(child, visited, childrenFirst)));
         Collections.reverse(childrenFirst);
         return childrenFirst;
     }

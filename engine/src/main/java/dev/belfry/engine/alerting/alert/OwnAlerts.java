@@ -2,7 +2,6 @@ package dev.belfry.engine.alerting.alert;
 
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.rules.model.Key;
-import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
 import java.util.ArrayList;

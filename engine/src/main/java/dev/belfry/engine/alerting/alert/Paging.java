@@ -8,7 +8,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** Puts alerts that a recipient has not heard of into incidents, as the monitor's {@code group} says. */
@@ -22,7 +21,8 @@ record Paging(StepContext context, MonitorAlertsDraft draft, RecipientIncidents 
             return;
         }
         Policy policy = context.policy(fresh.get(0).monitor());
-        Lifecycle.Group group = policy == null ? Lifecycle.Group.AUTO : policy.lifecycle().group();
+        Lifecycle.Group group =
+                policy == null ? Lifecycle.Group.AUTO : policy.lifecycle().group();
         boolean auto = group == Lifecycle.Group.AUTO;
         boolean crowded = line.incidents().size() + fresh.size() > MOST_SEPARATE_INCIDENTS;
         if (auto && line.isConversation()) {
@@ -37,8 +37,10 @@ record Paging(StepContext context, MonitorAlertsDraft draft, RecipientIncidents 
     /** In a conversation an alert keeps its thread. Returns those that have none. */
     private List<Alert> pageInTheirThreads(List<Alert> unheard) {
         Map<String, List<Alert>> byThread = unheard.stream()
-                .collect(Collectors.groupingBy(
-                        alert -> line.latestFor(alert).filter(incident -> !line.hasMovedSince(incident)).map(Incident::id).orElse("")));
+                .collect(Collectors.groupingBy(alert -> line.latestFor(alert)
+                        .filter(incident -> !line.hasMovedSince(incident))
+                        .map(Incident::id)
+                        .orElse("")));
         for (Incident incident : line.incidents()) {
             List<Alert> risen = byThread.get(incident.id());
             if (risen != null) {
@@ -80,7 +82,8 @@ record Paging(StepContext context, MonitorAlertsDraft draft, RecipientIncidents 
                 .map(Alert::since)
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
-        var empty = new Incident(id, line.to(), worst(members), shared, Map.of(), since, context.now(), false, line.audience());
+        var empty = new Incident(
+                id, line.to(), worst(members), shared, Map.of(), since, context.now(), false, line.audience());
         line.keep(line.tell(empty.joinedBy(members), Event.TRIGGER, members));
     }
 

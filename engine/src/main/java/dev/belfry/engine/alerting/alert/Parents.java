@@ -1,18 +1,19 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.rules.model.Monitor;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
-import java.time.Duration;
-import java.util.function.Function;
 import java.util.HashMap;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import dev.belfry.rules.model.Monitor;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Decides whether one alert may mute another: only while it is in breach, and someone knows of it. Made for one step. */
 final class Parents {
     /** How long a page that is being retried still counts as on its way. */
@@ -65,7 +66,9 @@ final class Parents {
             until = until == null || giveUpAt.isBefore(until) ? giveUpAt : until;
         }
         if (child.page().sentAt() == null) {
-            context.alertState().keptBack().put(child.id(), new KeptBack(parent.alert().id(), titleFor(parent.alert(), child)));
+            context.alertState()
+                    .keptBack()
+                    .put(child.id(), new KeptBack(parent.alert().id(), titleFor(parent.alert(), child)));
         }
         return Optional.of(new Mute(Mute.Kind.DEPENDENCY, reason, until));
     }
@@ -82,7 +85,10 @@ final class Parents {
                 .filter(incident -> incident.carries(alert))
                 .map(incident -> context.deliveries().fateOf(incident, alert))
                 .min(Comparator.naturalOrder())
-                .orElse(mute == null && context.policy(alert.monitor()) != null ? context.deliveries().fateOfNewPage() : null);
+                .orElse(
+                        mute == null && context.policy(alert.monitor()) != null
+                                ? context.deliveries().fateOfNewPage()
+                                : null);
         if (fate == null) {
             return mute != null && mute.kind() == Mute.Kind.WAITING ? new Known(alert, mute.until()) : null;
         }
@@ -97,7 +103,9 @@ final class Parents {
     private @Nullable Known onItsWay(Alert alert, Duration patience) {
         Instant sentAt = Objects.requireNonNullElse(alert.page().sentAt(), context.now());
         Instant queuedAt = Collections.max(List.of(sentAt, alert.page().raisedAt()));
-        return context.now().isBefore(queuedAt.plus(patience)) ? new Known(alert, context.now().plus(LOOK_AT_DELIVERY_EVERY)) : null;
+        return context.now().isBefore(queuedAt.plus(patience))
+                ? new Known(alert, context.now().plus(LOOK_AT_DELIVERY_EVERY))
+                : null;
     }
 
     /** From when the parent must be seen again; null if it was seen recently enough. */
@@ -107,7 +115,9 @@ final class Parents {
             return child.page().raisedAt();
         }
         Monitor monitor = context.monitorIndex().get(child.monitor());
-        Instant due = monitor == null ? null : monitor.schedule().next(seenAt.plus(OLDEST_VERDICT).minusNanos(1));
+        Instant due = monitor == null
+                ? null
+                : monitor.schedule().next(seenAt.plus(OLDEST_VERDICT).minusNanos(1));
         return due == null || context.alertState().seenAt(child).isBefore(due) ? null : due;
     }
 
@@ -115,7 +125,9 @@ final class Parents {
     private String titleFor(Alert parent, Alert child) {
         MonitorIndex monitors = context.monitorIndex();
         String name = child.monitor().name();
-        return Objects.equals(monitors.teamOf(parent.monitor().name(), parent.fullKey()), monitors.teamOf(name, child.fullKey()))
+        return Objects.equals(
+                        monitors.teamOf(parent.monitor().name(), parent.fullKey()),
+                        monitors.teamOf(name, child.fullKey()))
                 ? MessageText.title(child)
                 : name;
     }

@@ -1,13 +1,14 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.util.Collections;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Monitor;
-import org.jspecify.annotations.Nullable;
 import dev.belfry.rules.model.Recipient;
 import dev.belfry.rules.model.Severity;
 import dev.belfry.rules.model.Who;
 import dev.belfry.rules.model.Wording;
+import java.util.Collections;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The part of a monitor that the alert machine follows. Belfry's own alerts have one too.
  *
@@ -17,7 +18,8 @@ record Policy(Who who, Lifecycle lifecycle, Wording wording, Severity highest) {
 
     static Policy of(Monitor monitor) {
         Severity highest = monitor.severity();
-        if (monitor.lifecycle().escalation() != null && !monitor.what().severities().isEmpty()) {
+        if (monitor.lifecycle().escalation() != null
+                && !monitor.what().severities().isEmpty()) {
             Severity ofLimits = Collections.max(monitor.what().severities());
             highest = monitor.noData() == Monitor.NoData.ALERT && highest.exceeds(ofLimits) ? highest : ofLimits;
         }
@@ -37,6 +39,7 @@ record Policy(Who who, Lifecycle lifecycle, Wording wording, Severity highest) {
 
     boolean concerns(Recipient recipient, Severity severity) {
         Lifecycle.Escalation escalation = escalationAt(severity);
-        return who.at(severity).contains(recipient) || (escalation != null && escalation.who().contains(recipient));
+        return who.at(severity).contains(recipient)
+                || (escalation != null && escalation.who().contains(recipient));
     }
 }

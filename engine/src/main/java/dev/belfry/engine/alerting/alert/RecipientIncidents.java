@@ -1,11 +1,10 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.notifiers.text.Text;
 import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.model.Recipient;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -14,13 +13,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The open incidents of one recipient for one monitor, and the way to send to them. */
 final class RecipientIncidents {
     private final StepContext context;
     private final Effects effects;
     private final Recipient to;
- private final String audience;
+    private final String audience;
     private final Map<String, Incident> incidents = new LinkedHashMap<>();
     private final Map<String, Incident> latestByAlert = new HashMap<>();
     private final Set<String> justTold = new HashSet<>();
@@ -29,7 +29,7 @@ final class RecipientIncidents {
         this.context = context;
         this.effects = effects;
         this.to = to;
- this.audience = context.deliveries().audienceOf(to);
+        this.audience = context.deliveries().audienceOf(to);
     }
 
     Recipient to() {
@@ -88,7 +88,8 @@ final class RecipientIncidents {
                 && destination != null
                 && destination.type() != DestinationConfig.Type.PAGERDUTY
                 && latestFor(alert)
-                        .filter(incident -> hasMovedSince(incident) && !context.now().isBefore(incident.toldAt().plus(repeat)))
+                        .filter(incident -> hasMovedSince(incident)
+                                && !context.now().isBefore(incident.toldAt().plus(repeat)))
                         .isPresent();
     }
 

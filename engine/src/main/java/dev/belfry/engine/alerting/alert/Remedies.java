@@ -1,12 +1,13 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.time.temporal.ChronoUnit;
-import java.time.Instant;
+import dev.belfry.notifiers.Notification;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Monitor;
-import dev.belfry.notifiers.Notification;
-import org.jspecify.annotations.Nullable;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** Decides whether to run a monitor's {@code then} action, to give it more time, or to let the page go. */
 record Remedies(StepContext context) {
 
@@ -18,7 +19,10 @@ record Remedies(StepContext context) {
         }
         int made = Math.max(alert.hold().attempts(), earlier == null ? 0 : earlier.count());
         var released = new Alert.Hold(null, made, alert.hold().remedyFailed(), null);
-        if (made >= remedy.maxAttempts() || released.remedyFailed() || alert.acknowledged() || alert.page().sentAt() != null) {
+        if (made >= remedy.maxAttempts()
+                || released.remedyFailed()
+                || alert.acknowledged()
+                || alert.page().sentAt() != null) {
             return released;
         }
         Instant row = rowOf(alert);
@@ -36,7 +40,9 @@ record Remedies(StepContext context) {
 
     private @Nullable Instant rowOf(Alert alert) {
         Monitor monitor = context.monitorIndex().get(alert.monitor());
-        return monitor != null && monitor.what().matchesRows() ? alert.last().evidence().newest() : null;
+        return monitor != null && monitor.what().matchesRows()
+                ? alert.last().evidence().newest()
+                : null;
     }
 
     private Alert.Hold start(MonitorAlertsDraft draft, Alert alert, Lifecycle.Remedy remedy, int number) {

@@ -1,14 +1,16 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.util.EnumSet;
-import java.time.Instant;
 import dev.belfry.rules.model.Lifecycle;
-import org.jspecify.annotations.Nullable;
+import java.time.Instant;
+import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** Decides, for each firing alert of a monitor, whether something keeps it from paging. */
 final class Suppression {
-    private static final Set<Mute.Kind> ORDERED = EnumSet.of(Mute.Kind.SILENCE, Mute.Kind.MAINTENANCE, Mute.Kind.CALENDAR);
+    private static final Set<Mute.Kind> ORDERED =
+            EnumSet.of(Mute.Kind.SILENCE, Mute.Kind.MAINTENANCE, Mute.Kind.CALENDAR);
 
     private final StepContext context;
     private final Confirmation confirmation;
@@ -45,7 +47,9 @@ final class Suppression {
             return before.with(before.hold().with(ordered.get(), before.hold().confirmAt()));
         }
         Mute was = before.hold().mute();
-        Alert alert = was != null && ORDERED.contains(was.kind()) ? before.with(before.page().raised(endOf(was))) : before;
+        Alert alert = was != null && ORDERED.contains(was.kind())
+                ? before.with(before.page().raised(endOf(was)))
+                : before;
         return alert.with(dependencies
                 .mute(alert, policy.lifecycle().dependsOn())
                 .map(mute -> alert.hold().with(mute, alert.hold().confirmAt()))
@@ -70,7 +74,8 @@ final class Suppression {
         if (remedy == null) {
             return hold.with(null, null);
         }
-        boolean confirmed = alert.last().isCurrent() && (confirmAt == null || !context.alertState().seenAt(alert).isBefore(confirmAt));
+        boolean confirmed = alert.last().isCurrent()
+                && (confirmAt == null || !context.alertState().seenAt(alert).isBefore(confirmAt));
         return new Remedies(context).next(draft, alert, remedy, confirmed);
     }
 

@@ -2,6 +2,7 @@ package dev.belfry.engine.alerting.alert;
 
 import dev.belfry.rules.config.Config;
 import java.time.Instant;
+
 /**
  * What the alert machine must know of the process that runs it.
  *

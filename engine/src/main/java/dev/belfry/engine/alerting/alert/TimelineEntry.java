@@ -30,8 +30,8 @@ public record TimelineEntry(
         FIRED,
         ROSE,
         EASED,
- /** It has become a different failure. */
- CHANGED,
+        /** It has become a different failure. */
+        CHANGED,
         MUTED,
         UNMUTED,
         TOLD,

@@ -1,18 +1,17 @@
 package dev.belfry.engine.alerting.daemon;
 
-import dev.belfry.engine.alerting.delivery.Audiences;
-import java.time.Instant;
-import dev.belfry.engine.alerting.store.PageFates;
-import dev.belfry.engine.alerting.store.StateDatabase;
-import dev.belfry.engine.alerting.alert.Surroundings;
 import dev.belfry.engine.alerting.alert.AlertMachine;
 import dev.belfry.engine.alerting.alert.Effects;
 import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
+import dev.belfry.engine.alerting.alert.Surroundings;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
+import dev.belfry.engine.alerting.delivery.Audiences;
 import dev.belfry.engine.alerting.store.Outbox;
 import dev.belfry.engine.alerting.store.Outgoing;
+import dev.belfry.engine.alerting.store.PageFates;
 import dev.belfry.engine.alerting.store.State;
+import dev.belfry.engine.alerting.store.StateDatabase;
 import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.engine.alerting.store.StoreException;
 import dev.belfry.engine.alerting.store.StoredTimeline;
@@ -22,6 +21,7 @@ import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.text.Text;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Key;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -44,9 +44,9 @@ final class AlertTransactions {
 
     private final Config config;
     private final Audiences audiences;
-private final Instant startedAt;
-private final StateDatabase database;
-private final State state;
+    private final Instant startedAt;
+    private final StateDatabase database;
+    private final State state;
     private final StoredTimeline timeline;
     private final Outbox outbox;
     private final Supplier<MonitorIndex> monitorIndex;
@@ -62,9 +62,9 @@ private final State state;
             Consumer<Effects> committed) {
         this.config = config;
         this.audiences = new Audiences(config.destinations());
-this.startedAt = clock.instant();
-this.database = store.database();
-this.state = store.state();
+        this.startedAt = clock.instant();
+        this.database = store.database();
+        this.state = store.state();
         this.timeline = store.timeline();
         this.outbox = store.outbox();
         this.monitorIndex = monitorIndex;
@@ -76,8 +76,9 @@ this.state = store.state();
         Effects effects = state.write(handle -> {
             MonitorIndex monitors = monitorIndex.get();
             Instant now = clock.instant();
- var deliveries = new OutboxDeliveries(new PageFates(database), audiences, now);
- var machine = new AlertMachine(new Surroundings(config, deliveries, startedAt), monitors, state.alertState(), now);
+            var deliveries = new OutboxDeliveries(new PageFates(database), audiences, now);
+            var machine = new AlertMachine(
+                    new Surroundings(config, deliveries, startedAt), monitors, state.alertState(), now);
             work.accept(machine);
             Effects due = machine.finish();
             timeline.add(handle, due.timeline());

@@ -1,8 +1,6 @@
 package dev.belfry.engine.alerting.daemon;
 
 import dev.belfry.engine.alerting.alert.Fault;
-import dev.belfry.engine.alerting.alert.Silence;
-import dev.belfry.engine.alerting.alert.TransactionalMap;
 import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.store.Backlog;
 import dev.belfry.engine.alerting.store.State;

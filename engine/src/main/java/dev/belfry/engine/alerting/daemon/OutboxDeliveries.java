@@ -1,12 +1,13 @@
 package dev.belfry.engine.alerting.daemon;
 
 import dev.belfry.engine.alerting.alert.Alert;
-import dev.belfry.engine.alerting.delivery.Audiences;
 import dev.belfry.engine.alerting.alert.Deliveries;
 import dev.belfry.engine.alerting.alert.Incident;
-import java.time.Instant;
+import dev.belfry.engine.alerting.delivery.Audiences;
 import dev.belfry.engine.alerting.store.PageFates;
 import dev.belfry.rules.model.Recipient;
+import java.time.Instant;
+
 /** Tells one step of the alert machine what the outbox has made of its pages. */
 record OutboxDeliveries(PageFates fates, Audiences audiences, Instant now) implements Deliveries {
 

@@ -1,11 +1,12 @@
 package dev.belfry.engine.alerting.delivery;
 
-import java.util.concurrent.ConcurrentHashMap;
 import dev.belfry.rules.config.DestinationConfig;
-import java.util.Map;
 import dev.belfry.rules.model.Recipient;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** Whom each destination reaches, as a digest that does not depend on its name or its passwords. */
 public final class Audiences {
     private static final int DIGITS = 8;
@@ -28,7 +29,8 @@ public final class Audiences {
     /** @param addressed whether an author chose the channel or the address, so that the default one plays no part */
     static String of(DestinationConfig destination, boolean addressed) {
         DestinationConfig.Settings settings = destination.settings().get();
-        String audience = Destinations.route(destination).substring(destination.name().length());
+        String audience =
+                Destinations.route(destination).substring(destination.name().length());
         if (settings instanceof DestinationConfig.PagerDuty pager) {
             audience += pager.routingKey().reveal().strip();
         } else if (settings instanceof DestinationConfig.SlackBot slack && !addressed) {
@@ -36,6 +38,8 @@ public final class Audiences {
         } else if (settings instanceof DestinationConfig.Email && addressed) {
             audience = "";
         }
-        return UUID.nameUUIDFromBytes(audience.getBytes(StandardCharsets.UTF_8)).toString().substring(0, DIGITS);
+        return UUID.nameUUIDFromBytes(audience.getBytes(StandardCharsets.UTF_8))
+                .toString()
+                .substring(0, DIGITS);
     }
 }

@@ -1,11 +1,11 @@
 package dev.belfry.engine.alerting.replay;
 
-import dev.belfry.engine.alerting.alert.Surroundings;
 import dev.belfry.engine.alerting.alert.AlertMachine;
 import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Effects;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
+import dev.belfry.engine.alerting.alert.Surroundings;
 import dev.belfry.engine.querying.criteria.Numbers;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;

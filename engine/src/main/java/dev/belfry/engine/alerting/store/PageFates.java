@@ -1,18 +1,19 @@
 package dev.belfry.engine.alerting.store;
 
 import dev.belfry.engine.alerting.alert.Alert;
+import dev.belfry.engine.alerting.alert.Deliveries;
+import dev.belfry.engine.alerting.alert.Incident;
+import dev.belfry.engine.support.Lists;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import dev.belfry.engine.alerting.alert.Deliveries;
 import java.util.HashMap;
-import dev.belfry.engine.alerting.alert.Incident;
-import java.time.Instant;
 import java.util.List;
-import dev.belfry.engine.support.Lists;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** Reads from the outbox whether pages have arrived. It remembers what it has read, so make one for each use. */
 public final class PageFates {
     /** @param page whether it is a trigger, and not an update */
@@ -43,7 +44,8 @@ public final class PageFates {
                                     fate(Delivery.Status.valueOf(row.getString(3)), row.getString(4)),
                                     row.getLong(5)))
                             .list())
-                    .forEach(row -> Objects.requireNonNull(byIncident.get(row.incident())).add(row));
+                    .forEach(row -> Objects.requireNonNull(byIncident.get(row.incident()))
+                            .add(row));
         }
     }
 
@@ -53,7 +55,8 @@ public final class PageFates {
             load(List.of(incident));
         }
         List<Row> rows = Objects.requireNonNull(byIncident.get(incident.id()));
-        Optional<Deliveries.Fate> page = rows.stream().filter(Row::page).reduce((older, newer) -> newer).map(Row::fate);
+        Optional<Deliveries.Fate> page =
+                rows.stream().filter(Row::page).reduce((older, newer) -> newer).map(Row::fate);
         Instant sentAt = alert.page().sentAt();
         if (!incident.shared() || sentAt == null || !page.equals(Optional.of(Deliveries.Fate.DELIVERED))) {
             return page;

@@ -1,8 +1,8 @@
 package dev.belfry.engine.alerting.store;
 
+import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Attempts;
 import dev.belfry.engine.alerting.alert.KeptBack;
-import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.Run;
 import dev.belfry.engine.alerting.alert.Silence;
@@ -67,8 +67,8 @@ public final class State {
             new StoredMap<>("recalls", alertState.memories(), MonitorId.class, StoredMemory.class),
             new StoredMap<>("silences", alertState.silences(), String.class, Silence.class),
             new StoredMap<>("attempts", alertState.attempts(), String.class, Attempts.class),
- new StoredMap<>("kept back", alertState.keptBack(), String.class, KeptBack.class),
- new StoredMap<>("rules", rules, String.class, Rules.class),
+            new StoredMap<>("kept back", alertState.keptBack(), String.class, KeptBack.class),
+            new StoredMap<>("rules", rules, String.class, Rules.class),
             new StoredMap<>("rows", rows, MonitorId.class, ForEachRows.class),
             new StoredMap<>("notes", notes, String.class, String.class));
     private long revision = -1;

@@ -88,7 +88,8 @@ class AlertLifecycleTest {
         rig.acknowledge("deep", "b");
         assertThat(rig.after("29m").tick()).isEmpty();
         assertThat(rig.after("1m").tickAndRecheck()).containsExactly("trigger backup a");
-        assertThat(rig.see("deep")).containsExactlyInAnyOrder("resolve pager a", "resolve pager b", "resolve backup a");
+        assertThat(rig.after("1m").see("deep"))
+                .containsExactlyInAnyOrder("resolve pager a", "resolve pager b", "resolve backup a");
     }
 
     @Test

@@ -49,7 +49,8 @@ class MutingTest {
         assertThat(rig.at("2026-03-31T03:59:00Z").see("deep", "a")).containsExactly("trigger pager a");
         assertThat(rig.at("2026-03-31T04:00:00Z").see("deep", "a", "b")).isEmpty();
         assertThat(rig.at("2026-04-01T03:59:59Z").tick()).isEmpty();
-        assertThat(rig.at("2026-04-01T04:00:00Z").tickAndRecheck()).containsExactly("trigger pager b", "reminder pager a");
+        assertThat(rig.at("2026-04-01T04:00:00Z").tickAndRecheck())
+                .containsExactly("trigger pager b", "reminder pager a");
     }
 
     @Test

@@ -84,7 +84,8 @@ class RememberingTest {
 
     @Test
     void aStepThatCouldNotBeStoredPagesWhenItIsTakenAgain() {
-        var unstored = new AlertMachine(Surroundings.ofReplay(Fixtures.config("")), rig.monitorIndex(), rig.alertState(), now);
+        var unstored =
+                new AlertMachine(Surroundings.ofReplay(Fixtures.config("")), rig.monitorIndex(), rig.alertState(), now);
         unstored.record(List.of(rig.judged("deep", "a")));
         assertThat(unstored.finish().notices()).hasSize(1);
         AlertState alertState = rig.alertState();

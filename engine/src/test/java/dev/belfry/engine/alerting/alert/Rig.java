@@ -1,7 +1,5 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.util.ArrayList;
-import java.util.HashMap;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.rules.config.Config;
@@ -10,6 +8,8 @@ import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,7 +25,7 @@ public final class Rig {
     private final Config config;
     private final AlertState alertState = new AlertState();
     private final Map<MonitorId, Evaluation> latest = new HashMap<>();
-private MonitorIndex monitorIndex;
+    private MonitorIndex monitorIndex;
     private Instant now = START;
     private Effects last = new Effects();
 
@@ -65,7 +65,8 @@ private MonitorIndex monitorIndex;
     }
 
     List<String> record(Evaluation... evaluations) {
- Stream.of(evaluations).forEach(evaluation -> latest.put(evaluation.monitor().id(), evaluation));
+        Stream.of(evaluations)
+                .forEach(evaluation -> latest.put(evaluation.monitor().id(), evaluation));
         return step(machine -> machine.record(List.of(evaluations)));
     }
 
@@ -99,7 +100,8 @@ private MonitorIndex monitorIndex;
     /** A tick, after which the monitors that it asks about give the same results as last time. */
     List<String> tickAndRecheck() {
         List<String> sent = new ArrayList<>(tick());
-        sent.addAll(record(last.rechecks().stream().map(latest::get).map(this::again).toArray(Evaluation[]::new)));
+        sent.addAll(record(
+                last.rechecks().stream().map(latest::get).map(this::again).toArray(Evaluation[]::new)));
         return sent;
     }
 

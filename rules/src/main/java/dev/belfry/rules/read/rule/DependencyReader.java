@@ -1,18 +1,19 @@
 package dev.belfry.rules.read.rule;
 
-import dev.belfry.rules.yaml.Field;
-import dev.belfry.rules.yaml.Fields;
+import static dev.belfry.rules.yaml.Types.NAME;
+
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Lifecycle;
-import java.util.LinkedHashMap;
+import dev.belfry.rules.yaml.Field;
+import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.belfry.rules.yaml.Shape;
 import dev.belfry.rules.yaml.Type;
 import dev.belfry.rules.yaml.Types;
-import static dev.belfry.rules.yaml.Types.NAME;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one entry of {@code depends_on}: a name, or a map that also says which of that monitor's keys count. */
 public final class DependencyReader {
@@ -48,7 +49,8 @@ public final class DependencyReader {
         }
         return new Written(
                 monitor,
-                fields.attempt(KEY, key -> new Lifecycle.Dependency(monitor.value(), key.orElse(Key.EMPTY), key.isEmpty())));
+                fields.attempt(
+                        KEY, key -> new Lifecycle.Dependency(monitor.value(), key.orElse(Key.EMPTY), key.isEmpty())));
     }
 
     private static Key key(Map<String, Optional<String>> cells) {

@@ -1,6 +1,5 @@
 package dev.belfry.rules.read.rule;
 
-import dev.belfry.rules.yaml.ReadContext;
 import static dev.belfry.rules.yaml.Types.DURATION;
 import static dev.belfry.rules.yaml.Types.SPAN;
 import static dev.belfry.rules.yaml.Types.TEXT;
@@ -15,9 +14,9 @@ import dev.belfry.rules.read.config.Audience;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
+import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Shape;
 import dev.belfry.rules.yaml.Spelling;
-import dev.belfry.rules.yaml.Types;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +80,9 @@ public final class LifecycleReader {
                 escalation,
                 monitor.or(UNTIL, usual.until()),
                 monitor.or(GROUP, usual.group()),
-                monitor.or(DEPENDS_ON, List.of()).stream().map(written -> ReadContext.need(written.dependency())).toList(),
+                monitor.or(DEPENDS_ON, List.of()).stream()
+                        .map(written -> ReadContext.need(written.dependency()))
+                        .toList(),
                 remedy);
     }
 

@@ -36,9 +36,9 @@ public record AlertView(
         @Nullable String owner,
         Map<String, String> labels,
         List<Recipient> told,
- List<Recipient> undelivered) {
+        List<Recipient> undelivered) {
 
- /** From most to least pressing. */
+    /** From most to least pressing. */
     public enum State {
         FIRING,
         /** The breach has gone, but {@code keep_firing_for} or {@code until} keeps it open. */
@@ -95,6 +95,8 @@ public record AlertView(
                 mute == null ? null : mute.reason(),
                 alert.page().acknowledgedBy(),
                 open.owner(),
-                open.wording().labels(), told, undelivered);
+                open.wording().labels(),
+                told,
+                undelivered);
     }
 }

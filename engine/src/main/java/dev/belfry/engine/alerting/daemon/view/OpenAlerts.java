@@ -1,16 +1,14 @@
 package dev.belfry.engine.alerting.daemon.view;
 
-import dev.belfry.engine.alerting.alert.Deliveries;
-import java.util.function.Function;
-import java.util.LinkedHashMap;
-import dev.belfry.engine.alerting.store.PageFates;
-import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.AlertState;
+import dev.belfry.engine.alerting.alert.Deliveries;
 import dev.belfry.engine.alerting.alert.Incident;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.Visibility;
+import dev.belfry.engine.alerting.store.PageFates;
+import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Recipient;
@@ -18,8 +16,10 @@ import dev.belfry.rules.model.Wording;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -40,8 +40,8 @@ public record OpenAlerts(List<OpenAlert> all, Store store) {
     };
 
     static OpenAlerts of(Visibility visibility, Store store, String glob) {
- AlertState alertState = store.state().alertState();
- MonitorIndex monitorIndex = visibility.monitors();
+        AlertState alertState = store.state().alertState();
+        MonitorIndex monitorIndex = visibility.monitors();
         List<OpenAlert> all = new ArrayList<>();
         for (MonitorAlerts monitorAlerts : alertsByMonitor(visibility, alertState, glob)) {
             for (Alert alert : monitorAlerts.alerts()) {
@@ -73,21 +73,26 @@ public record OpenAlerts(List<OpenAlert> all, Store store) {
     }
 
     public List<AlertView> views(int skip, int most) {
-        List<OpenAlert> shown = all.stream().sorted(MOST_PRESSING_FIRST).skip(skip).limit(most).toList();
+        List<OpenAlert> shown =
+                all.stream().sorted(MOST_PRESSING_FIRST).skip(skip).limit(most).toList();
         Map<String, Map<String, List<Incident>>> byMonitor = new HashMap<>();
         Function<OpenAlert, List<Incident>> incidentsOf = open -> byMonitor
-                .computeIfAbsent(open.alert().monitor().name(), name -> open.monitorAlerts().incidentsByAlert())
+                .computeIfAbsent(
+                        open.alert().monitor().name(),
+                        name -> open.monitorAlerts().incidentsByAlert())
                 .getOrDefault(open.alert().id(), List.of());
         var fates = new PageFates(store.database());
         fates.load(shown.stream().map(incidentsOf).flatMap(List::stream).toList());
-        return shown.stream().map(open -> view(open, incidentsOf.apply(open), fates)).toList();
+        return shown.stream()
+                .map(open -> view(open, incidentsOf.apply(open), fates))
+                .toList();
     }
 
     private AlertView view(OpenAlert open, List<Incident> incidents, PageFates fates) {
         // Of a recipient's incidents, the last has the latest page.
         Map<Recipient, Boolean> reached = new LinkedHashMap<>();
-        incidents.forEach(incident -> reached.put(
-                incident.to(), fates.of(incident, open.alert()).orElse(null) == Deliveries.Fate.DELIVERED));
+        incidents.forEach(incident ->
+                reached.put(incident.to(), fates.of(incident, open.alert()).orElse(null) == Deliveries.Fate.DELIVERED));
         List<Recipient> told = new ArrayList<>();
         List<Recipient> undelivered = new ArrayList<>();
         reached.forEach((recipient, delivered) -> (delivered ? told : undelivered).add(recipient));
@@ -102,5 +107,4 @@ public record OpenAlerts(List<OpenAlert> all, Store store) {
                 .map(Map.Entry::getValue)
                 .toList();
     }
-
 }
