@@ -26,6 +26,15 @@
                         <option value="90d">90 days</option>
                     </select>
                 </label>
+                @if(model.teams().size() > 1)
+                    <label>With the rights of
+                        <select name="team">
+                            @for(String team : model.teams())
+                                <option value="${team}" selected="${team.equals(model.team())}">${team.isEmpty() ? "the operator" : team}</option>
+                            @endfor
+                        </select>
+                    </label>
+                @endif
                 <label>Only the monitor <input name="only" value="${model.only()}" placeholder="All"></label>
                 <button id="run" class="primary">Run the backtest</button>
                 <small class="busy">Replaying…</small>
@@ -34,7 +43,7 @@
         <div id="outcome" aria-live="polite"></div>
     @else
         <section class="card">
-            @template.parts.empty("flask", "This login may only read", text = @`Trying a rule runs queries, which needs the full token.`)
+            @template.parts.empty("flask", "This login may only read", text = @`Trying a rule runs queries, which needs a team or the operator's token.`)
         </section>
     @endif
 `)

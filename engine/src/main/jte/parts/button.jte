@@ -7,6 +7,7 @@
 @if(frame.viewer().mayAct())
     <form method="post" action="${action}">
         @template.parts.proof(frame)
+        <input type="hidden" name="author" value="${frame.viewer().name()}">
         <button name="${field}" value="${value}">${text}</button>
     </form>
 @endif

@@ -17,18 +17,22 @@
                 @template.parts.nav(section, "cost", "coin", "Cost")
                 @template.parts.nav(section, "silences", "muted", "Silences")
                 @template.parts.nav(section, "deliveries", "send", "Deliveries")
+                @template.parts.nav(section, "audit", "book", "Audit")
                 @template.parts.nav(section, "try", "flask", "Try a rule")
             </nav>
             @if(!frame.viewer().proof().isEmpty())
                 <form class="account" method="post" action="logout">
                     @template.parts.proof(frame)
-                    <span>${frame.viewer().mayAct() ? frame.viewer().name() : "Read only"} <small>Times in ${frame.zoneName()}</small></span>
+                    <span>${frame.viewer().mayAct() || frame.viewer().isInNoTeam() ? frame.viewer().name() : "Read only"} @if(!frame.viewer().teams().isEmpty())<small>${frame.viewer().teams()}</small>@endif<small>Times in ${frame.zoneName()}</small></span>
                     <button class="quiet">Log out</button>
                 </form>
             @endif
         </header>
         <main id="main" tabindex="-1">
             <p id="offline" class="notice bad" role="alert" hidden>Belfry does not answer, so this page may be out of date.</p>
+            @if(frame.viewer().isInNoTeam())
+                <p class="notice bad" role="alert">You are in no team, so nothing is shown to you. Ask Belfry's operator to add one of your groups to a team.</p>
+            @endif
             ${body}
         </main>
     </div>

@@ -149,6 +149,45 @@ paths:
           description: It was dismissed
           content: {application/json: {schema: {type: object, properties: {dismissed: {type: integer}}}}}
         default: {$ref: "#/components/responses/Error"}
+  /audit:
+    get:
+      operationId: listAudit
+      summary: Who did what, newest first
+      parameters:
+        - {name: q, in: query, description: Words that must all occur, schema: {type: string}}
+        - {name: before, in: query, description: Only entries with a lower id, schema: {type: integer}}
+        - {name: limit, in: query, schema: {type: integer, default: 100, maximum: 10000}}
+      responses:
+        "200":
+          description: The entries
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/AuditEntry"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /me:
+    get:
+      operationId: getCaller
+      summary: Whom the token stands for
+      responses:
+        "200":
+          description: The caller
+          content: {application/json: {schema: {$ref: "#/components/schemas/Caller"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /login:
+    post:
+      operationId: logIn
+      summary: Exchange the code that `belfry login` was given for a token
+      security: []
+      requestBody:
+        content: {application/json: {schema: {type: object, properties: {code: {type: string}, verifier: {type: string}}}}}
+      responses:
+        "200":
+          description: The token of a new session
+          content: {application/json: {schema: {type: object, properties: {token: {type: string}}}}}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: logOut
+      summary: End the session whose token is sent
+      responses:
+        "204": {description: The token no longer works}
   /login-link:
     get:
       operationId: getLoginLink
@@ -242,6 +281,23 @@ components:
         reason: {type: string}
         from: {type: string, format: date-time}
         until: {type: string, format: date-time}
+    AuditEntry:
+      type: object
+      properties:
+        id: {type: integer}
+        at: {type: string, format: date-time}
+        who: {type: string}
+        via: {type: string, description: What showed who they are}
+        action: {type: string}
+        subject: {type: string}
+        teams: {type: array, items: {type: string}}
+    Caller:
+      type: object
+      properties:
+        role: {enum: [reader, member, admin]}
+        via: {type: string}
+        person: {type: [string, "null"], description: Set for someone who has signed in}
+        teams: {type: array, items: {type: string}}
     Delivery:
       type: object
       properties:

@@ -52,7 +52,7 @@ public final class Results {
                 handle,
                 """
                 insert into results (id, owner, label, changed_at, body) values (?, ?, ?, ?, ?)
-                on conflict (id) do update set changed_at = excluded.changed_at, body = excluded.body""",
+                on conflict (id) do update set owner = excluded.owner, changed_at = excluded.changed_at, body = excluded.body""",
                 packed,
                 (batch, row) -> batch.bind(0, row.getKey().id())
                         .bind(1, row.getKey().owner())

@@ -13,9 +13,12 @@ import dev.belfry.engine.interfaces.cli.authoring.TestCommand;
 import dev.belfry.engine.interfaces.cli.frame.GlobalOptions;
 import dev.belfry.engine.interfaces.cli.frame.Times;
 import dev.belfry.engine.interfaces.cli.oncall.AckCommand;
+import dev.belfry.engine.interfaces.cli.oncall.AuditCommand;
 import dev.belfry.engine.interfaces.cli.oncall.ConsoleCommand;
 import dev.belfry.engine.interfaces.cli.oncall.DeliveriesCommand;
 import dev.belfry.engine.interfaces.cli.oncall.LineageCommand;
+import dev.belfry.engine.interfaces.cli.oncall.LoginCommand;
+import dev.belfry.engine.interfaces.cli.oncall.LogoutCommand;
 import dev.belfry.engine.interfaces.cli.oncall.SilenceCommand;
 import dev.belfry.engine.interfaces.cli.oncall.StatusCommand;
 import dev.belfry.engine.interfaces.cli.oncall.WhyCommand;
@@ -69,6 +72,12 @@ final class Commands {
             new Listing("ack", "Acknowledge alerts.", () -> new AckCommand()),
             new Listing("silence", "Add, end or list silences.", () -> new SilenceCommand()),
             new Listing("deliveries", "List notifications, and retry rejected ones.", () -> new DeliveriesCommand()),
+            new Listing(
+                    "audit",
+                    "List who acknowledged, silenced or retried what, and the changes of rules.",
+                    () -> new AuditCommand()),
+            new Listing("login", "Sign in to a shared Belfry, so that commands act as you.", () -> new LoginCommand()),
+            new Listing("logout", "End that login.", () -> new LogoutCommand()),
             new Listing("console", "Print a link that logs in to the console.", () -> new ConsoleCommand()),
             new Listing(
                     "notify",
@@ -94,7 +103,7 @@ final class Commands {
                 .footer(
                         "",
                         "A TIME is written 2024-03-01T10:00:00Z, 2024-03-01, or -2h for two hours ago.",
-                        "To reach a daemon on another machine, set BELFRY_URL and BELFRY_TOKEN.");
+                        "To reach a daemon on another machine, run `belfry login`, or set BELFRY_URL and BELFRY_TOKEN.");
         for (Listing listing : ALL) {
             CommandSpec command = wanted.test(listing.name())
                     ? CommandSpec.forAnnotatedObjectLenient(listing.command().get())

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
+import dev.belfry.engine.alerting.daemon.view.AuditView;
 import dev.belfry.engine.alerting.daemon.view.Why;
 import dev.belfry.engine.support.Resources;
 import dev.belfry.rules.model.Key;
@@ -56,6 +57,8 @@ final class Api {
                 visit -> Map.of("retried", visit.controls().retryAll(author(visit))));
         routes.json(POST, "/deliveries/{id}/retry", Right.ACT, Api::retry);
         routes.json(POST, "/deliveries/{id}/dismiss", Right.ACT, Api::dismiss);
+        routes.json(GET, "/audit", Right.READ, Api::audit);
+        routes.json(GET, "/me", Right.READ, Visit::caller);
         routes.api(
                 GET,
                 "/openapi.yaml",
@@ -101,6 +104,16 @@ final class Api {
         return Map.of("dismissed", 1);
     }
 
+    private static List<AuditView> audit(Visit visit) {
+        Context request = visit.request();
+        String before = request.queryParam("before");
+        return visit.views()
+                .audit(
+                        Objects.requireNonNullElse(request.queryParam("q"), ""),
+                        before == null ? Long.MAX_VALUE : Inputs.number(before, "before"),
+                        limit(request));
+    }
+
     /** For the calls that have no body. */
     private static @Nullable String author(Visit visit) {
         return visit.request().queryParam("author");
@@ -128,7 +141,7 @@ final class Api {
         return limit == null ? USUAL_LIMIT : (int) Math.min(Inputs.number(limit, "limit"), HIGHEST_LIMIT);
     }
 
-    private static <T> T body(Context request, Class<T> type) {
+    static <T> T body(Context request, Class<T> type) {
         try {
             return Optional.ofNullable(ApiJson.MAPPER.readValue(request.body(), type))
                     .orElseThrow(() -> new BadRequestResponse("the body must be a JSON object"));

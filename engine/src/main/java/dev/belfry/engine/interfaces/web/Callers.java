@@ -1,6 +1,9 @@
 package dev.belfry.engine.interfaces.web;
 
 import dev.belfry.engine.alerting.daemon.Caller;
+import dev.belfry.engine.interfaces.web.login.AccessTokens;
+import dev.belfry.engine.interfaces.web.login.Secrets;
+import dev.belfry.engine.interfaces.web.login.Sessions;
 import dev.belfry.engine.interfaces.web.page.Frame;
 import io.javalin.http.Context;
 import io.javalin.http.ForbiddenResponse;
@@ -13,7 +16,7 @@ import java.util.Set;
 
 /** Finds out who is asking: from the token of an API call, or from a browser's cookie. */
 final class Callers {
-    static final String SESSION = "belfry_session";
+    private static final String VISITOR = "visitor";
 
     private static final String BEARER = "Bearer ";
 
@@ -26,52 +29,72 @@ final class Callers {
 
     private final AccessTokens tokens;
     private final Sessions sessions;
+    private final Cookies cookies;
     private final ZoneId zone;
     private final InstantSource clock;
 
-    Callers(AccessTokens tokens, Sessions sessions, ZoneId zone, InstantSource clock) {
+    Callers(AccessTokens tokens, Sessions sessions, Cookies cookies, ZoneId zone, InstantSource clock) {
+        this.cookies = cookies;
         this.tokens = tokens;
         this.sessions = sessions;
         this.zone = zone;
         this.clock = clock;
     }
 
+    /** By a token of the configuration, or by the one that `belfry login` got. */
     Caller ofApiCall(Context request) {
-        String header = Objects.requireNonNullElse(request.header("Authorization"), "");
-        boolean bearer = header.regionMatches(true, 0, BEARER, 0, BEARER.length());
-        AccessTokens.Access access =
-                tokens.accessOf(bearer ? header.substring(BEARER.length()).strip() : null);
-        if (access == AccessTokens.Access.NONE) {
-            request.header("WWW-Authenticate", "Bearer");
-            throw new UnauthorizedResponse("the token is missing or wrong; send it as Authorization: Bearer TOKEN");
-        }
-        return callerOf(access);
+        String token = bearer(request);
+        return tokens.holderOf(token)
+                .or(() -> token.isEmpty()
+                        ? Optional.empty()
+                        : sessions.find(token).map(Sessions.Visitor::caller))
+                .orElseThrow(() -> {
+                    request.header("WWW-Authenticate", "Bearer");
+                    return new UnauthorizedResponse(
+                            "the token is missing or wrong; send it as Authorization: Bearer TOKEN");
+                });
     }
 
     Caller ofPage(Context request) {
-        return callerOf(visitor(request).orElseThrow(LoginNeeded::new).access());
+        return visitor(request).orElseThrow(LoginNeeded::new).caller();
     }
 
     Caller ofForm(Context request) {
         requireOwnSite(request);
         Sessions.Visitor visitor = visitor(request)
                 .orElseThrow(() -> new UnauthorizedResponse("you are logged out; log in and try again"));
-        if (!AccessTokens.same(Inputs.text(request, "proof"), proof(request, visitor))) {
-            throw new ForbiddenResponse("this form is from another login; reload its page and try again");
-        }
-        return callerOf(visitor.access());
+        requireProof(request);
+        return visitor.caller();
     }
 
+    /** Asks neither the state nor the provider, so that it also serves the page that says they are down. */
     Frame frame(Context request) {
-        Frame.Viewer viewer = visitor(request)
-                .map(visitor -> new Frame.Viewer(
-                        visitor.name(), callerOf(visitor.access()).mayAct(), proof(request, visitor)))
-                .orElse(Frame.Viewer.STRANGER);
+        Sessions.Visitor visitor = request.attribute(VISITOR);
+        Frame.Viewer viewer = visitor == null
+                ? Frame.Viewer.STRANGER
+                : new Frame.Viewer(visitor.name(), visitor.caller(), proof(request));
         return new Frame(request.path(), request.queryParamMap(), viewer, clock.instant(), zone);
     }
 
     Optional<Sessions.Visitor> visitor(Context request) {
-        return sessions.verify(Sessions.Kind.COOKIE, request.cookie(SESSION));
+        String secret = cookies.get(request, Cookies.Name.SESSION);
+        Optional<Sessions.Visitor> visitor = secret.isEmpty() ? Optional.empty() : sessions.find(secret);
+        visitor.ifPresent(known -> request.attribute(VISITOR, known));
+        return visitor;
+    }
+
+    /** Empty if the call has none. */
+    static String bearer(Context request) {
+        String header = Objects.requireNonNullElse(request.header("Authorization"), "");
+        return header.regionMatches(true, 0, BEARER, 0, BEARER.length())
+                ? header.substring(BEARER.length()).strip()
+                : "";
+    }
+
+    void requireProof(Context request) {
+        if (!Secrets.same(Inputs.text(request, "proof"), proof(request))) {
+            throw new ForbiddenResponse("this form is from another login; reload its page and try again");
+        }
     }
 
     static void requireOwnSite(Context request) {
@@ -80,11 +103,8 @@ final class Callers {
         }
     }
 
-    private String proof(Context request, Sessions.Visitor visitor) {
-        return sessions.formProof(visitor, String.valueOf(request.cookie(SESSION)));
-    }
-
-    private static Caller callerOf(AccessTokens.Access access) {
-        return access == AccessTokens.Access.WRITE ? Caller.OPERATOR : Caller.READER;
+    /** What a form must send back to show that it came from a page that this cookie opened. */
+    private String proof(Context request) {
+        return Secrets.derived(cookies.get(request, Cookies.Name.SESSION), "form");
     }
 }

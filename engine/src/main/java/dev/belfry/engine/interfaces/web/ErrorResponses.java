@@ -2,7 +2,9 @@ package dev.belfry.engine.interfaces.web;
 
 import dev.belfry.engine.alerting.daemon.Refusal;
 import dev.belfry.engine.alerting.store.StoreException;
+import dev.belfry.engine.interfaces.web.login.ProviderException;
 import dev.belfry.engine.interfaces.web.page.FailurePage;
+import dev.belfry.engine.interfaces.web.page.Show;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
@@ -35,10 +37,22 @@ final class ErrorResponses {
         routes.exception(
                 StoreException.class,
                 (e, request) -> answer(request, 503, scrub.apply(String.valueOf(e.getMessage()))));
+        routes.exception(ProviderException.class, this::providerFailed);
         routes.exception(Exception.class, (e, request) -> {
             LOG.error("cannot answer {} {}", request.method(), request.path(), e);
             answer(request, 500, "something went wrong; the daemon's log says what");
         });
+    }
+
+    /** A browser gets the login page, where a token still works. */
+    private void providerFailed(ProviderException e, Context request) {
+        int status = e.isRefused() ? 401 : 503;
+        String message = scrub.apply(String.valueOf(e.getMessage()));
+        if (request.path().startsWith("/api/") || Html.isPart(request)) {
+            answer(request, status, message);
+        } else {
+            loginRoutes.loginPage(request.status(status), "", Show.sentence(message));
+        }
     }
 
     private static int statusOf(Refusal refusal) {

@@ -1,55 +1,57 @@
 package dev.belfry.engine.interfaces.web;
 
+import dev.belfry.engine.interfaces.web.login.AccessTokens;
+import dev.belfry.engine.interfaces.web.login.Sessions;
 import dev.belfry.engine.interfaces.web.page.Login;
 import dev.belfry.rules.config.Config;
 import io.javalin.http.Context;
-import io.javalin.http.Cookie;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
-import io.javalin.http.SameSite;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Logs browsers in and out. */
+/** Logs browsers in with a token or a link, and logs everyone out. */
 final class LoginRoutes {
-    private static final String SESSION = Callers.SESSION;
-    private static final String WANTED = "belfry_wanted";
-    private static final Duration SESSION_LIFE = Duration.ofDays(30);
     private static final Duration WANTED_LIFE = Duration.ofMinutes(15);
-    private static final Duration LINK_LIFE = Duration.ofMinutes(10);
 
     /** @param base {@code web.url}, if that is set */
     record LoginLink(@Nullable String base, String path, Instant expiresAt) {}
 
-    private final @Nullable String url;
+    private final Config.Web web;
     private final AccessTokens tokens;
     private final Sessions sessions;
     private final Callers callers;
-    private final boolean https;
+    private final Cookies cookies;
 
-    LoginRoutes(Config.Web web, AccessTokens tokens, Sessions sessions, Callers callers) {
+    LoginRoutes(Config.Web web, AccessTokens tokens, Sessions sessions, Callers callers, Cookies cookies) {
+        this.web = web;
         this.tokens = tokens;
         this.sessions = sessions;
         this.callers = callers;
-        this.url = web.url();
-        this.https = url != null && url.regionMatches(true, 0, "https:", 0, 6);
+        this.cookies = cookies;
     }
 
     void addTo(Routes routes) {
-        routes.open(HandlerType.GET, "/login", request -> loginPage(request, wanted(request), null));
+        routes.open(
+                HandlerType.GET,
+                "/login",
+                request -> loginPage(request, cookies.get(request, Cookies.Name.WANTED), null));
         routes.open(HandlerType.POST, "/login", this::login);
-        routes.form(
-                "/logout",
-                Right.READ,
-                visit -> keep(visit.request(), SESSION, "", Duration.ZERO),
-                visit -> Html.goTo(visit.request(), "login"));
+        // Open, so that logging out works while the provider is down. Each ends only the session that it is sent with.
+        routes.open(HandlerType.POST, "/logout", this::logout);
+        routes.open(HandlerType.DELETE, Routes.API + "/login", request -> {
+            sessions.close(Callers.bearer(request));
+            request.status(HttpStatus.NO_CONTENT);
+        });
         routes.json(HandlerType.GET, "/login-link", Right.READ, this::loginLink);
+    }
+
+    /** The secret is in the fragment, which a browser sends to no server and no log. */
+    String linkPath(Sessions.Kind kind, Sessions.Visitor holder, Duration life) {
+        return "/login#" + sessions.open(kind, holder, life);
     }
 
     /** A stranger gets the login page, and afterwards the page that was asked for. */
@@ -59,30 +61,43 @@ final class LoginRoutes {
         } else {
             String here = callers.frame(request).here();
             // A login link opens in another tab, which only a cookie reaches.
-            keep(request, WANTED, URLEncoder.encode(here, StandardCharsets.UTF_8), WANTED_LIFE);
+            cookies.set(request, Cookies.Name.WANTED, here, WANTED_LIFE);
             loginPage(request.status(HttpStatus.UNAUTHORIZED), here, null);
         }
     }
 
+    /** Gives the browser its session, in place of any that it had, and sends it on. */
+    void admit(Context request, String secret, String next) {
+        sessions.close(cookies.get(request, Cookies.Name.SESSION));
+        cookies.set(request, Cookies.Name.SESSION, secret, Sessions.LOGIN_LIFE);
+        cookies.clear(request, Cookies.Name.WANTED);
+        Html.goTo(request, next);
+    }
+
+    void loginPage(Context request, String next, @Nullable String error) {
+        Html.send(request, "login", callers.frame(request), new Login(next, error, web.login() != null));
+    }
+
+    /** Someone who has signed in on the command line signs in in the browser too, and needs no secret for that. */
     private LoginLink loginLink(Visit visit) {
-        var visitor = new Sessions.Visitor(
-                visit.caller().mayAct() ? AccessTokens.Access.WRITE : AccessTokens.Access.READ,
-                Objects.requireNonNullElse(visit.request().queryParam("name"), ""));
-        return new LoginLink(
-                url,
-                sessions.loginPath(Sessions.Kind.TICKET, visitor, LINK_LIFE),
-                visit.now().plus(LINK_LIFE));
+        var holder = new Sessions.Visitor(
+                visit.caller(), Objects.requireNonNullElse(visit.request().queryParam("name"), ""));
+        String path = visit.caller().person() != null
+                ? SignInRoutes.START
+                : linkPath(Sessions.Kind.LINK, holder, Sessions.LINK_LIFE);
+        return new LoginLink(web.url(), path, visit.now().plus(Sessions.LINK_LIFE));
     }
 
     private void login(Context request) {
         Callers.requireOwnSite(request);
         String ticket = Inputs.text(request, "ticket");
-        Optional<Sessions.Visitor> admitted = ticket.isEmpty() ? holderOfToken(request) : sessions.redeem(ticket);
+        Optional<Sessions.Visitor> admitted = ticket.isEmpty()
+                ? tokens.holderOf(Inputs.text(request, "token"))
+                        .map(caller -> new Sessions.Visitor(caller, Inputs.text(request, "name")))
+                : sessions.redeemLink(ticket);
         String next = Inputs.text(request, "next");
         if (admitted.isPresent()) {
-            keep(request, SESSION, sessions.issue(Sessions.Kind.COOKIE, admitted.get(), SESSION_LIFE), SESSION_LIFE);
-            keep(request, WANTED, "", Duration.ZERO);
-            Html.goTo(request, next);
+            admit(request, sessions.open(Sessions.Kind.LOGIN, admitted.get(), Sessions.LOGIN_LIFE), next);
         } else if (!ticket.isEmpty() && callers.visitor(request).isPresent()) {
             // Whoever opens their link a second time is in already.
             Html.goTo(request, next);
@@ -96,24 +111,14 @@ final class LoginRoutes {
         }
     }
 
-    private Optional<Sessions.Visitor> holderOfToken(Context request) {
-        AccessTokens.Access access = tokens.accessOf(Inputs.text(request, "token"));
-        return access == AccessTokens.Access.NONE
-                ? Optional.empty()
-                : Optional.of(new Sessions.Visitor(access, Inputs.text(request, "name")));
-    }
-
-    private void loginPage(Context request, String next, @Nullable String error) {
-        Html.send(request, "login", callers.frame(request), new Login(next, error));
-    }
-
-    private static String wanted(Context request) {
-        String kept = Objects.requireNonNullElse(request.cookie(WANTED), "");
-        return kept.matches("(?:[^%]|%\\p{XDigit}{2})*+") ? URLDecoder.decode(kept, StandardCharsets.UTF_8) : "";
-    }
-
-    /** Lax, and not Strict, so that a link in a chat message or a page opens without a new login. */
-    private void keep(Context request, String name, String value, Duration life) {
-        request.cookie(new Cookie(name, value, "/", (int) life.toSeconds(), https, true, null, SameSite.LAX));
+    private void logout(Context request) {
+        Callers.requireOwnSite(request);
+        String secret = cookies.get(request, Cookies.Name.SESSION);
+        if (!secret.isEmpty()) {
+            callers.requireProof(request);
+            sessions.close(secret);
+            cookies.clear(request, Cookies.Name.SESSION);
+        }
+        Html.goTo(request, "login");
     }
 }

@@ -3,6 +3,7 @@ package dev.belfry.engine.interfaces.web;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.view.Plans;
 import dev.belfry.engine.interfaces.web.page.AlertPage;
+import dev.belfry.engine.interfaces.web.page.AuditPage;
 import dev.belfry.engine.interfaces.web.page.CostPage;
 import dev.belfry.engine.interfaces.web.page.DeliveriesPage;
 import dev.belfry.engine.interfaces.web.page.EditorPage;
@@ -41,6 +42,7 @@ final class Pages {
                 "silences",
                 (visit, frame) -> Paged.of(visit.views().silences(), frame, Paged.ROWS));
         routes.page("/deliveries", Right.READ, "deliveries", (visit, frame) -> DeliveriesPage.of(visit.views(), frame));
+        routes.page("/audit", Right.READ, "audit", (visit, frame) -> AuditPage.of(visit.views(), frame));
         routes.page(
                 "/try", Right.READ, "tryRule", (visit, frame) -> EditorPage.of(visit.views(), frame.param("monitor")));
     }

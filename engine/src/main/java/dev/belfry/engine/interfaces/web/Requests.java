@@ -29,6 +29,9 @@ public final class Requests {
         }
     }
 
+    /** @param verifier shows that the code was asked for by the same command line */
+    public record LoginCode(@Nullable String code, @Nullable String verifier) {}
+
     public record Acknowledged(String id, String monitor, String source, Key key) {
         static Acknowledged of(Alert alert) {
             return new Acknowledged(

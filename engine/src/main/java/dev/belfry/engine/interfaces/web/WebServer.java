@@ -9,6 +9,10 @@ import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.chart.ChartWriter;
 import dev.belfry.engine.alerting.daemon.view.Plans;
 import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.alerting.store.StoredSessions;
+import dev.belfry.engine.interfaces.web.login.AccessTokens;
+import dev.belfry.engine.interfaces.web.login.IdentityProvider;
+import dev.belfry.engine.interfaces.web.login.Sessions;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.java.JavaPredicates;
 import io.javalin.Javalin;
@@ -38,7 +42,7 @@ public final class WebServer implements AutoCloseable {
             "Referrer-Policy", "same-origin",
             "Cache-Control", "no-store");
 
-    private final Sessions sessions;
+    private final LoginRoutes loginRoutes;
     private final Javalin server;
     private final ChartWriter chartWriter;
 
@@ -51,9 +55,12 @@ public final class WebServer implements AutoCloseable {
         Config config = engine.config();
         Config.Web web = config.web().get();
         var tokens = new AccessTokens(config, engine.store().state());
-        sessions = new Sessions(tokens, engine.store().state(), engine::now);
-        var callers = new Callers(tokens, sessions, config.timezone(), engine::now);
-        var loginRoutes = new LoginRoutes(web, tokens, sessions, callers);
+        var provider = web.login() == null ? null : new IdentityProvider(web.login(), web.url() + SignInRoutes.RETURN);
+        var sessions = new Sessions(
+                config, tokens, provider, new StoredSessions(engine.store().database(), engine::now), engine::now);
+        var cookies = new Cookies(web.url(), engine.store().state());
+        var callers = new Callers(tokens, sessions, cookies, config.timezone(), engine::now);
+        loginRoutes = new LoginRoutes(web, tokens, sessions, callers, cookies);
         var backfill = new Backfill(config, engine.sources(), engine::now, chartStore);
         var plans = new Plans(engine.sources(), new JavaPredicates(config.plugins()), engine::now);
         var metrics = new Metrics(
@@ -79,6 +86,7 @@ public final class WebServer implements AutoCloseable {
             Api.addTo(routes);
             Assets.addTo(routes);
             loginRoutes.addTo(routes);
+            new SignInRoutes(provider, sessions, loginRoutes, callers, cookies).addTo(routes);
             new Pages(plans, backfill).addTo(routes);
             new Forms(new Queries(config, engine.sources(), engine::now, backfill)).addTo(routes);
             new ErrorResponses(loginRoutes, callers, config::scrub).addTo(javalin.routes);
@@ -100,8 +108,7 @@ public final class WebServer implements AutoCloseable {
 
     /** What follows the server's address in a link that logs in whoever opens it, however often, for so long. */
     public String loginPath(String name, Duration life) {
-        return sessions.loginPath(
-                Sessions.Kind.SEASON_TICKET, new Sessions.Visitor(AccessTokens.Access.WRITE, name), life);
+        return loginRoutes.linkPath(Sessions.Kind.REUSABLE_LINK, new Sessions.Visitor(Caller.OPERATOR, name), life);
     }
 
     /** Every route that is served, however it was added. */

@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** Runs commands in this JVM, on the files of one folder. */
 final class Cli {
@@ -29,6 +30,7 @@ final class Cli {
         }
     }
 
+    private UnaryOperator<String> answer = asked -> "";
     private final Path home;
     private final Map<String, String> environment = new HashMap<>();
 
@@ -52,10 +54,17 @@ final class Cli {
         return this;
     }
 
+    /** @param answer gets what was printed so far, and gives the line that is typed */
+    Cli answering(UnaryOperator<String> answer) {
+        this.answer = answer;
+        return this;
+    }
+
     Ran run(String... args) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        Terminal terminal = new Terminal(new PrintWriter(out), new PrintWriter(err));
+        Terminal terminal =
+                new Terminal(new PrintWriter(out), new PrintWriter(err), () -> answer.apply(err.toString()));
         Exit exit = new Belfry(terminal, environment, InstantSource.fixed(NOW)).run(args);
         return new Ran(exit, out.toString(), err.toString());
     }

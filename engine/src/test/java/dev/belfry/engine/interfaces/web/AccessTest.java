@@ -6,6 +6,7 @@ import dev.belfry.engine.alerting.daemon.TestNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -60,7 +61,9 @@ class AccessTest {
         String ticket = path.substring("/login#".length());
 
         assertThat(path).startsWith("/login#").doesNotContain(Site.TOKEN);
-        assertThat(site.new Visitor("belfry_session=" + ticket).get("/").status())
+        assertThat(site.new Visitor(site.login(Site.TOKEN).cookie.replaceFirst("=.*", "=" + ticket))
+                        .get("/")
+                        .status())
                 .isEqualTo(401);
         assertThat(site.form("/login", "ticket=" + ticket).status()).isEqualTo(303);
         String unused = ticket();
@@ -87,18 +90,21 @@ class AccessTest {
     }
 
     @Test
-    void usedLinksAreForgottenOnceTheyAreLongExpired() throws IOException {
-        site.form("/login", "ticket=" + ticket());
-        site.node.world().now = site.node.world().now.plus(Duration.ofDays(2));
-        String latest = ticket();
+    void theStateHoldsNoSecretAndForgetsWhatHasExpired() throws IOException {
+        ticket();
+        site.login(Site.TOKEN);
+        site.node.world().now = site.node.world().now.plus(Duration.ofDays(30));
 
-        site.form("/login", "ticket=" + latest);
+        String cookie = site.form("/login", "ticket=" + ticket()).cookie("belfry_session");
 
-        assertThat(site.node.engine().store().state().notes().committed().keySet())
-                .filteredOn(note -> note.contains("ticket"))
-                .singleElement()
-                .asString()
-                .endsWith(latest);
+        List<String> rows = site.node
+                .engine()
+                .store()
+                .database()
+                .read(handle -> handle.select("select id || body from sessions")
+                        .mapTo(String.class)
+                        .list());
+        assertThat(rows).singleElement().asString().doesNotContain(Site.TOKEN, cookie.replaceFirst(".*=", ""));
     }
 
     @Test
@@ -122,16 +128,54 @@ class AccessTest {
     }
 
     @Test
-    void aLoginHoldsOnEveryNodeWithTheSameTokenForThirtyDays() throws IOException {
+    void aLoginOutlivesARestartAndEndsAfterThirtyDays() throws IOException {
+        String cookie = site.login(Site.TOKEN).cookie;
+        Instant loggedIn = site.node.world().now;
+        site.close();
+        site = new Site(home.resolve("a"), TestNode.DEEP);
+
+        assertThat(site.new Visitor(cookie).get("/").status()).isEqualTo(200);
+        site.node.world().now = loggedIn.plus(Duration.ofDays(30));
+        assertThat(site.new Visitor(cookie).get("/").status()).isEqualTo(401);
+    }
+
+    @Test
+    void changingATokenEndsItsLogins() throws IOException {
+        String cookie = site.login(Site.TOKEN).cookie;
+        String readers = site.login(Site.READ_TOKEN).cookie;
+        site.close();
+        site = new Site(home.resolve("a"), TestNode.DEEP, "another-full-token", "http://belfry.example.com");
+
+        assertThat(site.new Visitor(cookie).get("/").status()).isEqualTo(401);
+        assertThat(site.new Visitor(readers).get("/").status()).isEqualTo(200);
+    }
+
+    @Test
+    void theOldCookieDoesNothingAfterLoggingOut() {
         Site.Visitor visitor = site.login(Site.TOKEN);
-        try (var same = new Site(home.resolve("b"), TestNode.DEEP);
-                var changed =
-                        new Site(home.resolve("c"), TestNode.DEEP, "another-full-token", "http://belfry.example.com")) {
-            assertThat(same.new Visitor(visitor.cookie).get("/").status()).isEqualTo(200);
-            assertThat(changed.new Visitor(visitor.cookie).get("/").status()).isEqualTo(401);
+        String form = "monitor=deep&author=x&proof=" + visitor.proof();
+        assertThat(site.form("/logout", "", "Cookie", visitor.cookie).status()).isEqualTo(403);
+
+        visitor.post("/logout");
+
+        assertThat(visitor.get("/").body()).contains("Log in to Belfry");
+        assertThat(site.form("/acknowledge", form, "Cookie", visitor.cookie).status())
+                .isEqualTo(401);
+        assertThat(site.alerts().get(0).acknowledgedBy()).isNull();
+    }
+
+    @Test
+    void twoBelfrysOnOneHostKeepTheirOwnCookies() throws IOException {
+        try (var other = new Site(home.resolve("b"), TestNode.DEEP)) {
+            List<String> cookies = List.of(site.login(Site.TOKEN).cookie, other.login(Site.TOKEN).cookie);
+
+            assertThat(cookies).map(cookie -> cookie.replaceFirst("=.*", "")).doesNotHaveDuplicates();
+            assertThat(List.of(site, other))
+                    .allSatisfy(each -> assertThat(each.new Visitor(String.join("; ", cookies))
+                                    .get("/")
+                                    .status())
+                            .isEqualTo(200));
         }
-        site.node.world().now = site.node.world().now.plus(Duration.ofDays(30));
-        assertThat(visitor.get("/").status()).isEqualTo(401);
     }
 
     @Test
@@ -193,11 +237,8 @@ class AccessTest {
                 .doesNotContain("action=\"acknowledge\"", "action=\"silence\"");
         assertThat(ACTIONS)
                 .allSatisfy(action -> assertThat(reader.post(action).body()).contains("may only read"));
-        assertThat(site.new Visitor(reader.cookie.replace("READ", "WRITE"))
-                        .get("/")
-                        .status())
-                .isEqualTo(401);
-        assertThat(reader.post("/logout").cookie("belfry_session")).isEqualTo("belfry_session=");
+
+        assertThat(reader.post("/logout").cookie("belfry_session")).endsWith("=");
     }
 
     private String ticket() throws IOException {

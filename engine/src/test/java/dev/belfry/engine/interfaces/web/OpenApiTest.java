@@ -59,8 +59,15 @@ class OpenApiTest {
                 "/silences",
                 "{\"monitor\": \"deep\", \"author\": \"job\", \"reason\": \"x\", \"for\": \"1h\"}");
         assertAnswers("post", "/deliveries/retry", "");
-        for (String path :
-                List.of("/status", "/alerts", "/monitors/{name}/why", "/silences", "/deliveries", "/login-link")) {
+        for (String path : List.of(
+                "/status",
+                "/alerts",
+                "/monitors/{name}/why",
+                "/silences",
+                "/deliveries",
+                "/login-link",
+                "/audit",
+                "/me")) {
             assertAnswers("get", path, "");
         }
         assertThat(description.at("/components/schemas/Moment/properties/kind/enum"))

@@ -56,7 +56,7 @@ final class Site implements AutoCloseable {
         }
 
         String cookie(String name) {
-            return first(name + "=[^;]*", header("Set-Cookie"));
+            return first(name + "_\\w+=[^;]*", header("Set-Cookie"));
         }
     }
 
@@ -91,9 +91,13 @@ final class Site implements AutoCloseable {
     }
 
     Site(Path home, String rules, String token, String url) throws IOException {
-        node = new TestNode(home, rules)
+        this(new TestNode(home, rules)
                 .write("belfry.yaml", CONFIG.formatted(token, url))
-                .restart();
+                .restart());
+    }
+
+    Site(TestNode node) throws IOException {
+        this.node = node;
         chartStore = new ChartStore(node.engine());
         server = new WebServer(node.engine(), () -> 0, chartStore);
     }

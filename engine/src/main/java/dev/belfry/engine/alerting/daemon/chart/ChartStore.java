@@ -77,11 +77,11 @@ public final class ChartStore {
 
     /** The monitor's keys that hold the text, by key and source. */
     public List<Trace> traces(String monitor, String text, int skip, int most) {
-        return read(results.ids(monitor, text, skip, most));
+        return read(results.ids(listOf(monitor), text, skip, most));
     }
 
     public int count(String monitor, String text) {
-        return results.count(monitor, text);
+        return results.count(listOf(monitor), text);
     }
 
     /** The latest for each source and grouping. */
@@ -123,9 +123,15 @@ public final class ChartStore {
     private Results.Row rowOf(Trace trace) {
         return new Results.Row(
                 trace.id(),
-                trace.monitor(),
+                listOf(trace.monitor()),
                 trace.key() + " " + trace.source(),
                 trace.thinned(clock.instant(), retention));
+    }
+
+    /** With the team in it, a monitor that takes over a name from another team does not inherit its keys. */
+    private String listOf(String monitor) {
+        String team = rules.get().monitorIndex().teamOf(monitor, Key.EMPTY);
+        return team == null ? monitor : team + "/" + monitor;
     }
 
     private List<Trace> read(List<String> ids) {

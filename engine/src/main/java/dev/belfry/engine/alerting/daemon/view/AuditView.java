@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon.view;
 
+import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.alerting.store.AuditEntry;
 import dev.belfry.engine.alerting.store.AuditLog;
 import java.time.Instant;
@@ -11,7 +12,7 @@ import java.util.function.Predicate;
 public record AuditView(
         long id, Instant at, String who, String via, String action, String subject, List<String> teams) {
 
-    static AuditView of(AuditLog.Numbered numbered) {
+    static AuditView of(AuditLog.Numbered numbered, Caller caller) {
         AuditEntry entry = numbered.entry();
         return new AuditView(
                 numbered.id(),
@@ -20,7 +21,7 @@ public record AuditView(
                 entry.via(),
                 entry.action(),
                 entry.subject(),
-                entry.teams().stream().sorted().toList());
+                entry.teams().stream().filter(caller::sees).sorted().toList());
     }
 
     static Predicate<AuditEntry> holding(String words) {

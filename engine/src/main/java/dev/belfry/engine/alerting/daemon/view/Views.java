@@ -128,7 +128,7 @@ public final class Views {
         Caller caller = visibility().caller();
         Predicate<AuditEntry> seen = entry -> caller.seesAll() || !Collections.disjoint(entry.teams(), caller.teams());
         return store.audit().latest(beforeId, seen.and(AuditView.holding(words)), most).stream()
-                .map(AuditView::of)
+                .map(entry -> AuditView.of(entry, caller))
                 .toList();
     }
 

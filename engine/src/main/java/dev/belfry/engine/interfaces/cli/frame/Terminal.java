@@ -1,10 +1,22 @@
 package dev.belfry.engine.interfaces.cli.frame;
 
 import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.Scanner;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/** Standard output, for data, and standard error, for everything else. */
-public record Terminal(PrintWriter out, PrintWriter err) {
+/**
+ * Standard output, for data, and standard error, for everything else.
+ *
+ * @param input gives the next line that the person types; empty if there is none
+ */
+public record Terminal(PrintWriter out, PrintWriter err, Supplier<String> input) {
+
+    public Terminal(PrintWriter out, PrintWriter err) {
+        this(out, err, Terminal::typedLine);
+    }
+
     /** Control characters, and those that reorder or break a line. */
     private static final Pattern UNSAFE =
             Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}]");
@@ -33,5 +45,10 @@ public record Terminal(PrintWriter out, PrintWriter err) {
     /** Records, maps and lists, with names in snake_case, enums in lower case and times in ISO 8601. */
     public void printJson(Object value) {
         JsonOutput.write(out, value);
+    }
+
+    private static String typedLine() {
+        var typed = new Scanner(System.in, StandardCharsets.UTF_8);
+        return typed.hasNextLine() ? typed.nextLine() : "";
     }
 }

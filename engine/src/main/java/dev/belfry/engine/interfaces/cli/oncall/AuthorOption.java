@@ -1,6 +1,7 @@
 package dev.belfry.engine.interfaces.cli.oncall;
 
 import dev.belfry.engine.interfaces.cli.frame.Context;
+import dev.belfry.engine.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -14,5 +15,10 @@ final class AuthorOption {
 
     String name(Context context) {
         return name != null ? name : context.environment().getOrDefault("SUDO_USER", System.getProperty("user.name"));
+    }
+
+    /** For a call that has no body. */
+    String query(Context context) {
+        return "?author=" + Words.inUrl(name(context));
     }
 }

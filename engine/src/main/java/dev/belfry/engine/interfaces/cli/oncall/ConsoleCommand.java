@@ -23,7 +23,9 @@ public final class ConsoleCommand implements Subcommand {
             context.terminal().printJson(Map.of("url", url));
         } else {
             context.terminal().print(url);
-            context.terminal().note("This link logs in one browser, within 10 minutes.");
+            if (url.contains("#")) {
+                context.terminal().note("This link logs in one browser, within 10 minutes.");
+            }
         }
         return Exit.FINE;
     }

@@ -3,8 +3,8 @@ package dev.belfry.engine.interfaces.cli.oncall;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
-import dev.belfry.engine.interfaces.web.AccessTokens;
 import dev.belfry.engine.interfaces.web.ApiJson;
+import dev.belfry.engine.interfaces.web.login.AccessTokens;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.ProblemsException;
 import java.io.IOException;
@@ -13,31 +13,67 @@ import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.util.Map;
+import java.util.Optional;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** Calls the running daemon's API: at {@code BELFRY_URL} with {@code BELFRY_TOKEN}, or where the configuration says. */
+/** Calls the running daemon's API: as the environment says, as whoever ran {@code belfry login}, or as the operator. */
 final class DaemonClient {
     private static final int TIMEOUT_MILLIS = 30_000;
 
     private final String base;
     private final String token;
 
+    private final boolean signedIn;
+
+    /** A saved login is sent only to the address that it came from. */
     DaemonClient(Context context) throws IOException {
-        String url = context.environment().get("BELFRY_URL");
+        String url = Optional.ofNullable(context.environment().get("BELFRY_URL"))
+                .map(DaemonClient::withoutSlash)
+                .orElse(null);
         String given = context.environment().get("BELFRY_TOKEN");
-        if (url != null && given == null) {
-            throw CommandException.badUsage("BELFRY_URL needs BELFRY_TOKEN beside it");
+        SavedLogin saved = given != null
+                ? null
+                : SavedLogin.read(context)
+                        .filter(login -> url != null ? url.equals(login.url()) : !isForAnotherDaemon(context, login))
+                        .orElse(null);
+        this.signedIn = saved != null;
+        if (saved != null) {
+            this.base = saved.url();
+            this.token = saved.token();
+            return;
         }
-        this.base = url != null
-                ? url.replaceFirst("/+$", "")
-                : local(config(context).web().get());
+        if (url != null && given == null) {
+            throw CommandException.badUsage("BELFRY_URL needs BELFRY_TOKEN beside it, or a `belfry login` there");
+        }
+        this.base = url != null ? url : local(config(context).web().get());
         this.token = given != null
                 ? given.strip()
                 : AccessTokens.find(context.config())
                         .orElseThrow(() -> CommandException.failed(
                                 "no daemon has run with this configuration; start one with `belfry run`"));
+    }
+
+    DaemonClient(String base, String token) {
+        this.base = base;
+        this.token = token;
+        this.signedIn = false;
+    }
+
+    static String withoutSlash(String url) {
+        return url.strip().replaceFirst("/+$", "");
+    }
+
+    /** A team's copy of the configuration lacks the secrets, and so may not give the address. */
+    private static boolean isForAnotherDaemon(Context context, SavedLogin login) {
+        try {
+            return Files.exists(context.configFile())
+                    && !login.url().equals(context.config().web().get().url());
+        } catch (ProblemsException e) {
+            return false;
+        }
     }
 
     String base() {
@@ -71,6 +107,9 @@ final class DaemonClient {
             throw CommandException.failed("the call to " + base + " failed: " + e.getMessage());
         } catch (IOException | URISyntaxException | IllegalArgumentException e) {
             throw CommandException.failed("no daemon answers at " + base + "; is `belfry run` running?");
+        }
+        if (status == HttpURLConnection.HTTP_UNAUTHORIZED && signedIn) {
+            throw CommandException.badUsage("your login at " + base + " has ended; run `belfry login` again");
         }
         if (status / 100 != 2) {
             String error = answer.path("error").asText("the daemon answered with HTTP " + status);

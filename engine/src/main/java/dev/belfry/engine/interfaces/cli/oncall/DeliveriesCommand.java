@@ -10,6 +10,7 @@ import dev.belfry.engine.support.Words;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 public final class DeliveriesCommand implements Subcommand {
@@ -30,6 +31,9 @@ public final class DeliveriesCommand implements Subcommand {
     @Option(names = "--limit", paramLabel = "N", description = "How many to list. Default: 40.")
     private int limit = 40;
 
+    @Mixin
+    private AuthorOption author = new AuthorOption();
+
     @Override
     public Exit run(Context context) throws IOException {
         var daemon = new DaemonClient(context);
@@ -37,11 +41,11 @@ public final class DeliveriesCommand implements Subcommand {
             String path = retry.equalsIgnoreCase(ALL) ? "" : "/" + Words.inUrl(retry);
             context.terminal()
                     .note("Queued again: "
-                            + daemon.call("POST", "/deliveries" + path + "/retry", null)
+                            + daemon.call("POST", "/deliveries" + path + "/retry" + author.query(context), null)
                                     .path("retried"));
         }
         if (dismiss != null) {
-            daemon.call("POST", "/deliveries/" + Words.inUrl(dismiss) + "/dismiss", null);
+            daemon.call("POST", "/deliveries/" + Words.inUrl(dismiss) + "/dismiss" + author.query(context), null);
         }
         JsonNode deliveries = daemon.get("/deliveries?limit=" + limit + (failed ? "&status=failed" : ""));
         if (context.json()) {

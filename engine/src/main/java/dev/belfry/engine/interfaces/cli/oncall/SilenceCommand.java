@@ -67,7 +67,7 @@ public final class SilenceCommand implements Subcommand {
 
     private JsonNode ask(DaemonClient daemon, Context context) throws IOException {
         if (end != null) {
-            return daemon.call("DELETE", "/silences/" + Words.inUrl(end), null);
+            return daemon.call("DELETE", "/silences/" + Words.inUrl(end) + author.query(context), null);
         }
         if (picked.isEmpty() && length == null && until == null && reason == null) {
             return daemon.get("/silences");

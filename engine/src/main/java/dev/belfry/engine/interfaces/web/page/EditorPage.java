@@ -2,26 +2,36 @@ package dev.belfry.engine.interfaces.web.page;
 
 import dev.belfry.engine.alerting.daemon.Visibility;
 import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.rules.config.Team;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Origin;
 import dev.belfry.rules.model.Which;
 import dev.belfry.rules.sql.Names;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What the editor starts with.
  *
  * @param only the monitor to backtest, or empty for all
+ * @param team whose rights the rules are tried with; empty for the operator's
+ * @param teams the choices for that
  */
-public record EditorPage(String yaml, String only) {
+public record EditorPage(String yaml, String only, String team, List<String> teams) {
     private static final int LONGEST_FILE = 20_000;
 
     /** A monitor comes with its file, for the defaults and templates there, unless that is long. */
     public static EditorPage of(Views views, String name) {
         List<Monitor> named = views.monitors().named(name);
+        Visibility visible = views.visibility();
+        List<String> teams = Stream.concat(
+                        visible.caller().seesAll() ? Stream.of("") : Stream.empty(),
+                        visible.teams().stream().map(Team::name))
+                .toList();
         if (named.isEmpty()) {
-            return new EditorPage(sample(views), "");
+            return new EditorPage(sample(views), "", teams.stream().findFirst().orElse(""), teams);
         }
         Origin origin = named.get(0).origin();
         String file = views.ruleFile(origin.file()).orElse(null);
@@ -29,7 +39,9 @@ public record EditorPage(String yaml, String only) {
                 file != null && file.length() <= LONGEST_FILE
                         ? file
                         : "monitors:\n" + origin.yaml().indent(2),
-                name);
+                name,
+                Objects.requireNonNullElse(origin.team(), ""),
+                teams);
     }
 
     /** On a table that is known to exist, if there is one. */
@@ -58,6 +70,13 @@ public record EditorPage(String yaml, String only) {
                         .orElse("my-source"),
                 like.map(monitor -> Names.shown(monitor.which().from().sql())).orElse("my_table"),
                 like.map(monitor -> monitor.which().time()).map(Names::shown).orElse("created_at"),
-                visible.destinations().stream().findFirst().orElse("my-destination"));
+                visible.teams().stream()
+                        .filter(team -> !visible.caller().seesAll())
+                        .findFirst()
+                        .map(Team::who)
+                        .flatMap(who -> who.everyone().findFirst())
+                        .map(recipient -> "\"" + recipient + "\"")
+                        .or(() -> visible.destinations().stream().findFirst())
+                        .orElse("my-destination"));
     }
 }

@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.web.page;
 
+import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Durations;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -19,8 +21,21 @@ import java.util.stream.Collectors;
  */
 public record Frame(String path, Map<String, List<String>> query, Viewer viewer, Instant now, ZoneId zone) {
     /** @param proof goes with every form; empty for someone who is not logged in */
-    public record Viewer(String name, boolean mayAct, String proof) {
-        public static final Viewer STRANGER = new Viewer("", false, "");
+    public record Viewer(String name, Caller caller, String proof) {
+        public static final Viewer STRANGER = new Viewer("", new Caller(Caller.Role.MEMBER, "", null, Set.of()), "");
+
+        public boolean mayAct() {
+            return caller.mayAct();
+        }
+
+        /** Whether they have signed in, and yet see nothing. */
+        public boolean isInNoTeam() {
+            return caller.person() != null && !caller.mayAct();
+        }
+
+        public String teams() {
+            return String.join(", ", caller.teams());
+        }
     }
 
     public static final List<String> SPANS = List.of("15m", "6h", "1d", "7d", "30d", "90d");

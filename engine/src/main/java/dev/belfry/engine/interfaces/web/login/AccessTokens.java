@@ -1,44 +1,48 @@
-package dev.belfry.engine.interfaces.web;
+package dev.belfry.engine.interfaces.web.login;
 
+import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.alerting.store.StateDatabase;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.Secret;
+import dev.belfry.rules.config.Team;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.time.InstantSource;
-import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.function.Predicate;
 
-/** Who may look, and who may act. */
+/** The tokens of the operator and of the teams, and whom each stands for. */
 public final class AccessTokens {
-    enum Access {
-        NONE,
-        READ,
-        WRITE
-    }
-
     private static final String NAME = "token";
-    private static final int TOKEN_BYTES = 24;
 
-    private final String write;
-    private final @Nullable Secret read;
+    private final Map<String, Caller> holders = new LinkedHashMap<>();
 
     /** Without {@code web.token}, the first start makes one and keeps it with the state. */
-    AccessTokens(Config config, State state) {
+    public AccessTokens(Config config, State state) {
         Config.Web web = config.web().get();
-        this.write = web.token() != null
-                ? web.token().reveal()
-                : generated(config.state().get(), state);
-        this.read = web.readToken();
+        holders.put(
+                web.token() != null
+                        ? web.token().reveal()
+                        : generated(config.state().get(), state),
+                Caller.OPERATOR);
+        if (web.readToken() != null) {
+            holders.put(web.readToken().reveal(), Caller.READER);
+        }
+        for (Team team : config.teams().values()) {
+            if (team.token() != null) {
+                holders.put(
+                        team.token().get().reveal(),
+                        new Caller(Caller.Role.MEMBER, "the token of " + team.name(), null, Set.of(team.name())));
+            }
+        }
     }
 
     /** The token that may act, for a command that runs beside the daemon. Empty if no daemon has run yet. */
@@ -61,23 +65,28 @@ public final class AccessTokens {
         }
     }
 
-    Access accessOf(@Nullable String token) {
-        if (token != null && same(token, write)) {
-            return Access.WRITE;
-        }
-        return token != null && read != null && same(token, read.reveal()) ? Access.READ : Access.NONE;
+    public Optional<Caller> holderOf(String token) {
+        return holder(known -> Secrets.same(token, known));
     }
 
-    boolean exists(Access access) {
-        return access == Access.WRITE || read != null;
+    /** Ties a session to a token without storing the token, so that the session ends when the token changes. */
+    String seal(Caller holder, String sessionSecret) {
+        return holders.entrySet().stream()
+                .filter(token -> token.getValue().equals(holder))
+                .map(token -> Secrets.derived(token.getKey(), sessionSecret))
+                .findFirst()
+                .orElseThrow();
     }
 
-    String of(Access access) {
-        return access == Access.WRITE ? write : Objects.requireNonNull(read).reveal();
+    Optional<Caller> holderOfSeal(String seal, String sessionSecret) {
+        return holder(known -> Secrets.same(seal, Secrets.derived(known, sessionSecret)));
     }
 
-    static boolean same(String given, String token) {
-        return MessageDigest.isEqual(given.getBytes(StandardCharsets.UTF_8), token.getBytes(StandardCharsets.UTF_8));
+    private Optional<Caller> holder(Predicate<String> isTheToken) {
+        return holders.entrySet().stream()
+                .filter(token -> isTheToken.test(token.getKey()))
+                .map(Map.Entry::getValue)
+                .findFirst();
     }
 
     private static String generated(Config.State where, State state) {
@@ -85,7 +94,7 @@ public final class AccessTokens {
             return inFile(local.folder().resolve(NAME));
         }
         return state.write(handle -> {
-            String token = Objects.requireNonNullElseGet(state.notes().get(NAME), () -> random(TOKEN_BYTES));
+            String token = Objects.requireNonNullElseGet(state.notes().get(NAME), Secrets::random);
             state.notes().put(NAME, token);
             return token;
         });
@@ -96,17 +105,11 @@ public final class AccessTokens {
             if (Files.notExists(file) || Files.readString(file).isBlank()) {
                 // A temporary file is its owner's alone from the start.
                 Path draft = Files.createTempFile(Objects.requireNonNull(file.getParent()), NAME, null);
-                Files.move(Files.writeString(draft, random(TOKEN_BYTES) + "\n"), file, StandardCopyOption.ATOMIC_MOVE);
+                Files.move(Files.writeString(draft, Secrets.random() + "\n"), file, StandardCopyOption.ATOMIC_MOVE);
             }
             return Files.readString(file).strip();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    static String random(int length) {
-        byte[] bytes = new byte[length];
-        new SecureRandom().nextBytes(bytes);
-        return HexFormat.of().formatHex(bytes);
     }
 }
