@@ -63,6 +63,9 @@
             @endfor
             <div class="actions">
                 @template.parts.actions(frame, subject.monitor(), subject.id(), unacknowledged = alert != null && alert.awaitsAcknowledgement())
+                @if(ending != null || (alert != null && alert.state() != AlertView.State.PENDING))
+                    @template.parts.marks(frame, subject.monitor(), subject.id())
+                @endif
                 @if(alert != null && notes.runbookIsLink())
                     <a class="button" href="${notes.runbook()}" rel="noreferrer">@template.parts.icon("book")Runbook</a>
                 @endif

@@ -18,6 +18,7 @@
                 @template.parts.nav(section, "silences", "muted", "Silences")
                 @template.parts.nav(section, "deliveries", "send", "Deliveries")
                 @template.parts.nav(section, "audit", "book", "Audit")
+                @template.parts.nav(section, "review", "flag", "Review")
                 @template.parts.nav(section, "try", "flask", "Try a rule")
             </nav>
             @if(!frame.viewer().proof().isEmpty())

@@ -66,6 +66,49 @@ paths:
           description: The alerts that this acknowledged
           content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Acknowledged"}}}}
         default: {$ref: "#/components/responses/Error"}
+  /marks:
+    get:
+      operationId: listMarks
+      summary: The incidents of a monitor that have a mark
+      parameters:
+        - {name: monitor, in: query, required: true, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Firings"}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: mark
+      summary: Mark what is firing, or else what fired last, as real or as a false alarm
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/Selector"
+                - type: object
+                  required: [author, mark]
+                  properties:
+                    author: {type: string, maxLength: 1000}
+                    mark: {enum: [false_alarm, real]}
+                    at: {type: string, format: date-time, description: Marks what was firing then}
+                    note: {type: string, maxLength: 1000}
+      responses:
+        "200": {$ref: "#/components/responses/Firings"}
+        default: {$ref: "#/components/responses/Error"}
+  /review:
+    get:
+      operationId: review
+      summary: Pages by team, monitor and night, the times to acknowledge and resolve, and the marks
+      parameters:
+        - {name: from, in: query, description: "A time, or how long before the end", schema: {type: string, default: 7d}}
+        - {name: to, in: query, description: "A time, or how long ago. Default: now", schema: {type: string}}
+        - {name: team, in: query, schema: {type: string}}
+        - {name: timezone, in: query, description: "The zone of the nights. Default: the configuration's", schema: {type: string}}
+      responses:
+        "200":
+          description: Teams and monitors come with the most pages first
+          content: {application/json: {schema: {$ref: "#/components/schemas/Review"}}}
+        default: {$ref: "#/components/responses/Error"}
   /silences:
     get:
       operationId: listSilences
@@ -221,6 +264,9 @@ components:
     delivery: {name: id, in: path, required: true, schema: {type: integer}}
 
   responses:
+    Firings:
+      description: The incidents, newest first
+      content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Firing"}}}}
     Retried:
       description: How many were queued
       content: {application/json: {schema: {type: object, properties: {retried: {type: integer}}}}}
@@ -246,6 +292,49 @@ components:
           readOnly: true
           items: {type: string}
           description: A team's silence mutes only the monitors of these teams
+    Firing:
+      type: object
+      description: One time that an alert fired
+      properties:
+        id: {type: integer}
+        alert: {type: string}
+        monitor: {type: string}
+        source: {type: string}
+        key: {$ref: "#/components/schemas/Key"}
+        fired_at: {type: string, format: date-time}
+        paged_at: {type: [string, "null"], format: date-time}
+        acknowledged_at: {type: [string, "null"], format: date-time}
+        resolved_at: {type: [string, "null"], format: date-time}
+        mark: {enum: [false_alarm, real]}
+        marked_by: {type: string}
+        marked_at: {type: string, format: date-time}
+    Review:
+      type: object
+      properties:
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+        total: {$ref: "#/components/schemas/ReviewFigures"}
+        teams: {type: array, items: {$ref: "#/components/schemas/ReviewGroup"}}
+        monitors: {type: array, items: {$ref: "#/components/schemas/ReviewGroup"}}
+        nights:
+          type: array
+          items:
+            type: object
+            properties: {evening: {type: string, format: date}, pages: {type: integer}, noisiest: {type: string}}
+    ReviewGroup:
+      type: object
+      properties: {name: {type: string}, figures: {$ref: "#/components/schemas/ReviewFigures"}}
+    ReviewFigures:
+      type: object
+      properties:
+        pages: {type: integer, description: "Triggers, counted once for each recipient"}
+        night_pages: {type: integer, description: "Those from 22:00 to 07:00"}
+        incidents: {type: integer}
+        acknowledged: {type: integer}
+        seconds_to_acknowledge: {type: [integer, "null"], description: "The median, from the first page"}
+        seconds_to_resolve: {type: [integer, "null"], description: "The median, from when it fired"}
+        false_alarms: {type: integer}
+        real: {type: integer}
     Alert:
       type: object
       properties:

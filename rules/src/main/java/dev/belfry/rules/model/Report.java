@@ -23,6 +23,9 @@ public record Report(
 
     public record SloOf(String monitor) implements Content {}
 
+    /** What {@code belfry review} shows, of the monitors that the report's owner may see. */
+    public record Review() implements Content {}
+
     /** The options of {@code belfry cost}, as typed. A null table and an empty {@code by} take its defaults. */
     public record Cost(List<String> sources, @Nullable String table, List<String> by) implements Content {}
 }

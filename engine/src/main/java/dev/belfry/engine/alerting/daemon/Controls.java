@@ -5,6 +5,7 @@ import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.alerting.store.AuditEntry;
 import dev.belfry.engine.alerting.store.Delivery;
+import dev.belfry.engine.alerting.store.Firing;
 import dev.belfry.engine.alerting.store.Outbox;
 import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.engine.support.Lists;
@@ -72,6 +73,35 @@ public final class Controls {
             audit(by, "acknowledged", acknowledged);
         });
         return acknowledged;
+    }
+
+    /**
+     * @param at picks what was firing then; null for what is firing now, or else what fired last
+     * @return the firings that now have the mark
+     */
+    public List<Firing> mark(
+            Selector selector, Firing.Mark mark, @Nullable Instant at, @Nullable String note, @Nullable String author) {
+        visibility.requireKnown(selector.monitor());
+        return mark(
+                new MeantFirings(store.firings(), visibility).find(selector, at), mark, noteIfAny(note), actor(author));
+    }
+
+    private List<Firing> mark(List<Firing> firings, Firing.Mark mark, @Nullable String note, String by) {
+        Instant now = clock.instant();
+        transactions.step(machine -> {
+            store.firings().mark(firings, mark, by, now);
+            Lists.grouped(
+                            firings,
+                            firing -> Map.entry(
+                                    firing.monitor(), setOf(visibility.teamOf(firing.monitor(), firing.key()))))
+                    .forEach((owner, own) -> audit(
+                            by,
+                            "marked as " + mark.words(),
+                            Words.count(own.size(), "incident") + " of " + owner.getKey()
+                                    + (note == null ? "" : " (" + note + ")"),
+                            owner.getValue()));
+        });
+        return firings.stream().map(firing -> firing.marked(mark, by, now)).toList();
     }
 
     public Silence silence(
@@ -251,6 +281,10 @@ public final class Controls {
 
     private static Refusal noSuchDelivery(long id) {
         return Refusal.notFound("no rejected notification has the id " + id);
+    }
+
+    private static @Nullable String noteIfAny(@Nullable String note) {
+        return note == null || note.isBlank() ? null : required(note, "note");
     }
 
     private static String required(@Nullable String text, String name) {

@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
 public final class Daemon implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
     private static final int ACTIONS_AT_ONCE = 8;
-    private static final int CHORES = 5;
+    private static final int CHORES = 6;
     private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(1);
 
     private final Config config;
@@ -82,6 +82,7 @@ public final class Daemon implements AutoCloseable {
         every(Duration.ofMillis(200), this::tick);
         every(Duration.ofMillis(750), () -> engine.guarded(watcher::look));
         every(Duration.ofSeconds(5), engine::inspect);
+        every(Duration.ofSeconds(30), engine::sumUpHistory);
         repeat(Duration.ofMinutes(1), Duration.ofHours(1), engine::prune);
         Deferred<Secret> url = config.heartbeat();
         if (url != null) {

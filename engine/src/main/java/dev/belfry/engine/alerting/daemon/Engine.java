@@ -75,7 +75,15 @@ public final class Engine implements AutoCloseable {
                 new AlertTransactions(config, store, () -> rules.current().monitorIndex(), clock, this::setOff);
         var java = new JavaPredicates(config.plugins());
         var evaluator = new Evaluator(sources, java);
-        this.reporting = new Reporting(store, rules, new Reports(sources, java), sender::wake);
+        this.reporting = new Reporting(
+                store,
+                rules,
+                new Reports(
+                        sources,
+                        java,
+                        (team, from, to, zone) ->
+                                ReviewTally.of(store.firings(), visibility(Caller.READER), team, from, to, zone)),
+                sender::wake);
         this.evaluations = new Evaluations(store.state().alertState(), rules, evaluator, transactions, rechecks, clock);
         var forEachRefresher = new ForEachRefresher(store.state(), sources, this::aside);
         this.runner = new EvaluationRunner(store, rules, forEachRefresher, evaluations, transactions, rechecks, clock);
@@ -130,6 +138,11 @@ public final class Engine implements AutoCloseable {
     /** Whether the configuration file has been changed to one that cannot run. The operators are told while it is so. */
     public void setConfigRefused(boolean refused) {
         housekeeping.setConfigRefused(refused);
+    }
+
+    /** Sums up the timeline's new entries, so that a review finds little left to do. */
+    public void sumUpHistory() {
+        guarded(store.firings()::catchUp);
     }
 
     /** Drops the history that is past its retention. */

@@ -60,6 +60,8 @@ final class Housekeeping {
         State state = store.state();
         state.change(handle -> state.alertState().prune(clock.instant()));
         state.prune(before);
+        store.firings().catchUp();
+        store.firings().prune(before);
         store.timeline().prune(before, state.alertState().alertsByMonitor().committed());
         store.outbox().prune(before);
         store.audit().prune(before);

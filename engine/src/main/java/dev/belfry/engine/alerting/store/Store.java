@@ -9,6 +9,10 @@ public record Store(StateDatabase database, State state, StoredTimeline timeline
         return new AuditLog(database);
     }
 
+    public Firings firings() {
+        return new Firings(database);
+    }
+
     public static Store open(Config.State where, InstantSource clock) {
         StateDatabase database = StateDatabase.open(where);
         try {

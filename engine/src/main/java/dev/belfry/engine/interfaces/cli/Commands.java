@@ -19,6 +19,8 @@ import dev.belfry.engine.interfaces.cli.oncall.DeliveriesCommand;
 import dev.belfry.engine.interfaces.cli.oncall.LineageCommand;
 import dev.belfry.engine.interfaces.cli.oncall.LoginCommand;
 import dev.belfry.engine.interfaces.cli.oncall.LogoutCommand;
+import dev.belfry.engine.interfaces.cli.oncall.MarkCommand;
+import dev.belfry.engine.interfaces.cli.oncall.ReviewCommand;
 import dev.belfry.engine.interfaces.cli.oncall.SilenceCommand;
 import dev.belfry.engine.interfaces.cli.oncall.StatusCommand;
 import dev.belfry.engine.interfaces.cli.oncall.WhyCommand;
@@ -70,6 +72,7 @@ final class Commands {
             new Listing(
                     "lineage", "Show what a table is built on, and what is built on it.", () -> new LineageCommand()),
             new Listing("ack", "Acknowledge alerts.", () -> new AckCommand()),
+            new Listing("mark", "Mark an alert as real, or as a false alarm.", () -> new MarkCommand()),
             new Listing("silence", "Add, end or list silences.", () -> new SilenceCommand()),
             new Listing("deliveries", "List notifications, and retry rejected ones.", () -> new DeliveriesCommand()),
             new Listing(
@@ -83,6 +86,7 @@ final class Commands {
                     "notify",
                     "Send a test notification, and resolve it. A pager really rings.",
                     () -> new NotifyCommand()),
+            new Listing("review", "Show who was paged, by what, and at what hours.", () -> new ReviewCommand()),
             new Listing("slo", "Show how a freshness objective was kept, by key and day.", () -> new SloCommand()),
             new Listing("cost", "Show who keeps a warehouse awake.", () -> new CostCommand()),
             new Listing("report", "Print a report without sending it.", () -> new ReportCommand()),

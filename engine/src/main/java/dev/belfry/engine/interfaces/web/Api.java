@@ -12,6 +12,8 @@ import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.AuditView;
 import dev.belfry.engine.alerting.daemon.view.Why;
+import dev.belfry.engine.alerting.store.Firing;
+import dev.belfry.engine.querying.report.Review;
 import dev.belfry.engine.support.Resources;
 import dev.belfry.rules.model.Key;
 import io.javalin.http.BadRequestResponse;
@@ -38,6 +40,9 @@ final class Api {
         routes.api(GET, "/alerts", Right.READ, Api::alerts);
         routes.json(GET, "/monitors/{name}/why", Right.READ, Api::why);
         routes.json(POST, "/acknowledgements", Right.ACT, Api::acknowledge);
+        routes.json(GET, "/marks", Right.READ, Api::marks);
+        routes.json(POST, "/marks", Right.ACT, Api::mark);
+        routes.json(GET, "/review", Right.READ, Api::review);
         routes.json(GET, "/silences", Right.READ, visit -> visit.views().silences());
         routes.json(POST, "/silences", Right.ACT, Api::silence);
         routes.json(
@@ -85,6 +90,31 @@ final class Api {
         return visit.controls().acknowledge(body.selector(), body.author()).stream()
                 .map(Requests.Acknowledged::of)
                 .toList();
+    }
+
+    private static List<Firing> marks(Visit visit) {
+        String monitor = visit.request().queryParam("monitor");
+        if (monitor == null) {
+            throw new BadRequestResponse("name the monitor");
+        }
+        return visit.views().marks(monitor);
+    }
+
+    private static List<Firing> mark(Visit visit) {
+        var body = body(visit.request(), Requests.Mark.class);
+        return visit.controls().mark(body.selector(), Inputs.mark(body.mark()), body.at(), body.note(), body.author());
+    }
+
+    private static Review review(Visit visit) {
+        Context request = visit.request();
+        Instant to = Inputs.time(
+                Objects.requireNonNullElse(request.queryParam("to"), "0s"),
+                visit.now().plusMillis(1),
+                "to");
+        Instant from = Inputs.time(Objects.requireNonNullElse(request.queryParam("from"), "7d"), to, "from");
+        String zone = request.queryParam("timezone");
+        return visit.views()
+                .review(request.queryParam("team"), from, to, zone == null ? visit.zone() : Inputs.zone(zone));
     }
 
     private static Silence silence(Visit visit) {

@@ -22,6 +22,16 @@ final class Forms {
 
     void addTo(Routes routes) {
         routes.form("/acknowledge", Right.ACT, visit -> visit.controls().acknowledge(selector(visit), author(visit)));
+        routes.form(
+                "/mark",
+                Right.ACT,
+                visit -> visit.controls()
+                        .mark(
+                                selector(visit),
+                                Inputs.mark(text(visit.request(), "mark")),
+                                null,
+                                note(visit),
+                                author(visit)));
         routes.form("/silence", Right.ACT, Forms::silence);
         routes.form(
                 "/end-silence",
@@ -69,6 +79,10 @@ final class Forms {
 
     private static @Nullable String author(Visit visit) {
         return visit.request().formParam("author");
+    }
+
+    private static @Nullable String note(Visit visit) {
+        return visit.request().formParam("note");
     }
 
     private static long id(Visit visit) {

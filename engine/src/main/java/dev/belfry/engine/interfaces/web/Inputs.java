@@ -1,13 +1,20 @@
 package dev.belfry.engine.interfaces.web;
 
 import dev.belfry.engine.alerting.daemon.Refusal;
+import dev.belfry.engine.alerting.store.Firing;
 import dev.belfry.rules.model.Durations;
 import io.javalin.http.Context;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the values of a query or a form. */
 final class Inputs {
@@ -41,6 +48,31 @@ final class Inputs {
             throw new Refusal(name + " must be a whole number above 0");
         }
         return Long.parseLong(text);
+    }
+
+    static Firing.Mark mark(@Nullable String text) {
+        return Stream.of(Firing.Mark.values())
+                .filter(mark ->
+                        mark.name().equalsIgnoreCase(String.valueOf(text).replace('-', '_')))
+                .findFirst()
+                .orElseThrow(() -> new Refusal("mark must be false_alarm or real"));
+    }
+
+    /** A time, or how long before another. */
+    static Instant time(String text, Instant end, String name) {
+        try {
+            return text.matches("\\d{4}-.*") ? OffsetDateTime.parse(text).toInstant() : end.minus(duration(text, name));
+        } catch (DateTimeException e) {
+            throw new Refusal(name + " must be a time such as 2024-03-01T06:00:00Z, or a span such as 7d");
+        }
+    }
+
+    static ZoneId zone(String text) {
+        try {
+            return ZoneId.of(text);
+        } catch (DateTimeException e) {
+            throw new Refusal("timezone must be a zone such as Europe/Berlin");
+        }
     }
 
     static Duration duration(String text, String name) {

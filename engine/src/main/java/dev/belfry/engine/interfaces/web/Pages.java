@@ -12,6 +12,7 @@ import dev.belfry.engine.interfaces.web.page.MonitorPage;
 import dev.belfry.engine.interfaces.web.page.MonitorsPage;
 import dev.belfry.engine.interfaces.web.page.Overview;
 import dev.belfry.engine.interfaces.web.page.Paged;
+import dev.belfry.engine.interfaces.web.page.ReviewPage;
 import dev.belfry.engine.interfaces.web.page.SloPage;
 import dev.belfry.engine.interfaces.web.page.VolumePage;
 import io.javalin.http.Context;
@@ -41,6 +42,7 @@ final class Pages {
                 Right.READ,
                 "silences",
                 (visit, frame) -> Paged.of(visit.views().silences(), frame, Paged.ROWS));
+        routes.page("/review", Right.READ, "review", (visit, frame) -> ReviewPage.of(visit.views(), frame));
         routes.page("/deliveries", Right.READ, "deliveries", (visit, frame) -> DeliveriesPage.of(visit.views(), frame));
         routes.page("/audit", Right.READ, "audit", (visit, frame) -> AuditPage.of(visit.views(), frame));
         routes.page(

@@ -39,6 +39,22 @@ public final class Requests {
         }
     }
 
+    /** @param at picks what was firing then */
+    public record Mark(
+            @Nullable String monitor,
+            @Nullable String source,
+            @Nullable Key key,
+            @Nullable Map<String, String> labels,
+            @Nullable String author,
+            @Nullable String mark,
+            @Nullable Instant at,
+            @Nullable String note) {
+
+        Selector selector() {
+            return selectorOf(monitor, source, key, labels);
+        }
+    }
+
     /** It ends after {@code for}, or at {@code until}. */
     public record Silence(
             @Nullable String monitor,

@@ -9,6 +9,7 @@ import dev.belfry.engine.alerting.daemon.view.ChartViews;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import io.javalin.http.Context;
 import java.time.Instant;
+import java.time.ZoneId;
 
 /** One request by someone who is known. All that a route shows or changes comes from here, and so is theirs to see. */
 final class Visit {
@@ -46,6 +47,10 @@ final class Visit {
 
     Controls controls() {
         return engine.controls(caller);
+    }
+
+    ZoneId zone() {
+        return engine.config().timezone();
     }
 
     Instant now() {

@@ -36,8 +36,10 @@ public final class Reports {
 
     private final Sources sources;
     private final Evaluator evaluator;
+    private final Review.Maker reviews;
 
-    public Reports(Sources sources, JavaPredicates java) {
+    public Reports(Sources sources, JavaPredicates java, Review.Maker reviews) {
+        this.reviews = reviews;
         this.sources = sources;
         this.evaluator = new Evaluator(new SqlReadings(
                 sources, Registry.readers(java).add(Listing.class, Listing::read), Statement.Runner.REAL));
@@ -57,6 +59,10 @@ public final class Reports {
             finding = rows(report, rows, period, at, draft);
         } else if (report.content() instanceof Report.SloOf slo) {
             finding = slo(named.apply(slo.monitor()), period, at, draft);
+        } else if (report.content() instanceof Report.Review) {
+            Review review = reviews.make(report.origin().team(), period.start(), period.end(), period.zone());
+            review.tables().forEach(table -> draft.add("belfry", table));
+            finding = review.finding();
         } else {
             Report.Cost cost = (Report.Cost) report.content();
             cost.sources().forEach(source -> draft.attempt(source, () -> costs.add(cost(source, cost, period, at))));

@@ -14,6 +14,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -89,6 +90,22 @@ class OnCallCommandsTest {
         assertThat(cli.run("status").err()).contains("source db has not been evaluated yet");
         assertThat(cli.run("why", "rare").out())
                 .contains("On source db it has not been evaluated yet; its next scheduled run");
+    }
+
+    @Test
+    void aPageIsMarkedAndShowsInTheReview() {
+        depth(50);
+        untilHeard("trigger");
+
+        assertThat(cli.run("mark", "deep").err()).contains("give either --false-alarm or --real");
+        assertThat(cli.run("mark", "deep", "--false-alarm").out()).startsWith("Marked as a false alarm: deep");
+        String soon = Instant.now().plusSeconds(60).toString();
+        assertThat(cli.run("review", "--to", soon).out()).contains("1 page", "FALSE ALARMS", "deep");
+        assertThat(cli.run("review", "--to", soon, "--json")
+                        .json()
+                        .at("/total/false_alarms")
+                        .asInt())
+                .isOne();
     }
 
     @Test

@@ -58,6 +58,8 @@ class OpenApiTest {
                 "post",
                 "/silences",
                 "{\"monitor\": \"deep\", \"author\": \"job\", \"reason\": \"x\", \"for\": \"1h\"}");
+        assertAnswers("post", "/marks", "{\"monitor\": \"deep\", \"author\": \"job\", \"mark\": \"real\"}");
+        assertAnswers("get", "/review", "");
         assertAnswers("post", "/deliveries/retry", "");
         for (String path : List.of(
                 "/status",

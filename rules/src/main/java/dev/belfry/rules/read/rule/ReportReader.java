@@ -1,5 +1,6 @@
 package dev.belfry.rules.read.rule;
 
+import static dev.belfry.rules.yaml.Types.BOOLEAN;
 import static dev.belfry.rules.yaml.Types.SPAN;
 import static dev.belfry.rules.yaml.Types.TEXT;
 
@@ -38,6 +39,10 @@ public record ReportReader(Config config, Timing timing) {
     private static final Field<Fields> WHICH = SHAPE.add(MonitorKeys.WHICH);
     public static final Field<String> SLO = SHAPE.optional("slo", TEXT, "the monitor whose SLO is reported");
     private static final Field<Fields> COST = SHAPE.optional("cost", COST_OPTIONS.type(), "the options of belfry cost");
+    private static final Field<Boolean> REVIEW = SHAPE.optional(
+            "review",
+            BOOLEAN.where(wanted -> wanted, "to switch a report off, set enabled: false"),
+            "true for what belfry review shows");
 
     static {
         COST_OPTIONS.add(SourceChoice.SOURCE);
@@ -48,8 +53,8 @@ public record ReportReader(Config config, Timing timing) {
     public Report read(Fields report, Origin origin) {
         ReadContext context = report.context();
         Schedule schedule = context.attempt(report.at(), () -> timing.written(report));
-        Field<?> kind = report.oneOf(WHICH, SLO, COST);
-        List<SourceConfig> sources = kind.equals(SLO)
+        Field<?> kind = report.oneOf(WHICH, SLO, COST, REVIEW);
+        List<SourceConfig> sources = kind.equals(SLO) || kind.equals(REVIEW)
                 ? List.of()
                 : SourceChoice.sources(report.need(kind.equals(COST) ? COST : WHICH), config);
         List<Recipient> who =
@@ -57,9 +62,11 @@ public record ReportReader(Config config, Timing timing) {
         if (!kind.equals(WHICH)) {
             report.oneOf(kind, WordingReader.SHOW);
         }
-        Report.Content content = kind.equals(SLO)
-                ? new Report.SloOf(report.need(SLO))
-                : kind.equals(COST) ? cost(report.need(COST), sources) : rows(report, sources);
+        Report.Content content = kind.equals(REVIEW) && report.need(REVIEW)
+                ? new Report.Review()
+                : kind.equals(SLO)
+                        ? new Report.SloOf(report.need(SLO))
+                        : kind.equals(COST) ? cost(report.need(COST), sources) : rows(report, sources);
         return new Report(
                 report.need(MonitorKeys.NAME),
                 origin,

@@ -7,18 +7,22 @@ import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.daemon.ReviewTally;
 import dev.belfry.engine.alerting.daemon.Visibility;
 import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.store.AuditEntry;
 import dev.belfry.engine.alerting.store.Backlog;
 import dev.belfry.engine.alerting.store.Delivery;
+import dev.belfry.engine.alerting.store.Firing;
 import dev.belfry.engine.alerting.store.Outbox;
 import dev.belfry.engine.alerting.store.Store;
+import dev.belfry.engine.querying.report.Review;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.ZoneId;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,6 +32,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Answers one caller's questions about a running engine, from what that caller may see. */
 public final class Views {
@@ -120,6 +125,19 @@ public final class Views {
         return silences().stream()
                 .filter(silence -> silence.selector().matches(monitor, key, monitors))
                 .limit(MOST_SILENCES)
+                .toList();
+    }
+
+    /** @param team null for all that the caller sees */
+    public Review review(@Nullable String team, Instant from, Instant to, ZoneId zone) {
+        return ReviewTally.of(store.firings(), visibility(), team, from, to, zone);
+    }
+
+    /** The monitor's firings that have a mark, newest first. */
+    public List<Firing> marks(String monitor) {
+        Visibility visible = visibility();
+        return store.firings().marked(monitor).stream()
+                .filter(firing -> visible.sees(firing.monitor(), firing.source(), firing.key()))
                 .toList();
     }
 

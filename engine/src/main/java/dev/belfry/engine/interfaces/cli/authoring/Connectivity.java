@@ -5,6 +5,7 @@ import dev.belfry.engine.querying.evaluate.Instances;
 import dev.belfry.engine.querying.evaluate.OneRun;
 import dev.belfry.engine.querying.evaluate.Prerequisites;
 import dev.belfry.engine.querying.report.Reports;
+import dev.belfry.engine.querying.report.Review;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.SideBySide;
@@ -66,9 +67,10 @@ final class Connectivity {
         return problems;
     }
 
-    /** One of an SLO reads what its monitor has just read. */
+    /** One of an SLO reads what its monitor has just read, and a review reads no source. */
     private static List<Problem> ofReports(Context context, RuleSet rules) {
-        Reports reports = new Reports(context.sources(), context.javaPredicates());
+        Reports reports = new Reports(
+                context.sources(), context.javaPredicates(), (team, from, to, zone) -> Review.empty(from, to));
         return rules.reports().stream()
                 .flatMap(report -> reports.make(report, monitor -> List.of(), context.now()).failures().stream()
                         .map(cause -> at(report.origin(), report.name() + " on " + cause)))

@@ -7,6 +7,7 @@ import dev.belfry.engine.interfaces.cli.frame.Selection;
 import dev.belfry.engine.interfaces.cli.frame.SpanOptions;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
+import dev.belfry.engine.interfaces.cli.frame.TitledTables;
 import dev.belfry.engine.querying.cost.CostQuestion;
 import dev.belfry.engine.querying.cost.CostReport;
 import dev.belfry.engine.querying.cost.CostTables;

@@ -6,6 +6,8 @@ import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Selection;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
+import dev.belfry.engine.interfaces.cli.frame.TitledTables;
+import dev.belfry.engine.interfaces.cli.oncall.ReviewCommand;
 import dev.belfry.engine.querying.report.Reports;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.rules.model.Report;
@@ -37,7 +39,10 @@ public final class ReportCommand implements Subcommand {
                         name,
                         rules.reports().stream().map(Report::name).toList())));
         List<String> failures = new ArrayList<>();
-        Reports.Made made = new Reports(context.sources(), context.javaPredicates())
+        Reports.Made made = new Reports(
+                        context.sources(),
+                        context.javaPredicates(),
+                        (team, from, to, zone) -> ReviewCommand.fetch(context, team, from, to, zone))
                 .make(report, monitor -> Selection.instances(context, rules, monitor, failures), context.orNow(at));
         failures.addAll(made.failures());
         print(made.notification(), context);

@@ -7,6 +7,7 @@ import dev.belfry.engine.interfaces.cli.frame.Selection;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
 import dev.belfry.engine.interfaces.cli.frame.TextTable;
+import dev.belfry.engine.interfaces.cli.frame.TitledTables;
 import dev.belfry.engine.querying.criteria.slo.SloReport;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.report.SloTables;

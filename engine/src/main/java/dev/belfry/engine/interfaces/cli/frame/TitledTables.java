@@ -1,7 +1,5 @@
-package dev.belfry.engine.interfaces.cli.reporting;
+package dev.belfry.engine.interfaces.cli.frame;
 
-import dev.belfry.engine.interfaces.cli.frame.Terminal;
-import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.notifiers.Notification;
 import java.util.List;
 import java.util.Locale;
@@ -9,15 +7,15 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Prints the tables of a notification. */
-final class TitledTables {
+public final class TitledTables {
     private TitledTables() {}
 
-    static TextTable headed(Stream<String> columns) {
+    public static TextTable headed(Stream<String> columns) {
         return new TextTable(columns.map(column -> Terminal.harmless(column.toUpperCase(Locale.ROOT)))
                 .toArray(String[]::new));
     }
 
-    static void print(List<Notification.Table> tables, Terminal terminal) {
+    public static void print(List<Notification.Table> tables, Terminal terminal) {
         for (Notification.Table titled : tables) {
             TextTable table = headed(titled.columns().stream());
             titled.rows()

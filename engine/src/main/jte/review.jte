@@ -1,0 +1,55 @@
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Paged
+@import dev.belfry.engine.interfaces.web.page.ReviewPage
+@import dev.belfry.engine.querying.report.Review
+@param Frame frame
+@param ReviewPage model
+!{var review = model.review(); var total = review.total(); var monitors = Paged.of(review.monitors(), frame, Paged.ROWS);}
+@template.parts.layout(frame, "Review", "review", body = @`
+    <div class="heading">
+        <div>
+            <h1>Review</h1>
+            <p>Who was paged, by what, and whether it was worth it. Times are medians.</p>
+        </div>
+        @template.parts.spans(frame, ReviewPage.SPANS, model.span())
+    </div>
+    @if(review.monitors().isEmpty())
+        <section class="card">@template.parts.empty("ok", "Nothing fired", text = @`Pages are counted here by team, monitor and night.`)</section>
+    @else
+        <section class="card hero" aria-label="Totals">
+            <dl class="figures">
+                <div><dt>Pages</dt><dd>${total.pages()}</dd></div>
+                <div><dt>At night</dt><dd>${total.nightPages()}</dd></div>
+                <div><dt>To acknowledge</dt><dd>${Review.Figures.span(total.secondsToAcknowledge())}</dd></div>
+                <div><dt>To resolve</dt><dd>${Review.Figures.span(total.secondsToResolve())}</dd></div>
+                <div><dt>False alarms</dt><dd>${total.falseAlarms()}</dd></div>
+            </dl>
+        </section>
+        @if(!review.teams().isEmpty())
+            <section class="card">
+                <header><h2>Teams</h2></header>
+                @template.parts.reviewGroups(frame, "Team", review.teams(), null)
+            </section>
+        @endif
+        <section class="card">
+            <header><h2>Monitors</h2></header>
+            @template.parts.reviewGroups(frame, "Monitor", monitors.items(), model.inForce())
+            @template.parts.pager(frame, monitors)
+        </section>
+        @if(!review.nights().isEmpty())
+            <section class="card">
+                <header><h2>Nights, from ${Review.NIGHT_BEGINS.toString()} to ${Review.NIGHT_ENDS.toString()}</h2></header>
+                <div class="scroll" tabindex="0">
+                    <table>
+                        <thead><tr><th>Evening</th><th class="number">Pages</th><th>Noisiest monitor</th></tr></thead>
+                        <tbody>
+                        @for(Review.Night night : review.nights())
+                            <tr><th scope="row">${night.evening().toString()}</th><td class="number">${night.pages()}</td><td>${night.noisiest()}</td></tr>
+                        @endfor
+                        </tbody>
+                    </table>
+                </div>
+            </section>
+        @endif
+    @endif
+`)
