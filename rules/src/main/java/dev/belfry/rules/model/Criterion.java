@@ -212,12 +212,6 @@ public sealed interface Criterion {
             DROP,
             SPIKE
         }
-
-        public enum Sensitivity {
-            LOW,
-            MEDIUM,
-            HIGH
-        }
     }
 
     record Trend(String measure, Duration per, Duration over, Limits<BigDecimal> rises, Limits<BigDecimal> falls)
@@ -283,7 +277,7 @@ public sealed interface Criterion {
     }
 
     /** Judges every table of a {@link Which.Tables} from the catalog. */
-    record Watch(Set<Check> checks, Anomaly.Sensitivity sensitivity) implements Criterion {
+    record Watch(Set<Check> checks, Sensitivity sensitivity) implements Criterion {
         public static final List<String> KEY_NAMES = List.of(TableId.KEY, "check");
 
         public enum Check {

@@ -13,6 +13,7 @@ import dev.belfry.rules.model.Recipient;
 import dev.belfry.rules.model.Report;
 import dev.belfry.rules.model.RuleSet;
 import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.model.Sensitivity;
 import dev.belfry.rules.model.Severity;
 import dev.belfry.rules.model.Which;
 import java.math.BigDecimal;
@@ -122,7 +123,7 @@ class RuleReaderTest {
                         "count(*)",
                         Duration.ofHours(1),
                         Criterion.Anomaly.Direction.DROP,
-                        Criterion.Anomaly.Sensitivity.HIGH,
+                        Sensitivity.HIGH,
                         new BigDecimal("5")));
         assertThat(timed("{measure: avg(s), per: 1d, trend: {rises: 25%, over: 28d}}"))
                 .isEqualTo(new Criterion.Trend(

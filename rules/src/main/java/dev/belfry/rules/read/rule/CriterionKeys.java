@@ -13,6 +13,7 @@ import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Criterion.Anomaly;
 import dev.belfry.rules.model.Criterion.Baseline;
 import dev.belfry.rules.model.JavaCode;
+import dev.belfry.rules.model.Sensitivity;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Node;
@@ -98,8 +99,8 @@ public final class CriterionKeys {
             SHAPE.optional("review", SPAN, "keeps the alert open while any period of this span has an alerting grade");
     static final Field<Anomaly.Direction> ANOMALY =
             SHAPE.optional("anomaly", keyword(Anomaly.Direction.class), "which departures from the learned band alert");
-    static final Field<Anomaly.Sensitivity> SENSITIVITY = SHAPE.optional(
-            "sensitivity", keyword(Anomaly.Sensitivity.class), "how readily an anomaly alerts; default medium");
+    static final Field<Sensitivity> SENSITIVITY =
+            SHAPE.optional("sensitivity", keyword(Sensitivity.class), "how readily an anomaly alerts; default medium");
     static final Field<BigDecimal> FLOOR = SHAPE.optional(
             "floor",
             NUMBER.where(floor -> floor.signum() >= 0, "a floor cannot be negative"),

@@ -36,6 +36,7 @@ import dev.belfry.rules.model.Criterion.Baseline;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Limits;
+import dev.belfry.rules.model.Sensitivity;
 import dev.belfry.rules.model.Severity;
 import dev.belfry.rules.sql.TypeAliases;
 import dev.belfry.rules.yaml.Field;
@@ -89,7 +90,7 @@ final class CriterionReader {
         allowOnly(kind);
         if (kind.equals(WATCH)) {
             which.requireCatalog(what);
-            return new Criterion.Watch(Set.copyOf(what.need(WATCH)), what.or(SENSITIVITY, Anomaly.Sensitivity.MEDIUM));
+            return new Criterion.Watch(Set.copyOf(what.need(WATCH)), what.or(SENSITIVITY, Sensitivity.MEDIUM));
         }
         if (kind.equals(SCHEMA)) {
             return what.need(SCHEMA)
@@ -155,7 +156,7 @@ final class CriterionReader {
                     ReadContext.need(measure),
                     per(),
                     what.need(ANOMALY),
-                    what.or(SENSITIVITY, Anomaly.Sensitivity.MEDIUM),
+                    what.or(SENSITIVITY, Sensitivity.MEDIUM),
                     what.or(FLOOR, BigDecimal.ZERO));
         }
         if (kind.equals(BASELINE)) {

@@ -6,7 +6,7 @@ import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
 import dev.belfry.engine.querying.criteria.series.Periods;
 import dev.belfry.rules.model.Criterion.Anomaly;
 import dev.belfry.rules.model.Criterion.Anomaly.Direction;
-import dev.belfry.rules.model.Criterion.Anomaly.Sensitivity;
+import dev.belfry.rules.model.Sensitivity;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
