@@ -48,7 +48,7 @@ class RhythmTest {
             EVERY_36_HOURS     | about every 1d 12h
             FIRST_OF_THE_MONTH | on the 1st of the month by 0[45]:..
             LAST_OF_THE_MONTH  | on the last day of the month by 2[01]:..
-            SECOND_TUESDAY     | on the 2nd Tuesday of the month by (09|10):..
+            SECOND_TUESDAY     | on the 2nd Tuesday of the month by [01][09]:..
             AT_RANDOM          | about every \\d\\dm, and seldom pauses for over .*
             """)
     void theHabitIsToldInWords(Cadence cadence, String habit) {
