@@ -14,10 +14,20 @@ import java.util.Set;
  * @param rechecks monitors to evaluate now, because a page waits on the result
  */
 public record Effects(
-        List<Notice> notices, List<TimelineEntry> timeline, List<Attempt> attempts, Set<MonitorId> rechecks) {
+        List<Notice> notices,
+        List<TimelineEntry> timeline,
+        List<Attempt> attempts,
+        Set<MonitorId> rechecks,
+        List<Readdressed> readdressed) {
 
-    /** @param alerts all those that the notification is about */
-    public record Notice(Recipient to, Notification notification, List<Alert> alerts) {}
+    /**
+     * @param alerts all those that the notification is about
+     * @param repeat whether it only says again what the recipient knows, with newer figures
+     */
+    public record Notice(Recipient to, Notification notification, List<Alert> alerts, boolean repeat) {}
+
+    /** An incident whose destination has been given another name. */
+    public record Readdressed(String incident, Recipient from, Recipient to) {}
 
     /**
      * One run of an action for one alert.
@@ -27,6 +37,6 @@ public record Effects(
     public record Attempt(String action, int number, Alert alert, Notification notification) {}
 
     Effects() {
-        this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new LinkedHashSet<>());
+        this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new LinkedHashSet<>(), new ArrayList<>());
     }
 }

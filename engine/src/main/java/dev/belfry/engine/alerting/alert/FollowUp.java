@@ -50,7 +50,8 @@ final class FollowUp {
             line.send(incident, Event.UPDATE, ended);
         }
         if (!changed.isEmpty()) {
-            incident = line.tell(incident, Event.UPDATE, changed);
+            incident =
+                    line.tell(incident, Event.UPDATE, changed, changed.stream().allMatch(before::isUpToDateOn));
         }
         return Optional.of(
                 open.stream().allMatch(Alert::acknowledged)
@@ -106,7 +107,7 @@ final class FollowUp {
         }
         Incident incident = context.now().isBefore(before.toldAt().plus(repeat))
                 ? before
-                : line.tell(before, Event.REMINDER, unanswered);
+                : line.tell(before, Event.REMINDER, unanswered, true);
         draft.wakeBy(incident.toldAt().plus(repeat));
         return incident;
     }

@@ -58,6 +58,11 @@ final class NotificationPlanner {
         Duration repeat = policy == null ? null : policy.lifecycle().repeat();
         for (Recipient to : audience) {
             RecipientIncidents line = lineTo(to);
+            if (policy != null && !line.hasHeard(alert)) {
+                lines.values().stream()
+                        .filter(other -> !policy.concerns(other.to(), alert.severity()))
+                        .forEach(former -> line.takeOver(former, alert));
+            }
             if (!line.hasHeard(alert) || line.owesNewSettingsAPage(alert, repeat)) {
                 unheard.computeIfAbsent(line, unused -> new ArrayList<>()).add(alert);
             }

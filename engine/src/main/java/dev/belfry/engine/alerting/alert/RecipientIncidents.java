@@ -11,6 +11,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +73,23 @@ final class RecipientIncidents {
         return latestFor(alert).filter(incident -> incident.carries(alert)).isPresent();
     }
 
+    /** Takes over the alert's latest incident from a recipient that reaches the same people under another name. */
+    void takeOver(RecipientIncidents former, Alert alert) {
+        former.latestFor(alert)
+                .filter(incident -> !audience.isEmpty() && audience.equals(incident.audience()))
+                .filter(incident -> Objects.equals(to.address(), former.to.address()))
+                .ifPresent(incident -> {
+                    former.drop(incident);
+                    keep(incident.addressedTo(to, audience));
+                    effects.readdressed().add(new Effects.Readdressed(incident.id(), former.to, to));
+                });
+    }
+
+    private void drop(Incident incident) {
+        incidents.remove(incident.id());
+        incident.members().keySet().forEach(alert -> latestByAlert.remove(alert, incident));
+    }
+
     String audience() {
         return audience;
     }
@@ -99,15 +117,25 @@ final class RecipientIncidents {
 
     /** Sends the present state of some of an incident's alerts. */
     Incident tell(Incident incident, Event event, List<Alert> alerts) {
-        send(incident, event, alerts.stream().map(Mention::of).toList());
+        return tell(incident, event, alerts, false);
+    }
+
+    /** @param repeat whether the recipient has been sent each of these failures before */
+    Incident tell(Incident incident, Event event, List<Alert> alerts, boolean repeat) {
+        send(incident, event, alerts.stream().map(Mention::of).toList(), repeat);
         alerts.forEach(alert -> justTold.add(alert.id()));
         return incident.told(context.now());
     }
 
     void send(Incident incident, Event event, List<Mention> mentions) {
+        send(incident, event, mentions, false);
+    }
+
+    private void send(Incident incident, Event event, List<Mention> mentions, boolean repeat) {
         List<Alert> alerts = mentions.stream().map(Mention::alert).toList();
         effects.notices()
-                .add(new Effects.Notice(to, new MessageText(context, incident, mentions).notification(event), alerts));
+                .add(new Effects.Notice(
+                        to, new MessageText(context, incident, mentions).notification(event), alerts, repeat));
         String text = Text.lowerCase(event) + " to " + to;
         alerts.forEach(alert -> effects.timeline()
                 .add(TimelineEntry.of(context.now(), alert, TimelineEntry.Kind.TOLD, text, incident.id())));

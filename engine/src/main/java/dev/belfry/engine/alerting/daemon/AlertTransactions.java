@@ -82,11 +82,15 @@ final class AlertTransactions {
             work.accept(machine);
             Effects due = machine.finish();
             timeline.add(handle, due.timeline());
+            outbox.readdress(handle, due.readdressed());
             outbox.add(
                     handle,
                     due.notices().stream()
                             .map(notice -> new Outgoing(
-                                    notice.to(), notice.notification(), teamOf(notice.notification(), monitors)))
+                                    notice.to(),
+                                    notice.notification(),
+                                    teamOf(notice.notification(), monitors),
+                                    notice.repeat()))
                             .toList());
             return due;
         });

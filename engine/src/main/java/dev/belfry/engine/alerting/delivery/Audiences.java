@@ -35,6 +35,8 @@ public final class Audiences {
             audience += pager.routingKey().reveal().strip();
         } else if (settings instanceof DestinationConfig.SlackBot slack && !addressed) {
             audience += slack.channel();
+        } else if (destination.type() == DestinationConfig.Type.LOG) {
+            audience = destination.name();
         } else if (settings instanceof DestinationConfig.Email && addressed) {
             audience = "";
         }

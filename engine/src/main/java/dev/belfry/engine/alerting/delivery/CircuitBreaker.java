@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.delivery;
 
+import dev.belfry.engine.alerting.store.Claim;
 import dev.belfry.notifiers.SendResult;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,17 +14,33 @@ final class CircuitBreaker {
     private static final Duration LONGEST_BETWEEN_ATTEMPTS = Duration.ofSeconds(30);
     private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
 
+    private static final Duration LONGEST_WAIT_OF_A_PAGE = Duration.ofMinutes(1);
+    private static final Duration FIRST_AFTER_REJECTION = Duration.ofSeconds(15);
+    private static final Duration LONGEST_AFTER_REJECTION = Duration.ofMinutes(10);
+
+    /** What may be sent. */
+    enum Gate {
+        ALL,
+        /** One message at a time. */
+        PROBE,
+        /** One critical page at a time. */
+        CRITICAL_PAGE,
+        NOTHING
+    }
+
     private int failuresInARow;
     private int pauses;
     private Instant nextProbe = Instant.MIN;
     private Instant askedToWaitUntil = Instant.MIN;
+    private Instant pagesWaitUntil = Instant.MIN;
 
-    /** How many attempts may be under way. */
-    int room(Instant now) {
-        if (now.isBefore(opensAt())) {
-            return 0;
+    Gate gate(Instant now) {
+        if (now.isBefore(nextProbe) || now.isBefore(pagesWaitUntil)) {
+            return Gate.NOTHING;
+        } else if (now.isBefore(askedToWaitUntil)) {
+            return Gate.CRITICAL_PAGE;
         }
-        return pauses > 0 ? 1 : Integer.MAX_VALUE;
+        return pauses > 0 ? Gate.PROBE : Gate.ALL;
     }
 
     Instant opensAt() {
@@ -43,6 +60,7 @@ final class CircuitBreaker {
         Duration asked = failure.after();
         if (asked != null) {
             askedToWaitUntil = Collections.max(List.of(askedToWaitUntil, at.plus(bounded(asked))));
+            pagesWaitUntil = Collections.max(List.of(pagesWaitUntil, at.plus(ofAPage(asked))));
         }
         // Attempts that were already under way say nothing new.
         if (++failuresInARow >= FAILURES_UNTIL_DOWN && !at.isBefore(nextProbe)) {
@@ -50,12 +68,22 @@ final class CircuitBreaker {
         }
     }
 
-    /** How long one message waits after this failure. */
+    /** How long one message waits after this failure, besides the wait of its whole destination. */
     static Duration backOff(SendResult.RetryLater failure, int attempt) {
         Duration asked = failure.after();
         return asked == null || asked.compareTo(Duration.ZERO) <= 0
                 ? doubling(attempt, LONGEST_BETWEEN_ATTEMPTS)
-                : bounded(asked);
+                : ofAPage(asked);
+    }
+
+    static Duration afterRejection(Claim claim) {
+        int doublings = claim.wasRejected() ? Math.min(claim.attempt() - 1, 10) : 0;
+        return Collections.min(List.of(FIRST_AFTER_REJECTION.multipliedBy(1L << doublings), LONGEST_AFTER_REJECTION));
+    }
+
+    /** A critical page does not sit out a long {@code Retry-After}, but is tried at the usual pace of an outage. */
+    private static Duration ofAPage(Duration asked) {
+        return asked.compareTo(LONGEST_WAIT_OF_A_PAGE) <= 0 ? asked : LONGEST_BETWEEN_ATTEMPTS;
     }
 
     private static Duration bounded(Duration asked) {

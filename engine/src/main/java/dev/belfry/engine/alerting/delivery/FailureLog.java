@@ -43,7 +43,7 @@ final class FailureLog {
             rejections
                     .next(outcome.at())
                     .ifPresent(more -> LOG.error(
-                            "{} rejected the {}: {}; see `belfry deliveries --failed`{}",
+                            "{} rejected the {}, which will be retried: {}; see `belfry deliveries --failed`{}",
                             claim.to(),
                             what(claim),
                             outcome.error(),

@@ -60,13 +60,17 @@ final class Route implements AutoCloseable {
         }
         int paced = rateLimiter.room(now) - underWay.size();
         int atOnce = config.type() == DestinationConfig.Type.EMAIL ? MAILS_AT_ONCE : AT_ONCE;
-        int room = Math.min(paced, Math.min(atOnce, breaker.room(now)) - underWay.size());
-        if (room <= 0) {
+        CircuitBreaker.Gate gate = breaker.gate(now);
+        int room = Math.min(paced, (gate == CircuitBreaker.Gate.ALL ? atOnce : 1) - underWay.size());
+        if (room <= 0 || gate == CircuitBreaker.Gate.NOTHING) {
             return List.of();
         }
         List<Claim> chosen = new ArrayList<>();
-        for (Claim claim : leases.due(id, name, room, now)) {
-            if (claim.criticalPage() || chosen.size() < paced - rateLimiter.reserve()) {
+        int others = gate == CircuitBreaker.Gate.CRITICAL_PAGE ? 0 : paced - rateLimiter.reserve();
+        for (Claim claim : gate == CircuitBreaker.Gate.PROBE && others > 0
+                ? leases.probe(id, name, now)
+                : leases.due(id, name, room, now)) {
+            if (claim.criticalPage() || chosen.size() < others) {
                 chosen.add(claim);
             }
         }
@@ -113,8 +117,12 @@ final class Route implements AutoCloseable {
         if (result instanceof SendResult.RetryLater failure) {
             breaker.failed(failure, at);
             dueAt = at.plus(CircuitBreaker.backOff(failure, claim.attempt()));
+        } else if (result instanceof SendResult.Rejected) {
+            recovered |= breaker.answered();
+            dueAt = at.plus(CircuitBreaker.afterRejection(claim));
         } else {
             recovered |= breaker.answered();
+            recovered |= claim.wasRejected();
         }
         boolean leave = replaced && isHopeless(claim, result);
         AttemptOutcome outcome = new AttemptOutcome(claim, id, result, at, leave ? at : dueAt, leave);

@@ -17,7 +17,8 @@ public record AttemptOutcome(
         if (result instanceof SendResult.Delivered) {
             return Delivery.Status.DELIVERED;
         }
-        return result instanceof SendResult.Rejected && !leaveRoute ? Delivery.Status.FAILED : Delivery.Status.READY;
+        boolean rejected = result instanceof SendResult.Rejected || claim.wasRejected();
+        return rejected && !leaveRoute ? Delivery.Status.FAILED : Delivery.Status.READY;
     }
 
     /** Null for a delivery. */

@@ -20,6 +20,7 @@ public record Claim(
         Recipient to,
         Event event,
         boolean criticalPage,
+        boolean wasRejected,
         String payload,
         @Nullable Secret receipt) {
 

@@ -26,7 +26,7 @@ public record Delivery(
         /** Being sent, or to be sent as soon as the destination takes it. */
         READY,
         DELIVERED,
-        /** Rejected. It stays until it is retried or dismissed. */
+        /** Rejected. It is tried again, more and more slowly, until it is delivered or dismissed. */
         FAILED,
         /** Never to be sent: a later message replaced it, or someone dismissed it. */
         SKIPPED

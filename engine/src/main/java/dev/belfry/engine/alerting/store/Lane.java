@@ -1,16 +1,34 @@
 package dev.belfry.engine.alerting.store;
 
+import dev.belfry.engine.support.Lists;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 
-/** The messages of one incident to one recipient, which are sent one at a time and in order. */
+/**
+ * The messages of one incident to one recipient, which are sent one at a time and in order. The one whose turn it is,
+ * the head, is the only one with a route.
+ */
 record Lane(String incident, String recipient) {
     static final String ROWS = "incident = :incident and recipient = :recipient";
+
+    /** Null until something of the lane has been delivered. */
     static final String ROUTE = "(select route from receipts where " + ROWS + ")";
 
-    private static final String ADVANCE = "update outbox set status = 'READY', route = coalesce(" + ROUTE
-            + ", destination) where id = coalesce(" + first("READY") + ", " + first("WAITING") + ")";
+    // Nothing passes a rejected first page. Later ones are passed, and take turns, so that none can block the resolve.
+    private static final String ADVANCE = """
+            update outbox set status = case status when 'WAITING' then 'READY' else status end,
+                route = coalesce(%2$s, destination)
+            where id = coalesce(
+                (select min(id) from outbox where %1$s and status = 'READY'),
+                (select min(id) from outbox where %1$s and status = 'FAILED' and route is not null),
+                (select min(id) from outbox where %1$s and status = 'FAILED' and %2$s is null),
+                (select min(id) from outbox where %1$s and status = 'WAITING'),
+                (select id from outbox where %1$s and status = 'FAILED' order by failed_at, id limit 1))""".formatted(ROWS, ROUTE);
 
     static Lane of(Outgoing message) {
         return new Lane(message.notification().incident(), message.to().toString());
@@ -20,13 +38,29 @@ record Lane(String incident, String recipient) {
         return new Lane(outcome.claim().incident(), outcome.claim().to().toString());
     }
 
-    static String first(String status) {
-        return "(select min(id) from outbox where " + ROWS + " and status = '" + status + "')";
+    /** Those of the lanes that have a message which is still to be sent. */
+    static Set<Lane> busy(Handle handle, List<Lane> lanes) {
+        Set<Lane> busy = new HashSet<>();
+        for (List<Lane> some : Lists.chunks(lanes, Batches.ROWS_AT_ONCE)) {
+            handle.select(
+                            "select distinct incident, recipient from outbox where status in ('READY', 'WAITING', 'FAILED')"
+                                    + " and incident in (" + "?, ".repeat(some.size() - 1) + "?)",
+                            some.stream().map(Lane::incident).toArray())
+                    .map((row, context) -> new Lane(row.getString(1), row.getString(2)))
+                    .forEach(busy::add);
+        }
+        return busy;
     }
 
     /** Gives each lane that has messages a head, on the lane's route. */
-    static void advance(Handle handle, List<Lane> lanes) {
-        Batches.run(handle, ADVANCE, lanes, (batch, lane) -> lane.bind(batch));
+    static void advance(Handle handle, Collection<Lane> lanes) {
+        run(handle, ADVANCE, lanes);
+    }
+
+    /** Runs a statement whose only parameters are those of {@link #ROWS}, and gives the number of rows that changed. */
+    static int run(Handle handle, String sql, Collection<Lane> lanes) {
+        return Arrays.stream(Batches.run(handle, sql, List.copyOf(lanes), (batch, lane) -> lane.bind(batch)))
+                .sum();
     }
 
     PreparedBatch bind(PreparedBatch batch) {

@@ -23,12 +23,18 @@ public final class Leases {
     private static final String DUE = """
             select * from (select id, priority from outbox where route = %s and due_at <= :now
                            order by priority, id limit :limit) as %s""";
-    private static final String NEXT = "select o.id, attempts, monitor, o.incident, o.recipient, event, o.priority,"
-            + " notification, receipt from (" + DUE.formatted(":route", "begun") + " union all "
-            + DUE.formatted(":destination", "fresh") + " order by priority, id limit :limit) as due"
-            + " join outbox o on o.id = due.id"
-            + " left join receipts r on r.incident = o.incident and r.recipient = o.recipient"
-            + " order by o.priority, o.id";
+    private static final String CLAIMS = """
+            select o.id, attempts, monitor, o.incident, o.recipient, event, o.priority, status, notification, receipt
+            from (%s) as due join outbox o on o.id = due.id
+            left join receipts r on r.incident = o.incident and r.recipient = o.recipient
+            order by o.priority, o.id""";
+    private static final String NEXT = CLAIMS.formatted(DUE.formatted(":route", "begun") + " union all "
+            + DUE.formatted(":destination", "fresh") + " order by priority, id limit :limit");
+    private static final String PROBE = CLAIMS.formatted("""
+            select id from outbox where route in (:route, :destination) and due_at <= :now and recipient = (
+                select recipient from outbox where route in (:route, :destination) group by recipient
+                having min(due_at) <= :now order by coalesce(max(failed_at), 0), min(id) limit 1)
+            order by attempts, priority, id limit :limit""");
 
     private final Handle handle;
     private final String node;
@@ -56,7 +62,19 @@ public final class Leases {
      * @param destination whose messages to include where their incident has no route yet; null for none
      */
     public List<Claim> due(String route, @Nullable String destination, int limit, Instant now) {
-        return handle.createQuery(NEXT)
+        return claims(NEXT, route, destination, limit, now);
+    }
+
+    /**
+     * The due message that best shows whether a failing destination works: the least tried one of the recipient who was
+     * tried longest ago. So a full mailbox, or a message that always fails, cannot take every turn.
+     */
+    public List<Claim> probe(String route, @Nullable String destination, Instant now) {
+        return claims(PROBE, route, destination, 1, now);
+    }
+
+    private List<Claim> claims(String query, String route, @Nullable String destination, int limit, Instant now) {
+        return handle.createQuery(query)
                 .bind("route", route)
                 .bind("destination", destination)
                 .bind("limit", limit)
@@ -70,7 +88,8 @@ public final class Leases {
                             row.getString("incident"),
                             Recipient.parse(row.getString("recipient")),
                             Event.valueOf(row.getString("event")),
-                            row.getInt("priority") == Outbox.CRITICAL_PAGE,
+                            row.getInt("priority") == Enqueuing.CRITICAL_PAGE,
+                            row.getString("status").equals("FAILED"),
                             row.getString("notification"),
                             receipt == null ? null : new Secret(receipt));
                 })
@@ -113,17 +132,19 @@ public final class Leases {
         keepReceipts(held);
         skipOvertaken(held);
         resolveAgain(late);
-        Lane.advance(handle, outcomes.stream().map(Lane::of).toList());
+        Lane.advance(handle, Lane.busy(handle, outcomes.stream().map(Lane::of).toList()));
     }
 
+    /** A rejected page loses its priority, so that its retries cannot use up the rate limit ahead of new pages. */
     private int[] record(List<AttemptOutcome> outcomes) {
         String record = """
                 update outbox set status = :status, due_at = :dueAt, leased_by = null,
+                    priority = case when :status = 'FAILED' and priority < %1$s then %1$s else priority end,
                     route = null, error = coalesce(:error, error),
                     finished_at = case when :status = 'DELIVERED' then :at end,
                     failed_at = case when :status = 'DELIVERED' then failed_at else :at end,
                     failing_since = case when :status = 'READY' then coalesce(failing_since, :at) end
-                where\s""" + HELD;
+                where %2$s""".formatted(Enqueuing.NO_PAGE, HELD);
         return Batches.run(
                 handle,
                 record,
@@ -140,7 +161,7 @@ public final class Leases {
                 insert into receipts (incident, recipient, route, receipt, closed_at)
                 values (:incident, :recipient, :route, :receipt, case when :closes then :at end)
                 on conflict (incident, recipient) do update
-                set receipt = coalesce(excluded.receipt, receipts.receipt), closed_at = excluded.closed_at""";
+                set route = excluded.route, receipt = coalesce(excluded.receipt, receipts.receipt), closed_at = excluded.closed_at""";
         List<AttemptOutcome> heard = only(outcomes, one -> one.status() == Status.DELIVERED || one.receipt() != null);
         Batches.run(
                 handle,
@@ -154,9 +175,11 @@ public final class Leases {
                         .bind("at", outcome.at().toEpochMilli()));
         Batches.run(
                 handle,
-                "delete from receipts where " + Lane.ROWS,
+                "update receipts set route = :destination, receipt = null where " + Lane.ROWS,
                 only(outcomes, AttemptOutcome::leaveRoute),
-                (batch, outcome) -> Lane.of(outcome).bind(batch));
+                (batch, outcome) -> Lane.of(outcome)
+                        .bind(batch)
+                        .bind("destination", outcome.claim().to().destination()));
     }
 
     private static boolean closes(AttemptOutcome outcome) {

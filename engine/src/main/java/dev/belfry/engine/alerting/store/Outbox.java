@@ -1,13 +1,11 @@
 package dev.belfry.engine.alerting.store;
 
+import dev.belfry.engine.alerting.alert.Effects;
 import dev.belfry.notifiers.Notification;
-import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.rules.model.Recipient;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,10 +20,9 @@ public final class Outbox {
     public static final long NEWEST = Long.MAX_VALUE;
 
     static final String LOCK = "outbox";
-    static final int CRITICAL_PAGE = 0;
 
     private static final String FAILED = "status = 'FAILED' and finished_at is null and error is not null";
-    private static final Duration STALE_AFTER = Duration.ofMinutes(1);
+
     private static final int PRUNED_AT_ONCE = 2000;
 
     private final StateDatabase database;
@@ -58,71 +55,29 @@ public final class Outbox {
             return;
         }
         database.lock(handle, LOCK);
-        skipStale(handle, only(messages, Event.UPDATE, Event.REMINDER));
-        hurryAhead(handle, only(messages, Event.TRIGGER));
-        String insert = "insert into outbox (incident, recipient, destination, monitor, event, priority, created_at,"
-                + " notification, team, status, route)"
-                + " select :incident, :recipient, :destination, :monitor, :event, :priority, :at, :notification, :team,"
-                + " case when head is null then 'READY' else 'WAITING' end,"
-                + " case when head is null then coalesce(" + Lane.ROUTE + ", :destination) end"
-                + " from (select " + Lane.first("READY") + " as head) as lane";
-        Batches.run(
-                handle,
-                insert,
-                messages,
-                (batch, message) -> Lane.of(message)
-                        .bind(batch)
-                        .bind("destination", message.to().destination())
-                        .bind("monitor", message.notification().monitor())
-                        .bind("team", message.team())
-                        .bind("event", message.notification().event().name())
-                        .bind("priority", priority(message.notification()))
-                        .bind("at", message.notification().at().toEpochMilli())
-                        .bind("notification", StoredJson.write(message.notification())));
+        new Enqueuing(handle).add(messages);
     }
 
-    private static List<Outgoing> only(List<Outgoing> messages, Event... events) {
-        List<Event> wanted = List.of(events);
-        return messages.stream()
-                .filter(message -> wanted.contains(message.notification().event()))
-                .toList();
-    }
-
-    /** News that has been stuck for a while gives way to newer news, so an outage builds no pile of it. */
-    private static void skipStale(Handle handle, List<Outgoing> news) {
-        String skip = "update outbox set status = 'SKIPPED', finished_at = :at where " + Lane.ROWS
-                + " and status = 'WAITING' and event = :event and created_at < :at - " + STALE_AFTER.toMillis();
-        Batches.run(
-                handle,
-                skip,
-                news,
-                (batch, message) -> Lane.of(message)
-                        .bind(batch)
-                        .bind("event", message.notification().event().name())
-                        .bind("at", message.notification().at().toEpochMilli()));
-    }
-
-    /** What stands before a page in its lane is as urgent as the page. */
-    private static void hurryAhead(Handle handle, List<Outgoing> pages) {
-        String hurry = "update outbox set priority = :priority where " + Lane.ROWS
-                + " and status in ('READY', 'WAITING') and priority > :priority";
-        Batches.run(
-                handle,
-                hurry,
-                pages,
-                (batch, page) -> Lane.of(page).bind(batch).bind("priority", priority(page.notification())));
-    }
-
-    /** Lowest first: pages by severity, then everything else. */
-    private static int priority(Notification notification) {
-        if (notification.event() != Event.TRIGGER) {
-            return 3;
+    /** Hands an incident's messages to a destination's new name, within the caller's transaction. */
+    public void readdress(Handle handle, List<Effects.Readdressed> incidents) {
+        if (incidents.isEmpty()) {
+            return;
         }
-        return switch (notification.severity()) {
-            case CRITICAL -> CRITICAL_PAGE;
-            case WARNING -> 1;
-            case INFO -> 2;
-        };
+        database.lock(handle, LOCK);
+        String ofMessages = """
+                update outbox set recipient = :to, destination = :destination, leased_by = null, due_at = 0,
+                    route = case when route is not null then :destination end
+                where\s""";
+        for (String sql : List.of(ofMessages, "update receipts set recipient = :to, route = :destination where ")) {
+            Batches.run(
+                    handle,
+                    sql + Lane.ROWS,
+                    incidents,
+                    (batch, one) -> new Lane(one.incident(), one.from().toString())
+                            .bind(batch)
+                            .bind("to", one.to().toString())
+                            .bind("destination", one.to().destination()));
+        }
     }
 
     public List<Delivery> ofIncident(String incident, int limit) {
@@ -194,12 +149,12 @@ public final class Outbox {
                 .list());
     }
 
-    /** Queues a rejected message again, with the others of its incident so that they keep their order. */
+    /** Has a rejected message tried again now, with the others of its incident so that they keep their order. */
     public boolean retry(long id) {
         return retryLanes(id, id) > 0;
     }
 
-    /** Queues every rejected message again, and says how many there were. */
+    /** Has every rejected message tried again now, and says how many there were. */
     public int retryAll() {
         return retryLanes(0, NEWEST);
     }
@@ -214,21 +169,28 @@ public final class Outbox {
                             lastId)
                     .map((row, context) -> new Lane(row.getString(1), row.getString(2)))
                     .list();
-            String requeue =
-                    "update outbox set status = 'WAITING', due_at = 0 where " + Lane.ROWS + " and status = 'FAILED'";
-            int[] requeued = Batches.run(handle, requeue, lanes, (batch, lane) -> lane.bind(batch));
-            Lane.advance(handle, lanes);
-            return Arrays.stream(requeued).sum();
+            String hurry = "update outbox set due_at = case when leased_by is null then 0 else due_at end where "
+                    + Lane.ROWS + " and status = 'FAILED'";
+            return Lane.run(handle, hurry, lanes);
         });
     }
 
-    /** Gives up on a rejected message, which then counts as history. */
+    /** Gives up on a rejected message, which then counts as history. A first page takes its whole incident along. */
     public boolean dismiss(long id, Instant now) {
         String dismiss =
-                "update outbox set status = 'SKIPPED', finished_at = ? where status = 'FAILED' and id = ? and " + owned;
+                "update outbox set status = 'SKIPPED', route = null, finished_at = ? where status = 'FAILED' and id = ? and "
+                        + owned;
         return database.write(handle -> {
             database.lock(handle, LOCK);
-            return handle.execute(dismiss, now.toEpochMilli(), id) > 0;
+            if (handle.execute(dismiss, now.toEpochMilli(), id) == 0) {
+                return false;
+            }
+            Enqueuing.skipUnheard(
+                    handle,
+                    handle.select("select incident, recipient from outbox where id = ?", id)
+                            .map((row, context) -> new Lane(row.getString(1), row.getString(2)))
+                            .list());
+            return true;
         });
     }
 

@@ -1,9 +1,18 @@
 package dev.belfry.engine.alerting.store;
 
+import dev.belfry.engine.support.DaemonThreads;
 import dev.belfry.rules.config.Config;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
 import org.postgresql.Driver;
@@ -12,11 +21,14 @@ import org.postgresql.ds.PGSimpleDataSource;
 /** The state that the nodes of a cluster share. */
 final class PostgresState implements StateDatabase {
     private static final int CONNECTIONS = 16;
+    private static final int SIGN_OF_LIFE_SECONDS = 2;
     private static final int SILENT_SERVER_SECONDS = 60;
     // A node that is paused in mid-transaction loses its locks, so that the others go on.
     // Tables grow a thousandfold within one transaction, so a scan that was planned while they were small is a trap.
     private static final String SESSION = "-c idle_in_transaction_session_timeout=8s -c enable_seqscan=off -c jit=off";
 
+    private static final ScheduledExecutorService TIMERS =
+            Executors.newSingleThreadScheduledExecutor(new DaemonThreads("state"));
     private final Connections connections;
 
     private PostgresState(Connections connections) {
@@ -53,6 +65,43 @@ final class PostgresState implements StateDatabase {
     @Override
     public <T> T write(Function<Handle, T> work) {
         return connections.transact("write", work);
+    }
+
+    /** The server ends a transaction that is idle for long. A busy node shows it that it lives; a paused one cannot. */
+    @Override
+    public <T> T keepingAlive(Handle handle, Supplier<T> work) {
+        var sign = new SignOfLife(handle.getConnection());
+        Future<?> timer =
+                TIMERS.scheduleWithFixedDelay(sign::give, SIGN_OF_LIFE_SECONDS, SIGN_OF_LIFE_SECONDS, TimeUnit.SECONDS);
+        try {
+            return work.get();
+        } finally {
+            timer.cancel(false);
+            sign.stop();
+        }
+    }
+
+    private static final class SignOfLife {
+        private final Connection connection;
+        private boolean stopped;
+
+        SignOfLife(Connection connection) {
+            this.connection = connection;
+        }
+
+        synchronized void give() {
+            if (!stopped) {
+                try (Statement statement = connection.createStatement()) {
+                    statement.execute("select 1");
+                } catch (SQLException ignored) {
+                    // The transaction's own next statement will fail too, and say why.
+                }
+            }
+        }
+
+        synchronized void stop() {
+            stopped = true;
+        }
     }
 
     @Override

@@ -11,8 +11,10 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.belfry.engine.alerting.alert.TransactionalMap;
 import dev.belfry.rules.model.Key;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -25,6 +27,9 @@ record StoredMap<K, V>(String name, TransactionalMap<K, V> map, Class<K> keyType
     /** @param body null for one that was removed */
     record Document(String map, String id, @Nullable String body) {}
 
+    private static final int LONGEST_ID = 700;
+    private static final String DIGEST = "#";
+
     private static final ObjectMapper MAPPER = StoredJson.MAPPER.copy().registerModule(keysAsFieldNames());
 
     static Map<String, StoredMap<?, ?>> byName(StoredMap<?, ?>... maps) {
@@ -36,18 +41,42 @@ record StoredMap<K, V>(String name, TransactionalMap<K, V> map, Class<K> keyType
                 insert into documents (shelf, id, revision, changed_at, body) values (?, ?, ?, ?, ?)
                 on conflict (shelf, id) do update
                 set revision = excluded.revision, changed_at = excluded.changed_at, body = excluded.body""";
-        Batches.run(
-                handle,
-                upsert,
-                List.copyOf(map.draft().entrySet()),
-                (batch, change) -> batch.bind(0, name)
-                        .bind(1, write(change.getKey()))
-                        .bind(2, revision)
-                        .bind(3, now)
-                        .bind(4, change.getValue().map(StoredMap::write).orElse(null)));
+        Batches.run(handle, upsert, List.copyOf(map.draft().entrySet()), (batch, change) -> {
+            String id = write(change.getKey());
+            String body = change.getValue().map(StoredMap::write).orElse(null);
+            if (isLong(id)) {
+                handle.execute("delete from documents where shelf = ? and id = ?", name, id);
+                body = body == null ? null : id + '\n' + body;
+                id = digestOf(id);
+            }
+            batch.bind(0, name).bind(1, id).bind(2, revision).bind(3, now).bind(4, body);
+        });
+    }
+
+    /** PostgreSQL cannot index a long id. Its row goes by a digest instead, and the id is the body's first line. */
+    private static boolean isLong(String id) {
+        return id.length() > LONGEST_ID;
+    }
+
+    private static String digestOf(String id) {
+        return DIGEST + UUID.nameUUIDFromBytes(id.getBytes(StandardCharsets.UTF_8));
     }
 
     void load(Document document) {
+        String body = document.body();
+        if (!document.id().startsWith(DIGEST)) {
+            loadPlain(document);
+        } else if (body != null) {
+            int cut = body.indexOf('\n');
+            loadPlain(new Document(name, body.substring(0, cut), body.substring(cut + 1)));
+        } else {
+            map.all().keySet().stream()
+                    .filter(key -> digestOf(write(key)).equals(document.id()))
+                    .forEach(map::remove);
+        }
+    }
+
+    private void loadPlain(Document document) {
         try {
             K key = MAPPER.readValue(document.id(), keyType);
             if (document.body() == null) {

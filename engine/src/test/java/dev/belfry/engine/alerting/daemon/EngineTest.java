@@ -180,7 +180,8 @@ class EngineTest {
         assertThat(node.look()).containsExactly("trigger ops belfry:destination-failing");
         node.world().receiver = node.world()::accept;
         node.engine().controls(Caller.OPERATOR).retryAll(null);
-        assertThat(node.look()).contains("trigger pager a", "resolve ops belfry:destination-failing");
+        assertThat(node.look()).containsExactly("trigger pager a");
+        assertThat(node.look()).containsExactly("resolve ops belfry:destination-failing");
     }
 
     @Test

@@ -86,7 +86,6 @@ class StoredStateTest {
                 .map(Incident::id)
                 .toList();
         List<String> owed = texts("select incident from outbox where finished_at is null and event = 'TRIGGER'");
-        node.engine().controls(Caller.OPERATOR).retryAll(null);
 
         node.minute();
         node.minute();

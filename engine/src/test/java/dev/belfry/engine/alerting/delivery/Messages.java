@@ -41,7 +41,8 @@ public final class Messages {
                         1,
                         List.of(),
                         List.of()),
-                null);
+                null,
+                event == Event.UPDATE || event == Event.REMINDER);
     }
 
     static DestinationConfig webhook(String name, String url, RateLimit limit) {

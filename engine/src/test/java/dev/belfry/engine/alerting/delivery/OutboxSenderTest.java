@@ -173,38 +173,80 @@ class OutboxSenderTest {
     }
 
     @Test
-    void rejectedMessagesStayVisibleAndAreRetriedInOrder() {
-        answer = sent -> new Rejected("bad key");
+    void aRejectedPageIsRetriedSoonAndThenMoreSlowlyWithItsResolveBehindIt() {
+        answer = sent -> new Rejected("404");
         add("a", TRIGGER, RESOLVE);
-        add("b", TRIGGER);
-        add("c", TRIGGER);
         sender.deliverDue();
-        List<Delivery> page = outbox.failed(Outbox.NEWEST, 3);
-        assertThat(outbox.failed(page.get(2).id(), 3)).hasSize(1);
-        assertThat(sender.health()).contains(new Backlog("pager", 0, null, 4, "bad key", null));
+        pass(Duration.ofSeconds(15));
+        assertThat(attempts).hasSize(2);
+        IntStream.range(0, 60).forEach(i -> pass(Duration.ofMinutes(1)));
+        assertThat(attempts).hasSizeBetween(8, 12).extracting(Sent::toString).containsOnly("first TRIGGER a");
+        assertThat(outbox.failed(Outbox.NEWEST, 10)).hasSize(1);
 
         answer = sent -> OK;
-        assertThat(outbox.dismiss(page.get(0).id(), now)).isTrue();
-        assertThat(outbox.retry(page.get(2).id())).isTrue();
-        sender.deliverDue();
-        assertThat(outbox.retryAll()).isEqualTo(1);
-        sender.deliverDue();
+        pass(Duration.ofMinutes(10));
 
-        assertThat(received).containsExactly("first TRIGGER a", "first RESOLVE a", "first TRIGGER b");
+        assertThat(received).containsExactly("first TRIGGER a", "first RESOLVE a");
     }
 
     @Test
-    void aRejectedMessageNeitherBlocksTheResolveNorFollowsIt() {
-        answer = sent -> sent.notification().event() == RESOLVE ? OK : new Rejected("too long");
+    void aRejectedPageCanBeRetriedAtOnceOrDismissedWithItsWholeIncident() {
+        answer = sent -> new Rejected("bad key");
+        add("a", TRIGGER, RESOLVE);
+        add("b", TRIGGER, UPDATE);
+        add("c", TRIGGER);
+        sender.deliverDue();
+        List<Delivery> page = outbox.failed(Outbox.NEWEST, 2);
+        assertThat(outbox.failed(page.get(1).id(), 3)).hasSize(1);
+        assertThat(sender.health()).contains(new Backlog("pager", 2, now, 3, "bad key", null));
+
+        answer = sent -> OK;
+        assertThat(outbox.dismiss(page.get(1).id(), now)).isTrue();
+        assertThat(outbox.retry(page.get(0).id())).isTrue();
+        add("b", REMINDER, RESOLVE);
+        sender.deliverDue();
+
+        assertThat(received).containsExactly("first TRIGGER c", "first TRIGGER a", "first RESOLVE a");
+        assertThat(sender.health()).contains(new Backlog("pager", 0, null, 0, null, null));
+    }
+
+    @Test
+    void aFullMailboxDoesNotKeepAHealthyOneWaiting() {
+        answer = sent -> sent.notification().incident().equals("ninth") ? OK : new RetryLater("452");
+        IntStream.range(0, 8).forEach(i -> add(message("pager:full", TRIGGER, "i" + i)));
+        IntStream.range(0, 20).forEach(i -> pass(Duration.ofSeconds(5)));
+        IntStream.range(8, 50).forEach(i -> add(message("pager:full", TRIGGER, "i" + i)));
+        add(message("pager:healthy", TRIGGER, "ninth"));
+
+        pass(Duration.ofSeconds(5));
+
+        assertThat(received).containsExactly("first TRIGGER ninth");
+    }
+
+    @Test
+    void aCriticalPageDoesNotSitOutAnHourOfRetryAfter() {
+        answer = sent -> attempts.size() == 1 ? new RetryLater("429", Duration.ofHours(1), null) : OK;
+        add(Messages.message("pager", TRIGGER, "lesser", Level.WARNING, now));
+        sender.deliverDue();
+        add("urgent", TRIGGER);
+
+        pass(Duration.ofSeconds(30));
+        assertThat(received).containsExactly("first TRIGGER urgent");
+        pass(Duration.ofMinutes(59));
+        assertThat(received).hasSize(1);
+        pass(Duration.ofSeconds(30));
+        assertThat(received).endsWith("first TRIGGER lesser");
+    }
+
+    @Test
+    void aRejectedUpdateNeitherBlocksTheResolveNorFollowsIt() {
+        answer = sent -> sent.notification().event() == UPDATE ? new Rejected("too long") : OK;
         add("a", TRIGGER, UPDATE, RESOLVE);
         sender.deliverDue();
 
         assertThat(outbox.retryAll()).isZero();
-
-        assertThat(received).containsExactly("first RESOLVE a");
-        assertThat(outbox.ofIncident("a", 10))
-                .extracting(Delivery::error)
-                .containsExactly(null, "too long", "too long");
+        assertThat(received).containsExactly("first TRIGGER a", "first RESOLVE a");
+        assertThat(outbox.ofIncident("a", 10)).extracting(Delivery::error).containsExactly(null, "too long", null);
     }
 
     @Test

@@ -57,8 +57,10 @@ public record DeliveryView(
         return switch (status) {
             case QUEUED -> error == null ? "queued" : "not delivered yet (" + error + "); it will be tried again";
             case DELIVERED -> attempts > 1 ? "delivered at attempt " + attempts : "delivered";
-            case FAILED -> "rejected (" + error + "); `belfry deliveries --retry " + id + "` sends it again";
-            case SKIPPED -> "not sent, as a later message replaced it or someone dismissed it";
+            case FAILED ->
+                "rejected (" + error + "); it will be tried again, and `belfry deliveries --retry " + id
+                        + "` does that now";
+            case SKIPPED -> "not sent, as a later message replaced it, or someone dismissed it or its page";
         };
     }
 }
