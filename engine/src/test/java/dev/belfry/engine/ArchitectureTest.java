@@ -24,7 +24,7 @@ class ArchitectureTest {
             List.of("querying.dbt", "querying.lineage"),
             List.of("querying.suggest", "querying.report"),
             List.of("querying.cost", "querying.evaluate"),
-            List.of("querying.plan"),
+            List.of("querying.plan", "querying.watch"),
             List.of("querying.criteria"),
             List.of("querying.source", "querying.verdict"),
             List.of("support"));

@@ -4,10 +4,13 @@ import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Origin;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.Report;
 import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.model.TableGlobs;
+import dev.belfry.rules.model.TableId;
 import dev.belfry.rules.model.Who;
 import dev.belfry.rules.read.rule.CriterionKeys;
 import dev.belfry.rules.read.rule.ForEach;
@@ -17,6 +20,7 @@ import dev.belfry.rules.read.rule.MonitorReader;
 import dev.belfry.rules.read.rule.ReportReader;
 import dev.belfry.rules.read.rule.Scope;
 import dev.belfry.rules.read.rule.SourceChoice;
+import dev.belfry.rules.read.rule.TableChoice;
 import dev.belfry.rules.read.rule.TeamRights;
 import dev.belfry.rules.read.rule.Timing;
 import dev.belfry.rules.read.template.Overlay;
@@ -30,6 +34,7 @@ import dev.belfry.rules.yaml.Place;
 import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Spelling;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,6 +43,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the rules of one file, each on its own. */
 final class RuleCompiler {
@@ -116,8 +122,14 @@ final class RuleCompiler {
         boolean rowsNameSources =
                 isFamily && which.has(SourceChoice.SOURCE) && which.ifValid(SourceChoice.SOURCE) == null;
         rule.sources.addAll(rowsNameSources ? config.readableSources() : sources(which));
+        boolean perTable = which.has(TableChoice.TABLES) && !MonitorReader.watches(keys);
+        if (perTable && isFamily) {
+            throw which.fail(TableChoice.TABLES, "\"tables\" and \"for_each\" both make instances; keep one");
+        }
         for (SourceConfig source : rule.sources) {
-            if (isFamily) {
+            if (perTable) {
+                perTable(rule, filled, TableChoice.globs(which), keys.need(MonitorKeys.NAME), origin, source);
+            } else if (isFamily) {
                 family(rule, filled, keys, origin, source, !rowsNameSources);
             } else {
                 Optional.ofNullable(monitors.read(
@@ -197,6 +209,24 @@ final class RuleCompiler {
                 Objects.requireNonNullElse(schedule, new Schedule.Every(Timing.USUAL_INTERVAL)),
                 forEach.rows(),
                 expander));
+    }
+
+    /** The instance for a made-up table shows the monitor's mistakes, and which columns it names. */
+    private void perTable(
+            CompiledRule rule,
+            Overlay.Filled filled,
+            TableGlobs globs,
+            String name,
+            Origin origin,
+            SourceConfig source) {
+        List<Map<String, @Nullable String>> sample = List.of(Collections.singletonMap(TableId.KEY, "any.table"));
+        ForEach forEach = new ForEach(new Family.Listed(sample), List.of(TableId.KEY));
+        RowExpander expander = new RowExpander(name, source, filled, origin, forEach, monitors, java);
+        for (Monitor monitor :
+                expander.expand(sample, rule.problems, rule.java::add).monitors()) {
+            Family.Tables rows = TableChoice.rows(globs, monitor, source.syntax());
+            rule.families.add(new Family(name, source.name(), origin, monitor.schedule(), rows, expander));
+        }
     }
 
     /** A bad row fails only its own instance. If every row is bad, the mistake is the monitor's. */

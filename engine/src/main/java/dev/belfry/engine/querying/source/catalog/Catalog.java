@@ -3,6 +3,7 @@ package dev.belfry.engine.querying.source.catalog;
 import dev.belfry.rules.model.TableGlobs;
 import dev.belfry.rules.model.TableId;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,11 @@ public interface Catalog {
      * table that has no such token, as a view or a replica's table, is left out.
      */
     default Map<TableId, ChangeToken> tokens(Collection<TableId> tables) {
+        return Map.of();
+    }
+
+    /** The writes since then, from the database's own record of them. It may be hours behind, and may need a warehouse. */
+    default Map<TableId, List<Load>> loads(List<TableId> tables, Instant since) {
         return Map.of();
     }
 

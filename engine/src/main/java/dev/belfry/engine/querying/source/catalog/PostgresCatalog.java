@@ -35,11 +35,12 @@ record PostgresCatalog(Source source) implements Catalog {
             WITH member AS (
               SELECT c.oid, CASE WHEN c.relispartition THEN pg_partition_root(c.oid)::oid ELSE c.oid END AS root,
                      c.relfilenode::int8 AS file, pg_stat_get_live_tuples(c.oid) AS live, %s AS writes,
+                     pg_stat_get_tuples_inserted(c.oid) AS inserts,
                      CASE WHEN c.relkind = 'p' THEN 0 ELSE greatest(c.reltuples, 0)::int8 END AS planned
               FROM pg_class c WHERE c.relkind IN ('r', 'p', 'm', 'v', 'f') AND c.relpersistence <> 't' OFFSET 0),
             total AS (
               SELECT root, sum(CASE WHEN writes = 0 AND live = 0 THEN planned ELSE live END)::int8 AS live,
-                     sum(writes)::int8 AS writes,
+                     sum(writes)::int8 AS writes, sum(inserts)::int8 AS inserts,
                      concat(max(file) FILTER (WHERE oid = root),
                             max(ARRAY[oid::int8, file, writes]) FILTER (WHERE oid <> root AND writes > 0)) AS file
               FROM member GROUP BY root),
@@ -50,7 +51,7 @@ record PostgresCatalog(Source source) implements Catalog {
                    has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT'),
                    total.live, total.file, total.writes, concat(c.oid, ':', shape.version),
                    (SELECT CASE WHEN NOT pg_is_in_recovery() AND current_setting('track_counts')::bool THEN %s END),
-                   current_database()
+                   current_database(), c.oid::int8, total.inserts
             FROM total JOIN pg_class c ON c.oid = total.root JOIN pg_namespace n ON n.oid = c.relnamespace
             LEFT JOIN shape ON shape.attrelid = c.oid
             WHERE n.nspname !~ '^(pg_|information_schema$)' AND %s""";
@@ -94,7 +95,10 @@ record PostgresCatalog(Source source) implements Catalog {
                         view || epoch == null
                                 ? null
                                 : new ChangeToken(text(row, 5), Objects.requireNonNull(number(row, 6)), epoch),
-                        text(row, 7)));
+                        text(row, 7),
+                        view || epoch == null
+                                ? null
+                                : new CatalogTable.Inserts(text(row, 10), Objects.requireNonNull(number(row, 11)))));
             }
         });
         return tables;

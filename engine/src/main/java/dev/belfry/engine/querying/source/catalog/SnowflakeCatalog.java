@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Uses only SHOW and {@code SYSTEM$LAST_CHANGE_COMMIT_TIME}, which need no warehouse. */
+/** But for {@link #loads}, it uses only SHOW and {@code SYSTEM$LAST_CHANGE_COMMIT_TIME}, which need no warehouse. */
 final class SnowflakeCatalog implements Catalog {
     private static final int TOKENS_PER_STATEMENT = 200;
 
@@ -29,6 +29,10 @@ final class SnowflakeCatalog implements Catalog {
     private static final int TABLES_IN_SMALL_SCHEMA = 200;
 
     private static final Duration ASKED_AGAIN = Duration.ofHours(1);
+
+    private static final String DML_HISTORY = """
+            SELECT database_name, schema_name, table_name, end_time, rows_added - rows_removed
+            FROM snowflake.account_usage.table_dml_history WHERE start_time >= %s AND table_name IN (%s)""";
 
     private final Source source;
     private final SnowflakeShow show;
@@ -106,6 +110,26 @@ final class SnowflakeCatalog implements Catalog {
                 .distinct()
                 .filter(id -> found.containsKey(namespace().resolve(id)))
                 .collect(Collectors.toMap(id -> id, id -> found.get(namespace().resolve(id))));
+    }
+
+    /** An hour's writes are put at its end, so that no load is expected sooner than it has come. */
+    @Override
+    public Map<TableId, List<Load>> loads(List<TableId> tables, Instant since) {
+        Set<TableId> wanted = Set.copyOf(tables);
+        String names = tables.stream()
+                .map(table -> Syntax.SNOWFLAKE.literal(table.name()))
+                .distinct()
+                .collect(Collectors.joining(", "));
+        Namespace own = namespace();
+        Map<TableId, List<Load>> loads = new HashMap<>();
+        source.query(DML_HISTORY.formatted(source.dialect().literal(since), names), MAX_COLUMNS, row -> {
+            TableId id = own.resolve(new TableId(row.text(0), row.text(1), CatalogSql.text(row, 2)));
+            if (wanted.contains(id) && row.value(3) instanceof Instant end) {
+                loads.computeIfAbsent(id, unused -> new ArrayList<>())
+                        .add(new Load(end.minusSeconds(1), Objects.requireNonNullElse(CatalogSql.number(row, 4), 0L)));
+            }
+        });
+        return loads;
     }
 
     private List<CatalogTable> described(List<Listed> all, Predicate<TableId> isWanted) {

@@ -1,0 +1,80 @@
+package dev.belfry.engine.querying.criteria.watch;
+
+import dev.belfry.engine.querying.verdict.Evidence;
+import dev.belfry.engine.querying.verdict.Verdict;
+import dev.belfry.engine.support.Words;
+import dev.belfry.rules.model.Criterion.Watch;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One evaluation of a {@code watch} monitor.
+ *
+ * @param previous the last evaluation that did not fail
+ * @param interval the time between its scheduled runs, about now
+ * @param acknowledged what each acknowledged alert last said
+ */
+public record Cycle(
+        Monitor monitor,
+        Watch watch,
+        Instant at,
+        @Nullable Instant previous,
+        Duration interval,
+        Map<Key, Evidence> acknowledged) {
+    private static final Duration HARMLESS_GAP = Duration.ofHours(1);
+
+    public static Cycle of(
+            Monitor monitor, Watch watch, Instant at, @Nullable Instant previous, Map<Key, Evidence> acknowledged) {
+        Instant latest = monitor.schedule().latest(at);
+        Duration interval = Duration.between(monitor.schedule().latest(latest.minusMillis(1)), latest);
+        return new Cycle(monitor, watch, at, previous, interval, acknowledged);
+    }
+
+    public boolean watches(Watch.Check check) {
+        return watch.checks().contains(check);
+    }
+
+    /** Whether what began then is seen for the second time. A run off schedule just after the first does not count. */
+    boolean seesAgain(Instant since) {
+        return !since.plus(interval.dividedBy(2)).isAfter(at);
+    }
+
+    /** Whether runs were missed for so long that it is not known on which day rows came. */
+    boolean followsGap() {
+        return previous == null || previous.plus(interval).plus(HARMLESS_GAP).isBefore(at);
+    }
+
+    public Instant startOfDay(Instant time) {
+        return LocalDate.ofInstant(time, monitor.timezone())
+                .atStartOfDay(monitor.timezone())
+                .toInstant();
+    }
+
+    String time(Instant time) {
+        return Words.time(time, monitor.timezone());
+    }
+
+    Verdict ok(Key key, @Nullable Long value, Supplier<String> message) {
+        return new Verdict(key, Verdict.Status.OK, null, number(value), () -> Evidence.of(message.get()));
+    }
+
+    Verdict breach(Key key, long value, Supplier<Evidence> evidence) {
+        return new Verdict(key, Verdict.Status.BREACH, monitor.severity(), BigDecimal.valueOf(value), evidence);
+    }
+
+    /** It opens no alert, whatever {@code no_data} says. */
+    Verdict unknown(Key key, String why) {
+        return new Verdict(key, Verdict.Status.NO_DATA, null, null, () -> Evidence.of(why));
+    }
+
+    private static @Nullable BigDecimal number(@Nullable Long value) {
+        return value == null ? null : BigDecimal.valueOf(value);
+    }
+}

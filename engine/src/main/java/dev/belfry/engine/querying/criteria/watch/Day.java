@@ -1,0 +1,99 @@
+package dev.belfry.engine.querying.criteria.watch;
+
+import dev.belfry.engine.querying.criteria.rhythm.Loads;
+import dev.belfry.engine.querying.source.catalog.CatalogTable;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What has happened to a table today. It joins the table's history when the day is over.
+ *
+ * @param loads a bit for each five minutes from {@code start} in which it was seen to change
+ * @param lastRows at the last evaluation at which it had not lost over half
+ * @param growth the rows that were added
+ * @param shrank whether rows were also removed, which can hide some that were added
+ * @param disturbed whether its growth says nothing: the day was not seen whole, or the table was in trouble
+ */
+public record Day(
+        Instant start,
+        BigInteger loads,
+        long startRows,
+        long lastRows,
+        CatalogTable.@Nullable Inserts inserts,
+        long growth,
+        boolean shrank,
+        boolean disturbed) {
+    private static final Duration SLOT = Duration.ofMinutes(Loads.SLOT_MINUTES);
+
+    /** Changes in evaluations that follow each other this closely are one load. */
+    private static final Duration WITHOUT_PAUSE = Duration.ofMinutes(15);
+
+    /** Loading from one instant through the other. */
+    public record Run(Instant first, Instant last) {}
+
+    static Day begin(Cycle cycle, long rows, CatalogTable.@Nullable Inserts inserts, boolean disturbed) {
+        return new Day(cycle.startOfDay(cycle.at()), BigInteger.ZERO, rows, rows, inserts, 0, false, disturbed);
+    }
+
+    /** The database's count of inserts is used where there is one, since its estimate of the rows jumps. */
+    Day after(Size size, CatalogTable.@Nullable Inserts next, boolean written, Cycle cycle) {
+        long rows = size.lowSince() == null ? size.rows() : lastRows;
+        Long inserted = next == null || inserts == null ? null : next.since(inserts);
+        long added = inserted != null ? inserted : Math.max(0, rows - lastRows);
+        boolean lateIntoNextDay = cycle.followsGap() && isOver(cycle);
+        return new Day(
+                start,
+                written ? withLoad(cycle) : loads,
+                startRows,
+                rows,
+                next,
+                growth + added,
+                shrank || rows < lastRows || (next != null && inserted == null),
+                disturbed || lateIntoNextDay);
+    }
+
+    Day inTrouble() {
+        return new Day(start, loads, startRows, lastRows, inserts, growth, shrank, true);
+    }
+
+    Day next(Cycle cycle) {
+        return begin(cycle, lastRows, inserts, cycle.followsGap());
+    }
+
+    boolean isOver(Cycle cycle) {
+        return cycle.startOfDay(cycle.at()).isAfter(start);
+    }
+
+    public List<Run> runs() {
+        List<Run> runs = new ArrayList<>();
+        int first = 0;
+        for (int slot = 0; slot < loads.bitLength(); slot++) {
+            if (!loads.testBit(slot)) {
+                first = slot + 1;
+            } else if (!loads.testBit(slot + 1)) {
+                runs.add(new Run(start.plus(SLOT.multipliedBy(first)), start.plus(SLOT.multipliedBy(slot))));
+            }
+        }
+        return runs;
+    }
+
+    private BigInteger withLoad(Cycle cycle) {
+        int slot = slot(cycle.at());
+        Instant previous = cycle.previous();
+        boolean goesOn =
+                previous != null && !previous.plus(WITHOUT_PAUSE).isBefore(cycle.at()) && loads.testBit(slot(previous));
+        BigInteger with = loads.setBit(slot);
+        for (int between = previous != null && goesOn ? slot(previous) : slot; between < slot; between++) {
+            with = with.setBit(between);
+        }
+        return with;
+    }
+
+    private int slot(Instant time) {
+        return (int) Math.max(0, Duration.between(start, time).dividedBy(SLOT));
+    }
+}

@@ -1,0 +1,149 @@
+package dev.belfry.engine.querying.criteria.watch;
+
+import dev.belfry.engine.querying.criteria.Numbers;
+import dev.belfry.engine.querying.criteria.anomaly.Detector;
+import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
+import dev.belfry.engine.querying.criteria.series.Periods;
+import dev.belfry.engine.querying.verdict.Evidence;
+import dev.belfry.engine.support.Words;
+import dev.belfry.rules.model.Criterion.Anomaly;
+import dev.belfry.rules.model.Criterion.Watch;
+import dev.belfry.rules.model.Monitor;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@link Detector}'s finding on a table's last whole day. Nobody chose these tables one by one, so a finding also
+ * has to be large, and must not have a harmless explanation.
+ *
+ * @param days how many whole days Belfry has seen for itself
+ * @param rows the day's growth; null if it said nothing
+ * @param learned whether the table has the steady past that judging takes
+ * @param low whether it was far under the forecast, so that a large day now only catches up
+ * @param unusual null if all is well
+ */
+public record Growth(
+        int days,
+        @Nullable Long rows,
+        boolean shrank,
+        boolean learned,
+        boolean low,
+        @Nullable Evidence unusual) {
+    static final Growth NONE = new Growth(0, null, false, false, false, null);
+
+    public static final Duration REACH = Duration.ofDays(Detector.REACH);
+    public static final String NEEDS = "two weeks of steady growth";
+
+    private static final Duration DAY = Duration.ofDays(1);
+    private static final int FEWEST_DAYS = 14;
+    private static final int FEWEST_GROWING_DAYS = 10;
+    private static final double STEADY_SHARE = 0.6;
+    private static final double FAR_UNDER = 0.6;
+    private static final double FAR_OVER = 1.75;
+
+    /** A day that the table's own rows have yet to confirm. */
+    record Finding(Growth growth, double expected) {}
+
+    /** Whether the table's history is needed to judge this day. A day without a change is for freshness to judge. */
+    static boolean judges(Day day, Cycle cycle) {
+        return cycle.watches(Watch.Check.VOLUME)
+                && !day.disturbed()
+                && (day.loads().signum() != 0 || day.growth() > 0 || !cycle.watches(Watch.Check.FRESHNESS))
+                && day.lastRows() >= Size.FEWEST_ROWS;
+    }
+
+    Growth unjudged(Day day) {
+        return day.disturbed()
+                ? new Growth(days, null, day.shrank(), learned, true, null)
+                : new Growth(days + 1, day.growth(), day.shrank(), learned, low, null);
+    }
+
+    /** @param history the growth of earlier days, by their starts */
+    Finding judged(Day day, Map<Instant, Double> history, Cycle cycle) {
+        Monitor monitor = cycle.monitor();
+        Periods periods = new Periods(DAY, monitor.timezone());
+        NumberedPeriods all =
+                new NumberedPeriods(periods, monitor.calendar(), day.start().minus(REACH), periods.endOf(day.start()));
+        int last = all.size() - 1;
+        double[] values = IntStream.range(0, all.size())
+                .mapToDouble(i -> i == last
+                        ? day.growth()
+                        : all.counts(i) ? history.getOrDefault(all.start(i), Double.NaN) : Double.NaN)
+                .toArray();
+        if (!all.counts(last) || !isSteady(values)) {
+            return new Finding(
+                    new Growth(days + 1, day.growth(), day.shrank(), learned && !all.counts(last), false, null), 0);
+        }
+        Anomaly anomaly = new Anomaly(
+                "rows added",
+                DAY,
+                Anomaly.Direction.BOTH,
+                cycle.watch().sensitivity(),
+                BigDecimal.valueOf(Size.FEWEST_ROWS));
+        Detector.Finding finding = new Detector(all, i -> values[i], anomaly).at(last);
+        boolean under = day.growth() < FAR_UNDER * finding.expected();
+        boolean over = day.growth() > FAR_OVER * finding.expected();
+        boolean breach = finding.isUnusual()
+                && !isOnlyUnlikeItsSeed(day)
+                && ((under && (shrank || !day.shrank())) || (over && !low));
+        Evidence evidence = breach ? evidence(all.label(last), day.growth(), finding) : null;
+        return new Finding(new Growth(days + 1, day.growth(), day.shrank(), true, under, evidence), finding.expected());
+    }
+
+    /**
+     * A count of inserts includes those that were rolled back, and an estimate of rows can jump by itself.
+     *
+     * @param exact the table's rows now; null if they could not be counted
+     */
+    static Growth confirmed(Finding finding, Day day, @Nullable Long exact) {
+        Growth found = finding.growth();
+        double excess = day.growth() - finding.expected();
+        boolean holds;
+        if (exact == null) {
+            holds = false;
+        } else if (day.inserts() == null) {
+            holds = 2.0 * Math.abs(exact - day.lastRows()) < Math.abs(excess);
+        } else {
+            boolean isRebuilt = day.startRows() < 1.5 * finding.expected();
+            holds = excess < 0 || exact - day.startRows() > 0.75 * (isRebuilt ? excess : day.growth());
+        }
+        return holds ? found : new Growth(found.days, found.rows, found.shrank, true, found.low, null);
+    }
+
+    /** A past that was read from a column counts the rows that are left, which for some tables is not their growth. */
+    private boolean isOnlyUnlikeItsSeed(Day day) {
+        boolean likeYesterday = rows != null && day.growth() >= FAR_UNDER * rows && day.growth() <= FAR_OVER * rows;
+        return days == 0 || (days < FEWEST_DAYS && unusual == null && likeYesterday);
+    }
+
+    private static boolean isSteady(double[] values) {
+        int last = values.length - 1;
+        double[] lately = Arrays.stream(values, last - NumberedPeriods.LATELY, last)
+                .filter(Double::isFinite)
+                .toArray();
+        long growing = Arrays.stream(lately).filter(value -> value > 0).count();
+        return growing >= FEWEST_GROWING_DAYS
+                && growing >= STEADY_SHARE * lately.length
+                && Arrays.stream(values, 0, last - FEWEST_DAYS + 1).anyMatch(Double::isFinite);
+    }
+
+    private static Evidence evidence(String day, long growth, Detector.Finding finding) {
+        String expected = Numbers.format(BigDecimal.valueOf(Math.round(finding.expected())));
+        boolean few = growth < finding.expected();
+        return new Evidence(
+                "%s added on %s, which is unusually %s; expected about %s"
+                        .formatted(Words.count(growth, "row"), day, few ? "few" : "many", expected),
+                Numbers.format(BigDecimal.valueOf(growth)),
+                "about " + expected,
+                new Evidence.Band(FAR_UNDER * finding.expected(), FAR_OVER * finding.expected()),
+                null,
+                null,
+                List.of());
+    }
+}

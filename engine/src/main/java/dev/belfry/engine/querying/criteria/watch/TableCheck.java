@@ -1,0 +1,225 @@
+package dev.belfry.engine.querying.criteria.watch;
+
+import dev.belfry.engine.querying.criteria.rhythm.Rhythm;
+import dev.belfry.engine.querying.criteria.schema.Differences;
+import dev.belfry.engine.querying.source.catalog.CatalogColumn;
+import dev.belfry.engine.querying.source.catalog.CatalogTable;
+import dev.belfry.engine.querying.source.catalog.ChangeToken;
+import dev.belfry.engine.querying.verdict.Evidence;
+import dev.belfry.engine.querying.verdict.Verdict;
+import dev.belfry.engine.support.Words;
+import dev.belfry.rules.model.Criterion.Watch.Check;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.TableId;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One listed and readable table in one evaluation. Give it what it needs, in the order of these methods. */
+public final class TableCheck {
+    private final Cycle cycle;
+    private final CatalogTable listed;
+    private final boolean established;
+    private boolean seeded;
+    private @Nullable Shape shape;
+    private @Nullable Writes writes;
+    private @Nullable Size size;
+    private @Nullable Day day;
+    private Growth growth;
+    private @Nullable String addedColumns;
+
+    /** @param established whether it counts as having been there for a while, even if it is not known */
+    public TableCheck(Cycle cycle, CatalogTable listed, @Nullable WatchedTable before, boolean established) {
+        this.cycle = cycle;
+        this.listed = listed;
+        this.established = established || before != null;
+        this.seeded = before != null && before.seeded();
+        this.shape = before == null ? null : before.shape();
+        this.growth = before == null || listed.rows() == null ? Growth.NONE : before.growth();
+        ChangeToken token = listed.token();
+        Writes earlier = before == null ? null : before.writes();
+        if (token != null) {
+            writes = earlier == null ? Writes.first(token, cycle.at()) : earlier.after(token, cycle.at());
+        }
+        Long rows = listed.rows();
+        Size sizeBefore = before == null ? null : before.size();
+        Day dayBefore = before == null ? null : before.day();
+        if (rows != null && sizeBefore != null && dayBefore != null) {
+            boolean written = token != null && earlier != null && token.showsWriteSince(earlier.token());
+            size = sizeBefore.after(rows, lastWrite(), cycle.at());
+            day = dayBefore.after(size, listed.inserts(), written, cycle);
+            // The load that ends a delay is no ordinary growth either.
+            if (sizeBefore.lost(cycle)
+                    || (earlier != null && cycle.previous() != null && earlier.staleAt(cycle.previous()))) {
+                day = day.inTrouble();
+            }
+        } else if (rows != null) {
+            size = Size.first(rows);
+            day = Day.begin(cycle, rows, listed.inserts(), true);
+        }
+    }
+
+    public TableId id() {
+        return listed.id();
+    }
+
+    public CatalogTable listed() {
+        return listed;
+    }
+
+    public boolean needsColumns() {
+        return shape == null
+                || listed.definition() == null
+                || !listed.definition().equals(shape.definition());
+    }
+
+    public void setColumns(List<CatalogColumn> columns) {
+        Map<String, String> types = new HashMap<>();
+        columns.forEach(column -> types.put(column.name(), column.type()));
+        Shape before = shape;
+        shape = before == null
+                ? Shape.first(listed.definition(), types)
+                : before.after(listed.definition(), types, cycle.at());
+        if (before != null && !before.accepted().equals(shape.accepted())) {
+            addedColumns = Differences.between(
+                            Differences.unpack(before.accepted()), Differences.unpack(shape.accepted()))
+                    .describe();
+        }
+        if (!cycle.watches(Check.SCHEMA)) {
+            shape = shape.accepting();
+        }
+    }
+
+    /** In words, for the timeline; null if this evaluation found none. */
+    public @Nullable String addedColumns() {
+        return addedColumns;
+    }
+
+    public Map<String, String> columns() {
+        return shape == null ? Map.of() : shape.columns();
+    }
+
+    public boolean needsPast() {
+        return !seeded
+                && established
+                && shape != null
+                && day != null
+                && (cycle.watches(Check.FRESHNESS) || cycle.watches(Check.VOLUME));
+    }
+
+    /** @param lastLoad null if the past does not show it for sure */
+    public void setPast(@Nullable Instant lastLoad) {
+        seeded = true;
+        writes = writes == null ? null : writes.withPast(lastLoad);
+    }
+
+    /** Null unless a day is over, and is still to be closed. */
+    public @Nullable Day finishedDay() {
+        return day != null && day.isOver(cycle) ? day : null;
+    }
+
+    /** Neither supplier is called unless it is needed. The count gives null if it fails. */
+    public void closeDay(Supplier<Map<Instant, Double>> earlierGrowth, Supplier<@Nullable Long> count) {
+        Day over = Objects.requireNonNull(finishedDay());
+        if (Growth.judges(over, cycle)) {
+            Growth.Finding finding = growth.judged(over, earlierGrowth.get(), cycle);
+            growth = finding.growth().unusual() == null
+                    ? finding.growth()
+                    : Growth.confirmed(finding, over, count.get());
+        } else {
+            growth = growth.unjudged(over);
+        }
+        day = over.next(cycle);
+        size = Objects.requireNonNull(size).onNewDay();
+    }
+
+    /** The start of the day up to which a rhythm is to be learned; null if none is needed. */
+    public @Nullable Instant needsRhythm(String settings) {
+        return writes == null || !cycle.watches(Check.FRESHNESS) || settings.equals(writes.dueBy())
+                ? null
+                : cycle.startOfDay(writes.since());
+    }
+
+    public void setRhythm(@Nullable Rhythm rhythm, String settings) {
+        writes = Objects.requireNonNull(writes).learned(rhythm, settings);
+    }
+
+    public boolean needsCount() {
+        return size != null && cycle.watches(Check.VOLUME) && size.needsCount(lastWrite(), cycle);
+    }
+
+    public void setCount(long exact) {
+        size = Objects.requireNonNull(size).counted(exact, cycle.at());
+    }
+
+    /** Also accepts what has been acknowledged, so call it before {@link #remembered}. */
+    public List<Verdict> verdicts() {
+        List<Verdict> verdicts = new ArrayList<>(3);
+        if (writes != null && cycle.watches(Check.FRESHNESS)) {
+            verdicts.add(writes.verdict(Check.FRESHNESS.keyOf(id()), cycle));
+        }
+        if (size != null && cycle.watches(Check.VOLUME)) {
+            verdicts.add(volume(Check.VOLUME.keyOf(id()), size));
+        }
+        if (cycle.watches(Check.SCHEMA)) {
+            verdicts.add(schema(Check.SCHEMA.keyOf(id())));
+        }
+        return verdicts;
+    }
+
+    public WatchedTable remembered() {
+        return new WatchedTable(true, established, seeded, null, shape, writes, size, day, growth);
+    }
+
+    private Verdict volume(Key key, Size now) {
+        if (now.lost(cycle)) {
+            size = cycle.acknowledged().containsKey(key) ? now.acknowledged(cycle.at()) : now;
+            return size.lost(cycle)
+                    ? cycle.breach(key, now.best(), now::loss)
+                    : cycle.ok(
+                            key,
+                            now.best(),
+                            () -> "the loss was acknowledged, so " + Words.count(now.best(), "row")
+                                    + " is now its usual size");
+        }
+        Evidence unusual = growth.unusual();
+        if (unusual != null) {
+            return cycle.breach(key, Objects.requireNonNull(growth.rows()), () -> unusual);
+        }
+        if (now.lowSince() != null && !now.disproved()) {
+            return cycle.unknown(
+                    key,
+                    now.overdue(cycle)
+                            ? "the catalog shows a loss of rows, but they could not be counted"
+                            : "it has lost over half of its rows, and may be being rebuilt");
+        }
+        return cycle.ok(key, now.best(), () -> "it has about " + Words.count(now.best(), "row"));
+    }
+
+    /** An acknowledgement accepts only the differences that its alert listed. */
+    private Verdict schema(Key key) {
+        if (shape == null) {
+            return cycle.unknown(key, "its columns could not be read");
+        }
+        Differences differences = shape.differences();
+        if (differences.isEmpty()) {
+            return cycle.ok(key, 0L, () -> "the table is there, with no column dropped or retyped");
+        }
+        Evidence evidence = differences.acceptable();
+        Evidence acknowledged = cycle.acknowledged().get(key);
+        if (acknowledged != null && acknowledged.tables().containsAll(evidence.tables())) {
+            shape = shape.accepting();
+            return cycle.ok(key, 0L, () -> "the new schema was accepted");
+        }
+        return cycle.breach(key, differences.all().size(), () -> evidence);
+    }
+
+    private @Nullable Instant lastWrite() {
+        return writes == null ? null : writes.since();
+    }
+}

@@ -1,0 +1,136 @@
+package dev.belfry.engine.querying.watch;
+
+import dev.belfry.engine.querying.criteria.Span;
+import dev.belfry.engine.querying.criteria.rhythm.Loads;
+import dev.belfry.engine.querying.criteria.rhythm.Rhythm;
+import dev.belfry.engine.querying.criteria.series.SeriesStore;
+import dev.belfry.engine.querying.criteria.series.SeriesStore.Point;
+import dev.belfry.engine.querying.criteria.watch.Day;
+import dev.belfry.engine.querying.criteria.watch.Growth;
+import dev.belfry.engine.querying.source.catalog.Load;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.TableId;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * The finished days of one source's tables: when they loaded, how they grew and how large they were. It belongs to the
+ * source and not to a monitor, so it outlasts a change of the rules. Not thread-safe.
+ */
+public final class TableHistory {
+    private static final Duration SLOT = Duration.ofMinutes(Loads.SLOT_MINUTES);
+
+    private final SeriesStore store;
+    private final ZoneId zone;
+
+    /** A point of this series is the start of a run of loading, and its value the minutes that it went on. */
+    private final Pending loads;
+
+    private final Pending growth;
+    private final Pending sizes;
+
+    private record Pending(String series, Duration kept, List<Point> points) {
+        Pending(String series, Duration kept) {
+            this(series, kept, new ArrayList<>());
+        }
+
+        void add(TableId table, Instant at, double value) {
+            points.add(new Point(keyOf(table), at, value));
+        }
+    }
+
+    public TableHistory(SeriesStore store, String source, ZoneId zone) {
+        this.store = store;
+        this.zone = zone;
+        this.loads = new Pending("table loads " + source, Rhythm.REACH);
+        this.growth = new Pending("table growth " + source + " " + zone.getId(), Growth.REACH);
+        this.sizes = new Pending("table rows " + source + " " + zone.getId(), Rhythm.REACH);
+    }
+
+    /** It is stored by {@link #flush}. */
+    public void add(TableId table, Day day) {
+        day.runs()
+                .forEach(run -> loads.add(table, run.first(), (double)
+                        Duration.between(run.first(), run.last()).toMinutes()));
+        sizes.add(table, day.start(), (double) day.lastRows());
+        if (!day.disturbed()) {
+            growth.add(table, day.start(), (double) day.growth());
+        }
+    }
+
+    /** Takes in a past that was not seen. Its first day may not be whole, and neither is today. */
+    public void add(TableId table, List<Load> past, Instant now) {
+        List<Instant> times =
+                past.stream().map(Load::at).sorted(Comparator.naturalOrder()).toList();
+        int first = 0;
+        for (int i = 0; i < times.size(); i++) {
+            if (i + 1 == times.size() || slot(times.get(i + 1)) > slot(times.get(i)) + 1) {
+                loads.add(table, times.get(first), (double)
+                        Duration.between(times.get(first), times.get(i)).toMinutes());
+                first = i + 1;
+            }
+        }
+        Map<LocalDate, Long> byDay = past.stream()
+                .collect(Collectors.groupingBy(
+                        load -> LocalDate.ofInstant(load.at(), zone), Collectors.summingLong(Load::rows)));
+        LocalDate today = LocalDate.ofInstant(now, zone);
+        for (LocalDate day = LocalDate.ofInstant(times.get(0), zone).plusDays(1);
+                day.isBefore(today);
+                day = day.plusDays(1)) {
+            growth.add(table, day.atStartOfDay(zone).toInstant(), (double) Math.max(0, byDay.getOrDefault(day, 0L)));
+        }
+    }
+
+    public void flush() {
+        for (Pending pending : List.of(loads, growth, sizes)) {
+            store.put(pending.series(), List.copyOf(pending.points()), pending.kept());
+            pending.points().clear();
+        }
+    }
+
+    Loads loads(TableId table, Instant until) {
+        Loads all = new Loads();
+        store.read(
+                loads.series(),
+                keyOf(table),
+                new Span(until.minus(Rhythm.REACH), until),
+                point -> all.add(point.at(), point.at().plus(Duration.ofMinutes((long) point.value()))));
+        return all;
+    }
+
+    /** By the start of each day. */
+    Map<Instant, Double> growth(TableId table, Instant until) {
+        return read(growth, table, until);
+    }
+
+    /** The rows at the end of each day, by its start. */
+    public Map<Instant, Double> sizes(TableId table, Instant until) {
+        return read(sizes, table, until);
+    }
+
+    private Map<Instant, Double> read(Pending series, TableId table, Instant until) {
+        Map<Instant, Double> values = new TreeMap<>();
+        store.read(
+                series.series(),
+                keyOf(table),
+                new Span(until.minus(series.kept()), until),
+                point -> values.put(point.at(), point.value()));
+        return values;
+    }
+
+    private static long slot(Instant time) {
+        return Math.floorDiv(time.getEpochSecond(), SLOT.toSeconds());
+    }
+
+    private static Key keyOf(TableId table) {
+        return Key.of(TableId.KEY, table.toString());
+    }
+}
