@@ -1,5 +1,6 @@
 package dev.belfry.rules.config;
 
+import dev.belfry.rules.model.RowPath;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,4 +9,11 @@ import org.jspecify.annotations.Nullable;
  * @param team who owns those monitors; null for the operator
  */
 public record RuleTable(
-        String name, String source, @Nullable String team, String sql) {}
+        String name, String source, @Nullable String team, String sql) {
+    public static final int MAX_ROWS = 10_000;
+
+    /** @param row its name; empty for the table as a whole */
+    public String fileOf(String row) {
+        return new RowPath(name, row).file(team);
+    }
+}

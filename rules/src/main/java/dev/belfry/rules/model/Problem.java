@@ -35,6 +35,7 @@ public record Problem(String file, int line, int column, String cause, Level lev
 
     @Override
     public String toString() {
-        return file + ":" + line + ":" + column + ": " + (isError() ? "" : "warning: ") + cause;
+        String place = RowPath.isRow(file) ? RowPath.shown(file) : file + ":" + line + ":" + column;
+        return place + ": " + (isError() ? "" : "warning: ") + cause;
     }
 }

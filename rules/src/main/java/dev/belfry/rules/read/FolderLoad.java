@@ -3,6 +3,7 @@ package dev.belfry.rules.read;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Problem;
+import dev.belfry.rules.model.RowPath;
 import dev.belfry.rules.model.RuleSet;
 import dev.belfry.rules.read.rule.Timing;
 import dev.belfry.rules.read.template.Template;
@@ -77,21 +78,22 @@ final class FolderLoad {
                 Set<String> paths = broken.stream().map(file -> file.path).collect(Collectors.toSet());
                 links.dangling(namesSetAside).stream()
                         .filter(problem -> paths.contains(problem.file()))
+                        .map(this::unlessInATable)
                         .forEach(problems::add);
                 continue;
             }
             rules.forEach(this::report);
             if (!restoreTemplates(all)) {
-                problems.addAll(links.dangling(namesSetAside));
+                links.dangling(namesSetAside).forEach(problem -> problems.add(unlessInATable(problem)));
                 return loaded(all);
             }
         }
     }
 
-    /** Unchanged files come first, so that a clash is the fault of the change. */
+    /** Unchanged files come first, so that a clash is the fault of the change, or else of a rule table. */
     private Map<RuleFile, List<CompiledRule>> compile() {
         List<RuleFile> files = chosen.values().stream()
-                .sorted(Comparator.comparing(this::isChanged))
+                .sorted(Comparator.comparing(this::isChanged).thenComparing(file -> RowPath.isRow(file.path)))
                 .toList();
         Map<String, Map<String, Template>> templates = new HashMap<>();
         files.stream()
@@ -197,6 +199,15 @@ final class FolderLoad {
             chosen.put(file.path, file);
         }
         return !before.isEmpty();
+    }
+
+    /** While no rule table has been read, a monitor that seems not to exist may be a row of one. */
+    private Problem unlessInATable(Problem unknownMonitor) {
+        if (config.ruleTables().isEmpty() || chosen.keySet().stream().anyMatch(RowPath::isRow)) {
+            return unknownMonitor;
+        }
+        return new Place(unknownMonitor.file(), unknownMonitor.line(), unknownMonitor.column())
+                .warning(unknownMonitor.cause() + " (unless it is in a rule table, which `check --connect` reads)");
     }
 
     private boolean isChanged(RuleFile file) {

@@ -1,6 +1,8 @@
 package dev.belfry.rules.read;
 
+import dev.belfry.rules.config.RuleTable;
 import dev.belfry.rules.model.Problem;
+import dev.belfry.rules.model.RowPath;
 import dev.belfry.rules.yaml.Place;
 import dev.belfry.rules.yaml.TextFiles;
 import java.io.File;
@@ -55,10 +57,18 @@ public record RuleFiles(Map<String, String> rules, Map<String, String> tests, Ma
         return found;
     }
 
+    /** These files, and the rows of a rule table as further ones. */
+    public RuleFiles withRows(RuleTable table, Map<String, String> textsByName) {
+        Map<String, String> all = new TreeMap<>(rules);
+        textsByName.forEach((name, text) -> all.put(table.fileOf(name), text));
+        return new RuleFiles(all, tests, unreadable);
+    }
+
     /** Whether a file may still be there although it was not read. */
     boolean hides(String file) {
-        return unreadable.keySet().stream()
-                .anyMatch(path -> path.isEmpty() || file.equals(path) || file.startsWith(path + "/"));
+        return !RowPath.isRow(file)
+                && unreadable.keySet().stream()
+                        .anyMatch(path -> path.isEmpty() || file.equals(path) || file.startsWith(path + "/"));
     }
 
     private static final class Scan extends SimpleFileVisitor<Path> {

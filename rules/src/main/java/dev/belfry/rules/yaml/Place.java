@@ -1,6 +1,7 @@
 package dev.belfry.rules.yaml;
 
 import dev.belfry.rules.model.Problem;
+import dev.belfry.rules.model.RowPath;
 
 /** A position in a file. Lines and columns count from 1. */
 public record Place(String file, int line, int column) {
@@ -18,6 +19,6 @@ public record Place(String file, int line, int column) {
 
     @Override
     public String toString() {
-        return file + ":" + line;
+        return RowPath.isRow(file) ? RowPath.shown(file) : file + ":" + line;
     }
 }

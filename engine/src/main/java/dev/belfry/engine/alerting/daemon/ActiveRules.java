@@ -36,8 +36,12 @@ public record ActiveRules(
         Set<String> brokenFiles,
         Set<MonitorId> awaited) {
 
+    /** @param tableSlots when to read rule tables, if nothing else runs on their source */
     static ActiveRules of(
-            RuleSet rules, Set<String> brokenFiles, Function<Family, Optional<Family.Instances>> instances) {
+            RuleSet rules,
+            Set<String> brokenFiles,
+            List<Slot> tableSlots,
+            Function<Family, Optional<Family.Instances>> instances) {
         List<Monitor> all = new ArrayList<>(rules.monitors());
         Map<MonitorId, String> badRows = new LinkedHashMap<>();
         Set<MonitorId> awaited = new HashSet<>();
@@ -56,6 +60,8 @@ public record ActiveRules(
         Set<Slot> slots = new HashSet<>(monitors.keySet());
         rules.families().forEach(family -> slots.add(slotOf(family)));
         rules.reports().forEach(report -> slots.add(slotOf(report)));
+        Set<String> scheduled = slots.stream().map(Slot::source).collect(Collectors.toSet());
+        tableSlots.stream().filter(slot -> !scheduled.contains(slot.source())).forEach(slots::add);
         return new ActiveRules(rules, new MonitorIndex(all), monitors, slots, badRows, brokenFiles, awaited);
     }
 

@@ -48,6 +48,7 @@ public final class Engine implements AutoCloseable {
     private final ActionRunner actionRunner;
     private final Evaluations evaluations;
     private final EvaluationRunner runner;
+    private final RuleTableRefresher ruleTables;
     private final Reporting reporting;
     private final StoreAlarm alarm;
     private final Housekeeping housekeeping;
@@ -68,7 +69,7 @@ public final class Engine implements AutoCloseable {
             throw e;
         }
         this.sources = new Sources(config);
-        this.rules = new LiveRules(config, store.state());
+        this.rules = new LiveRules(config, store, clock);
         this.actionRunner = new ActionRunner(config, store.state().alertState(), sources, notifiers);
         this.alarm = new StoreAlarm(config, notifiers, store.state(), clock);
         this.transactions =
@@ -87,6 +88,7 @@ public final class Engine implements AutoCloseable {
         this.evaluations = new Evaluations(store.state().alertState(), rules, evaluator, transactions, rechecks, clock);
         var forEachRefresher = new ForEachRefresher(store.state(), sources, this::aside);
         this.runner = new EvaluationRunner(store, rules, forEachRefresher, evaluations, transactions, rechecks, clock);
+        this.ruleTables = new RuleTableRefresher(config, store.state(), sources, this::aside, runner::loadRows);
         this.housekeeping = new Housekeeping(store, sender, evaluator, transactions, clock);
         this.health = new Health(store.state().alertState(), rules, sender, alarm, clock);
         evaluations.listen(new PrerequisiteChecks(
@@ -97,6 +99,7 @@ public final class Engine implements AutoCloseable {
     /** Puts these rule files in force. */
     public void load(RuleFiles files) {
         runner.load(files);
+        ruleTables.refreshAll();
         reporting.missed(now()).forEach(this::aside);
     }
 
@@ -104,6 +107,7 @@ public final class Engine implements AutoCloseable {
     public void run(Slot slot, Instant at) {
         guarded(() -> {
             store.state().refresh();
+            ruleTables.refresh(slot.source(), at);
             runner.run(slot, at);
             reporting.run(slot, at);
         });

@@ -12,6 +12,7 @@ import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
+import dev.belfry.rules.model.RowPath;
 import dev.belfry.rules.model.Schedule;
 import dev.belfry.rules.read.RuleFiles;
 import java.time.Duration;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -106,11 +108,22 @@ final class EvaluationRunner {
 
     /** Puts these files in force. What is new, has changed or has missed its run is evaluated without waiting. */
     synchronized void load(RuleFiles files) {
+        load(() -> publisher.offer(files), (monitor, before) -> true);
+    }
+
+    /** Rows come while their source's monitors are running, which must not be taken for missed runs. */
+    synchronized void loadRows(Map<String, State.RuleTableRows> rows) {
+        load(() -> rules.publish(rows), (monitor, before) -> !monitor.equals(before.get(monitor.id())));
+    }
+
+    private void load(Runnable publish, BiPredicate<Monitor, MonitorIndex> mayBeBehind) {
         MonitorIndex before = rules.lastKnown().monitorIndex();
         loadedAt = clock.instant();
-        publisher.offer(files);
+        publish.run();
         ActiveRules activeRules = rules.current();
-        activeRules.monitorIndex().all().forEach(monitor -> catchUp(monitor, before));
+        activeRules.monitorIndex().all().stream()
+                .filter(monitor -> mayBeBehind.test(monitor, before))
+                .forEach(monitor -> catchUp(monitor, before));
         activeRules.rules().families().stream()
                 .filter(family -> activeRules.awaited().contains(ActiveRules.idOf(family)))
                 .forEach(
@@ -169,11 +182,17 @@ final class EvaluationRunner {
             List<String> lines = errors.lines().toList();
             causes.put(
                     Fault.of(rules.ownerOf(file), Key.of("file", file)),
-                    (files.texts().containsKey(file)
-                                    ? "a rule file is broken, and its last good version stays in force: "
-                                    : "rules cannot be loaded: ")
-                            + Words.firstOf(lines.get(0), lines.size()));
+                    lead(file, files.texts().containsKey(file)) + Words.firstOf(lines.get(0), lines.size()));
         });
         return causes;
+    }
+
+    private static String lead(String file, boolean hasLastGood) {
+        if (RowPath.isRow(file)) {
+            return hasLastGood ? "a row is broken, and its last good version stays in force: " : "";
+        }
+        return hasLastGood
+                ? "a rule file is broken, and its last good version stays in force: "
+                : "rules cannot be loaded: ";
     }
 }

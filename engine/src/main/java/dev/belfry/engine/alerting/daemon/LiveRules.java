@@ -1,13 +1,19 @@
 package dev.belfry.engine.alerting.daemon;
 
+import dev.belfry.engine.alerting.store.AuditEntry;
+import dev.belfry.engine.alerting.store.AuditLog;
 import dev.belfry.engine.alerting.store.State;
+import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.rules.config.Config;
+import dev.belfry.rules.config.RuleTable;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Problem;
+import dev.belfry.rules.model.RowPath;
 import dev.belfry.rules.model.RuleSet;
 import dev.belfry.rules.read.Loaded;
 import dev.belfry.rules.read.RuleFiles;
 import dev.belfry.rules.read.RuleReader;
+import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -15,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -29,35 +36,113 @@ final class LiveRules {
 
     private record Parsed(Map<String, String> texts, Loaded loaded) {}
 
+    private record Next(Loaded loaded, State.Rules rules) {}
+
     private record Expansion(List<Map<String, @Nullable String>> rows, Family.Instances instances) {}
 
     private final Config config;
     private final RuleReader reader;
     private final State state;
+    private final AuditLog audit;
+    private final InstantSource clock;
     private volatile @Nullable Parsed published;
     private Parsed parsed = new Parsed(Map.of(), new Loaded(RuleSet.EMPTY, List.of(), Map.of()));
     private IdentityHashMap<Family, Expansion> expansions = new IdentityHashMap<>();
     private long version = -1;
-    private ActiveRules activeRules = ActiveRules.of(RuleSet.EMPTY, Set.of(), family -> Optional.empty());
+    private ActiveRules activeRules = ActiveRules.of(RuleSet.EMPTY, Set.of(), List.of(), family -> Optional.empty());
 
-    LiveRules(Config config, State state) {
+    LiveRules(Config config, Store store, InstantSource clock) {
         this.config = config;
         this.reader = new RuleReader(config);
-        this.state = state;
+        this.state = store.state();
+        this.audit = store.audit();
+        this.clock = clock;
     }
 
     /** Makes these the files of the whole cluster. Each broken one keeps its last good version. */
     void publish(RuleFiles folder, List<String> versions) {
-        Loaded loaded = read(folder, state.rules().texts());
-        loaded.problems().forEach(problem -> LOG.warn("{}", problem));
-        published = new Parsed(loaded.accepted(), loaded);
+        publish(Map.of(), before -> {
+            Loaded loaded = readWithRows(folder, Map.of(), before);
+            Map<String, String> errors = errorsOf(loaded, Map.of());
+            Set<String> stranded = namedIn(errors.keySet().stream()
+                    .map(file -> folder.rules().getOrDefault(file, ""))
+                    .toList());
+            return new Next(loaded, new State.Rules(loaded.accepted(), errors, stranded, versions));
+        });
+    }
+
+    /** Puts the new rows of rule tables in force, beside the files that are. */
+    void publish(Map<String, State.RuleTableRows> rows) {
+        publish(rows, before -> {
+            Loaded loaded = readWithRows(RuleFiles.of(ofFiles(before.texts())), rows, before);
+            Map<String, String> errors = errorsOf(loaded, rows);
+            // Only the files' good versions are stored, so what is wrong with the present ones is not found again.
+            errors.putAll(ofFiles(before.errors()));
+            return new Next(loaded, new State.Rules(loaded.accepted(), errors, before.stranded(), before.versions()));
+        });
+    }
+
+    /** Reading takes long, so it is done outside the transaction, and again if another node has published meanwhile. */
+    private void publish(Map<String, State.RuleTableRows> rows, Function<State.Rules, Next> read) {
+        boolean done = false;
+        while (!done) {
+            long tables = state.ruleTables().version();
+            State.Rules before = state.rules();
+            Next next = read.apply(before);
+            next.loaded().problems().forEach(problem -> LOG.warn("{}", problem));
+            List<AuditEntry> changes = new RuleChanges(config, clock.instant())
+                    .between(
+                            before,
+                            knownRules(before),
+                            next.rules(),
+                            next.loaded().rules());
+            published = new Parsed(next.loaded().accepted(), next.loaded());
+            done = state.write(handle -> {
+                if (!state.rules().equals(before) || state.ruleTables().version() != tables) {
+                    return false;
+                }
+                rows.forEach(state.ruleTables()::put);
+                state.publish(next.rules());
+                audit.add(changes);
+                return true;
+            });
+        }
+    }
+
+    private Loaded readWithRows(RuleFiles folder, Map<String, State.RuleTableRows> fresh, State.Rules before) {
+        RuleFiles files = folder;
+        for (RuleTable table : config.ruleTables().values()) {
+            files = files.withRows(table, rowsOf(table, fresh).texts());
+        }
+        return read(files, before.texts());
+    }
+
+    private Map<String, String> errorsOf(Loaded loaded, Map<String, State.RuleTableRows> fresh) {
         Map<String, String> errors = loaded.errors().stream()
                 .collect(Collectors.groupingBy(
                         Problem::file, TreeMap::new, Collectors.mapping(Problem::toString, Collectors.joining("\n"))));
-        Set<String> stranded = namedIn(errors.keySet().stream()
-                .map(file -> folder.rules().getOrDefault(file, ""))
-                .toList());
-        state.change(handle -> state.publish(new State.Rules(loaded.accepted(), errors, stranded, versions)));
+        for (RuleTable table : config.ruleTables().values()) {
+            Optional.ofNullable(rowsOf(table, fresh).trouble())
+                    .ifPresent(
+                            trouble -> errors.put(table.fileOf(""), RowPath.shown(table.fileOf("")) + ": " + trouble));
+        }
+        return errors;
+    }
+
+    private State.RuleTableRows rowsOf(RuleTable table, Map<String, State.RuleTableRows> fresh) {
+        return fresh.getOrDefault(
+                table.name(), state.ruleTables().committed().getOrDefault(table.name(), State.RuleTableRows.NONE));
+    }
+
+    private static Map<String, String> ofFiles(Map<String, String> byPath) {
+        Map<String, String> files = new TreeMap<>(byPath);
+        files.keySet().removeIf(RowPath::isRow);
+        return files;
+    }
+
+    /** Null at a start, when reading the former files only for the audit trail would double its time. */
+    private synchronized @Nullable RuleSet knownRules(State.Rules files) {
+        return parsed.texts().equals(files.texts()) ? parsed.loaded().rules() : null;
     }
 
     /** The monitors with open alerts that these texts mention. */
@@ -91,7 +176,10 @@ final class LiveRules {
             parsed.loaded().errors().forEach(problem -> broken.add(problem.file()));
             var kept = new IdentityHashMap<Family, Expansion>();
             activeRules = ActiveRules.of(
-                    parsed.loaded().rules(), broken, family -> rowsOf(family).map(rows -> expand(family, rows, kept)));
+                    parsed.loaded().rules(),
+                    broken,
+                    RuleTableRefresher.ownSlots(config),
+                    family -> rowsOf(family).map(rows -> expand(family, rows, kept)));
             expansions = kept;
             version = stored;
         }

@@ -51,6 +51,17 @@ public final class State {
         }
     }
 
+    /**
+     * The rows of a rule table as they were last read, good and bad.
+     *
+     * @param texts each as a rule file, by its name
+     * @param trouble why its latest answer was not taken
+     */
+    public record RuleTableRows(
+            Map<String, String> texts, @Nullable String trouble) {
+        public static final RuleTableRows NONE = new RuleTableRows(Map.of(), null);
+    }
+
     private static final String LOCK = "state";
     private static final String ONLY = "";
 
@@ -60,6 +71,7 @@ public final class State {
     private final AlertSlices alertsByMonitor = new AlertSlices(alertState.alertsByMonitor(), new TransactionalMap<>());
     private final TransactionalMap<String, Rules> rules = new TransactionalMap<>();
     private final TransactionalMap<MonitorId, ForEachRows> rows = new TransactionalMap<>();
+    private final TransactionalMap<String, RuleTableRows> ruleTables = new TransactionalMap<>();
     private final TransactionalMap<String, String> notes = new TransactionalMap<>();
     private final Map<String, StoredMap<?, ?>> maps = StoredMap.byName(
             new StoredMap<>("books", alertsByMonitor.slices(), String.class, MonitorAlerts.class),
@@ -70,6 +82,7 @@ public final class State {
             new StoredMap<>("kept back", alertState.keptBack(), String.class, KeptBack.class),
             new StoredMap<>("rules", rules, String.class, Rules.class),
             new StoredMap<>("rows", rows, MonitorId.class, ForEachRows.class),
+            new StoredMap<>("rule tables", ruleTables, String.class, RuleTableRows.class),
             new StoredMap<>("notes", notes, String.class, String.class));
     private long revision = -1;
 
@@ -100,6 +113,11 @@ public final class State {
     /** By the family's name and source. */
     public TransactionalMap<MonitorId, ForEachRows> rows() {
         return rows;
+    }
+
+    /** By the table's name. Change them only together with the {@link #rules()} that they make. */
+    public TransactionalMap<String, RuleTableRows> ruleTables() {
+        return ruleTables;
     }
 
     /** Single facts, such as when a report was last sent. */

@@ -1,15 +1,18 @@
 package dev.belfry.engine.querying.evaluate;
 
+import dev.belfry.engine.querying.source.Source;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.source.catalog.Catalogs;
+import dev.belfry.rules.config.RuleTable;
 import dev.belfry.rules.model.Family;
+import dev.belfry.rules.read.RuleRows;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a {@code for_each}. */
+/** The rows that make monitors: those of a {@code for_each}, and of a rule table. */
 public final class Families {
 
     private Families() {}
@@ -30,8 +33,21 @@ public final class Families {
                     sources.get(tables.source()).dialect().syntax());
         }
         Family.Queried queried = (Family.Queried) family.rows();
+        return rows(sources.get(queried.source()), queried.sql(), Family.MAX_ROWS);
+    }
+
+    /**
+     * The rows of a rule table, each as the text of a rule file, by name.
+     *
+     * @throws SourceException if the query fails
+     */
+    public static Map<String, String> texts(RuleTable table, Sources sources) {
+        return RuleRows.texts(rows(sources.get(table.source()), table.sql(), RuleTable.MAX_ROWS));
+    }
+
+    private static List<Map<String, @Nullable String>> rows(Source source, String sql, int most) {
         List<Map<String, @Nullable String>> rows = new ArrayList<>();
-        sources.get(queried.source()).query(queried.sql(), Family.MAX_ROWS, row -> {
+        source.query(sql, most, row -> {
             Map<String, @Nullable String> named = new LinkedHashMap<>();
             for (int i = 0; i < row.columns().size(); i++) {
                 named.put(row.columns().get(i).name(), row.text(i));

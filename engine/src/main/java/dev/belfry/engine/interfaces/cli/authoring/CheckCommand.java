@@ -8,6 +8,7 @@ import dev.belfry.engine.support.Words;
 import dev.belfry.notifiers.text.Text;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.ProblemsException;
+import dev.belfry.rules.model.RowPath;
 import dev.belfry.rules.model.RuleSet;
 import dev.belfry.rules.read.Loaded;
 import java.nio.file.Path;
@@ -26,7 +27,8 @@ public final class CheckCommand implements Subcommand {
 
     @Option(
             names = "--connect",
-            description = "Also log in to each source, run each monitor and report once, and test their needs.")
+            description =
+                    "Also log in to each source, read the rule tables, run each monitor and report once, and test their needs.")
     boolean connect;
 
     @Option(names = "--format", paramLabel = "text|github", description = "github: annotations for a pull request.")
@@ -36,11 +38,11 @@ public final class CheckCommand implements Subcommand {
     public Exit run(Context context) {
         Loaded loaded = load(context);
         List<Problem> problems = new ArrayList<>(loaded.problems());
-        Exit exit = loaded.errors().isEmpty() ? Exit.FINE : Exit.BAD_USAGE;
+        Exit exit = loaded.errorsInFiles().isEmpty() ? Exit.FINE : Exit.BAD_USAGE;
         if (connect && exit == Exit.FINE) {
             List<Problem> refused = Connectivity.problems(context, loaded.rules());
             problems.addAll(refused);
-            exit = Exit.of(!refused.isEmpty(), false);
+            exit = Exit.of(!refused.isEmpty() || !loaded.errors().isEmpty(), false);
         }
         print(context, problems);
         context.terminal().note(total(loaded.rules(), problems));
@@ -48,9 +50,9 @@ public final class CheckCommand implements Subcommand {
     }
 
     /** A broken configuration is a finding like any other, though it hides those of the rules. */
-    private static Loaded load(Context context) {
+    private Loaded load(Context context) {
         try {
-            return context.load(context.config().rules());
+            return context.load(context.config().rules(), connect);
         } catch (ProblemsException e) {
             return new Loaded(RuleSet.EMPTY, e.problems(), Map.of());
         }
@@ -74,6 +76,9 @@ public final class CheckCommand implements Subcommand {
     }
 
     private static String annotation(Context context, Problem problem) {
+        if (RowPath.isRow(problem.file())) {
+            return "::" + Text.lowerCase(problem.level()) + "::" + escaped(context.scrub(problem.toString()));
+        }
         String file = escaped(Context.shown(Path.of(problem.file())))
                 .replace(":", "%3A")
                 .replace(",", "%2C");

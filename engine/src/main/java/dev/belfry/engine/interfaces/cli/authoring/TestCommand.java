@@ -56,7 +56,7 @@ public final class TestCommand implements Subcommand {
     @Override
     public Exit run(Context context) throws IOException, XMLStreamException {
         Config config = context.config();
-        RuleSet rules = context.rules();
+        RuleSet rules = context.rulesInFiles();
         List<RuleTest> tests = chosen(context, rules, read(config, rules));
         requireSourceRead(tests);
         List<TestResult> outcomes;

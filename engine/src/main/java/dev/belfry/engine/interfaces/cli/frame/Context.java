@@ -1,9 +1,14 @@
 package dev.belfry.engine.interfaces.cli.frame;
 
+import dev.belfry.engine.querying.evaluate.Families;
+import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.rules.config.Config;
+import dev.belfry.rules.config.RuleTable;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Problem;
+import dev.belfry.rules.model.ProblemsException;
+import dev.belfry.rules.model.RowPath;
 import dev.belfry.rules.model.RuleSet;
 import dev.belfry.rules.read.Loaded;
 import dev.belfry.rules.read.RuleFiles;
@@ -14,11 +19,13 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a command works with. Each part is made at its first use, and kept. */
@@ -79,19 +86,48 @@ public final class Context implements AutoCloseable {
         return !fresh.equals(config()) && configs.add(fresh);
     }
 
-    /** @throws ProblemsException if any rule file has an error */
+    /**
+     * Those of the rule files and of the rule tables. A bad row is left out, with a note.
+     *
+     * @throws ProblemsException if any rule file has an error
+     */
     public RuleSet rules() {
         return rules(config().rules());
     }
 
     public RuleSet rules(Path folder) {
-        return load(folder).strict();
+        Loaded loaded = load(folder, true);
+        if (!loaded.errorsInFiles().isEmpty()) {
+            throw new ProblemsException(loaded.errorsInFiles());
+        }
+        loaded.errors().forEach(problem -> terminal.note(scrub(problem.toString())));
+        return loaded.rules();
+    }
+
+    /** {@link #rules()} for a command that asks no source, and so reads no rule table. */
+    public RuleSet rulesInFiles() {
+        return load(config().rules(), false).strict();
     }
 
     /** The rules that load, and the problems, each with a path that opens from the working folder. */
-    public Loaded load(Path folder) {
-        Loaded loaded = new RuleReader(config()).read(RuleFiles.scan(folder.toAbsolutePath()), Map.of());
-        return new Loaded(loaded.rules(), shown(folder, loaded.problems()), loaded.accepted());
+    public Loaded load(Path folder, boolean withTables) {
+        RuleFiles files = RuleFiles.scan(folder.toAbsolutePath());
+        List<Problem> unread = new ArrayList<>();
+        for (RuleTable table : withTables ? config().ruleTables().values() : List.<RuleTable>of()) {
+            try {
+                files = files.withRows(table, Families.texts(table, sources()));
+            } catch (SourceException | ProblemsException e) {
+                unread.add(Problem.error(table.fileOf(""), 1, 1, "it cannot be read: " + e.getMessage()));
+            }
+        }
+        Loaded loaded = new RuleReader(config()).read(files, Map.of());
+        return new Loaded(
+                loaded.rules(),
+                shown(
+                        folder,
+                        Stream.concat(unread.stream(), loaded.problems().stream())
+                                .toList()),
+                loaded.accepted());
     }
 
     /** They close when the command ends. */
@@ -141,7 +177,7 @@ public final class Context implements AutoCloseable {
     public static List<Problem> shown(Path folder, List<Problem> problems) {
         return problems.stream()
                 .map(found -> new Problem(
-                        shown(folder.resolve(found.file())),
+                        RowPath.isRow(found.file()) ? found.file() : shown(folder.resolve(found.file())),
                         found.line(),
                         found.column(),
                         found.cause(),

@@ -1,0 +1,122 @@
+package dev.belfry.engine.alerting.daemon;
+
+import dev.belfry.engine.alerting.schedule.Slot;
+import dev.belfry.engine.alerting.store.State;
+import dev.belfry.engine.querying.evaluate.Families;
+import dev.belfry.engine.querying.source.SourceException;
+import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.config.RuleTable;
+import dev.belfry.rules.config.Team;
+import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.sql.Syntax;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads the rule tables. It does so beside a source's runs and never within one, so a slow table delays no page. */
+final class RuleTableRefresher {
+    private static final Logger LOG = LoggerFactory.getLogger(RuleTableRefresher.class);
+    private static final Duration USUAL_INTERVAL = Duration.ofMinutes(1);
+    private static final Duration WAREHOUSE_INTERVAL = Duration.ofMinutes(15);
+
+    private final Config config;
+    private final State state;
+    private final Sources sources;
+    private final Executor aside;
+    private final Consumer<Map<String, State.RuleTableRows>> changed;
+    private final Map<String, Instant> lastAsked = new ConcurrentHashMap<>();
+    private final Set<String> beingRead = ConcurrentHashMap.newKeySet();
+
+    /** @param changed gets the tables whose rows, or what is wrong with them, differ from what is stored */
+    RuleTableRefresher(
+            Config config,
+            State state,
+            Sources sources,
+            Executor aside,
+            Consumer<Map<String, State.RuleTableRows>> changed) {
+        this.config = config;
+        this.state = state;
+        this.sources = sources;
+        this.aside = aside;
+        this.changed = changed;
+    }
+
+    /** For a source that no monitor reads yet. Snowflake is asked seldom, since each read wakes a warehouse. */
+    static List<Slot> ownSlots(Config config) {
+        return config.ruleTables().values().stream()
+                .map(table -> {
+                    Team team = config.teamOf(table.fileOf(""));
+                    boolean billed = Objects.requireNonNull(config.sources().get(table.source()))
+                                    .syntax()
+                            == Syntax.SNOWFLAKE;
+                    Duration every = billed ? WAREHOUSE_INTERVAL : team == null ? USUAL_INTERVAL : team.minEvery();
+                    return new Slot(table.source(), new Schedule.Every(every));
+                })
+                .toList();
+    }
+
+    void refreshAll() {
+        refresh(table -> true);
+    }
+
+    /** Several of a source's schedules may fall on one instant, and then share one read. */
+    void refresh(String source, Instant at) {
+        refresh(table -> table.source().equals(source) && !at.equals(lastAsked.put(table.name(), at)));
+    }
+
+    private void refresh(Predicate<RuleTable> due) {
+        for (RuleTable table : config.ruleTables().values()) {
+            if (due.test(table) && beingRead.add(table.name())) {
+                aside.execute(() -> {
+                    try {
+                        refreshNow(table);
+                    } finally {
+                        beingRead.remove(table.name());
+                    }
+                });
+            }
+        }
+    }
+
+    private void refreshNow(RuleTable table) {
+        State.RuleTableRows before =
+                state.ruleTables().committed().getOrDefault(table.name(), State.RuleTableRows.NONE);
+        State.RuleTableRows rows = read(table, before);
+        if (!rows.equals(before)) {
+            changed.accept(Map.of(table.name(), rows));
+        }
+    }
+
+    private State.RuleTableRows read(RuleTable table, State.RuleTableRows before) {
+        String outcome = before.texts().isEmpty() ? ", so it adds no monitor" : ", so its last good rows stay in force";
+        try {
+            Map<String, String> texts = Families.texts(table, sources);
+            return texts.isEmpty() && !before.texts().isEmpty()
+                    ? new State.RuleTableRows(
+                            before.texts(),
+                            "it suddenly has no rows" + outcome
+                                    + ". To stop the last monitor, keep its row and set enabled to false")
+                    : new State.RuleTableRows(texts, null);
+        } catch (SourceException e) {
+            LOG.warn("the rule table {} cannot be read from {}: {}", table.name(), table.source(), e.getMessage());
+            // A source that is down has an alert of its own, if any monitor reads it.
+            boolean told = e.kind() == SourceException.Kind.UNREACHABLE
+                    && state.alertState().runs().committed().keySet().stream()
+                            .anyMatch(id -> id.source().equals(table.source()));
+            return told
+                    ? before
+                    : new State.RuleTableRows(
+                            before.texts(), "its query fails" + outcome + ". For the cause: belfry check --connect");
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.belfry.engine.interfaces.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belfry.engine.interfaces.cli.frame.Exit;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RuleTableCommandsTest {
+    private Cli cli;
+
+    @BeforeEach
+    void files(@TempDir Path home) {
+        cli = new Cli(home)
+                .file("belfry.yaml", """
+                        sources:
+                          db: {type: duckdb, tables: {queues: queues.csv, monitors: monitors.csv}}
+                        destinations: {pager: {type: log}}
+                        rule_tables:
+                          own: {source: db, query: select * from monitors}
+                        """)
+                .file("queues.csv", "name,depth\norders,50\n")
+                .file(
+                        "rules/r.yaml",
+                        "monitors: [{name: child, which: {table: queues}, what: {sql: depth < 0}, who: pager, depends_on: deep}]")
+                .file("monitors.csv", """
+                        NAME,WHICH,WHAT,WHO,CRON
+                        deep,"{""table"": ""queues""}","{""measure"": ""max(depth)"", ""above"": 10}",pager,*/5 * * * *
+                        typo,{table: queues},{sql: depth > 1},pagr,
+                        no-column,{table: queues},{sql: dept > 1},pager,
+                        twice,{table: queues},{sql: depth > 1},pager,
+                        twice,{table: queues},{sql: depth > 2},pager,
+                        ,{table: queues},{sql: depth > 1},pager,
+                        stowaway,{table: queues},{sql: depth > 1},"pager
+                          - {name: second, which: {table: queues}, what: {sql: depth > 1}, who: pager}",
+                        """);
+    }
+
+    @Test
+    void checkConnectNamesEachBadRow() {
+        Cli.Ran ran = cli.run("check", "--connect");
+
+        assertThat(ran.exit()).isNotEqualTo(Exit.FINE);
+        assertThat(ran.out()
+                        .lines()
+                        .map(line -> line.substring(0, line.indexOf(':')))
+                        .distinct())
+                .containsExactlyInAnyOrderElementsOf(Stream.of("typo", "no-column", "twice", "(no name)", "stowaway")
+                        .map(row -> "rule table own, row " + row)
+                        .toList());
+        assertThat(ran.out()).contains("row typo: unknown destination \"pagr\"");
+    }
+
+    @Test
+    void checkAloneReadsNoTableAndEvalSeesTheGoodRows() {
+        Cli.Ran checked = cli.run("check");
+        Cli.Ran evaluated = cli.run("eval", "deep");
+
+        assertThat(checked.exit()).isEqualTo(Exit.FINE);
+        assertThat(checked.out()).contains("warning", "unless it is in a rule table");
+        assertThat(evaluated.out()).contains("deep", "50");
+        assertThat(evaluated.err()).contains("row typo");
+    }
+}
