@@ -2,6 +2,6 @@ tests:
   - name: pages the team's on-call when clicks stop
     tables:
       clicks:
-        - {campaign: spring, cost: 0.4, clicked_at: 0m}
+        - {campaign: spring, cost: 0.4, clicked_at: -1m}
     expect:
-      - {at: +35m, trigger: ads-oncall}
+      - {at: +30m, trigger: ads-oncall}
