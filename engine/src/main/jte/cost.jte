@@ -4,6 +4,7 @@
 @import dev.belfry.engine.interfaces.web.page.CostPage
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Show
+@import dev.belfry.rules.model.ByteSizes
 @import dev.belfry.rules.model.Durations
 @import java.time.Duration
 @param Frame frame
@@ -26,7 +27,13 @@
             <header>
                 <div>
                     <h2>${report.source()}</h2>
-                    <small>${frame.exact(report.from())} to ${frame.exact(report.to())}, read ${frame.relative(cost.at())}. Hours are simulated with an auto-suspend of ${Durations.format(Duration.ofSeconds(report.autoSuspendSeconds()))}.</small>
+                    <small>${frame.exact(report.from())} to ${frame.exact(report.to())}, read ${frame.relative(cost.at())}.
+                        @if(report.billsBytes())
+                            Relative cost is the share of the billed bytes.
+                        @else
+                            Hours are simulated with an auto-suspend of ${Durations.format(Duration.ofSeconds(report.autoSuspendSeconds()))}.
+                        @endif
+                    </small>
                 </div>
                 @if(model.readable().contains(report.source()))
                     @template.parts.button(frame, "read-cost", "source", report.source(), "Read again from the source")
@@ -53,8 +60,12 @@
                             @for(String name : report.by())<th>${Show.sentence(name.replaceFirst("(?i)_name$", ""))}</th>@endfor
                             <th>Relative cost</th>
                             <th class="number">Queries</th>
-                            <th class="number">Saved if hourly</th>
-                            <th class="number">Saved if gone</th>
+                            @if(report.billsBytes())
+                                <th class="number">Billed</th>
+                            @else
+                                <th class="number">Saved if hourly</th>
+                                <th class="number">Saved if gone</th>
+                            @endif
                         </tr>
                         </thead>
                         <tbody>
@@ -69,8 +80,12 @@
                                     </div>
                                 </td>
                                 <td data-name="Queries" class="number">${Show.number(group.queries())}</td>
-                                <td data-name="Saved if hourly" class="number">${group.saving() == null ? "" : Show.hours(group.saving().ifAlignedSeconds())}</td>
-                                <td data-name="Saved if gone" class="number">${group.saving() == null ? "" : Show.hours(group.saving().ifGoneSeconds())}</td>
+                                @if(report.billsBytes())
+                                    <td data-name="Billed" class="number">${ByteSizes.format(group.bytesBilled())}</td>
+                                @else
+                                    <td data-name="Saved if hourly" class="number">${group.saving() == null ? "" : Show.hours(group.saving().ifAlignedSeconds())}</td>
+                                    <td data-name="Saved if gone" class="number">${group.saving() == null ? "" : Show.hours(group.saving().ifGoneSeconds())}</td>
+                                @endif
                             </tr>
                         @endfor
                         </tbody>

@@ -56,7 +56,21 @@ public record SourceConfig(
             Map<String, Secret> properties)
             implements Connection {}
 
-    /** The types postgres, mysql and jdbc. */
+    /**
+     * @param project runs the jobs and pays for them
+     * @param credentialsFile null for Google's default credentials
+     */
+    public record BigQuery(
+            String project,
+            @Nullable String location,
+            @Nullable String dataset,
+            @Nullable Path credentialsFile,
+            @Nullable String endpoint,
+            long maxBytesBilled,
+            Map<String, Secret> properties)
+            implements Connection {}
+
+    /** The types postgres, mysql, trino and jdbc. */
     public record Jdbc(
             Secret url, @Nullable String user, @Nullable Secret password, Map<String, Secret> properties)
             implements Connection {}

@@ -53,7 +53,7 @@ class ConfigReaderTest {
                 timeout: 5m
                 connections: 2
                 properties: {tracing: "off", proxyPassword: proxy-pw}
-              big: {type: jdbc, dialect: bigquery, url: "jdbc:bigquery://127.0.0.1", writable: true}
+              big: {type: bigquery, project: acme, max_bytes_billed: 1.5 TiB, writable: true}
               logs:
                 type: duckdb
                 init: setup.sql
@@ -112,6 +112,10 @@ class ConfigReaderTest {
                                 null,
                                 Map.of("tracing", new Secret("off"), "proxyPassword", new Secret("proxy-pw"))))));
         assertThat(config.sources().get("big").syntax()).isEqualTo(Syntax.BIGQUERY);
+        assertThat(((SourceConfig.BigQuery)
+                                config.sources().get("big").connection().get())
+                        .maxBytesBilled())
+                .isEqualTo(3L << 39);
         assertThat(config.sources().get("logs").connection().get())
                 .isEqualTo(new SourceConfig.DuckDb(
                         Map.of(

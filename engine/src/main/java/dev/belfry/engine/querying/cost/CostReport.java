@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,11 @@ public record CostReport(
     /** Above this, a group deserves a word with its owner. */
     public static final BigDecimal HIGH = new BigDecimal("0.5");
 
+    /** Whether it is about bytes, as on BigQuery, and so has no warehouses and no savings. */
+    public boolean billsBytes() {
+        return !groups.isEmpty() && groups.get(0).days().get(0).bytesBilled() != null;
+    }
+
     /**
      * @param relativeCost over the whole span
      * @param days in order; those without a query are left out
@@ -36,12 +42,25 @@ public record CostReport(
             long queries,
             List<Day> days,
             @Nullable Saving saving) {
+        public long bytesBilled() {
+            return days.stream()
+                    .map(Day::bytesBilled)
+                    .filter(Objects::nonNull)
+                    .mapToLong(Long::longValue)
+                    .sum();
+        }
+
         public boolean deservesAttention() {
             return relativeCost.compareTo(HIGH) > 0;
         }
     }
 
-    public record Day(LocalDate day, BigDecimal relativeCost, long queries) {}
+    /** @param bytesBilled null unless the source bills bytes */
+    public record Day(
+            LocalDate day,
+            BigDecimal relativeCost,
+            long queries,
+            @Nullable Long bytesBilled) {}
 
     /**
      * @param uptimeSeconds of the warehouses that the group used, with everyone's queries

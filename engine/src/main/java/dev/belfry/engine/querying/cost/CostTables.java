@@ -1,6 +1,8 @@
 package dev.belfry.engine.querying.cost;
 
+import dev.belfry.engine.querying.source.BigQuerySource;
 import dev.belfry.notifiers.Notification.Table;
+import dev.belfry.rules.model.ByteSizes;
 import dev.belfry.rules.model.Durations;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -17,14 +19,23 @@ public final class CostTables {
 
     private CostTables() {}
 
+    public static List<Table> all(CostReport report) {
+        return report.billsBytes() ? List.of(groups(report)) : List.of(groups(report), warehouses(report));
+    }
+
     public static Table groups(CostReport report) {
         List<String> columns = new ArrayList<>(report.by());
+        columns.addAll(List.of("relative cost", "worst day", "queries"));
         columns.addAll(
-                List.of("relative cost", "worst day", "queries", "hours saved if aligned", "hours saved if gone"));
+                report.billsBytes()
+                        ? List.of("billed", "dollars on demand")
+                        : List.of("hours saved if aligned", "hours saved if gone"));
         return new Table(
                 "Relative cost",
                 columns,
-                report.groups().stream().map(CostTables::cells).toList());
+                report.groups().stream()
+                        .map(group -> cells(group, report.billsBytes()))
+                        .toList());
     }
 
     public static Table warehouses(CostReport report) {
@@ -40,15 +51,20 @@ public final class CostTables {
                         .toList());
     }
 
-    private static List<@Nullable String> cells(CostReport.Group group) {
+    private static List<@Nullable String> cells(CostReport.Group group, boolean billsBytes) {
         CostReport.Saving saving = group.saving();
         List<@Nullable String> cells = new ArrayList<>(group.key().values());
         cells.add(share(group.relativeCost()));
         cells.add(share(Collections.max(
                 group.days().stream().map(CostReport.Day::relativeCost).toList())));
         cells.add(String.valueOf(group.queries()));
-        cells.add(saving == null ? "" : hours(saving.ifAlignedSeconds()));
-        cells.add(saving == null ? "" : hours(saving.ifGoneSeconds()));
+        if (billsBytes) {
+            cells.add(ByteSizes.format(group.bytesBilled()));
+            cells.add(BigQuerySource.dollars(group.bytesBilled()).toPlainString());
+        } else {
+            cells.add(saving == null ? "" : hours(saving.ifAlignedSeconds()));
+            cells.add(saving == null ? "" : hours(saving.ifGoneSeconds()));
+        }
         return cells;
     }
 

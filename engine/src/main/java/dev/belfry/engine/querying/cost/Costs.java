@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.cost;
 
+import dev.belfry.engine.querying.source.BigQuerySource;
 import dev.belfry.engine.querying.source.Source;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,6 +17,9 @@ public final class Costs {
      */
     public static CostReport of(Source source, CostQuestion asked) {
         CostQuestion question = asked.overKnownMinutes(QueryHistory.latency(source, asked));
+        if (source instanceof BigQuerySource bigQuery && question.table() == null) {
+            return new BilledBytes(bigQuery, question).report();
+        }
         QueryHistory history = QueryHistory.describe(source, question);
         List<RelativeCost.Tally> tallies =
                 history.isEmpty() ? List.of() : new RelativeCost(history, question).read(source);

@@ -60,8 +60,8 @@ final class QueryHistory {
     static QueryHistory describe(Source source, CostQuestion question) {
         Syntax syntax = source.dialect().syntax();
         if (question.table() == null && syntax != Syntax.SNOWFLAKE) {
-            throw new IllegalArgumentException(
-                    source.name() + " is not Snowflake, so name the table that holds the query history");
+            throw new IllegalArgumentException(source.name()
+                    + " is neither Snowflake nor BigQuery, so name the table that holds the query history");
         }
         String table = Names.table(syntax, Objects.requireNonNullElse(question.table(), SNOWFLAKES_OWN));
         return new QueryHistory(

@@ -57,7 +57,7 @@ record RelativeCost(QueryHistory history, CostQuestion question) {
             LocalDate day = LocalDate.ofEpochDay(epochDay);
             Instant start = Collections.max(List.of(question.from(), startOf(day)));
             Instant end = Collections.min(List.of(question.to(), startOf(day.plusDays(1))));
-            days.add(new CostReport.Day(day, share(dayMinutes, start, end), queries));
+            days.add(new CostReport.Day(day, share(dayMinutes, start, end), queries, null));
             minutes += dayMinutes;
         }
 

@@ -115,7 +115,9 @@ public final class Reports {
 
     private static String costs(List<CostReport> costs, ReportDraft draft) {
         costs.forEach(cost -> draft.add(cost.source(), CostTables.groups(cost)));
-        costs.forEach(cost -> draft.add(cost.source(), CostTables.warehouses(cost)));
+        costs.stream()
+                .filter(cost -> !cost.billsBytes())
+                .forEach(cost -> draft.add(cost.source(), CostTables.warehouses(cost)));
         List<CostReport.Group> groups =
                 costs.stream().flatMap(cost -> cost.groups().stream()).toList();
         long high = groups.stream().filter(CostReport.Group::deservesAttention).count();

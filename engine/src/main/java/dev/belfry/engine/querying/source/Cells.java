@@ -13,6 +13,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
@@ -33,7 +34,7 @@ final class Cells {
     static Kind kind(Syntax syntax, String typeName, int jdbcType) {
         return switch (typeName.toUpperCase(Locale.ROOT)) {
             case "TIMESTAMPTZ", "TIMESTAMPLTZ", "TIMESTAMP WITH TIME ZONE" -> Kind.INSTANT;
-            case "TIMESTAMP" -> syntax == Syntax.MYSQL || syntax == Syntax.BIGQUERY ? Kind.INSTANT : Kind.WALL_CLOCK;
+            case "TIMESTAMP" -> syntax == Syntax.MYSQL ? Kind.INSTANT : Kind.WALL_CLOCK;
             case "DATETIME", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" -> Kind.WALL_CLOCK;
             case "HUGEINT", "UHUGEINT", "UBIGINT", "UINTEGER", "USMALLINT", "UTINYINT", "YEAR" -> Kind.DECIMAL;
             case "JSON", "VARIANT", "OBJECT", "ARRAY", "MONEY", "BIT" -> Kind.OTHER;
@@ -77,9 +78,7 @@ final class Cells {
                         ResultSet::getObject,
                         number -> number instanceof Double ? number : Double.valueOf(number.toString()));
             case INSTANT, WALL_CLOCK, DATE ->
-                syntax == Syntax.SNOWFLAKE || syntax == Syntax.BIGQUERY
-                        ? legacyTime(column.kind())
-                        : time(syntax, column.kind());
+                syntax == Syntax.SNOWFLAKE ? legacyTime(column.kind()) : time(syntax, column.kind());
         };
     }
 
@@ -95,6 +94,11 @@ final class Cells {
         if (kind == Kind.WALL_CLOCK) {
             return clock;
         }
+        if (syntax == Syntax.TRINO) {
+            return then(
+                    (result, i) -> result.getObject(i, ZonedDateTime.class),
+                    time -> ((ZonedDateTime) time).toInstant());
+        }
         // MySQL sends an instant as the wall clock of the session, which is in UTC.
         return syntax == Syntax.MYSQL
                 ? then(clock, time -> ((LocalDateTime) time).toInstant(ZoneOffset.UTC))
@@ -103,7 +107,7 @@ final class Cells {
                         time -> ((OffsetDateTime) time).toInstant());
     }
 
-    /** For drivers that do not know java.time. */
+    /** Snowflake's driver does not know java.time. */
     private static Reader legacyTime(Kind kind) {
         if (kind == Kind.DATE) {
             return then(ResultSet::getString, text -> LocalDate.parse((String) text));

@@ -1,7 +1,6 @@
 package dev.belfry.engine.querying.source;
 
 import dev.belfry.rules.config.SourceConfig;
-import dev.belfry.rules.sql.Syntax;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -23,14 +22,12 @@ import org.jspecify.annotations.Nullable;
 final class OtherDatabase implements Database {
     private final String url;
     private final Properties properties;
-    private final Syntax syntax;
     private final Path folder;
     private @Nullable Driver driver;
 
-    OtherDatabase(SourceConfig.Jdbc config, Syntax syntax, Path home) {
+    OtherDatabase(SourceConfig.Jdbc config, Path home) {
         this.url = config.url().reveal();
         this.properties = Drivers.properties(config, Map.of());
-        this.syntax = syntax;
         this.folder = home.resolve("drivers");
     }
 
@@ -42,7 +39,7 @@ final class OtherDatabase implements Database {
     /** Read-only is only a hint to many drivers, so the transaction is rolled back as well. */
     @Override
     public Transaction beginReading(Connection connection, String sql) throws SQLException {
-        if (syntax == Syntax.BIGQUERY || !connection.getMetaData().supportsTransactions()) {
+        if (!connection.getMetaData().supportsTransactions()) {
             return () -> {};
         }
         connection.setReadOnly(true);

@@ -51,7 +51,9 @@ public final class Sources implements AutoCloseable {
     }
 
     private static Source open(SourceConfig source, Config config) {
-        return new JdbcSource(source, () -> database(source, config.home()), config::scrub);
+        return source.syntax() == Syntax.BIGQUERY
+                ? new BigQuerySource(source, config::scrub)
+                : new JdbcSource(source, () -> database(source, config.home()), config::scrub);
     }
 
     private static Database database(SourceConfig source, Path home) {
@@ -66,7 +68,8 @@ public final class Sources implements AutoCloseable {
         return switch (source.syntax()) {
             case POSTGRES -> new PostgresDatabase(jdbc, Drivers.backstop(source));
             case MYSQL -> new MySqlDatabase(jdbc, Drivers.backstop(source));
-            default -> new OtherDatabase(jdbc, source.syntax(), home);
+            case TRINO -> new TrinoDatabase(jdbc, Drivers.backstop(source));
+            default -> new OtherDatabase(jdbc, home);
         };
     }
 }

@@ -203,7 +203,7 @@ class WarehouseSqlTest {
     @Test
     void everyCriterionHasSqlForBigQuery(@TempDir Path home) throws IOException {
         Path file = Files.writeString(home.resolve("belfry.yaml"), """
-                sources: {lake: {type: jdbc, dialect: bigquery, url: "jdbc:none://127.0.0.1"}}
+                sources: {lake: {type: bigquery, project: acme, credentials_file: none.json, endpoint: "http://127.0.0.1:9"}}
                 destinations: {oncall: {type: log}}
                 """);
         Config config = ConfigReader.read(file, name -> null);

@@ -6,12 +6,12 @@ import static dev.belfry.rules.yaml.Types.REFERENCE;
 import static dev.belfry.rules.yaml.Types.SPAN;
 import static dev.belfry.rules.yaml.Types.TEXT;
 import static dev.belfry.rules.yaml.Types.integer;
-import static dev.belfry.rules.yaml.Types.keyword;
 
 import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.LineageConfig;
 import dev.belfry.rules.config.Secret;
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.model.ByteSizes;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.sql.AuthorSql;
 import dev.belfry.rules.sql.Syntax;
@@ -78,6 +78,30 @@ final class SourceReader {
             SNOWFLAKE.optional("private_key_password", ANY_TEXT, "the password of an encrypted private key");
     private static final Field<String> TOKEN = SNOWFLAKE.optional("token", TEXT, "an access token, in place of a key");
 
+    private static final long USUAL_MAX_BYTES = ByteSizes.parse("10GB");
+    private static final Shape BIGQUERY = TYPES.add("bigquery", COMMON);
+    private static final Field<String> PROJECT =
+            BIGQUERY.required("project", TEXT, "the project that runs the jobs and pays for them");
+    private static final Field<String> LOCATION =
+            BIGQUERY.optional("location", TEXT, "where the datasets are, such as EU or us-east1");
+    private static final Field<String> DATASET = BIGQUERY.optional("dataset", TEXT, "the default dataset");
+    private static final Field<String> CREDENTIALS_FILE = BIGQUERY.optional(
+            "credentials_file", TEXT, "a service account's JSON key; default Google's default credentials");
+    private static final Field<String> ENDPOINT = BIGQUERY.optional(
+            "endpoint",
+            TEXT.where(
+                    url -> url.matches("https?://[^\\s/]+/?"),
+                    "this must be an address such as https://bigquery.example.com"),
+            "replaces the API's address");
+    private static final Field<Long> MAX_BYTES_BILLED = BIGQUERY.optional(
+            "max_bytes_billed",
+            TEXT.map(ByteSizes::parse)
+                    .where(
+                            bytes -> bytes >= ByteSizes.parse("10MB"),
+                            "BigQuery bills at least 10MB, so this must be 10MB or more")
+                    .described("type", List.of("string", "integer")),
+            "a statement that would be billed for more is refused; default 10GB");
+
     /** Also the keys of a cluster's {@code state}. */
     static final Shape SERVER = new Shape();
 
@@ -91,7 +115,11 @@ final class SourceReader {
     static final Field<String> PASSWORD = SERVER.optional("password", ANY_TEXT, "the user's password");
     private static final Field<String> DIALECT = TYPES.add("jdbc", COMMON, SERVER)
             .optional(
-                    "dialect", keyword(List.of("ansi", "bigquery")), "the SQL that the database speaks; default ansi");
+                    "dialect",
+                    TEXT.where(
+                            name -> name.equalsIgnoreCase("ansi"),
+                            "the only dialect is ansi; BigQuery and Trino have a type of their own"),
+                    "the SQL that the database speaks; default ansi");
 
     private static final Shape DUCKDB = TYPES.add("duckdb", COMMON);
     private static final Field<Map<String, SourceConfig.FileTable>> TABLES =
@@ -104,6 +132,7 @@ final class SourceReader {
     static {
         TYPES.add("postgres", COMMON, SERVER);
         TYPES.add("mysql", COMMON, SERVER);
+        TYPES.add("trino", COMMON, SERVER);
     }
 
     static final Type<Variants.Variant> TYPE = TYPES.type();
@@ -125,6 +154,7 @@ final class SourceReader {
         Syntax syntax = Syntax.valueOf(dialect.toUpperCase(Locale.ROOT));
         SourceConfig.Connection connection = context.attempt(node.at(), () -> switch (variant.type()) {
             case "snowflake" -> snowflake(source);
+            case "bigquery" -> bigQuery(source);
             case "duckdb" -> duckDb(source);
             default ->
                 new SourceConfig.Jdbc(
@@ -178,6 +208,17 @@ final class SourceReader {
                 hasKey ? environment.path(source.need(KEY_FILE)) : null,
                 environment.secretIfAny(source.get(KEY_PASSWORD)),
                 environment.secretIfAny(source.get(TOKEN)),
+                properties(source));
+    }
+
+    private SourceConfig.Connection bigQuery(Fields source) {
+        return new SourceConfig.BigQuery(
+                source.need(PROJECT),
+                source.get(LOCATION),
+                source.get(DATASET),
+                source.has(CREDENTIALS_FILE) ? environment.path(source.need(CREDENTIALS_FILE)) : null,
+                source.get(ENDPOINT),
+                source.or(MAX_BYTES_BILLED, USUAL_MAX_BYTES),
                 properties(source));
     }
 

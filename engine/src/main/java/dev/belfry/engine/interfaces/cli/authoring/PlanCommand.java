@@ -1,31 +1,42 @@
 package dev.belfry.engine.interfaces.cli.authoring;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Selection;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
+import dev.belfry.engine.querying.evaluate.BytesEstimate;
 import dev.belfry.engine.querying.evaluate.Estimate;
 import dev.belfry.engine.querying.evaluate.Instances;
 import dev.belfry.engine.querying.evaluate.SourcePlan;
 import dev.belfry.engine.querying.plan.warehouse.UptimeForecast;
 import dev.belfry.engine.querying.plan.warehouse.WarehouseSize;
+import dev.belfry.engine.querying.source.BigQuerySource;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.RuleSet;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 public final class PlanCommand implements Subcommand {
 
+    /** @param billed null unless the source is BigQuery and was asked */
+    private record Priced(
+            @JsonUnwrapped SourcePlan plan, @Nullable BytesEstimate billed) {}
+
     @Parameters(paramLabel = "NAME", description = Selection.MONITORS)
     List<String> names = new ArrayList<>();
 
-    @Option(names = "--connect", description = "Ask the sources for column types and for the rows of each for_each.")
+    @Option(
+            names = "--connect",
+            description =
+                    "Ask the sources for column types, the rows of each for_each, and the bytes that BigQuery would bill.")
     boolean connect;
 
     @Option(names = "--size", paramLabel = "SIZE", description = "The Snowflake warehouse's size. Default: X-Small.")
@@ -63,11 +74,17 @@ public final class PlanCommand implements Subcommand {
                 pricing,
                 connect);
         estimate.failures().forEach(failed -> faults.add(failed.monitor().id() + ": " + failed.cause()));
-        List<SourcePlan> plans = estimate.plans();
+        List<Priced> plans = estimate.plans().stream()
+                .map(plan -> new Priced(
+                        plan,
+                        connect && context.sources().get(plan.source()) instanceof BigQuerySource bigQuery
+                                ? BytesEstimate.of(plan, bigQuery, faults::add)
+                                : null))
+                .toList();
         if (context.json()) {
             context.terminal().printJson(plans);
         } else {
-            plans.forEach(plan -> PlanText.print(plan, context.terminal()));
+            plans.forEach(priced -> PlanText.print(priced.plan(), priced.billed(), context.terminal()));
         }
         return context.endWith(faults);
     }

@@ -2,9 +2,12 @@ package dev.belfry.engine.interfaces.cli.authoring;
 
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
 import dev.belfry.engine.querying.criteria.Numbers;
+import dev.belfry.engine.querying.evaluate.BytesEstimate;
 import dev.belfry.engine.querying.evaluate.SourcePlan;
 import dev.belfry.engine.support.Words;
+import dev.belfry.rules.model.ByteSizes;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A source's plan for people. All but the SQL is a comment, so that the output can be pasted into a SQL client. */
 final class PlanText {
@@ -12,7 +15,7 @@ final class PlanText {
 
     private PlanText() {}
 
-    static void print(SourcePlan plan, Terminal terminal) {
+    static void print(SourcePlan plan, @Nullable BytesEstimate billed, Terminal terminal) {
         for (SourcePlan.PlannedStatement line : plan.statements()) {
             String when = line.perDay() == null
                     ? "now and then, to look back"
@@ -25,7 +28,20 @@ final class PlanText {
         if (plan.warehouse() != null) {
             print(plan.warehouse(), terminal);
         }
+        if (billed != null) {
+            print(billed, terminal);
+        }
         terminal.print("");
+    }
+
+    private static void print(BytesEstimate billed, Terminal terminal) {
+        terminal.print("-- BigQuery bills " + ByteSizes.format(billed.bytesPerDay()) + " ($" + billed.dollarsPerDay()
+                + " on demand) a day, if every statement is sent.");
+        billed.statements().stream()
+                .limit(NAMED)
+                .forEach(statement -> terminal.print("--   "
+                        + ByteSizes.format(statement.bytesPerDay()) + " a day, " + ByteSizes.format(statement.bytes())
+                        + " each time: " + named(statement.monitors())));
     }
 
     private static void print(SourcePlan.Warehouse warehouse, Terminal terminal) {

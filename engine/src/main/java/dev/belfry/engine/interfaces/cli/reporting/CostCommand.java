@@ -35,9 +35,13 @@ public final class CostCommand implements Subcommand {
             LocalDate day,
             BigDecimal relativeCost,
             long queries,
+            @Nullable Long bytesBilled,
             CostReport.@Nullable Saving saving) {}
 
-    @Option(names = "--table", paramLabel = "TABLE", description = "The query history. Default: Snowflake's own.")
+    @Option(
+            names = "--table",
+            paramLabel = "TABLE",
+            description = "The query history. Default: Snowflake's or BigQuery's own.")
     private @Nullable String table;
 
     @Mixin
@@ -47,7 +51,8 @@ public final class CostCommand implements Subcommand {
             names = "--by",
             split = ",",
             paramLabel = "COLUMN",
-            description = "Columns, or warehouse, role, user and query. Default: warehouse,role,user.")
+            description =
+                    "Columns, or warehouse, role, user and query. Default: warehouse,role,user; on BigQuery, user.")
     private List<String> by = new ArrayList<>();
 
     @Option(
@@ -103,6 +108,7 @@ public final class CostCommand implements Subcommand {
                                 day.day(),
                                 day.relativeCost(),
                                 day.queries(),
+                                day.bytesBilled(),
                                 group.saving())));
     }
 
@@ -111,7 +117,7 @@ public final class CostCommand implements Subcommand {
             terminal.note("No query used a warehouse on " + report.source() + " in that span.");
         } else {
             terminal.print(report.source() + ", " + report.from() + " to " + report.to());
-            TitledTables.print(List.of(CostTables.groups(report), CostTables.warehouses(report)), terminal);
+            TitledTables.print(CostTables.all(report), terminal);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.source.catalog;
 
+import dev.belfry.engine.querying.source.BigQuerySource;
 import dev.belfry.engine.querying.source.Source;
 import dev.belfry.engine.querying.source.SourceException;
 import java.util.Optional;
@@ -24,7 +25,9 @@ public final class Catalogs {
             case MYSQL -> Optional.of(new MySqlCatalog(source));
             case DUCKDB -> Optional.of(new DuckDbCatalog(source));
             case SNOWFLAKE -> Optional.of(new SnowflakeCatalog(source));
-            default -> Optional.empty();
+            case TRINO -> Optional.of(new TrinoCatalog(source));
+            case BIGQUERY -> Optional.of(new BigQueryCatalog((BigQuerySource) source));
+            case ANSI -> Optional.empty();
         };
     }
 }
