@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.source;
 
+import dev.belfry.engine.querying.source.files.FileSource;
 import dev.belfry.engine.querying.source.files.FileTables;
 import dev.belfry.rules.config.SourceConfig;
 import java.io.IOException;
@@ -22,12 +23,14 @@ final class DuckDbDatabase implements Database {
     private record Instance(DuckDBConnection root, FileTables files) {}
 
     private final SourceConfig.DuckDb config;
+    private final FileSource fileSource;
     private final Path home;
     private final AtomicBoolean invalidated = new AtomicBoolean();
     private volatile @Nullable Instance instance;
 
-    DuckDbDatabase(SourceConfig.DuckDb config, Path home) {
+    DuckDbDatabase(SourceConfig.DuckDb config, FileSource fileSource, Path home) {
         this.config = config;
+        this.fileSource = fileSource;
         this.home = home.toAbsolutePath();
     }
 
@@ -50,13 +53,16 @@ final class DuckDbDatabase implements Database {
         if (sql.contains(";")) {
             requireOneStatement(connection, sql);
         }
-        Instance open = instance;
-        if (open == null) {
-            throw new SQLRecoverableException("DuckDB was closed");
-        }
+        Instance open = running();
         open.files().refresh(open.root(), sql);
         Drivers.run(connection, "BEGIN TRANSACTION READ ONLY");
         return () -> Drivers.run(connection, "ROLLBACK");
+    }
+
+    @Override
+    public String resolved(Connection connection, String select) throws SQLException {
+        Instance open = running();
+        return open.files().rewrite(open.root(), select);
     }
 
     /** When the driver streams, it reports every failure as "Invalid result set". So the result is cut instead. */
@@ -91,10 +97,18 @@ final class DuckDbDatabase implements Database {
         }
     }
 
+    private Instance running() throws SQLException {
+        Instance open = instance;
+        if (open == null) {
+            throw new SQLRecoverableException("DuckDB was closed");
+        }
+        return open;
+    }
+
     private Instance open() throws SQLException, IOException {
         String init =
                 config.init() == null ? "" : Files.readString(config.init()).replace("\uFEFF", "");
-        FileTables files = new FileTables(config.tables(), init);
+        FileTables files = fileSource.open(init);
         Properties properties = Drivers.properties(
                 config,
                 Map.of(
@@ -120,11 +134,12 @@ final class DuckDbDatabase implements Database {
                     "jdbc:duckdb:",
                     properties,
                     "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
+            files.attach(root);
             runInit(root, files, init);
             files.allow(root);
             Drivers.run(root, "SET enable_external_access = false; SET lock_configuration = true");
             return new Instance(root, files);
-        } catch (SQLException e) {
+        } catch (SQLException | IOException e) {
             if (root != null) {
                 root.close();
             }

@@ -1,13 +1,16 @@
 package dev.belfry.engine.querying.source;
 
+import dev.belfry.engine.querying.source.files.FileSource;
+import dev.belfry.engine.querying.source.files.FileSources;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.sql.Syntax;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The configured sources by name. Each is made at first use, and connects at its first statement. */
@@ -23,11 +26,18 @@ public final class Sources implements AutoCloseable {
 
     private final Config config;
     private final Map<String, Source> named = new ConcurrentHashMap<>();
+    private final FileSources files;
     private final Source scratch;
 
+    /** For a command. */
     public Sources(Config config) {
+        this(config, new FileSources(config, false, InstantSource.system()));
+    }
+
+    public Sources(Config config, FileSources files) {
         this.config = config;
-        this.scratch = open(SCRATCH, config);
+        this.files = files;
+        this.scratch = new JdbcSource(SCRATCH, () -> database(SCRATCH, Optional.empty()), config::scrub);
     }
 
     /** @throws IllegalArgumentException if the configuration has no such source */
@@ -36,7 +46,11 @@ public final class Sources implements AutoCloseable {
         if (source == null) {
             throw new IllegalArgumentException("no source is called " + name);
         }
-        return named.computeIfAbsent(name, unused -> open(source, config));
+        return named.computeIfAbsent(name, unused -> open(source));
+    }
+
+    public FileSources files() {
+        return files;
     }
 
     /** An empty DuckDB that reaches no file, for judging inlined rows. It closes with the others. */
@@ -50,16 +64,19 @@ public final class Sources implements AutoCloseable {
         scratch.close();
     }
 
-    private static Source open(SourceConfig source, Config config) {
+    private Source open(SourceConfig source) {
         return source.syntax() == Syntax.BIGQUERY
                 ? new BigQuerySource(source, config::scrub)
-                : new JdbcSource(source, () -> database(source, config.home()), config::scrub);
+                : new JdbcSource(source, () -> database(source, files.of(source.name())), config::scrub);
     }
 
-    private static Database database(SourceConfig source, Path home) {
+    private Database database(SourceConfig source, Optional<FileSource> tables) {
         SourceConfig.Connection connection = source.connection().get();
         if (connection instanceof SourceConfig.DuckDb duckDb) {
-            return new DuckDbDatabase(duckDb, home);
+            return new DuckDbDatabase(
+                    duckDb,
+                    tables.orElseGet(() -> new FileSource(duckDb, null, InstantSource.system())),
+                    config.home());
         }
         if (connection instanceof SourceConfig.Snowflake snowflake) {
             return new SnowflakeDatabase(snowflake, Drivers.backstop(source));
@@ -69,7 +86,7 @@ public final class Sources implements AutoCloseable {
             case POSTGRES -> new PostgresDatabase(jdbc, Drivers.backstop(source));
             case MYSQL -> new MySqlDatabase(jdbc, Drivers.backstop(source));
             case TRINO -> new TrinoDatabase(jdbc, Drivers.backstop(source));
-            default -> new OtherDatabase(jdbc, home);
+            default -> new OtherDatabase(jdbc, config.home());
         };
     }
 }

@@ -1,5 +1,7 @@
 package dev.belfry.engine.querying.source.files;
 
+import dev.belfry.engine.querying.source.files.listing.S3Buckets;
+import dev.belfry.engine.querying.source.files.typing.DuckDbStatements;
 import dev.belfry.engine.support.Folders;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.yaml.Spelling;
@@ -9,35 +11,56 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
 
 /** The file tables of one DuckDB. A table is brought up to date when a statement that may read it is about to run. */
 public final class FileTables implements Closeable {
     private static final Pattern NO_TABLE = Pattern.compile("Table with name (.+?) does not exist!");
 
-    private final Path folder;
+    private final Surroundings around;
+    private final RowStore store;
     private final List<String> names;
     private final String init;
     private final List<LoadedTable> tables = new ArrayList<>();
 
-    /** @param init the set-up SQL, whose views may read tables that a statement does not name */
-    public FileTables(Map<String, SourceConfig.FileTable> configs, String init) throws IOException {
-        this.folder = Files.createTempDirectory("belfry-duckdb-");
+    FileTables(
+            SourceConfig.DuckDb config,
+            FileSource.@Nullable Keeping keeping,
+            Horizon horizon,
+            InstantSource clock,
+            String init)
+            throws IOException {
+        Path scratch = Files.createTempDirectory("belfry-duckdb-");
+        scratch.toFile().deleteOnExit();
+        Path kept = keeping == null || keeping.folder() == null ? scratch : keeping.folder();
+        this.around = new Surroundings(
+                scratch, kept.resolve("copies"), keeping != null, new S3Buckets(config.s3()), horizon, clock);
+        this.store = new RowStore(keeping == null ? null : kept);
         this.init = init;
-        this.names = configs.keySet().stream().sorted().toList();
-        folder.toFile().deleteOnExit();
-        configs.forEach((name, config) -> tables.add(new LoadedTable(name, config, folder)));
+        this.names = config.tables().keySet().stream().sorted().toList();
+        config.tables().forEach((name, table) -> tables.add(new LoadedTable(name, table, around, init)));
     }
 
-    /** A private temporary folder, which is the only one that DuckDB may read once it is locked. */
+    /** A private temporary folder, which DuckDB may still read once it is locked. */
     public Path folder() {
-        return folder;
+        return around.scratch();
+    }
+
+    /** Opens the database that holds their rows. */
+    public void attach(Connection connection) throws IOException, SQLException {
+        if (!tables.isEmpty()) {
+            store.attach(new DuckDbStatements(connection), Set.copyOf(names));
+        }
     }
 
     /** Adds what the tables need to whatever the operator has allowed. */
@@ -48,7 +71,8 @@ public final class FileTables implements Closeable {
         }
         DuckDbStatements duck = new DuckDbStatements(connection);
         duck.run("SET allowed_directories = current_setting('allowed_directories') || "
-                + DuckDbStatements.list(List.of(folder.toString())));
+                + DuckDbStatements.list(
+                        List.of(around.scratch().toString(), around.copies().toString())));
         duck.run("SET allowed_paths = current_setting('allowed_paths') || " + DuckDbStatements.list(paths));
     }
 
@@ -56,6 +80,20 @@ public final class FileTables implements Closeable {
     public void refresh(DuckDBConnection database, String sql) throws SQLException {
         for (LoadedTable table : readBy(sql)) {
             table.refresh(database);
+        }
+    }
+
+    /** The same statement, with dotted names, {@code _file} and products made to work. */
+    public String rewrite(DuckDBConnection database, String select) throws SQLException {
+        List<LoadedTable> named = tables.stream()
+                .filter(table -> table.isNamedIn(select) && table.isReadable())
+                .toList();
+        if (named.isEmpty() || !StatementRewriter.mayApply(named, select)) {
+            return select;
+        }
+        try (Connection connection = database.duplicate()) {
+            StatementRewriter rewriter = new StatementRewriter(new DuckDbStatements(connection), named, select);
+            return rewriter.rewritten();
         }
     }
 
@@ -71,7 +109,24 @@ public final class FileTables implements Closeable {
 
     @Override
     public void close() throws IOException {
-        Folders.delete(folder);
+        store.release();
+        around.buckets().close();
+        Folders.delete(around.scratch());
+    }
+
+    boolean isWrittenAsLog(String name) {
+        return tables.stream()
+                .anyMatch(table -> table.name().equals(name) && table.loader().isWrittenAsLog());
+    }
+
+    Map<String, String> warnings() {
+        Map<String, String> warnings = new TreeMap<>();
+        for (LoadedTable table : tables) {
+            table.loader()
+                    .warnings()
+                    .forEach(warning -> warnings.merge(table.name(), warning, (one, more) -> one + ". Also, " + more));
+        }
+        return warnings;
     }
 
     /** DuckDB has not heard of the tables that are still to be read, and would suggest one of its own. */

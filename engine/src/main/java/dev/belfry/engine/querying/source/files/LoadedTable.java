@@ -1,68 +1,111 @@
 package dev.belfry.engine.querying.source.files;
 
-import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.engine.querying.source.files.format.FileColumn;
+import dev.belfry.engine.querying.source.files.typing.DuckDbStatements;
+import dev.belfry.engine.querying.source.files.typing.StoredColumn;
+import dev.belfry.rules.config.SourceConfig.FileTable;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
-/** One configured table: which versions of its files are loaded, or why none is. */
+/** One configured table: the view under its name, or why there is none. */
 final class LoadedTable {
+    static final Pattern FILE_COLUMN = DuckDbStatements.mention("_file");
+
+    private static final Pattern NO_COLUMN = Pattern.compile("Referenced (column|table) \"[^\"]*\" (was )?not found");
+
     private final String name;
     private final String lastName;
     private final Pattern mention;
-    private final Glob glob;
+    private final StoreNames names;
     private final Loader loader;
-    private List<FileVersion> tried = List.of();
+    private final boolean alwaysWithFileName;
+    private final NestedKeys nestedKeys;
+    private final Set<String> declared;
+    private boolean viewIsCurrent;
     private volatile @Nullable String problem;
 
-    LoadedTable(String name, SourceConfig.FileTable config, Path folder) {
+    /** @param init the set-up SQL, whose views may read {@code _file} where a statement does not name it */
+    LoadedTable(String name, FileTable config, Surroundings around, String init) {
         this.name = name;
         this.lastName = name.substring(name.lastIndexOf('.') + 1);
         this.mention = DuckDbStatements.mention(lastName);
-        this.glob = new Glob(config.path());
-        this.loader = config.path().toLowerCase(Locale.ROOT).matches(".*\\.(parquet|parq|pq)")
-                ? new ParquetLoader(config, folder)
-                : new TextLoader(name, config, folder);
+        this.names = new StoreNames(name);
+        this.loader = ParquetLoader.reads(config)
+                ? new ParquetLoader(names, config, around)
+                : new TextLoader(names, config, around);
+        this.alwaysWithFileName = FILE_COLUMN.matcher(init).find();
+        this.declared = config.types().keySet().stream().map(FileColumn::key).collect(Collectors.toSet());
+        this.nestedKeys = new NestedKeys(names);
+    }
+
+    String name() {
+        return name;
+    }
+
+    String lastName() {
+        return lastName;
+    }
+
+    Loader loader() {
+        return loader;
+    }
+
+    NestedKeys nestedKeys() {
+        return nestedKeys;
     }
 
     boolean isNamedIn(String sql) {
         return mention.matcher(sql).find();
     }
 
+    /** Whether {@code types} names this column. */
+    boolean declares(String key) {
+        return declared.contains(key);
+    }
+
+    boolean isReadable() {
+        return problem == null;
+    }
+
+    /** The SELECT that stands for it in a statement which needs more than its view has. */
+    String select(boolean withFileName, boolean forProducts) {
+        return names.select(
+                withFileName || alwaysWithFileName,
+                forProducts && !loader.columns().isEmpty());
+    }
+
     /** The files that DuckDB is to read where they are, and not from a copy. */
     synchronized List<Path> readInPlace() {
         try {
-            return loader instanceof ParquetLoader parquet ? parquet.readInPlace(glob.files()) : List.of();
+            return loader instanceof ParquetLoader parquet ? parquet.readInPlace() : List.of();
         } catch (IOException reportedWhenRead) {
             return List.of();
         }
     }
 
     synchronized void refresh(DuckDBConnection database) throws SQLException {
-        List<FileVersion> files = List.of();
-        try {
-            files = glob.files();
-            if (!files.equals(tried)) {
-                tried = files;
-                load(database, files);
+        try (Connection connection = database.duplicate()) {
+            DuckDbStatements duck = new DuckDbStatements(connection);
+            try {
+                if (loader.load(duck) || !viewIsCurrent) {
+                    createView(duck);
+                }
                 problem = null;
-            }
-        } catch (IOException | SQLException e) {
-            // Bad content stays bad until it changes. Anything else, such as a full disk, may pass.
-            tried = e instanceof BadFile ? files : List.of();
-            problem = "table " + name + ": "
-                    + (e instanceof BadFile || e instanceof SQLException ? e.getMessage() : e.toString());
-            try (Connection connection = database.duplicate()) {
-                new DuckDbStatements(connection).run("DROP VIEW IF EXISTS " + quoted(name));
+            } catch (IOException | SQLException e) {
+                problem = "table " + name + ": " + (e instanceof FileSystemException ? e.toString() : e.getMessage());
+                viewIsCurrent = false;
+                duck.run("DROP VIEW IF EXISTS " + quoted(name));
             }
         }
     }
@@ -76,21 +119,31 @@ final class LoadedTable {
                     ? Optional.of(known)
                     : Optional.empty();
         }
-        return loader.explain(failure, sql).map(cause -> "table " + name + ": " + cause);
+        return loader.columns().stream()
+                .flatMap(column -> column.typed().explain(failure, sql).stream())
+                .findFirst()
+                .or(() -> missingField(failure))
+                .map(cause -> "table " + name + ": " + cause);
     }
 
-    /** In one transaction, so that a statement under way sees the old rows or the new ones. */
-    private void load(DuckDBConnection database, List<FileVersion> files) throws IOException, SQLException {
-        try (Connection connection = database.duplicate()) {
-            DuckDbStatements duck = new DuckDbStatements(connection);
-            if (!name.equals(lastName)) {
-                duck.createSchema(quoted(name.substring(0, name.lastIndexOf('.'))));
-            }
-            duck.createSchema(TextLoader.SCHEMA);
-            duck.run("BEGIN");
-            duck.run("CREATE OR REPLACE VIEW " + quoted(name) + " AS " + loader.load(duck, files));
-            duck.run("COMMIT");
+    /** JSON and logfmt leave out a key that has no value, so a field that no row has may be a slip or just rare. */
+    private Optional<String> missingField(String failure) {
+        boolean keysVary = !loader.columns().isEmpty()
+                && loader.columns().stream()
+                        .map(StoredColumn::field)
+                        .noneMatch(field -> field.isInHeader() || field.holds().isKnown());
+        return keysVary && NO_COLUMN.matcher(failure).find()
+                ? Optional.of(failure.replaceFirst("(?s)\\s*\nLINE \\d.*", "")
+                        + ". If no row has that field yet, name it in the table's `types`")
+                : Optional.empty();
+    }
+
+    private void createView(DuckDbStatements duck) throws SQLException {
+        if (!name.equals(lastName)) {
+            duck.createSchema(quoted(name.substring(0, name.lastIndexOf('.'))));
         }
+        duck.run("CREATE OR REPLACE VIEW " + quoted(name) + " AS " + select(false, false));
+        viewIsCurrent = true;
     }
 
     private static String quoted(String dottedName) {

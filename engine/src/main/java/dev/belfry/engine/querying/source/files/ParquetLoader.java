@@ -1,80 +1,135 @@
 package dev.belfry.engine.querying.source.files;
 
-import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.engine.querying.source.files.listing.BadFile;
+import dev.belfry.engine.querying.source.files.listing.FileVersion;
+import dev.belfry.engine.querying.source.files.listing.FolderNames;
+import dev.belfry.engine.querying.source.files.listing.Glob;
+import dev.belfry.engine.querying.source.files.listing.S3Glob;
+import dev.belfry.engine.querying.source.files.typing.DuckDbStatements;
+import dev.belfry.engine.support.Folders;
+import dev.belfry.rules.config.SourceConfig.FileTable;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Parquet has types of its own and is read as it is. DuckDB's list of allowed files is fixed as it locks, so a file
- * that turns up later is read from a copy in the private folder.
+ * that turns up later is read from a copy in the private folder, and so is an S3 object.
  */
 final class ParquetLoader implements Loader {
-    private final SourceConfig.FileTable config;
+    private static final Pattern NAME = Pattern.compile("(?i).*\\.(parquet|parq|pq)");
+
+    private final StoreNames names;
+    private final FileTable config;
+    private final Surroundings around;
+    private final S3Glob objects;
     private final Path folder;
     private final Set<Path> allowed = new HashSet<>();
-    private final Map<FileVersion, Path> copies = new HashMap<>();
+    private List<FileVersion> loaded = List.of();
+    private Set<Path> copies = Set.of();
 
-    ParquetLoader(SourceConfig.FileTable config, Path folder) {
+    ParquetLoader(StoreNames names, FileTable config, Surroundings around) {
+        this.names = names;
         this.config = config;
-        this.folder = folder.resolve(UUID.randomUUID().toString());
+        this.around = around;
+        this.objects = new S3Glob(config.path(), around.buckets(), around.clock());
+        this.folder = around.copies().resolve(digest(names.table()));
     }
 
-    List<Path> readInPlace(List<FileVersion> files) throws IOException {
-        for (FileVersion file : files) {
+    static boolean reads(FileTable config) {
+        return NAME.matcher(config.path()).matches();
+    }
+
+    /** The files that DuckDB is to read where they are. */
+    List<Path> readInPlace() throws IOException {
+        for (FileVersion file : config.isOnS3() ? List.<FileVersion>of() : new Glob(config.path()).files()) {
             allowed.add(file.path().toRealPath());
         }
         return List.copyOf(allowed);
     }
 
     @Override
-    public String load(DuckDbStatements duck, List<FileVersion> files) throws IOException {
-        if (config.dateFormat() != null || config.decimal() != null) {
-            throw new BadFile("`date_format` and `decimal` do not apply to Parquet; remove them");
+    public boolean load(DuckDbStatements duck) throws IOException, SQLException {
+        if (config.dateFormat() != null || config.decimal() != null || config.isLog()) {
+            throw new BadFile("`format`, `pattern`, `date_format` and `decimal` do not apply to Parquet; remove them");
         }
-        dropCopiesExcept(files);
+        List<FileVersion> files = config.isOnS3()
+                ? objects.objects(around.horizon().since(names.table()))
+                : new Glob(config.path()).files();
+        if (files.isEmpty()) {
+            throw Glob.noMatch(config.path());
+        }
+        if (files.equals(loaded)) {
+            return false;
+        }
+        Set<Path> used = new HashSet<>();
         List<String> paths = new ArrayList<>();
         for (FileVersion file : files) {
-            paths.add((allowed.contains(file.path().toRealPath()) ? file.path() : copy(file)).toString());
+            boolean inPlace = !config.isOnS3() && allowed.contains(file.path().toRealPath());
+            paths.add(inPlace ? file.name() : copy(file, used).toString());
         }
+        replaceViews(duck, files, paths);
+        loaded = files;
+        dropCopiesExcept(used);
+        return true;
+    }
+
+    private void replaceViews(DuckDbStatements duck, List<FileVersion> files, List<String> paths) throws SQLException {
         StringJoiner casts = new StringJoiner(", ", " REPLACE (", ")").setEmptyValue("");
         config.types()
                 .forEach((column, type) ->
                         casts.add("CAST(%1$s AS %2$s) AS %1$s".formatted(DuckDbStatements.name(column), type)));
-        return "SELECT *" + casts + " FROM read_parquet(" + DuckDbStatements.list(paths) + ", union_by_name = true)";
+        try (DuckDbStatements.Transaction transaction = duck.begin()) {
+            duck.run(
+                    "CREATE OR REPLACE VIEW %s AS SELECT *%s, file_index AS %s FROM read_parquet(%s, union_by_name = true)"
+                            .formatted(names.view(), casts, StoreNames.FILE_ID, DuckDbStatements.list(paths)));
+            new StoredFiles(duck, names, false)
+                    .replace(files.stream().map(FileVersion::name).toList());
+            transaction.commit();
+        }
     }
 
-    /** Under its whole path, which keeps the values of partition folders such as {@code day=2024-03-01}. */
-    private Path copy(FileVersion file) throws IOException {
-        Path copy = copyOf(file.path());
-        if (!copies.containsKey(file)) {
-            Path parent = Files.createDirectories(Objects.requireNonNull(copy.getParent()));
-            Path unfinished = Files.copy(file.path(), parent.resolve(".copying"), StandardCopyOption.REPLACE_EXISTING);
-            copies.put(file, Files.move(unfinished, copy, StandardCopyOption.ATOMIC_MOVE));
+    /** Each version has a folder of its own, and under it those such as {@code day=2024-03-01}, which are columns. */
+    private Path copy(FileVersion file, Set<Path> used) throws IOException {
+        Path own = folder.resolve(digest(file.toString()));
+        used.add(own);
+        String name = file.name().substring(file.name().lastIndexOf('/') + 1);
+        Path copy = own.resolve(FolderNames.columnFolders(file.name()) + name.replaceAll("[^\\w.-]", "_"));
+        if (Files.notExists(copy)) {
+            Path unfinished = Files.createDirectories(copy.resolveSibling("")).resolve(".copying");
+            if (config.isOnS3()) {
+                around.buckets().download(file, unfinished);
+            } else {
+                Files.copy(file.path(), unfinished, StandardCopyOption.REPLACE_EXISTING);
+            }
+            Files.move(unfinished, copy, StandardCopyOption.ATOMIC_MOVE);
         }
         return copy;
     }
 
-    private void dropCopiesExcept(List<FileVersion> files) throws IOException {
-        Set<Path> stale = new HashSet<>(copies.values());
-        files.forEach(file -> stale.remove(copyOf(file.path())));
-        for (Path copy : stale) {
-            Files.deleteIfExists(copy);
+    /** Those of the last load stay too, for the statements that are under way. */
+    private void dropCopiesExcept(Set<Path> used) throws IOException {
+        try (Stream<Path> all = Files.isDirectory(folder) ? Files.list(folder) : Stream.empty()) {
+            for (Path copy : all.filter(one -> !used.contains(one) && !copies.contains(one))
+                    .toList()) {
+                Folders.delete(copy);
+            }
         }
-        copies.keySet().retainAll(new HashSet<>(files));
+        copies = used;
     }
 
-    private Path copyOf(Path file) {
-        return folder.resolve(file.subpath(0, file.getNameCount())).normalize();
+    private static String digest(String text) {
+        return UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8)).toString();
     }
 }

@@ -1,4 +1,4 @@
-/** Turns CSV, JSON Lines and Parquet files into DuckDB tables, and keeps them up to date. */
+/** Turns files into DuckDB tables, and keeps them up to date. */
 @NullMarked
 package dev.belfry.engine.querying.source.files;
 

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.querying.source.SourceException.Kind;
+import dev.belfry.engine.querying.source.files.typing.DuckDbStatements;
 import dev.belfry.rules.config.SourceConfig.FileTable;
 import java.io.IOException;
 import java.io.OutputStream;

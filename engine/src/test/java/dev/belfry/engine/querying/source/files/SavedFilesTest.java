@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.SourceException.Kind;
+import dev.belfry.engine.querying.source.files.format.Lines;
 import dev.belfry.rules.config.SourceConfig.FileTable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -130,7 +131,7 @@ class SavedFilesTest extends FileSourceFixture {
     void theOrderOfDayAndMonthIsNotCarriedOverToANewFile() throws IOException {
         open("job,day\nload,13/03/2024\n");
         assertThat(lines(source, "SELECT day FROM runs")).containsExactly("2024-03-13");
-        write("runs.log", "job,day\nloads,03/04/2024\n");
+        write("runs.txt", "job,day\nloads,03/04/2024\n");
         assertFails(() -> lines(source, "SELECT day FROM runs"), Kind.STATEMENT, "date_format");
     }
 
@@ -145,7 +146,7 @@ class SavedFilesTest extends FileSourceFixture {
     void aCorrectedFileGetsItsTypesAnew() throws IOException {
         open("job,seconds\nload,12 s\n");
         assertFails(() -> lines(source, "SELECT avg(seconds) FROM runs"), Kind.STATEMENT, "VARCHAR");
-        write("runs.log", "job,seconds\nload,12\n");
+        write("runs.txt", "job,seconds\nload,12\n");
         assertThat(lines(source, "SELECT avg(seconds) FROM runs")).containsExactly("12");
     }
 
@@ -177,7 +178,7 @@ class SavedFilesTest extends FileSourceFixture {
                 () -> lines(source, "SELECT avg(b) FROM runs"),
                 Kind.STATEMENT,
                 "column b is text because \"oops\" in",
-                "runs.log");
+                "runs.txt");
     }
 
     @Test
@@ -225,7 +226,7 @@ class SavedFilesTest extends FileSourceFixture {
     void aHalfWrittenLineCountsOnceItIsComplete() throws IOException {
         open(CLEAN + "copy,2024-");
         assertThat(lines(source, "SELECT count(*) FROM runs")).containsExactly("2");
-        Files.writeString(home.resolve("runs.log"), "03-14 00:00:00,3\n", StandardOpenOption.APPEND);
+        Files.writeString(home.resolve("runs.txt"), "03-14 00:00:00,3\n", StandardOpenOption.APPEND);
         assertThat(lines(source, "SELECT count(*) FROM runs")).containsExactly("3");
     }
 
@@ -245,7 +246,7 @@ class SavedFilesTest extends FileSourceFixture {
                                 source,
                                 "SELECT count(*), avg(seconds), max(ended) FROM runs WHERE job = 'load' AND ended > TIMESTAMP '2024-03-01'"))
                 .containsExactly("0|null|null");
-        write("runs.log", CLEAN);
+        write("runs.txt", CLEAN);
         assertThat(lines(source, "SELECT max(ended) FROM runs")).containsExactly("2024-03-13T00:30:00");
     }
 
@@ -267,14 +268,29 @@ class SavedFilesTest extends FileSourceFixture {
                 List.of("", "is empty"),
                 List.of(CLEAN.replace("job,ended,seconds\n", ""), "add a header"),
                 List.of(CLEAN.replace("seconds", "Job"), "twice"),
+                List.of(CLEAN + "copy\n".repeat(3), "most of its lines", "line 6 of", "fewer cells"),
+                List.of("a\n" + "x".repeat(Lines.MAX_LENGTH + 1), "2,000,000"));
+    }
+
+    static Stream<List<String>> withOneMisfit() {
+        return Stream.of(
                 List.of(CLEAN + "copy,2024-03-14\n", "line 4 of", "fewer cells"),
                 List.of("Title\n\n" + CLEAN + "copy,2024-03-14,1,5\n", "line 6 of", "more cells"),
-                List.of(CLEAN.replace("load", "\"load"), "quote"),
-                List.of(JSON.replace("1.5}", "1."), "line 1 of", "not a JSON object"),
-                List.of(JSON.replace("\"sync\"", "sync"), "Malformed JSON", "in line 2:"),
-                List.of("\n\n" + JSON.replace("\"load\"", "load"), "Malformed JSON", "in line 3:"),
-                List.of("Title\n".repeat(21) + CLEAN, "20 title lines"),
-                List.of("a\n" + "x".repeat(Lines.MAX_LENGTH + 1), "2,000,000"));
+                List.of(CLEAN.replace("load", "copy,\"2024\nload"), "line 2 of", "quote"),
+                List.of(CLEAN.replace("load", "copy,\"2024\nload").replace("sync", "\"sync\""), "line 2 of", "quote"),
+                List.of("{\"job\": \"copy\", \"seconds\": 1.\n" + JSON, "line 1 of", "not a JSON object"),
+                List.of("\n\n" + JSON + "{\"job\": copy}\n", "line 5 of", "not a JSON object"),
+                List.of(JSON + "{\"other\": 1} {}\n", "line 3 of", "not a JSON object"),
+                List.of("Starting up\n" + JSON, "line 1 of", "not a JSON object"),
+                List.of(JSON + "x".repeat(4 * Lines.MAX_LENGTH) + "\n", "line 3 of", "2,000,000"));
+    }
+
+    @ParameterizedTest(name = "{index}")
+    @MethodSource("withOneMisfit")
+    void aLineThatDoesNotFitIsLeftOutAndNamed(List<String> textAndWords) throws IOException {
+        open(textAndWords.get(0));
+        assertThat(lines(source, "SELECT job, seconds FROM runs")).containsExactly("load|1.5", "sync|1200.25");
+        assertThat(warnings()).contains("1 line", "runs.txt").contains(textAndWords.subList(1, 3));
     }
 
     @ParameterizedTest(name = "{index}")
@@ -282,7 +298,7 @@ class SavedFilesTest extends FileSourceFixture {
     void aFileThatCannotBeReadWholeNamesItselfAndTheCause(List<String> textAndWords) throws IOException {
         open(textAndWords.get(0));
         String[] words = Stream.concat(
-                        Stream.of("table runs", "runs.log"),
+                        Stream.of("table runs", "runs.txt"),
                         textAndWords.stream().skip(1))
                 .toArray(String[]::new);
         assertFails(() -> lines(source, "SELECT count(*) FROM runs"), Kind.STATEMENT, words);
@@ -305,7 +321,7 @@ class SavedFilesTest extends FileSourceFixture {
     @Test
     void anotherEncodingIsRefusedWithTheFix() throws IOException {
         open("");
-        Files.writeString(home.resolve("runs.log"), CLEAN, StandardCharsets.UTF_16);
+        Files.writeString(home.resolve("runs.txt"), CLEAN, StandardCharsets.UTF_16);
         assertFails(() -> lines(source, "SELECT * FROM runs"), Kind.STATEMENT, "save it as UTF-8");
     }
 
@@ -317,7 +333,7 @@ class SavedFilesTest extends FileSourceFixture {
         open(
                 Map.of(
                         "runs",
-                        new FileTable(write("runs.log", text).toString(), null, null, dateFormat, decimal, types)),
+                        new FileTable(write("runs.txt", text).toString(), null, null, dateFormat, decimal, types)),
                 "");
     }
 }

@@ -1,0 +1,50 @@
+package dev.belfry.engine.querying.source.files;
+
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.model.Monitor;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** The file tables of every source. */
+public final class FileSources {
+    private final Map<String, FileSource> byName = new HashMap<>();
+
+    /** @param inDaemon whether what is read is stored with the state, and a line may still be being written */
+    public FileSources(Config config, boolean inDaemon, InstantSource clock) {
+        config.sources().forEach((name, source) -> {
+            if (source.connection().value() instanceof SourceConfig.DuckDb duckDb
+                    && !duckDb.tables().isEmpty()) {
+                Path folder = inDaemon && config.state().value() instanceof Config.StateFolder state
+                        ? state.folder().resolve("files").resolve(name)
+                        : null;
+                byName.put(name, new FileSource(duckDb, inDaemon ? new FileSource.Keeping(folder) : null, clock));
+            }
+        });
+    }
+
+    /** Empty for a source without file tables. */
+    public Optional<FileSource> of(String source) {
+        return Optional.ofNullable(byName.get(source));
+    }
+
+    public Map<String, FileSource> all() {
+        return Collections.unmodifiableMap(byName);
+    }
+
+    /** These monitors are about to be evaluated as of this time. */
+    public void willRead(Collection<Monitor> monitors, Instant at) {
+        byName.forEach((name, source) -> source.horizon()
+                .willRead(
+                        monitors.stream()
+                                .filter(monitor -> monitor.source().equals(name))
+                                .toList(),
+                        at));
+    }
+}

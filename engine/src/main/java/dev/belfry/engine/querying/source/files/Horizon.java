@@ -1,0 +1,146 @@
+package dev.belfry.engine.querying.source.files;
+
+import dev.belfry.engine.querying.source.files.typing.DuckDbStatements;
+import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.Report;
+import dev.belfry.rules.model.Which;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * How far back each table of a source is needed, which decides what is read of its rotated files and date folders, and
+ * how long the rows of a deleted log are kept. Until someone says, everything is needed.
+ */
+public final class Horizon {
+    /** Rows that come up to a day late are still judged, and a day more covers the schedule and the zone. */
+    private static final Duration MARGIN = Duration.ofDays(2);
+
+    /** A backtest from the console keeps what it has asked for this long. */
+    private static final Duration ASKED_FOR_LASTS = Duration.ofMinutes(15);
+
+    /** A table that no rule reads may be that of a rule file which is broken just now. */
+    private static final Duration WITHOUT_READERS = Duration.ofDays(7);
+
+    private static final Pattern SUBQUERY = Pattern.compile("(?i)\\bfrom\\b");
+
+    private record Asked(Instant since, Instant at) {}
+
+    private record Standing(Instant since, Instant keptSince, boolean isRead) {}
+
+    private final Map<String, Pattern> tables = new HashMap<>();
+    private final InstantSource clock;
+    private final Map<String, Asked> asked = new ConcurrentHashMap<>();
+    private final Map<String, Standing> standing = new ConcurrentHashMap<>();
+
+    Horizon(Set<String> names, InstantSource clock) {
+        names.forEach(name -> tables.put(name, DuckDbStatements.mention(name.substring(name.lastIndexOf('.') + 1))));
+        this.clock = clock;
+    }
+
+    /** These monitors are about to be evaluated as of this time. */
+    public void willRead(Collection<Monitor> monitors, Instant at) {
+        tables.keySet()
+                .forEach(table -> reaches(table, monitors)
+                        .map(reach -> reach.map(at::minus).orElse(Instant.EPOCH))
+                        .min(Comparator.naturalOrder())
+                        .ifPresent(since -> asked.merge(
+                                table,
+                                new Asked(since, clock.instant()),
+                                (old, fresh) -> old.since().isBefore(since) ? old : fresh)));
+    }
+
+    /**
+     * These are all that the daemon runs.
+     *
+     * @param retention how long deleted rows are kept for a monitor that reads every row
+     */
+    public void keepFor(Collection<Monitor> monitors, Collection<Report> reports, Duration retention, Instant now) {
+        asked.values().removeIf(old -> old.at().plus(ASKED_FOR_LASTS).isBefore(clock.instant()));
+        tables.forEach((table, mention) -> {
+            List<Optional<Duration>> reaches = Stream.concat(
+                            reaches(table, monitors),
+                            reports.stream()
+                                    .filter(report -> report.content() instanceof Report.RowList list
+                                            && mention.matcher(
+                                                            list.which().from().sql())
+                                                    .find())
+                                    .map(report -> Optional.of(
+                                            report.window().multipliedBy(2).plus(MARGIN))))
+                    .toList();
+            Instant keptSince = now.minus(reaches.stream()
+                    .map(reach -> reach.orElse(retention))
+                    .max(Comparator.naturalOrder())
+                    .orElse(WITHOUT_READERS));
+            boolean bounded = !reaches.isEmpty() && reaches.stream().allMatch(Optional::isPresent);
+            standing.put(table, new Standing(bounded ? keptSince : Instant.EPOCH, keptSince, !reaches.isEmpty()));
+        });
+    }
+
+    /** From when files that still exist are read. */
+    Instant since(String table) {
+        return Stream.concat(
+                        Stream.ofNullable(standing.get(table)).map(Standing::since),
+                        Stream.ofNullable(asked.get(table)).map(Asked::since))
+                .min(Comparator.naturalOrder())
+                .orElse(Instant.EPOCH);
+    }
+
+    /** From when the rows of files that have gone are kept. */
+    Instant keptSince(String table) {
+        Standing known = standing.get(table);
+        return known == null ? Instant.EPOCH : known.keptSince();
+    }
+
+    boolean isReadByDaemon(String table) {
+        Standing known = standing.get(table);
+        return known != null && known.isRead();
+    }
+
+    /** For each monitor that names the table, how far back it reads. Empty if it may read every row. */
+    private Stream<Optional<Duration>> reaches(String table, Collection<Monitor> monitors) {
+        Pattern mention = Objects.requireNonNull(tables.get(table));
+        return monitors.stream().flatMap(monitor -> {
+            Which which = monitor.which();
+            List<String> otherSql = new ArrayList<>();
+            monitor.what().withSql(sql -> {
+                otherSql.add(sql);
+                return sql;
+            });
+            otherSql.add(String.valueOf(which.where()));
+            otherSql.add(which.expect() instanceof Which.ExpectedQuery expected ? expected.sql() : "");
+            if (otherSql.stream()
+                    .anyMatch(sql ->
+                            SUBQUERY.matcher(sql).find() && mention.matcher(sql).find())) {
+                return Stream.of(Optional.empty());
+            }
+            return mention.matcher(which.from().sql()).find() ? Stream.of(reach(monitor)) : Stream.empty();
+        });
+    }
+
+    private static Optional<Duration> reach(Monitor monitor) {
+        Which which = monitor.which();
+        Criterion what = monitor.what();
+        if (!(which.from() instanceof Which.Table) || which.time() == null) {
+            return Optional.empty();
+        }
+        boolean looksForKeys = which.discoversKeys() || what.latest() || what.window() == null;
+        return Optional.ofNullable(what.window())
+                .map(own -> own.plus(looksForKeys ? which.forgetAfter() : Duration.ZERO)
+                        .plus(which.lag())
+                        .plus(MARGIN));
+    }
+}

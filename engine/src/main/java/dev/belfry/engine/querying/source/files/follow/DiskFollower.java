@@ -1,0 +1,237 @@
+package dev.belfry.engine.querying.source.files.follow;
+
+import dev.belfry.engine.querying.source.files.follow.FollowedFile.Place;
+import dev.belfry.engine.querying.source.files.listing.FileVersion;
+import dev.belfry.engine.querying.source.files.listing.RotatedName;
+import dev.belfry.engine.querying.source.files.listing.RotatedName.Style;
+import dev.belfry.rules.config.SourceConfig.FileTable;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Follows files on disk through growth and rotation. A log keeps the rows of a file that has gone. Any other table may
+ * be an export that is written anew, so it keeps them only if the file was rotated.
+ */
+public final class DiskFollower implements Follower {
+    private static final Pattern LOG_NAME = Pattern.compile("(?i).*\\.(log|jsonl|ndjson)");
+
+    /** An export may be edited anywhere. Up to this size each change has all of it checked. */
+    private static final long ALWAYS_CHECKED_BYTES = 4_000_000;
+
+    /** A larger file that only seems to have grown is checked at this rate, so that its size costs no more. */
+    private static final long CHECKED_BYTES_A_SECOND = 1_000_000;
+
+    private final FileTable table;
+    private final InstantSource clock;
+    private final Map<Integer, Instant> checked = new HashMap<>();
+    private Set<FileVersion> passedOver = Set.of();
+
+    public DiskFollower(FileTable table, InstantSource clock) {
+        this.table = table;
+        this.clock = clock;
+    }
+
+    public static boolean isNamedAsLog(FileTable table, String file) {
+        return table.isLog() || LOG_NAME.matcher(file).matches();
+    }
+
+    @Override
+    public Look look(List<FollowedFile> known, Instant since) throws IOException {
+        List<String> names = known.stream().map(FollowedFile::name).toList();
+        List<Found> found = Found.list(table.path(), names);
+        Recognition recognition = new Recognition(table.isLog(), known, found, passedOver, this::continues);
+        List<FollowedFile> files = new ArrayList<>();
+        Set<Integer> toRead = new HashSet<>();
+        for (FollowedFile old : known) {
+            Found file = recognition.partnerOf(old);
+            if (file != null) {
+                files.add(old.at(file.version(), place(old, file)));
+                if (!file.version().isUnchanged(old.version())) {
+                    toRead.add(old.id());
+                }
+            } else if (keepsRows(old, recognition.unpaired())) {
+                files.add(old.at(old.version(), Place.GONE));
+            }
+        }
+        int nextId = known.stream().mapToInt(FollowedFile::id).max().orElse(0) + 1;
+        for (Found file : newFiles(recognition.unpaired(), files, since)) {
+            Place place = file.matched() ? Place.CURRENT : Place.ROTATED;
+            String name = file.matched() && !file.isNamedAs(Style.LOGROTATE) ? file.name() : file.log();
+            toRead.add(nextId);
+            checked.put(nextId, clock.instant());
+            files.add(new FollowedFile(nextId++, name, file.version(), place, false, Progress.NONE));
+        }
+        boolean onlyGrown = files.size() == known.size()
+                && IntStream.range(0, files.size()).allMatch(i -> isInSamePlace(known.get(i), files.get(i)));
+        // A listing is not atomic: one made during a rotation can miss a file, or show it twice.
+        if (!onlyGrown && !identities(found).equals(identities(Found.list(table.path(), names)))) {
+            throw new Content.Moved(table.path());
+        }
+        checked.keySet().retainAll(files.stream().map(FollowedFile::id).collect(Collectors.toSet()));
+        return new Look(files, toRead);
+    }
+
+    @Override
+    public Content open(FollowedFile file) throws IOException {
+        return Content.open(file.version());
+    }
+
+    private static Place place(FollowedFile old, Found file) {
+        if (!file.matched()) {
+            return Place.ROTATED;
+        }
+        return (old.place() == Place.CURRENT && file.name().equals(old.version().name()))
+                        || file.name().equals(old.name())
+                ? Place.CURRENT
+                : Place.ROTATED_WITHIN;
+    }
+
+    private boolean continues(FollowedFile known, FileVersion file) throws IOException {
+        Fingerprint read = known.progress().read();
+        boolean unchanged = file.isUnchanged(known.version());
+        boolean exactly = !table.isLog() && known.place() == Place.CURRENT && isDueForCheck(known, file);
+        if (unchanged && !exactly) {
+            return true;
+        }
+        try (Content content = Content.open(file)) {
+            if (!exactly) {
+                return content.startsWith(read);
+            }
+            Instant began = clock.instant();
+            boolean same = content.startsWith(read) && content.startsExactlyWith(read);
+            if (same) {
+                checked.put(known.id(), began);
+            }
+            return same;
+        }
+    }
+
+    /** Until a file has stood still, it can be written again under the same time and size. */
+    private boolean isDueForCheck(FollowedFile known, FileVersion file) {
+        Instant last = checked.get(known.id());
+        boolean unchanged = file.isUnchanged(known.version());
+        if (last == null || (unchanged && file.isStill(last))) {
+            return !unchanged;
+        }
+        boolean appended = file.identity().equals(known.version().identity())
+                && file.size() > known.version().size();
+        return !(appended || unchanged)
+                || file.size() <= ALWAYS_CHECKED_BYTES
+                || Duration.between(last, clock.instant()).toSeconds() >= file.size() / CHECKED_BYTES_A_SECOND;
+    }
+
+    /** A log that starts as before but goes on otherwise has been edited, and its rows would count twice. */
+    private boolean keepsRows(FollowedFile lost, Collection<Found> unpaired) throws IOException {
+        if (lost.place() != Place.CURRENT) {
+            return true;
+        }
+        String head = lost.progress().read().head();
+        if (!table.isLog() || head.isEmpty()) {
+            return false;
+        }
+        for (Found file : unpaired) {
+            if (file.name().equals(lost.version().name())
+                    && head.length() == Fingerprint.SAMPLE
+                    && head.charAt(0) != 0) {
+                try (Content content = Content.open(file.version())) {
+                    return !content.sample(0, head.length()).equals(head);
+                }
+            }
+        }
+        return true;
+    }
+
+    private List<Found> newFiles(Collection<Found> unpaired, List<FollowedFile> paired, Instant since)
+            throws IOException {
+        Map<String, List<FollowedFile>> byLog = paired.stream()
+                .filter(file -> file.place() != Place.GONE)
+                .collect(Collectors.groupingBy(FollowedFile::name));
+        Map<String, List<FileVersion>> taken = new HashMap<>();
+        byLog.forEach((log, files) -> taken.put(
+                log, files.stream().map(FollowedFile::version).collect(Collectors.toCollection(ArrayList::new))));
+        // An original comes before its copies.
+        List<Found> ordered = unpaired.stream()
+                .sorted(Comparator.comparing((Found file) -> file.rotation() != null)
+                        .thenComparing(file ->
+                                file.rotation() != null && file.version().isCompressed()))
+                .toList();
+        List<Found> fresh = new ArrayList<>();
+        Set<FileVersion> unwanted = new HashSet<>();
+        for (Found file : ordered) {
+            List<FileVersion> others = taken.computeIfAbsent(file.log(), log -> new ArrayList<>());
+            boolean rotated = isRotation(file, byLog.getOrDefault(file.log(), List.of()));
+            if (!file.matched() && (!rotated || file.version().modified().isBefore(since))) {
+                unwanted.add(file.version());
+            } else if (!rotated || !isCopy(file.version(), others)) {
+                others.add(file.version());
+                fresh.add(file);
+            }
+        }
+        passedOver = unwanted;
+        // Rows are stored oldest first, so that a window skips whole blocks of them.
+        fresh.sort(Comparator.comparing(Found::matched)
+                .thenComparing(
+                        file -> file.matched() ? Instant.EPOCH : file.version().modified())
+                .thenComparing(Found::name));
+        return fresh;
+    }
+
+    /** Whether a file that was never read is a rotation of the log beside it, and not just named like one. */
+    private boolean isRotation(Found file, List<FollowedFile> ofItsLog) {
+        if (file.rotation() == null) {
+            return false;
+        }
+        if (file.isNamedAs(Style.LOGROTATE)
+                ? isNamedAsLog(table, file.log())
+                : file.isNamedAs(Style.DATED) && table.isLog()) {
+            return true;
+        }
+        String shape = RotatedName.shape(file.name());
+        return ofItsLog.stream()
+                .anyMatch(other -> other.place() == Place.CURRENT
+                        ? file.isNamedAs(Style.LOGROTATE)
+                                && other.progress().total().rows() == 0
+                                && file.version()
+                                        .modified()
+                                        .isAfter(other.version().modified().minus(FileVersion.STILL_AFTER))
+                        : RotatedName.shape(other.version().name()).equals(shape));
+    }
+
+    /** As while it is being copied or compressed. */
+    private static boolean isCopy(FileVersion file, List<FileVersion> others) throws IOException {
+        try (Content content = Content.open(file)) {
+            for (FileVersion other : others) {
+                try (Content original = Content.open(other)) {
+                    if (content.isStartOf(original)) {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        }
+    }
+
+    private static boolean isInSamePlace(FollowedFile before, FollowedFile now) {
+        return before.id() == now.id()
+                && before.place() == now.place()
+                && before.version().name().equals(now.version().name());
+    }
+
+    private static Map<String, String> identities(List<Found> files) {
+        return files.stream()
+                .collect(Collectors.toMap(Found::name, file -> file.version().identity()));
+    }
+}

@@ -1,0 +1,37 @@
+package dev.belfry.engine.querying.source.files.follow;
+
+import dev.belfry.engine.querying.source.files.listing.FileVersion;
+
+/**
+ * A file whose rows a table holds. This is what is stored with those rows.
+ *
+ * @param name what it was called while it was written, which is its {@code _file}
+ * @param version where and how it was last seen
+ * @param grown whether lines have been seen to be added to it
+ */
+public record FollowedFile(int id, String name, FileVersion version, Place place, boolean grown, Progress progress) {
+    public enum Place {
+        /** Under a name that the table's path matches. */
+        CURRENT,
+        /** The same, but it was seen to be rotated to that name. */
+        ROTATED_WITHIN,
+        /** Beside its log, under a name that the path does not match. */
+        ROTATED,
+        /** Nowhere. Its rows are kept for as long as they may be needed. */
+        GONE
+    }
+
+    public boolean isMatchedByPath() {
+        return place == Place.CURRENT || place == Place.ROTATED_WITHIN;
+    }
+
+    FollowedFile at(FileVersion otherVersion, Place otherPlace) {
+        return new FollowedFile(id, name, otherVersion, otherPlace, grown, progress);
+    }
+
+    public FollowedFile with(Progress next) {
+        long before = progress.read().length();
+        return new FollowedFile(
+                id, name, version, place, grown || (before > 0 && next.read().length() > before), next);
+    }
+}

@@ -1,0 +1,129 @@
+package dev.belfry.engine.querying.source.files.follow;
+
+import dev.belfry.engine.querying.source.files.listing.FileVersion;
+import dev.belfry.engine.querying.source.files.listing.RotatedName;
+import dev.belfry.engine.querying.source.files.listing.RotatedName.Style;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Pairs the files that a table knows with the files that are there now. Each gets at most one partner. */
+final class Recognition {
+    /** Whether the file still starts with what was read from the known one. */
+    interface Continuity {
+        boolean holds(FollowedFile known, FileVersion file) throws IOException;
+    }
+
+    private interface Test {
+        boolean pairs(FollowedFile known, Found file) throws IOException;
+    }
+
+    private final boolean isLog;
+    private final Map<Integer, Found> partners = new HashMap<>();
+    private final Set<Found> unpaired;
+
+    /** @param passedOver files that were seen before and were not wanted, and so are not a lost file come back */
+    Recognition(
+            boolean isLog,
+            List<FollowedFile> known,
+            List<Found> found,
+            Set<FileVersion> passedOver,
+            Continuity continuity)
+            throws IOException {
+        this.isLog = isLog;
+        this.unpaired = new LinkedHashSet<>(found);
+        Map<String, List<Found>> byIdentity = found.stream()
+                .collect(Collectors.groupingBy(file -> file.version().identity()));
+        // A plain file comes before its compressed twin, which may be unfinished.
+        Map<String, List<Found>> byName = new HashMap<>();
+        found.stream()
+                .sorted(Comparator.comparing(file -> file.version().isCompressed()))
+                .forEach(file -> Stream.of(file.name(), file.log(), RotatedName.uncompressed(file.name()))
+                        .distinct()
+                        .forEach(name -> byName.computeIfAbsent(name, none -> new ArrayList<>())
+                                .add(file)));
+        List<FollowedFile> present = known.stream()
+                .filter(file -> file.place() != FollowedFile.Place.GONE)
+                .toList();
+
+        // The same file, perhaps renamed. A new file may get the identity of a deleted one, so the content must agree.
+        pair(
+                present,
+                old -> byIdentity.get(old.version().identity()),
+                (old, file) -> (isLog || mayBecome(old, file)) && continuity.holds(old, file.version()));
+        // A copy: compressed, made before a truncation, or written anew with more lines.
+        pair(
+                known,
+                old -> byName.get(old.name()),
+                (old, file) -> old.progress().read().length() > 0
+                        && mayBecome(old, file)
+                        && !(old.place() == FollowedFile.Place.GONE && passedOver.contains(file.version()))
+                        && continuity.holds(old, file.version()));
+        // A copy that lacks the lines which were written, and read, between the copying and the truncation.
+        pair(
+                present,
+                old -> byName.get(old.name()),
+                (old, file) -> file.rotation() != null
+                        && !(old.place() == FollowedFile.Place.CURRENT
+                                && file.name().equals(old.version().name()))
+                        && mayBecome(old, file)
+                        && isShortCopy(old.progress().read(), file.version()));
+    }
+
+    @Nullable
+    Found partnerOf(FollowedFile known) {
+        return partners.get(known.id());
+    }
+
+    Collection<Found> unpaired() {
+        return unpaired;
+    }
+
+    /** An export that is put aside under a dated name has been replaced, and not rotated, unless it was seen to grow. */
+    private boolean mayBecome(FollowedFile known, Found file) {
+        if (file.name().equals(known.version().name())) {
+            return true;
+        }
+        if (file.rotation() == null) {
+            return false;
+        }
+        return (file.log().equals(known.name())
+                        || RotatedName.uncompressed(file.name()).equals(known.name()))
+                && (isLog
+                        || known.grown()
+                        || known.place() != FollowedFile.Place.CURRENT
+                        || file.isNamedAs(Style.LOGROTATE));
+    }
+
+    private void pair(List<FollowedFile> known, Function<FollowedFile, @Nullable List<Found>> candidates, Test test)
+            throws IOException {
+        for (FollowedFile old : known) {
+            for (Found file : Objects.requireNonNullElse(candidates.apply(old), List.<Found>of())) {
+                if (!partners.containsKey(old.id()) && unpaired.contains(file) && test.pairs(old, file)) {
+                    partners.put(old.id(), file);
+                    unpaired.remove(file);
+                }
+            }
+        }
+    }
+
+    private static boolean isShortCopy(Fingerprint read, FileVersion file) throws IOException {
+        try (Content content = Content.open(file)) {
+            String head = content.sample(0, Fingerprint.SAMPLE);
+            return !head.isEmpty()
+                    && read.head().startsWith(head)
+                    && content.sample(read.length() - 1, 1).isEmpty();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Knows a file again after it has grown, moved or been compressed, and reads what is new in it. */
+@NullMarked
+package dev.belfry.engine.querying.source.files.follow;
+
+import org.jspecify.annotations.NullMarked;

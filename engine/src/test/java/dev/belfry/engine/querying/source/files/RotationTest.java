@@ -1,0 +1,219 @@
+package dev.belfry.engine.querying.source.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belfry.rules.config.SourceConfig.FileTable;
+import dev.belfry.rules.config.SourceConfig.FileTable.Format;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A table in the daemon, while its files are written, rotated and replaced. */
+class RotationTest extends FileSourceFixture {
+    @BeforeEach
+    void asTheDaemon() {
+        inDaemon = true;
+    }
+
+    @Test
+    void aRenamedCsvKeepsItsRowsAndItsLastLines() throws IOException {
+        write("app.csv", "job\na\n");
+        open("app.csv", null);
+        assertThat(query("SELECT * FROM app")).containsExactly("a");
+        append("app.csv", "b\n");
+        move("app.csv", "app.csv.1");
+        assertThat(query("SELECT * FROM app")).containsExactly("a", "b");
+        write("app.csv", "job\nc\n");
+        append("app.csv.1", "late\n");
+        assertThat(query("SELECT * FROM app")).containsExactlyInAnyOrder("a", "b", "c", "late");
+        Files.delete(home.resolve("app.csv.1"));
+        restart();
+        assertThat(query("SELECT count(*), count(DISTINCT _file) FROM app")).containsExactly("4|1");
+    }
+
+    @Test
+    void anExportThatIsPutAsideAndWrittenAnewIsReplaced() throws IOException {
+        write("app.csv.1", "job\ndownloaded twice\n");
+        write("app.csv", "job\na\n");
+        open("app.csv", null);
+        assertThat(query("SELECT * FROM app")).containsExactly("a");
+        move("app.csv", "app-2024-03-01.csv");
+        write("app.csv", "job\nb\n");
+        assertThat(query("SELECT * FROM app")).containsExactly("b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2_000, 400_000})
+    void anExportThatIsEditedInTheMiddleAndGrowsIsReadAgain(int half) throws IOException {
+        String rows = "load,OK\n".repeat(half);
+        write("app.csv", "job,status\n" + rows + "sync,OK\n" + rows);
+        now = Instant.now();
+        open("app.csv", null);
+        assertThat(query("SELECT status FROM app WHERE job = 'sync'")).containsExactly("OK");
+        write("app.csv", "job,status\n" + rows + "sync,NO\n" + rows + rows.substring(0, 8));
+        now = now.plusSeconds(half > 2_000 ? 60 : 0);
+        assertThat(query("SELECT status FROM app WHERE job = 'sync'")).containsExactly("NO");
+    }
+
+    @Test
+    void aCopyThatLacksTheLastLinesThatWereReadAddsNothing() throws IOException {
+        write("app.log", "a\n");
+        open("app.log", Format.LINES);
+        Files.copy(home.resolve("app.log"), home.resolve("app.log.1"));
+        append("app.log", "b\n");
+        assertThat(query("SELECT * FROM app")).containsExactly("a", "b");
+        write("app.log", "\0\0\0\0c\n");
+        assertThat(query("SELECT * FROM app")).containsExactly("a", "b", "c");
+        gzip("app.log.1");
+        assertThat(query("SELECT * FROM app")).containsExactly("a", "b", "c");
+    }
+
+    @Test
+    void aLogThatIsTruncatedOrReplacedWhileTheDaemonIsDownKeepsItsRows() throws IOException {
+        write("app.log", "a\nb\n");
+        open("app.log", Format.LINES);
+        assertThat(query("SELECT * FROM app")).containsExactly("a", "b");
+        restart();
+        write("app.log", "c\n");
+        assertThat(query("SELECT * FROM app")).containsExactly("a", "b", "c");
+        restart();
+        write("next", "d\ne\nf\n");
+        move("next", "app.log");
+        assertThat(query("SELECT * FROM app")).containsExactly("a", "b", "c", "d", "e", "f");
+    }
+
+    @Test
+    void aLogThatIsEditedDoesNotCountTwice() throws IOException {
+        String start = "a line\n".repeat(200);
+        write("app.log", start + "a password\nlast\n");
+        open("app.log", Format.LINES);
+        assertThat(query("SELECT count(*) FROM app")).containsExactly("202");
+        write("app.log", start + "last\n");
+        assertThat(query("SELECT count(*) FROM app")).containsExactly("201");
+    }
+
+    @Test
+    void aRestartReadsOnlyNewBytes() throws IOException {
+        String padding = "-\n".repeat(1_000);
+        write("app.log", padding + "read\n" + padding);
+        open("app.log", Format.LINES);
+        query("SELECT * FROM app");
+        restart();
+        write("app.log", padding + "skip\n" + padding + "new\n");
+        assertThat(query("SELECT * FROM app WHERE line <> '-'")).containsExactly("read", "new");
+    }
+
+    @Test
+    void aLastLineWaitsUntilItsFileStandsStillAndCanStillGrow() throws IOException {
+        write("app.log", "a\nb");
+        now = Instant.now();
+        open("app.log", Format.LINES);
+        assertThat(query("SELECT * FROM app")).containsExactly("a");
+        now = now.plusSeconds(5);
+        assertThat(query("SELECT * FROM app")).containsExactly("a", "b");
+        restart();
+        append("app.log", "c\r");
+        assertThat(query("SELECT * FROM app")).containsExactly("a", "bc");
+        append("app.log", "\nd\r\n");
+        assertThat(query("SELECT * FROM app")).containsExactly("a", "bc", "d");
+    }
+
+    @Test
+    void anExportWithoutALastLineEndKeepsThatRowAsItIsWrittenAnew() throws IOException {
+        write("app.csv", "depth\n1");
+        open("app.csv", null);
+        assertThat(query("SELECT * FROM app")).containsExactly("1");
+        write("app.csv", "depth\n2");
+        now = Instant.now();
+        assertThat(query("SELECT * FROM app")).containsExactly("2");
+        assertThat(query("SELECT * FROM app")).containsExactly("2");
+    }
+
+    @Test
+    void aCommandReadsTheRotationsThatItsMonitorsReachAndNoOtherLog() throws IOException {
+        inDaemon = false;
+        write("app.log", "new\n");
+        write("app-2.log", "another worker\n");
+        write("app.log.1", "yesterday\n");
+        write("app.log.2", "last week\n");
+        gzip("app.log.2");
+        Files.setLastModifiedTime(home.resolve("app.log.2.gz"), FileTime.from(now.minus(Duration.ofDays(7))));
+        open("app.log", Format.LINES);
+        files.willRead(monitorWithWindow("1h"), now);
+        assertThat(query("SELECT * FROM app")).containsExactly("yesterday", "new");
+        files.willRead(monitorWithWindow("7d"), now);
+        assertThat(query("SELECT * FROM app")).containsExactlyInAnyOrder("last week", "yesterday", "new");
+    }
+
+    @Test
+    void theRowsOfADeletedLogStayAsLongAsAMonitorCanNeedThem() throws IOException {
+        Files.setLastModifiedTime(write("1.log", "old\n"), FileTime.from(now.minusSeconds(7200)));
+        write("2.log", "newest\n");
+        open("*.log", Format.LINES);
+        query("SELECT * FROM app");
+        Files.delete(home.resolve("1.log"));
+        Files.delete(home.resolve("2.log"));
+        for (int day = 1; day <= 8; day++) {
+            now = now.plus(Duration.ofDays(1));
+            files.of("logs")
+                    .orElseThrow()
+                    .horizon()
+                    .keepFor(monitorWithWindow("3d"), List.of(), Duration.ofDays(90), now);
+            assertThat(query("SELECT * FROM app")).isEqualTo(day < 5 ? List.of("old", "newest") : List.of("newest"));
+        }
+        assertThat(warnings()).contains("no file matches");
+    }
+
+    @Test
+    void aWarningAboutALogEndsByItself() throws IOException {
+        write("app.log", "a=1\noh dear\na=2\n");
+        now = Instant.now();
+        open("app.log", Format.LOGFMT);
+        query("SELECT * FROM app");
+        assertThat(warnings()).contains("line 2 of");
+        now = now.plus(Duration.ofHours(2));
+        assertThat(warnings()).isEmpty();
+    }
+
+    @Test
+    void otherTypesApplyToTheRowsThatAreKept() throws IOException {
+        Path log = write("app.log", "version=1.10\n");
+        open("app.log", Format.LOGFMT);
+        assertThat(query("SELECT * FROM app")).containsExactly("1.1");
+        write("app.log", "");
+        open(
+                Map.of(
+                        "app",
+                        new FileTable(log.toString(), Format.LOGFMT, null, null, null, Map.of("version", "VARCHAR"))),
+                "");
+        assertThat(query("SELECT * FROM app")).containsExactly("1.10");
+    }
+
+    @Test
+    void aDamagedStoreIsSetAside() throws IOException {
+        write("app.log", "a\n");
+        write("state/files/logs/rows.duckdb", "not a database ".repeat(1_000));
+        open("app.log", Format.LINES);
+        assertThat(query("SELECT * FROM app")).containsExactly("a");
+    }
+
+    @Test
+    void theChangeTokenMovesWithTheFiles() throws IOException {
+        write("app.log", "a\n");
+        open("app.log", Format.LINES);
+        FileSource logs = files.of("logs").orElseThrow();
+        String token = logs.changeToken("app").orElseThrow();
+        assertThat(logs.changeToken("app")).contains(token);
+        append("app.log", "b\n");
+        assertThat(logs.changeToken("app").orElseThrow()).isNotEqualTo(token);
+    }
+}
