@@ -10,6 +10,7 @@
             <input type="hidden" name="monitor" value="${monitor}">
             <input type="hidden" name="alert" value="${alert}">
             @template.parts.author(frame)
+            <label>Note <input name="note" maxlength="1000" placeholder="optional"></label>
             <button class="primary">@template.parts.icon("acknowledged")${alert.isEmpty() ? "Acknowledge all" : "Acknowledge"}</button>
         </form>
     @endif

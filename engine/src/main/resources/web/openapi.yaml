@@ -60,7 +60,9 @@ paths:
             schema:
               allOf:
                 - $ref: "#/components/schemas/Selector"
-                - {type: object, required: [author], properties: {author: {type: string, maxLength: 1000}}}
+                - type: object
+                  required: [author]
+                  properties: {author: {type: string, maxLength: 1000}, note: {type: string, maxLength: 1000}}
       responses:
         "200":
           description: The alerts that this acknowledged
@@ -415,7 +417,7 @@ components:
         key: {$ref: "#/components/schemas/Key"}
         alert: {type: [string, "null"]}
         kind:
-          enum: [pending, dropped, fired, rose, eased, changed, muted, unmuted, told, acknowledged, remedy, resolved, failed, recovered]
+          enum: [pending, dropped, fired, rose, eased, changed, muted, unmuted, told, acknowledged, marked, noted, remedy, resolved, failed, recovered]
         text: {type: string}
     Status:
       type: object

@@ -104,8 +104,8 @@ public final class Endpoint {
         Call call = HttpClient.SHARED.newCall(request(target, checked(headers), body));
         call.timeout().timeout(deadline.nanosLeft(), TimeUnit.NANOSECONDS);
         try (Response response = call.execute()) {
-            String text =
-                    response.peekBody(body == null ? LIST_BYTES : ANSWER_BYTES).string();
+            String text = response.peekBody(body instanceof Body ? ANSWER_BYTES : LIST_BYTES)
+                    .string();
             return new Answer(service, response.code(), text, response.headers(), retryAfter(response), redactor);
         } catch (InterruptedIOException e) {
             throw new CallFailed(new RetryLater(service + " did not answer in time"));

@@ -119,6 +119,16 @@ public final class PagerDutyAccount {
         }
     }
 
+    /** Whether the API takes the token. */
+    public boolean answers() {
+        try {
+            lookUp("belfry-probe", Priority.GROUNDWORK);
+            return true;
+        } catch (CallFailed | Postponed e) {
+            return false;
+        }
+    }
+
     private void listOpen(Set<String> keys, Priority priority, Listener listener, Map<String, JsonNode> open)
             throws CallFailed, Postponed {
         Map<String, List<String>> keysOf = keysByIncident();

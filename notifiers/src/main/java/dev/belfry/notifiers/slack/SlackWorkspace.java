@@ -6,9 +6,11 @@ import dev.belfry.notifiers.http.Deadline;
 import dev.belfry.notifiers.json.Json;
 import dev.belfry.notifiers.text.Text;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +50,20 @@ public final class SlackWorkspace {
                 .findFirst()
                 .orElse(click.user());
         return Optional.of(new Member(name, user.at("/profile/email").textValue()));
+    }
+
+    /** The handles of the user groups that the person is in. */
+    public Set<String> userGroupsOf(Click click) throws CallFailed {
+        Set<String> handles = new HashSet<>();
+        for (JsonNode group :
+                call("usergroups.list", Map.of("include_users", "true")).path("usergroups")) {
+            for (JsonNode user : group.path("users")) {
+                if (user.asText().equals(click.user())) {
+                    handles.add(group.path("handle").asText());
+                }
+            }
+        }
+        return handles;
     }
 
     /** Only the person who pressed the button sees it. */

@@ -7,6 +7,7 @@ import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.Severity;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,7 @@ public record Alert(
      * @param sentAt when it was first queued for someone, which starts the escalation timer
      * @param changes how often the breach has become a different failure, which those who were paged must hear of
      * @param escalation kept here so that it goes ahead even if its monitor stops loading
+     * @param note what came with the acknowledgement
      */
     public record Page(
             int number,
@@ -64,31 +66,44 @@ public record Alert(
             @Nullable Instant sentAt,
             @Nullable String acknowledgedBy,
             int changes,
-            Lifecycle.@Nullable Escalation escalation) {
+            Lifecycle.@Nullable Escalation escalation,
+            @Nullable String note) {
 
         static Page unsent(int number, Instant raisedAt) {
-            return new Page(number, raisedAt, null, null, 0, null);
+            return new Page(number, raisedAt, null, null, 0, null, null);
         }
 
         Page raised(Instant at) {
-            return new Page(number, at, sentAt, acknowledgedBy, changes, escalation);
+            return new Page(number, at, sentAt, acknowledgedBy, changes, escalation, note);
         }
 
         Page sent(Instant now, Lifecycle.@Nullable Escalation next) {
-            return new Page(number, raisedAt, sentAt == null ? now : sentAt, acknowledgedBy, changes, next);
+            return new Page(number, raisedAt, sentAt == null ? now : sentAt, acknowledgedBy, changes, next, note);
         }
 
-        Page acknowledged(String by) {
-            return new Page(number, raisedAt, sentAt, by, changes, escalation);
+        Page acknowledged(String by, @Nullable String itsNote) {
+            return new Page(number, raisedAt, sentAt, by, changes, escalation, itsNote);
+        }
+
+        /** The time until an escalation starts again. */
+        Page unacknowledged() {
+            return new Page(number, raisedAt, null, null, changes, escalation, null);
+        }
+
+        /** In whole seconds, so that a scheduled run of the same second will do. Null if it never escalates. */
+        public @Nullable Instant escalatesAt() {
+            return escalation == null || sentAt == null
+                    ? null
+                    : sentAt.truncatedTo(ChronoUnit.SECONDS).plus(escalation.after());
         }
 
         Page changed() {
-            return new Page(number, raisedAt, sentAt, acknowledgedBy, changes + 1, escalation);
+            return new Page(number, raisedAt, sentAt, acknowledgedBy, changes + 1, escalation, note);
         }
 
         /** @param restartsEscalation whether those who get it have the whole time to answer again */
         Page next(Instant at, boolean restartsEscalation) {
-            return new Page(number + 1, at, restartsEscalation ? null : sentAt, null, changes, escalation);
+            return new Page(number + 1, at, restartsEscalation ? null : sentAt, null, changes, escalation, null);
         }
     }
 

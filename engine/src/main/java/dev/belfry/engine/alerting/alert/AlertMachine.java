@@ -3,6 +3,8 @@ package dev.belfry.engine.alerting.alert;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Lists;
+import dev.belfry.notifiers.Notification;
+import dev.belfry.notifiers.pagerduty.IncidentStatus;
 import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -69,19 +71,67 @@ public final class AlertMachine {
      *
      * @return the firing alerts that were not acknowledged before */
     public List<Alert> acknowledge(Selector selector, String by) {
+        return acknowledge(selector, by, null);
+    }
+
+    /** With a note, it also takes the alerts that were acknowledged before, so that the note is not lost. */
+    public List<Alert> acknowledge(Selector selector, String by, @Nullable String note) {
         List<Alert> chosen = alertsOfMonitors(selector)
                 .flatMap(name -> knownTo(selector, drafts.of(name).toAlerts()))
-                .filter(alert -> alert.firing() && !alert.acknowledged())
+                .filter(alert -> alert.firing() && (note != null || !alert.acknowledged()))
                 .filter(alert -> selector.matches(alert, context.monitorIndex()))
                 .toList();
-        for (Alert alert : chosen) {
-            drafts.breaches(alert.monitor(), context.now()).acknowledge(alert, by);
+        acknowledge(chosen, by, "", note);
+        return chosen;
+    }
+
+    /** @param where such as " in Slack", or empty */
+    public void acknowledge(List<Alert> alerts, String by, String where, @Nullable String note) {
+        alerts.forEach(alert -> drafts.breaches(alert.monitor(), context.now()).acknowledge(alert, by, where, note));
+        acceptObserved(alerts);
+    }
+
+    /** Takes in what PagerDuty says of an incident, and returns the alerts that this acknowledged. */
+    public List<Alert> hear(String monitor, String incident, IncidentStatus status) {
+        List<Alert> acknowledged = new Replies(context, drafts.of(monitor)).hear(incident, status);
+        acceptObserved(acknowledged);
+        return acknowledged;
+    }
+
+    /** The open alerts whose latest state an incident's recipient has been sent. */
+    public List<Alert> toldIn(String monitor, String incident) {
+        MonitorAlertsDraft draft = drafts.of(monitor);
+        return draft.incident(incident).stream()
+                .flatMap(open -> draft.alerts().stream().filter(open::isUpToDateOn))
+                .toList();
+    }
+
+    /** Tells an incident's recipient what someone did to it. False if it is over. */
+    public boolean remark(String monitor, String incident, String words) {
+        MonitorAlertsDraft draft = drafts.of(monitor);
+        Incident open = draft.incident(incident).orElse(null);
+        if (open != null) {
+            List<Mention> mentions = draft.alerts().stream()
+                    .filter(alert -> open.members().containsKey(alert.id()))
+                    .map(alert -> Mention.remarked(alert, words))
+                    .toList();
+            new RecipientIncidents(context, effects, open.to()).send(open, Notification.Event.UPDATE, mentions);
+        }
+        return open != null;
+    }
+
+    /** Adds a line to the timeline, for what changes no alert. */
+    public void log(TimelineEntry entry) {
+        effects.timeline().add(entry);
+    }
+
+    private void acceptObserved(List<Alert> acknowledged) {
+        for (Alert alert : acknowledged) {
             StoredMemory storedMemory = context.alertState().memories().get(alert.monitor());
             if (storedMemory != null) {
                 context.alertState().memories().put(alert.monitor(), storedMemory.acceptingObserved());
             }
         }
-        return chosen;
     }
 
     private static Stream<Alert> knownTo(Selector selector, MonitorAlerts open) {

@@ -70,10 +70,15 @@ final class Breaches {
                 .forEach(this::loseSightOf);
     }
 
-    void acknowledge(Alert alert, String by) {
-        Alert seen = alert.with(alert.page().acknowledged(by));
+    /** @param where such as " in Slack", or empty */
+    void acknowledge(Alert alert, String by, String where, @Nullable String note) {
+        Alert seen = alert.with(alert.page().acknowledged(by, note));
         draft.put(seen);
-        draft.log(at, seen, TimelineEntry.Kind.ACKNOWLEDGED, "acknowledged by " + by);
+        draft.log(
+                at,
+                seen,
+                TimelineEntry.Kind.ACKNOWLEDGED,
+                "acknowledged by " + by + where + (note == null ? "" : ": " + note));
         if (lifecycle.until() == Lifecycle.Until.ACKNOWLEDGED && isGone(seen)) {
             draft.close(seen, at, "it is over, and " + by + " has acknowledged it");
         }

@@ -29,6 +29,7 @@ public enum Fault {
             Severity.CRITICAL,
             "all that the destination was owed has been delivered or dismissed"),
 
+    REPLIES_UNHEARD("acknowledgements-unheard", Severity.WARNING, "no acknowledgement goes unheard there now"),
     NEED_UNMET("need-unmet", Severity.WARNING, "no monitor lacks it now"),
     PROMISE_BROKEN("append-only-broken", Severity.WARNING, "no older row has changed since");
 

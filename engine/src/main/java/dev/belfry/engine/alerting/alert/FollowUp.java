@@ -46,6 +46,12 @@ final class FollowUp {
             line.send(incident, Event.RESOLVE, ended);
             return Optional.empty();
         }
+        if (incident.isResolvedThere()) {
+            // Any trigger would open it again. The members stay as they were told, so that a change pages anew.
+            Map<String, Incident.Told> told = new LinkedHashMap<>(before.members());
+            told.keySet().retainAll(members.keySet());
+            return Optional.of(before.with(told));
+        }
         if (!ended.isEmpty() && line.isConversation()) {
             line.send(incident, Event.UPDATE, ended);
         }
@@ -97,17 +103,22 @@ final class FollowUp {
         List<Alert> unanswered = open.stream()
                 .filter(alert -> alert.wantsAttention() && isLatest(line, before, alert) && concerns(line, alert))
                 .toList();
+        Incident incident = before;
+        if (incident.acknowledged() && incident.reply() == null && !unanswered.isEmpty()) {
+            // The acknowledgement that this recipient was told of has ended elsewhere.
+            incident = line.tell(incident.pagedAnew(incident.severity()), Event.REMINDER, unanswered, true);
+        }
         Duration repeat = unanswered.stream()
                 .flatMap(alert -> Stream.ofNullable(context.policy(alert.monitor())))
                 .flatMap(policy -> Stream.ofNullable(policy.lifecycle().repeat()))
                 .min(Comparator.naturalOrder())
                 .orElse(null);
         if (repeat == null) {
-            return before;
+            return incident;
         }
-        Incident incident = context.now().isBefore(before.toldAt().plus(repeat))
-                ? before
-                : line.tell(before, Event.REMINDER, unanswered, true);
+        if (!context.now().isBefore(incident.toldAt().plus(repeat))) {
+            incident = line.tell(incident, Event.REMINDER, unanswered, true);
+        }
         draft.wakeBy(incident.toldAt().plus(repeat));
         return incident;
     }

@@ -1,5 +1,7 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.notifiers.pagerduty.IncidentStatus;
+import dev.belfry.notifiers.pagerduty.IncidentStatus.State;
 import dev.belfry.rules.model.Recipient;
 import dev.belfry.rules.model.Severity;
 import java.time.Instant;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param members by alert id
  * @param toldAt when it last had news, which starts the reminder timer
  * @param audience {@link Deliveries#audienceOf} its recipient when it opened
+ * @param reply the last that PagerDuty said of it, if a person or a resolve there has changed it
  */
 public record Incident(
         String id,
@@ -27,7 +30,8 @@ public record Incident(
         Instant since,
         Instant toldAt,
         boolean acknowledged,
-        @Nullable String audience) {
+        @Nullable String audience,
+        @Nullable IncidentStatus reply) {
 
     /** How much the recipient has been sent of one alert: its page's number, its severity and its changes. */
     public record Told(int page, Severity severity, int changes) {
@@ -51,11 +55,11 @@ public record Incident(
     }
 
     Incident with(Map<String, Told> next) {
-        return new Incident(id, to, severity, shared, next, since, toldAt, acknowledged, audience);
+        return new Incident(id, to, severity, shared, next, since, toldAt, acknowledged, audience, reply);
     }
 
     Incident addressedTo(Recipient recipient, @Nullable String itsAudience) {
-        return new Incident(id, recipient, severity, shared, members, since, toldAt, acknowledged, itsAudience);
+        return new Incident(id, recipient, severity, shared, members, since, toldAt, acknowledged, itsAudience, reply);
     }
 
     int pageOf(String alert) {
@@ -69,14 +73,39 @@ public record Incident(
     }
 
     Incident told(Instant now) {
-        return new Incident(id, to, severity, shared, members, since, now, acknowledged, audience);
+        return new Incident(id, to, severity, shared, members, since, now, acknowledged, audience, reply);
     }
 
     Incident pagedAnew(Severity next) {
-        return new Incident(id, to, next, shared, members, since, toldAt, false, audience);
+        return new Incident(id, to, next, shared, members, since, toldAt, false, audience, reply);
+    }
+
+    /** Belfry's own acknowledgement is no news, and neither is a status that a later one has overtaken. */
+    public boolean isNews(IncidentStatus status) {
+        if (isResolvedThere() || (status.state() == State.ACKNOWLEDGED && status.person() == null)) {
+            return false;
+        }
+        return reply == null
+                ? status.state() != State.TRIGGERED
+                : status.state() != reply.state() && !status.at().isBefore(reply.at());
+    }
+
+    public boolean isResolvedThere() {
+        return reply != null && reply.state() == State.RESOLVED;
+    }
+
+    /** Stable for the incident at one severity. */
+    public String dedupKey() {
+        return "belfry-" + id + "-" + severity;
+    }
+
+    /** It counts as acknowledged there, so that the acknowledgement is not sent back. */
+    Incident replied(IncidentStatus status, Instant now) {
+        return new Incident(
+                id, to, severity, shared, members, since, now, status.state() != State.TRIGGERED, audience, status);
     }
 
     Incident withAcknowledgement() {
-        return new Incident(id, to, severity, shared, members, since, toldAt, true, audience);
+        return new Incident(id, to, severity, shared, members, since, toldAt, true, audience, reply);
     }
 }

@@ -14,6 +14,10 @@ record Mention(Alert alert, String words, boolean ended, Set<String> keptBack) {
         return new Mention(alert, alert.last().evidence().message(), false, Set.of());
     }
 
+    static Mention remarked(Alert alert, String remark) {
+        return new Mention(alert, alert.last().evidence().message() + "; " + remark, false, Set.of());
+    }
+
     static Mention ended(Alert alert, String reason) {
         return new Mention(alert, reason, true, new TreeSet<>());
     }

@@ -62,6 +62,7 @@ final class MessageText {
                 alert.since(),
                 context.now(),
                 false,
+                null,
                 null);
         return new MessageText(context, asIfTold, List.of(Mention.of(alert))).notification(Event.TRIGGER);
     }
@@ -70,7 +71,7 @@ final class MessageText {
         return new Notification(
                 event,
                 incident.id(),
-                "belfry-" + incident.id() + "-" + incident.severity(),
+                incident.dedupKey(),
                 Notification.Level.valueOf(incident.severity().name()),
                 alert.monitor().name(),
                 alert.monitor().source().isEmpty() ? "belfry" : alert.monitor().source(),
@@ -144,6 +145,10 @@ final class MessageText {
         String acknowledgedBy = alert.page().acknowledgedBy();
         if (acknowledgedBy != null) {
             facts.add(new Fact("Acknowledged by", acknowledgedBy));
+        }
+        String note = alert.page().note();
+        if (note != null) {
+            facts.add(new Fact("Note", note));
         }
         if (alert.hold().attempts() > 0 && !lead.ended()) {
             facts.add(new Fact(

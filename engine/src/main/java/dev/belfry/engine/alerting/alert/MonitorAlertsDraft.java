@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,10 @@ final class MonitorAlertsDraft {
 
     List<Incident> incidents() {
         return incidents;
+    }
+
+    Optional<Incident> incident(String id) {
+        return incidents.stream().filter(incident -> incident.id().equals(id)).findFirst();
     }
 
     Effects effects() {

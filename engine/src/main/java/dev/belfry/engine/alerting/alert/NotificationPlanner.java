@@ -4,7 +4,6 @@ import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Recipient;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -32,6 +31,7 @@ final class NotificationPlanner {
 
     /** Triggers go first, so that an alert which moves to another incident is never without one. */
     void announce() {
+        new Replies(context, draft).pageAgainAfterResolves();
         draft.alerts().stream().filter(Alert::wantsAttention).forEach(this::findWhoHasNotHeard);
         unheard.forEach((line, alerts) -> new Paging(context, draft, line).page(alerts));
         var followUp = new FollowUp(context, draft);
@@ -72,12 +72,10 @@ final class NotificationPlanner {
     /** Nobody, until the time to answer is up and the breach has been seen again. */
     private List<Recipient> escalatedTo(Alert alert) {
         Lifecycle.Escalation escalation = alert.page().escalation();
-        Instant sentAt = alert.page().sentAt();
-        if (escalation == null || sentAt == null) {
+        Instant due = alert.page().escalatesAt();
+        if (escalation == null || due == null) {
             return List.of();
         }
-        // In whole seconds, so that a scheduled run of the same second will do.
-        Instant due = sentAt.truncatedTo(ChronoUnit.SECONDS).plus(escalation.after());
         Instant notBefore = context.now().isBefore(due) ? due : confirmation.await(alert, due);
         draft.wakeBy(notBefore);
         return notBefore == null ? escalation.who() : List.of();

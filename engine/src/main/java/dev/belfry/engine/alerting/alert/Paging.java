@@ -83,7 +83,7 @@ record Paging(StepContext context, MonitorAlertsDraft draft, RecipientIncidents 
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
         var empty = new Incident(
-                id, line.to(), worst(members), shared, Map.of(), since, context.now(), false, line.audience());
+                id, line.to(), worst(members), shared, Map.of(), since, context.now(), false, line.audience(), null);
         line.keep(line.tell(empty.joinedBy(members), Event.TRIGGER, members));
     }
 

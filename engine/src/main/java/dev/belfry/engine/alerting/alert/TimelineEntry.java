@@ -36,6 +36,10 @@ public record TimelineEntry(
         UNMUTED,
         TOLD,
         ACKNOWLEDGED,
+        /** Someone marked it as real or as a false alarm. */
+        MARKED,
+        /** Something happened to its incident in PagerDuty. */
+        NOTED,
         REMEDY,
         RESOLVED,
         FAILED,

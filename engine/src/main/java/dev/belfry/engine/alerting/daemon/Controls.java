@@ -1,8 +1,10 @@
 package dev.belfry.engine.alerting.daemon;
 
 import dev.belfry.engine.alerting.alert.Alert;
+import dev.belfry.engine.alerting.alert.AlertMachine;
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.alert.Silence;
+import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.alerting.store.AuditEntry;
 import dev.belfry.engine.alerting.store.Delivery;
 import dev.belfry.engine.alerting.store.Firing;
@@ -17,6 +19,7 @@ import dev.belfry.rules.yaml.Spelling;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,11 +68,15 @@ public final class Controls {
 
     /** @return the alerts that this acknowledged */
     public List<Alert> acknowledge(Selector selector, @Nullable String author) {
+        return acknowledge(selector, author, null);
+    }
+
+    public List<Alert> acknowledge(Selector selector, @Nullable String author, @Nullable String note) {
         visibility.requireKnown(selector.monitor());
         String by = actor(author);
         List<Alert> acknowledged = new ArrayList<>();
         transactions.step(machine -> {
-            acknowledged.addAll(machine.acknowledge(visibility.narrowed(selector), by));
+            acknowledged.addAll(machine.acknowledge(visibility.narrowed(selector), by, noteIfAny(note)));
             audit(by, "acknowledged", acknowledged);
         });
         return acknowledged;
@@ -82,26 +89,43 @@ public final class Controls {
     public List<Firing> mark(
             Selector selector, Firing.Mark mark, @Nullable Instant at, @Nullable String note, @Nullable String author) {
         visibility.requireKnown(selector.monitor());
-        return mark(
-                new MeantFirings(store.firings(), visibility).find(selector, at), mark, noteIfAny(note), actor(author));
+        String by = actor(author);
+        List<Firing> firings = new MeantFirings(store.firings(), visibility).find(selector, at);
+        transactions.step(machine -> mark(machine, firings, mark, noteIfAny(note), by));
+        return firings.stream()
+                .map(firing -> firing.marked(mark, by, clock.instant()))
+                .toList();
     }
 
-    private List<Firing> mark(List<Firing> firings, Firing.Mark mark, @Nullable String note, String by) {
+    void mark(AlertMachine machine, List<Firing> firings, Firing.Mark mark, @Nullable String note, String by) {
         Instant now = clock.instant();
-        transactions.step(machine -> {
-            store.firings().mark(firings, mark, by, now);
-            Lists.grouped(
-                            firings,
-                            firing -> Map.entry(
-                                    firing.monitor(), setOf(visibility.teamOf(firing.monitor(), firing.key()))))
-                    .forEach((owner, own) -> audit(
-                            by,
-                            "marked as " + mark.words(),
-                            Words.count(own.size(), "incident") + " of " + owner.getKey()
-                                    + (note == null ? "" : " (" + note + ")"),
-                            owner.getValue()));
-        });
-        return firings.stream().map(firing -> firing.marked(mark, by, now)).toList();
+        store.firings().mark(firings, mark, by, now);
+        for (Firing firing : firings) {
+            String text = by + " marked the incident of " + Words.time(firing.firedAt(), ZoneOffset.UTC) + " as "
+                    + mark.words() + (note == null ? "" : ": " + note);
+            machine.log(new TimelineEntry(
+                    now,
+                    firing.monitor(),
+                    firing.source(),
+                    firing.key(),
+                    firing.alert(),
+                    TimelineEntry.Kind.MARKED,
+                    null,
+                    text,
+                    null));
+        }
+        Lists.grouped(
+                        firings,
+                        firing -> Map.entry(firing.monitor(), setOf(visibility.teamOf(firing.monitor(), firing.key()))))
+                .forEach((owner, own) -> audit(
+                        by,
+                        "marked as " + mark.words(),
+                        Words.count(own.size(), "incident") + " of " + owner.getKey(),
+                        owner.getValue()));
+    }
+
+    IncidentControls ofIncident(String monitor, String incident) {
+        return new IncidentControls(this, visibility, store, transactions, monitor, incident);
     }
 
     public Silence silence(
@@ -209,7 +233,7 @@ public final class Controls {
     }
 
     /** One entry for each monitor and team, so that no team reads of another's alerts. */
-    private void audit(String by, String action, List<Alert> alerts) {
+    void audit(String by, String action, List<Alert> alerts) {
         Lists.grouped(
                         alerts,
                         alert -> Map.entry(

@@ -5,9 +5,12 @@ import dev.belfry.engine.alerting.schedule.Scheduler;
 import dev.belfry.engine.alerting.schedule.Slot;
 import dev.belfry.engine.support.DaemonThreads;
 import dev.belfry.engine.support.Words;
+import dev.belfry.notifiers.Notifier;
+import dev.belfry.notifiers.chart.Charts;
 import dev.belfry.rules.config.Action;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.Deferred;
+import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.config.Secret;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.ProblemsException;
@@ -41,14 +44,17 @@ public final class Daemon implements AutoCloseable {
     private final Engine engine;
     private final Scheduler scheduler;
     private final RuleWatcher watcher;
+    private final ReplyListeners replies;
+    private volatile Charts charts = Charts.NONE;
     private Set<Slot> scheduled = Set.of();
 
     /** @throws ProblemsException if the configuration lacks something that a daemon needs */
     public Daemon(Config config) {
         requireComplete(config);
         this.config = config;
-        this.engine = new Engine(
-                config, Clock.tickMillis(ZoneOffset.UTC), Destinations::open, new Engine.Workers(rechecks, actions));
+        this.engine =
+                new Engine(config, Clock.tickMillis(ZoneOffset.UTC), this::open, new Engine.Workers(rechecks, actions));
+        this.replies = new ReplyListeners(engine);
         this.scheduler = new Scheduler(engine.store().database(), engine::run);
         this.watcher = new RuleWatcher(config.rules(), this::load);
     }
@@ -76,6 +82,7 @@ public final class Daemon implements AutoCloseable {
 
     public void start() {
         engine.sender().start();
+        replies.start();
         watcher.loadNow();
         tick();
         scheduler.start();
@@ -104,6 +111,16 @@ public final class Daemon implements AutoCloseable {
 
     public long missedRuns() {
         return scheduler.missedRuns();
+    }
+
+    /** Pages go without charts until this is called. */
+    public void attach(Charts pageCharts) {
+        charts = pageCharts;
+    }
+
+    private Notifier open(DestinationConfig destination) {
+        return Destinations.open(
+                destination, page -> charts.of(page), key -> replies.isResolved(destination.name(), key));
     }
 
     private void load(RuleFiles files) {
@@ -146,6 +163,7 @@ public final class Daemon implements AutoCloseable {
     /** Whatever is cut short here was either stored or never happened. */
     @Override
     public void close() {
+        replies.close();
         finish(chores);
         scheduler.close();
         // The actions come last, since what ends before them may start one.

@@ -209,6 +209,10 @@ public final class Engine implements AutoCloseable {
         return workload;
     }
 
+    AlertTransactions transactions() {
+        return transactions;
+    }
+
     private void setOff(Effects effects) {
         if (!effects.notices().isEmpty()) {
             sender.wake();

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +68,16 @@ public final class Firings {
                         .setFetchSize(Batches.ROWS_AT_ONCE)
                         .map((row, context) -> firing(row))
                         .withStream(rows -> rows.filter(filter).limit(most).toList()));
+    }
+
+    /** The alert's last firing that had begun by then. */
+    public Optional<Firing> lastBy(String alert, Instant time) {
+        return database.read(handle -> handle.select(
+                        "select * from firings where alert = ? and fired_at <= ? order by id desc limit 1",
+                        alert,
+                        time.toEpochMilli())
+                .map((row, context) -> firing(row))
+                .findOne());
     }
 
     public List<Firing> marked(String monitor) {

@@ -87,7 +87,7 @@ final class Api {
 
     private static List<Requests.Acknowledged> acknowledge(Visit visit) {
         var body = body(visit.request(), Requests.Acknowledge.class);
-        return visit.controls().acknowledge(body.selector(), body.author()).stream()
+        return visit.controls().acknowledge(body.selector(), body.author(), body.note()).stream()
                 .map(Requests.Acknowledged::of)
                 .toList();
     }

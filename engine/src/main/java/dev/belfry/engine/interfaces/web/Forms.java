@@ -21,7 +21,10 @@ final class Forms {
     }
 
     void addTo(Routes routes) {
-        routes.form("/acknowledge", Right.ACT, visit -> visit.controls().acknowledge(selector(visit), author(visit)));
+        routes.form(
+                "/acknowledge",
+                Right.ACT,
+                visit -> visit.controls().acknowledge(selector(visit), author(visit), note(visit)));
         routes.form(
                 "/mark",
                 Right.ACT,

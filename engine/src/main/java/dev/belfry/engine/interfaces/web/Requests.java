@@ -22,7 +22,8 @@ public final class Requests {
             @Nullable String source,
             @Nullable Key key,
             @Nullable Map<String, String> labels,
-            @Nullable String author) {
+            @Nullable String author,
+            @Nullable String note) {
 
         Selector selector() {
             return selectorOf(monitor, source, key, labels);

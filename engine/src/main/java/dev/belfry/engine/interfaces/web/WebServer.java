@@ -7,6 +7,7 @@ import dev.belfry.engine.alerting.daemon.Health;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.chart.ChartWriter;
+import dev.belfry.engine.alerting.daemon.chart.PageCharts;
 import dev.belfry.engine.alerting.daemon.view.Plans;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.store.StoredSessions;
@@ -48,7 +49,12 @@ public final class WebServer implements AutoCloseable {
 
     /** @throws IOException if the address is taken */
     public WebServer(Daemon daemon) throws IOException {
-        this(daemon.engine(), daemon::missedRuns, new ChartStore(daemon.engine()));
+        this(daemon, new ChartStore(daemon.engine()));
+    }
+
+    private WebServer(Daemon daemon, ChartStore chartStore) throws IOException {
+        this(daemon.engine(), daemon::missedRuns, chartStore);
+        daemon.attach(new PageCharts(daemon.engine(), chartStore));
     }
 
     WebServer(Engine engine, LongSupplier missedRuns, ChartStore chartStore) throws IOException {

@@ -123,6 +123,19 @@ public final class TestNode implements AutoCloseable {
         return this;
     }
 
+    /** Gives one of the log destinations other settings. What is sent to it still ends in the list. */
+    public TestNode withDestination(String name, String settings) {
+        try {
+            return write(
+                            "belfry.yaml",
+                            Files.readString(home.resolve("belfry.yaml"))
+                                    .replace(name + ": {type: log}", name + ": " + settings))
+                    .restart();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     public TestNode restart() {
         engine.close();
         start();

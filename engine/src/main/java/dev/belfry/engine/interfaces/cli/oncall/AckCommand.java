@@ -8,7 +8,9 @@ import dev.belfry.engine.interfaces.web.Requests;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.MonitorId;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 public final class AckCommand implements Subcommand {
     @Mixin
@@ -17,10 +19,16 @@ public final class AckCommand implements Subcommand {
     @Mixin
     private AuthorOption author = new AuthorOption();
 
+    @Option(
+            names = "--note",
+            paramLabel = "TEXT",
+            description = "What you found or will do, for the timeline and the chat.")
+    private @Nullable String note;
+
     @Override
     public Exit run(Context context) throws IOException {
         var request = new Requests.Acknowledge(
-                picked.monitor, picked.source, Key.of(picked.key), picked.labels, author.name(context));
+                picked.monitor, picked.source, Key.of(picked.key), picked.labels, author.name(context), note);
         JsonNode acknowledged = new DaemonClient(context).call("POST", "/acknowledgements", request);
         if (context.json()) {
             context.terminal().printJson(acknowledged);
