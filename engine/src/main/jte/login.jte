@@ -13,7 +13,7 @@
             <p id="by-link" hidden>This link logs you in on this browser.</p>
             <fieldset id="by-token">
                 @if(model.hasProvider())
-                    <a id="sign-in" class="button primary" href="sign-in?next=${Words.inUrl(model.next())}">Sign in with your organisation's account</a>
+                    <a id="sign-in" class="button primary" href="sign-in?next=${Words.inUrl(model.next())}">Sign in with your account</a>
                     <p>Or enter a token.</p>
                 @else
                     <p>Run <code>belfry console</code> for a link that logs you in, or enter a token.</p>

@@ -15,7 +15,10 @@
         <dt>Criterion</dt><dd>${monitor.what().label()}</dd>
         <dt>Runs</dt><dd>${SourcePlan.spelled(monitor.schedule())}, next @template.parts.when(frame, monitor.schedule().next(frame.now()))</dd>
         <dt>Tells</dt><dd>${String.join(", ", definition.recipients())}</dd>
-        <dt>File</dt><dd>${monitor.origin().file()}:${monitor.origin().line()}</dd>
+        @if(monitor.origin().team() != null)
+            <dt>Team</dt><dd>${monitor.origin().team()}</dd>
+        @endif
+        <dt>File</dt><dd>${monitor.origin().place()}</dd>
     </dl>
     <details open>
         <summary>YAML</summary>

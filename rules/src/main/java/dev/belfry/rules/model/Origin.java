@@ -8,4 +8,9 @@ import org.jspecify.annotations.Nullable;
  * @param team who owns it; null for the operator
  */
 public record Origin(
-        String file, int line, String yaml, @Nullable String team) {}
+        String file, int line, String yaml, @Nullable String team) {
+    /** The file and line, or the rule table and row. */
+    public String place() {
+        return RowPath.isRow(file) ? RowPath.shown(file) : file + ":" + line;
+    }
+}

@@ -117,6 +117,19 @@ class TeamsTest {
                 .doesNotContain("salaries");
     }
 
+    @Test
+    void anAdminFindsATeamsAlertsAndMonitorsByItsName() {
+        teams.minute();
+        Site.Visitor admin = teams.signIn("admin");
+
+        assertThat(admin.get("/monitors?q=team%3Dads").body())
+                .contains("ads-deep")
+                .doesNotContain("hr-deep");
+        assertThat(admin.get("/?q=team%3Dads").body())
+                .contains("monitors/ads-deep/alerts/")
+                .doesNotContain("monitors/hr-deep/alerts/");
+    }
+
     private Site.Answer ads(String method, String path, String body) {
         return teams.api(TwoTeams.ADS_TOKEN, method, path, body);
     }

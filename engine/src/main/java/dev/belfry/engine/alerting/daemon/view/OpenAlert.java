@@ -7,7 +7,12 @@ import dev.belfry.rules.model.Wording;
 import org.jspecify.annotations.Nullable;
 
 /** An alert with what it is searched and sorted by. It costs far less to make than its {@link AlertView}. */
-public record OpenAlert(Alert alert, AlertView.State state, Wording wording, MonitorAlerts monitorAlerts) {
+public record OpenAlert(
+        Alert alert,
+        AlertView.State state,
+        Wording wording,
+        @Nullable String team,
+        MonitorAlerts monitorAlerts) {
     /** With the key filled in, as notifications name it. */
     public @Nullable String owner() {
         String owner = wording.owner();

@@ -10,6 +10,7 @@ import dev.belfry.engine.alerting.daemon.Visibility;
 import dev.belfry.engine.alerting.store.PageFates;
 import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.rules.model.Globs;
+import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Recipient;
 import dev.belfry.rules.model.Wording;
@@ -53,6 +54,7 @@ public record OpenAlerts(List<OpenAlert> all, Store store) {
                         alert,
                         AlertView.State.of(alert),
                         monitor == null ? Wording.NONE : monitor.wording(),
+                        monitorIndex.teamOf(alert.monitor().name(), monitor == null ? alert.fullKey() : Key.EMPTY),
                         monitorAlerts));
             }
         }

@@ -44,6 +44,7 @@ final class Search {
                         open.wording().labels())
                 .append(" severity=")
                 .append(alert.severity())
+                .append(team(open.team()))
                 .toString());
     }
 
@@ -52,7 +53,12 @@ final class Search {
         return matches(() -> text(monitor.id(), monitor.id().instance(), wording.owner(), wording.labels())
                 .append(" table=")
                 .append(monitor.which().from().sql().replace("\"", ""))
+                .append(team(monitor.origin().team()))
                 .toString());
+    }
+
+    private static String team(@Nullable String team) {
+        return team == null ? "" : " team=" + team;
     }
 
     private static boolean isPair(String word) {
