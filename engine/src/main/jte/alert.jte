@@ -66,6 +66,9 @@
                 @if(ending != null || (alert != null && alert.state() != AlertView.State.PENDING))
                     @template.parts.marks(frame, subject.monitor(), subject.id())
                 @endif
+                @if(alert != null && model.forgettable())
+                    @template.parts.forget(frame, subject.monitor(), subject.id())
+                @endif
                 @if(alert != null && notes.runbookIsLink())
                     <a class="button" href="${notes.runbook()}" rel="noreferrer">@template.parts.icon("book")Runbook</a>
                 @endif

@@ -68,6 +68,23 @@ paths:
           description: The alerts that this acknowledged
           content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Acknowledged"}}}}
         default: {$ref: "#/components/responses/Error"}
+  /forgotten-keys:
+    post:
+      operationId: forget
+      summary: Close the alerts of retired keys, and stop watching those keys until they have rows again
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/Selector"
+                - {type: object, required: [author], properties: {author: {type: string, maxLength: 1000}}}
+      responses:
+        "200":
+          description: The alerts that this closed
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Acknowledged"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /marks:
     get:
       operationId: listMarks
@@ -417,7 +434,7 @@ components:
         key: {$ref: "#/components/schemas/Key"}
         alert: {type: [string, "null"]}
         kind:
-          enum: [pending, dropped, fired, rose, eased, changed, muted, unmuted, told, acknowledged, marked, noted, remedy, resolved, failed, recovered]
+          enum: [pending, dropped, fired, rose, eased, changed, muted, unmuted, told, acknowledged, marked, noted, remedy, renamed, resolved, failed, recovered]
         text: {type: string}
     Status:
       type: object

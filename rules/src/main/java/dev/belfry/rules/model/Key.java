@@ -73,7 +73,7 @@ public final class Key {
     public boolean agreesWith(Key other) {
         for (int i = 0; i < names.size(); i++) {
             int there = other.indexOf(names.get(i));
-            if (there >= 0 && !Objects.equals(values[i], other.values[there])) {
+            if (there >= 0 && !sameValue(values[i], other.values[there])) {
                 return false;
             }
         }
@@ -83,6 +83,23 @@ public final class Key {
     /** Whether this key has every part of the other. */
     public boolean includes(Key other) {
         return other.names.stream().allMatch(name -> indexOf(name) >= 0) && agreesWith(other);
+    }
+
+    /** People see and type NULL as text. */
+    private static boolean sameValue(@Nullable String one, @Nullable String other) {
+        return Objects.equals(one, other) || ((one == null || other == null) && meansNull(one) && meansNull(other));
+    }
+
+    public static boolean meansNull(@Nullable String value) {
+        return value == null || value.equalsIgnoreCase("null");
+    }
+
+    /** The same parts in this order; itself if these are not its names. */
+    public Key inOrder(List<String> order) {
+        if (names.equals(order) || order.size() != names.size() || !order.stream().allMatch(name -> indexOf(name) >= 0)) {
+            return this;
+        }
+        return new Key(order, order.stream().<@Nullable String>map(name -> values[indexOf(name)]).toList());
     }
 
     private int indexOf(String name) {

@@ -1,5 +1,7 @@
 package dev.belfry.rules.model;
 
+import java.util.Collections;
+import java.util.TreeMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,7 +17,7 @@ public record Limits<T>(Map<Severity, T> bySeverity) {
     public record Passed<T>(Severity severity, T limit) {}
 
     public Limits {
-        bySeverity = Map.copyOf(bySeverity);
+        bySeverity = Collections.unmodifiableMap(new TreeMap<>(bySeverity));
     }
 
     public static <T> Limits<T> none() {

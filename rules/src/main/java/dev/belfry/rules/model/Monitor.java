@@ -58,6 +58,11 @@ public record Monitor(
                 needs);
     }
 
+    /** Whether an alert can outlast the rows of its key, so that a retired key must be forgotten. */
+    public boolean remembersKeys() {
+        return what.latest() || which.discoversKeys();
+    }
+
     public String name() {
         return id.name();
     }

@@ -158,6 +158,11 @@ public record Alert(
         return new Alert(id, monitor, key, since, at, severity, last, Page.unsent(1, at), hold);
     }
 
+    /** The same alert under another name. */
+    Alert of(MonitorId nextMonitor, Key nextKey) {
+        return new Alert(idOf(nextMonitor, nextKey), nextMonitor, nextKey, since, firedAt, severity, last, page, hold);
+    }
+
     Alert startedAt(Instant next) {
         return new Alert(id, monitor, key, next, firedAt, severity, last, page, hold);
     }

@@ -142,6 +142,16 @@ public final class AlertMachine {
                                 .anyMatch(incident -> incident.isUpToDateOn(alert)));
     }
 
+    /** Closes the alerts of retired keys, and gives those that it closed. The selector must say which keys. */
+    public List<Alert> forget(Selector selector, String by) {
+        List<Alert> chosen = alertsOfMonitors(selector)
+                .flatMap(name -> drafts.of(name).alerts().stream())
+                .filter(alert -> !selector.key().isEmpty() || selector.names(alert))
+                .filter(alert -> selector.matches(alert, context.monitorIndex()))
+                .toList();
+        return new ForgottenKeys(context, drafts).forget(chosen, by);
+    }
+
     /** Adds a silence, or changes the times of the one with its id. */
     public void silence(Silence silence) {
         context.alertState().silences().put(silence.id(), silence);
@@ -166,15 +176,15 @@ public final class AlertMachine {
         }
     }
 
-    /** Closes and forgets the monitors that are no longer in force, except those that may only seem to be gone. */
+    /** Closes and forgets the monitors that are no longer in force, except the renamed and those that only seem gone. */
     public void retireAbsent(BiPredicate<MonitorId, Run> spared) {
-        Set<String> sources = new TreeSet<>();
+        new Renames(context, drafts).follow();
+ Set<String> sources = new TreeSet<>();
         context.alertState().runs().all().forEach((id, run) -> {
             if (context.monitorIndex().get(id) == null && !spared.test(id, run)) {
                 MonitorAlertsDraft draft = drafts.of(id.name());
                 String reason = context.monitorIndex().named(id.name()).isEmpty()
-                        ? "the monitor was removed"
-                        : "it is no longer monitored";
+                        ? "the monitor was removed" : "it is no longer monitored";
                 List.copyOf(draft.alertsOf(id).values()).forEach(alert -> draft.close(alert, context.now(), reason));
                 context.alertState().runs().remove(id);
                 context.alertState().memories().remove(id);
@@ -244,7 +254,7 @@ public final class AlertMachine {
             Monitor monitor = evaluation.monitor();
             drafts.markEvaluated(monitor.name());
             if (evaluation instanceof Evaluation.Judged judged) {
-                observe(judged);
+                observe(new ForgottenKeys(context, drafts).without(judged));
             } else if (drafts.isOpen(monitor.name())) {
                 drafts.breaches(monitor.id(), evaluation.at()).observeNothing();
             }
@@ -262,8 +272,14 @@ public final class AlertMachine {
         Monitor monitor = judged.monitor();
         if (drafts.isOpen(monitor.name()) || anyAlerts(judged)) {
             drafts.of(monitor.name()).markJudged(monitor.id());
-            drafts.breaches(monitor.id(), judged.at()).observe(asAlertsTakeThem(judged), judged.unlisted());
+            drafts.breaches(monitor.id(), judged.at()).observe(asAlertsTakeThem(judged), unlisted(judged));
         }
+    }
+
+    /** After an edit, a key without a verdict has not recovered: the monitor has stopped looking at it. */
+    private String unlisted(Evaluation.Judged judged) {
+        StoredMemory before = context.alertState().memories().get(judged.monitor().id());
+        return before == null || before.isFor(judged.monitor()) ? judged.unlisted() : "the monitor was edited, and no longer finds this";
     }
 
     private static List<Verdict> asAlertsTakeThem(Evaluation.Judged judged) {

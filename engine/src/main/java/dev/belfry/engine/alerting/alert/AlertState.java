@@ -117,7 +117,7 @@ public record AlertState(
     /** The committed {@link Memory#accepted}. */
     public @Nullable String accepted(Monitor monitor) {
         StoredMemory storedMemory = memories.committed().get(monitor.id());
-        return storedMemory != null && storedMemory.accepted() != null && storedMemory.isFor(monitor)
+        return storedMemory != null && storedMemory.accepted() != null && storedMemory.isForTableOf(monitor)
                 ? storedMemory.accepted()
                 : null;
     }
@@ -126,8 +126,21 @@ public record AlertState(
         Run run = runs.committed().get(monitor.id());
         Instant succeededAt = run == null ? null : run.succeededAt();
         StoredMemory storedMemory = memories.committed().get(monitor.id());
-        return storedMemory != null && storedMemory.isFor(monitor)
-                ? new Memory(succeededAt, storedMemory.keys(), held, storedMemory.accepted(), storedMemory.observed())
-                : new Memory(succeededAt, Map.of(), Set.of(), null, null);
+        if (storedMemory == null) {
+            return new Memory(succeededAt, Map.of(), Set.of(), null, null);
+        } else if (storedMemory.isFor(monitor)) {
+            return new Memory(succeededAt, storedMemory.keys(), held, storedMemory.accepted(), storedMemory.observed());
+        }
+        return afterEdit(monitor, storedMemory, succeededAt, held);
+    }
+
+    /** What was learned of other rows does not hold. But a failed job's row is only a place to look again. */
+    private static Memory afterEdit(Monitor monitor, StoredMemory before, @Nullable Instant succeededAt, Set<Key> held) {
+        Map<Key, Instant> keys = new HashMap<>(monitor.what().latest() ? before.keys() : Map.of());
+        keys.keySet().removeIf(key -> !key.names().equals(monitor.which().keyNames()));
+        Set<Key> stillHeld = held.stream().filter(keys::containsKey).collect(Collectors.toSet());
+        return before.isForTableOf(monitor)
+                ? new Memory(succeededAt, keys, stillHeld, before.accepted(), before.observed())
+                : new Memory(succeededAt, keys, stillHeld, null, null);
     }
 }

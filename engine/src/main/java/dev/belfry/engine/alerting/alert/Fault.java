@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public enum Fault {
     SOURCE_DOWN("source-down", Severity.CRITICAL, "the source answers again"),
     /** The one that goes to a monitor's own recipients. */
-    MONITOR_BROKEN("monitor-broken", Severity.CRITICAL, "the monitors can be evaluated again"),
+    MONITOR_BROKEN("monitor-broken", Severity.CRITICAL, "no monitor of this table that you hear from is broken now"),
     CONFIG_REFUSED("config-refused", Severity.WARNING, "the configuration is in force"),
     RULE_FILE_BROKEN("rule-file-broken", Severity.WARNING, "the rule file loads again"),
     FOR_EACH_BROKEN("for-each-broken", Severity.WARNING, "the for_each rows are good again"),

@@ -62,8 +62,12 @@ final class MonitorAlertsDraft {
         alerts.computeIfAbsent(alert.monitor(), id -> new LinkedHashMap<>()).put(alert.key(), alert);
     }
 
-    void close(Alert alert, Instant at, String reason) {
+    void remove(Alert alert) {
         alertsOf(alert.monitor()).remove(alert.key());
+    }
+
+    void close(Alert alert, Instant at, String reason) {
+        remove(alert);
         endings.put(alert.id(), Mention.ended(alert, reason));
         log(at, alert, alert.firing() ? TimelineEntry.Kind.RESOLVED : TimelineEntry.Kind.DROPPED, reason);
     }

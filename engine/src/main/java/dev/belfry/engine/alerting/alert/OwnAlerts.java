@@ -39,7 +39,30 @@ record OwnAlerts(StepContext context, OpenDrafts drafts) {
     }
 
     void reportBroken(String source, Instant at) {
-        observeAll(Fault.MONITOR_BROKEN, source, new BrokenMonitors(source, context).verdicts(), at);
+        Map<MonitorId, List<Verdict>> broken = new BrokenMonitors(source, context).verdicts();
+        followRenamedDestinations(source, broken.keySet());
+        observeAll(Fault.MONITOR_BROKEN, source, broken, at);
+    }
+
+    /** These alerts have their recipient in their key. */
+    private void followRenamedDestinations(String source, Set<MonitorId> present) {
+        String name = Fault.MONITOR_BROKEN.monitorName();
+        MonitorAlertsDraft draft = drafts.of(name);
+        Map<Alert, Alert> moved = new LinkedHashMap<>();
+        for (Alert alert : draft.alerts()) {
+            if (alert.monitor().source().equals(source) && !present.contains(alert.monitor())) {
+                draft.incidents().stream()
+                        .filter(incident -> incident.carries(alert))
+                        .flatMap(incident -> present.stream().filter(id -> draft.alertsOf(id).isEmpty() && reachesSamePeople(id, incident)))
+                        .findFirst()
+                        .ifPresent(id -> moved.put(alert, alert.of(id, alert.key())));
+            }
+        }
+        new Renames(context, drafts).move(name, name, moved);
+    }
+
+    private boolean reachesSamePeople(MonitorId id, Incident incident) {
+        return Fault.recipientOf(id).filter(to -> incident.reaches(to, context.deliveries().audienceOf(to))).isPresent();
     }
 
     /** The source's open alerts of this kind that are not listed are over. */

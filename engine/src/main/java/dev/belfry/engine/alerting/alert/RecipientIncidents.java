@@ -76,8 +76,7 @@ final class RecipientIncidents {
     /** Takes over the alert's latest incident from a recipient that reaches the same people under another name. */
     void takeOver(RecipientIncidents former, Alert alert) {
         former.latestFor(alert)
-                .filter(incident -> !audience.isEmpty() && audience.equals(incident.audience()))
-                .filter(incident -> Objects.equals(to.address(), former.to.address()))
+                .filter(incident -> incident.reaches(to, audience))
                 .ifPresent(incident -> {
                     former.drop(incident);
                     keep(incident.addressedTo(to, audience));

@@ -78,9 +78,7 @@ record RunRecorder(StepContext context, Effects effects) {
     private Run judged(Evaluation.Judged judged, Run.@Nullable Failure before) {
         Monitor monitor = judged.monitor();
         StoredMemory storedMemory = context.alertState().memories().get(monitor.id());
-        if (storedMemory == null || !storedMemory.isFor(monitor) || !storedMemory.holds(judged.memory())) {
-            context.alertState().memories().put(monitor.id(), StoredMemory.of(monitor, judged.memory()));
-        }
+        context.alertState().memories().put(monitor.id(), StoredMemory.of(monitor, judged.memory(), storedMemory));
         Run.Failure failure = null;
         for (Verdict verdict : judged.verdicts()) {
             if (verdict.status() == Verdict.Status.ERROR) {

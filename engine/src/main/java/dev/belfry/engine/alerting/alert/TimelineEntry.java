@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One line of an alert's timeline, or of a monitor's when it has no alert.
  *
  * @param key the alert's full key
- * @param incident set when someone was told
+ * @param incident set when someone was told; for the alert that a renamed one goes on as, the id of the former
  */
 public record TimelineEntry(
         Instant at,
@@ -41,7 +41,9 @@ public record TimelineEntry(
         /** Something happened to its incident in PagerDuty. */
         NOTED,
         REMEDY,
-        RESOLVED,
+        /** It goes on under another name. */
+ RENAMED,
+ RESOLVED,
         FAILED,
         RECOVERED
     }

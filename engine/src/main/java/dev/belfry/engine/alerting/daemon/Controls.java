@@ -73,6 +73,7 @@ public final class Controls {
 
     public List<Alert> acknowledge(Selector selector, @Nullable String author, @Nullable String note) {
         visibility.requireKnown(selector.monitor());
+        requireKnownParts(selector);
         String by = actor(author);
         List<Alert> acknowledged = new ArrayList<>();
         transactions.step(machine -> {
@@ -80,6 +81,22 @@ public final class Controls {
             audit(by, "acknowledged", acknowledged);
         });
         return acknowledged;
+    }
+
+    /** @return the alerts of retired keys that this closed */
+    public List<Alert> forget(Selector selector, @Nullable String author) {
+        visibility.requireKnown(selector.monitor());
+        requireKnownParts(selector);
+        String by = actor(author);
+        List<Alert> forgotten = new ArrayList<>();
+        transactions.step(machine -> {
+            forgotten.addAll(machine.forget(visibility.narrowed(selector), by));
+            audit(by, "forgot", forgotten);
+        });
+        if (forgotten.isEmpty()) {
+            throw new Refusal(selector + " has no open alert that can be forgotten. Name the key of one; a key that `expect` lists must be taken out of that");
+        }
+        return forgotten;
     }
 
     /**
@@ -296,6 +313,11 @@ public final class Controls {
             names.addAll(monitor.id().instance().names());
             monitor.which().by().forEach(column -> names.add(column.name()));
         }
+        store.state().alertState().alertsByMonitor().committed().forEach((name, open) -> {
+            if (Globs.matches(selector.monitor(), name) && !names.containsAll(selector.key().names())) {
+                open.alerts().stream().filter(visibility::sees).forEach(alert -> names.addAll(alert.fullKey().names()));
+            }
+        });
         for (String name : selector.key().names()) {
             if (!names.contains(name)) {
                 throw new Refusal(Spelling.unknown("key", name, names));

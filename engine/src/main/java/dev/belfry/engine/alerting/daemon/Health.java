@@ -1,5 +1,7 @@
 package dev.belfry.engine.alerting.daemon;
 
+import dev.belfry.engine.alerting.alert.Fault;
+import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.rules.model.Monitor;
@@ -60,7 +62,19 @@ public final class Health {
     Optional<String> standstill() {
         return unreadiness()
                 .or(() -> sender.isMakingProgress() ? Optional.empty() : Optional.of("no notification gets through"))
-                .or(this::overdueSource);
+                .or(this::nobodyReachable).or(this::nothingMonitored).or(this::overdueSource);
+    }
+
+    /** The alert that a destination fails is the last word from inside, so its rejection leaves only the heartbeat. */
+    private Optional<String> nobodyReachable() {
+        MonitorAlerts failing = alertState.alertsOf(Fault.DESTINATION_FAILING.monitorName());
+        boolean rejected = failing.alerts().stream().anyMatch(alert -> sender.isRejectedByAll(alert, failing.incidents()));
+        return rejected ? Optional.of("the operators' destinations reject notifications") : Optional.empty();
+    }
+
+    private Optional<String> nothingMonitored() {
+        ActiveRules active = rules.current();
+        return active.monitorIndex().all().isEmpty() ? Optional.of("no monitor is in force") : Optional.empty();
     }
 
     private Optional<String> overdueSource() {

@@ -1,5 +1,7 @@
 package dev.belfry.engine.alerting.daemon;
 
+import java.util.List;
+import dev.belfry.notifiers.text.Text;
 import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.store.Backlog;
@@ -22,6 +24,10 @@ final class Housekeeping {
     /** Shorter outages are what retries are for. */
     private static final Duration OUTAGE_WORTH_TELLING = Duration.ofMinutes(5);
 
+    private static final Duration RENEW_AFTER = Duration.ofSeconds(15);
+    private static final Duration ABANDONED_AFTER = Duration.ofMinutes(1);
+    private static final int MOST_REJECTIONS_NAMED = 100;
+
     private static final String CONFIG_REFUSED =
             "the changed configuration was refused. The former one stays in force, but a restart would fail. The log has the cause";
 
@@ -30,7 +36,7 @@ final class Housekeeping {
     private final Evaluator evaluator;
     private final AlertTransactions transactions;
     private final InstantSource clock;
-    private final Map<Fault, Map<Key, String>> reported = new EnumMap<>(Fault.class);
+    private final Map<Fault, Map<Key, Fault.Finding>> reported = new EnumMap<>(Fault.class);
     private volatile boolean configRefused;
 
     Housekeeping(
@@ -51,9 +57,9 @@ final class Housekeeping {
     }
 
     void reportFaults() {
-        report(Fault.CONFIG_REFUSED, configRefused ? Map.of(Key.EMPTY, CONFIG_REFUSED) : Map.of());
+        reportOfThisNode(Fault.CONFIG_REFUSED, configRefused ? Map.of(Key.EMPTY, Fault.Finding.of(CONFIG_REFUSED)) : Map.of());
         report(Fault.DESTINATION_FAILING, failingDestinations());
-        report(Fault.PROMISE_BROKEN, brokenPromises());
+        reportOfThisNode(Fault.PROMISE_BROKEN, brokenPromises());
     }
 
     void prune(Instant before) {
@@ -67,41 +73,65 @@ final class Housekeeping {
         store.audit().prune(before);
     }
 
-    /** Only changes are reported, so a node that has seen nothing does not clear what another has seen. */
-    private void report(Fault fault, Map<Key, String> causes) {
+    /**
+     * For a fault that only one node of a cluster can see. That node keeps renewing its alert, and another clears it
+     * only once that has stopped.
+     */
+    private void reportOfThisNode(Fault fault, Map<Key, Fault.Finding> causes) {
+        if (!store.database().isShared()) {
+            report(fault, causes);
+            return;
+        }
+        Duration age = store.state().alertState().alertsOf(fault.monitorName()).alerts().stream()
+                .map(alert -> Duration.between(alert.last().at(), clock.instant()).abs())
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+        boolean changed = !causes.equals(reported.getOrDefault(fault, Map.of()));
+        boolean due = age == null ? !causes.isEmpty() : age.compareTo(causes.isEmpty() ? ABANDONED_AFTER : RENEW_AFTER) >= 0;
+        if (changed || due) {
+            reported.remove(fault);
+            report(fault, causes);
+        }
+    }
+
+    private void report(Fault fault, Map<Key, Fault.Finding> causes) {
         if (!causes.equals(reported.get(fault))) {
-            transactions.step(machine -> machine.report(fault, causes));
+            transactions.step(machine -> machine.reportFindings(fault, causes));
             reported.put(fault, causes);
         }
     }
 
-    private Map<Key, String> failingDestinations() {
-        Map<Key, String> causes = new LinkedHashMap<>();
+    private Map<Key, Fault.Finding> failingDestinations() {
+        Map<Key, Fault.Finding> causes = new LinkedHashMap<>();
         for (Backlog backlog : sender.health()) {
             String name = backlog.destination();
             Instant since = backlog.failingSince();
             if (backlog.failed() > 0) {
-                causes.put(
-                        Key.of("destination", name),
-                        "destination %s has rejected notifications (%s). See: belfry deliveries"
-                                .formatted(name, backlog.lastError()));
+                String message = "destination %s has rejected notifications (%s). They are retried. See: belfry deliveries --failed";
+                causes.put(Key.of("destination", name), new Fault.Finding(message.formatted(name, backlog.lastError()), rejections(name)));
             } else if (since != null && since.plus(OUTAGE_WORTH_TELLING).isBefore(clock.instant())) {
-                causes.put(
-                        Key.of("destination", name),
-                        "destination %s is not taking notifications (%s). They are kept, and will be sent"
-                                .formatted(name, backlog.lastError()));
+                String message = "destination %s is not taking notifications (%s). They are kept, and will be sent";
+                causes.put(Key.of("destination", name), new Fault.Finding(message.formatted(name, backlog.lastError()), List.of("it does not answer")));
             }
         }
         return causes;
     }
 
-    private Map<Key, String> brokenPromises() {
-        Map<Key, String> causes = new LinkedHashMap<>();
+    /** Its own alert's messages are left out, since each update of that would cause the next. */
+    private List<String> rejections(String destination) {
+        return store.outbox().failedAt(destination, MOST_REJECTIONS_NAMED).stream()
+                .filter(one -> !one.notification().monitor().equals(Fault.DESTINATION_FAILING.monitorName()))
+                .map(one -> "notification %s, the %s of %s".formatted(one.id(), Text.lowerCase(one.notification().event()), one.notification().monitor()))
+                .toList();
+    }
+
+    private Map<Key, Fault.Finding> brokenPromises() {
+        Map<Key, Fault.Finding> causes = new LinkedHashMap<>();
         for (Readings.BrokenPromise promise : evaluator.brokenPromises()) {
             promise.monitors().stream()
                     .map(MonitorId::name)
                     .min(Comparator.naturalOrder())
-                    .ifPresent(name -> causes.put(Key.of("monitor", name), promise.message()));
+                    .ifPresent(name -> causes.put(Key.of("monitor", name), Fault.Finding.of(promise.message())));
         }
         return causes;
     }

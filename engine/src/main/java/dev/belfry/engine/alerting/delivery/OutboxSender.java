@@ -1,5 +1,10 @@
 package dev.belfry.engine.alerting.delivery;
 
+import dev.belfry.engine.alerting.alert.Alert;
+import java.util.stream.Collectors;
+import dev.belfry.engine.alerting.alert.Deliveries;
+import dev.belfry.engine.alerting.alert.Incident;
+import dev.belfry.engine.alerting.store.PageFates;
 import dev.belfry.engine.alerting.store.Backlog;
 import dev.belfry.engine.alerting.store.Outbox;
 import dev.belfry.engine.alerting.store.Routes;
@@ -36,7 +41,8 @@ public final class OutboxSender implements AutoCloseable {
     private static final Duration STALLED_AFTER = Duration.ofSeconds(30);
     private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(3);
 
-    private final Outbox outbox;
+    private final StateDatabase database;
+ private final Outbox outbox;
     private final InstantSource clock;
     private final List<Route> routes;
     private final AttemptTally tally;
@@ -54,7 +60,8 @@ public final class OutboxSender implements AutoCloseable {
             Collection<DestinationConfig> destinations,
             Function<DestinationConfig, Notifier> notifiers,
             InstantSource clock) {
-        this.outbox = new Outbox(database);
+        this.database = database;
+ this.outbox = new Outbox(database);
         this.clock = clock;
         this.lastRound = clock.instant();
         Map<String, DestinationConfig> all = new LinkedHashMap<>();
@@ -112,6 +119,16 @@ public final class OutboxSender implements AutoCloseable {
     public boolean isMakingProgress() {
         Instant now = clock.instant();
         return lastRound.plus(STALLED_AFTER).isAfter(now) && !tally.isStuck(now);
+    }
+
+    /** Whether the alert has been paged in some of these incidents, and each such page was rejected. */
+    public boolean isRejectedByAll(Alert alert, List<Incident> incidents) {
+        var fates = new PageFates(database);
+        Set<Deliveries.Fate> found = incidents.stream()
+                .filter(incident -> incident.carries(alert))
+                .map(incident -> fates.of(incident, alert).orElse(Deliveries.Fate.QUEUED))
+                .collect(Collectors.toSet());
+        return found.equals(Set.of(Deliveries.Fate.REJECTED));
     }
 
     /** By destination. */

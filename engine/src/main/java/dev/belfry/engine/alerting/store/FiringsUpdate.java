@@ -42,15 +42,37 @@ record FiringsUpdate(StateDatabase database) {
                     entries.stream().filter(one -> one.id() > stored).toList();
             if (!fresh.isEmpty()) {
                 addFirings(handle, fresh);
-                addPages(handle, fresh);
-                setFirst(handle, "paged_at", Kind.TOLD, fresh);
-                setFirst(handle, "acknowledged_at", Kind.ACKNOWLEDGED, fresh);
-                setFirst(handle, "resolved_at", Kind.RESOLVED, fresh);
+                follow(handle, fresh);
+                if (rename(handle, fresh)) {
+                    follow(handle, fresh);
+                }
                 handle.execute(
                         "update firings_progress set entry = ?",
                         fresh.get(fresh.size() - 1).id());
             }
         });
+    }
+
+    private static void follow(Handle handle, List<Numbered> entries) {
+        addPages(handle, entries);
+        setFirst(handle, "paged_at", Kind.TOLD, entries);
+        setFirst(handle, "acknowledged_at", Kind.ACKNOWLEDGED, entries);
+        setFirst(handle, "resolved_at", Kind.RESOLVED, entries);
+    }
+
+    /** Says whether there was any to rename. */
+    private static boolean rename(Handle handle, List<Numbered> entries) {
+        List<Numbered> renamed = entries.stream().filter(one -> one.is(Kind.RENAMED) && one.entry().incident() != null).toList();
+        Batches.run(
+                handle,
+                "update firings set alert = ?, monitor = ?, source = ?, alert_key = ? where alert = ? and resolved_at is null",
+                renamed,
+                (batch, one) -> batch.bind(0, one.entry().alert())
+                        .bind(1, one.entry().monitor())
+                        .bind(2, one.entry().source())
+                        .bind(3, StoredJson.write(one.entry().key()))
+                        .bind(4, one.entry().incident()));
+        return !renamed.isEmpty();
     }
 
     private static void addFirings(Handle handle, List<Numbered> entries) {

@@ -96,6 +96,10 @@ public final class Outbox {
         return list(FAILED + " and id < ?", limit, beforeId);
     }
 
+    public List<Delivery> failedAt(String destination, int limit) {
+        return list(FAILED + " and destination = ?", limit, destination);
+    }
+
     private List<Delivery> list(String condition, int limit, Object value) {
         return database.read(handle -> handle.select(
                         "select * from outbox where " + owned + " and " + condition + " order by id desc limit ?",

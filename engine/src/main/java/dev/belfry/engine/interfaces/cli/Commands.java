@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.cli;
 
+import dev.belfry.engine.interfaces.cli.oncall.ForgetCommand;
 import dev.belfry.engine.interfaces.cli.authoring.BacktestCommand;
 import dev.belfry.engine.interfaces.cli.authoring.CheckCommand;
 import dev.belfry.engine.interfaces.cli.authoring.EvalCommand;
@@ -72,6 +73,7 @@ final class Commands {
             new Listing(
                     "lineage", "Show what a table is built on, and what is built on it.", () -> new LineageCommand()),
             new Listing("ack", "Acknowledge alerts.", () -> new AckCommand()),
+ new Listing("forget", "Close the alert of a retired key.", () -> new ForgetCommand()),
             new Listing("mark", "Mark an alert as real, or as a false alarm.", () -> new MarkCommand()),
             new Listing("silence", "Add, end or list silences.", () -> new SilenceCommand()),
             new Listing("deliveries", "List notifications, and retry rejected ones.", () -> new DeliveriesCommand()),

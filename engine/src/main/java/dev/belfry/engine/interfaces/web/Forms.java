@@ -35,7 +35,8 @@ final class Forms {
                                 null,
                                 note(visit),
                                 author(visit)));
-        routes.form("/silence", Right.ACT, Forms::silence);
+        routes.form("/forget", Right.ACT, visit -> visit.controls().forget(selector(visit), author(visit)));
+ routes.form("/silence", Right.ACT, Forms::silence);
         routes.form(
                 "/end-silence",
                 Right.ACT,

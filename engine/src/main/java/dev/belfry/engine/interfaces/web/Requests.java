@@ -30,6 +30,18 @@ public final class Requests {
         }
     }
 
+    public record Forget(
+            @Nullable String monitor,
+            @Nullable String source,
+            @Nullable Key key,
+            @Nullable Map<String, String> labels,
+            @Nullable String author) {
+
+        Selector selector() {
+            return selectorOf(monitor, source, key, labels);
+        }
+    }
+
     /** @param verifier shows that the code was asked for by the same command line */
     public record LoginCode(@Nullable String code, @Nullable String verifier) {}
 

@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.web;
 
+import dev.belfry.engine.interfaces.web.login.LocalAccess;
 import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.alerting.daemon.Daemon;
 import dev.belfry.engine.alerting.daemon.Engine;
@@ -104,6 +105,12 @@ public final class WebServer implements AutoCloseable {
                     "cannot listen on " + web.host() + ":" + web.port()
                             + "; is the address in use? web.listen sets another",
                     e);
+        }
+        try {
+            tokens.offerLocally(LocalAccess.urlOf(web.host(), server.port()), config.state().get());
+        } catch (IOException e) {
+            server.stop();
+            throw e;
         }
         chartWriter = new ChartWriter(chartStore, engine.health());
     }

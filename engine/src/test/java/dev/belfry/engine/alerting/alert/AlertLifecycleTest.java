@@ -168,7 +168,7 @@ class AlertLifecycleTest {
         assertThat(rig.reload("- {name: deep, who: [pager], summary: reworded}"))
                 .isEmpty();
         assertThat(rig.reload("- {name: deep, who: [backup]}")).containsExactly("trigger backup a");
-        assertThat(rig.reload("- {name: other, who: [chat]}")).containsExactly("resolve pager a", "resolve backup a");
+        assertThat(rig.reload("- {name: other, which: {table: others}, who: [chat]}")).containsExactly("resolve pager a", "resolve backup a");
         assertThat(rig.sent().summary()).endsWith("the monitor was removed");
     }
 
@@ -204,7 +204,7 @@ class AlertLifecycleTest {
         Rig rig = rig("");
         rig.see("deep", "a");
 
-        assertThat(rig.reload("- {name: other, who: [chat]}", (id, run) -> true))
+        assertThat(rig.reload("- {name: other, which: {table: others}, who: [chat]}", (id, run) -> true))
                 .isEmpty();
         assertThat(rig.reload("- {name: deep, who: [pager]}")).isEmpty();
         assertThat(rig.after("1m").see("deep", "a:ok")).containsExactly("resolve pager a");

@@ -101,7 +101,7 @@ class PagingAnewTest {
         String deep = "- {name: deep, who: [pager]}";
         Rig rig = new Rig(deep);
         rig.see("deep", "a");
-        rig.reload("- {name: other, who: [pager]}");
+        rig.reload("- {name: other, which: {table: others}, who: [pager]}");
         rig.reload(deep);
 
         assertThat(rig.see("deep", "a")).containsExactly("trigger pager a");

@@ -61,7 +61,7 @@ class RememberingTest {
     @Test
     void aRemovedMonitorLeavesNothingBehind() {
         judge(Map.of(A, now), "v1", "v1");
-        rig.reload("- {name: other, who: [pager]}");
+        rig.reload("- {name: other, which: {table: others}, who: [pager]}");
         rig.reload("- {name: deep, who: [pager]}");
 
         assertThat(memory()).isEqualTo(Memory.EMPTY);

@@ -95,7 +95,7 @@ class ClusterTest {
     @Test
     void nodesWithDifferentFilesDoNotFlap() {
         first.look();
-        second.reload(DEEP.replace("deep", "deeper"));
+        second.reload(DEEP.replace("deep", "deeper").replace("10", "20"));
         for (int i = 0; i < 3; i++) {
             first.minute();
             second.minute();

@@ -23,7 +23,9 @@ import java.util.stream.Collectors;
  * @param sources those whose data the rule's notifications may hold
  */
 public record Audience(Map<String, DestinationConfig> destinations, List<SourceConfig> sources) {
-    public static final Type<List<Located<Recipient>>> RECIPIENTS =
+    private static final int LONGEST_ADDRESS = 320;
+
+ public static final Type<List<Located<Recipient>>> RECIPIENTS =
             Types.REFERENCE.map(Recipient::parse).located().list();
 
     public List<Recipient> check(List<Located<Recipient>> recipients, ReadContext context) {
@@ -64,7 +66,9 @@ public record Audience(Map<String, DestinationConfig> destinations, List<SourceC
 
     private static void checkAddress(DestinationConfig destination, String address) {
         String name = destination.name();
-        if (destination.type() == DestinationConfig.Type.EMAIL) {
+        if (address.length() > LONGEST_ADDRESS) {
+            throw new IllegalArgumentException("a channel or an address may have " + LONGEST_ADDRESS + " characters at most");
+        } else if (destination.type() == DestinationConfig.Type.EMAIL) {
             String domain = Addresses.domainOf(address)
                     .orElseThrow(() -> new IllegalArgumentException("\"" + address + "\" is not one mail address"));
             if (!Globs.anyMatches(destination.allowed(), domain)) {

@@ -1,5 +1,6 @@
 package dev.belfry.rules.read.rule;
 
+import java.util.TreeSet;
 import static dev.belfry.rules.read.rule.CriterionKeys.ABOVE;
 import static dev.belfry.rules.read.rule.CriterionKeys.ALERT_ON;
 import static dev.belfry.rules.read.rule.CriterionKeys.ANOMALY;
@@ -90,7 +91,7 @@ final class CriterionReader {
         allowOnly(kind);
         if (kind.equals(WATCH)) {
             which.requireCatalog(what);
-            return new Criterion.Watch(Set.copyOf(what.need(WATCH)), what.or(SENSITIVITY, Sensitivity.MEDIUM));
+            return new Criterion.Watch(new TreeSet<>(what.need(WATCH)), what.or(SENSITIVITY, Sensitivity.MEDIUM));
         }
         if (kind.equals(SCHEMA)) {
             return what.need(SCHEMA)
@@ -162,7 +163,7 @@ final class CriterionReader {
         if (kind.equals(BASELINE)) {
             allowOnly(kind);
             Set<Baseline.Grade> alertOn =
-                    Set.copyOf(what.or(ALERT_ON, List.of(Baseline.Grade.MISSING, Baseline.Grade.FLAG)));
+                    new TreeSet<>(what.or(ALERT_ON, List.of(Baseline.Grade.MISSING, Baseline.Grade.FLAG)));
             return new Baseline(
                     ReadContext.need(measure),
                     per(),

@@ -1,5 +1,7 @@
 package dev.belfry.engine.interfaces.cli.oncall;
 
+import dev.belfry.engine.interfaces.web.login.LocalAccess;
+import java.util.Objects;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
@@ -48,12 +50,9 @@ final class DaemonClient {
         if (url != null && given == null) {
             throw CommandException.badUsage("BELFRY_URL needs BELFRY_TOKEN beside it, or a `belfry login` there");
         }
-        this.base = url != null ? url : local(config(context).web().get());
-        this.token = given != null
-                ? given.strip()
-                : AccessTokens.find(context.config())
-                        .orElseThrow(() -> CommandException.failed(
-                                "no daemon has run with this configuration; start one with `belfry run`"));
+        LocalAccess local = url != null ? new LocalAccess(url, Objects.requireNonNull(given)) : local(context, given);
+        this.base = local.url();
+        this.token = (given != null ? given : local.token()).strip();
     }
 
     DaemonClient(String base, String token) {
@@ -123,17 +122,19 @@ final class DaemonClient {
     }
 
     /** The daemon keeps running on its last good configuration, and whoever is paged must still reach it. */
-    private static Config config(Context context) {
+    private static LocalAccess local(Context context, @Nullable String given) throws IOException {
         try {
-            return context.config();
+            Config.Web web = context.config().web().get();
+            Optional<String> token = given != null ? Optional.of(given) : AccessTokens.find(context.config());
+            return new LocalAccess(
+                    LocalAccess.urlOf(web.host(), web.port()),
+                    token.orElseThrow(() -> CommandException.failed("no daemon has run with this configuration; start one with `belfry run`")));
         } catch (ProblemsException e) {
-            throw CommandException.badUsage(e.getMessage()
-                    + "\nUntil that is put right, set BELFRY_URL and BELFRY_TOKEN to reach a running daemon.");
+            LocalAccess running = LocalAccess.besideBroken(context.configFile(), context.environment())
+                    .orElseThrow(() -> CommandException.badUsage(e.getMessage()
+                            + "\nUntil that is put right, set BELFRY_URL and BELFRY_TOKEN to reach a running daemon."));
+            context.terminal().note(e.getMessage());
+            return running;
         }
-    }
-
-    private static String local(Config.Web web) {
-        String host = Map.of("0.0.0.0", "127.0.0.1", "::", "::1").getOrDefault(web.host(), web.host());
-        return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + web.port();
     }
 }

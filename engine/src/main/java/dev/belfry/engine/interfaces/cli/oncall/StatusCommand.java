@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.cli.oncall;
 
+import dev.belfry.engine.support.Words;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.Status;
@@ -28,6 +29,10 @@ public final class StatusCommand implements Subcommand {
         var daemon = new DaemonClient(context);
         JsonNode open = daemon.get("/alerts" + picked.query());
         List<AlertView> alerts = List.of(DaemonClient.as(open, AlertView[].class));
+        if (alerts.isEmpty() && picked.monitor != null) {
+            // This refuses a mistyped name, which must not pass for a monitor that is fine.
+            daemon.get("/monitors/" + Words.inUrl(picked.monitor) + "/why?limit=1");
+        }
         Status status = DaemonClient.as(daemon.get("/status"), Status.class);
         Terminal terminal = context.terminal();
         if (context.json()) {

@@ -24,6 +24,7 @@ public final class AccessTokens {
     private static final String NAME = "token";
 
     private final Map<String, Caller> holders = new LinkedHashMap<>();
+ private final String localToken = Secrets.random();
 
     /** Without {@code web.token}, the first start makes one and keeps it with the state. */
     public AccessTokens(Config config, State state) {
@@ -33,7 +34,8 @@ public final class AccessTokens {
                         ? web.token().reveal()
                         : generated(config.state().get(), state),
                 Caller.OPERATOR);
-        if (web.readToken() != null) {
+        holders.put(localToken, Caller.OPERATOR);
+ if (web.readToken() != null) {
             holders.put(web.readToken().reveal(), Caller.READER);
         }
         for (Team team : config.teams().values()) {
@@ -42,6 +44,13 @@ public final class AccessTokens {
                         team.token().get().reveal(),
                         new Caller(Caller.Role.MEMBER, "the token of " + team.name(), null, Set.of(team.name())));
             }
+        }
+    }
+
+    /** Lets those who can read the state folder in at this address, for as long as this daemon runs. */
+    public void offerLocally(String url, Config.State where) throws IOException {
+        if (where instanceof Config.StateFolder local) {
+            new LocalAccess(url, localToken).writeTo(local.folder());
         }
     }
 

@@ -33,7 +33,8 @@ public record AlertPage(
         Evidence evidence,
         AuthorText notes,
         @Nullable Definition definition,
-        List<String> failures,
+        boolean forgettable,
+ List<String> failures,
         Chart chart,
 
         List<Silence> silences,
@@ -57,7 +58,8 @@ public record AlertPage(
                 evidence,
                 AuthorText.of(wording, subject.key(), evidence),
                 monitor == null ? null : Definition.of(monitor, plans),
-                monitor == null ? List.of() : views.summary(List.of(monitor)).failures(),
+                monitor != null && monitor.remembersKeys(),
+ monitor == null ? List.of() : views.summary(List.of(monitor)).failures(),
                 Chart.of(monitor, trace.stream().toList(), views, frame),
                 views.silences(
                         monitor == null ? new MonitorId(name, subject.source(), Key.EMPTY) : monitor.id(),

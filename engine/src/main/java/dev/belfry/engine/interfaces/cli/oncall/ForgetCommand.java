@@ -1,0 +1,36 @@
+package dev.belfry.engine.interfaces.cli.oncall;
+
+import dev.belfry.engine.interfaces.cli.frame.CommandException;
+import dev.belfry.engine.interfaces.cli.frame.Context;
+import dev.belfry.engine.interfaces.cli.frame.Exit;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.belfry.rules.model.Key;
+import picocli.CommandLine.Mixin;
+import dev.belfry.rules.model.MonitorId;
+import dev.belfry.engine.interfaces.web.Requests;
+import dev.belfry.engine.interfaces.cli.frame.Subcommand;
+public final class ForgetCommand implements Subcommand {
+    @Mixin
+    private AlertOptions picked = new AlertOptions();
+
+    @Mixin
+    private AuthorOption author = new AuthorOption();
+
+    @Override
+    public Exit run(Context context) throws IOException {
+        if (picked.monitor == null) {
+            throw CommandException.badUsage("name the monitor and the key, as in: belfry forget load-failed --key job=old");
+        }
+        var request = new Requests.Forget(picked.monitor, picked.source, Key.of(picked.key), picked.labels, author.name(context));
+        JsonNode forgotten = new DaemonClient(context).call("POST", "/forgotten-keys", request);
+        if (context.json()) {
+            context.terminal().printJson(forgotten);
+        } else {
+            for (Requests.Acknowledged alert : DaemonClient.as(forgotten, Requests.Acknowledged[].class)) {
+                context.terminal().print("Forgot " + new MonitorId(alert.monitor(), alert.source(), alert.key()));
+            }
+        }
+        return Exit.FINE;
+    }
+}
