@@ -96,10 +96,16 @@ public final class Key {
 
     /** The same parts in this order; itself if these are not its names. */
     public Key inOrder(List<String> order) {
-        if (names.equals(order) || order.size() != names.size() || !order.stream().allMatch(name -> indexOf(name) >= 0)) {
+        if (names.equals(order)
+                || order.size() != names.size()
+                || !order.stream().allMatch(name -> indexOf(name) >= 0)) {
             return this;
         }
-        return new Key(order, order.stream().<@Nullable String>map(name -> values[indexOf(name)]).toList());
+        return new Key(
+                order,
+                order.stream()
+                        .<@Nullable String>map(name -> values[indexOf(name)])
+                        .toList());
     }
 
     private int indexOf(String name) {

@@ -179,12 +179,13 @@ public final class AlertMachine {
     /** Closes and forgets the monitors that are no longer in force, except the renamed and those that only seem gone. */
     public void retireAbsent(BiPredicate<MonitorId, Run> spared) {
         new Renames(context, drafts).follow();
- Set<String> sources = new TreeSet<>();
+        Set<String> sources = new TreeSet<>();
         context.alertState().runs().all().forEach((id, run) -> {
             if (context.monitorIndex().get(id) == null && !spared.test(id, run)) {
                 MonitorAlertsDraft draft = drafts.of(id.name());
                 String reason = context.monitorIndex().named(id.name()).isEmpty()
-                        ? "the monitor was removed" : "it is no longer monitored";
+                        ? "the monitor was removed"
+                        : "it is no longer monitored";
                 List.copyOf(draft.alertsOf(id).values()).forEach(alert -> draft.close(alert, context.now(), reason));
                 context.alertState().runs().remove(id);
                 context.alertState().memories().remove(id);
@@ -278,8 +279,11 @@ public final class AlertMachine {
 
     /** After an edit, a key without a verdict has not recovered: the monitor has stopped looking at it. */
     private String unlisted(Evaluation.Judged judged) {
-        StoredMemory before = context.alertState().memories().get(judged.monitor().id());
-        return before == null || before.isFor(judged.monitor()) ? judged.unlisted() : "the monitor was edited, and no longer finds this";
+        StoredMemory before =
+                context.alertState().memories().get(judged.monitor().id());
+        return before == null || before.isFor(judged.monitor())
+                ? judged.unlisted()
+                : "the monitor was edited, and no longer finds this";
     }
 
     private static List<Verdict> asAlertsTakeThem(Evaluation.Judged judged) {

@@ -135,7 +135,8 @@ public record AlertState(
     }
 
     /** What was learned of other rows does not hold. But a failed job's row is only a place to look again. */
-    private static Memory afterEdit(Monitor monitor, StoredMemory before, @Nullable Instant succeededAt, Set<Key> held) {
+    private static Memory afterEdit(
+            Monitor monitor, StoredMemory before, @Nullable Instant succeededAt, Set<Key> held) {
         Map<Key, Instant> keys = new HashMap<>(monitor.what().latest() ? before.keys() : Map.of());
         keys.keySet().removeIf(key -> !key.names().equals(monitor.which().keyNames()));
         Set<Key> stillHeld = held.stream().filter(keys::containsKey).collect(Collectors.toSet());

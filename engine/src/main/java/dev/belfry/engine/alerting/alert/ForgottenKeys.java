@@ -1,18 +1,19 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.util.ArrayList;
 import dev.belfry.engine.querying.verdict.Evaluation;
-import java.time.Instant;
+import dev.belfry.engine.querying.verdict.Memory;
+import dev.belfry.engine.querying.verdict.Verdict;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.belfry.engine.support.Lists;
 import java.util.Map;
-import dev.belfry.engine.querying.verdict.Memory;
-import dev.belfry.rules.model.Monitor;
 import java.util.Objects;
 import java.util.stream.Stream;
-import dev.belfry.engine.querying.verdict.Verdict;
+
 /** Closes the alerts of keys that someone has retired, and keeps them closed until such a key has rows again. */
 record ForgottenKeys(StepContext context, OpenDrafts drafts) {
 
@@ -26,7 +27,8 @@ record ForgottenKeys(StepContext context, OpenDrafts drafts) {
                 Map<Key, Instant> keys = new LinkedHashMap<>(Objects.requireNonNullElse(memory.forgotten(), Map.of()));
                 for (Alert alert : own) {
                     keys.put(alert.key(), context.now());
-                    drafts.of(id.name()).close(alert, context.now(), by + " has had it forgotten; it has not recovered");
+                    drafts.of(id.name())
+                            .close(alert, context.now(), by + " has had it forgotten; it has not recovered");
                 }
                 context.alertState().memories().put(id, memory.withForgotten(keys));
                 forgotten.addAll(own);
@@ -37,7 +39,8 @@ record ForgottenKeys(StepContext context, OpenDrafts drafts) {
 
     /** The evaluation without the verdicts on forgotten keys, which old rows may still bring about. */
     Evaluation.Judged without(Evaluation.Judged judged) {
-        StoredMemory memory = context.alertState().memories().get(judged.monitor().id());
+        StoredMemory memory =
+                context.alertState().memories().get(judged.monitor().id());
         Map<Key, Instant> before = memory == null ? null : memory.forgotten();
         if (memory == null || before == null) {
             return judged;
@@ -58,7 +61,9 @@ record ForgottenKeys(StepContext context, OpenDrafts drafts) {
 
     private static boolean isBack(Verdict verdict, Memory memory, Instant forgottenAt) {
         return verdict.status() == Verdict.Status.OK
-                || Stream.of(memory.keys().get(verdict.key()), verdict.evidence().get().newest())
+                || Stream.of(
+                                memory.keys().get(verdict.key()),
+                                verdict.evidence().get().newest())
                         .anyMatch(time -> time != null && time.isAfter(forgottenAt));
     }
 }

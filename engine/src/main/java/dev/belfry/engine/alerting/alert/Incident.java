@@ -56,7 +56,9 @@ public record Incident(
 
     /** Whether a recipient with this audience is the incident's own, perhaps under another name. */
     boolean reaches(Recipient recipient, String itsAudience) {
-        return !itsAudience.isEmpty() && itsAudience.equals(audience) && Objects.equals(recipient.address(), to.address());
+        return !itsAudience.isEmpty()
+                && itsAudience.equals(audience)
+                && Objects.equals(recipient.address(), to.address());
     }
 
     Incident with(Map<String, Told> next) {

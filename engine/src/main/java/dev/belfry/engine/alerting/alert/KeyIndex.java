@@ -38,7 +38,9 @@ final class KeyIndex<T> {
 
     private static Map<String, @Nullable String> folded(Key key) {
         Map<String, @Nullable String> parts = new HashMap<>();
-        key.asMap().forEach((name, value) -> parts.put(name.toLowerCase(Locale.ROOT), Key.meansNull(value) ? null : value));
+        key.asMap()
+                .forEach(
+                        (name, value) -> parts.put(name.toLowerCase(Locale.ROOT), Key.meansNull(value) ? null : value));
         return parts;
     }
 }

@@ -53,7 +53,8 @@ record OwnAlerts(StepContext context, OpenDrafts drafts) {
             if (alert.monitor().source().equals(source) && !present.contains(alert.monitor())) {
                 draft.incidents().stream()
                         .filter(incident -> incident.carries(alert))
-                        .flatMap(incident -> present.stream().filter(id -> draft.alertsOf(id).isEmpty() && reachesSamePeople(id, incident)))
+                        .flatMap(incident -> present.stream()
+                                .filter(id -> draft.alertsOf(id).isEmpty() && reachesSamePeople(id, incident)))
                         .findFirst()
                         .ifPresent(id -> moved.put(alert, alert.of(id, alert.key())));
             }
@@ -62,7 +63,9 @@ record OwnAlerts(StepContext context, OpenDrafts drafts) {
     }
 
     private boolean reachesSamePeople(MonitorId id, Incident incident) {
-        return Fault.recipientOf(id).filter(to -> incident.reaches(to, context.deliveries().audienceOf(to))).isPresent();
+        return Fault.recipientOf(id)
+                .filter(to -> incident.reaches(to, context.deliveries().audienceOf(to)))
+                .isPresent();
     }
 
     /** The source's open alerts of this kind that are not listed are over. */

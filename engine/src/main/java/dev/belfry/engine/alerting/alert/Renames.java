@@ -1,17 +1,18 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import dev.belfry.rules.model.Key;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.belfry.engine.support.Lists;
-import java.util.Map;
+import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+
 /**
  * Carries alerts and memory across the edits that change only what things are called: the name of a monitor or of its
  * source, and the order of {@code by}. Otherwise its alerts would be resolved although they are still true.
@@ -24,7 +25,8 @@ record Renames(StepContext context, OpenDrafts drafts) {
         context.alertState().memories().all().forEach((id, memory) -> {
             Monitor monitor = context.monitorIndex().get(id);
             if (monitor == null) {
-                gone.computeIfAbsent(new Likeness(memory.subject(), id.instance()), unused -> new ArrayList<>()).add(id);
+                gone.computeIfAbsent(new Likeness(memory.subject(), id.instance()), unused -> new ArrayList<>())
+                        .add(id);
             } else if (monitor.which().by().size() > 1) {
                 reorder(monitor, memory);
             }
@@ -36,13 +38,18 @@ record Renames(StepContext context, OpenDrafts drafts) {
         List<Monitor> fresh = context.monitorIndex().all().stream()
                 .filter(monitor -> context.alertState().runs().get(monitor.id()) == null)
                 .toList();
-        Lists.grouped(fresh, monitor -> new Likeness(StoredMemory.Subject.of(monitor), monitor.id().instance()))
+        Lists.grouped(
+                        fresh,
+                        monitor -> new Likeness(
+                                StoredMemory.Subject.of(monitor), monitor.id().instance()))
                 .forEach((likeness, alike) -> pair(gone.getOrDefault(likeness, List.of()), alike, renamed));
         renamed.forEach((from, to) -> {
             move(context.alertState().runs(), from, to);
             move(context.alertState().memories(), from, to);
         });
-        Lists.grouped(renamed.entrySet(), pair -> List.of(pair.getKey().name(), pair.getValue().name()))
+        Lists.grouped(
+                        renamed.entrySet(),
+                        pair -> List.of(pair.getKey().name(), pair.getValue().name()))
                 .forEach((names, pairs) -> moveAlerts(names.get(0), names.get(1), pairs));
         followWithSilences(renamed);
     }
@@ -52,7 +59,9 @@ record Renames(StepContext context, OpenDrafts drafts) {
         List<MonitorId> heirs = fresh.stream().map(Monitor::id).collect(Collectors.toCollection(ArrayList::new));
         List<MonitorId> sourceless = new ArrayList<>();
         for (MonitorId old : gone) {
-            Optional<MonitorId> heir = heirs.stream().filter(id -> id.source().equals(old.source())).findFirst();
+            Optional<MonitorId> heir = heirs.stream()
+                    .filter(id -> id.source().equals(old.source()))
+                    .findFirst();
             if (heir.isPresent()) {
                 heirs.remove(heir.get());
                 renamed.put(old, heir.get());
@@ -74,8 +83,14 @@ record Renames(StepContext context, OpenDrafts drafts) {
         if (!reordered.rows().equals(memory.rows())) {
             context.alertState().memories().put(monitor.id(), reordered);
             Map<Alert, Alert> moved = new LinkedHashMap<>();
-            drafts.of(monitor.name()).alertsOf(monitor.id()).values()
-                    .forEach(alert -> moved.put(alert, alert.of(monitor.id(), alert.key().inOrder(monitor.which().keyNames()))));
+            drafts.of(monitor.name())
+                    .alertsOf(monitor.id())
+                    .values()
+                    .forEach(alert -> moved.put(
+                            alert,
+                            alert.of(
+                                    monitor.id(),
+                                    alert.key().inOrder(monitor.which().keyNames()))));
             move(monitor.name(), monitor.name(), moved);
         }
     }
@@ -83,7 +98,10 @@ record Renames(StepContext context, OpenDrafts drafts) {
     private void moveAlerts(String from, String to, List<Map.Entry<MonitorId, MonitorId>> pairs) {
         Map<Alert, Alert> moved = new LinkedHashMap<>();
         for (Map.Entry<MonitorId, MonitorId> pair : pairs) {
-            drafts.of(from).alertsOf(pair.getKey()).values().forEach(alert -> moved.put(alert, alert.of(pair.getValue(), alert.key())));
+            drafts.of(from)
+                    .alertsOf(pair.getKey())
+                    .values()
+                    .forEach(alert -> moved.put(alert, alert.of(pair.getValue(), alert.key())));
         }
         move(from, to, moved);
     }
@@ -99,7 +117,14 @@ record Renames(StepContext context, OpenDrafts drafts) {
             ids.put(old.id(), next.id());
             move(context.alertState().attempts(), old.id(), next.id());
             source.log(context.now(), old, TimelineEntry.Kind.RENAMED, "it goes on as " + MessageText.title(next));
-            target.effects().timeline().add(TimelineEntry.of(context.now(), next, TimelineEntry.Kind.RENAMED, "it goes on from " + MessageText.title(old), old.id()));
+            target.effects()
+                    .timeline()
+                    .add(TimelineEntry.of(
+                            context.now(),
+                            next,
+                            TimelineEntry.Kind.RENAMED,
+                            "it goes on from " + MessageText.title(old),
+                            old.id()));
         });
         List<Incident> carried = source.incidents().stream()
                 .filter(incident -> incident.members().keySet().stream().anyMatch(ids::containsKey))
@@ -134,7 +159,12 @@ record Renames(StepContext context, OpenDrafts drafts) {
                     old.key(),
                     old.labels(),
                     old.teams());
-            context.alertState().silences().put(id, new Silence(id, selector, silence.author(), silence.reason(), silence.from(), silence.until()));
+            context.alertState()
+                    .silences()
+                    .put(
+                            id,
+                            new Silence(
+                                    id, selector, silence.author(), silence.reason(), silence.from(), silence.until()));
         });
     }
 

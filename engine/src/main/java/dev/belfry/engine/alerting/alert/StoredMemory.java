@@ -1,14 +1,15 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.time.Instant;
+import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.belfry.engine.querying.verdict.Memory;
-import dev.belfry.rules.model.Monitor;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The part of a monitor's {@link Memory} that seldom changes, and so is stored apart from its {@link Run}.
  *
@@ -34,7 +35,12 @@ public record StoredMemory(
     static StoredMemory of(Monitor monitor, Memory memory, @Nullable StoredMemory before) {
         Subject subject = Subject.of(monitor);
         return new StoredMemory(
-                subject.rows(), subject.criterion(), memory.keys(), memory.accepted(), memory.observed(), before == null ? null : before.forgotten);
+                subject.rows(),
+                subject.criterion(),
+                memory.keys(),
+                memory.accepted(),
+                memory.observed(),
+                before == null ? null : before.forgotten);
     }
 
     Subject subject() {
@@ -53,11 +59,21 @@ public record StoredMemory(
     /** This memory for a monitor whose {@code by} lists the same columns in another order; else itself. */
     StoredMemory inOrderOf(Monitor monitor) {
         String present = rowsOf(monitor);
-        if (rows.equals(present) || !rows.lines().sorted().toList().equals(present.lines().sorted().toList())) {
+        if (rows.equals(present)
+                || !rows.lines()
+                        .sorted()
+                        .toList()
+                        .equals(present.lines().sorted().toList())) {
             return this;
         }
         List<String> order = monitor.which().keyNames();
-        return new StoredMemory(present, criterion, inOrder(keys, order), accepted, observed, forgotten == null ? null : inOrder(forgotten, order));
+        return new StoredMemory(
+                present,
+                criterion,
+                inOrder(keys, order),
+                accepted,
+                observed,
+                forgotten == null ? null : inOrder(forgotten, order));
     }
 
     private static Map<Key, Instant> inOrder(Map<Key, Instant> times, List<String> order) {
@@ -77,12 +93,16 @@ public record StoredMemory(
     }
 
     private static String rowsOf(Monitor monitor) {
-        return monitor.which().from().sql() + "\n" + Objects.toString(monitor.which().where(), "") + byOf(monitor);
+        return monitor.which().from().sql() + "\n"
+                + Objects.toString(monitor.which().where(), "") + byOf(monitor);
     }
 
     private static String byOf(Monitor monitor) {
         StringBuilder lines = new StringBuilder();
-        monitor.which().by().forEach(column -> lines.append('\n').append(column.name()).append('\n').append(column.sql()));
+        monitor.which()
+                .by()
+                .forEach(column ->
+                        lines.append('\n').append(column.name()).append('\n').append(column.sql()));
         return lines.toString();
     }
 }

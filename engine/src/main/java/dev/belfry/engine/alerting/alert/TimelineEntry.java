@@ -42,8 +42,8 @@ public record TimelineEntry(
         NOTED,
         REMEDY,
         /** It goes on under another name. */
- RENAMED,
- RESOLVED,
+        RENAMED,
+        RESOLVED,
         FAILED,
         RECOVERED
     }

@@ -94,7 +94,9 @@ public final class Controls {
             audit(by, "forgot", forgotten);
         });
         if (forgotten.isEmpty()) {
-            throw new Refusal(selector + " has no open alert that can be forgotten. Name the key of one; a key that `expect` lists must be taken out of that");
+            throw new Refusal(
+                    selector
+                            + " has no open alert that can be forgotten. Name the key of one; a key that `expect` lists must be taken out of that");
         }
         return forgotten;
     }
@@ -314,8 +316,11 @@ public final class Controls {
             monitor.which().by().forEach(column -> names.add(column.name()));
         }
         store.state().alertState().alertsByMonitor().committed().forEach((name, open) -> {
-            if (Globs.matches(selector.monitor(), name) && !names.containsAll(selector.key().names())) {
-                open.alerts().stream().filter(visibility::sees).forEach(alert -> names.addAll(alert.fullKey().names()));
+            if (Globs.matches(selector.monitor(), name)
+                    && !names.containsAll(selector.key().names())) {
+                open.alerts().stream()
+                        .filter(visibility::sees)
+                        .forEach(alert -> names.addAll(alert.fullKey().names()));
             }
         });
         for (String name : selector.key().names()) {

@@ -1,8 +1,8 @@
 package dev.belfry.engine.alerting.daemon;
 
+import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
-import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.rules.model.Monitor;
 import java.time.Duration;
@@ -62,13 +62,16 @@ public final class Health {
     Optional<String> standstill() {
         return unreadiness()
                 .or(() -> sender.isMakingProgress() ? Optional.empty() : Optional.of("no notification gets through"))
-                .or(this::nobodyReachable).or(this::nothingMonitored).or(this::overdueSource);
+                .or(this::nobodyReachable)
+                .or(this::nothingMonitored)
+                .or(this::overdueSource);
     }
 
     /** The alert that a destination fails is the last word from inside, so its rejection leaves only the heartbeat. */
     private Optional<String> nobodyReachable() {
         MonitorAlerts failing = alertState.alertsOf(Fault.DESTINATION_FAILING.monitorName());
-        boolean rejected = failing.alerts().stream().anyMatch(alert -> sender.isRejectedByAll(alert, failing.incidents()));
+        boolean rejected =
+                failing.alerts().stream().anyMatch(alert -> sender.isRejectedByAll(alert, failing.incidents()));
         return rejected ? Optional.of("the operators' destinations reject notifications") : Optional.empty();
     }
 

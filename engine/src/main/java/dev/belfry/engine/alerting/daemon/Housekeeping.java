@@ -1,7 +1,5 @@
 package dev.belfry.engine.alerting.daemon;
 
-import java.util.List;
-import dev.belfry.notifiers.text.Text;
 import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.store.Backlog;
@@ -9,6 +7,7 @@ import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.plan.Readings;
+import dev.belfry.notifiers.text.Text;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Duration;
@@ -17,6 +16,7 @@ import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Raises the faults that no evaluation finds, and keeps the state bounded. */
@@ -57,7 +57,8 @@ final class Housekeeping {
     }
 
     void reportFaults() {
-        reportOfThisNode(Fault.CONFIG_REFUSED, configRefused ? Map.of(Key.EMPTY, Fault.Finding.of(CONFIG_REFUSED)) : Map.of());
+        reportOfThisNode(
+                Fault.CONFIG_REFUSED, configRefused ? Map.of(Key.EMPTY, Fault.Finding.of(CONFIG_REFUSED)) : Map.of());
         report(Fault.DESTINATION_FAILING, failingDestinations());
         reportOfThisNode(Fault.PROMISE_BROKEN, brokenPromises());
     }
@@ -83,11 +84,13 @@ final class Housekeeping {
             return;
         }
         Duration age = store.state().alertState().alertsOf(fault.monitorName()).alerts().stream()
-                .map(alert -> Duration.between(alert.last().at(), clock.instant()).abs())
+                .map(alert ->
+                        Duration.between(alert.last().at(), clock.instant()).abs())
                 .min(Comparator.naturalOrder())
                 .orElse(null);
         boolean changed = !causes.equals(reported.getOrDefault(fault, Map.of()));
-        boolean due = age == null ? !causes.isEmpty() : age.compareTo(causes.isEmpty() ? ABANDONED_AFTER : RENEW_AFTER) >= 0;
+        boolean due =
+                age == null ? !causes.isEmpty() : age.compareTo(causes.isEmpty() ? ABANDONED_AFTER : RENEW_AFTER) >= 0;
         if (changed || due) {
             reported.remove(fault);
             report(fault, causes);
@@ -107,11 +110,16 @@ final class Housekeeping {
             String name = backlog.destination();
             Instant since = backlog.failingSince();
             if (backlog.failed() > 0) {
-                String message = "destination %s has rejected notifications (%s). They are retried. See: belfry deliveries --failed";
-                causes.put(Key.of("destination", name), new Fault.Finding(message.formatted(name, backlog.lastError()), rejections(name)));
+                String message =
+                        "destination %s has rejected notifications (%s). They are retried. See: belfry deliveries --failed";
+                causes.put(
+                        Key.of("destination", name),
+                        new Fault.Finding(message.formatted(name, backlog.lastError()), rejections(name)));
             } else if (since != null && since.plus(OUTAGE_WORTH_TELLING).isBefore(clock.instant())) {
                 String message = "destination %s is not taking notifications (%s). They are kept, and will be sent";
-                causes.put(Key.of("destination", name), new Fault.Finding(message.formatted(name, backlog.lastError()), List.of("it does not answer")));
+                causes.put(
+                        Key.of("destination", name),
+                        new Fault.Finding(message.formatted(name, backlog.lastError()), List.of("it does not answer")));
             }
         }
         return causes;
@@ -121,7 +129,11 @@ final class Housekeeping {
     private List<String> rejections(String destination) {
         return store.outbox().failedAt(destination, MOST_REJECTIONS_NAMED).stream()
                 .filter(one -> !one.notification().monitor().equals(Fault.DESTINATION_FAILING.monitorName()))
-                .map(one -> "notification %s, the %s of %s".formatted(one.id(), Text.lowerCase(one.notification().event()), one.notification().monitor()))
+                .map(one -> "notification %s, the %s of %s"
+                        .formatted(
+                                one.id(),
+                                Text.lowerCase(one.notification().event()),
+                                one.notification().monitor()))
                 .toList();
     }
 

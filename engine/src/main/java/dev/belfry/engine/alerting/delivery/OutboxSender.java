@@ -1,12 +1,11 @@
 package dev.belfry.engine.alerting.delivery;
 
 import dev.belfry.engine.alerting.alert.Alert;
-import java.util.stream.Collectors;
 import dev.belfry.engine.alerting.alert.Deliveries;
 import dev.belfry.engine.alerting.alert.Incident;
-import dev.belfry.engine.alerting.store.PageFates;
 import dev.belfry.engine.alerting.store.Backlog;
 import dev.belfry.engine.alerting.store.Outbox;
+import dev.belfry.engine.alerting.store.PageFates;
 import dev.belfry.engine.alerting.store.Routes;
 import dev.belfry.engine.alerting.store.StateDatabase;
 import dev.belfry.engine.alerting.store.StoreException;
@@ -30,6 +29,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,7 +42,7 @@ public final class OutboxSender implements AutoCloseable {
     private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(3);
 
     private final StateDatabase database;
- private final Outbox outbox;
+    private final Outbox outbox;
     private final InstantSource clock;
     private final List<Route> routes;
     private final AttemptTally tally;
@@ -61,7 +61,7 @@ public final class OutboxSender implements AutoCloseable {
             Function<DestinationConfig, Notifier> notifiers,
             InstantSource clock) {
         this.database = database;
- this.outbox = new Outbox(database);
+        this.outbox = new Outbox(database);
         this.clock = clock;
         this.lastRound = clock.instant();
         Map<String, DestinationConfig> all = new LinkedHashMap<>();

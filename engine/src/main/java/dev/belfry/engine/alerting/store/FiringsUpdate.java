@@ -62,7 +62,9 @@ record FiringsUpdate(StateDatabase database) {
 
     /** Says whether there was any to rename. */
     private static boolean rename(Handle handle, List<Numbered> entries) {
-        List<Numbered> renamed = entries.stream().filter(one -> one.is(Kind.RENAMED) && one.entry().incident() != null).toList();
+        List<Numbered> renamed = entries.stream()
+                .filter(one -> one.is(Kind.RENAMED) && one.entry().incident() != null)
+                .toList();
         Batches.run(
                 handle,
                 "update firings set alert = ?, monitor = ?, source = ?, alert_key = ? where alert = ? and resolved_at is null",

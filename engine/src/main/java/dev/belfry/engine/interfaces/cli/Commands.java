@@ -1,6 +1,5 @@
 package dev.belfry.engine.interfaces.cli;
 
-import dev.belfry.engine.interfaces.cli.oncall.ForgetCommand;
 import dev.belfry.engine.interfaces.cli.authoring.BacktestCommand;
 import dev.belfry.engine.interfaces.cli.authoring.CheckCommand;
 import dev.belfry.engine.interfaces.cli.authoring.EvalCommand;
@@ -17,6 +16,7 @@ import dev.belfry.engine.interfaces.cli.oncall.AckCommand;
 import dev.belfry.engine.interfaces.cli.oncall.AuditCommand;
 import dev.belfry.engine.interfaces.cli.oncall.ConsoleCommand;
 import dev.belfry.engine.interfaces.cli.oncall.DeliveriesCommand;
+import dev.belfry.engine.interfaces.cli.oncall.ForgetCommand;
 import dev.belfry.engine.interfaces.cli.oncall.LineageCommand;
 import dev.belfry.engine.interfaces.cli.oncall.LoginCommand;
 import dev.belfry.engine.interfaces.cli.oncall.LogoutCommand;
@@ -73,7 +73,7 @@ final class Commands {
             new Listing(
                     "lineage", "Show what a table is built on, and what is built on it.", () -> new LineageCommand()),
             new Listing("ack", "Acknowledge alerts.", () -> new AckCommand()),
- new Listing("forget", "Close the alert of a retired key.", () -> new ForgetCommand()),
+            new Listing("forget", "Close the alert of a retired key.", () -> new ForgetCommand()),
             new Listing("mark", "Mark an alert as real, or as a false alarm.", () -> new MarkCommand()),
             new Listing("silence", "Add, end or list silences.", () -> new SilenceCommand()),
             new Listing("deliveries", "List notifications, and retry rejected ones.", () -> new DeliveriesCommand()),

@@ -41,7 +41,7 @@ final class Api {
         routes.json(GET, "/monitors/{name}/why", Right.READ, Api::why);
         routes.json(POST, "/acknowledgements", Right.ACT, Api::acknowledge);
         routes.json(POST, "/forgotten-keys", Right.ACT, Api::forget);
- routes.json(GET, "/marks", Right.READ, Api::marks);
+        routes.json(GET, "/marks", Right.READ, Api::marks);
         routes.json(POST, "/marks", Right.ACT, Api::mark);
         routes.json(GET, "/review", Right.READ, Api::review);
         routes.json(GET, "/silences", Right.READ, visit -> visit.views().silences());
@@ -94,8 +94,10 @@ final class Api {
     }
 
     private static List<Requests.Acknowledged> forget(Visit visit) {
- var body = body(visit.request(), Requests.Forget.class);
-        return visit.controls().forget(body.selector(), body.author()).stream().map(Requests.Acknowledged::of).toList();
+        var body = body(visit.request(), Requests.Forget.class);
+        return visit.controls().forget(body.selector(), body.author()).stream()
+                .map(Requests.Acknowledged::of)
+                .toList();
     }
 
     private static List<Firing> marks(Visit visit) {

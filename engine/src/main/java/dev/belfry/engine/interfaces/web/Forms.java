@@ -36,7 +36,7 @@ final class Forms {
                                 note(visit),
                                 author(visit)));
         routes.form("/forget", Right.ACT, visit -> visit.controls().forget(selector(visit), author(visit)));
- routes.form("/silence", Right.ACT, Forms::silence);
+        routes.form("/silence", Right.ACT, Forms::silence);
         routes.form(
                 "/end-silence",
                 Right.ACT,

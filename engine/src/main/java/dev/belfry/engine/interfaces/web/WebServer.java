@@ -1,6 +1,5 @@
 package dev.belfry.engine.interfaces.web;
 
-import dev.belfry.engine.interfaces.web.login.LocalAccess;
 import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.alerting.daemon.Daemon;
 import dev.belfry.engine.alerting.daemon.Engine;
@@ -14,6 +13,7 @@ import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.store.StoredSessions;
 import dev.belfry.engine.interfaces.web.login.AccessTokens;
 import dev.belfry.engine.interfaces.web.login.IdentityProvider;
+import dev.belfry.engine.interfaces.web.login.LocalAccess;
 import dev.belfry.engine.interfaces.web.login.Sessions;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.java.JavaPredicates;
@@ -107,7 +107,8 @@ public final class WebServer implements AutoCloseable {
                     e);
         }
         try {
-            tokens.offerLocally(LocalAccess.urlOf(web.host(), server.port()), config.state().get());
+            tokens.offerLocally(
+                    LocalAccess.urlOf(web.host(), server.port()), config.state().get());
         } catch (IOException e) {
             server.stop();
             throw e;

@@ -168,7 +168,8 @@ class AlertLifecycleTest {
         assertThat(rig.reload("- {name: deep, who: [pager], summary: reworded}"))
                 .isEmpty();
         assertThat(rig.reload("- {name: deep, who: [backup]}")).containsExactly("trigger backup a");
-        assertThat(rig.reload("- {name: other, which: {table: others}, who: [chat]}")).containsExactly("resolve pager a", "resolve backup a");
+        assertThat(rig.reload("- {name: other, which: {table: others}, who: [chat]}"))
+                .containsExactly("resolve pager a", "resolve backup a");
         assertThat(rig.sent().summary()).endsWith("the monitor was removed");
     }
 

@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 public record Audience(Map<String, DestinationConfig> destinations, List<SourceConfig> sources) {
     private static final int LONGEST_ADDRESS = 320;
 
- public static final Type<List<Located<Recipient>>> RECIPIENTS =
+    public static final Type<List<Located<Recipient>>> RECIPIENTS =
             Types.REFERENCE.map(Recipient::parse).located().list();
 
     public List<Recipient> check(List<Located<Recipient>> recipients, ReadContext context) {
@@ -67,7 +67,8 @@ public record Audience(Map<String, DestinationConfig> destinations, List<SourceC
     private static void checkAddress(DestinationConfig destination, String address) {
         String name = destination.name();
         if (address.length() > LONGEST_ADDRESS) {
-            throw new IllegalArgumentException("a channel or an address may have " + LONGEST_ADDRESS + " characters at most");
+            throw new IllegalArgumentException(
+                    "a channel or an address may have " + LONGEST_ADDRESS + " characters at most");
         } else if (destination.type() == DestinationConfig.Type.EMAIL) {
             String domain = Addresses.domainOf(address)
                     .orElseThrow(() -> new IllegalArgumentException("\"" + address + "\" is not one mail address"));

@@ -1,6 +1,5 @@
 package dev.belfry.rules.read.rule;
 
-import java.util.TreeSet;
 import static dev.belfry.rules.read.rule.CriterionKeys.ABOVE;
 import static dev.belfry.rules.read.rule.CriterionKeys.ALERT_ON;
 import static dev.belfry.rules.read.rule.CriterionKeys.ANOMALY;
@@ -51,6 +50,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

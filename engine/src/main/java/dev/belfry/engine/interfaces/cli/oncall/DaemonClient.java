@@ -1,12 +1,11 @@
 package dev.belfry.engine.interfaces.cli.oncall;
 
-import dev.belfry.engine.interfaces.web.login.LocalAccess;
-import java.util.Objects;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.web.ApiJson;
 import dev.belfry.engine.interfaces.web.login.AccessTokens;
+import dev.belfry.engine.interfaces.web.login.LocalAccess;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.ProblemsException;
 import java.io.IOException;
@@ -16,7 +15,7 @@ import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -128,12 +127,13 @@ final class DaemonClient {
             Optional<String> token = given != null ? Optional.of(given) : AccessTokens.find(context.config());
             return new LocalAccess(
                     LocalAccess.urlOf(web.host(), web.port()),
-                    token.orElseThrow(() -> CommandException.failed("no daemon has run with this configuration; start one with `belfry run`")));
+                    token.orElseThrow(() -> CommandException.failed(
+                            "no daemon has run with this configuration; start one with `belfry run`")));
         } catch (ProblemsException e) {
             LocalAccess running = LocalAccess.besideBroken(context.configFile(), context.environment())
                     .orElseThrow(() -> CommandException.badUsage(e.getMessage()
                             + "\nUntil that is put right, set BELFRY_URL and BELFRY_TOKEN to reach a running daemon."));
-            context.terminal().note(e.getMessage());
+            context.terminal().note(String.valueOf(e.getMessage()));
             return running;
         }
     }

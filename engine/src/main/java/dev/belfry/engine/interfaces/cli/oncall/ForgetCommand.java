@@ -1,15 +1,16 @@
 package dev.belfry.engine.interfaces.cli.oncall;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.belfry.rules.model.Key;
-import picocli.CommandLine.Mixin;
-import dev.belfry.rules.model.MonitorId;
-import dev.belfry.engine.interfaces.web.Requests;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
+import dev.belfry.engine.interfaces.web.Requests;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.MonitorId;
+import java.io.IOException;
+import picocli.CommandLine.Mixin;
+
 public final class ForgetCommand implements Subcommand {
     @Mixin
     private AlertOptions picked = new AlertOptions();
@@ -20,9 +21,11 @@ public final class ForgetCommand implements Subcommand {
     @Override
     public Exit run(Context context) throws IOException {
         if (picked.monitor == null) {
-            throw CommandException.badUsage("name the monitor and the key, as in: belfry forget load-failed --key job=old");
+            throw CommandException.badUsage(
+                    "name the monitor and the key, as in: belfry forget load-failed --key job=old");
         }
-        var request = new Requests.Forget(picked.monitor, picked.source, Key.of(picked.key), picked.labels, author.name(context));
+        var request = new Requests.Forget(
+                picked.monitor, picked.source, Key.of(picked.key), picked.labels, author.name(context));
         JsonNode forgotten = new DaemonClient(context).call("POST", "/forgotten-keys", request);
         if (context.json()) {
             context.terminal().printJson(forgotten);

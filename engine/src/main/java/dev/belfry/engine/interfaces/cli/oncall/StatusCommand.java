@@ -1,6 +1,5 @@
 package dev.belfry.engine.interfaces.cli.oncall;
 
-import dev.belfry.engine.support.Words;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.Status;
@@ -9,6 +8,7 @@ import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
 import dev.belfry.engine.interfaces.cli.frame.TextTable;
+import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.MonitorId;
 import java.io.IOException;

@@ -24,7 +24,7 @@ public final class AccessTokens {
     private static final String NAME = "token";
 
     private final Map<String, Caller> holders = new LinkedHashMap<>();
- private final String localToken = Secrets.random();
+    private final String localToken = Secrets.random();
 
     /** Without {@code web.token}, the first start makes one and keeps it with the state. */
     public AccessTokens(Config config, State state) {
@@ -35,7 +35,7 @@ public final class AccessTokens {
                         : generated(config.state().get(), state),
                 Caller.OPERATOR);
         holders.put(localToken, Caller.OPERATOR);
- if (web.readToken() != null) {
+        if (web.readToken() != null) {
             holders.put(web.readToken().reveal(), Caller.READER);
         }
         for (Team team : config.teams().values()) {

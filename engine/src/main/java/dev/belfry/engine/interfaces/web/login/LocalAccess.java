@@ -1,15 +1,16 @@
 package dev.belfry.engine.interfaces.web.login;
 
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.StandardCopyOption;
+
 /**
  * Where a running daemon listens, and a token that lasts as long as it does. They are kept in its state folder, so that
  * whoever is paged can still reach it while the configuration file has a mistake.
@@ -18,8 +19,8 @@ public record LocalAccess(String url, String token) {
     private static final String FILE = "running";
 
     /** Finds {@code state} in a file that may not even be YAML. */
-    private static final Pattern STATE =
-            Pattern.compile("(?im)(?:^[\\uFEFF\"']?|[{,]\\s*[\"']?)state[\"']?\\s*:[ \\t]*[\"']?((?:\\$\\{\\w+}|[^\"',{}#\\r\\n])+)");
+    private static final Pattern STATE = Pattern.compile(
+            "(?im)(?:^[\\uFEFF\"']?|[{,]\\s*[\"']?)state[\"']?\\s*:[ \\t]*[\"']?((?:\\$\\{\\w+}|[^\"',{}#\\r\\n])+)");
 
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
 
@@ -35,8 +36,10 @@ public record LocalAccess(String url, String token) {
     }
 
     /** Empty if no daemon has left one that this user may read. */
-    public static Optional<LocalAccess> besideBroken(Path configFile, Map<String, String> environment) throws IOException {
-        String text = Files.isReadable(configFile) ? new String(Files.readAllBytes(configFile), StandardCharsets.UTF_8) : "";
+    public static Optional<LocalAccess> besideBroken(Path configFile, Map<String, String> environment)
+            throws IOException {
+        String text =
+                Files.isReadable(configFile) ? new String(Files.readAllBytes(configFile), StandardCharsets.UTF_8) : "";
         Matcher written = STATE.matcher(text);
         String folder = VARIABLE.matcher(written.find() ? written.group(1).strip() : "state")
                 .replaceAll(use -> Matcher.quoteReplacement(environment.getOrDefault(use.group(1), "")));

@@ -34,7 +34,7 @@ public record AlertPage(
         AuthorText notes,
         @Nullable Definition definition,
         boolean forgettable,
- List<String> failures,
+        List<String> failures,
         Chart chart,
 
         List<Silence> silences,
@@ -59,7 +59,7 @@ public record AlertPage(
                 AuthorText.of(wording, subject.key(), evidence),
                 monitor == null ? null : Definition.of(monitor, plans),
                 monitor != null && monitor.remembersKeys(),
- monitor == null ? List.of() : views.summary(List.of(monitor)).failures(),
+                monitor == null ? List.of() : views.summary(List.of(monitor)).failures(),
                 Chart.of(monitor, trace.stream().toList(), views, frame),
                 views.silences(
                         monitor == null ? new MonitorId(name, subject.source(), Key.EMPTY) : monitor.id(),
