@@ -3,6 +3,7 @@ package dev.belfry.rules.model;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -21,6 +22,11 @@ import org.jspecify.annotations.Nullable;
 public record TableId(@Nullable String database, @Nullable String schema, String name) implements Comparable<TableId> {
     /** The name under which a key holds a table. */
     public static final String KEY = "table";
+
+    private static final Comparator<TableId> ORDER = Comparator.<TableId, String>comparing(
+                    id -> Objects.requireNonNullElse(id.database, ""))
+            .thenComparing(id -> Objects.requireNonNullElse(id.schema, ""))
+            .thenComparing(TableId::name);
 
     private static final Pattern PART = Pattern.compile("\"((?:[^\"]++|\"\")++)\"|[^.]++");
 
@@ -66,7 +72,7 @@ public record TableId(@Nullable String database, @Nullable String schema, String
 
     @Override
     public int compareTo(TableId other) {
-        return toString().compareTo(other.toString());
+        return ORDER.compare(this, other);
     }
 
     /** As people read it: {@code raw.orders}. Only a name with a dot or a double quote in it is quoted. */

@@ -29,7 +29,7 @@ public final class Families {
         if (family.rows() instanceof Family.Tables tables) {
             return TableRows.read(
                     tables,
-                    Catalogs.require(sources.get(tables.source())),
+                    Catalogs.require(sources, tables.source()),
                     sources.get(tables.source()).dialect().syntax());
         }
         Family.Queried queried = (Family.Queried) family.rows();

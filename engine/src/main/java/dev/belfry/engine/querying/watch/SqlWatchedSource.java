@@ -5,6 +5,7 @@ import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.Dialect;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.querying.source.Source;
+import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.source.catalog.Catalog;
 import dev.belfry.engine.querying.source.catalog.CatalogTable;
 import dev.belfry.engine.querying.source.catalog.Catalogs;
@@ -27,8 +28,8 @@ public record SqlWatchedSource(Source source, Catalog catalog) implements Watche
 
     private static final int MOST_LOADS = 100_000;
 
-    public static WatchedSource of(Source source) {
-        return new SqlWatchedSource(source, Catalogs.require(source));
+    public static WatchedSource of(Sources sources, String name) {
+        return new SqlWatchedSource(sources.get(name), Catalogs.require(sources, name));
     }
 
     @Override

@@ -91,8 +91,9 @@ final class WatchRun {
 
     /** Judges the tables that cannot be looked at, and returns the others. */
     private List<TableCheck> list(TableGlobs globs) {
-        List<CatalogTable> listed = new ArrayList<>(source.catalog().tables(globs));
-        listed.sort(Comparator.comparing(CatalogTable::id));
+        List<CatalogTable> listed = source.catalog().tables(globs).stream()
+                .sorted(Comparator.comparing(CatalogTable::id))
+                .toList();
         boolean namesDatabases = globs.included().stream().anyMatch(glob -> glob.database() != null)
                 || globs.excepted().stream().anyMatch(glob -> glob.database() != null);
         String own = namesDatabases ? source.catalog().namespace().database() : null;

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One evaluation of a {@code watch} monitor.
  *
+ * @param today the start of its day
  * @param previous the last evaluation that did not fail
  * @param interval the time between its scheduled runs, about now
  * @param acknowledged what each acknowledged alert last said
@@ -25,6 +26,7 @@ public record Cycle(
         Monitor monitor,
         Watch watch,
         Instant at,
+        Instant today,
         @Nullable Instant previous,
         Duration interval,
         Map<Key, Evidence> acknowledged) {
@@ -34,7 +36,7 @@ public record Cycle(
             Monitor monitor, Watch watch, Instant at, @Nullable Instant previous, Map<Key, Evidence> acknowledged) {
         Instant latest = monitor.schedule().latest(at);
         Duration interval = Duration.between(monitor.schedule().latest(latest.minusMillis(1)), latest);
-        return new Cycle(monitor, watch, at, previous, interval, acknowledged);
+        return new Cycle(monitor, watch, at, startOfDay(at, monitor), previous, interval, acknowledged);
     }
 
     public boolean watches(Watch.Check check) {
@@ -51,7 +53,7 @@ public record Cycle(
         return previous == null || previous.plus(interval).plus(HARMLESS_GAP).isBefore(at);
     }
 
-    public Instant startOfDay(Instant time) {
+    static Instant startOfDay(Instant time, Monitor monitor) {
         return LocalDate.ofInstant(time, monitor.timezone())
                 .atStartOfDay(monitor.timezone())
                 .toInstant();

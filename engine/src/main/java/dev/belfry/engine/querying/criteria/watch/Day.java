@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param loads a bit for each five minutes from {@code start} in which it was seen to change
  * @param lastRows at the last evaluation at which it had not lost over half
- * @param growth the rows that were added
- * @param shrank whether rows were also removed, which can hide some that were added
- * @param disturbed whether its growth says nothing: the day was not seen whole, or the table was in trouble
+ * @param added the rows that were added
+ * @param rebuilt whether a new table took its name
+ * @param disturbed whether its growth says nothing: the day was not seen whole, the table was in trouble, or removed
+ *     rows may have hidden added ones
  */
 public record Day(
         Instant start,
@@ -24,8 +25,9 @@ public record Day(
         long startRows,
         long lastRows,
         CatalogTable.@Nullable Inserts inserts,
-        long growth,
-        boolean shrank,
+        long added,
+        boolean rebuilt,
+
         boolean disturbed) {
     private static final Duration SLOT = Duration.ofMinutes(Loads.SLOT_MINUTES);
 
@@ -36,14 +38,15 @@ public record Day(
     public record Run(Instant first, Instant last) {}
 
     static Day begin(Cycle cycle, long rows, CatalogTable.@Nullable Inserts inserts, boolean disturbed) {
-        return new Day(cycle.startOfDay(cycle.at()), BigInteger.ZERO, rows, rows, inserts, 0, false, disturbed);
+        return new Day(cycle.today(), BigInteger.ZERO, rows, rows, inserts, 0, false, disturbed);
     }
 
     /** The database's count of inserts is used where there is one, since its estimate of the rows jumps. */
-    Day after(Size size, CatalogTable.@Nullable Inserts next, boolean written, Cycle cycle) {
+    Day after(Size size, CatalogTable.@Nullable Inserts next, boolean written, boolean rebuiltNow, Cycle cycle) {
         long rows = size.lowSince() == null ? size.rows() : lastRows;
         Long inserted = next == null || inserts == null ? null : next.since(inserts);
-        long added = inserted != null ? inserted : Math.max(0, rows - lastRows);
+        long more = inserted != null ? inserted : Math.max(0, rows - lastRows);
+        boolean hidden = !rebuilt && !rebuiltNow && inserted == null && (next != null || rows < lastRows);
         boolean lateIntoNextDay = cycle.followsGap() && isOver(cycle);
         return new Day(
                 start,
@@ -51,13 +54,18 @@ public record Day(
                 startRows,
                 rows,
                 next,
-                growth + added,
-                shrank || rows < lastRows || (next != null && inserted == null),
-                disturbed || lateIntoNextDay);
+                added + more,
+                rebuilt || rebuiltNow,
+                disturbed || lateIntoNextDay || hidden);
+    }
+
+    /** All the rows of a rebuilt table are new. */
+    public long growth() {
+        return rebuilt ? lastRows : added;
     }
 
     Day inTrouble() {
-        return new Day(start, loads, startRows, lastRows, inserts, growth, shrank, true);
+        return new Day(start, loads, startRows, lastRows, inserts, added, rebuilt, true);
     }
 
     Day next(Cycle cycle) {
@@ -65,7 +73,7 @@ public record Day(
     }
 
     boolean isOver(Cycle cycle) {
-        return cycle.startOfDay(cycle.at()).isAfter(start);
+        return cycle.today().isAfter(start);
     }
 
     public List<Run> runs() {

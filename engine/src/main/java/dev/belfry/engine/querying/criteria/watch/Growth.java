@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param days how many whole days Belfry has seen for itself
  * @param rows the day's growth; null if it said nothing
+ * @param rebuilt whether its last load was a rebuild. Growth of the other kind cannot be compared
  * @param learned whether the table has the steady past that judging takes
  * @param low whether it was far under the forecast, so that a large day now only catches up
  * @param unusual null if all is well
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public record Growth(
         int days,
         @Nullable Long rows,
-        boolean shrank,
+        boolean rebuilt,
         boolean learned,
         boolean low,
         @Nullable Evidence unusual) {
@@ -60,8 +61,8 @@ public record Growth(
 
     Growth unjudged(Day day) {
         return day.disturbed()
-                ? new Growth(days, null, day.shrank(), learned, true, null)
-                : new Growth(days + 1, day.growth(), day.shrank(), learned, low, null);
+                ? new Growth(days, null, rebuiltAfter(day), learned, true, null)
+                : new Growth(days + 1, day.growth(), rebuiltAfter(day), learned, low, null);
     }
 
     /** @param history the growth of earlier days, by their starts */
@@ -76,9 +77,10 @@ public record Growth(
                         ? day.growth()
                         : all.counts(i) ? history.getOrDefault(all.start(i), Double.NaN) : Double.NaN)
                 .toArray();
-        if (!all.counts(last) || !isSteady(values)) {
+        if (!all.counts(last) || !isSteady(values, all)) {
             return new Finding(
-                    new Growth(days + 1, day.growth(), day.shrank(), learned && !all.counts(last), false, null), 0);
+                    new Growth(days + 1, day.growth(), rebuiltAfter(day), learned && !all.counts(last), false, null),
+                    0);
         }
         Anomaly anomaly = new Anomaly(
                 "rows added",
@@ -89,11 +91,15 @@ public record Growth(
         Detector.Finding finding = new Detector(all, i -> values[i], anomaly).at(last);
         boolean under = day.growth() < FAR_UNDER * finding.expected();
         boolean over = day.growth() > FAR_OVER * finding.expected();
+        // A band that takes in no growth at all belongs to a table, or a day of the week, that has no usual growth.
         boolean breach = finding.isUnusual()
+                && finding.band().low() > 0
+                && rebuilt == rebuiltAfter(day)
                 && !isOnlyUnlikeItsSeed(day)
-                && ((under && (shrank || !day.shrank())) || (over && !low));
-        Evidence evidence = breach ? evidence(all.label(last), day.growth(), finding) : null;
-        return new Finding(new Growth(days + 1, day.growth(), day.shrank(), true, under, evidence), finding.expected());
+                && (under || (over && !low));
+        Evidence evidence = breach ? evidence(all.label(last), day, finding) : null;
+        return new Finding(
+                new Growth(days + 1, day.growth(), rebuiltAfter(day), true, under, evidence), finding.expected());
     }
 
     /**
@@ -107,13 +113,18 @@ public record Growth(
         boolean holds;
         if (exact == null) {
             holds = false;
-        } else if (day.inserts() == null) {
+        } else if (day.inserts() == null || day.rebuilt()) {
             holds = 2.0 * Math.abs(exact - day.lastRows()) < Math.abs(excess);
         } else {
             boolean isRebuilt = day.startRows() < 1.5 * finding.expected();
-            holds = excess < 0 || exact - day.startRows() > 0.75 * (isRebuilt ? excess : day.growth());
+            boolean stayed = day.lastRows() - day.startRows() > 0.75 * (isRebuilt ? excess : day.growth());
+            holds = excess < 0 || (stayed && exact > 0.8 * day.lastRows());
         }
-        return holds ? found : new Growth(found.days, found.rows, found.shrank, true, found.low, null);
+        return holds ? found : new Growth(found.days, found.rows, found.rebuilt, true, found.low, null);
+    }
+
+    private boolean rebuiltAfter(Day day) {
+        return day.loads().signum() == 0 ? rebuilt : day.rebuilt();
     }
 
     /** A past that was read from a column counts the rows that are left, which for some tables is not their growth. */
@@ -122,23 +133,32 @@ public record Growth(
         return days == 0 || (days < FEWEST_DAYS && unusual == null && likeYesterday);
     }
 
-    private static boolean isSteady(double[] values) {
+    private static boolean isSteady(double[] values, NumberedPeriods all) {
         int last = values.length - 1;
-        double[] lately = Arrays.stream(values, last - NumberedPeriods.LATELY, last)
-                .filter(Double::isFinite)
-                .toArray();
-        long growing = Arrays.stream(lately).filter(value -> value > 0).count();
-        return growing >= FEWEST_GROWING_DAYS
-                && growing >= STEADY_SHARE * lately.length
-                && Arrays.stream(values, 0, last - FEWEST_DAYS + 1).anyMatch(Double::isFinite);
+        long growing = Arrays.stream(values, last - NumberedPeriods.LATELY, last)
+                .filter(value -> value > 0)
+                .count();
+        int first = IntStream.range(0, last)
+                .filter(i -> Double.isFinite(values[i]))
+                .findFirst()
+                .orElse(last);
+        return last - first >= FEWEST_DAYS
+                && growing >= FEWEST_GROWING_DAYS
+                && growing >= STEADY_SHARE * all.counted(Math.max(first, last - NumberedPeriods.LATELY), last);
     }
 
-    private static Evidence evidence(String day, long growth, Detector.Finding finding) {
+    private static Evidence evidence(String date, Day day, Detector.Finding finding) {
+        long growth = day.growth();
         String expected = Numbers.format(BigDecimal.valueOf(Math.round(finding.expected())));
         boolean few = growth < finding.expected();
         return new Evidence(
-                "%s added on %s, which is unusually %s; expected about %s"
-                        .formatted(Words.count(growth, "row"), day, few ? "few" : "many", expected),
+                "%s %s on %s, which is unusually %s; expected about %s"
+                        .formatted(
+                                Words.count(growth, "row"),
+                                day.rebuilt() ? "built" : "added",
+                                date,
+                                few ? "few" : "many",
+                                expected),
                 Numbers.format(BigDecimal.valueOf(growth)),
                 "about " + expected,
                 new Evidence.Band(FAR_UNDER * finding.expected(), FAR_OVER * finding.expected()),

@@ -52,7 +52,7 @@ public final class TableCheck {
         if (rows != null && sizeBefore != null && dayBefore != null) {
             boolean written = token != null && earlier != null && token.showsWriteSince(earlier.token());
             size = sizeBefore.after(rows, lastWrite(), cycle.at());
-            day = dayBefore.after(size, listed.inserts(), written, cycle);
+            day = dayBefore.after(size, listed.inserts(), written, isRebuilt(dayBefore, earlier), cycle);
             // The load that ends a delay is no ordinary growth either.
             if (sizeBefore.lost(cycle)
                     || (earlier != null && cycle.previous() != null && earlier.staleAt(cycle.previous()))) {
@@ -142,7 +142,7 @@ public final class TableCheck {
     public @Nullable Instant needsRhythm(String settings) {
         return writes == null || !cycle.watches(Check.FRESHNESS) || settings.equals(writes.dueBy())
                 ? null
-                : cycle.startOfDay(writes.since());
+                : Cycle.startOfDay(writes.since(), cycle.monitor());
     }
 
     public void setRhythm(@Nullable Rhythm rhythm, String settings) {
@@ -217,6 +217,17 @@ public final class TableCheck {
             return cycle.ok(key, 0L, () -> "the new schema was accepted");
         }
         return cycle.breach(key, differences.all().size(), () -> evidence);
+    }
+
+    private boolean isRebuilt(Day before, @Nullable Writes earlier) {
+        CatalogTable.Inserts inserts = listed.inserts();
+        if (inserts != null) {
+            return before.inserts() != null
+                    && !inserts.table().equals(before.inserts().table());
+        }
+        return writes != null
+                && earlier != null
+                && !writes.token().storage().equals(earlier.token().storage());
     }
 
     private @Nullable Instant lastWrite() {

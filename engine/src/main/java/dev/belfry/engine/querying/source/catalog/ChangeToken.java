@@ -13,6 +13,11 @@ public record ChangeToken(String storage, long writes, String epoch) {
         return new ChangeToken("", writes, "");
     }
 
+    /** For a text that differs after each write. */
+    public static ChangeToken ofVersion(String version) {
+        return new ChangeToken("", Integer.toUnsignedLong(version.hashCode()) + 1, version);
+    }
+
     /** Whether the table was written in between. A counter that was only reset shows no write. */
     public boolean showsWriteSince(ChangeToken earlier) {
         return epoch.equals(earlier.epoch)

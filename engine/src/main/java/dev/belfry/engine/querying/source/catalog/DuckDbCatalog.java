@@ -4,6 +4,8 @@ import static dev.belfry.engine.querying.source.catalog.CatalogSql.number;
 import static dev.belfry.engine.querying.source.catalog.CatalogSql.text;
 
 import dev.belfry.engine.querying.source.Source;
+import dev.belfry.engine.querying.source.SourceException;
+import dev.belfry.engine.querying.source.files.FileSource;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.TableGlobs;
 import dev.belfry.rules.model.TableId;
@@ -18,9 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads DuckDB's own lists, and counts the rows, since its estimates include deleted ones and a count costs next to
- * nothing. A change of the count shows a write.
+ * nothing. A change of the count, or of a configured file, shows a write.
+ *
+ * @param files null if it has none
  */
-record DuckDbCatalog(Source source) implements Catalog {
+record DuckDbCatalog(Source source, @Nullable FileSource files) implements Catalog {
     private static final int COUNTS_PER_STATEMENT = 200;
 
     /** A table of an attached PostgreSQL, say, would be scanned by a count, so it stands as a view. */
@@ -44,31 +48,51 @@ record DuckDbCatalog(Source source) implements Catalog {
 
     @Override
     public List<CatalogTable> tables(TableGlobs globs) {
-        List<CatalogTable> tables = new ArrayList<>();
-        Map<TableId, @Nullable String> versions = new HashMap<>();
+        Map<TableId, CatalogTable> tables = files == null ? new HashMap<>() : fileTables(files, globs);
+        List<TableId> counted = new ArrayList<>();
         source.query(TABLES, MAX_TABLES, row -> {
             TableId id = new TableId(row.text(0), text(row, 1), text(row, 2));
-            if (!globs.matches(id, row.text(4))) {
-                return;
-            }
-            if (text(row, 3).equals("true")) {
-                versions.put(id, null);
-            } else {
-                tables.add(CatalogTable.view(id));
+            if (globs.matches(id, row.text(4)) && !tables.containsKey(id)) {
+                if (text(row, 3).equals("true")) {
+                    counted.add(id);
+                } else {
+                    tables.put(id, CatalogTable.view(id));
+                }
             }
         });
-        for (List<TableId> some : Lists.chunks(List.copyOf(versions.keySet()), COUNTS_PER_STATEMENT)) {
-            String counts = IntStream.range(0, some.size())
-                    .mapToObj(i ->
-                            "SELECT " + i + ", count(*) FROM " + some.get(i).spelled(Syntax.DUCKDB::quote))
-                    .collect(Collectors.joining(" UNION ALL "));
-            source.query(counts, some.size(), row -> {
-                TableId id = some.get(Integer.parseInt(text(row, 0)));
-                ChangeToken token = new ChangeToken(text(row, 1) + " " + versions.get(id), 0, "");
-                tables.add(new CatalogTable(id, CatalogTable.Kind.TABLE, true, number(row, 1), token, null));
-            });
+        Lists.chunks(counted, COUNTS_PER_STATEMENT).forEach(some -> count(some, "", tables));
+        return List.copyOf(tables.values());
+    }
+
+    /** DuckDB learns of a file when a statement names it. One that cannot be read spoils no other. */
+    private Map<TableId, CatalogTable> fileTables(FileSource configured, TableGlobs globs) {
+        Namespace namespace = namespace();
+        Map<TableId, CatalogTable> tables = new HashMap<>();
+        for (String name : configured.names()) {
+            TableId id = namespace.resolve(TableId.of(name.split("\\.", -1)));
+            try {
+                if (globs.matches(id, namespace.database())) {
+                    count(List.of(id), configured.changeToken(name).orElse(""), tables);
+                }
+            } catch (SourceException e) {
+                if (e.kind() != SourceException.Kind.STATEMENT) {
+                    throw e;
+                }
+                tables.put(id, new CatalogTable(id, CatalogTable.Kind.TABLE, false, null, null, null));
+            }
         }
         return tables;
+    }
+
+    private void count(List<TableId> ids, String version, Map<TableId, CatalogTable> tables) {
+        String counts = IntStream.range(0, ids.size())
+                .mapToObj(i -> "SELECT " + i + ", count(*) FROM " + ids.get(i).spelled(Syntax.DUCKDB::quote))
+                .collect(Collectors.joining(" UNION ALL "));
+        source.query(counts, ids.size(), row -> {
+            TableId id = ids.get(Integer.parseInt(text(row, 0)));
+            ChangeToken token = ChangeToken.ofVersion(text(row, 1) + " " + version);
+            tables.put(id, new CatalogTable(id, CatalogTable.Kind.TABLE, true, number(row, 1), token, null));
+        });
     }
 
     @Override
