@@ -10,6 +10,7 @@ import dev.belfry.engine.alerting.store.StoreException;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.report.Reports;
 import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.files.FileSources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.notifiers.Notifier;
 import dev.belfry.rules.config.Config;
@@ -52,6 +53,7 @@ public final class Engine implements AutoCloseable {
     private final Reporting reporting;
     private final StoreAlarm alarm;
     private final Housekeeping housekeeping;
+    private final FileFollowing fileFollowing;
     private final Health health;
 
     /** @throws StoreException if the state cannot be opened, as when another daemon has it */
@@ -68,7 +70,7 @@ public final class Engine implements AutoCloseable {
             store.database().close();
             throw e;
         }
-        this.sources = new Sources(config);
+        this.sources = new Sources(config, new FileSources(config, true, InstantSource.system()));
         this.rules = new LiveRules(config, store, clock);
         this.actionRunner = new ActionRunner(config, store.state().alertState(), sources, notifiers);
         this.alarm = new StoreAlarm(config, notifiers, store.state(), clock);
@@ -89,6 +91,7 @@ public final class Engine implements AutoCloseable {
         var forEachRefresher = new ForEachRefresher(store.state(), sources, this::aside);
         this.runner = new EvaluationRunner(store, rules, forEachRefresher, evaluations, transactions, rechecks, clock);
         this.ruleTables = new RuleTableRefresher(config, store.state(), sources, this::aside, runner::loadRows);
+        this.fileFollowing = new FileFollowing(config, sources, rules, this::aside, clock);
         this.housekeeping = new Housekeeping(store, sender, evaluator, transactions, clock);
         this.health = new Health(store.state().alertState(), rules, sender, alarm, clock);
         evaluations.listen(new PrerequisiteChecks(
@@ -134,6 +137,7 @@ public final class Engine implements AutoCloseable {
     /** Tells the operators what is wrong with Belfry itself. */
     public void inspect() {
         alarm.check();
+        guarded(fileFollowing::follow);
         guarded(housekeeping::reportFaults);
         guarded(reporting::queueWhatIsMade);
         guarded(runner::takeOverAbandonedRules);

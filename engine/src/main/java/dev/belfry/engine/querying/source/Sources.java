@@ -6,6 +6,7 @@ import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.sql.Syntax;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -49,6 +50,12 @@ public final class Sources implements AutoCloseable {
         return named.computeIfAbsent(name, unused -> open(source));
     }
 
+    /** A source over these files alone, which needs no configuration. The caller closes it. */
+    public static Source ofFiles(Map<String, SourceConfig.FileTable> tables) {
+        var duckDb = new SourceConfig.DuckDb(tables, null, Map.of());
+        return new JdbcSource(SCRATCH, () -> new DuckDbDatabase(duckDb, forCommand(duckDb), Path.of("")), text -> text);
+    }
+
     public FileSources files() {
         return files;
     }
@@ -64,6 +71,10 @@ public final class Sources implements AutoCloseable {
         scratch.close();
     }
 
+    private static FileSource forCommand(SourceConfig.DuckDb duckDb) {
+        return new FileSource(duckDb, null, InstantSource.system());
+    }
+
     private Source open(SourceConfig source) {
         return source.syntax() == Syntax.BIGQUERY
                 ? new BigQuerySource(source, config::scrub)
@@ -73,10 +84,7 @@ public final class Sources implements AutoCloseable {
     private Database database(SourceConfig source, Optional<FileSource> tables) {
         SourceConfig.Connection connection = source.connection().get();
         if (connection instanceof SourceConfig.DuckDb duckDb) {
-            return new DuckDbDatabase(
-                    duckDb,
-                    tables.orElseGet(() -> new FileSource(duckDb, null, InstantSource.system())),
-                    config.home());
+            return new DuckDbDatabase(duckDb, tables.orElseGet(() -> forCommand(duckDb)), config.home());
         }
         if (connection instanceof SourceConfig.Snowflake snowflake) {
             return new SnowflakeDatabase(snowflake, Drivers.backstop(source));

@@ -5,6 +5,7 @@ import dev.belfry.engine.querying.source.Source;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.DestinationConfig;
+import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Recipient;
@@ -14,7 +15,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** From a table's name to a rule file. */
@@ -41,7 +41,7 @@ public final class Suggester {
                 || request.history().compareTo(LONGEST_HISTORY) > 0) {
             throw new IllegalArgumentException("--history must be from 1h to 90d");
         }
-        String who = who(config, source);
+        String who = who(config, source.name());
         Recent recent = Recent.find(source, request);
         Roles roles = Roles.guess(recent, request.by());
         Status status = roles.status() == null ? null : Status.read(recent, roles.status());
@@ -84,9 +84,10 @@ public final class Suggester {
         return lines;
     }
 
-    private static String who(Config config, Source source) {
-        List<String> allowed =
-                Objects.requireNonNull(config.sources().get(source.name())).allowedDestinations();
+    /** @param source one that may be still to add */
+    public static String who(Config config, String source) {
+        SourceConfig known = config.sources().get(source);
+        List<String> allowed = known == null ? List.of("*") : known.allowedDestinations();
         return config.destinations().values().stream()
                 .filter(destination -> Globs.anyMatches(allowed, destination.name()))
                 .filter(destination -> !(destination.settings().value() instanceof DestinationConfig.Email email
@@ -95,7 +96,7 @@ public final class Suggester {
                         .thenComparing(one -> config.operators().contains(new Recipient(one.name(), null)))
                         .thenComparing(DestinationConfig::name))
                 .map(DestinationConfig::name)
-                .orElseThrow(() -> new IllegalArgumentException("rules on " + source.name()
+                .orElseThrow(() -> new IllegalArgumentException("rules on " + source
                         + " have nobody to tell; add a destination, such as \"team: {type: log}\""));
     }
 }

@@ -5,6 +5,8 @@ import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
+import dev.belfry.engine.querying.suggest.LogFile;
+import dev.belfry.engine.querying.suggest.LogSuggester;
 import dev.belfry.engine.support.Resources;
 import dev.belfry.notifiers.text.Text;
 import java.io.IOException;
@@ -13,13 +15,17 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Parameters;
 
 public final class InitCommand implements Subcommand {
+    static final String LOG_SOURCE = "logs";
+    static final String LOG_RECIPIENT = "oncall";
+
     private static final List<String> WRITTEN_AS_SHIPPED =
             List.of("belfry.yaml", "rules/ingest.yaml", "rules/ingest.test.yaml");
     private static final String GITIGNORE = ".gitignore";
@@ -30,16 +36,38 @@ public final class InitCommand implements Subcommand {
               belfry backtest           the pages that it would have sent last week
               belfry run                the daemon, which prints a page
             """;
+    private static final String NEXT_FOR_LOG = """
+              belfry eval       what is wrong now
+              belfry backtest   the pages that it would have sent last week
+              belfry run        the daemon, which prints a page
+            """;
 
-    @Parameters(arity = "0..1", paramLabel = "FOLDER", description = "Default: the folder of the operator's file.")
-    @Nullable
-    Path folder;
+    @Parameters(
+            arity = "0..2",
+            paramLabel = "FOLDER|LOG",
+            description =
+                    "Where to write, by default the folder of the operator's file; and a log file to monitor in place of the sample.")
+    List<Path> paths = new ArrayList<>();
 
     @Override
     public Exit run(Context context) throws IOException {
-        Path home = folder != null ? folder : context.configFile().resolveSibling("");
+        Map<Boolean, List<Path>> byKind = paths.stream().collect(Collectors.partitioningBy(Files::isRegularFile));
+        List<Path> logs = byKind.getOrDefault(true, List.of());
+        List<Path> folders = byKind.getOrDefault(false, List.of());
+        if (logs.size() > 1 || folders.size() > 1) {
+            throw CommandException.badUsage("name at most one folder, and one log file that exists");
+        }
+        Path home = folders.isEmpty() ? context.configFile().resolveSibling("") : folders.get(0);
+        if (home.toString().matches("(?i).*\\.(log|jsonl|ndjson|csv|gz)") && Files.notExists(home)) {
+            throw CommandException.badUsage("there is no file " + home);
+        }
         Terminal terminal = context.terminal();
-        Map<String, String> files = files(context.clock().instant());
+        LogFile log = logs.isEmpty() ? null : recognise(logs.get(0));
+        Map<String, String> files = log == null ? sampleFiles(context.clock().instant()) : logFiles(log);
+        for (SchemaCommand.Kind kind : SchemaCommand.Kind.values()) {
+            files.put("schemas/" + Text.lowerCase(kind) + ".json", kind.schema() + "\n");
+        }
+        files.put(GITIGNORE, "/state/\n");
         if (isTaken(home.resolve(GITIGNORE))) {
             files.remove(GITIGNORE);
         }
@@ -54,22 +82,44 @@ public final class InitCommand implements Subcommand {
             terminal.print("kept " + Context.shown(home.resolve(GITIGNORE)) + "; add /state/ to it");
         }
         terminal.print("");
+        if (log != null) {
+            (log.sources(LOG_SOURCE) + "\n" + files.get(ruleFileOf(log)) + "\n")
+                    .lines()
+                    .forEach(terminal::print);
+        }
         terminal.print(Files.isSameFile(home, Path.of("")) ? "Next:" : "Next, in " + Context.shown(home) + ":");
-        NEXT.lines().forEach(terminal::print);
+        (log == null ? NEXT : NEXT_FOR_LOG).lines().forEach(terminal::print);
         return Exit.FINE;
     }
 
-    private static Map<String, String> files(Instant now) throws IOException {
+    static LogFile recognise(Path file) throws IOException {
+        try {
+            return LogFile.recognise(file);
+        } catch (IllegalArgumentException e) {
+            throw CommandException.badUsage(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Map<String, String> sampleFiles(Instant now) throws IOException {
         Map<String, String> files = new LinkedHashMap<>();
         for (String name : WRITTEN_AS_SHIPPED) {
             files.put(name, Resources.text("/starter/" + name));
         }
         files.put("sample/job_runs.csv", SampleLog.endingAt(now));
-        for (SchemaCommand.Kind kind : SchemaCommand.Kind.values()) {
-            files.put("schemas/" + Text.lowerCase(kind) + ".json", kind.schema() + "\n");
-        }
-        files.put(GITIGNORE, "/state/\n");
         return files;
+    }
+
+    private static Map<String, String> logFiles(LogFile log) throws IOException {
+        Map<String, String> files = new LinkedHashMap<>();
+        files.put("belfry.yaml", Resources.text("/starter/logs.yaml") + log.sources(LOG_SOURCE));
+        files.put(
+                ruleFileOf(log),
+                CommandException.orBadUsage(() -> LogSuggester.ruleFile(log, LOG_SOURCE, LOG_RECIPIENT)));
+        return files;
+    }
+
+    private static String ruleFileOf(LogFile log) {
+        return "rules/" + log.name() + ".yaml";
     }
 
     private static void checkFree(Path file) {

@@ -12,9 +12,11 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The file tables of one source, as the rest of Belfry sees them. It outlasts any one DuckDB, and opens none. */
@@ -25,6 +27,8 @@ public final class FileSource {
      * @param folder null on a node of a cluster, which has no state folder and starts anew each time
      */
     public record Keeping(@Nullable Path folder) {}
+
+    private static final Pattern PARQUET = Pattern.compile("(?i).*\\.(parquet|parq|pq)");
 
     private final SourceConfig.DuckDb config;
     private final @Nullable Keeping keeping;
@@ -38,6 +42,10 @@ public final class FileSource {
         this.keeping = keeping;
         this.clock = clock;
         this.horizon = new Horizon(config.tables().keySet(), clock);
+    }
+
+    public static boolean isParquet(String path) {
+        return PARQUET.matcher(path).matches();
     }
 
     public Set<String> names() {
@@ -68,15 +76,21 @@ public final class FileSource {
         }
     }
 
-    /** The tables that have to be read often, whatever their monitors' schedules, since their files may soon be gone. */
+    /** The tables that the daemon's monitors and reports read. */
+    public List<String> inUse() {
+        return names().stream().filter(horizon::isReadByDaemon).toList();
+    }
+
+    /** Those of them that are written as logs on disk. */
     public List<String> logs() {
         FileTables tables = open;
-        return config.tables().entrySet().stream()
-                .filter(table -> !table.getValue().isOnS3() && horizon.isReadByDaemon(table.getKey()))
-                .filter(table -> DiskFollower.isNamedAsLog(
-                                table.getValue(), table.getValue().path())
-                        || (tables != null && tables.isWrittenAsLog(table.getKey())))
-                .map(Map.Entry::getKey)
+        return inUse().stream()
+                .filter(name -> {
+                    FileTable table = Objects.requireNonNull(config.tables().get(name));
+                    return !table.isOnS3()
+                            && (DiskFollower.isNamedAsLog(table, table.path())
+                                    || (tables != null && tables.isWrittenAsLog(name)));
+                })
                 .toList();
     }
 

@@ -41,7 +41,7 @@ final class LoadedTable {
         this.lastName = name.substring(name.lastIndexOf('.') + 1);
         this.mention = DuckDbStatements.mention(lastName);
         this.names = new StoreNames(name);
-        this.loader = ParquetLoader.reads(config)
+        this.loader = FileSource.isParquet(config.path())
                 ? new ParquetLoader(names, config, around)
                 : new TextLoader(names, config, around);
         this.alwaysWithFileName = FILE_COLUMN.matcher(init).find();

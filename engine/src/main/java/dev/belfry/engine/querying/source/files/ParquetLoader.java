@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -28,8 +27,6 @@ import java.util.stream.Stream;
  * that turns up later is read from a copy in the private folder, and so is an S3 object.
  */
 final class ParquetLoader implements Loader {
-    private static final Pattern NAME = Pattern.compile("(?i).*\\.(parquet|parq|pq)");
-
     private final StoreNames names;
     private final FileTable config;
     private final Surroundings around;
@@ -45,10 +42,6 @@ final class ParquetLoader implements Loader {
         this.around = around;
         this.objects = new S3Glob(config.path(), around.buckets(), around.clock());
         this.folder = around.copies().resolve(digest(names.table()));
-    }
-
-    static boolean reads(FileTable config) {
-        return NAME.matcher(config.path()).matches();
     }
 
     /** The files that DuckDB is to read where they are. */

@@ -1,0 +1,220 @@
+package dev.belfry.engine.querying.suggest;
+
+import dev.belfry.engine.querying.source.Column;
+import dev.belfry.engine.querying.source.Source;
+import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.support.Words;
+import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.sql.Syntax;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** From a log file to a rule file that asks the usual questions of it, with the packs under {@code logs/}. */
+public final class LogSuggester {
+    private static final List<String> TIMES = List.of("time", "timestamp", "@timestamp", "ts", "datetime", "date", "t");
+    private static final List<String> LEVELS =
+            List.of("level", "log.level", "severity", "lvl", "levelname", "loglevel");
+    private static final List<String> MESSAGES = List.of("message", "msg", "event");
+    private static final List<String> SERVICES = List.of("service", "service.name", "app", "application", "host");
+    private static final String ERROR_LEVELS =
+            "'ERROR', 'ERR', 'FATAL', 'CRITICAL', 'CRIT', 'SEVERE', 'PANIC', 'ALERT', 'EMERG'";
+    private static final String ERROR_WORDS = "'(?i)\\b(error|fatal|panic|failed|exception)\\b'";
+    private static final int MOST_SERVICES = 50;
+    private static final List<Duration> AGES = Stream.of("15m", "30m", "1h", "3h", "6h", "12h", "1d", "3d", "7d")
+            .map(Durations::parse)
+            .toList();
+
+    private final LogFile log;
+    private final Source source;
+    private final String table;
+    private final List<Field> fields;
+    private final RuleText text;
+
+    private LogSuggester(LogFile log, Source source) {
+        this.log = log;
+        this.source = source;
+        this.table = Syntax.DUCKDB.quote(log.name());
+        this.fields = source.query("SELECT * FROM " + table + " WHERE 1 = 0", 1, row -> {}).stream()
+                .filter(column -> !column.isUntyped() && !column.name().contains("${"))
+                .map(column -> new Field(column.name(), column.kind(), Syntax.DUCKDB))
+                .toList();
+        this.text = new RuleText(log.name());
+    }
+
+    /**
+     * @param sourceName the source that will have the table
+     * @throws IllegalArgumentException if its columns give nothing to go by
+     */
+    public static String ruleFile(LogFile log, String sourceName, String who) {
+        try (Source source = Sources.ofFiles(Map.of(log.name(), log.table()))) {
+            LogSuggester suggester = new LogSuggester(log, source);
+            suggester.suggest();
+            return suggester.text.file(
+                    "Suggested from %s of %s. Keep what matters, choose who is told, and try it with belfry backtest."
+                            .formatted(Words.count((long) suggester.number("count(*)"), "row"), log.path()),
+                    List.of("which: {source: " + Yaml.scalar(sourceName) + "}", "who: " + Yaml.list(List.of(who))));
+        }
+    }
+
+    private void suggest() {
+        Field time = named(TIMES)
+                .filter(field -> field.kind().isTime() || field.isNumber())
+                .or(() -> fields.stream().filter(field -> field.kind().isTime()).findFirst())
+                .orElse(null);
+        Field message = named(MESSAGES).or(() -> named(List.of("line"))).orElse(null);
+        if (time == null) {
+            withoutTime(message);
+            return;
+        }
+        Field service = named(SERVICES)
+                .filter(field -> number("count(DISTINCT " + field.sql() + ")") <= MOST_SERVICES)
+                .orElse(null);
+        Field level = named(LEVELS).orElse(null);
+        Field status = named(List.of("status")).filter(Field::isNumber).orElse(null);
+        silence(time, service);
+        if (level != null) {
+            // Pino and Bunyan write levels as numbers.
+            errorRate(time, service, level, level.isNumber() ? "'50', '60'" : null);
+        } else if (status != null) {
+            errorRate(time, service, status, "'500', '502', '503', '504'");
+        }
+        if (status != null && named(List.of("path")).isPresent()) {
+            text.monitor("server-errors", "%s had a status of 500 or more.".formatted(rows(status.sql() + " >= 500")))
+                    .key("use", "logs/server-errors")
+                    .map("which", which(time, null));
+        }
+        if (message != null) {
+            newMessage(time, level, message);
+        }
+    }
+
+    private void withoutTime(@Nullable Field message) {
+        if (message == null) {
+            throw new IllegalArgumentException(log.path() + " has neither a time nor a message among "
+                    + Recent.names(fields) + "; see \"belfry packs\" for checks that need none");
+        }
+        String condition = "regexp_matches(" + message.inSql() + ", " + ERROR_WORDS + ")";
+        text.monitor(
+                        "errors",
+                        rows(condition)
+                                + " spoke of an error. Without a time, every line counts for as long as it is kept;"
+                                + " give the table a pattern with a group for the time.")
+                .map("which", List.of("table: " + Yaml.scalar(log.name())))
+                .map("what", List.of("sql: " + Yaml.scalar(condition)));
+    }
+
+    private void silence(Field time, @Nullable Field service) {
+        String gaps = "(SELECT epoch(at_time - lag(at_time) OVER (PARTITION BY service ORDER BY at_time)) AS gap FROM"
+                + " (SELECT DISTINCT date_trunc('minute', %s::TIMESTAMP) AS at_time, %s AS service FROM %s))"
+                        .formatted(timestamp(time), service == null ? "1" : service.sql(), table);
+        Duration longest = Duration.ofSeconds((long) number("max(gap)", gaps));
+        Duration limit = AGES.stream()
+                .filter(age -> age.compareTo(longest.multipliedBy(2)) >= 0)
+                .findFirst()
+                .orElse(longest.multipliedBy(2));
+        text.monitor(
+                        "silent",
+                        longest.toMinutes() <= 1
+                                ? "It had lines in every minute."
+                                : "Its longest pause was " + Durations.format(longest) + ".")
+                .key("use", "logs/silent")
+                .key("with", "{max_age: " + Durations.format(limit) + "}")
+                .map("which", which(time, service));
+    }
+
+    /** @param errors the values that mark an error, as SQL. Null for the pack's own */
+    private void errorRate(Field time, @Nullable Field service, Field column, @Nullable String errors) {
+        String condition = isError(column, errors);
+        double percent = 100 * number("avg(CASE WHEN " + condition + " THEN 1 ELSE 0 END)");
+        List<String> with = new ArrayList<>(List.of("column: " + Yaml.scalar(column.typed())));
+        if (errors != null) {
+            with.add("errors: [" + errors + "]");
+        }
+        with.add("max_percent: " + Math.min(90, Math.max(5, (int) Math.ceil(3 * percent))));
+        text.monitor("error-rate", String.format(Locale.ROOT, "%.1f%% of the rows were errors.", percent))
+                .key("use", "logs/error-rate")
+                .map("with", with)
+                .map("which", which(time, service));
+    }
+
+    private void newMessage(Field time, @Nullable Field level, Field message) {
+        String condition = level == null
+                ? "regexp_matches(" + message.inSql() + ", " + ERROR_WORDS + ")"
+                : level.isNumber()
+                        ? level.inSql() + " >= 50"
+                        : "upper(" + level.inSql() + ") in (" + ERROR_LEVELS + ")";
+        text.monitor("new-error", rows(condition) + " reported an error. This tells of each kind that is new.")
+                .key("use", "logs/new-message")
+                .map(
+                        "with",
+                        List.of(
+                                "table: " + Yaml.scalar(log.name()),
+                                "time: " + Yaml.scalar(timestamp(time)),
+                                "column: " + Yaml.scalar(message.typed()),
+                                "where: " + Yaml.scalar(condition)))
+                .map("which", zone(time));
+    }
+
+    private List<String> which(Field time, @Nullable Field service) {
+        List<String> lines =
+                new ArrayList<>(List.of("table: " + Yaml.scalar(log.name()), "time: " + Yaml.scalar(time.typed())));
+        lines.addAll(zone(time));
+        if (service != null) {
+            lines.add("by: " + Yaml.list(List.of(service.typed())));
+        }
+        return lines;
+    }
+
+    private static List<String> zone(Field time) {
+        return time.kind() == Column.Kind.WALL_CLOCK
+                ? List.of("zone: UTC # change this if the log has local times")
+                : List.of();
+    }
+
+    /** The time as SQL that gives a timestamp. */
+    private String timestamp(Field time) {
+        if (!time.isNumber()) {
+            return time.inSql();
+        }
+        long perSecond = 1;
+        for (double newest = number("max(" + time.sql() + ")"); newest / perSecond >= 1e11 && perSecond < 1e9; ) {
+            perSecond *= 1_000;
+        }
+        return "to_timestamp(" + time.inSql() + (perSecond == 1 ? "" : " / " + perSecond) + ")";
+    }
+
+    private static String isError(Field column, @Nullable String errors) {
+        return "upper(CAST(" + column.sql() + " AS VARCHAR)) IN (" + Objects.requireNonNullElse(errors, ERROR_LEVELS)
+                + ")";
+    }
+
+    /** The column with the first of these names that there is. */
+    private Optional<Field> named(List<String> names) {
+        return names.stream()
+                .flatMap(name -> fields.stream().filter(field -> field.name().equalsIgnoreCase(name)))
+                .filter(field -> field.kind() != Column.Kind.OTHER)
+                .findFirst();
+    }
+
+    private String rows(String condition) {
+        return Words.count((long) number("count(*) FILTER (" + condition + ")"), "row");
+    }
+
+    private double number(String aggregate) {
+        return number(aggregate, table);
+    }
+
+    /** 0 for NULL. */
+    private double number(String aggregate, String from) {
+        double[] value = {0};
+        source.query("SELECT coalesce(" + aggregate + ", 0) FROM " + from, 1, row -> value[0] = Recent.number(row, 0));
+        return value[0];
+    }
+}

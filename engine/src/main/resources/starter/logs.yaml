@@ -1,0 +1,12 @@
+# yaml-language-server: $schema=schemas/config.json
+# The operator's file: where the data is, and where alerts may go.
+# Write secrets as ${VARIABLE} or ${file:PATH}.
+
+# Who hears that a source, a destination or a rule file is broken.
+operators: [oncall]
+
+destinations:
+  # It prints each notification. Change its type, and the rules stay as they are.
+  oncall:
+    type: log
+

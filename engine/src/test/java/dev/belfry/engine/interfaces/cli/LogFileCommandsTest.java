@@ -1,0 +1,74 @@
+package dev.belfry.engine.interfaces.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belfry.engine.interfaces.cli.frame.Exit;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** {@code init} and {@code suggest} on a log file. */
+class LogFileCommandsTest {
+    @TempDir
+    Path home;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            192.0.2.7 - - [01/Mar/2024:11:%02d:00 +0000] "GET /a HTTP/1.1" 503 5 "-" "x"         | format: combined | silent error-rate server-errors
+            2024-03-01T11:%02d:00Z web1 sshd[7]: error: lost                                     | format: syslog   | silent new-error
+            ts=2024-03-01T11:%02d:00Z level=error service=api msg="lost it"                      | format: logfmt   | silent error-rate new-error
+            {"@timestamp":"2024-03-01T11:%02d:00Z","log.level":"error","message":"lost"}         | format: jsonl    | silent error-rate new-error
+            2024-03-01 11:%02d:00,123 [main] ERROR shop.Cart - lost it, again                    | (?<level>TRACE   | silent error-rate new-error
+            2024/03/01 11:%02d:00 [error] 7#7: connect() failed                                  | (?<level>[a-z]   | silent error-rate new-error
+            ERROR worker %d lost its lease                                                       | format: lines    | errors
+            """)
+    void initRecognisesALogAndItsMonitorsRun(String line, String entry, String monitors) throws IOException {
+        Path log = Files.write(
+                home.resolve("app.log"),
+                IntStream.range(0, 60).mapToObj(line::formatted).toList());
+        Cli cli = new Cli(home.resolve("monitoring"));
+
+        Cli.Ran wrote = cli.run("init", log.toString());
+        Cli.Ran evaluated = cli.run("eval", "--json");
+
+        assertThat(wrote.out()).as(wrote.err()).contains(entry);
+        assertThat(cli.run("check").out()).doesNotContain("warning:");
+        assertThat(evaluated.exit()).as(evaluated.out() + evaluated.err()).isIn(Exit.FINE, Exit.ALERTS);
+        assertThat(Pattern.compile("name: app-(\\S+)")
+                        .matcher(wrote.out())
+                        .results()
+                        .map(name -> name.group(1)))
+                .containsExactly(monitors.split(" "));
+    }
+
+    @Test
+    void suggestPrintsTheEntryAboveARuleFileForTheConfiguration() throws IOException {
+        Path log = Files.writeString(
+                home.resolve("api.log"), "ts=2024-03-01T09:00:00Z level=info\nts=2024-03-01T11:00:00Z level=info\n");
+        Cli cli = new Cli(home).file("belfry.yaml", """
+                sources: {files: {type: duckdb, tables: {api: {path: api.log, format: logfmt}}}}
+                destinations: {team: {type: log}}
+                """);
+
+        Cli.Ran ran = cli.run("suggest", log.toString());
+
+        assertThat(ran.out()).contains("#     files:", "#           format: logfmt", "who: [team]", "max_age: 6h");
+        assertThat(cli.file("rules/api.yaml", ran.out()).run("eval").exit()).isEqualTo(Exit.FINE);
+    }
+
+    @Test
+    void aMissingOrEmptyFileIsNamed() throws IOException {
+        Cli cli = new Cli(home);
+        assertThat(cli.run("suggest", home + "/none.log").err()).contains("no file");
+        assertThat(cli.run("init", home + "/none.log").err()).contains("no file");
+        assertThat(cli.run("init", Files.createFile(home.resolve("a.log")).toString())
+                        .err())
+                .contains("is empty");
+    }
+}
