@@ -29,9 +29,3 @@ create table firings_progress (
     entry bigint not null
 );
 insert into firings_progress values (0);
-
--- Button presses that have arrived from Slack and are yet to be acted on.
-create table clicks (
-    id    text primary key,
-    click text not null
-);

@@ -46,7 +46,7 @@ final class FollowUp {
             line.send(incident, Event.RESOLVE, ended);
             return Optional.empty();
         }
-        if (incident.isResolvedThere()) {
+        if (incident.resolvedThere()) {
             // Any trigger would open it again. The members stay as they were told, so that a change pages anew.
             Map<String, Incident.Told> told = new LinkedHashMap<>(before.members());
             told.keySet().retainAll(members.keySet());

@@ -89,7 +89,7 @@ public record Incident(
 
     /** Belfry's own acknowledgement is no news, and neither is a status that a later one has overtaken. */
     public boolean isNews(IncidentStatus status) {
-        if (isResolvedThere() || (status.state() == State.ACKNOWLEDGED && status.person() == null)) {
+        if (resolvedThere() || (status.state() == State.ACKNOWLEDGED && status.person() == null)) {
             return false;
         }
         return reply == null
@@ -97,7 +97,7 @@ public record Incident(
                 : status.state() != reply.state() && !status.at().isBefore(reply.at());
     }
 
-    public boolean isResolvedThere() {
+    public boolean resolvedThere() {
         return reply != null && reply.state() == State.RESOLVED;
     }
 

@@ -55,12 +55,12 @@ record Replies(StepContext context, MonitorAlertsDraft draft) {
 
     /** Nothing more is sent to an incident that was resolved there, so what must still be told needs a new one. */
     void pageAgainAfterResolves() {
-        if (draft.incidents().stream().noneMatch(Incident::isResolvedThere)) {
+        if (draft.incidents().stream().noneMatch(Incident::resolvedThere)) {
             return;
         }
         Map<String, Alert> alerts = draft.alertsById();
         for (Incident incident : draft.incidents()) {
-            for (String id : incident.isResolvedThere() ? incident.members().keySet() : Set.<String>of()) {
+            for (String id : incident.resolvedThere() ? incident.members().keySet() : Set.<String>of()) {
                 Alert alert = alerts.get(id);
                 if (alert != null
                         && incident.carries(alert)

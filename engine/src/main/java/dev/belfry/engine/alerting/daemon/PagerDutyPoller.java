@@ -129,7 +129,7 @@ final class PagerDutyPoller {
 
     private List<Incident> listened(MonitorAlerts alerts) {
         return alerts.incidents().stream()
-                .filter(incident -> destinations.contains(incident.to().destination()) && !incident.isResolvedThere())
+                .filter(incident -> destinations.contains(incident.to().destination()) && !incident.resolvedThere())
                 .toList();
     }
 

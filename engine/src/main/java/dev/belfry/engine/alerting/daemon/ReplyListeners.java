@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.daemon;
 
-import dev.belfry.engine.alerting.store.Clicks;
 import dev.belfry.engine.support.DaemonThreads;
 import dev.belfry.notifiers.http.CallFailed;
 import dev.belfry.notifiers.pagerduty.PagerDutyAccount;
@@ -145,7 +144,7 @@ final class ReplyListeners implements AutoCloseable {
 
         @Override
         public void clicked(Click click) {
-            new Clicks(engine.store().database()).add(destination, click);
+            buttons.store(destination, click);
             threads.execute(unfailing(buttons::actOnWaiting));
         }
 

@@ -9,6 +9,7 @@ import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.Team;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,13 +39,20 @@ final class SlackButtons {
     /** @param workspaces by destination */
     SlackButtons(Engine engine, Map<String, SlackWorkspace> workspaces, ReplyFaults faults) {
         this.engine = engine;
-        this.clicks = new Clicks(engine.store().database());
+        this.clicks = Clicks.of(engine.config().state().get(), engine.store().database());
         this.workspaces = workspaces;
         this.faults = faults;
     }
 
+    void store(String destination, Click click) {
+        clicks.add(new Clicks.Received(destination, click));
+    }
+
     synchronized void actOnWaiting() {
-        for (Clicks.Received received : clicks.waiting()) {
+        List<Clicks.Received> oldestFirst = clicks.waiting().stream()
+                .sorted(Comparator.comparing(received -> received.click().at()))
+                .toList();
+        for (Clicks.Received received : oldestFirst) {
             SlackWorkspace workspace = workspaces.get(received.destination());
             if (workspace == null || isSettled(received, workspace)) {
                 clicks.remove(received);

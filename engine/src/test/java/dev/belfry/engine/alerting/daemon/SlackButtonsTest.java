@@ -7,6 +7,7 @@ import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.store.Clicks;
 import dev.belfry.engine.alerting.store.Firing;
+import dev.belfry.engine.alerting.store.StoreException;
 import dev.belfry.engine.alerting.store.TestState;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.rules.config.Config;
@@ -209,10 +210,22 @@ class SlackButtonsTest {
     }
 
     private List<String> settled() throws InterruptedException {
-        while (!new Clicks(node.engine().store().database()).waiting().isEmpty()) {
+        while (hasClicksWaiting()) {
             Thread.sleep(10);
         }
         return node.look();
+    }
+
+    private boolean hasClicksWaiting() {
+        try {
+            return !Clicks.of(
+                            node.engine().config().state().get(),
+                            node.engine().store().database())
+                    .waiting()
+                    .isEmpty();
+        } catch (StoreException removedWhileItWasRead) {
+            return true;
+        }
     }
 
     private Views views() {
