@@ -17,8 +17,7 @@ def monitor(n: int) -> dict:
     return {"name": f"m{n}", "which": which, "what": what, "every": "10s"}
 
 
-def run(session: Session) -> None:
-    postgres, receiver = Postgres(session), Receiver(session)
+def fill(postgres: Postgres) -> None:
     postgres.sql(f"""
         create table runs as
         select 't' || n / 20 as tenant, 'j' || n % 20 as job, 's' || shard as shard,
@@ -26,6 +25,11 @@ def run(session: Session) -> None:
         from generate_series(0, {MONITORS - 1}) n, generate_series(1, {KEYS_EACH}) shard, generate_series(1, 2);
         create index on runs (finished_at);
         vacuum analyze runs""")
+
+
+def run(session: Session) -> None:
+    postgres, receiver = Postgres(session), Receiver(session)
+    fill(postgres)
     belfry = Belfry(session, "belfry", {"db": postgres.source("belfry")}, [monitor(n) for n in range(MONITORS)], receiver.url)
     belfry.start("-Xmx512m").ready()
     wait_for("first evaluation", lambda: belfry.metrics()["belfry_evaluations_total"])

@@ -19,6 +19,9 @@
     <fileSet>
       <directory>systemd</directory>
     </fileSet>
+    <fileSet>
+      <directory>slack</directory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
