@@ -92,3 +92,20 @@ class Belfry:
         if done.returncode > highest_exit:
             raise RuntimeError((done.stderr or done.stdout)[-2000:])
         return time.monotonic() - began, done.stdout
+
+
+def package(pattern: str) -> Path:
+    """The archive or the Debian package: from the folder BELFRY_PACKAGES, or else built now."""
+    if "BELFRY_PACKAGES" not in os.environ:
+        subprocess.run(["mvn", "-B", "-q", "-Dquick", "-Dmaven.test.skip", "package"], cwd=ROOT, check=True)
+    return next(Path(os.environ.get("BELFRY_PACKAGES", ROOT / "deploy/target")).glob(pattern))
+
+
+def run_tests(session: Session, names: str, **environment: str) -> None:
+    """Runs some of the engine's tests, on a server that the environment names."""
+    done = subprocess.run(
+        ["mvn", "-B", "-Dquick", "-pl", "engine", "-am", "test", f"-Dtest={names}", "-Dsurefire.failIfNoSpecifiedTests=false"],
+        cwd=ROOT, env=os.environ | environment, capture_output=True, text=True,
+    )
+    session.report("Tests", (re.findall(r"Tests run: .*", done.stdout) or ["none ran"])[-1])
+    session.require_none("Failures of those tests", re.findall(r"\[ERROR\] +(.+)", done.stdout) if done.returncode else [])

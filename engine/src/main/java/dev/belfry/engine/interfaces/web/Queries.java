@@ -133,7 +133,7 @@ final class Queries {
     void readCost(Visibility visibility, String source) {
         CostQuestion question = backfill.costQuestions(visibility).get(source);
         if (question == null) {
-            throw Refusal.notFound(source + " is not Snowflake, and no cost report names it");
+            throw Refusal.notFound(source + " is neither Snowflake nor BigQuery, and no cost report names it");
         }
         alone(deadline -> {
             backfill.readCost(source, question);

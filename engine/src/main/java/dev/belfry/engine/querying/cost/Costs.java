@@ -2,6 +2,7 @@ package dev.belfry.engine.querying.cost;
 
 import dev.belfry.engine.querying.source.BigQuerySource;
 import dev.belfry.engine.querying.source.Source;
+import dev.belfry.rules.sql.Syntax;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -10,6 +11,11 @@ public final class Costs {
     private static final int MOST_SIMULATED = 50;
 
     private Costs() {}
+
+    /** Whether this kind of database keeps a history of its queries, so that no table need be named. */
+    public static boolean hasOwnHistory(Syntax syntax) {
+        return syntax == Syntax.SNOWFLAKE || syntax == Syntax.BIGQUERY;
+    }
 
     /**
      * @throws IllegalArgumentException if the table is no query history, or lacks a column of {@code by}

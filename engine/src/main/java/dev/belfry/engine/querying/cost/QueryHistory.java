@@ -59,7 +59,7 @@ final class QueryHistory {
 
     static QueryHistory describe(Source source, CostQuestion question) {
         Syntax syntax = source.dialect().syntax();
-        if (question.table() == null && syntax != Syntax.SNOWFLAKE) {
+        if (question.table() == null && !Costs.hasOwnHistory(syntax)) {
             throw new IllegalArgumentException(source.name()
                     + " is neither Snowflake nor BigQuery, so name the table that holds the query history");
         }

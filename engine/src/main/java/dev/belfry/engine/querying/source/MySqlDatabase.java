@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 
@@ -13,6 +14,10 @@ final class MySqlDatabase implements Database {
     /** These modes change where a string ends. Those after the first two turn ANSI_QUOTES back on. */
     private static final List<String> UNWANTED_MODES =
             List.of("NO_BACKSLASH_ESCAPES", "ANSI_QUOTES", "ANSI", "DB2", "MAXDB", "MSSQL", "ORACLE", "POSTGRESQL");
+
+    private static final String OWN_AUTHORITY =
+            "If it is the one that MySQL made for itself, copy ca.pem from the server's"
+                    + " data folder, and add ?sslMode=verify-ca&serverSslCert=/path/to/ca.pem to the url";
 
     private final String url;
     private final Properties properties;
@@ -34,7 +39,23 @@ final class MySqlDatabase implements Database {
 
     @Override
     public Connection connect() throws SQLException {
-        return Drivers.connect(new org.mariadb.jdbc.Driver(), url, properties, setUp());
+        try {
+            return Drivers.connect(new org.mariadb.jdbc.Driver(), url, properties, setUp());
+        } catch (SQLException e) {
+            throw explainCertificate(e);
+        }
+    }
+
+    /** The driver's own advice is to trust any certificate. */
+    private static SQLException explainCertificate(SQLException failure) {
+        String said = String.valueOf(failure.getMessage()).toLowerCase(Locale.ROOT);
+        if (said.contains("self signed") || said.contains("pkix path")) {
+            return new SQLException(
+                    "the server's certificate is from no authority that Belfry trusts. " + OWN_AUTHORITY);
+        }
+        return said.contains("hostname verification failed")
+                ? new SQLException("the server's certificate does not name this host. " + OWN_AUTHORITY)
+                : failure;
     }
 
     @Override

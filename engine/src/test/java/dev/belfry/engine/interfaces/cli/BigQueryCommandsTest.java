@@ -98,6 +98,10 @@ class BigQueryCommandsTest {
                         .asLong())
                 .isEqualTo(1L << 30);
 
+        cli.file("rules/late.yaml", """
+                monitors: [{name: late, which: {table: intake.vendor_rows, time: file_date}, what: {freshness: 2d}, who: data-engineers}]""");
+        assertThat(cli.run("plan", "--connect", "late").out()).contains("now and then 1 GB, to look back: late");
+
         server.bytesPerStatement = 11L << 30;
         assertThat(cli.run("plan", "--connect").err()).contains("max_bytes_billed");
     }

@@ -3,12 +3,16 @@ package dev.belfry.engine.querying.source;
 import static dev.belfry.engine.querying.source.TestSources.assertFails;
 import static dev.belfry.engine.querying.source.TestSources.lines;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.sql.Syntax;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
 class MariaDbDialectTest extends DialectContract {
@@ -66,6 +70,7 @@ class MariaDbDialectTest extends DialectContract {
 
     @Test
     void aQueryCannotAdvanceASequence() {
+        assumeFalse(TestMariaDb.isMySql(), "MySQL has no sequences");
         source.execute("CREATE SEQUENCE counter");
         assertFails(() -> lines(source, "SELECT nextval(counter)"), SourceException.Kind.STATEMENT, "READ ONLY");
     }
@@ -77,6 +82,29 @@ class MariaDbDialectTest extends DialectContract {
 
     @Test
     void theServerHasATimeLimitOfItsOwn() {
-        assertThat(lines(source, "SELECT @@max_statement_time")).containsExactly("65");
+        String seconds = TestMariaDb.isMySql() ? "@@max_execution_time / 1000" : "@@max_statement_time";
+        assertThat(lines(source, "SELECT " + seconds)).containsExactly("65");
+    }
+
+    @Test
+    @EnabledIfEnvironmentVariable(named = TestMariaDb.MYSQL, matches = ".+")
+    void aStockServersCertificateIsRefusedWithTheSafeWayToTrustIt() {
+        for (String left : List.of("sslMode=verify-ca&", "sslMode=verify-ca&serverSslCert=[^&]+&")) {
+            SourceConfig untrusting = TestSources.source(
+                    "db", Syntax.MYSQL, TestSources.jdbc(server.url().replaceFirst(left, "")));
+            try (Source refused = open(untrusting)) {
+                assertFails(
+                        () -> lines(refused, "SELECT 1"),
+                        SourceException.Kind.UNREACHABLE,
+                        "sslMode=verify-ca&serverSslCert=");
+            }
+        }
+        assertThat(
+                        lines(
+                                source,
+                                "SELECT variable_value FROM performance_schema.session_status WHERE variable_name = 'Ssl_version'"))
+                .singleElement()
+                .asString()
+                .startsWith("TLS");
     }
 }

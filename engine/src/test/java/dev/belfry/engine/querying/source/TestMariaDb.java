@@ -16,15 +16,26 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Properties;
 
-/** The machine's own MariaDB program, run on loopback with its data in a temporary folder. */
+/**
+ * The machine's own MariaDB program, run on loopback with its data in a temporary folder. {@code bench/run mysql} puts a
+ * MySQL in its place, which is emptied for each test.
+ */
 public final class TestMariaDb implements AutoCloseable {
     private static final Path SERVER = Path.of("/usr/sbin/mariadbd");
+
+    static final String MYSQL = "BELFRY_TEST_MYSQL";
 
     private final Process process;
     private final String url;
 
     /** Skips the test if MariaDB is not installed, except in CI. */
     public TestMariaDb(Path folder) throws IOException {
+        if (isMySql()) {
+            process = null;
+            url = System.getenv(MYSQL);
+            emptyMySql();
+            return;
+        }
         assumeTrue(
                 Files.isExecutable(SERVER) || "true".equals(System.getenv("CI")),
                 "MariaDB is not installed (apt-get install mariadb-server)");
@@ -53,6 +64,21 @@ public final class TestMariaDb implements AutoCloseable {
                 .start();
     }
 
+    static boolean isMySql() {
+        return System.getenv(MYSQL) != null;
+    }
+
+    private void emptyMySql() {
+        String server = url.replace("/app?", "/mysql?");
+        try (Source source = TestSources.open(
+                TestSources.writable(TestSources.source("db", Syntax.MYSQL, TestSources.jdbc(server))))) {
+            TestSources.lines(source, """
+                    SELECT schema_name FROM information_schema.schemata
+                    WHERE schema_name NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')""").forEach(name -> source.execute("DROP DATABASE " + Syntax.MYSQL.quote(name)));
+            source.execute("CREATE DATABASE app");
+        }
+    }
+
     public SourceConfig source(String name) {
         return TestSources.source(name, Syntax.MYSQL, TestSources.jdbc(url));
     }
@@ -63,7 +89,7 @@ public final class TestMariaDb implements AutoCloseable {
 
     /** Waits until the server is up, and runs the statements. */
     public void execute(String sql) throws SQLException {
-        String direct = url.replace("mysql", "mariadb") + "&allowMultiQueries=true";
+        String direct = url.replaceFirst("mysql", "mariadb") + "&allowMultiQueries=true";
         try (Connection connection = await().atMost(Duration.ofSeconds(30))
                 .ignoreExceptions()
                 .until(() -> new org.mariadb.jdbc.Driver().connect(direct, new Properties()), Objects::nonNull)) {
@@ -73,6 +99,8 @@ public final class TestMariaDb implements AutoCloseable {
 
     @Override
     public void close() {
-        process.destroyForcibly().onExit().join();
+        if (process != null) {
+            process.destroyForcibly().onExit().join();
+        }
     }
 }

@@ -16,7 +16,6 @@ import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Report;
-import dev.belfry.rules.sql.Syntax;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -65,11 +64,11 @@ public final class Backfill {
                         : periods(evaluator, monitor, from, now));
     }
 
-    /** What the cost reports ask for, or without any, the last week of each Snowflake source. */
+    /** What the cost reports ask for, or without any, the last week of each source that has a history of its own. */
     public Map<String, CostQuestion> costQuestions(Visibility visibility) {
         Map<String, CostQuestion> questions = new TreeMap<>();
         for (SourceConfig settings : config.readableSources()) {
-            if (settings.syntax() == Syntax.SNOWFLAKE && visibility.seesSource(settings.name())) {
+            if (Costs.hasOwnHistory(settings.syntax()) && visibility.seesSource(settings.name())) {
                 questions.put(settings.name(), question(null, List.of(), COST_SPAN, config.timezone()));
             }
         }

@@ -42,6 +42,10 @@ final class PlanText {
                 .forEach(statement -> terminal.print("--   "
                         + ByteSizes.format(statement.bytesPerDay()) + " a day, " + ByteSizes.format(statement.bytes())
                         + " each time: " + named(statement.monitors())));
+        billed.lookBacks().stream()
+                .limit(NAMED)
+                .forEach(statement -> terminal.print("--   and now and then " + ByteSizes.format(statement.bytes())
+                        + ", to look back: " + named(statement.monitors())));
     }
 
     private static void print(SourcePlan.Warehouse warehouse, Terminal terminal) {

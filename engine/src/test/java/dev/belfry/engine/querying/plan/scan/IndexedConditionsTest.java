@@ -20,7 +20,9 @@ class IndexedConditionsTest {
     @EnumSource(names = {"POSTGRES", "MYSQL"})
     void aConditionThatAnIndexServesLeavesTheScanAndTheOthersStay(Syntax syntax, @TempDir Path folder)
             throws Exception {
-        String numbers = syntax == Syntax.MYSQL ? "seq_1_to_20000" : "generate_series(1, 20000) seq";
+        String numbers = """
+                (with recursive n(i) as (select 0 union all select i + 1 from n where i < 199)
+                 select a.i * 100 + b.i + 1 as seq from n a join n b on b.i < 100) numbers""";
         String setUp = """
                 create table t(ts INSTANT, indexed integer, bare integer);
                 insert into t select '2024-03-02 00:00:00', seq, seq from %s;
