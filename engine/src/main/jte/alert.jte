@@ -78,6 +78,9 @@
             <section class="card" aria-label="Silences">@template.parts.silences(frame, model.silences())</section>
         @endif
     </div>
+    @if(model.lineage() != null)
+        @template.parts.lineage(model.lineage())
+    @endif
     @if(model.definition() != null || !model.chart().lines().isEmpty())
         @template.parts.history(frame, model.chart())
     @endif

@@ -50,6 +50,9 @@
         </section>
     @endif
     @template.parts.history(frame, model.chart(), model.keys().total())
+    @if(model.lineage() != null)
+        @template.parts.lineage(model.lineage())
+    @endif
     <div class="columns even">
         <div>
             <section class="card">

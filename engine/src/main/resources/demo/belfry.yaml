@@ -7,6 +7,7 @@ sources:
   warehouse:
     type: duckdb
     init: warehouse.sql
+    lineage: {dbt: manifest.json}
   logs:
     type: duckdb
     tables:

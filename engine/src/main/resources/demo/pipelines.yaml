@@ -65,6 +65,23 @@ monitors:
     every: 1h
     owner: commerce
 
+  - name: table-late
+    for_each:
+      rows:
+        - {table: raw.payments, layer: raw, name: payments}
+        - {table: raw.customers, layer: raw, name: customers}
+        - {table: staging.payments, layer: staging, name: payments}
+        - {table: staging.customers, layer: staging, name: customers}
+        - {table: marts.revenue, layer: marts, name: revenue}
+        - {table: marts.refunds, layer: marts, name: refunds}
+        - {table: marts.customer_value, layer: marts, name: customer_value}
+    which:
+      table: ${layer}.${name}
+      time: loaded_at
+    what:
+      freshness: 45m
+    owner: analytics
+
 reports:
   - name: warehouse-cost
     cron: 0 8 * * 1

@@ -61,3 +61,17 @@ from (values
 where minute(started) % every_minutes = 0
     and hour(started) >= first_hour and hour(started) < last_hour
     and noise(user_name || started) < share;
+
+-- The payments feed has stopped, and with it each table that is built on it.
+create macro loads_until(stop) as table
+select loaded_at from range(day_ago(2), ago(stop), interval 10 minute) times(loaded_at);
+create schema raw;
+create schema staging;
+create schema marts;
+create table raw.payments as from loads_until('95 minutes');
+create table raw.customers as from loads_until('-7 days');
+create table staging.payments as from loads_until('85 minutes');
+create table staging.customers as from loads_until('-7 days');
+create table marts.revenue as from loads_until('75 minutes');
+create table marts.refunds as from loads_until('75 minutes');
+create table marts.customer_value as from loads_until('75 minutes');

@@ -89,12 +89,32 @@ public sealed interface Criterion {
         return false;
     }
 
+    /** Whether a breach means that rows are late or too few, which a table passes on to those built on it. */
+    default boolean aboutArrival() {
+        return false;
+    }
+
+    /** The same for one of its keys. */
+    default boolean aboutArrival(Key key) {
+        return aboutArrival();
+    }
+
+    /** A lone count or sum grows with the rows, and a ratio or an average does not. */
+    private static boolean isVolume(String measure) {
+        return measure.matches("(?is)\\s*(count|sum)\\s*\\([^()]*\\)\\s*");
+    }
+
     /** The same criterion, with each piece of its SQL rewritten. */
     default Criterion withSql(UnaryOperator<String> rewrite) {
         return this;
     }
 
     record Freshness(Limits<Duration> maxAge) implements Criterion {
+        @Override
+        public boolean aboutArrival() {
+            return true;
+        }
+
         @Override
         public Unit unit() {
             return Unit.SECONDS;
@@ -108,6 +128,11 @@ public sealed interface Criterion {
 
     record Measure(String measure, @Nullable Duration window, Limits<BigDecimal> above, Limits<BigDecimal> below)
             implements Criterion {
+        @Override
+        public boolean aboutArrival() {
+            return above.isEmpty() && isVolume(measure);
+        }
+
         @Override
         public Set<Severity> severities() {
             return Limits.severities(above, below);
@@ -181,6 +206,10 @@ public sealed interface Criterion {
             Bands bands,
             Set<Grade> alertOn,
             @Nullable Duration review) implements Periodic {
+        @Override
+        public boolean aboutArrival() {
+            return isVolume(measure);
+        }
 
         @Override
         public Criterion withSql(UnaryOperator<String> rewrite) {
@@ -201,6 +230,10 @@ public sealed interface Criterion {
     /** @param floor a difference from the expected value of this much or less is never an anomaly */
     record Anomaly(String measure, Duration per, Direction direction, Sensitivity sensitivity, BigDecimal floor)
             implements Periodic {
+        @Override
+        public boolean aboutArrival() {
+            return direction != Direction.SPIKE && isVolume(measure);
+        }
 
         @Override
         public Criterion withSql(UnaryOperator<String> rewrite) {
@@ -220,6 +253,11 @@ public sealed interface Criterion {
         public static final int FEWEST_PERIODS = 5;
 
         @Override
+        public boolean aboutArrival() {
+            return rises.isEmpty() && isVolume(measure);
+        }
+
+        @Override
         public Unit unit() {
             return Unit.SHARE;
         }
@@ -237,6 +275,11 @@ public sealed interface Criterion {
 
     record Slo(Duration freshness, BigDecimal objective) implements Criterion {
         @Override
+        public boolean aboutArrival() {
+            return true;
+        }
+
+        @Override
         public String label() {
             return "Freshness SLO";
         }
@@ -253,6 +296,11 @@ public sealed interface Criterion {
     }
 
     record Deadline(LocalTime time) implements Criterion {
+        @Override
+        public boolean aboutArrival() {
+            return true;
+        }
+
         @Override
         public boolean appliesCalendar() {
             return true;
@@ -298,6 +346,16 @@ public sealed interface Criterion {
         @Override
         public boolean readsCatalog() {
             return true;
+        }
+
+        @Override
+        public boolean aboutArrival() {
+            return !checks.equals(Set.of(Check.SCHEMA));
+        }
+
+        @Override
+        public boolean aboutArrival(Key key) {
+            return !Check.SCHEMA.toString().equals(key.asMap().get("check"));
         }
 
         @Override

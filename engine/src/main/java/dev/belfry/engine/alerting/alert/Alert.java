@@ -112,16 +112,22 @@ public record Alert(
      *
      * @param attempts how often its remedy has been started
      * @param confirmAt the breach must be seen again at or after this before anything more is done
+     * @param fold null unless lineage holds it back
      */
     public record Hold(
             @Nullable Mute mute,
             int attempts,
             boolean remedyFailed,
-            @Nullable Instant confirmAt) {
-        static final Hold NONE = new Hold(null, 0, false, null);
+            @Nullable Instant confirmAt,
+            @Nullable Fold fold) {
+        static final Hold NONE = new Hold(null, 0, false, null, null);
 
         Hold with(@Nullable Mute next, @Nullable Instant nextConfirmAt) {
-            return new Hold(next, attempts, remedyFailed, nextConfirmAt);
+            return new Hold(next, attempts, remedyFailed, nextConfirmAt, fold);
+        }
+
+        Hold with(@Nullable Fold next) {
+            return new Hold(mute, attempts, remedyFailed, confirmAt, next);
         }
     }
 
@@ -144,6 +150,16 @@ public record Alert(
 
     public boolean acknowledged() {
         return page.acknowledgedBy() != null;
+    }
+
+    /** Whether it is firing and has not recovered. */
+    public boolean isTrouble() {
+        return firing() && last.clearSince() == null;
+    }
+
+    /** The id of the alert upstream whose page stands for this one's. */
+    public @Nullable String foldedInto() {
+        return isMutedBy(Mute.Kind.FOLDED) && hold.fold() != null ? hold.fold().root() : null;
     }
 
     boolean isMutedBy(Mute.Kind kind) {

@@ -115,7 +115,8 @@ public final class AlertMachine {
                     .filter(alert -> open.members().containsKey(alert.id()))
                     .map(alert -> Mention.remarked(alert, words))
                     .toList();
-            new RecipientIncidents(context, effects, open.to()).send(open, Notification.Event.UPDATE, mentions);
+            new RecipientIncidents(context, drafts.lineageText(), effects, open.to())
+                    .send(open, Notification.Event.UPDATE, mentions);
         }
         return open != null;
     }
@@ -171,8 +172,12 @@ public final class AlertMachine {
                 attempt.action() + (failure == null ? " ran" : " failed: " + failure));
         Alert alert = draft.alertsOf(then.monitor()).get(then.key());
         if (failure != null && alert != null && alert.since().equals(then.since())) {
-            draft.put(
-                    alert.with(new Alert.Hold(alert.hold().mute(), alert.hold().attempts(), true, null)));
+            draft.put(alert.with(new Alert.Hold(
+                    alert.hold().mute(),
+                    alert.hold().attempts(),
+                    true,
+                    null,
+                    alert.hold().fold())));
         }
     }
 

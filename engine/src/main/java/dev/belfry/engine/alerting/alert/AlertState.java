@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** All that the alert machine knows. The daemon stores it; a replay keeps it in memory.
  *
  * @param attempts by alert id
+ * @param catchUps by alert id
  * @param keptBack by the id of the alert that was muted
  */
 public record AlertState(
@@ -26,10 +27,12 @@ public record AlertState(
         TransactionalMap<MonitorId, StoredMemory> memories,
         TransactionalMap<String, Silence> silences,
         TransactionalMap<String, Attempts> attempts,
-        TransactionalMap<String, KeptBack> keptBack) {
+        TransactionalMap<String, KeptBack> keptBack,
+        TransactionalMap<String, CatchUp> catchUps) {
 
     public AlertState() {
         this(
+                new TransactionalMap<>(),
                 new TransactionalMap<>(),
                 new TransactionalMap<>(),
                 new TransactionalMap<>(),
@@ -39,7 +42,8 @@ public record AlertState(
     }
 
     public void commit() {
-        List.of(alertsByMonitor, runs, memories, silences, attempts, keptBack).forEach(TransactionalMap::commit);
+        List.of(alertsByMonitor, runs, memories, silences, attempts, keptBack, catchUps)
+                .forEach(TransactionalMap::commit);
     }
 
     /** The committed alerts under a monitor's name. */
@@ -74,6 +78,11 @@ public record AlertState(
         attempts.all().forEach((id, made) -> {
             if (!open.contains(id) && !made.countAt(now)) {
                 attempts.remove(id);
+            }
+        });
+        catchUps.all().forEach((id, catchUp) -> {
+            if (catchUp.isForgottenAt(now)) {
+                catchUps.remove(id);
             }
         });
         keptBack.all().forEach((id, kept) -> {

@@ -53,6 +53,19 @@ final class Confirmation {
         return awaited ? giveUpAt : null;
     }
 
+    /** How long to wait for the monitor's last run that was due by then; null once it has come, or will not. */
+    @Nullable
+    Instant awaitScheduled(Monitor monitor, Instant dueBy) {
+        Run run = context.alertState().runs().get(monitor.id());
+        if (run != null && !run.at().isBefore(dueBy)) {
+            return null;
+        }
+        boolean startsAtOnce = run == null && monitor.schedule() instanceof Schedule.Every;
+        Instant due = startsAtOnce ? dueBy : monitor.schedule().latest(dueBy);
+        Instant giveUpAt = due.plus(StepContext.PATIENCE);
+        return (run == null || run.at().isBefore(due)) && context.now().isBefore(giveUpAt) ? giveUpAt : null;
+    }
+
     /** When to stop waiting for an evaluation that was due then. */
     Instant giveUpAt(Instant due) {
         Instant startedAt = context.surroundings().startedAt();

@@ -4,7 +4,6 @@ import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
-import dev.belfry.rules.model.Schedule;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -15,12 +14,14 @@ import java.util.stream.Stream;
 /** Finds the parents that {@code depends_on} gives an alert, without comparing every child with every parent. */
 final class Dependencies {
     private final StepContext context;
+    private final Confirmation confirmation;
     private final Parents parents;
     private final Map<List<Object>, KeyIndex<Parents.Known>> known = new HashMap<>();
     private final Map<List<Object>, KeyIndex<Monitor>> instances = new HashMap<>();
 
-    Dependencies(StepContext context, Parents parents) {
+    Dependencies(StepContext context, Confirmation confirmation, Parents parents) {
         this.context = context;
+        this.confirmation = confirmation;
         this.parents = parents;
     }
 
@@ -47,7 +48,10 @@ final class Dependencies {
                 .agreeingWith(key)
                 .filter(parent -> concerns(parent.alert(), child, dependency))
                 .map(parent -> parents.mute(
-                        parent, child, "it depends on " + MessageText.title(parent.alert()) + ", which is firing"))
+                        parent,
+                        child,
+                        Mute.Kind.DEPENDENCY,
+                        "it depends on " + MessageText.title(parent.alert()) + ", which is firing"))
                 .filter(Optional::isPresent)
                 .limit(1)
                 .map(Optional::orElseThrow);
@@ -71,16 +75,9 @@ final class Dependencies {
         if (!context.now().isBefore(raisedAt.plus(StepContext.PATIENCE))) {
             return Stream.empty();
         }
-        return instancesOf(child, dependency).flatMap(monitor -> {
-            Run run = context.alertState().runs().get(monitor.id());
-            boolean startsAtOnce = run == null && monitor.schedule() instanceof Schedule.Every;
-            Instant due = startsAtOnce ? raisedAt : monitor.schedule().latest(raisedAt);
-            Instant giveUpAt = due.plus(StepContext.PATIENCE);
-            return (run == null || run.at().isBefore(due)) && context.now().isBefore(giveUpAt)
-                    ? Stream.of(
-                            new Mute(Mute.Kind.WAITING, "waiting for the result of " + dependency.monitor(), giveUpAt))
-                    : Stream.empty();
-        });
+        return instancesOf(child, dependency)
+                .flatMap(monitor -> Stream.ofNullable(confirmation.awaitScheduled(monitor, raisedAt)))
+                .map(until -> new Mute(Mute.Kind.WAITING, "waiting for the result of " + dependency.monitor(), until));
     }
 
     private Stream<Monitor> instancesOf(Alert child, Lifecycle.Dependency dependency) {

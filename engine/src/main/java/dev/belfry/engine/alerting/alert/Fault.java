@@ -24,6 +24,7 @@ public enum Fault {
     CONFIG_REFUSED("config-refused", Severity.WARNING, "the configuration is in force"),
     RULE_FILE_BROKEN("rule-file-broken", Severity.WARNING, "the rule file loads again"),
     FOR_EACH_BROKEN("for-each-broken", Severity.WARNING, "the for_each rows are good again"),
+    LINEAGE_BROKEN("lineage-broken", Severity.WARNING, "the lineage can be read again"),
     DESTINATION_FAILING(
             "destination-failing",
             Severity.CRITICAL,

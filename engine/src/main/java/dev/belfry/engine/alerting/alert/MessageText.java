@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Words one message about some alerts of an incident, for someone who reads it on a phone at night. */
 final class MessageText {
@@ -64,10 +65,19 @@ final class MessageText {
                 false,
                 null,
                 null);
-        return new MessageText(context, asIfTold, List.of(Mention.of(alert))).notification(Event.TRIGGER);
+        return new MessageText(context, asIfTold, List.of(Mention.of(alert)))
+                .notification(Event.TRIGGER, LineageText.Part.NONE);
     }
 
-    Notification notification(Event event) {
+    Notification notification(Event event, LineageText lineage) {
+        return notification(
+                event,
+                lead.ended()
+                        ? LineageText.Part.NONE
+                        : lineage.of(mentions.stream().map(Mention::alert).toList()));
+    }
+
+    private Notification notification(Event event, LineageText.Part lineage) {
         return new Notification(
                 event,
                 incident.id(),
@@ -75,15 +85,18 @@ final class MessageText {
                 Notification.Level.valueOf(incident.severity().name()),
                 alert.monitor().name(),
                 alert.monitor().source().isEmpty() ? "belfry" : alert.monitor().source(),
-                opening(event) + summary(),
+                opening(event) + summary() + lineage.summary(),
                 lead.ended() ? null : notes.description(),
                 incident.since(),
                 context.now(),
-                facts(event),
+                Stream.concat(facts(event).stream(), lineage.facts().stream()).toList(),
                 wording.labels(),
                 mentions.stream().limit(MOST_ITEMS).map(MessageText::item).toList(),
                 mentions.size(),
-                lead.ended() ? List.of() : tables(),
+                lead.ended()
+                        ? List.of()
+                        : Stream.concat(lineage.tables().stream(), tables().stream())
+                                .toList(),
                 links());
     }
 

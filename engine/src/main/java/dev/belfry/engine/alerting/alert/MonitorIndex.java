@@ -1,5 +1,7 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.engine.querying.lineage.Graph;
+import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Monitor;
@@ -10,11 +12,16 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The monitors in force, with every {@code for_each} expanded. */
@@ -25,15 +32,31 @@ public final class MonitorIndex {
     private final Map<String, Set<String>> sources = new HashMap<>();
     private final Map<String, Set<String>> dependents = new HashMap<>();
 
+    private final Map<String, Lineage> lineage;
+    private final Map<String, List<Monitor>> folding = new HashMap<>();
+    private final Map<String, Set<String>> foldingNames = new HashMap<>();
     private final Map<Set<String>, MonitorIndex> byTeams = new ConcurrentHashMap<>();
 
     public MonitorIndex(List<Monitor> monitors) {
+        this(monitors, Map.of());
+    }
+
+    /** @param lineage by source, of those that have any */
+    public MonitorIndex(List<Monitor> monitors, Map<String, Lineage> lineage) {
+        this.lineage = lineage;
         for (Monitor monitor : monitors) {
             byId.put(monitor.id(), monitor);
             byName.computeIfAbsent(monitor.name(), name -> new ArrayList<>()).add(monitor);
             bySource.computeIfAbsent(monitor.source(), source -> new ArrayList<>())
                     .add(monitor);
             sources.computeIfAbsent(monitor.name(), name -> new HashSet<>()).add(monitor.source());
+            if (liesInLineage(monitor) && monitor.what().aboutArrival()) {
+                folding.computeIfAbsent(monitor.source(), source -> new ArrayList<>())
+                        .add(monitor);
+                foldingNames
+                        .computeIfAbsent(monitor.source(), source -> new LinkedHashSet<>())
+                        .add(monitor.name());
+            }
             for (Lifecycle.Dependency parent : monitor.lifecycle().dependsOn()) {
                 dependents
                         .computeIfAbsent(parent.monitor(), name -> new TreeSet<>())
@@ -80,10 +103,12 @@ public final class MonitorIndex {
     public MonitorIndex ofTeams(Set<String> teams) {
         return byTeams.computeIfAbsent(
                 teams,
-                unused -> new MonitorIndex(all().stream()
-                        .filter(monitor -> monitor.origin().team() != null
-                                && teams.contains(monitor.origin().team()))
-                        .toList()));
+                unused -> new MonitorIndex(
+                        all().stream()
+                                .filter(monitor -> monitor.origin().team() != null
+                                        && teams.contains(monitor.origin().team()))
+                                .toList(),
+                        lineage));
     }
 
     Set<String> sourcesOf(String name) {
@@ -92,5 +117,62 @@ public final class MonitorIndex {
 
     Set<String> dependentsOf(String name) {
         return dependents.getOrDefault(name, Set.of());
+    }
+
+    Set<String> parentsOf(String name) {
+        return named(name).stream()
+                .limit(1)
+                .flatMap(monitor -> monitor.lifecycle().dependsOn().stream())
+                .map(Lifecycle.Dependency::monitor)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    boolean sameTeam(Alert one, Alert other) {
+        return Objects.equals(
+                teamOf(one.monitor().name(), one.fullKey()),
+                teamOf(other.monitor().name(), other.fullKey()));
+    }
+
+    public @Nullable Lineage lineage(String source) {
+        return lineage.get(source);
+    }
+
+    /** Empty unless the alert is about one table, and its source's lineage has that. */
+    public Optional<Graph.Node> tableOf(Alert alert) {
+        Lineage ofSource = lineage(alert.monitor().source());
+        Monitor monitor = ofSource == null ? null : get(alert.monitor());
+        return ofSource == null || monitor == null ? Optional.empty() : ofSource.tableOf(monitor, alert.key());
+    }
+
+    /** Whether it is of a kind that can be folded, and be folded into. */
+    boolean folds(Alert alert) {
+        Monitor monitor = get(alert.monitor());
+        return monitor != null && monitor.what().aboutArrival(alert.key());
+    }
+
+    /** The monitors on a source that can have such alerts. */
+    List<Monitor> foldingOn(String source) {
+        return folding.getOrDefault(source, List.of());
+    }
+
+    Set<String> foldingNamesOn(String source) {
+        return foldingNames.getOrDefault(source, Set.of());
+    }
+
+    /** The monitors whose folds may change when one of these does. */
+    List<String> foldingWith(Stream<String> names) {
+        return foldingNames.isEmpty()
+                ? List.of()
+                : names.flatMap(name -> sourcesOf(name).stream()
+                                .filter(source -> foldingNamesOn(source).contains(name)))
+                        .distinct()
+                        .flatMap(source -> foldingNamesOn(source).stream())
+                        .toList();
+    }
+
+    private boolean liesInLineage(Monitor monitor) {
+        Lineage ofSource = lineage(monitor.source());
+        return ofSource != null
+                && (monitor.what().readsCatalog() || ofSource.tableOf(monitor).isPresent());
     }
 }

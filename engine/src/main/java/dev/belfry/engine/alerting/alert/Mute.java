@@ -14,8 +14,17 @@ public record Mute(Kind kind, String reason, @Nullable Instant until) {
         MAINTENANCE,
         CALENDAR,
         DEPENDENCY,
+        /** The page of an alert upstream stands for it. */
+        FOLDED,
+        /** That alert has resolved, and this one may soon follow. */
+        CATCHING_UP,
         /** A result that decides the matter is on its way. */
         WAITING,
         REMEDY
+    }
+
+    /** Whether it ends by itself at {@code until} at the latest, and a page follows if the breach lasts. */
+    boolean isBrief() {
+        return kind == Kind.WAITING || kind == Kind.CATCHING_UP;
     }
 }

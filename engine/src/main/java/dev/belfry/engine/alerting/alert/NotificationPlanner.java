@@ -15,11 +15,14 @@ import java.util.Set;
 final class NotificationPlanner {
     private final StepContext context;
     private final Confirmation confirmation;
+    private final LineageText lineageText;
     private final MonitorAlertsDraft draft;
     private final Map<Recipient, RecipientIncidents> lines = new LinkedHashMap<>();
     private final Map<RecipientIncidents, List<Alert>> unheard = new LinkedHashMap<>();
 
-    NotificationPlanner(StepContext context, Confirmation confirmation, MonitorAlertsDraft draft) {
+    NotificationPlanner(
+            StepContext context, Confirmation confirmation, LineageText lineageText, MonitorAlertsDraft draft) {
+        this.lineageText = lineageText;
         this.context = context;
         this.confirmation = confirmation;
         this.draft = draft;
@@ -33,6 +36,7 @@ final class NotificationPlanner {
     void announce() {
         new Replies(context, draft).pageAgainAfterResolves();
         draft.alerts().stream().filter(Alert::wantsAttention).forEach(this::findWhoHasNotHeard);
+        draft.alerts().stream().filter(alert -> alert.foldedInto() != null).forEach(this::findWhoHasNotHeardOfFold);
         unheard.forEach((line, alerts) -> new Paging(context, draft, line).page(alerts));
         var followUp = new FollowUp(context, draft);
         draft.incidents().clear();
@@ -69,6 +73,23 @@ final class NotificationPlanner {
         }
     }
 
+    /** Chat and email still hear of a folded alert, once, unless they hear of it from its root. */
+    private void findWhoHasNotHeardOfFold(Alert alert) {
+        Policy policy = context.policy(alert.monitor());
+        Fold fold = alert.hold().fold();
+        if (policy != null
+                && fold != null
+                && fold.stage() == Fold.Stage.NAMED
+                && alert.last().isCurrent()) {
+            for (Recipient to : policy.who().at(alert.severity())) {
+                RecipientIncidents line = lineTo(to);
+                if (line.isConversation() && !line.hasHeard(alert) && !lineageText.hearsOfRoot(to, fold)) {
+                    unheard.computeIfAbsent(line, unused -> new ArrayList<>()).add(alert);
+                }
+            }
+        }
+    }
+
     /** Nobody, until the time to answer is up and the breach has been seen again. */
     private List<Recipient> escalatedTo(Alert alert) {
         Lifecycle.Escalation escalation = alert.page().escalation();
@@ -82,6 +103,6 @@ final class NotificationPlanner {
     }
 
     private RecipientIncidents lineTo(Recipient to) {
-        return lines.computeIfAbsent(to, unused -> new RecipientIncidents(context, draft.effects(), to));
+        return lines.computeIfAbsent(to, unused -> new RecipientIncidents(context, lineageText, draft.effects(), to));
     }
 }

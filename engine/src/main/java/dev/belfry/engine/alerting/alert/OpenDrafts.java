@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The monitors whose alerts one step is changing. */
 final class OpenDrafts {
@@ -37,11 +38,11 @@ final class OpenDrafts {
             return;
         }
         var confirmation = new Confirmation(context, effects);
-        var parents = new Parents(context, confirmation, this::alertsOf);
-        parentsFirst.forEach(new Suppression(context, confirmation, new Dependencies(context, parents))::review);
+        new Suppression(context, confirmation, this).review(parentsFirst, effects);
         nameWhatWasKeptBack();
+        LineageText lineageText = lineageText();
         drafts.forEach((name, draft) -> {
-            new NotificationPlanner(context, confirmation, draft).announce();
+            new NotificationPlanner(context, confirmation, lineageText, draft).announce();
             MonitorAlerts monitorAlerts = draft.toAlerts();
             if (monitorAlerts.alerts().isEmpty()) {
                 context.alertState().alertsByMonitor().remove(name);
@@ -54,6 +55,9 @@ final class OpenDrafts {
 
     /** Opens the drafts of all that depend on these monitors, however indirectly, and puts each after its parents. */
     private List<MonitorAlertsDraft> withDependents() {
+        context.monitorIndex().foldingWith(Stream.concat(drafts.keySet().stream(), evaluated.stream())).stream()
+                .filter(this::isOpen)
+                .forEach(this::of);
         Set<String> visited = new HashSet<>();
         List<MonitorAlertsDraft> childrenFirst = new ArrayList<>();
         List<String> changed = new ArrayList<>(drafts.keySet());
@@ -104,7 +108,22 @@ final class OpenDrafts {
         return Objects.requireNonNullElse(context.alertState().alertsByMonitor().get(name), MonitorAlerts.EMPTY);
     }
 
-    private MonitorAlerts alertsOf(String name) {
+    /** It remembers what it has looked up, so make it once the mutes are decided. */
+    LineageText lineageText() {
+        return new LineageText(context, this::allAlerts);
+    }
+
+    Stream<Alert> allAlerts() {
+        return Stream.concat(context.alertState().alertsByMonitor().all().keySet().stream(), drafts.keySet().stream())
+                .distinct()
+                .flatMap(name -> alertsOf(name).alerts().stream());
+    }
+
+    boolean isChanging(String name) {
+        return drafts.containsKey(name);
+    }
+
+    MonitorAlerts alertsOf(String name) {
         MonitorAlertsDraft draft = drafts.get(name);
         return draft == null ? monitorAlerts(name) : draft.toAlerts();
     }

@@ -55,7 +55,7 @@ final class Parents {
     }
 
     /** The mute that this parent puts on the child, if its verdict is recent enough or a newer one is on its way. */
-    Optional<Mute> mute(Known parent, Alert child, String reason) {
+    Optional<Mute> mute(Known parent, Alert child, Mute.Kind kind, String reason) {
         Instant until = parent.until();
         Instant due = newVerdictDue(parent.alert(), child);
         if (due != null) {
@@ -70,7 +70,23 @@ final class Parents {
                     .keptBack()
                     .put(child.id(), new KeptBack(parent.alert().id(), titleFor(parent.alert(), child)));
         }
-        return Optional.of(new Mute(Mute.Kind.DEPENDENCY, reason, until));
+        return Optional.of(new Mute(kind, reason, until));
+    }
+
+    /** How long to wait for a newer verdict on the parent; null if none is needed, or none will come. */
+    @Nullable
+    Instant awaitedVerdict(Alert parent, Alert child) {
+        Instant due = newVerdictDue(parent, child);
+        return due == null ? null : confirmation.await(parent, due);
+    }
+
+    /** When to ask again about a notification that has not arrived; null once it no longer counts as on its way. */
+    @Nullable
+    Instant lookAgainAt(Deliveries.Fate fate, Instant queuedAt) {
+        Duration patience = fate == Deliveries.Fate.QUEUED ? StepContext.PATIENCE : RETRIES_AWAITED;
+        return fate != Deliveries.Fate.REJECTED && context.now().isBefore(queuedAt.plus(patience))
+                ? context.now().plus(LOOK_AT_DELIVERY_EVERY)
+                : null;
     }
 
     private @Nullable Known known(Alert alert, List<Incident> incidents) {
@@ -79,6 +95,8 @@ final class Parents {
                 || alert.isMutedBy(Mute.Kind.MAINTENANCE)
                 || alert.isMutedBy(Mute.Kind.DEPENDENCY)) {
             return new Known(alert, null);
+        } else if (alert.foldedInto() != null) {
+            return new Known(alert, Objects.requireNonNull(alert.hold().mute()).until());
         }
         Mute mute = alert.hold().mute();
         Deliveries.Fate fate = incidents.stream()
@@ -90,22 +108,15 @@ final class Parents {
                                 ? context.deliveries().fateOfNewPage()
                                 : null);
         if (fate == null) {
-            return mute != null && mute.kind() == Mute.Kind.WAITING ? new Known(alert, mute.until()) : null;
+            return mute != null && mute.isBrief() ? new Known(alert, mute.until()) : null;
         }
-        return switch (fate) {
-            case DELIVERED -> new Known(alert, null);
-            case QUEUED -> onItsWay(alert, StepContext.PATIENCE);
-            case FAILING -> onItsWay(alert, RETRIES_AWAITED);
-            case REJECTED -> null;
-        };
-    }
-
-    private @Nullable Known onItsWay(Alert alert, Duration patience) {
+        if (fate == Deliveries.Fate.DELIVERED) {
+            return new Known(alert, null);
+        }
         Instant sentAt = Objects.requireNonNullElse(alert.page().sentAt(), context.now());
-        Instant queuedAt = Collections.max(List.of(sentAt, alert.page().raisedAt()));
-        return context.now().isBefore(queuedAt.plus(patience))
-                ? new Known(alert, context.now().plus(LOOK_AT_DELIVERY_EVERY))
-                : null;
+        Instant until =
+                lookAgainAt(fate, Collections.max(List.of(sentAt, alert.page().raisedAt())));
+        return until == null ? null : new Known(alert, until);
     }
 
     /** From when the parent must be seen again; null if it was seen recently enough. */
@@ -123,12 +134,8 @@ final class Parents {
 
     /** Another team's keys are its own data. */
     private String titleFor(Alert parent, Alert child) {
-        MonitorIndex monitors = context.monitorIndex();
-        String name = child.monitor().name();
-        return Objects.equals(
-                        monitors.teamOf(parent.monitor().name(), parent.fullKey()),
-                        monitors.teamOf(name, child.fullKey()))
+        return context.monitorIndex().sameTeam(parent, child)
                 ? MessageText.title(child)
-                : name;
+                : child.monitor().name();
     }
 }

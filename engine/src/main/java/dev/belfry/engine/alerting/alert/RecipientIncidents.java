@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The open incidents of one recipient for one monitor, and the way to send to them. */
 final class RecipientIncidents {
     private final StepContext context;
+    private final LineageText lineageText;
     private final Effects effects;
     private final Recipient to;
     private final String audience;
@@ -25,8 +26,9 @@ final class RecipientIncidents {
     private final Map<String, Incident> latestByAlert = new HashMap<>();
     private final Set<String> justTold = new HashSet<>();
 
-    RecipientIncidents(StepContext context, Effects effects, Recipient to) {
+    RecipientIncidents(StepContext context, LineageText lineageText, Effects effects, Recipient to) {
         this.context = context;
+        this.lineageText = lineageText;
         this.effects = effects;
         this.to = to;
         this.audience = context.deliveries().audienceOf(to);
@@ -133,7 +135,10 @@ final class RecipientIncidents {
         List<Alert> alerts = mentions.stream().map(Mention::alert).toList();
         effects.notices()
                 .add(new Effects.Notice(
-                        to, new MessageText(context, incident, mentions).notification(event), alerts, repeat));
+                        to,
+                        new MessageText(context, incident, mentions).notification(event, lineageText),
+                        alerts,
+                        repeat));
         String text = Text.lowerCase(event) + " to " + to;
         alerts.forEach(alert -> effects.timeline()
                 .add(TimelineEntry.of(context.now(), alert, TimelineEntry.Kind.TOLD, text, incident.id())));

@@ -18,7 +18,7 @@ record Remedies(StepContext context) {
             earlier = null;
         }
         int made = Math.max(alert.hold().attempts(), earlier == null ? 0 : earlier.count());
-        var released = new Alert.Hold(null, made, alert.hold().remedyFailed(), null);
+        var released = new Alert.Hold(null, made, alert.hold().remedyFailed(), null, null);
         if (made >= remedy.maxAttempts()
                 || released.remedyFailed()
                 || alert.acknowledged()
@@ -56,6 +56,6 @@ record Remedies(StepContext context) {
         Instant began = context.now().truncatedTo(ChronoUnit.SECONDS);
         context.alertState().attempts().put(alert.id(), new Attempts(number, began, rowOf(alert)));
         Instant confirmAt = began.plus(remedy.pause());
-        return new Alert.Hold(atWork(confirmAt), number, false, confirmAt);
+        return new Alert.Hold(atWork(confirmAt), number, false, confirmAt, null);
     }
 }

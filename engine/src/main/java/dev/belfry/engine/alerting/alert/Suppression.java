@@ -3,6 +3,8 @@ package dev.belfry.engine.alerting.alert;
 import dev.belfry.rules.model.Lifecycle;
 import java.time.Instant;
 import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -14,31 +16,71 @@ final class Suppression {
 
     private final StepContext context;
     private final Confirmation confirmation;
+    private final OpenDrafts drafts;
     private final Dependencies dependencies;
+    private final Folding folding;
     private final Mutes mutes;
+    private final Set<String> monitorsBegun = new HashSet<>();
+    private final Set<String> begun = new HashSet<>();
+    private final Set<String> done = new HashSet<>();
 
-    Suppression(StepContext context, Confirmation confirmation, Dependencies dependencies) {
+    Suppression(StepContext context, Confirmation confirmation, OpenDrafts drafts) {
+        var parents = new Parents(context, confirmation, drafts::alertsOf);
         this.context = context;
         this.confirmation = confirmation;
-        this.dependencies = dependencies;
+        this.drafts = drafts;
+        this.dependencies = new Dependencies(context, confirmation, parents);
+        this.folding = new Folding(context, drafts, confirmation, parents);
         this.mutes = new Mutes(context);
     }
 
-    /** Review the monitors that this one depends on first. */
-    void review(MonitorAlertsDraft draft) {
-        for (Alert before : draft.alerts()) {
-            Policy policy = context.policy(before.monitor());
-            if (!before.firing()) {
-                confirmation.awaitEndOfFor(draft, before);
-            } else if (policy != null) {
-                Alert alert = next(draft, before, policy);
-                draft.put(alert);
-                note(draft, before.hold().mute(), alert);
-                if (alert.hold().mute() == null && !policy.isRecovering(alert)) {
-                    context.alertState().keptBack().remove(alert.id());
+    /** @param parentsFirst each monitor after those that it depends on */
+    void review(List<MonitorAlertsDraft> parentsFirst, Effects effects) {
+        parentsFirst.forEach(this::review);
+        folding.finish(effects, parentsFirst);
+    }
+
+    private void review(MonitorAlertsDraft draft) {
+        draft.alerts().forEach(alert -> review(draft, alert));
+    }
+
+    /** Lineage orders single alerts and not monitors, so an alert upstream is reviewed when it is asked for. */
+    private @Nullable Alert reviewed(Alert alert) {
+        MonitorAlertsDraft draft = drafts.of(alert.monitor().name());
+        if (!begun.contains(alert.id())) {
+            reviewParentsOf(alert.monitor().name());
+            review(draft, alert);
+        }
+        return done.contains(alert.id()) ? draft.alertsOf(alert.monitor()).get(alert.key()) : null;
+    }
+
+    private void reviewParentsOf(String name) {
+        if (monitorsBegun.add(name)) {
+            for (String parent : context.monitorIndex().parentsOf(name)) {
+                if (drafts.isChanging(parent)) {
+                    reviewParentsOf(parent);
+                    review(drafts.of(parent));
                 }
             }
         }
+    }
+
+    private void review(MonitorAlertsDraft draft, Alert before) {
+        if (!begun.add(before.id())) {
+            return;
+        }
+        Policy policy = context.policy(before.monitor());
+        if (!before.firing()) {
+            confirmation.awaitEndOfFor(draft, before);
+        } else if (policy != null) {
+            Alert alert = next(draft, before, policy);
+            draft.put(alert);
+            note(draft, before.hold().mute(), alert);
+            if (alert.hold().mute() == null && !policy.isRecovering(alert)) {
+                context.alertState().keptBack().remove(alert.id());
+            }
+        }
+        done.add(before.id());
     }
 
     private Alert next(MonitorAlertsDraft draft, Alert before, Policy policy) {
@@ -50,10 +92,15 @@ final class Suppression {
         Alert alert = was != null && ORDERED.contains(was.kind())
                 ? before.with(before.page().raised(endOf(was)))
                 : before;
-        return alert.with(dependencies
+        return dependencies
                 .mute(alert, policy.lifecycle().dependsOn())
                 .map(mute -> alert.hold().with(mute, alert.hold().confirmAt()))
-                .orElseGet(() -> unmuted(draft, alert, policy)));
+                .or(() -> folding.hold(alert, policy, this::reviewed))
+                .map(alert::with)
+                .orElseGet(() -> {
+                    Alert released = folding.release(alert);
+                    return released.with(unmuted(draft, released, policy));
+                });
     }
 
     /** Nobody and nothing else mutes it, but it may have to be seen again, or have its remedy tried. */
@@ -104,7 +151,11 @@ final class Suppression {
         if (mute != null) {
             draft.wakeBy(mute.until());
             if (before == null || !before.reason().equals(mute.reason())) {
-                draft.log(context.now(), alert, TimelineEntry.Kind.MUTED, mute.reason());
+                draft.log(
+                        context.now(),
+                        alert,
+                        mute.kind() == Mute.Kind.FOLDED ? TimelineEntry.Kind.FOLDED : TimelineEntry.Kind.MUTED,
+                        mute.reason());
             }
         } else if (before != null) {
             draft.log(context.now(), alert, TimelineEntry.Kind.UNMUTED, "no longer muted");

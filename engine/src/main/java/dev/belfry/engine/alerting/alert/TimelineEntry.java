@@ -33,6 +33,8 @@ public record TimelineEntry(
         /** It has become a different failure. */
         CHANGED,
         MUTED,
+        /** Muted by lineage. */
+        FOLDED,
         UNMUTED,
         TOLD,
         ACKNOWLEDGED,

@@ -3,6 +3,7 @@ package dev.belfry.engine.alerting.daemon;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.Run;
 import dev.belfry.engine.alerting.schedule.Slot;
+import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -41,6 +42,7 @@ public record ActiveRules(
             RuleSet rules,
             Set<String> brokenFiles,
             List<Slot> tableSlots,
+            Map<String, Lineage> lineage,
             Function<Family, Optional<Family.Instances>> instances) {
         List<Monitor> all = new ArrayList<>(rules.monitors());
         Map<MonitorId, String> badRows = new LinkedHashMap<>();
@@ -62,7 +64,7 @@ public record ActiveRules(
         rules.reports().forEach(report -> slots.add(slotOf(report)));
         Set<String> scheduled = slots.stream().map(Slot::source).collect(Collectors.toSet());
         tableSlots.stream().filter(slot -> !scheduled.contains(slot.source())).forEach(slots::add);
-        return new ActiveRules(rules, new MonitorIndex(all), monitors, slots, badRows, brokenFiles, awaited);
+        return new ActiveRules(rules, new MonitorIndex(all, lineage), monitors, slots, badRows, brokenFiles, awaited);
     }
 
     static MonitorId idOf(Family family) {

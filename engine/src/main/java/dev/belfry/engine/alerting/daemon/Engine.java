@@ -89,7 +89,15 @@ public final class Engine implements AutoCloseable {
                 sender::wake);
         this.evaluations = new Evaluations(store.state().alertState(), rules, evaluator, transactions, rechecks, clock);
         var forEachRefresher = new ForEachRefresher(store.state(), sources, this::aside);
-        this.runner = new EvaluationRunner(store, rules, forEachRefresher, evaluations, transactions, rechecks, clock);
+        this.runner = new EvaluationRunner(
+                store,
+                rules,
+                forEachRefresher,
+                new LineageRefresher(config, store.state(), sources, this::aside),
+                evaluations,
+                transactions,
+                rechecks,
+                clock);
         this.ruleTables = new RuleTableRefresher(config, store.state(), sources, this::aside, runner::loadRows);
         this.fileFollowing = new FileFollowing(config, sources, rules, this::aside, clock);
         this.housekeeping = new Housekeeping(store, sender, evaluator, transactions, clock);

@@ -37,6 +37,7 @@ final class EvaluationRunner {
     private final State state;
     private final LiveRules rules;
     private final ForEachRefresher forEachRefresher;
+    private final LineageRefresher lineageRefresher;
     private final RulePublisher publisher;
     private final Evaluations evaluations;
     private final AlertTransactions transactions;
@@ -48,6 +49,7 @@ final class EvaluationRunner {
             Store store,
             LiveRules rules,
             ForEachRefresher forEachRefresher,
+            LineageRefresher lineageRefresher,
             Evaluations evaluations,
             AlertTransactions transactions,
             Rechecks rechecks,
@@ -55,6 +57,7 @@ final class EvaluationRunner {
         this.state = store.state();
         this.rules = rules;
         this.forEachRefresher = forEachRefresher;
+        this.lineageRefresher = lineageRefresher;
         this.publisher = new RulePublisher(store, rules);
         this.evaluations = evaluations;
         this.transactions = transactions;
@@ -63,6 +66,7 @@ final class EvaluationRunner {
     }
 
     void run(Slot slot, Instant at) {
+        lineageRefresher.refresh(slot.source(), clock.instant(), this::reconcile);
         run(
                 family -> ActiveRules.slotOf(family).equals(slot),
                 activeRules -> activeRules.monitors().getOrDefault(slot, List.of()),
@@ -72,6 +76,7 @@ final class EvaluationRunner {
     void run(Rechecks.Batch batch) {
         Set<MonitorId> wanted = batch.monitors();
         try {
+            lineageRefresher.refresh(batch.source(), clock.instant(), this::reconcile);
             run(
                     family -> wanted.contains(ActiveRules.idOf(family)),
                     activeRules -> activeRules.monitorIndex().on(batch.source()).stream()
@@ -168,6 +173,7 @@ final class EvaluationRunner {
                     || state.rules().stranded().contains(id.name()));
             machine.report(Fault.RULE_FILE_BROKEN, brokenFiles());
             machine.report(Fault.FOR_EACH_BROKEN, forEachRefresher.troubles(activeRules));
+            machine.report(Fault.LINEAGE_BROKEN, lineageRefresher.troubles());
             machine.reviewAll();
             if (settled) {
                 forEachRefresher.forgetAbsent(activeRules);

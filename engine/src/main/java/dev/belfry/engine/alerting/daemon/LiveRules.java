@@ -4,6 +4,7 @@ import dev.belfry.engine.alerting.store.AuditEntry;
 import dev.belfry.engine.alerting.store.AuditLog;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.alerting.store.Store;
+import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.RuleTable;
 import dev.belfry.rules.model.Family;
@@ -49,7 +50,10 @@ final class LiveRules {
     private Parsed parsed = new Parsed(Map.of(), new Loaded(RuleSet.EMPTY, List.of(), Map.of()));
     private IdentityHashMap<Family, Expansion> expansions = new IdentityHashMap<>();
     private long version = -1;
-    private ActiveRules activeRules = ActiveRules.of(RuleSet.EMPTY, Set.of(), List.of(), family -> Optional.empty());
+    private Map<String, Lineage> lineage = Map.of();
+    private long lineageVersion = -1;
+    private ActiveRules activeRules =
+            ActiveRules.of(RuleSet.EMPTY, Set.of(), List.of(), Map.of(), family -> Optional.empty());
 
     LiveRules(Config config, Store store, InstantSource clock) {
         this.config = config;
@@ -179,11 +183,22 @@ final class LiveRules {
                     parsed.loaded().rules(),
                     broken,
                     RuleTableRefresher.ownSlots(config),
+                    lineage(),
                     family -> rowsOf(family).map(rows -> expand(family, rows, kept)));
             expansions = kept;
             version = stored;
         }
         return activeRules;
+    }
+
+    /** Graphs are made again only when lineage has changed, and not with each new row of a {@code for_each}. */
+    private Map<String, Lineage> lineage() {
+        long stored = state.lineage().version();
+        if (stored != lineageVersion) {
+            lineage = Lineage.bySource(config, state.lineage().committed());
+            lineageVersion = stored;
+        }
+        return lineage;
     }
 
     private Parsed parse(Map<String, String> texts) {

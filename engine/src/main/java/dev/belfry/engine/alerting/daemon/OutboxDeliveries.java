@@ -17,6 +17,11 @@ record OutboxDeliveries(PageFates fates, Audiences audiences, Instant now) imple
     }
 
     @Override
+    public Progress progressOf(Incident incident) {
+        return fates.progressOf(incident);
+    }
+
+    @Override
     public Fate fateOfNewPage() {
         return Fate.QUEUED;
     }

@@ -7,6 +7,7 @@ import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.alerting.store.Outbox;
+import dev.belfry.engine.querying.lineage.Graph;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.Team;
 import dev.belfry.rules.model.Family;
@@ -84,6 +85,15 @@ public final class Visibility {
 
     public boolean seesSource(String source) {
         return caller.seesAll() || teams().stream().anyMatch(team -> team.mayRead(source));
+    }
+
+    /** Whichever team's alerts they have. Only that a table is in trouble is no secret. */
+    public Set<Graph.Node> troubledTables(String source) {
+        return alertState.alertsByMonitor().committed().values().stream()
+                .flatMap(open -> open.alerts().stream())
+                .filter(alert -> alert.isTrouble() && alert.monitor().source().equals(source))
+                .flatMap(alert -> rules.monitorIndex().tableOf(alert).stream())
+                .collect(Collectors.toSet());
     }
 
     /** @param file in the rules folder */

@@ -48,14 +48,20 @@ public final class Replay {
 
     public Replay(
             Config config, List<Monitor> monitors, Instant from, Judge judge, BiConsumer<Instant, Effects> observer) {
+        this(config, new MonitorIndex(monitors), from, judge, observer);
+    }
+
+    public Replay(
+            Config config, MonitorIndex monitors, Instant from, Judge judge, BiConsumer<Instant, Effects> observer) {
         this.config = config;
-        this.monitorIndex = new MonitorIndex(monitors);
+        this.monitorIndex = monitors;
         this.judge = judge;
         this.observer = observer;
         this.now = from.minusNanos(1);
-        monitors.forEach(monitor -> bySchedule
-                .computeIfAbsent(monitor.schedule(), unused -> new ArrayList<>())
-                .add(monitor));
+        monitors.all()
+                .forEach(monitor -> bySchedule
+                        .computeIfAbsent(monitor.schedule(), unused -> new ArrayList<>())
+                        .add(monitor));
         bySchedule.keySet().forEach(this::putOnAgenda);
     }
 

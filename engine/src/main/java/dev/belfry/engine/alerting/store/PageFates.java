@@ -4,9 +4,12 @@ import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Deliveries;
 import dev.belfry.engine.alerting.alert.Incident;
 import dev.belfry.engine.support.Lists;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +24,7 @@ public final class PageFates {
 
     private final StateDatabase database;
     private final Map<String, List<Row>> byIncident = new HashMap<>();
+    private final Map<String, Deliveries.Progress> progress = new HashMap<>();
 
     public PageFates(StateDatabase database) {
         this.database = database;
@@ -38,11 +42,7 @@ public final class PageFates {
                             where incident in (<ids>) and (event = 'TRIGGER' or (event = 'UPDATE' and finished_at is null))
                             order by id""")
                             .bindList("ids", some)
-                            .map((row, context) -> new Row(
-                                    row.getString(1),
-                                    row.getString(2).equals("TRIGGER"),
-                                    fate(Delivery.Status.valueOf(row.getString(3)), row.getString(4)),
-                                    row.getLong(5)))
+                            .map((row, context) -> row(row))
                             .list())
                     .forEach(row -> Objects.requireNonNull(byIncident.get(row.incident()))
                             .add(row));
@@ -67,6 +67,36 @@ public final class PageFates {
                 .map(Row::fate)
                 .findFirst()
                 .or(() -> page);
+    }
+
+    public Deliveries.Progress progressOf(Incident incident) {
+        return progress.computeIfAbsent(incident.id(), this::readProgress);
+    }
+
+    private Deliveries.Progress readProgress(String incident) {
+        List<Row> rows = database.read(handle -> handle.createQuery("""
+                        select incident, event, status, error, created_at from outbox
+                        where incident = :id and event in ('TRIGGER', 'UPDATE', 'REMINDER') and id >= coalesce((
+                            select max(id) from outbox
+                            where incident = :id and event in ('TRIGGER', 'UPDATE', 'REMINDER') and status = 'DELIVERED'), 0)
+                        order by id""")
+                .bind("id", incident)
+                .map((row, context) -> row(row))
+                .list());
+        boolean anyArrived = !rows.isEmpty() && rows.get(0).fate() == Deliveries.Fate.DELIVERED;
+        List<Row> rest = rows.subList(anyArrived ? 1 : 0, rows.size());
+        return new Deliveries.Progress(
+                anyArrived ? Instant.ofEpochMilli(rows.get(0).createdAt()) : Instant.MIN,
+                rest.stream().map(Row::fate).max(Comparator.naturalOrder()).orElse(Deliveries.Fate.DELIVERED),
+                rest.isEmpty() ? Instant.MAX : Instant.ofEpochMilli(rest.get(0).createdAt()));
+    }
+
+    private static Row row(ResultSet row) throws SQLException {
+        return new Row(
+                row.getString(1),
+                row.getString(2).equals("TRIGGER"),
+                fate(Delivery.Status.valueOf(row.getString(3)), row.getString(4)),
+                row.getLong(5));
     }
 
     private static Deliveries.Fate fate(Delivery.Status status, @Nullable String error) {

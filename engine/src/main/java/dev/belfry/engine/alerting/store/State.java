@@ -2,12 +2,14 @@ package dev.belfry.engine.alerting.store;
 
 import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Attempts;
+import dev.belfry.engine.alerting.alert.CatchUp;
 import dev.belfry.engine.alerting.alert.KeptBack;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.Run;
 import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.alerting.alert.StoredMemory;
 import dev.belfry.engine.alerting.alert.TransactionalMap;
+import dev.belfry.engine.querying.lineage.KnownLineage;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -70,6 +72,7 @@ public final class State {
     private final AlertState alertState = new AlertState();
     private final AlertSlices alertsByMonitor = new AlertSlices(alertState.alertsByMonitor(), new TransactionalMap<>());
     private final TransactionalMap<String, Rules> rules = new TransactionalMap<>();
+    private final TransactionalMap<String, KnownLineage> lineage = new TransactionalMap<>();
     private final TransactionalMap<MonitorId, ForEachRows> rows = new TransactionalMap<>();
     private final TransactionalMap<String, RuleTableRows> ruleTables = new TransactionalMap<>();
     private final TransactionalMap<String, String> notes = new TransactionalMap<>();
@@ -81,6 +84,8 @@ public final class State {
             new StoredMap<>("attempts", alertState.attempts(), String.class, Attempts.class),
             new StoredMap<>("kept back", alertState.keptBack(), String.class, KeptBack.class),
             new StoredMap<>("rules", rules, String.class, Rules.class),
+            new StoredMap<>("catch-ups", alertState.catchUps(), String.class, CatchUp.class),
+            new StoredMap<>("lineage", lineage, String.class, KnownLineage.class),
             new StoredMap<>("rows", rows, MonitorId.class, ForEachRows.class),
             new StoredMap<>("rule tables", ruleTables, String.class, RuleTableRows.class),
             new StoredMap<>("notes", notes, String.class, String.class));
@@ -100,9 +105,9 @@ public final class State {
         return rules.committed().getOrDefault(ONLY, new Rules(Map.of(), Map.of(), Set.of(), List.of()));
     }
 
-    /** Grows whenever the rule files or the rows change. */
+    /** Grows whenever the rule files, the rows or the lineage change. */
     public long rulesVersion() {
-        return rules.version() + rows.version();
+        return rules.version() + rows.version() + lineage.version();
     }
 
     /** Call it within {@link #change}. */
@@ -118,6 +123,11 @@ public final class State {
     /** By the table's name. Change them only together with the {@link #rules()} that they make. */
     public TransactionalMap<String, RuleTableRows> ruleTables() {
         return ruleTables;
+    }
+
+    /** By source. */
+    public TransactionalMap<String, KnownLineage> lineage() {
+        return lineage;
     }
 
     /** Single facts, such as when a report was last sent. */

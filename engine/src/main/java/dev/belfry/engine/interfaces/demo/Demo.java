@@ -29,6 +29,7 @@ public final class Demo implements AutoCloseable {
                 "warehouse.sql",
                 text("warehouse.sql")
                         .replace("START", start.truncatedTo(ChronoUnit.MINUTES).toString()));
+        write("manifest.json", text("manifest.json"));
         write("rules/pipelines.yaml", text("pipelines.yaml"));
         queues = new Queues(home.resolve("queues.jsonl"));
         config = ConfigReader.read(home.resolve("belfry.yaml"), name -> null);

@@ -2,6 +2,7 @@ package dev.belfry.engine.interfaces.web;
 
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.view.Plans;
+import dev.belfry.engine.alerting.daemon.view.TableView;
 import dev.belfry.engine.interfaces.web.page.AlertPage;
 import dev.belfry.engine.interfaces.web.page.AuditPage;
 import dev.belfry.engine.interfaces.web.page.CostPage;
@@ -32,6 +33,11 @@ final class Pages {
         routes.page("/monitors", Right.READ, "monitors", (visit, frame) -> MonitorsPage.of(visit.views(), frame));
         routes.page("/monitors/{name}", Right.READ, "monitor", this::monitor);
         routes.page("/monitors/{name}/alerts/{id}", Right.READ, "alert", this::alert);
+        routes.page(
+                "/table",
+                Right.READ,
+                "table",
+                (visit, frame) -> TableView.of(visit.views(), frame.param("source"), frame.param("name")));
         routes.page("/slo", Right.READ, "slo", (visit, frame) -> SloPage.of(visit.views(), visit.charts(), frame));
         routes.page(
                 "/volume", Right.READ, "volume", (visit, frame) -> VolumePage.of(visit.views(), visit.charts(), frame));

@@ -2,6 +2,7 @@ package dev.belfry.engine.querying.lineage;
 
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,6 +17,9 @@ public final class Ancestry {
 
     private static final BitSet NONE = new BitSet();
 
+    private static final Comparator<Graph.Node> UPSTREAM_FIRST =
+            Comparator.comparingInt(Graph.Node::rank).thenComparing(Graph.Node::table);
+
     private final List<Graph.Node> marked;
     /** By rank, the places in {@link #marked} of the tables upstream. */
     private final BitSet[] upstream;
@@ -23,7 +27,7 @@ public final class Ancestry {
     public Ancestry(Graph graph, Collection<Graph.Node> tables) {
         this.marked = tables.stream()
                 .distinct()
-                .sorted(Comparator.comparingInt(Graph.Node::rank).thenComparing(Graph.Node::table))
+                .sorted(UPSTREAM_FIRST)
                 .limit(MOST_MARKED)
                 .toList();
         int ranks = graph.nodes().size();
@@ -54,5 +58,16 @@ public final class Ancestry {
     /** Each comes before any that is built on it. */
     public Stream<Graph.Node> markedUpstreamOf(Graph.Node node) {
         return upstream[node.rank()].stream().mapToObj(marked::get);
+    }
+
+    public Stream<Graph.Node> markedUpstreamOfAny(Collection<Graph.Node> nodes) {
+        BitSet any = new BitSet();
+        nodes.forEach(node -> any.or(upstream[node.rank()]));
+        return any.stream().mapToObj(marked::get);
+    }
+
+    public boolean isUpstream(Graph.Node markedTable, Graph.Node node) {
+        int place = Collections.binarySearch(marked, markedTable, UPSTREAM_FIRST);
+        return place >= 0 && upstream[node.rank()].get(place);
     }
 }

@@ -13,10 +13,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The edges that the operator's own statement gives. */
-final class QueryEdges {
+public final class QueryEdges {
     private QueryEdges() {}
 
-    static Edges read(Source source, String sql) {
+    public static Edges read(Source source, String sql) {
         Syntax syntax = source.dialect().syntax();
         List<Edges.Edge> edges = new ArrayList<>();
         source.query(sql, Edges.MOST, row -> {

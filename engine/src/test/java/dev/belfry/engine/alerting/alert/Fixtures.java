@@ -59,7 +59,8 @@ public final class Fixtures {
                         ? line
                         : line.replaceFirst("\\{", "{what: {measure: max(depth), above: 10}, "))
                 .collect(Collectors.joining("\n"));
-        String yaml = "defaults: {which: {table: queues, by: [name]}}\nmonitors:\n" + listed;
+        String defaults = monitors.contains("watch:") ? "" : "defaults: {which: {table: queues, by: [name]}}\n";
+        String yaml = defaults + "monitors:\n" + listed;
         return new MonitorIndex(TestRules.of(config, yaml).monitors());
     }
 

@@ -1,5 +1,8 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.engine.querying.lineage.Edges;
+import dev.belfry.engine.querying.lineage.Graph;
+import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.rules.config.Config;
@@ -7,6 +10,8 @@ import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
+import dev.belfry.rules.model.TableId;
+import dev.belfry.rules.sql.Syntax;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,6 +31,7 @@ public final class Rig {
     private final AlertState alertState = new AlertState();
     private final Map<MonitorId, Evaluation> latest = new HashMap<>();
     private MonitorIndex monitorIndex;
+    private Map<String, Lineage> lineage = Map.of();
     private Instant now = START;
     private Effects last = new Effects();
 
@@ -36,6 +42,21 @@ public final class Rig {
     Rig(String moreConfig, String monitors) {
         config = Fixtures.config(moreConfig);
         monitorIndex = Fixtures.monitorIndex(config, monitors);
+    }
+
+    /** Each edge is {@code upstream>downstream}. A dashboard reads the table {@code leaf}. */
+    Rig lineage(String edges) {
+        var all = new Edges(
+                Stream.of(edges.split(" ", -1))
+                        .map(edge -> edge.split(">", 2))
+                        .map(ends -> Edges.Edge.of(TableId.parse(ends[0]), TableId.parse(ends[1])))
+                        .toList(),
+                edges.contains("leaf")
+                        ? List.of(new Edges.Dashboard("Sales", null, List.of(TableId.of("leaf"))))
+                        : List.of());
+        lineage = Map.of("db", new Lineage(Syntax.DUCKDB, new Graph(Graph.UNKNOWN, List.of(all))));
+        monitorIndex = new MonitorIndex(List.copyOf(monitorIndex.all()), lineage);
+        return this;
     }
 
     Rig after(String duration) {
@@ -85,7 +106,8 @@ public final class Rig {
     }
 
     List<String> reload(String monitors, BiPredicate<MonitorId, Run> spared) {
-        monitorIndex = Fixtures.monitorIndex(config, monitors);
+        monitorIndex = new MonitorIndex(
+                List.copyOf(Fixtures.monitorIndex(config, monitors).all()), lineage);
         return step(machine -> {
             machine.retireAbsent(spared);
             machine.reviewAll();

@@ -113,7 +113,9 @@ class RouteRightsTest {
                 // An act may find that an earlier one has left it nothing to do.
                 List<Integer> expected = rightOf(route) == Right.ADMIN && !person.equals("admin")
                         ? List.of(403)
-                        : route.method.name().equals("GET") ? List.of(200) : List.of(200, 201, 303, 400, 404);
+                        : route.method.name().equals("GET")
+                                ? List.of(route.path.equals("/table") ? 404 : 200)
+                                : List.of(200, 201, 303, 400, 404);
                 assertThat(answer.status())
                         .as("%s: %s", name(route), answer.body())
                         .isIn(expected);

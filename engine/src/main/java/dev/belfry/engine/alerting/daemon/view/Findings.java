@@ -3,11 +3,15 @@ package dev.belfry.engine.alerting.daemon.view;
 import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.support.Lists;
+import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Monitor;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Says in sentences where one monitor and its alerts stand. */
@@ -35,10 +39,27 @@ final class Findings {
                     + ", so there is nothing to tell.");
         }
         alerts.stream().limit(MOST_ALERTS).map(Findings::standing).forEach(findings::add);
+        folded(views, alerts).ifPresent(findings::add);
         if (alerts.size() > MOST_ALERTS) {
             findings.add("And " + (alerts.size() - MOST_ALERTS) + " more open alerts.");
         }
         return findings;
+    }
+
+    /** Only the caller's own are named. */
+    private static Optional<String> folded(Views views, List<AlertView> roots) {
+        Set<String> ids = roots.stream().map(AlertView::id).collect(Collectors.toSet());
+        List<String> folded = views
+                .open("*")
+                .where(open -> ids.contains(open.alert().foldedInto()))
+                .views()
+                .stream()
+                .map(alert -> alert.monitor() + (alert.key().isEmpty() ? "" : " [" + alert.key() + "]"))
+                .toList();
+        return folded.isEmpty()
+                ? Optional.empty()
+                : Optional.of("Its page stands for %s downstream: %s."
+                        .formatted(Words.count(folded.size(), "folded alert"), Words.listed(folded, MOST_ALERTS)));
     }
 
     private static List<String> evaluation(MonitorView monitor, Instant now) {

@@ -2,6 +2,7 @@ package dev.belfry.engine.alerting.replay.ruletest;
 
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.alert.Silence;
+import dev.belfry.engine.querying.lineage.Edges;
 import dev.belfry.engine.querying.verdict.Verdict.Status;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.RuleSet;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param source of a monitor that has several; null for the first
  * @param tables the rows at the start, and from each instant at which they change
  * @param forEach stands in for the rows of every {@code for_each}
+ * @param lineage stands in for that of the source
  */
 public record RuleTest(
         String name,
@@ -32,6 +34,7 @@ public record RuleTest(
         Instant to,
         NavigableMap<Instant, Map<String, TestRows>> tables,
         @Nullable List<Map<String, @Nullable String>> forEach,
+        @Nullable Edges lineage,
         List<Silence> silences,
         List<Acknowledgement> acknowledgements,
         List<Told> told,

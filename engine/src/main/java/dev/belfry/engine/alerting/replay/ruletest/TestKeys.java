@@ -4,10 +4,12 @@ import static dev.belfry.rules.yaml.Types.CELL;
 import static dev.belfry.rules.yaml.Types.SPAN;
 import static dev.belfry.rules.yaml.Types.TEXT;
 
+import dev.belfry.engine.querying.lineage.Edges;
 import dev.belfry.engine.querying.verdict.Verdict.Status;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Severity;
+import dev.belfry.rules.model.TableId;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
@@ -84,6 +86,9 @@ final class TestKeys {
     static final Field<List<Key>> FOR_EACH =
             SETTING.optional("for_each", NAMED_CELLS.list(), "the rows that the for_each query gives");
 
+    static final Field<Edges> LINEAGE = SETTING.optional(
+            "lineage", TEXT.list().byName().map(TestKeys::edges), "each table with those that it is built on");
+
     static {
         SETTING.add(QUERY);
     }
@@ -110,6 +115,13 @@ final class TestKeys {
             return Types.DURATION.map(age -> BigDecimal.valueOf(age.toSeconds()));
         }
         return text.endsWith("%") ? Types.PERCENT : Types.NUMBER;
+    }
+
+    private static Edges edges(Map<String, List<String>> upstreamByTable) {
+        List<Edges.Edge> edges = new ArrayList<>();
+        upstreamByTable.forEach((table, upstream) ->
+                upstream.forEach(one -> edges.add(Edges.Edge.of(TableId.parse(one), TableId.parse(table)))));
+        return Edges.of(edges);
     }
 
     private static Key key(Map<String, Optional<String>> cells) {

@@ -111,6 +111,7 @@ final class TestReader {
                 end,
                 tables,
                 forEach == null ? null : forEach.stream().map(Key::asMap).toList(),
+                holder(TestKeys.LINEAGE).get(TestKeys.LINEAGE),
                 silences,
                 acknowledgements,
                 told,

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.replay.ruletest;
 
+import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.replay.Replay;
 import dev.belfry.engine.alerting.replay.ReplayErrors;
 import dev.belfry.engine.alerting.replay.ReplayTimes;
@@ -47,12 +48,12 @@ final class TestRun {
     TestRun(
             RuleTest test,
             Config config,
-            List<Monitor> monitors,
+            MonitorIndex monitors,
             Sources sources,
             JavaPredicates java,
             Consumer<String> tableRead) {
         this.test = test;
-        this.monitors = monitors;
+        this.monitors = List.copyOf(monitors.all());
         this.sources = sources;
         this.java = java;
         this.tableRead = tableRead;

@@ -1,10 +1,13 @@
 package dev.belfry.engine.alerting.replay.ruletest;
 
+import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.querying.evaluate.Families;
+import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.Deferred;
+import dev.belfry.rules.config.LineageConfig;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Family;
@@ -38,6 +41,7 @@ public final class TestRunner implements AutoCloseable {
     private final @Nullable String live;
     private final Sources sources;
     private final JavaPredicates java;
+    private final TestLineage lineage = new TestLineage();
 
     /** @param live the source whose monitors are tested on that source itself */
     public TestRunner(Config config, @Nullable String live) {
@@ -54,7 +58,14 @@ public final class TestRunner implements AutoCloseable {
                 test.tables().firstEntry().getValue().keySet());
         try {
             List<Monitor> monitors = monitors(test, unread::remove);
-            List<String> differences = new TestRun(test, config, monitors, sources, java, unread::remove).run();
+            List<String> differences = new TestRun(
+                            test,
+                            config,
+                            new MonitorIndex(monitors, lineage(test, monitors, unread::remove)),
+                            sources,
+                            java,
+                            unread::remove)
+                    .run();
             return new TestResult(
                     test,
                     Stream.concat(slip(test, monitors, unread).stream(), differences.stream())
@@ -150,11 +161,7 @@ public final class TestRunner implements AutoCloseable {
         if (!(family.rows() instanceof Family.Queried query)) {
             return family;
         }
-        String sql = new RowInliner(
-                        sources.get(query.source()).dialect(),
-                        test.tables().firstEntry().getValue(),
-                        tableRead)
-                .into(translator(query.source()).map(to -> to.of(query.sql())).orElse(query.sql()));
+        String sql = inlined(query.source(), query.sql(), test, tableRead);
         return new Family(
                 family.name(),
                 family.source(),
@@ -162,6 +169,27 @@ public final class TestRunner implements AutoCloseable {
                 family.schedule(),
                 new Family.Queried(query.source(), sql),
                 family.expander());
+    }
+
+    private String inlined(String source, String sql, RuleTest test, Consumer<String> tableRead) {
+        return new RowInliner(
+                        sources.get(source).dialect(),
+                        test.tables().firstEntry().getValue(),
+                        tableRead)
+                .into(translator(source).map(to -> to.of(sql)).orElse(sql));
+    }
+
+    private Map<String, Lineage> lineage(RuleTest test, List<Monitor> monitors, Consumer<String> tableRead) {
+        Map<String, Lineage> bySource = new HashMap<>();
+        for (SourceConfig source : config.sources().values()) {
+            String name = source.name();
+            if ((test.lineage() != null || !source.lineage().equals(LineageConfig.NONE))
+                    && monitors.stream().anyMatch(monitor -> monitor.source().equals(name))) {
+                bySource.put(
+                        name, lineage.of(test, source, sources.get(name), sql -> inlined(name, sql, test, tableRead)));
+            }
+        }
+        return bySource;
     }
 
     private static Monitor withQueryRows(Monitor monitor, RuleTest test) {

@@ -36,6 +36,7 @@ public record AlertPage(
         boolean forgettable,
         List<String> failures,
         Chart chart,
+        @Nullable Diagram lineage,
 
         List<Silence> silences,
         List<Why.Moment> timeline) {
@@ -61,6 +62,7 @@ public record AlertPage(
                 monitor != null && monitor.remembersKeys(),
                 monitor == null ? List.of() : views.summary(List.of(monitor)).failures(),
                 Chart.of(monitor, trace.stream().toList(), views, frame),
+                Diagram.of(views, monitor, subject.key()),
                 views.silences(
                         monitor == null ? new MonitorId(name, subject.source(), Key.EMPTY) : monitor.id(),
                         subject.key()),

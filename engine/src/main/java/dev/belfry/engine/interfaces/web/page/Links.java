@@ -1,6 +1,7 @@
 package dev.belfry.engine.interfaces.web.page;
 
 import dev.belfry.engine.support.Words;
+import dev.belfry.rules.model.TableId;
 
 /** The addresses of pages, from the console's root. */
 public final class Links {
@@ -12,6 +13,10 @@ public final class Links {
 
     public static String alert(String monitor, String id) {
         return monitor(monitor) + "/alerts/" + id;
+    }
+
+    public static String table(String source, TableId table) {
+        return "table?source=" + Words.inUrl(source) + "&name=" + Words.inUrl(table.toString());
     }
 
     public static String about(String page, String monitor) {

@@ -38,6 +38,7 @@ public record MonitorPage(
         List<AlertView> alerts,
         int open,
         Chart chart,
+        @Nullable Diagram lineage,
         Paged<Trace> keys,
         Map<String, AlertView> states,
         List<Silence> silences,
@@ -72,6 +73,7 @@ public record MonitorPage(
                         charted(charts, frame.param("q").isEmpty() ? alerts : List.of(), keys.items()),
                         views,
                         frame),
+                Diagram.of(views, first, Key.EMPTY),
                 keys,
                 open.where(each -> listed.contains(each.alert().id())).views().stream()
                         .collect(Collectors.toMap(AlertView::id, alert -> alert)),
