@@ -51,7 +51,7 @@ final class Dependencies {
                         parent,
                         child,
                         Mute.Kind.DEPENDENCY,
-                        "it depends on " + MessageText.title(parent.alert()) + ", which is firing"))
+                        "it depends on " + parents.titleFor(child, parent.alert()) + ", which is firing"))
                 .filter(Optional::isPresent)
                 .limit(1)
                 .map(Optional::orElseThrow);

@@ -133,9 +133,9 @@ final class Parents {
     }
 
     /** Another team's keys are its own data. */
-    private String titleFor(Alert parent, Alert child) {
-        return context.monitorIndex().sameTeam(parent, child)
-                ? MessageText.title(child)
-                : child.monitor().name();
+    String titleFor(Alert reader, Alert alert) {
+        return context.monitorIndex().sameTeam(reader, alert)
+                ? MessageText.title(alert)
+                : alert.monitor().name();
     }
 }

@@ -35,7 +35,7 @@ final class Api {
 
     private Api() {}
 
-    static void addTo(Routes routes) {
+    static void addTo(Router routes) {
         routes.json(GET, "/status", Right.READ, visit -> visit.views().status());
         routes.api(GET, "/alerts", Right.READ, Api::alerts);
         routes.json(GET, "/monitors/{name}/why", Right.READ, Api::why);

@@ -24,7 +24,7 @@ final class Assets {
 
     private Assets() {}
 
-    static void addTo(Routes routes) {
+    static void addTo(Router routes) {
         for (String file : FILES) {
             String type = TYPES.get(file.substring(file.lastIndexOf('.') + 1)) + "; charset=utf-8";
             routes.open(HandlerType.GET, "/assets" + file.substring(file.lastIndexOf('/')), request -> {

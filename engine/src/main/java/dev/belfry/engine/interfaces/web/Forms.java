@@ -20,7 +20,7 @@ final class Forms {
         this.queries = queries;
     }
 
-    void addTo(Routes routes) {
+    void addTo(Router routes) {
         routes.form(
                 "/acknowledge",
                 Right.ACT,

@@ -34,7 +34,7 @@ final class LoginRoutes {
         this.cookies = cookies;
     }
 
-    void addTo(Routes routes) {
+    void addTo(Router routes) {
         routes.open(
                 HandlerType.GET,
                 "/login",
@@ -42,7 +42,7 @@ final class LoginRoutes {
         routes.open(HandlerType.POST, "/login", this::login);
         // Open, so that logging out works while the provider is down. Each ends only the session that it is sent with.
         routes.open(HandlerType.POST, "/logout", this::logout);
-        routes.open(HandlerType.DELETE, Routes.API + "/login", request -> {
+        routes.open(HandlerType.DELETE, Router.API + "/login", request -> {
             sessions.close(Callers.bearer(request));
             request.status(HttpStatus.NO_CONTENT);
         });

@@ -28,7 +28,7 @@ final class Pages {
         this.backfill = backfill;
     }
 
-    void addTo(Routes routes) {
+    void addTo(Router routes) {
         routes.page("/", Right.READ, "overview", (visit, frame) -> Overview.of(visit.views(), frame));
         routes.page("/monitors", Right.READ, "monitors", (visit, frame) -> MonitorsPage.of(visit.views(), frame));
         routes.page("/monitors/{name}", Right.READ, "monitor", this::monitor);

@@ -49,10 +49,10 @@ final class SignInRoutes {
         this.cookies = cookies;
     }
 
-    void addTo(Routes routes) {
+    void addTo(Router routes) {
         routes.open(HandlerType.GET, START, this::start);
         routes.open(HandlerType.GET, RETURN, this::finish);
-        routes.open(HandlerType.POST, Routes.API + "/login", this::redeem);
+        routes.open(HandlerType.POST, Router.API + "/login", this::redeem);
     }
 
     /** Nothing is stored for a stranger: the attempt is in their cookie, so they may come back to any node. */

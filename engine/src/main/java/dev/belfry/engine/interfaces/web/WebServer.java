@@ -87,7 +87,7 @@ public final class WebServer implements AutoCloseable {
             javalin.jetty.threadPool = new QueuedThreadPool(MOST_THREADS, 2);
             javalin.jsonMapper(new JavalinJackson(ApiJson.MAPPER, false));
             javalin.routes.before(request -> HEADERS.forEach(request::header));
-            var routes = new Routes(
+            var routes = new Router(
                     javalin.routes, callers, (request, caller) -> new Visit(request, caller, engine, chartStore));
             addProbes(routes, engine.health(), metrics);
             Api.addTo(routes);
@@ -133,7 +133,7 @@ public final class WebServer implements AutoCloseable {
                 .toList();
     }
 
-    private static void addProbes(Routes routes, Health health, Metrics metrics) {
+    private static void addProbes(Router routes, Health health, Metrics metrics) {
         routes.open(HandlerType.GET, "/healthz", request -> probe(request, health.stall()));
         routes.open(HandlerType.GET, "/readyz", request -> probe(request, health.unreadiness()));
         routes.open(

@@ -39,13 +39,13 @@ class OpenApiTest {
     @Test
     void itDescribesExactlyTheRoutesOfTheApi() {
         List<String> routes = site.server.endpoints().stream()
-                .filter(route -> route.path.startsWith(Routes.API))
+                .filter(route -> route.path.startsWith(Router.API))
                 .map(route -> route.method.name() + " " + route.path)
                 .toList();
 
         assertThat(description.get("paths").properties().stream()
                         .flatMap(path -> names(path.getValue()).stream()
-                                .map(method -> method.toUpperCase(Locale.ROOT) + " " + Routes.API + path.getKey())))
+                                .map(method -> method.toUpperCase(Locale.ROOT) + " " + Router.API + path.getKey())))
                 .containsExactlyInAnyOrderElementsOf(routes);
     }
 

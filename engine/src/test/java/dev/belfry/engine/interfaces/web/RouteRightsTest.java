@@ -138,12 +138,12 @@ class RouteRightsTest {
         String id = route.path.contains("silence") ? silence : route.path.contains("/alerts/") ? alert : delivery;
         String path =
                 route.path.replace("{name}", monitor).replace("{id}", id) + "?" + Site.encoded("monitor", monitor);
-        if (route.path.startsWith(Routes.API)) {
+        if (route.path.startsWith(Router.API)) {
             String more = route.path.endsWith("/silences") ? ", 'for': '1h', 'reason': 'r'" : "";
             return teams.api(
                     asker.token(),
                     route.method.name(),
-                    path.substring(Routes.API.length()),
+                    path.substring(Router.API.length()),
                     "{'monitor': '" + monitor + "'" + more + "}");
         }
         if (route.method.name().equals("GET")) {

@@ -125,7 +125,7 @@ final class Site implements AutoCloseable {
     }
 
     Answer api(String method, String path, String body) {
-        return call(method, Routes.API + path, body, "Authorization", "Bearer " + TOKEN);
+        return call(method, Router.API + path, body, "Authorization", "Bearer " + TOKEN);
     }
 
     Answer get(String path) {

@@ -130,6 +130,19 @@ class TeamsTest {
                 .doesNotContain("monitors/hr-deep/alerts/");
     }
 
+    @Test
+    void ofAnotherTeamsMonitorADependentLearnsOnlyTheName() {
+        String rule = TwoTeams.RULE.formatted("ads-deep", "queues", "depth");
+        node.write("rules/ads/r.yaml", rule.replace("every:", "depends_on: [{monitor: hr-deep, key: any}], every:"))
+                .reload();
+        node.minute();
+        node.minute();
+
+        assertThat(ads("GET", "/monitors/ads-deep/why", "").body())
+                .contains("it depends on hr-deep, which is firing")
+                .doesNotContain("salaries");
+    }
+
     private Site.Answer ads(String method, String path, String body) {
         return teams.api(TwoTeams.ADS_TOKEN, method, path, body);
     }

@@ -96,7 +96,7 @@ public final class TwoTeams implements AutoCloseable {
     }
 
     Site.Answer api(String token, String method, String path, String body) {
-        return site.call(method, Routes.API + path, body.replace('\'', '"'), "Authorization", "Bearer " + token);
+        return site.call(method, Router.API + path, body.replace('\'', '"'), "Authorization", "Bearer " + token);
     }
 
     @Override

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The one way to add a route. Each states its {@link Right}, and gets a {@link Visit} only from a caller who has it. */
-final class Routes {
+final class Router {
     static final String API = "/api/v1";
 
     interface VisitHandler {
@@ -22,7 +22,7 @@ final class Routes {
     private final Callers callers;
     private final BiFunction<Context, Caller, Visit> visits;
 
-    Routes(RoutesConfig server, Callers callers, BiFunction<Context, Caller, Visit> visits) {
+    Router(RoutesConfig server, Callers callers, BiFunction<Context, Caller, Visit> visits) {
         this.server = server;
         this.callers = callers;
         this.visits = visits;
