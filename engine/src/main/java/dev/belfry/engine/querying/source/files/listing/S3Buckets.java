@@ -1,5 +1,7 @@
 package dev.belfry.engine.querying.source.files.listing;
 
+import java.util.Objects;
+
 import dev.belfry.rules.config.SourceConfig;
 import java.io.Closeable;
 import java.io.IOException;
@@ -16,6 +18,7 @@ import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
+import software.amazon.awssdk.services.s3.model.S3Object;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 
 /** All that touches the AWS SDK. Objects and folders go by their {@code s3://} addresses. */
@@ -43,7 +46,7 @@ public final class S3Buckets implements Closeable {
                 pages.accept(
                         page.contents().stream()
                                 .map(object -> new FileVersion(
-                                        root + object.key(), object.size(), object.lastModified(), object.eTag()))
+                                        root + object.key(), object.size(), object.lastModified(), identity(object)))
                                 .toList(),
                         page.commonPrefixes().stream()
                                 .map(folder -> root + folder.prefix())
@@ -95,6 +98,11 @@ public final class S3Buckets implements Closeable {
             client = builder.build();
         }
         return client;
+    }
+
+    /** Not every server gives an ETag. */
+    private static String identity(S3Object object) {
+        return Objects.requireNonNullElse(object.eTag(), object.lastModified() + " " + object.size());
     }
 
     private static String bucket(String address) {
