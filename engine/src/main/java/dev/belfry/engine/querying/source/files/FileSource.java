@@ -41,7 +41,7 @@ public final class FileSource {
         this.config = config;
         this.keeping = keeping;
         this.clock = clock;
-        this.horizon = new Horizon(config.tables().keySet(), clock);
+        this.horizon = new Horizon(config.tables().keySet(), config.init() != null, clock);
     }
 
     public static boolean isParquet(String path) {

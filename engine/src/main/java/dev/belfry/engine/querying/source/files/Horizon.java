@@ -32,9 +32,6 @@ public final class Horizon {
     /** A backtest from the console keeps what it has asked for this long. */
     private static final Duration ASKED_FOR_LASTS = Duration.ofMinutes(15);
 
-    /** A table that no rule reads may be that of a rule file which is broken just now. */
-    private static final Duration WITHOUT_READERS = Duration.ofDays(7);
-
     private static final Pattern SUBQUERY = Pattern.compile("(?i)\\bfrom\\b");
 
     private record Asked(Instant since, Instant at) {}
@@ -42,11 +39,14 @@ public final class Horizon {
     private record Standing(Instant since, Instant keptSince, boolean isRead) {}
 
     private final Map<String, Pattern> tables = new HashMap<>();
+    private final boolean hasViews;
     private final InstantSource clock;
     private final Map<String, Asked> asked = new ConcurrentHashMap<>();
     private final Map<String, Standing> standing = new ConcurrentHashMap<>();
 
-    Horizon(Set<String> names, InstantSource clock) {
+    /** @param hasViews whether set-up SQL may have made views, through which a monitor reads tables that it does not name */
+    Horizon(Set<String> names, boolean hasViews, InstantSource clock) {
+        this.hasViews = hasViews;
         names.forEach(name -> tables.put(name, DuckDbStatements.mention(name.substring(name.lastIndexOf('.') + 1))));
         this.clock = clock;
     }
@@ -66,7 +66,7 @@ public final class Horizon {
     /**
      * These are all that the daemon runs.
      *
-     * @param retention how long deleted rows are kept for a monitor that reads every row
+     * @param retention how long deleted rows are kept for a monitor that reads every row, or for none
      */
     public void keepFor(Collection<Monitor> monitors, Collection<Report> reports, Duration retention, Instant now) {
         asked.values().removeIf(old -> old.at().plus(ASKED_FOR_LASTS).isBefore(clock.instant()));
@@ -84,7 +84,7 @@ public final class Horizon {
             Instant keptSince = now.minus(reaches.stream()
                     .map(reach -> reach.orElse(retention))
                     .max(Comparator.naturalOrder())
-                    .orElse(WITHOUT_READERS));
+                    .orElse(retention));
             boolean bounded = !reaches.isEmpty() && reaches.stream().allMatch(Optional::isPresent);
             standing.put(table, new Standing(bounded ? keptSince : Instant.EPOCH, keptSince, !reaches.isEmpty()));
         });
@@ -114,21 +114,32 @@ public final class Horizon {
     private Stream<Optional<Duration>> reaches(String table, Collection<Monitor> monitors) {
         Pattern mention = Objects.requireNonNull(tables.get(table));
         return monitors.stream().flatMap(monitor -> {
-            Which which = monitor.which();
-            List<String> otherSql = new ArrayList<>();
-            monitor.what().withSql(sql -> {
-                otherSql.add(sql);
-                return sql;
-            });
-            otherSql.add(String.valueOf(which.where()));
-            otherSql.add(which.expect() instanceof Which.ExpectedQuery expected ? expected.sql() : "");
-            if (otherSql.stream()
-                    .anyMatch(sql ->
-                            SUBQUERY.matcher(sql).find() && mention.matcher(sql).find())) {
+            String from = monitor.which().from().sql();
+            List<String> subqueries = subqueries(monitor);
+            boolean mayUseView = hasViews
+                    && (!subqueries.isEmpty()
+                            || !(monitor.which().from() instanceof Which.Table)
+                            || tables.values().stream()
+                                    .noneMatch(any -> any.matcher(from).find()));
+            if (mayUseView
+                    || subqueries.stream().anyMatch(sql -> mention.matcher(sql).find())) {
                 return Stream.of(Optional.empty());
             }
-            return mention.matcher(which.from().sql()).find() ? Stream.of(reach(monitor)) : Stream.empty();
+            return mention.matcher(from).find() ? Stream.of(reach(monitor)) : Stream.empty();
         });
+    }
+
+    /** The pieces of its SQL that read a table of their own. */
+    private static List<String> subqueries(Monitor monitor) {
+        List<String> pieces = new ArrayList<>();
+        monitor.what().withSql(sql -> {
+            pieces.add(sql);
+            return sql;
+        });
+        pieces.add(Objects.requireNonNullElse(monitor.which().where(), ""));
+        pieces.add(monitor.which().expect() instanceof Which.ExpectedQuery expected ? expected.sql() : "");
+        pieces.removeIf(sql -> !SUBQUERY.matcher(sql).find());
+        return pieces;
     }
 
     private static Optional<Duration> reach(Monitor monitor) {

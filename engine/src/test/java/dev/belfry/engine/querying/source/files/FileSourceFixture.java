@@ -3,6 +3,7 @@ package dev.belfry.engine.querying.source.files;
 import dev.belfry.engine.querying.source.Source;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.source.TestSources;
+import dev.belfry.engine.querying.source.files.typing.DuckDbStatements;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.LinePattern;
 import dev.belfry.rules.config.SourceConfig;
@@ -19,9 +20,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
@@ -107,6 +111,14 @@ abstract class FileSourceFixture {
 
     void move(String from, String to) throws IOException {
         Files.move(home.resolve(from), home.resolve(to), StandardCopyOption.REPLACE_EXISTING);
+    }
+
+    Path parquet(String name, String select) throws IOException, SQLException {
+        Path file = write(name, "");
+        try (Connection connection = new org.duckdb.DuckDBDriver().connect("jdbc:duckdb:", new Properties())) {
+            new DuckDbStatements(connection).run("COPY (" + select + ") TO " + DuckDbStatements.text(file.toString()));
+        }
+        return file;
     }
 
     static byte[] zipped(byte[] bytes) throws IOException {

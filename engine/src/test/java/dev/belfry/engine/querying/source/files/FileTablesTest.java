@@ -6,7 +6,6 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.querying.source.SourceException.Kind;
-import dev.belfry.engine.querying.source.files.typing.DuckDbStatements;
 import dev.belfry.rules.config.SourceConfig.FileTable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -15,13 +14,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -124,6 +120,8 @@ class FileTablesTest extends FileSourceFixture {
         parquet("day=2024-03-02/a.parquet", "SELECT 'x' AS note, 2 AS n");
         assertThat(lines(source, "SELECT n, day, note FROM runs ORDER BY n"))
                 .containsExactly("1|2024-03-01|null", "2|2024-03-02|x");
+        assertThat(lines(source, "SELECT _file FROM runs ORDER BY n"))
+                .containsExactly(home + "/day=2024-03-01/a.parquet", home + "/day=2024-03-02/a.parquet");
         parquet("day=2024-03-01/a.parquet", "SELECT 3 AS n");
         parquet("day=2024-03-02/a.parquet", "SELECT 4 AS n");
         assertThat(lines(source, "SELECT n FROM runs ORDER BY n")).containsExactly("3", "4");
@@ -180,13 +178,5 @@ class FileTablesTest extends FileSourceFixture {
                     FileTable.of(home.resolve(namesAndPaths[i + 1]).toString()));
         }
         open(tables, setUp);
-    }
-
-    private void parquet(String name, String select) throws IOException, SQLException {
-        try (Connection connection = new org.duckdb.DuckDBDriver().connect("jdbc:duckdb:", new Properties())) {
-            new DuckDbStatements(connection)
-                    .run("COPY (" + select + ") TO "
-                            + DuckDbStatements.text(write(name, "").toString()));
-        }
     }
 }

@@ -92,6 +92,32 @@ class RotationTest extends FileSourceFixture {
     }
 
     @Test
+    void aLogIsFollowedToAnyNameAndThroughALink() throws IOException {
+        Files.createSymbolicLink(home.resolve("app.log"), write("days/monday", "a\n"));
+        open("app.log", Format.LINES);
+        assertThat(query("SELECT * FROM app")).containsExactly("a");
+        append("days/monday", "b\n");
+        Files.delete(home.resolve("app.log"));
+        Files.createSymbolicLink(home.resolve("app.log"), write("days/tuesday", "c\n"));
+        assertThat(query("SELECT * FROM app")).containsExactly("a", "b", "c");
+        append("days/tuesday", "d\n");
+        move("days/tuesday", "days/tuesday.old");
+        assertThat(query("SELECT * FROM app")).containsExactly("a", "b", "c", "d");
+        write("days/tuesday", "e\n");
+        assertThat(query("SELECT * FROM app")).containsExactly("a", "b", "c", "d", "e");
+    }
+
+    @Test
+    void aLinkBesideItsFileCountsNothingTwice() throws IOException {
+        Files.createSymbolicLink(home.resolve("current.log"), write("monday.log", "a\n"));
+        open("*.log", Format.LINES);
+        assertThat(query("SELECT * FROM app")).containsExactly("a");
+        Files.delete(home.resolve("current.log"));
+        Files.createSymbolicLink(home.resolve("current.log"), write("tuesday.log", "b\n"));
+        assertThat(query("SELECT * FROM app")).containsExactly("a", "b");
+    }
+
+    @Test
     void aLogThatIsEditedDoesNotCountTwice() throws IOException {
         String start = "a line\n".repeat(200);
         write("app.log", start + "a password\nlast\n");

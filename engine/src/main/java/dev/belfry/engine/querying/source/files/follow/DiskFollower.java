@@ -2,7 +2,6 @@ package dev.belfry.engine.querying.source.files.follow;
 
 import dev.belfry.engine.querying.source.files.follow.FollowedFile.Place;
 import dev.belfry.engine.querying.source.files.listing.FileVersion;
-import dev.belfry.engine.querying.source.files.listing.RotatedName;
 import dev.belfry.engine.querying.source.files.listing.RotatedName.Style;
 import dev.belfry.rules.config.SourceConfig.FileTable;
 import java.io.IOException;
@@ -11,7 +10,6 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -50,8 +48,7 @@ public final class DiskFollower implements Follower {
 
     @Override
     public Look look(List<FollowedFile> known, Instant since) throws IOException {
-        List<String> names = known.stream().map(FollowedFile::name).toList();
-        List<Found> found = Found.list(table.path(), names);
+        List<Found> found = list(known);
         Recognition recognition = new Recognition(table.isLog(), known, found, passedOver, this::continues);
         List<FollowedFile> files = new ArrayList<>();
         Set<Integer> toRead = new HashSet<>();
@@ -67,7 +64,9 @@ public final class DiskFollower implements Follower {
             }
         }
         int nextId = known.stream().mapToInt(FollowedFile::id).max().orElse(0) + 1;
-        for (Found file : newFiles(recognition.unpaired(), files, since)) {
+        NewFiles fresh = new NewFiles(table, files, recognition.unpaired(), since);
+        passedOver = fresh.passedOver();
+        for (Found file : fresh.oldestFirst()) {
             Place place = file.matched() ? Place.CURRENT : Place.ROTATED;
             String name = file.matched() && !file.isNamedAs(Style.LOGROTATE) ? file.name() : file.log();
             toRead.add(nextId);
@@ -77,7 +76,7 @@ public final class DiskFollower implements Follower {
         boolean onlyGrown = files.size() == known.size()
                 && IntStream.range(0, files.size()).allMatch(i -> isInSamePlace(known.get(i), files.get(i)));
         // A listing is not atomic: one made during a rotation can miss a file, or show it twice.
-        if (!onlyGrown && !identities(found).equals(identities(Found.list(table.path(), names)))) {
+        if (!onlyGrown && !identities(found).equals(identities(list(known)))) {
             throw new Content.Moved(table.path());
         }
         checked.keySet().retainAll(files.stream().map(FollowedFile::id).collect(Collectors.toSet()));
@@ -87,6 +86,13 @@ public final class DiskFollower implements Follower {
     @Override
     public Content open(FollowedFile file) throws IOException {
         return Content.open(file.version());
+    }
+
+    private List<Found> list(List<FollowedFile> known) throws IOException {
+        return table.isLog()
+                ? Found.listLog(table.path(), known)
+                : Found.list(
+                        table.path(), known.stream().map(FollowedFile::name).toList());
     }
 
     private static Place place(FollowedFile old, Found file) {
@@ -154,76 +160,6 @@ public final class DiskFollower implements Follower {
         return true;
     }
 
-    private List<Found> newFiles(Collection<Found> unpaired, List<FollowedFile> paired, Instant since)
-            throws IOException {
-        Map<String, List<FollowedFile>> byLog = paired.stream()
-                .filter(file -> file.place() != Place.GONE)
-                .collect(Collectors.groupingBy(FollowedFile::name));
-        Map<String, List<FileVersion>> taken = new HashMap<>();
-        byLog.forEach((log, files) -> taken.put(
-                log, files.stream().map(FollowedFile::version).collect(Collectors.toCollection(ArrayList::new))));
-        // An original comes before its copies.
-        List<Found> ordered = unpaired.stream()
-                .sorted(Comparator.comparing((Found file) -> file.rotation() != null)
-                        .thenComparing(file ->
-                                file.rotation() != null && file.version().isCompressed()))
-                .toList();
-        List<Found> fresh = new ArrayList<>();
-        Set<FileVersion> unwanted = new HashSet<>();
-        for (Found file : ordered) {
-            List<FileVersion> others = taken.computeIfAbsent(file.log(), log -> new ArrayList<>());
-            boolean rotated = isRotation(file, byLog.getOrDefault(file.log(), List.of()));
-            if (!file.matched() && (!rotated || file.version().modified().isBefore(since))) {
-                unwanted.add(file.version());
-            } else if (!rotated || !isCopy(file.version(), others)) {
-                others.add(file.version());
-                fresh.add(file);
-            }
-        }
-        passedOver = unwanted;
-        // Rows are stored oldest first, so that a window skips whole blocks of them.
-        fresh.sort(Comparator.comparing(Found::matched)
-                .thenComparing(
-                        file -> file.matched() ? Instant.EPOCH : file.version().modified())
-                .thenComparing(Found::name));
-        return fresh;
-    }
-
-    /** Whether a file that was never read is a rotation of the log beside it, and not just named like one. */
-    private boolean isRotation(Found file, List<FollowedFile> ofItsLog) {
-        if (file.rotation() == null) {
-            return false;
-        }
-        if (file.isNamedAs(Style.LOGROTATE)
-                ? isNamedAsLog(table, file.log())
-                : file.isNamedAs(Style.DATED) && table.isLog()) {
-            return true;
-        }
-        String shape = RotatedName.shape(file.name());
-        return ofItsLog.stream()
-                .anyMatch(other -> other.place() == Place.CURRENT
-                        ? file.isNamedAs(Style.LOGROTATE)
-                                && other.progress().total().rows() == 0
-                                && file.version()
-                                        .modified()
-                                        .isAfter(other.version().modified().minus(FileVersion.STILL_AFTER))
-                        : RotatedName.shape(other.version().name()).equals(shape));
-    }
-
-    /** As while it is being copied or compressed. */
-    private static boolean isCopy(FileVersion file, List<FileVersion> others) throws IOException {
-        try (Content content = Content.open(file)) {
-            for (FileVersion other : others) {
-                try (Content original = Content.open(other)) {
-                    if (content.isStartOf(original)) {
-                        return true;
-                    }
-                }
-            }
-            return false;
-        }
-    }
-
     private static boolean isInSamePlace(FollowedFile before, FollowedFile now) {
         return before.id() == now.id()
                 && before.place() == now.place()
@@ -232,6 +168,6 @@ public final class DiskFollower implements Follower {
 
     private static Map<String, String> identities(List<Found> files) {
         return files.stream()
-                .collect(Collectors.toMap(Found::name, file -> file.version().identity()));
+                .collect(Collectors.toMap(Found::name, file -> file.version().identity(), (one, other) -> one));
     }
 }

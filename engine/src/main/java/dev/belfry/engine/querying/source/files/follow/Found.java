@@ -11,8 +11,11 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -49,6 +52,39 @@ public record Found(
             }
         }
         return found;
+    }
+
+    /**
+     * For a log: each file once, though a link to it matches too, and with the known files that are still near under
+     * any other name, as after {@code mv app.log app.old} or when a link has moved on to the next day's file.
+     */
+    static List<Found> listLog(String path, List<FollowedFile> known) throws IOException {
+        List<Found> listed = list(path, known.stream().map(FollowedFile::name).toList());
+        Map<String, Found> byIdentity = new LinkedHashMap<>();
+        listed.forEach(
+                file -> byIdentity.merge(file.version.identity(), file, (one, other) -> one.matched ? one : other));
+        Set<Path> searched = new HashSet<>();
+        Map<String, FileVersion> near = new HashMap<>();
+        for (FollowedFile file : known) {
+            String identity = file.version().identity();
+            if (file.place() != FollowedFile.Place.GONE && !byIdentity.containsKey(identity)) {
+                Path log = Path.of(file.name());
+                Path target = Files.isSymbolicLink(log) ? log.resolveSibling(Files.readSymbolicLink(log)) : log;
+                for (Path folder : List.of(log.resolveSibling(""), target.resolveSibling(""))) {
+                    for (Path entry : searched.add(folder) ? entries(folder) : List.<Path>of()) {
+                        if (Files.isRegularFile(entry)) {
+                            FileVersion.of(entry).ifPresent(version -> near.put(version.identity(), version));
+                        }
+                    }
+                }
+                FileVersion moved = near.get(identity);
+                if (moved != null) {
+                    byIdentity.put(
+                            identity, new Found(moved, false, new RotatedName(file.name(), RotatedName.Style.OTHER)));
+                }
+            }
+        }
+        return List.copyOf(byIdentity.values());
     }
 
     String name() {

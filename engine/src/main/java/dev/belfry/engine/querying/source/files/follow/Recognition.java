@@ -109,10 +109,12 @@ final class Recognition {
     private void pair(List<FollowedFile> known, Function<FollowedFile, @Nullable List<Found>> candidates, Test test)
             throws IOException {
         for (FollowedFile old : known) {
-            for (Found file : Objects.requireNonNullElse(candidates.apply(old), List.<Found>of())) {
-                if (!partners.containsKey(old.id()) && unpaired.contains(file) && test.pairs(old, file)) {
+            List<Found> files = partners.containsKey(old.id()) ? null : candidates.apply(old);
+            for (Found file : Objects.requireNonNullElse(files, List.<Found>of())) {
+                if (unpaired.contains(file) && test.pairs(old, file)) {
                     partners.put(old.id(), file);
                     unpaired.remove(file);
+                    break;
                 }
             }
         }
