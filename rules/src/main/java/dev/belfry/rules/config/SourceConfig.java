@@ -113,7 +113,9 @@ public record SourceConfig(
             LOGFMT,
             LINES,
             JSONL,
-            CSV
+            CSV,
+            /** The results that a dbt command leaves. */
+            DBT
         }
 
         public static FileTable of(String path) {

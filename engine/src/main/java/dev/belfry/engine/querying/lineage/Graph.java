@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,8 +29,8 @@ public final class Graph {
     /** A table. Each has one node, so nodes compare by identity. */
     public static final class Node {
         private final TableId table;
-        private final Set<Node> upstream = new LinkedHashSet<>();
-        private final Set<Node> downstream = new LinkedHashSet<>();
+        private final List<Node> upstream = new ArrayList<>(0);
+        private final List<Node> downstream = new ArrayList<>(0);
         private final List<Edges.Dashboard> dashboards = new ArrayList<>(0);
         private int rank = -1;
 
@@ -76,11 +75,12 @@ public final class Graph {
 
     public Graph(Namespace namespace, Collection<Edges> readings) {
         this.namespace = namespace;
+        Set<List<Node>> joined = new HashSet<>();
         for (Edges reading : readings) {
             for (Edges.Edge edge : reading.edges()) {
                 Node upstream = add(edge.upstream());
                 Node downstream = add(edge.downstream());
-                if (!upstream.equals(downstream)) {
+                if (!upstream.equals(downstream) && joined.add(List.of(upstream, downstream))) {
                     upstream.downstream.add(downstream);
                     downstream.upstream.add(upstream);
                 }

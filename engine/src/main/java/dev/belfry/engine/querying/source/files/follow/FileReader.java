@@ -3,6 +3,7 @@ package dev.belfry.engine.querying.source.files.follow;
 import dev.belfry.engine.querying.source.files.follow.Progress.Counts;
 import dev.belfry.engine.querying.source.files.follow.Progress.LastLine;
 import dev.belfry.engine.querying.source.files.follow.Progress.Mark;
+import dev.belfry.engine.querying.source.files.format.DbtResults;
 import dev.belfry.engine.querying.source.files.format.FileColumn;
 import dev.belfry.engine.querying.source.files.format.Layout;
 import dev.belfry.engine.querying.source.files.format.Layout.Outcome;
@@ -16,9 +17,12 @@ import dev.belfry.engine.querying.source.files.listing.FileVersion;
 import dev.belfry.rules.config.SourceConfig.FileTable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One read of one file, from where the last one left off to its end. */
 public final class FileReader {
@@ -74,6 +78,9 @@ public final class FileReader {
         if (content.sample(0, 2).matches("\u00FF\u00FE|\u00FE\u00FF")) {
             throw new BadFile(file.version().name() + " is not UTF-8 text; save it as UTF-8");
         }
+        if (table.format() == FileTable.Format.DBT) {
+            return readDbtResults(rows);
+        }
         boolean needsHead = Layouts.needsHead(table);
         FileVersion named = new FileVersion(file.name(), 0, file.version().modified(), "");
         Layout layout = Layouts.of(table, named, needsHead ? content.firstLines() : List.of(), rows, engine);
@@ -93,6 +100,34 @@ public final class FileReader {
             LastLine last = lines.unended() == null ? LastLine.ENDED : withUnended ? LastLine.TAKEN : LastLine.WAITING;
             return new Progress(fingerprint, resume, counts(), last, rows.columns());
         }
+    }
+
+    /** The file is one document, so it gives all its rows or none. */
+    private Progress readDbtResults(Rows rows) throws IOException {
+        List<Integer> columns = new ArrayList<>();
+        for (FileColumn column : DbtResults.COLUMNS) {
+            columns.add(rows.column(column.name(), column.holds()));
+        }
+        Mark resume = file.progress().resume();
+        try (InputStream raw = content.from(resume.offset())) {
+            InputStream in = new Fingerprinting(raw, resume.offset());
+            var results = resume.offset() == 0
+                    ? DbtResults.read(file.version().name(), in).orElse(null)
+                    : List.<List<@Nullable String>>of();
+            in.transferTo(OutputStream.nullOutputStream());
+            if (results == null) {
+                notices.accept(file.version().name() + " is half written, and is left out until it is complete");
+            } else {
+                for (List<@Nullable String> cells : results) {
+                    for (int i = 0; i < cells.size(); i++) {
+                        rows.set(columns.get(i), cells.get(i));
+                    }
+                    rows.add(++rowCount, false);
+                }
+                resume = new Mark(fingerprint.length(), rowCount, counts());
+            }
+        }
+        return new Progress(fingerprint, resume, counts(), LastLine.ENDED, rows.columns());
     }
 
     /** Gives the place of the first line whose outcome may still change. */

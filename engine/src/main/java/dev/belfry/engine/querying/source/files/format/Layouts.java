@@ -95,6 +95,7 @@ public final class Layouts {
             case LINES -> wholeLines(row);
             case JSONL -> new JsonLayout(table.types().keySet(), row);
             case CSV -> new CsvLayout(file.name(), head, row);
+            case DBT -> throw new IllegalArgumentException("dbt's results are not read by line");
         };
     }
 
