@@ -97,6 +97,12 @@ public record ActiveRules(
                 .orElse(null);
     }
 
+    /** Whether a monitor of this name loads, even if it has no instance just now. */
+    boolean hasRule(String name) {
+        return !monitorIndex.named(name).isEmpty()
+                || rules.families().stream().anyMatch(family -> family.name().equals(name));
+    }
+
     boolean reads(String source) {
         return !monitorIndex.on(source).isEmpty();
     }

@@ -161,6 +161,11 @@ public final class Engine implements AutoCloseable {
         guarded(store.firings()::catchUp);
     }
 
+    /** The mistakes for which a monitor in force would stop running under this other configuration. */
+    public List<String> whatWouldStop(Config changed) {
+        return new LiveRules(changed, store, clock).whatWouldStop(inForce().monitorIndex());
+    }
+
     /** Drops the history that is past its retention. */
     public void prune() {
         guarded(() -> housekeeping.prune(now().minus(config.retention())));

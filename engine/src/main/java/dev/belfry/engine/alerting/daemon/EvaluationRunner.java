@@ -6,19 +6,13 @@ import dev.belfry.engine.alerting.alert.Run;
 import dev.belfry.engine.alerting.schedule.Slot;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.alerting.store.Store;
-import dev.belfry.engine.alerting.store.StoreException;
-import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Family;
-import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
-import dev.belfry.rules.model.RowPath;
 import dev.belfry.rules.model.Schedule;
 import dev.belfry.rules.read.RuleFiles;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,13 +20,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** Decides what to evaluate, and keeps the alerts in step with the monitors in force. */
 final class EvaluationRunner {
-
-    /** An editor may save a file in pieces, each of them valid, so what has vanished gets this long to come back. */
-    private static final Duration SETTLING = Duration.ofSeconds(5);
 
     private final State state;
     private final LiveRules rules;
@@ -43,7 +33,7 @@ final class EvaluationRunner {
     private final AlertTransactions transactions;
     private final Rechecks rechecks;
     private final InstantSource clock;
-    private volatile @Nullable Instant loadedAt;
+    private final Retirement retirement;
 
     EvaluationRunner(
             Store store,
@@ -63,6 +53,7 @@ final class EvaluationRunner {
         this.transactions = transactions;
         this.rechecks = rechecks;
         this.clock = clock;
+        this.retirement = new Retirement(state, clock);
     }
 
     void run(Slot slot, Instant at) {
@@ -123,7 +114,7 @@ final class EvaluationRunner {
 
     private void load(Runnable publish, BiPredicate<Monitor, MonitorIndex> mayBeBehind) {
         MonitorIndex before = rules.lastKnown().monitorIndex();
-        loadedAt = clock.instant();
+        retirement.rulesLoaded();
         publish.run();
         ActiveRules activeRules = rules.current();
         activeRules.monitorIndex().all().stream()
@@ -152,53 +143,21 @@ final class EvaluationRunner {
 
     /** Closes the alerts of removed monitors, once the files have settled. */
     void settle() {
-        Instant since = loadedAt;
-        if (since != null && Duration.between(since, clock.instant()).abs().compareTo(SETTLING) >= 0) {
-            loadedAt = null;
-            try {
-                reconcile();
-            } catch (StoreException e) {
-                loadedAt = since;
-                throw e;
-            }
-        }
+        retirement.whenDue(this::reconcile);
     }
 
     private void reconcile() {
         transactions.step(machine -> {
             ActiveRules activeRules = rules.current();
-            boolean settled = loadedAt == null;
-            machine.retireAbsent((id, run) -> !settled
-                    || activeRules.mayOnlySeemGone(id, run)
-                    || state.rules().stranded().contains(id.name()));
-            machine.report(Fault.RULE_FILE_BROKEN, brokenFiles());
-            machine.report(Fault.FOR_EACH_BROKEN, forEachRefresher.troubles(activeRules));
+            boolean settled = retirement.hasSettled();
+            machine.retireAbsent(retirement.spared(activeRules));
+            machine.reportFindings(Fault.RULE_FILE_BROKEN, new BrokenFiles(state, rules).findings());
+            machine.reportFindings(Fault.FOR_EACH_BROKEN, forEachRefresher.troubles(activeRules));
             machine.report(Fault.LINEAGE_BROKEN, lineageRefresher.troubles());
             machine.reviewAll();
             if (settled) {
                 forEachRefresher.forgetAbsent(activeRules);
             }
         });
-    }
-
-    private Map<Key, String> brokenFiles() {
-        State.Rules files = state.rules();
-        Map<Key, String> causes = new LinkedHashMap<>();
-        files.errors().forEach((file, errors) -> {
-            List<String> lines = errors.lines().toList();
-            causes.put(
-                    Fault.of(rules.ownerOf(file), Key.of("file", file)),
-                    lead(file, files.texts().containsKey(file)) + Words.firstOf(lines.get(0), lines.size()));
-        });
-        return causes;
-    }
-
-    private static String lead(String file, boolean hasLastGood) {
-        if (RowPath.isRow(file)) {
-            return hasLastGood ? "a row is broken, and its last good version stays in force: " : "";
-        }
-        return hasLastGood
-                ? "a rule file is broken, and its last good version stays in force: "
-                : "rules cannot be loaded: ";
     }
 }

@@ -98,7 +98,7 @@ final class ForEachRefresher {
     }
 
     /** What the operators should hear, by family. A source that is down has an alert of its own. */
-    Map<Key, String> troubles(ActiveRules activeRules) {
+    Map<Key, Fault.Finding> troubles(ActiveRules activeRules) {
         Map<String, Set<String>> causes = new TreeMap<>();
         for (Family family : activeRules.rules().families()) {
             State.ForEachRows rows = state.rows().committed().get(ActiveRules.idOf(family));
@@ -115,10 +115,13 @@ final class ForEachRefresher {
                 .badRows()
                 .forEach((id, cause) -> causes.computeIfAbsent(id.name(), name -> new LinkedHashSet<>())
                         .add("the row [" + id.instance() + "] is not monitored: " + cause));
-        Map<Key, String> troubles = new LinkedHashMap<>();
+        Map<Key, Fault.Finding> troubles = new LinkedHashMap<>();
         causes.forEach((name, all) -> troubles.put(
                 Fault.of(activeRules.teamOf(name), Key.of("monitor", name)),
-                "for_each of " + name + ": " + all.stream().limit(MOST_CAUSES).collect(Collectors.joining("; "))));
+                new Fault.Finding(
+                        "for_each of " + name + ": "
+                                + all.stream().limit(MOST_CAUSES).collect(Collectors.joining("; ")),
+                        List.copyOf(all))));
         return troubles;
     }
 

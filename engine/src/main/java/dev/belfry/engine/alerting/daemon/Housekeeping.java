@@ -29,7 +29,7 @@ final class Housekeeping {
     private static final int MOST_REJECTIONS_NAMED = 100;
 
     private static final String CONFIG_REFUSED =
-            "the changed configuration was refused. The former one stays in force, but a restart would fail. The log has the cause";
+            "the changed configuration was refused. The former one stays in force, but a restart would fail or stop monitors. The log has the cause";
 
     private final Store store;
     private final OutboxSender sender;

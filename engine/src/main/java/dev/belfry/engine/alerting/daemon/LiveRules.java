@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon;
 
+import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.store.AuditEntry;
 import dev.belfry.engine.alerting.store.AuditLog;
 import dev.belfry.engine.alerting.store.State;
@@ -8,15 +9,18 @@ import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.RuleTable;
 import dev.belfry.rules.model.Family;
+import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.RowPath;
 import dev.belfry.rules.model.RuleSet;
 import dev.belfry.rules.read.Loaded;
 import dev.belfry.rules.read.RuleFiles;
 import dev.belfry.rules.read.RuleReader;
+import dev.belfry.rules.yaml.Place;
 import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,13 +70,45 @@ final class LiveRules {
     /** Makes these the files of the whole cluster. Each broken one keeps its last good version. */
     void publish(RuleFiles folder, List<String> versions) {
         publish(Map.of(), before -> {
-            Loaded loaded = readWithRows(folder, Map.of(), before);
+            Loaded loaded = readWithRows(missingIfEmptied(folder, before), Map.of(), before);
             Map<String, String> errors = errorsOf(loaded, Map.of());
             Set<String> stranded = namedIn(errors.keySet().stream()
                     .map(file -> folder.rules().getOrDefault(file, ""))
                     .toList());
             return new Next(loaded, new State.Rules(loaded.accepted(), errors, stranded, versions));
         });
+    }
+
+    /** A deploy or a mount may leave the folder empty for a while, and that must not resolve every alert. */
+    private RuleFiles missingIfEmptied(RuleFiles folder, State.Rules before) {
+        if (!folder.rules().isEmpty()
+                || !folder.unreadable().isEmpty()
+                || ofFiles(before.texts()).isEmpty()) {
+            return folder;
+        }
+        Problem emptied = Place.startOf(config.rules().toString())
+                .error(
+                        "the rules folder is suddenly empty, so the last good rules stay; if that is meant, add a file with monitors: []");
+        return new RuleFiles(Map.of(), Map.of(), Map.of("", emptied));
+    }
+
+    /** The mistakes for which some of these monitors would stop running, were the folder loaded now. It stores nothing. */
+    List<String> whatWouldStop(MonitorIndex running) {
+        State.Rules before = state.rules();
+        Loaded loaded = readWithRows(missingIfEmptied(RuleFiles.scan(config.rules()), before), Map.of(), before);
+        ActiveRules trial = activate(loaded, Set.of(), new IdentityHashMap<>());
+        Set<String> files = new HashSet<>();
+        Set<String> causes = new LinkedHashSet<>();
+        for (Monitor monitor : running.all()) {
+            if (!trial.hasRule(monitor.name())) {
+                files.add(monitor.origin().file());
+            }
+            Optional.ofNullable(trial.badRows().get(monitor.id())).ifPresent(causes::add);
+        }
+        loaded.errors().stream()
+                .filter(problem -> files.contains(problem.file()))
+                .forEach(problem -> causes.add(problem.toString()));
+        return List.copyOf(causes);
     }
 
     /** Puts the new rows of rule tables in force, beside the files that are. */
@@ -179,12 +215,7 @@ final class LiveRules {
             Set<String> broken = new HashSet<>(files.errors().keySet());
             parsed.loaded().errors().forEach(problem -> broken.add(problem.file()));
             var kept = new IdentityHashMap<Family, Expansion>();
-            activeRules = ActiveRules.of(
-                    parsed.loaded().rules(),
-                    broken,
-                    RuleTableRefresher.ownSlots(config),
-                    lineage(),
-                    family -> rowsOf(family).map(rows -> expand(family, rows, kept)));
+            activeRules = activate(parsed.loaded(), broken, kept);
             expansions = kept;
             version = stored;
         }
@@ -199,6 +230,15 @@ final class LiveRules {
             lineageVersion = stored;
         }
         return lineage;
+    }
+
+    private ActiveRules activate(Loaded loaded, Set<String> broken, IdentityHashMap<Family, Expansion> kept) {
+        return ActiveRules.of(
+                loaded.rules(),
+                broken,
+                RuleTableRefresher.ownSlots(config),
+                lineage(),
+                family -> rowsOf(family).map(rows -> expand(family, rows, kept)));
     }
 
     private Parsed parse(Map<String, String> texts) {

@@ -11,7 +11,9 @@ import dev.belfry.rules.model.Key;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -119,5 +121,55 @@ class ClusterTest {
             first.look();
         }
         assertThat(first.engine().inForce().monitorIndex().names()).containsExactly("deep");
+    }
+
+    @Test
+    void aVeryLongRowKeyIsStoredAndRemovedLikeAnyOther() {
+        String text = new Random(1)
+                .ints(960, 0x4e00, 0x9fff)
+                .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+                .toString();
+        String family = """
+                  - name: long
+                    for_each: {rows: [{a: %s, b: %s}], key: [a, b]}
+                    which: {table: queues}
+                    what: {measure: max(depth), above: 100}
+                    who: [pager]
+                    every: 1m
+                """.formatted(text.substring(0, 480), text.substring(480));
+        assertThat(first.reload(DEEP + family).look()).containsExactly("trigger pager a");
+        second.engine().store().state().refresh();
+        assertThat(second.engine().alertState().runs().committed()).hasSize(2);
+
+        first.reload(DEEP).minute();
+        second.engine().store().state().refresh();
+        assertThat(second.engine().alertState().runs().committed()).hasSize(1);
+    }
+
+    @Test
+    void aStartingNodeLeavesAnothersRefusedConfigurationAlone() {
+        first.look();
+        first.engine().setConfigRefused(true);
+        for (int i = 0; i < 3; i++) {
+            first.minute();
+            second.restart().look();
+        }
+        assertThat(heard()).containsExactly("trigger pager a", "trigger ops belfry:config-refused");
+
+        second.minutes(2);
+        assertThat(heard()).as("once that node is gone").endsWith("resolve ops belfry:config-refused");
+    }
+
+    @Test
+    void anEvaluationRewritesOnlyTheSlicesWhoseAlertsChanged() {
+        String[] rows = IntStream.range(0, 250).mapToObj(n -> "q" + n + ",50").toArray(String[]::new);
+        first.reload(DEEP + "    group: none\n").depths(rows).minute();
+        Key middle =
+                first.engine().alertState().alertsOf("deep").alerts().get(150).key();
+        first.depths(Stream.of(rows)
+                        .map(row -> row.equals(middle.values().get(0) + ",50") ? row.replace(",50", ",0") : row)
+                        .toArray(String[]::new))
+                .minutes(2);
+        assertThat(alertsWrittenLast()).containsExactly("\"deep#1\"");
     }
 }

@@ -69,6 +69,7 @@ class EngineTest {
     @Test
     void aDeletedMonitorResolvesWithItsReason() throws IOException {
         firing(DEEP);
+        node.write("rules/other.yaml", "monitors: []");
         Files.delete(home.resolve("rules/rules.yaml"));
         assertThat(node.reload().minute()).containsExactly("resolve pager a");
         assertThat(node.last().summary()).endsWith("the monitor was removed");
@@ -137,8 +138,8 @@ class EngineTest {
     void aRowOnboardsAndOffboardsATenant() {
         node = new TestNode(home, TENANTS).depths("a,50", "b,50").write("tenants.csv", "tenant,most\na,10\n");
         assertThat(node.minute()).containsExactly("trigger pager a");
-        assertThat(node.write("tenants.csv", "tenant,most\nb,10\n").minute())
-                .containsExactlyInAnyOrder("resolve pager a", "trigger pager b");
+        assertThat(node.write("tenants.csv", "tenant,most\nb,10\n").minute()).containsExactly("trigger pager b");
+        assertThat(node.minutes(2)).singleElement().asString().endsWith("resolve pager a");
     }
 
     @Test
@@ -150,7 +151,7 @@ class EngineTest {
         assertThat(node.write("tenants.csv", "tenant,most\na,ten\nb,10\n")
                         .restart()
                         .minute())
-                .containsExactly("trigger pager b");
+                .containsExactly("trigger pager b", "update ops belfry:for-each-broken");
         assertThat(node.write("tenants.csv", "tenant,most\na,10\nb,10\n").minute())
                 .containsExactly("resolve ops belfry:for-each-broken");
     }

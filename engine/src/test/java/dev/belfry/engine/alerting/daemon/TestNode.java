@@ -4,6 +4,7 @@ import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.SendResult;
 import dev.belfry.rules.config.Config;
+import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.read.RuleFiles;
 import dev.belfry.rules.read.config.ConfigReader;
 import java.io.IOException;
@@ -11,12 +12,15 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** An engine on real files and real state, turned by hand, whose notifications end in a list. */
 public final class TestNode implements AutoCloseable {
@@ -32,7 +36,7 @@ public final class TestNode implements AutoCloseable {
             operators: [ops]
             web: {listen: '127.0.0.1:0'}
             sources:
-              db: {type: duckdb, tables: {queues: queues.csv, tenants: tenants.csv}}
+              db: {type: duckdb, tables: {queues: queues.csv, tenants: tenants.csv, runs: runs.csv}}
             destinations:
               pager: {type: log}
               backup: {type: log}
@@ -59,6 +63,7 @@ public final class TestNode implements AutoCloseable {
         public final List<Heard> heard = new ArrayList<>();
         public Function<Heard, SendResult> receiver = this::accept;
 
+        public Function<DestinationConfig, String> receiverName = DestinationConfig::name;
         public Executor aside = Runnable::run;
 
         public Executor actions = Runnable::run;
@@ -80,6 +85,7 @@ public final class TestNode implements AutoCloseable {
         write("belfry.yaml", CONFIG + moreConfig);
         write("rules/rules.yaml", rules);
         depths("a,0");
+        runs();
         start();
     }
 
@@ -125,12 +131,14 @@ public final class TestNode implements AutoCloseable {
 
     /** Gives one of the log destinations other settings. What is sent to it still ends in the list. */
     public TestNode withDestination(String name, String settings) {
+        return reconfigure(name + ": {type: log}", name + ": " + settings).restart();
+    }
+
+    /** Edits belfry.yaml, which counts from the next restart. */
+    public TestNode reconfigure(String text, String replacement) {
         try {
             return write(
-                            "belfry.yaml",
-                            Files.readString(home.resolve("belfry.yaml"))
-                                    .replace(name + ": {type: log}", name + ": " + settings))
-                    .restart();
+                    "belfry.yaml", Files.readString(home.resolve("belfry.yaml")).replace(text, replacement));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -149,6 +157,34 @@ public final class TestNode implements AutoCloseable {
                 .filter(slot -> slot.schedule().latest(world.now).equals(world.now))
                 .forEach(slot -> engine.run(slot, world.now));
         return look();
+    }
+
+    /** Each message that these minutes bring, after its time of day. */
+    public List<String> minutes(int count) {
+        List<String> timed = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            minute().forEach(message -> timed.add(LocalTime.ofInstant(world.now, ZoneOffset.UTC) + " " + message));
+        }
+        return timed;
+    }
+
+    /** Jumps to this instant, as if nothing had been due before it. */
+    public List<String> at(String instant) {
+        world.now = Instant.parse(instant).minusSeconds(60);
+        return minute();
+    }
+
+    /** Each row is {@code time,job,status}, with a time of the first day such as 10:05. */
+    public TestNode runs(String... rows) {
+        return write(
+                "runs.csv",
+                Stream.of(rows)
+                        .map(row -> "2026-03-02T" + row.replaceFirst(",", ":00Z,") + "\n")
+                        .collect(Collectors.joining("", "ts,job,status\n2020-01-01T00:00:00Z,old,ok\n", "")));
+    }
+
+    public Controls controls() {
+        return engine.controls(Caller.OPERATOR);
     }
 
     public List<String> look() {
@@ -171,7 +207,7 @@ public final class TestNode implements AutoCloseable {
                 config,
                 () -> world.now,
                 destination -> (notification, address, receipt) ->
-                        world.receiver.apply(new Heard(destination.name(), notification)),
+                        world.receiver.apply(new Heard(world.receiverName.apply(destination), notification)),
                 new Engine.Workers(work -> world.aside.execute(work), work -> world.actions.execute(work)));
         reload();
     }

@@ -12,6 +12,7 @@ import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.ProblemsException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -96,7 +97,14 @@ public final class RunCommand implements Subcommand {
 
     private static boolean hasChanged(Engine engine, Context context) {
         try {
-            context.rereadConfig(RunCommand::requireFit);
+            context.rereadConfig(fresh -> {
+                requireFit(fresh);
+                List<String> causes = fresh.equals(engine.config()) ? List.of() : engine.whatWouldStop(fresh);
+                if (!causes.isEmpty()) {
+                    throw CommandException.badUsage("it would stop monitors that are running; change their rules too:\n"
+                            + String.join("\n", causes));
+                }
+            });
             engine.setConfigRefused(false);
             return !context.config().equals(engine.config());
         } catch (ProblemsException | CommandException e) {
