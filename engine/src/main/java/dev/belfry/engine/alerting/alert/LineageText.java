@@ -8,6 +8,7 @@ import dev.belfry.engine.support.Words;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.Notification.Fact;
 import dev.belfry.rules.model.Recipient;
+import dev.belfry.rules.model.TableId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -47,8 +48,8 @@ final class LineageText {
 
     /** An alert on a table, as the people of another alert may hear of it. */
     static String nameOf(StepContext context, Alert alert, Graph.Node table, Alert reader) {
-        return (context.monitorIndex().sameTeam(alert, reader) ? MessageText.title(alert) : "the alert") + " on "
-                + table;
+        String title = context.monitorIndex().sameTeam(alert, reader) ? MessageText.title(alert) : "the alert";
+        return title.contains(TableId.KEY + "=" + table) ? title : title + " on " + table;
     }
 
     /** For a notification about these open alerts, the most severe first. */

@@ -9,6 +9,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LineageCommandTest {
+    private static final String LATE = """
+            defaults: {what: {freshness: 1h}, who: team}
+            monitors:
+              - {name: raw-late, which: {table: raw_orders, time: ts}}
+              - {name: orders-late, which: {table: orders, time: ts}}
+            """;
+
     @TempDir
     Path home;
 
@@ -49,6 +56,23 @@ class LineageCommandTest {
                         downstream      1  main.recent
                         dashboard       2  Sales            main.daily       https://bi.example.com/1
                         """);
+    }
+
+    @Test
+    void ruleTestsFoldByTheManifestOrByTheirOwnEdges() {
+        Cli.Ran ran = with("dbt: manifest.json")
+                .file("rules/late.yaml", LATE)
+                .file("rules/late.test.yaml", """
+                        tables: {raw_orders: [{ts: -50m}], orders: [{ts: -50m}]}
+                        tests:
+                          - name: by the manifest
+                            expect: [{at: +15m, trigger: team, monitor: raw-late, says: 1 table downstream}]
+                          - name: by its own
+                            lineage: {raw_orders: [orders]}
+                            expect: [{at: +15m, trigger: team, monitor: orders-late}]
+                        """)
+                .run("test");
+        assertThat(ran.exit()).as(ran.out()).isEqualTo(Exit.FINE);
     }
 
     @Test

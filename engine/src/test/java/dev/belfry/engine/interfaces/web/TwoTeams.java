@@ -67,6 +67,10 @@ public final class TwoTeams implements AutoCloseable {
 
     /** What the browser gets on its return from the provider. */
     Site.Answer returnFrom(String start, String person) {
+        return returnFrom(site, start, person);
+    }
+
+    private Site.Answer returnFrom(Site site, String start, String person) {
         Site.Answer leaving = site.get(start);
         return site.call(
                 "GET",
@@ -77,7 +81,11 @@ public final class TwoTeams implements AutoCloseable {
     }
 
     Site.Visitor signIn(String person) {
-        return site.new Visitor(returnFrom("/sign-in", person).cookie("belfry_session"));
+        return signIn(site, person);
+    }
+
+    Site.Visitor signIn(Site site, String person) {
+        return site.new Visitor(returnFrom(site, "/sign-in", person).cookie("belfry_session"));
     }
 
     /** The code that the browser shows for the address that `belfry login` printed. */
