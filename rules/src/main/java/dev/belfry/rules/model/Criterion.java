@@ -49,6 +49,11 @@ public sealed interface Criterion {
         return null;
     }
 
+    /** How far back it reads, apart from its search for keys. Null if it may read every row. */
+    default @Nullable Duration reach() {
+        return window();
+    }
+
     /** Whether it judges only each key's newest row. */
     default boolean latest() {
         return false;
@@ -110,6 +115,13 @@ public sealed interface Criterion {
     }
 
     record Freshness(Limits<Duration> maxAge) implements Criterion {
+        @Override
+        public @Nullable Duration reach() {
+            return maxAge.bySeverity().values().stream()
+                    .max(Duration::compareTo)
+                    .orElse(null);
+        }
+
         @Override
         public boolean aboutArrival() {
             return true;
@@ -216,6 +228,11 @@ public sealed interface Criterion {
             return new Baseline(rewrite.apply(measure), per, span, bands, alertOn, review);
         }
 
+        @Override
+        public Duration reach() {
+            return span.plus(per.multipliedBy(2)).plus(review == null ? Duration.ZERO : review);
+        }
+
         public record Bands(BigDecimal flag, BigDecimal low, BigDecimal high) {}
 
         public enum Grade {
@@ -251,6 +268,11 @@ public sealed interface Criterion {
             implements Periodic {
         /** With fewer, one outlier could tilt the line. */
         public static final int FEWEST_PERIODS = 5;
+
+        @Override
+        public Duration reach() {
+            return over.plus(per.multipliedBy(2));
+        }
 
         @Override
         public boolean aboutArrival() {

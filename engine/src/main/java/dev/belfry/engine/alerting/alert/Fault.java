@@ -32,6 +32,7 @@ public enum Fault {
 
     REPLIES_UNHEARD("acknowledgements-unheard", Severity.WARNING, "no acknowledgement goes unheard there now"),
     NEED_UNMET("need-unmet", Severity.WARNING, "no monitor lacks it now"),
+    LINES_LEFT_OUT("lines-left-out", Severity.WARNING, "no further line has been left out"),
     PROMISE_BROKEN("append-only-broken", Severity.WARNING, "no older row has changed since");
 
     /** The part of a fault's key that makes it one team's. */

@@ -110,6 +110,7 @@ public final class Engine implements AutoCloseable {
     /** Puts these rule files in force. */
     public void load(RuleFiles files) {
         runner.load(files);
+        fileFollowing.updateHorizons();
         ruleTables.refreshAll();
         reporting.missed(now()).forEach(this::aside);
     }
@@ -119,6 +120,7 @@ public final class Engine implements AutoCloseable {
         guarded(() -> {
             store.state().refresh();
             ruleTables.refresh(slot.source(), at);
+            fileFollowing.updateHorizons();
             runner.run(slot, at);
             reporting.run(slot, at);
         });
@@ -146,6 +148,7 @@ public final class Engine implements AutoCloseable {
     public void inspect() {
         alarm.check();
         guarded(fileFollowing::follow);
+        guarded(() -> fileFollowing.warnings().ifPresent(housekeeping::reportLinesLeftOut));
         guarded(housekeeping::reportFaults);
         guarded(reporting::queueWhatIsMade);
         guarded(runner::takeOverAbandonedRules);

@@ -74,7 +74,8 @@ final class FileFollowing {
         return Optional.of(warnings);
     }
 
-    private synchronized void updateHorizons() {
+    /** Before any table is read, so that none drops the rows of a monitor that has yet to run. */
+    synchronized void updateHorizons() {
         ActiveRules current = rules.current();
         Instant now = clock.instant();
         @SuppressWarnings("ReferenceEquality") // Comparing every monitor would cost more than it saves.

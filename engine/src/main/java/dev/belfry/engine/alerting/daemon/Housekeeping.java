@@ -63,6 +63,13 @@ final class Housekeeping {
         reportOfThisNode(Fault.PROMISE_BROKEN, brokenPromises());
     }
 
+    /** @param warnings by source and table */
+    void reportLinesLeftOut(Map<Key, String> warnings) {
+        Map<Key, Fault.Finding> causes = new LinkedHashMap<>();
+        warnings.forEach((key, warning) -> causes.put(key, Fault.Finding.of(warning)));
+        reportOfThisNode(Fault.LINES_LEFT_OUT, causes);
+    }
+
     void prune(Instant before) {
         State state = store.state();
         state.change(handle -> state.alertState().prune(clock.instant()));

@@ -149,7 +149,7 @@ public final class Horizon {
             return Optional.empty();
         }
         boolean looksForKeys = which.discoversKeys() || what.latest() || what.window() == null;
-        return Optional.ofNullable(what.window())
+        return Optional.ofNullable(what.reach())
                 .map(own -> own.plus(looksForKeys ? which.forgetAfter() : Duration.ZERO)
                         .plus(which.lag())
                         .plus(MARGIN));

@@ -15,8 +15,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
@@ -68,10 +70,21 @@ final class ParquetLoader implements Loader {
         }
         Set<Path> used = new HashSet<>();
         List<String> paths = new ArrayList<>();
+        Map<FileVersion, Path> missing = new HashMap<>();
         for (FileVersion file : files) {
-            boolean inPlace = !config.isOnS3() && allowed.contains(file.path().toRealPath());
-            paths.add(inPlace ? file.name() : copy(file, used).toString());
+            if (!config.isOnS3() && allowed.contains(file.path().toRealPath())) {
+                paths.add(file.name());
+            } else {
+                Path own = folder.resolve(digest(file.toString()));
+                Path copy = copyIn(own, file);
+                used.add(own);
+                paths.add(copy.toString());
+                if (Files.notExists(copy)) {
+                    missing.put(file, copy);
+                }
+            }
         }
+        copy(missing);
         replaceViews(duck, files, paths);
         loaded = files;
         dropCopiesExcept(used);
@@ -94,21 +107,22 @@ final class ParquetLoader implements Loader {
     }
 
     /** Each version has a folder of its own, and under it those such as {@code day=2024-03-01}, which are columns. */
-    private Path copy(FileVersion file, Set<Path> used) throws IOException {
-        Path own = folder.resolve(digest(file.toString()));
-        used.add(own);
+    private static Path copyIn(Path own, FileVersion file) {
         String name = file.name().substring(file.name().lastIndexOf('/') + 1);
-        Path copy = own.resolve(FolderNames.columnFolders(file.name()) + name.replaceAll("[^\\w.-]", "_"));
-        if (Files.notExists(copy)) {
-            Path unfinished = Files.createDirectories(copy.resolveSibling("")).resolve(".copying");
-            if (config.isOnS3()) {
-                around.buckets().download(file, unfinished);
-            } else {
-                Files.copy(file.path(), unfinished, StandardCopyOption.REPLACE_EXISTING);
-            }
-            Files.move(unfinished, copy, StandardCopyOption.ATOMIC_MOVE);
+        return own.resolve(FolderNames.columnFolders(file.name()) + name.replaceAll("[^\\w.-]", "_"));
+    }
+
+    private void copy(Map<FileVersion, Path> files) throws IOException {
+        if (config.isOnS3()) {
+            around.buckets().download(files);
+            return;
         }
-        return copy;
+        for (Map.Entry<FileVersion, Path> file : files.entrySet()) {
+            Path unfinished =
+                    Files.createDirectories(file.getValue().resolveSibling("")).resolve(".copying");
+            Files.copy(file.getKey().path(), unfinished, StandardCopyOption.REPLACE_EXISTING);
+            Files.move(unfinished, file.getValue(), StandardCopyOption.ATOMIC_MOVE);
+        }
     }
 
     /** Those of the last load stay too, for the statements that are under way. */

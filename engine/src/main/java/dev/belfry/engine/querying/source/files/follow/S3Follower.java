@@ -9,15 +9,35 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /** An object never grows, so it is fetched once, and again only if it is overwritten. */
-public record S3Follower(FileTable table, S3Glob glob, S3Buckets buckets, Path folder) implements Follower {
+public final class S3Follower implements Follower {
+    private static final int FETCHED_AT_ONCE = 16;
+
+    private final FileTable table;
+    private final S3Glob glob;
+    private final S3Buckets buckets;
+    private final Path folder;
+
+    /** The objects that are to be read, in order, and where each is or will be downloaded. */
+    private Map<FileVersion, Path> downloads = Map.of();
+
+    public S3Follower(FileTable table, S3Glob glob, S3Buckets buckets, Path folder) {
+        this.table = table;
+        this.glob = glob;
+        this.buckets = buckets;
+        this.folder = folder;
+    }
+
     @Override
     public Look look(List<FollowedFile> known, Instant since) throws IOException {
         Map<String, FollowedFile> missing = new LinkedHashMap<>();
@@ -38,14 +58,37 @@ public record S3Follower(FileTable table, S3Glob glob, S3Buckets buckets, Path f
         if (table.isLog()) {
             missing.values().forEach(file -> files.add(file.at(file.version(), FollowedFile.Place.GONE)));
         }
+        plan(files.stream()
+                .filter(file -> toRead.contains(file.id()))
+                .map(FollowedFile::version)
+                .toList());
         return new Look(files, toRead);
     }
 
     @Override
     public Content open(FollowedFile file) throws IOException {
-        Path download =
-                Files.createDirectories(folder).resolve(UUID.randomUUID().toString());
-        buckets.download(file.version(), download);
+        Path download = Objects.requireNonNull(downloads.get(file.version()));
+        if (Files.notExists(download)) {
+            buckets.download(downloads.entrySet().stream()
+                    .filter(object -> Files.notExists(object.getValue()))
+                    .limit(FETCHED_AT_ONCE)
+                    .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+        }
+        downloads.remove(file.version());
         return Content.ofDownload(file.version(), download);
+    }
+
+    /** What a failed load has downloaded and not read serves the next one. */
+    private void plan(List<FileVersion> objects) throws IOException {
+        Map<FileVersion, Path> left = new HashMap<>(downloads);
+        downloads = new LinkedHashMap<>();
+        for (FileVersion object : objects) {
+            Path earlier = left.remove(object);
+            downloads.put(
+                    object, earlier == null ? folder.resolve(UUID.randomUUID().toString()) : earlier);
+        }
+        for (Path unwanted : left.values()) {
+            Files.deleteIfExists(unwanted);
+        }
     }
 }

@@ -1,14 +1,18 @@
 package dev.belfry.engine.querying.source.files.listing;
 
+import dev.belfry.engine.support.SideBySide;
 import dev.belfry.rules.config.SourceConfig;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
@@ -56,12 +60,14 @@ public final class S3Buckets implements Closeable {
         }
     }
 
-    public void download(FileVersion object, Path to) throws IOException {
-        Files.deleteIfExists(to);
-        try {
-            client().getObject(request -> request.bucket(bucket(object.name())).key(key(object.name())), to);
-        } catch (SdkException e) {
-            throw new IOException("cannot fetch " + object.name() + ": " + e.getMessage(), e);
+    /** Fetches these objects side by side, each to its path. A file that is there is whole. */
+    public void download(Map<FileVersion, Path> objects) throws IOException {
+        Optional<IOException> failure =
+                SideBySide.map(objects.entrySet(), object -> download(object.getKey(), object.getValue())).stream()
+                        .flatMap(Optional::stream)
+                        .findFirst();
+        if (failure.isPresent()) {
+            throw failure.get();
         }
     }
 
@@ -70,6 +76,18 @@ public final class S3Buckets implements Closeable {
         if (client != null) {
             client.close();
             client = null;
+        }
+    }
+
+    private Optional<IOException> download(FileVersion object, Path to) {
+        try {
+            Path unfinished = Files.createDirectories(to.resolveSibling("")).resolve("." + to.getFileName());
+            Files.deleteIfExists(unfinished);
+            client().getObject(request -> request.bucket(bucket(object.name())).key(key(object.name())), unfinished);
+            Files.move(unfinished, to, StandardCopyOption.ATOMIC_MOVE);
+            return Optional.empty();
+        } catch (SdkException | IOException e) {
+            return Optional.of(new IOException("cannot fetch " + object.name() + ": " + e.getMessage(), e));
         }
     }
 
