@@ -26,6 +26,8 @@
                 <a class="button" href="${Links.about("slo", model.name())}">@template.parts.icon("target")SLO</a>
             @elseif(summary != null && summary.first().what() instanceof Criterion.Baseline)
                 <a class="button" href="${Links.about("volume", model.name())}">@template.parts.icon("bars")Volume</a>
+            @elseif(summary != null && summary.first().what().readsCatalog())
+                <a class="button" href="coverage?q=${Words.inUrl(model.name())}">@template.parts.icon("grid")Coverage</a>
             @elseif(summary != null && Backfill.suits(summary.first()))
                 @template.parts.readHistory(frame, summary.first())
             @endif

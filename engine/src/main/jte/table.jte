@@ -1,15 +1,17 @@
-@import dev.belfry.engine.alerting.daemon.view.TableView
 @import dev.belfry.engine.interfaces.web.page.Diagram
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Links
+@import dev.belfry.engine.interfaces.web.page.Show
+@import dev.belfry.engine.interfaces.web.page.TablePage
 @import dev.belfry.engine.support.Words
 @param Frame frame
-@param TableView model
-@template.parts.layout(frame, model.node().toString(), "monitors", body = @`
-    <nav class="crumbs" aria-label="Path"><a href="monitors">Monitors</a></nav>
+@param TablePage model
+!{var table = model.coverage(); var lineage = model.lineage();}
+@template.parts.layout(frame, model.name(), "coverage", body = @`
+    <nav class="crumbs" aria-label="Path"><a href="coverage">Coverage</a></nav>
     <div class="heading">
         <div>
-            <h1>${model.node().toString()}</h1>
+            <h1>${model.name()}</h1>
             <p>
                 A table on ${model.source()}.
                 @if(!model.monitors().isEmpty())
@@ -17,12 +19,55 @@
                 @endif
             </p>
         </div>
+        @if(table != null)@template.parts.tableState(table.state())@endif
     </div>
-    @template.parts.lineage(Diagram.of(model.source(), model.node(), model.troubled()))
+    @if(table != null && (table.rows() != null || !table.notes().isEmpty()))
+        <section class="card hero" aria-label="What is known of it">
+            @if(table.rhythm() != null)
+                <p class="lead">It ${table.rhythm()}.</p>
+            @endif
+            @if(table.rows() != null)
+                <dl class="figures">
+                    <div><dt>Rows</dt><dd>${Show.number(table.rows())}</dd></div>
+                    @if(table.changedAt() != null)
+                        <div><dt>Last change</dt><dd>@template.parts.when(frame, table.changedAt())</dd></div>
+                    @endif
+                    @if(table.dueAt() != null)
+                        <div><dt>Next change due</dt><dd>@template.parts.when(frame, table.dueAt())</dd></div>
+                    @endif
+                </dl>
+            @endif
+            @for(String note : table.notes())
+                <p>${Show.sentence(note)}.</p>
+            @endfor
+        </section>
+    @endif
     @if(!model.alerts().isEmpty())
         <section class="card">
             <header><h2>${Words.count(model.alerts().size(), "open alert")}</h2></header>
             @template.parts.alerts(frame, model.alerts().stream().limit(50).toList())
+        </section>
+    @endif
+    @if(model.size() != null)
+        <section class="card">
+            <header><h2>Rows</h2></header>
+            @template.parts.chart(model.size())
+        </section>
+    @endif
+    @if(lineage != null)
+        @template.parts.lineage(Diagram.of(model.source(), lineage.node(), lineage.troubled()))
+    @endif
+    @if(table != null && !table.changes().isEmpty())
+        <section class="card">
+            <header><h2>Schema changes</h2></header>
+            <ol class="timeline">
+                @for(var change : table.changes())
+                    <li class="changed">
+                        <div><time datetime="${change.at().toString()}" title="${frame.relative(change.at())}">${frame.clock(change.at())}</time></div>
+                        <p>${change.text()}</p>
+                    </li>
+                @endfor
+            </ol>
         </section>
     @endif
 `)

@@ -12,6 +12,7 @@
             <nav aria-label="Pages">
                 @template.parts.nav(section, "./", "bell", "Alerts")
                 @template.parts.nav(section, "monitors", "pulse", "Monitors")
+                @template.parts.nav(section, "coverage", "grid", "Coverage")
                 @template.parts.nav(section, "slo", "target", "SLO")
                 @template.parts.nav(section, "volume", "bars", "Volume")
                 @template.parts.nav(section, "cost", "coin", "Cost")

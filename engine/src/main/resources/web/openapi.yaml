@@ -114,6 +114,15 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Firings"}
         default: {$ref: "#/components/responses/Error"}
+  /coverage:
+    get:
+      operationId: coverage
+      summary: The tables that monitors watch or name, and what has been learned of each
+      responses:
+        "200":
+          description: By source and name
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/TableCoverage"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /review:
     get:
       operationId: review
@@ -460,6 +469,23 @@ components:
         failed: {type: integer}
         last_error: {type: [string, "null"]}
         failing_since: {type: [string, "null"], format: date-time}
+    TableCoverage:
+      type: object
+      properties:
+        source: {type: string}
+        table: {type: string}
+        state: {enum: [alerting, unreadable, unwatched, learning, watched]}
+        monitors: {type: array, items: {type: string}}
+        checks: {type: array, items: {enum: [freshness, volume, schema]}, description: Those of watch that can alert now}
+        notes: {type: array, items: {type: string}, description: "What is still learning, and what cannot be watched"}
+        rows: {type: [integer, "null"], description: An estimate}
+        changed_at: {type: [string, "null"], format: date-time}
+        rhythm: {type: [string, "null"]}
+        due_at: {type: [string, "null"], format: date-time}
+        changes:
+          type: array
+          description: The latest changes of its columns, newest first
+          items: {type: object, properties: {at: {type: string, format: date-time}, text: {type: string}}}
     Failing:
       type: object
       properties:

@@ -33,8 +33,7 @@ final class BrokenMonitors {
         for (Monitor monitor : context.monitorIndex().on(source)) {
             if (isBroken(context.alertState().runs().get(monitor.id()))) {
                 Key table = Key.of("table", tableOf(monitor));
-                monitor.who()
-                        .everyone()
+                hearers(monitor, context.config().operators())
                         .forEach(recipient -> byRecipient
                                 .computeIfAbsent(
                                         new Hearer(Fault.brokenFor(recipient, monitor), recipient),
@@ -63,6 +62,13 @@ final class BrokenMonitors {
                 .orElse(List.of());
     }
 
+    /** A catalog that fails, or has lost its grants, is for the operators to mend. */
+    private static Stream<Recipient> hearers(Monitor monitor, List<Recipient> operators) {
+        return monitor.what().readsCatalog() && !operators.isEmpty()
+                ? operators.stream()
+                : monitor.who().everyone();
+    }
+
     private static boolean isBroken(@Nullable Run run) {
         return run != null && run.failure() != null && run.failure().ownCount() >= FAILURES_BEFORE_ALERT;
     }
@@ -70,7 +76,7 @@ final class BrokenMonitors {
     private static String tableOf(Monitor monitor) {
         return monitor.which().from() instanceof Which.Table table
                 ? Names.shown(table.sql())
-                : "the query of " + monitor.name();
+                : monitor.what().readsCatalog() ? "the catalog" : "the query of " + monitor.name();
     }
 
     private Verdict verdict(Key table, List<Monitor> monitors, Recipient recipient) {
@@ -100,6 +106,6 @@ final class BrokenMonitors {
                 : Stream.of(Severity.values())
                         .filter(severity -> monitor.who().at(severity).contains(recipient))
                         .findFirst()
-                        .orElseThrow();
+                        .orElse(monitor.severity());
     }
 }

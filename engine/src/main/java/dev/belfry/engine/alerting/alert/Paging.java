@@ -2,6 +2,7 @@ package dev.belfry.engine.alerting.alert;
 
 import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.rules.model.Lifecycle;
+import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Severity;
 import java.time.Instant;
 import java.util.Collections;
@@ -15,6 +16,9 @@ record Paging(StepContext context, MonitorAlertsDraft draft, RecipientIncidents 
     /** Past this many open incidents of one monitor, new keys share one. */
     private static final int MOST_SEPARATE_INCIDENTS = 20;
 
+    /** When more tables than this break in one evaluation, a migration or an outage is behind it. */
+    private static final int MOST_SEPARATE_TABLES = 6;
+
     void page(List<Alert> unheard) {
         List<Alert> fresh = line.isConversation() ? pageInTheirThreads(unheard) : unheard;
         if (fresh.isEmpty()) {
@@ -24,7 +28,7 @@ record Paging(StepContext context, MonitorAlertsDraft draft, RecipientIncidents 
         Lifecycle.Group group =
                 policy == null ? Lifecycle.Group.AUTO : policy.lifecycle().group();
         boolean auto = group == Lifecycle.Group.AUTO;
-        boolean crowded = line.incidents().size() + fresh.size() > MOST_SEPARATE_INCIDENTS;
+        boolean crowded = line.incidents().size() + fresh.size() > MOST_SEPARATE_INCIDENTS || isOneEvent(fresh);
         if (auto && line.isConversation()) {
             open(fresh, false);
         } else if (group == Lifecycle.Group.ALL || (auto && crowded)) {
@@ -32,6 +36,13 @@ record Paging(StepContext context, MonitorAlertsDraft draft, RecipientIncidents 
         } else {
             fresh.forEach(alert -> open(List.of(alert), false));
         }
+    }
+
+    private boolean isOneEvent(List<Alert> fresh) {
+        Monitor monitor = context.monitorIndex().get(fresh.get(0).monitor());
+        return fresh.size() > MOST_SEPARATE_TABLES
+                && monitor != null
+                && monitor.what().readsCatalog();
     }
 
     /** In a conversation an alert keeps its thread. Returns those that have none. */

@@ -9,6 +9,7 @@ import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.alerting.store.Outbox;
 import dev.belfry.engine.querying.lineage.Graph;
 import dev.belfry.rules.config.Config;
+import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.config.Team;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Globs;
@@ -75,6 +76,12 @@ public final class Visibility {
 
     public List<String> sources() {
         return config.sources().keySet().stream().filter(this::seesSource).toList();
+    }
+
+    public List<SourceConfig> readableSources() {
+        return config.readableSources().stream()
+                .filter(source -> seesSource(source.name()))
+                .toList();
     }
 
     public List<String> destinations() {

@@ -9,6 +9,7 @@ import dev.belfry.engine.alerting.alert.Run;
 import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.alerting.alert.StoredMemory;
 import dev.belfry.engine.alerting.alert.TransactionalMap;
+import dev.belfry.engine.querying.criteria.watch.WatchedTable;
 import dev.belfry.engine.querying.lineage.KnownLineage;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
@@ -75,6 +76,7 @@ public final class State {
     private final TransactionalMap<String, KnownLineage> lineage = new TransactionalMap<>();
     private final TransactionalMap<MonitorId, ForEachRows> rows = new TransactionalMap<>();
     private final TransactionalMap<String, RuleTableRows> ruleTables = new TransactionalMap<>();
+    private final TransactionalMap<StoredWatch.Entry, WatchedTable> watched = new TransactionalMap<>();
     private final TransactionalMap<String, String> notes = new TransactionalMap<>();
     private final Map<String, StoredMap<?, ?>> maps = StoredMap.byName(
             new StoredMap<>("books", alertsByMonitor.slices(), String.class, MonitorAlerts.class),
@@ -88,6 +90,7 @@ public final class State {
             new StoredMap<>("lineage", lineage, String.class, KnownLineage.class),
             new StoredMap<>("rows", rows, MonitorId.class, ForEachRows.class),
             new StoredMap<>("rule tables", ruleTables, String.class, RuleTableRows.class),
+            new StoredMap<>("watched", watched, StoredWatch.Entry.class, WatchedTable.class),
             new StoredMap<>("notes", notes, String.class, String.class));
     private long revision = -1;
 
@@ -128,6 +131,10 @@ public final class State {
     /** By source. */
     public TransactionalMap<String, KnownLineage> lineage() {
         return lineage;
+    }
+
+    TransactionalMap<StoredWatch.Entry, WatchedTable> watched() {
+        return watched;
     }
 
     /** Single facts, such as when a report was last sent. */

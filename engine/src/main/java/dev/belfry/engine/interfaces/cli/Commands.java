@@ -15,6 +15,7 @@ import dev.belfry.engine.interfaces.cli.frame.Times;
 import dev.belfry.engine.interfaces.cli.oncall.AckCommand;
 import dev.belfry.engine.interfaces.cli.oncall.AuditCommand;
 import dev.belfry.engine.interfaces.cli.oncall.ConsoleCommand;
+import dev.belfry.engine.interfaces.cli.oncall.CoverageCommand;
 import dev.belfry.engine.interfaces.cli.oncall.DeliveriesCommand;
 import dev.belfry.engine.interfaces.cli.oncall.ForgetCommand;
 import dev.belfry.engine.interfaces.cli.oncall.LineageCommand;
@@ -72,6 +73,8 @@ final class Commands {
             new Listing("why", "Tell why someone was, or was not, told.", () -> new WhyCommand()),
             new Listing(
                     "lineage", "Show what a table is built on, and what is built on it.", () -> new LineageCommand()),
+            new Listing(
+                    "coverage", "List each table, with what watches it and what cannot.", () -> new CoverageCommand()),
             new Listing("ack", "Acknowledge alerts.", () -> new AckCommand()),
             new Listing("forget", "Close the alert of a retired key.", () -> new ForgetCommand()),
             new Listing("mark", "Mark an alert as real, or as a false alarm.", () -> new MarkCommand()),

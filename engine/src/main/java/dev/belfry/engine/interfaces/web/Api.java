@@ -43,6 +43,8 @@ final class Api {
         routes.json(POST, "/forgotten-keys", Right.ACT, Api::forget);
         routes.json(GET, "/marks", Right.READ, Api::marks);
         routes.json(POST, "/marks", Right.ACT, Api::mark);
+        routes.json(
+                GET, "/coverage", Right.READ, visit -> visit.views().coverage().tables());
         routes.json(GET, "/review", Right.READ, Api::review);
         routes.json(GET, "/silences", Right.READ, visit -> visit.views().silences());
         routes.json(POST, "/silences", Right.ACT, Api::silence);

@@ -2,10 +2,10 @@ package dev.belfry.engine.interfaces.web;
 
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.view.Plans;
-import dev.belfry.engine.alerting.daemon.view.TableView;
 import dev.belfry.engine.interfaces.web.page.AlertPage;
 import dev.belfry.engine.interfaces.web.page.AuditPage;
 import dev.belfry.engine.interfaces.web.page.CostPage;
+import dev.belfry.engine.interfaces.web.page.CoveragePage;
 import dev.belfry.engine.interfaces.web.page.DeliveriesPage;
 import dev.belfry.engine.interfaces.web.page.EditorPage;
 import dev.belfry.engine.interfaces.web.page.Frame;
@@ -15,6 +15,7 @@ import dev.belfry.engine.interfaces.web.page.Overview;
 import dev.belfry.engine.interfaces.web.page.Paged;
 import dev.belfry.engine.interfaces.web.page.ReviewPage;
 import dev.belfry.engine.interfaces.web.page.SloPage;
+import dev.belfry.engine.interfaces.web.page.TablePage;
 import dev.belfry.engine.interfaces.web.page.VolumePage;
 import io.javalin.http.Context;
 
@@ -33,11 +34,8 @@ final class Pages {
         routes.page("/monitors", Right.READ, "monitors", (visit, frame) -> MonitorsPage.of(visit.views(), frame));
         routes.page("/monitors/{name}", Right.READ, "monitor", this::monitor);
         routes.page("/monitors/{name}/alerts/{id}", Right.READ, "alert", this::alert);
-        routes.page(
-                "/table",
-                Right.READ,
-                "table",
-                (visit, frame) -> TableView.of(visit.views(), frame.param("source"), frame.param("name")));
+        routes.page("/table", Right.READ, "table", (visit, frame) -> TablePage.of(visit.views(), frame));
+        routes.page("/coverage", Right.READ, "coverage", (visit, frame) -> CoveragePage.of(visit.views(), frame));
         routes.page("/slo", Right.READ, "slo", (visit, frame) -> SloPage.of(visit.views(), visit.charts(), frame));
         routes.page(
                 "/volume", Right.READ, "volume", (visit, frame) -> VolumePage.of(visit.views(), visit.charts(), frame));

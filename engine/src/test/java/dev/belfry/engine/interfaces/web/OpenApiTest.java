@@ -64,6 +64,7 @@ class OpenApiTest {
         for (String path : List.of(
                 "/status",
                 "/alerts",
+                "/coverage",
                 "/monitors/{name}/why",
                 "/silences",
                 "/deliveries",

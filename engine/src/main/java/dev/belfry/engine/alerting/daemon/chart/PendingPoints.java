@@ -36,6 +36,10 @@ final class PendingPoints {
 
     synchronized void add(Evaluation.Judged judged) {
         Monitor monitor = judged.monitor();
+        if (monitor.what().readsCatalog()) {
+            // Its tables have a history of their own, which the coverage page shows.
+            return;
+        }
         Duration per = monitor.what().per();
         if (per != null) {
             addPeriod(judged, new Periods(per, monitor.timezone()));

@@ -1,7 +1,6 @@
 package dev.belfry.engine.alerting.daemon.view;
 
 import dev.belfry.engine.alerting.alert.MonitorIndex;
-import dev.belfry.engine.alerting.daemon.Refusal;
 import dev.belfry.engine.querying.lineage.Graph;
 import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.rules.model.Monitor;
@@ -9,6 +8,7 @@ import dev.belfry.rules.model.TableId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table in its source's lineage.
@@ -19,15 +19,15 @@ import java.util.Set;
 public record TableView(
         String source, Graph.Node node, Set<Graph.Node> troubled, List<String> monitors, List<AlertView> alerts) {
 
-    /** @throws Refusal if the caller sees no such table */
-    public static TableView of(Views views, String source, String table) {
+    /** Null if the caller sees no lineage of such a table. */
+    public static @Nullable TableView of(Views views, String source, String table) {
         MonitorIndex index = views.monitors();
         Lineage lineage = views.visibility().seesSource(source) ? index.lineage(source) : null;
         Graph.Node node = lineage == null || table.replace(".", "").isEmpty()
                 ? null
                 : lineage.graph().find(TableId.parse(table)).orElse(null);
         if (lineage == null || node == null) {
-            throw Refusal.notFound("no lineage is known for " + table + " on " + source);
+            return null;
         }
         return new TableView(
                 source,

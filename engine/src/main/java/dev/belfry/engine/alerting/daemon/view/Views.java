@@ -76,6 +76,11 @@ public final class Views {
                 .filter(text -> visibility().seesFile(file));
     }
 
+    public CoverageView coverage() {
+        Visibility visible = visibility();
+        return new CoverageView(visible.monitors(), visible.readableSources(), store);
+    }
+
     public Status status() {
         return Status.of(visibility(), store.state(), backlogs());
     }

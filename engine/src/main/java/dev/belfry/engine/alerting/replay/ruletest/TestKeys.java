@@ -41,6 +41,11 @@ final class TestKeys {
     static final Field<Map<String, TableText>> INSERT = STEP.optional("insert", BY_TABLE, "rows that arrive, by table");
     static final Field<Map<String, TableText>> REPLACE =
             STEP.optional("replace", BY_TABLE, "all the rows from then on, by table");
+    static final Field<Map<String, TableText>> CREATE =
+            STEP.optional("create", BY_TABLE, "tables that are new or rebuilt, with their rows and columns");
+    static final Field<Map<String, Map<String, Located<String>>>> ALTER = STEP.optional(
+            "alter", TEXT.located().byName().byName(), "by table, columns with their new types, or with drop");
+    static final Field<List<String>> DROP = STEP.optional("drop", TEXT.list(), "tables that cease to exist");
     static final Field<Boolean> ACKNOWLEDGES = STEP.optional(
             "acknowledge",
             Types.BOOLEAN.where(yes -> yes, "write true, or remove the step"),

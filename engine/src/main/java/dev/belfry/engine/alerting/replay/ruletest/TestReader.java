@@ -1,7 +1,10 @@
 package dev.belfry.engine.alerting.replay.ruletest;
 
 import static dev.belfry.engine.alerting.replay.ruletest.TestKeys.ACKNOWLEDGES;
+import static dev.belfry.engine.alerting.replay.ruletest.TestKeys.ALTER;
 import static dev.belfry.engine.alerting.replay.ruletest.TestKeys.AT;
+import static dev.belfry.engine.alerting.replay.ruletest.TestKeys.CREATE;
+import static dev.belfry.engine.alerting.replay.ruletest.TestKeys.DROP;
 import static dev.belfry.engine.alerting.replay.ruletest.TestKeys.EVENTS;
 import static dev.belfry.engine.alerting.replay.ruletest.TestKeys.EXPECT;
 import static dev.belfry.engine.alerting.replay.ruletest.TestKeys.FOR_EACH;
@@ -31,6 +34,7 @@ import dev.belfry.engine.alerting.replay.Replay;
 import dev.belfry.engine.alerting.replay.ReplayTimes;
 import dev.belfry.engine.alerting.replay.Subset;
 import dev.belfry.engine.alerting.replay.ruletest.RuleTest.About;
+import dev.belfry.engine.alerting.replay.ruletest.TableVersions.Write;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Key;
@@ -90,7 +94,7 @@ final class TestReader {
 
     RuleTest read() {
         for (Fields setting : List.of(shared, own)) {
-            tableTimeline.add(from, setting.or(TABLES, Map.of()), true);
+            tableTimeline.add(from, setting.or(TABLES, Map.of()), Write.REPLACE);
             addQuery(setting, from);
         }
         own.or(TIMELINE, List.of()).forEach(step -> reading.check(step.at(), () -> step(step)));
@@ -147,9 +151,13 @@ final class TestReader {
 
     private void step(Fields step) {
         Instant at = at(step);
-        Field<?> what = step.oneOf(INSERT, REPLACE, QUERY, ACKNOWLEDGES, SILENCE);
-        tableTimeline.add(at, step.or(INSERT, Map.of()), false);
-        tableTimeline.add(at, step.or(REPLACE, Map.of()), true);
+        Field<?> what = step.oneOf(INSERT, REPLACE, CREATE, ALTER, DROP, QUERY, ACKNOWLEDGES, SILENCE);
+        tableTimeline.add(at, step.or(INSERT, Map.of()), Write.INSERT);
+        tableTimeline.add(at, step.or(REPLACE, Map.of()), Write.REPLACE);
+        tableTimeline.add(at, step.or(CREATE, Map.of()), Write.CREATE);
+        step.or(ALTER, Map.of())
+                .forEach((table, types) -> tableTimeline.add(table, new TableVersions.Alter(at, step.at(), types)));
+        step.or(DROP, List.of()).forEach(table -> tableTimeline.add(table, new TableVersions.Drop(at, step.at())));
         addQuery(step, at);
         for (Key key : step.or(KEY, List.of(Key.EMPTY))) {
             Selector selector = new Selector(Objects.requireNonNullElse(monitor(step), "*"), null, key, Map.of());
@@ -169,7 +177,7 @@ final class TestReader {
 
     private void addQuery(Fields fields, Instant at) {
         if (fields.has(QUERY)) {
-            tableTimeline.add(at, Map.of(RuleTest.QUERY, fields.need(QUERY)), true);
+            tableTimeline.add(at, Map.of(RuleTest.QUERY, fields.need(QUERY)), Write.REPLACE);
         }
     }
 

@@ -8,8 +8,12 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** The rows that a test gives for one table. A column of kind OTHER holds text, which is cast to its type. */
-public record TestRows(List<Column> columns, List<List<@Nullable Object>> rows) {
+/**
+ * The rows that a test gives for one table. A column of kind OTHER holds text, which is cast to its type.
+ *
+ * @param writes how many steps have written to it so far
+ */
+public record TestRows(List<Column> columns, List<List<@Nullable Object>> rows, int writes) {
     String select(Dialect dialect) {
         String inline = dialect.inlineRows(columns, rows);
         if (columns.stream().noneMatch(column -> column.kind() == Column.Kind.OTHER)) {
@@ -32,7 +36,8 @@ public record TestRows(List<Column> columns, List<List<@Nullable Object>> rows) 
                 columns.stream()
                         .map(column -> new Column(stored(syntax, column.name()), column.type(), column.kind()))
                         .toList(),
-                rows);
+                rows,
+                writes);
     }
 
     private static String stored(Syntax syntax, String name) {

@@ -2,9 +2,11 @@ package dev.belfry.engine.alerting.replay.ruletest;
 
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.querying.evaluate.Families;
+import dev.belfry.engine.querying.evaluate.TableRows;
 import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.catalog.Catalog;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.LineageConfig;
@@ -158,6 +160,12 @@ public final class TestRunner implements AutoCloseable {
     }
 
     private Family inlined(Family family, RuleTest test, Consumer<String> tableRead) {
+        if (family.rows() instanceof Family.Tables wanted) {
+            Catalog catalog = new TimelineCatalog(test.tables().firstEntry().getValue(), test.from(), null, tableRead);
+            Family.Listed rows = new Family.Listed(TableRows.read(wanted, catalog, Syntax.DUCKDB));
+            return new Family(
+                    family.name(), family.source(), family.origin(), family.schedule(), rows, family.expander());
+        }
         if (!(family.rows() instanceof Family.Queried query)) {
             return family;
         }
@@ -194,7 +202,8 @@ public final class TestRunner implements AutoCloseable {
 
     private static Monitor withQueryRows(Monitor monitor, RuleTest test) {
         Which.From from = monitor.which().from();
-        if (test.tables().firstEntry().getValue().containsKey(RuleTest.QUERY) && !(from instanceof Which.Table)) {
+        if (test.tables().firstEntry().getValue().containsKey(RuleTest.QUERY)
+                && (from instanceof Which.Query || from instanceof Which.Show)) {
             return DuckDbTranslator.reading(RuleTest.QUERY, monitor);
         }
         if (from instanceof Which.Show) {

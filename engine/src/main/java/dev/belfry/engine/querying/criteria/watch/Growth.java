@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.criteria.watch;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.belfry.engine.querying.criteria.Numbers;
 import dev.belfry.engine.querying.criteria.anomaly.Detector;
 import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
@@ -57,6 +58,12 @@ public record Growth(
                 && !day.disturbed()
                 && (day.loads().signum() != 0 || day.growth() > 0 || !cycle.watches(Watch.Check.FRESHNESS))
                 && day.lastRows() >= Size.FEWEST_ROWS;
+    }
+
+    /** Whether it has not been followed long enough to tell if it grows steadily. */
+    @JsonIgnore
+    public boolean isYoung() {
+        return days < FEWEST_DAYS;
     }
 
     Growth unjudged(Day day) {

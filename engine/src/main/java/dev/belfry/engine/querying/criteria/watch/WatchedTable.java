@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.criteria.watch;
 
+import dev.belfry.engine.querying.source.catalog.CatalogTable;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -22,4 +23,19 @@ public record WatchedTable(
         @Nullable Writes writes,
         @Nullable Size size,
         @Nullable Day day,
-        Growth growth) {}
+        Growth growth) {
+
+    /** What the catalog alone tells of a table. */
+    public static WatchedTable firstSight(CatalogTable table, Instant now) {
+        return new WatchedTable(
+                table.readable(),
+                false,
+                false,
+                null,
+                null,
+                table.token() == null ? null : Writes.first(table.token(), now),
+                table.rows() == null ? null : Size.first(table.rows()),
+                null,
+                Growth.NONE);
+    }
+}

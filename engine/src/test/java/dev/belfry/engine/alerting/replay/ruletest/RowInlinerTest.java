@@ -12,7 +12,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RowInlinerTest {
     private final Dialect dialect = Dialect.of(Syntax.DUCKDB);
-    private final TestRows rows = new TestRows(List.of(new Column("n", "", Column.Kind.DECIMAL)), List.of(List.of(1)));
+    private final TestRows rows =
+            new TestRows(List.of(new Column("n", "", Column.Kind.DECIMAL)), List.of(List.of(1)), 0);
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """

@@ -1,0 +1,36 @@
+package dev.belfry.engine.interfaces.web.page;
+
+import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.querying.watch.TableCoverage;
+import dev.belfry.engine.querying.watch.TableCoverage.State;
+import dev.belfry.notifiers.text.Text;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The watched tables, those in trouble first. */
+public record CoveragePage(Paged<TableCoverage> tables, Map<State, Long> counts, boolean manySources) {
+    public static CoveragePage of(Views views, Frame frame) {
+        List<TableCoverage> all = views.coverage().tables();
+        List<String> words = List.of(frame.param("q").toLowerCase(Locale.ROOT).split("\\s+", -1));
+        List<TableCoverage> found = all.stream()
+                .filter(table -> words.stream().allMatch(searched(table)::contains))
+                .sorted(Comparator.comparing(TableCoverage::state))
+                .toList();
+        return new CoveragePage(
+                Paged.of(found, frame, Paged.ROWS),
+                all.stream().collect(Collectors.groupingBy(TableCoverage::state, TreeMap::new, Collectors.counting())),
+                all.stream().map(TableCoverage::source).distinct().count() > 1);
+    }
+
+    private static String searched(TableCoverage table) {
+        return Stream.of(table.source(), table.table(), "state=" + Text.lowerCase(table.state()), table.monitors())
+                .map(Object::toString)
+                .collect(Collectors.joining(" "))
+                .toLowerCase(Locale.ROOT);
+    }
+}

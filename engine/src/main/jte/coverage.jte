@@ -1,0 +1,51 @@
+@import dev.belfry.engine.interfaces.web.page.CoveragePage
+@import dev.belfry.engine.interfaces.web.page.Frame
+@import dev.belfry.engine.interfaces.web.page.Links
+@import dev.belfry.engine.interfaces.web.page.Show
+@import dev.belfry.notifiers.text.Text
+@param Frame frame
+@param CoveragePage model
+@template.parts.layout(frame, "Coverage", "coverage", body = @`
+    <div class="heading">
+        <h1>Coverage</h1>
+        <form action="coverage" role="search">
+            @template.parts.search(frame, "Search by table, source or monitor")
+        </form>
+    </div>
+    @if(!model.counts().isEmpty())
+        <section class="card" aria-label="Tables by state">
+            <dl class="figures">
+                @for(var count : model.counts().entrySet())
+                    !{var state = Text.lowerCase(count.getKey());}
+                    <div><dt><a href="${frame.with("q", "state=" + state)}">${Show.sentence(state)}</a></dt><dd>${Show.number(count.getValue())}</dd></div>
+                @endfor
+            </dl>
+        </section>
+    @endif
+    <section class="card">
+        @if(model.tables().total() > 0)
+            <div class="scroll" tabindex="0">
+                <table class="stacked">
+                    <thead><tr><th>Table</th><th>State</th><th class="number">Rows</th><th>Last change</th><th>Rhythm</th><th>Monitors</th></tr></thead>
+                    <tbody>
+                    @for(var table : model.tables().items())
+                        <tr>
+                            <th scope="row"><a class="name" href="${Links.table(table.source(), table.table())}">${table.table().toString()}</a>@if(model.manySources()) <span class="chip">${table.source()}</span>@endif</th>
+                            <td>@template.parts.tableState(table.state())</td>
+                            <td data-name="Rows" class="number">@if(table.rows() != null)${Show.number(table.rows())}@endif</td>
+                            <td data-name="Last change">@if(table.changedAt() != null)@template.parts.when(frame, table.changedAt())@endif</td>
+                            <td data-name="Rhythm">@if(table.rhythm() != null)${Show.sentence(table.rhythm())}@endif</td>
+                            <td data-name="Monitors">@for(String name : table.monitors())<a class="chip" href="${Links.monitor(name)}">${name}</a> @endfor</td>
+                        </tr>
+                    @endfor
+                    </tbody>
+                </table>
+            </div>
+            @template.parts.pager(frame, model.tables())
+        @elseif(frame.param("q").isEmpty())
+            @template.parts.empty("grid", "No table is watched", text = @`A monitor with <code>tables</code> and <code>watch</code> covers a whole schema. <code>belfry coverage</code> lists the tables that have no monitor.`)
+        @else
+            @template.parts.empty("search", "No table matches", text = @`Try fewer words, or <a href="coverage">see all tables</a>.`)
+        @endif
+    </section>
+`)
