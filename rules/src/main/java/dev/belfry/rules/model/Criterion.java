@@ -109,6 +109,11 @@ public sealed interface Criterion {
         return measure.matches("(?is)\\s*(count|sum)\\s*\\([^()]*\\)\\s*");
     }
 
+    /** All that it reads, each as a monitor on one source. */
+    default List<Monitor> sidesOf(Monitor monitor) {
+        return List.of(monitor);
+    }
+
     /** The same criterion, with each piece of its SQL rewritten. */
     default Criterion withSql(UnaryOperator<String> rewrite) {
         return this;
@@ -163,6 +168,43 @@ public sealed interface Criterion {
         @Override
         public Criterion withSql(UnaryOperator<String> rewrite) {
             return new Measure(rewrite.apply(measure), window, above, below);
+        }
+    }
+
+    /** A measure against the same on another table or source. Its value is this side less the other. */
+    record Equals(String measure, @Nullable Duration window, Side other, Tolerance tolerance) implements Criterion {
+        /** In the SQL of its own source. */
+        public record Side(String source, Which which, String measure) {}
+
+        /** @param share whether the amount is a share of the other side */
+        public record Tolerance(BigDecimal amount, boolean share) {
+            public static final Tolerance NONE = new Tolerance(BigDecimal.ZERO, false);
+
+            public BigDecimal of(BigDecimal other) {
+                return share ? other.abs().multiply(amount) : amount;
+            }
+        }
+
+        /** The other side as a monitor that can be read. Its id is that of no monitor in force. */
+        public Monitor otherSideOf(Monitor monitor) {
+            Key instance = monitor.id().instance().with(Key.of("equals", monitor.source()));
+            return monitor.with(other.which(), this).as(new MonitorId(monitor.name(), other.source(), instance));
+        }
+
+        @Override
+        public List<Monitor> sidesOf(Monitor monitor) {
+            return List.of(monitor, otherSideOf(monitor));
+        }
+
+        @Override
+        public boolean hasPast() {
+            return window != null;
+        }
+
+        /** The other side's SQL stays as it is. */
+        @Override
+        public Criterion withSql(UnaryOperator<String> rewrite) {
+            return new Equals(rewrite.apply(measure), window, other, tolerance);
         }
     }
 

@@ -63,6 +63,12 @@ public record Monitor(
         return what.latest() || which.discoversKeys();
     }
 
+    Monitor as(MonitorId other) {
+        return new Monitor(
+                other, origin, which, what, who, schedule, timezone, calendar, severity, noData, lifecycle, wording,
+                needs);
+    }
+
     public String name() {
         return id.name();
     }

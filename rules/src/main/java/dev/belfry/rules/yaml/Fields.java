@@ -76,6 +76,15 @@ public final class Fields {
         return value == null ? null : context.attempt(at(field), () -> step.apply(value));
     }
 
+    /** These keys, and those of the base that are neither among them nor left out. */
+    public Fields over(Fields base, List<Field<?>> leftOut) {
+        Fields both = new Fields(node, context);
+        both.slots.putAll(base.slots);
+        leftOut.forEach(field -> both.slots.remove(field.name()));
+        both.slots.putAll(slots);
+        return both;
+    }
+
     /** The one of these keys that is there. */
     public Field<?> oneOf(Field<?>... choices) {
         List<Field<?>> present = Arrays.stream(choices).filter(this::has).toList();

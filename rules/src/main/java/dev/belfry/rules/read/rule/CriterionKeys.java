@@ -86,6 +86,12 @@ public final class CriterionKeys {
             SHAPE.optional("above", PerSeverity.of(NUMBER), "a measure over this is a breach");
     static final Field<PerSeverity<BigDecimal>> BELOW =
             SHAPE.optional("below", PerSeverity.of(NUMBER), "a measure under this is a breach");
+    public static final Field<Fields> EQUALS = SHAPE.optional(
+            "equals", OtherSide.SHAPE.type(), "the other side: the keys of which, and the measure, that differ there");
+    static final Field<Criterion.Equals.Tolerance> TOLERANCE = SHAPE.optional(
+            "tolerance",
+            OtherSide.TOLERANCE,
+            "the difference that is allowed: a number, or a share of the other side such as 2%; default 0");
     static final Field<Boolean> LATEST = SHAPE.optional("latest", BOOLEAN, "true judges only each key's newest row");
     static final Field<Duration> PER = SHAPE.optional("per", SPAN, "the length of a period, such as 1d");
     static final Field<Duration> BASELINE =
@@ -132,7 +138,21 @@ public final class CriterionKeys {
 
     /** Each of these goes with some kinds only. */
     static final List<Field<?>> DETAILS = List.of(
-            WINDOW, ABOVE, BELOW, LATEST, PER, BASELINE, BANDS, ALERT_ON, REVIEW, ANOMALY, SENSITIVITY, FLOOR, TREND);
+            WINDOW,
+            ABOVE,
+            BELOW,
+            LATEST,
+            PER,
+            BASELINE,
+            BANDS,
+            ALERT_ON,
+            REVIEW,
+            ANOMALY,
+            SENSITIVITY,
+            FLOOR,
+            TREND,
+            EQUALS,
+            TOLERANCE);
 
     /** Each of these makes a measure periodic, in place of a window and limits. */
     public static final List<Field<?>> PERIODIC = List.of(BASELINE, ANOMALY, TREND);
@@ -143,6 +163,7 @@ public final class CriterionKeys {
     public static List<Field<?>> keysOf(Field<?> kind) {
         return switch (kind.name()) {
             case "measure" -> List.of(kind, WINDOW, ABOVE, BELOW, CALENDAR);
+            case "equals" -> List.of(kind, MEASURE, WINDOW, TOLERANCE, CALENDAR);
             case "sql", "java" -> List.of(kind, WINDOW, LATEST, CALENDAR);
             case "baseline" -> List.of(kind, MEASURE, PER, BANDS, ALERT_ON, REVIEW, CALENDAR);
             case "anomaly" -> List.of(kind, MEASURE, PER, SENSITIVITY, FLOOR, CALENDAR);

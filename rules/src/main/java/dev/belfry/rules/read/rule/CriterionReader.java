@@ -8,6 +8,7 @@ import static dev.belfry.rules.read.rule.CriterionKeys.BASELINE;
 import static dev.belfry.rules.read.rule.CriterionKeys.BELOW;
 import static dev.belfry.rules.read.rule.CriterionKeys.DEADLINE;
 import static dev.belfry.rules.read.rule.CriterionKeys.DETAILS;
+import static dev.belfry.rules.read.rule.CriterionKeys.EQUALS;
 import static dev.belfry.rules.read.rule.CriterionKeys.FALLS;
 import static dev.belfry.rules.read.rule.CriterionKeys.FLOOR;
 import static dev.belfry.rules.read.rule.CriterionKeys.FRESHNESS;
@@ -23,6 +24,7 @@ import static dev.belfry.rules.read.rule.CriterionKeys.SCHEMA;
 import static dev.belfry.rules.read.rule.CriterionKeys.SENSITIVITY;
 import static dev.belfry.rules.read.rule.CriterionKeys.SLO;
 import static dev.belfry.rules.read.rule.CriterionKeys.SQL;
+import static dev.belfry.rules.read.rule.CriterionKeys.TOLERANCE;
 import static dev.belfry.rules.read.rule.CriterionKeys.TREND;
 import static dev.belfry.rules.read.rule.CriterionKeys.USUAL_BANDS;
 import static dev.belfry.rules.read.rule.CriterionKeys.WATCH;
@@ -79,10 +81,18 @@ final class CriterionReader {
         this.javaToCheck = javaToCheck;
     }
 
-    Criterion read() {
+    /** @param other null without a sound {@code equals} */
+    Criterion read(@Nullable OtherSide other) {
         Field<?> kind = what.oneOf(KINDS.toArray(Field<?>[]::new));
         if (kind.equals(MEASURE)) {
             String measure = what.attempt(MEASURE, which.rowSql()::measure);
+            if (what.has(EQUALS)) {
+                allowOnly(EQUALS);
+                Duration window = window();
+                Criterion.Equals.Side side = ReadContext.need(other).read(which, what.need(MEASURE), window != null);
+                return new Criterion.Equals(
+                        ReadContext.need(measure), window, side, what.or(TOLERANCE, Criterion.Equals.Tolerance.NONE));
+            }
             return Stream.of(PER, BASELINE, ANOMALY, TREND).anyMatch(what::has) ? periodic(measure) : measure(measure);
         }
         if (kind.equals(SQL) || kind.equals(JAVA)) {

@@ -65,9 +65,11 @@ public record MonitorReader(Config config, Timing timing) {
     private Monitor monitor(Draft draft, SourceConfig source, Key instance) {
         Fields keys = draft.keys();
         ReadContext context = keys.context();
+        OtherSide other = OtherSide.of(keys, source, config, draft.scope());
+        Stream<SourceConfig> sides = other == null ? Stream.of(source) : Stream.of(source, other.source());
         Audience audience = new Audience(
                 config.destinations(),
-                Stream.concat(Stream.of(source), draft.alsoReads().stream()).toList());
+                Stream.concat(sides, draft.alsoReads().stream()).distinct().toList());
         WhichReader rows = new WhichReader(keys.need(WHICH), source.syntax(), draft.scope(), watches(keys));
         Which which = context.attempt(keys.at(WHICH), rows::read);
         Calendar calendar = calendar(keys);
@@ -79,7 +81,7 @@ public record MonitorReader(Config config, Timing timing) {
                                 keys.validOr(SEVERITY, Severity.CRITICAL),
                                 calendar,
                                 draft.javaToCheck())
-                        .read());
+                        .read(other));
         Who who = context.attempt(keys.at(WHO), () -> audience.who(keys.need(WHO), keys.at(WHO), context));
         Schedule schedule = context.attempt(keys.at(), () -> timing.ofMonitor(keys));
 

@@ -71,7 +71,7 @@ public final class WhichReader {
             SHAPE.optional("where", RAW.list(), "an SQL filter, or several that must all hold");
     public static final Field<List<Column>> BY =
             SHAPE.optional("by", COLUMNS, "columns, or names with expressions; one alert for each distinct key");
-    private static final Field<Node> EXPECT = SHAPE.optional(
+    static final Field<Node> EXPECT = SHAPE.optional(
             "expect",
             EXPECTED_KEYS.later().orMap(EXPECT_QUERY.type().later()),
             "the keys that must exist: a list, or a query");

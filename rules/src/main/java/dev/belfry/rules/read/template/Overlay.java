@@ -71,7 +71,8 @@ public final class Overlay {
 
     /** Of the inherited keys of {@code what}, those that go with the monitor's own: freshness inherits no window. */
     private static Mapping suiting(Mapping own, Mapping inherited) {
-        return Stream.concat(CriterionKeys.PERIODIC.stream(), CriterionKeys.KINDS.stream())
+        return Stream.of(CriterionKeys.PERIODIC, List.<Field<?>>of(CriterionKeys.EQUALS), CriterionKeys.KINDS)
+                .flatMap(List::stream)
                 .filter(kind -> own.get(kind.name()) != null || inherited.get(kind.name()) != null)
                 .map(CriterionKeys::keysOf)
                 .filter(keys -> has(own, keys).size() == own.entries().size())
