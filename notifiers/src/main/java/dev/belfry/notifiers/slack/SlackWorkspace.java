@@ -35,7 +35,7 @@ public final class SlackWorkspace {
     /** Empty unless the person is a full member of the workspace that the app is installed in. */
     public Optional<Member> whoPressed(Click click) throws CallFailed {
         String team = teamId();
-        JsonNode user = call("users.info", Map.of("user", click.user())).path("user");
+        JsonNode user = user(click.user());
         // In an Enterprise organisation, team_id is only one of the person's workspaces.
         boolean belongs = user.path("team_id").asText().equals(team);
         for (JsonNode other : user.at("/enterprise_user/teams")) {
@@ -87,6 +87,18 @@ public final class SlackWorkspace {
                             "blocks",
                                     SlackMessage.withButtonsReplaced(message.path("blocks"), text)
                                             .toString()));
+        }
+    }
+
+    /** Slack may hide a person of another organisation altogether. */
+    private JsonNode user(String id) throws CallFailed {
+        try {
+            return call("users.info", Map.of("user", id)).path("user");
+        } catch (CallFailed e) {
+            if (e.reason().matches(".*user_not_(found|visible)")) {
+                return Json.object();
+            }
+            throw e;
         }
     }
 

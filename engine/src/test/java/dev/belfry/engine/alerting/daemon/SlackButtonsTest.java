@@ -111,8 +111,10 @@ class SlackButtonsTest {
                 assertThat(click(button, user)).isEmpty();
             }
         }
+        slack.fail("users.info", "user_not_found");
+        assertThat(click("acknowledge", "hidden")).isEmpty();
         assertThat(slack.answers)
-                .hasSize(12)
+                .hasSize(13)
                 .allMatch(answer -> answer.startsWith("chat.postEphemeral Nothing was done"));
         assertThat(click("acknowledge", "member")).containsExactly("acknowledge pager a");
         assertThat(click("silence", "grouped")).containsExactly("update pager a");
