@@ -63,6 +63,24 @@ class LogFileCommandsTest {
     }
 
     @Test
+    void aRuleTestGivesDottedKeysAsColumns() {
+        Cli.Ran ran = new Cli(home)
+                .file("belfry.yaml", "sources: {logs: {type: duckdb}}\ndestinations: {team: {type: log}}\n")
+                .file("rules/a.yaml", """
+                        monitors: [{name: m, which: {table: app, by: {file: log.origin.file}}, what: {sql: log.level = 'error'}, who: team}]
+                        """)
+                .file("rules/a.test.yaml", """
+                        tests:
+                          - name: an error pages
+                            tables: {app: [{log.level: error, log.origin.file: a}, {log.level: info, log.origin.file: b}]}
+                            expect: [{at: +0s, trigger: team, key: {file: a}}]
+                        """)
+                .run("test");
+
+        assertThat(ran.exit()).as(ran.out()).isEqualTo(Exit.FINE);
+    }
+
+    @Test
     void aMissingOrEmptyFileIsNamed() throws IOException {
         Cli cli = new Cli(home);
         assertThat(cli.run("suggest", home + "/none.log").err()).contains("no file");

@@ -2,6 +2,7 @@ package dev.belfry.engine.alerting.replay.ruletest;
 
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.Dialect;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.sql.Names;
 import dev.belfry.rules.sql.Syntax;
 import java.util.List;
@@ -15,6 +16,27 @@ import org.jspecify.annotations.Nullable;
  */
 public record TestRows(List<Column> columns, List<List<@Nullable Object>> rows, int writes) {
     String select(Dialect dialect) {
+        List<String> names = columns.stream().map(Column::name).toList();
+        List<String> dotted = names.stream()
+                .filter(name -> name.contains(".") && !names.contains(name.substring(0, name.indexOf('.'))))
+                .toList();
+        return dotted.isEmpty() || dialect.syntax() != Syntax.DUCKDB
+                ? typed(dialect)
+                : "SELECT *, unnest(" + struct("", dotted) + ") FROM (" + typed(dialect) + ")";
+    }
+
+    /** A rule may name a log's key {@code log.level} without quotes, so such columns are also fields of a struct. */
+    private static String struct(String parent, List<String> names) {
+        StringJoiner fields = new StringJoiner(", ", "{", "}");
+        Lists.grouped(names, name -> name.substring(parent.length()).split("\\.", -1)[0])
+                .forEach((field, within) -> fields.add(Syntax.DUCKDB.literal(field) + ": "
+                        + (within.contains(parent + field)
+                                ? Syntax.DUCKDB.quote(parent + field)
+                                : struct(parent + field + ".", within))));
+        return fields.toString();
+    }
+
+    private String typed(Dialect dialect) {
         String inline = dialect.inlineRows(columns, rows);
         if (columns.stream().noneMatch(column -> column.kind() == Column.Kind.OTHER)) {
             return inline;

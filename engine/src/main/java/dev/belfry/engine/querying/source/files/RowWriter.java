@@ -30,6 +30,8 @@ final class RowWriter implements FileReader.Rows, Closeable {
 
     static final char QUOTE = 0x1E;
 
+    private static final long LARGEST_READ_BUFFER = 32_000_000;
+
     private static final class Column {
         final int slot;
         Holds holds;
@@ -49,6 +51,10 @@ final class RowWriter implements FileReader.Rows, Closeable {
     private int buffered;
     private long written;
     private int longestRow;
+
+    /** DuckDB cannot read short rows in parallel if cells hold line breaks. */
+    private boolean hasLineBreaks;
+
     private String fileId = "";
     private Map<String, String> folders = Map.of();
 
@@ -144,6 +150,8 @@ final class RowWriter implements FileReader.Rows, Closeable {
         flush();
         Objects.requireNonNull(out).close();
         out = null;
+        // Smaller buffers cost a third more CPU, and so does reading on one thread, for which the other spins.
+        long bufferSize = Math.max(4L * lineSize(), Math.min(written, LARGEST_READ_BUFFER));
         written = 0;
         StringJoiner types = new StringJoiner(", ").add("file: 'INT', line: 'BIGINT'");
         for (int slot = 0; slot < slots.count(); slot++) {
@@ -151,11 +159,17 @@ final class RowWriter implements FileReader.Rows, Closeable {
             types.add(
                     StoredColumn.cell(slot) + (holds.isKnown() && holds != Holds.TEXT ? ": 'BIGINT'" : ": 'VARCHAR'"));
         }
-        int lineSize = Math.max(longestRow + 1024, 1 << 18);
         return """
                 read_csv(%s, auto_detect = false, header = false, columns = {%s}, delim = '%c', quote = '%4$c', escape = '%4$c',
-                    new_line = '\\n', null_padding = true, parallel = false, allow_quoted_nulls = false,
-                    hive_partitioning = false, max_line_size = %5$s, buffer_size = %6$s)""".formatted(DuckDbStatements.text(path.toString()), types, SEPARATOR, QUOTE, lineSize, 4L * lineSize);
+                    new_line = '\\n', null_padding = true, parallel = %7$s, allow_quoted_nulls = false,
+                    hive_partitioning = false, max_line_size = %5$s, buffer_size = %6$s)""".formatted(
+                        DuckDbStatements.text(path.toString()),
+                        types,
+                        SEPARATOR,
+                        QUOTE,
+                        lineSize(),
+                        bufferSize,
+                        !hasLineBreaks);
     }
 
     @Override
@@ -164,6 +178,10 @@ final class RowWriter implements FileReader.Rows, Closeable {
             out.close();
         }
         Files.deleteIfExists(path);
+    }
+
+    private int lineSize() {
+        return Math.max(longestRow + 1024, 1 << 18);
     }
 
     /** A column that the format defines wins over a folder of its name. */
@@ -181,7 +199,8 @@ final class RowWriter implements FileReader.Rows, Closeable {
         return bySlot;
     }
 
-    private static byte[] quoted(String cell) {
+    private byte[] quoted(String cell) {
+        hasLineBreaks |= cell.indexOf('\n') >= 0 || cell.indexOf('\r') >= 0;
         String quote = String.valueOf(QUOTE);
         return (quote + cell.replace(quote, quote + quote) + quote).getBytes(StandardCharsets.UTF_8);
     }

@@ -125,7 +125,7 @@ class LogFormatsTest extends FileSourceFixture {
     void aLineThatDoesNotMatchContinuesTheRowBeforeItEvenIfItComesLater() throws IOException {
         write(
                 "app.log",
-                "banner\n2024-03-13 11:30:00,250 INFO up\n2024-03-13 11:31:00,000 ERROR lost\n  at 2024-03-13 11:31:00 A b\n");
+                "banner\n2024-03-13 11:30:00,250 INFO up\n2024-03-13 11:31:00,000 \033[1;31mERROR\033[0m lost\n  at 2024-03-13 11:31:00 A b\n");
         openWithPattern("app.log", TIME_LEVEL_MESSAGE);
         assertThat(query("SELECT ts, level FROM app"))
                 .containsExactly("2024-03-13T11:30:00.25|INFO", "2024-03-13T11:31:00|ERROR");

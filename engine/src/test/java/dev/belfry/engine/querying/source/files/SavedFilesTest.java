@@ -63,6 +63,7 @@ class SavedFilesTest extends FileSourceFixture {
                 JSON,
                 "\uFEFF" + JSON.replace("\n", "\r\n\r\n"),
                 JSON.strip(),
+                JSON.replace("1.5}", "1.5,}"),
                 JSON.replace("\"job\": \"sync\"", "\"Job\": \"sync\"").replace("1.5", "\"1.5\""),
                 JSON + "{\"job\": \"copy\", \"detail\": {\"a\": 1}");
     }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One JSON object on each line. Each key is a column, and so is each nested key that {@code types} names with dots. */
 final class JsonLayout implements Layout {
     private static final JsonFactory JSON = JsonFactory.builder()
-            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, JsonReadFeature.ALLOW_TRAILING_COMMA)
             .build();
 
     private record Cell(String name, Holds holds, @Nullable String text) {}

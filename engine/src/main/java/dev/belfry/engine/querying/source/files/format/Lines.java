@@ -7,12 +7,15 @@ import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The lines of UTF-8 text, whatever ends them and however their accents are stored. */
+/** The lines of UTF-8 text, whatever ends them and however their accents are stored, without terminal colours. */
 public final class Lines {
     public static final int MAX_LENGTH = 2_000_000;
     private static final int MAX_BYTES = 3 * MAX_LENGTH;
+    private static final char ESCAPE = 0x1B;
+    private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*+[mK]");
 
     private final InputStream in;
     private final boolean withUnended;
@@ -154,6 +157,9 @@ public final class Lines {
         }
         boolean garbled = text.indexOf('\uFFFD') >= 0
                 && !ByteBuffer.wrap(buffer, at, length).equals(StandardCharsets.UTF_8.encode(text));
+        if (text.indexOf(ESCAPE) >= 0) {
+            text = COLOUR.matcher(text).replaceAll("");
+        }
         // Files that were joined end to end have a byte order mark in the middle too.
         text = Normalizer.normalize(text.startsWith("\uFEFF") ? text.substring(1) : text, Normalizer.Form.NFC);
         return new Line(text, ++linesRead, start, ended, false, garbled ? Line.Fault.NOT_UTF_8 : Line.Fault.NONE);

@@ -48,7 +48,7 @@ final class SyslogLayout implements Layout {
         for (int i = 0; i < columns.length; i++) {
             String field = fields.group(i + 1);
             if (field != null && !field.equals("-")) {
-                row.set(columns[i], i == 0 ? years.withYear(field) : field);
+                row.set(columns[i], i == 0 ? years.withYear(field) : field.stripTrailing());
             }
         }
         return Outcome.ROW;
