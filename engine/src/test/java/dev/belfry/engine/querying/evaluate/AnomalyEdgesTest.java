@@ -10,11 +10,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class AnomalyEdgesTest {
     /**
      * 1,000 in each half hour, but for one of 1,300 and one of 700 a day, so that no single period between those is
-     * news. From noon on 10 February, three in a row are given.
+     * news. From noon on 10 February, six in a row are given.
      */
     private static final String HALF_HOURS = """
             create table load as select timestamptz '2024-01-01 00:00+00' + to_minutes(30 * i) as ts,
-              case when i - 40 * 48 between 24 and 26 then %s when i >= 40 * 48 then 1000
+              case when i - 40 * 48 between 24 and 29 then %s when i >= 40 * 48 then 1000
                 when i %% 48 = i // 48 * 11 %% 48 then 1300 when i %% 48 = (i // 48 * 11 + 10) %% 48 then 700 else 1000 end as n
             from range(41 * 48) periods(i)
             """;
@@ -28,18 +28,18 @@ class AnomalyEdgesTest {
     void aStretchOfOrdinaryPeriodsIsUnusualTogether(int value, String side) {
         try (var load = new Chronicle(
                 Kind.DUCKDB, HALF_HOURS.formatted(value), rule("measure: sum(n), per: 30m, anomaly: both"))) {
-            assertThat(load.at("2024-02-10 12:30")).containsExactly("OK " + value);
-            assertThat(load.at("2024-02-10 13:00")).containsExactly("BREACH " + value);
-            assertThat(load.evidence("2024-02-10 13:00").message())
-                    .contains(", and for 2h it has been unusually " + side + ", by about 50; expected about 1,000");
-            assertThat(load.at("2024-02-10 16:00"))
-                    .containsExactly("BREACH " + value, "BREACH 1000", "BREACH 1000", "OK 1000", "OK 1000", "OK 1000");
+            assertThat(load.at("2024-02-10 13:30")).containsExactly("OK " + value);
+            assertThat(load.at("2024-02-10 14:00")).containsExactly("BREACH " + value);
+            assertThat(load.evidence("2024-02-10 14:00").message())
+                    .contains(", and for 4h it has been unusually " + side + ", by about 50; expected about 1,000");
+            assertThat(load.at("2024-02-10 16:30"))
+                    .containsExactly("BREACH " + value, "BREACH " + value, "BREACH 1000", "OK 1000", "OK 1000");
         }
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            anomaly: both, floor: 60  | OK OK BREACH OK
+            anomaly: both, floor: 60  | OK OK BREACH BREACH
             anomaly: both, floor: 100 | OK OK OK OK
             anomaly: drop             | OK BREACH BREACH BREACH
             anomaly: spike            | OK OK OK OK
@@ -47,9 +47,9 @@ class AnomalyEdgesTest {
     void theFloorAndTheDirectionHoldForAStretchToo(String keys, String statuses) {
         try (var load =
                 new Chronicle(Kind.DUCKDB, HALF_HOURS.formatted(900), rule("measure: sum(n), per: 30m, " + keys))) {
-            load.at("2024-02-10 12:00");
+            load.at("2024-02-10 13:00");
 
-            assertThat(load.at("2024-02-10 14:00").stream().map(line -> line.replaceFirst(" .*", "")))
+            assertThat(load.at("2024-02-10 15:00").stream().map(line -> line.replaceFirst(" .*", "")))
                     .containsExactly(statuses.split(" "));
         }
     }

@@ -86,7 +86,7 @@ class AnomalyTest {
                 "which: {table: load, time: ts, by: n}, what: {measure: count(*), per: 5m, anomaly: both}")) {
             assertThat(load.at("2024-03-02 00:00"))
                     .containsExactly(
-                            "`by` gives more than 106 keys, the limit for 18720 periods of history each; lengthen `per`, or group by less");
+                            "`by` gives more than 87 keys, the limit for 22752 periods of history each; lengthen `per`, or group by less");
         }
     }
 

@@ -1,70 +1,98 @@
 package dev.belfry.engine.querying.criteria.anomaly;
 
+import dev.belfry.engine.querying.criteria.anomaly.MonthlyEffect.Expectation;
 import dev.belfry.engine.querying.criteria.series.LazyNumbers;
 import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
 import dev.belfry.engine.querying.criteria.series.Sample;
 import dev.belfry.rules.model.Criterion.Anomaly;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.function.IntToDoubleFunction;
 
 /**
- * Finds the unusual periods of one series. A period is unusual if it strays much further from its {@link Forecast}
- * than the series {@link UsualDeviation usually does}, or breaks the series' {@link RecordRange}, or if the last two hours
- * together are further from their forecast than any have been. Nothing is trained: a finding depends on the {@link
- * #REACH} days up to its period, and on nothing else.
+ * Finds the unusual periods of one series. A period is unusual if it strays much further from its {@link Forecast} and
+ * any {@link MonthlyEffect} than the series {@link UsualDeviation usually does}, or if one of a few signals breaks its
+ * {@link RecordRange}: the value, its jump from the last hour, or the last hours' drift from the forecast. Nothing is
+ * trained: a finding depends on the {@link #reach} up to its period, and on nothing else.
  */
 public final class Detector {
-    /** The spare days cover a part of a day at the start, the width of a drift and the look back for an onset. */
-    public static final int REACH = NumberedPeriods.LATELY + Forecast.REACH + 6;
+    private static final Duration DAY = Duration.ofDays(1);
 
-    private static final double VALUE_MARGIN = 0.75;
-    private static final double DRIFT_MARGIN = 3;
+    /** They cover a part of a day at the start, the width of a drift and the look back for an onset. */
+    private static final int SPARE_DAYS = 3;
+
     private static final double ALWAYS_FINE = 0.01;
     private static final double TO_RECOVER = 0.5;
-    private static final int FEWEST_FOR_DRIFT = 4;
-    private static final int MOST_FOR_DRIFT = 24;
+    private static final int DRIFT_HOURS = 4;
+    private static final int FEWEST_IN_SIGNAL = 4;
+    private static final int MOST_IN_SIGNAL = 48;
     private static final int ENOUGH_PERIODS = 500;
+
+    /** Two or three months say little of how much a monthly effect varies, so it may stray by a factor of 1.6. */
+    private static final double MONTHLY_REACH = 0.47;
 
     public enum Reason {
         NONE,
         OUTSIDE_BAND,
+        JUMPED,
         DRIFTED,
         NOT_RECOVERED
     }
 
-    /** @param drift the median difference from the forecast over the last {@link #driftWidth} periods */
-    public record Finding(double expected, Range band, double drift, Reason reason) {
+    /**
+     * @param day the day of the month that the expected value is for, such as "the last day"; empty on an ordinary one
+     * @param change the jump, or the drift over the last {@link #driftWidth} periods, if that is the reason
+     */
+    public record Finding(double expected, String day, Range band, Reason reason, double change) {
         public boolean isUnusual() {
             return reason != Reason.NONE;
         }
+
+        Finding because(Reason why, double by) {
+            return new Finding(expected, day, band, why, by);
+        }
     }
+
+    private record Signal(Reason reason, LazyNumbers readings, RecordRange records) {}
 
     private final NumberedPeriods timeline;
     private final Anomaly anomaly;
-    private final double tolerance;
-    private final int driftWidth;
     private final LazyNumbers values;
     private final Forecast forecast;
-    private final LazyNumbers drift;
     private final UsualDeviation deviation;
     private final RecordRange valueRecords;
-    private final RecordRange driftRecords;
+    private final List<Signal> signals = new ArrayList<>();
+    private final LazyNumbers onsets;
+    private final LazyNumbers unsettled;
 
     /** @param series NaN for a period that is not to be learned from */
     public Detector(NumberedPeriods timeline, IntToDoubleFunction series, Anomaly anomaly) {
         this.timeline = timeline;
         this.anomaly = anomaly;
-        tolerance = switch (anomaly.sensitivity()) {
-            case LOW -> 1.5;
-            case MEDIUM -> 1;
-            case HIGH -> 0.7;
-        };
-        driftWidth = Math.max(1, Math.min(MOST_FOR_DRIFT, timeline.periodsPerDay() / 12));
         values = new LazyNumbers(timeline.size(), series);
         forecast = new Forecast(timeline, values);
-        drift = new LazyNumbers(timeline.size(), this::drift);
         deviation = new UsualDeviation(timeline, values, forecast);
-        valueRecords = new RecordRange(timeline, values, 1, VALUE_MARGIN);
-        driftRecords = new RecordRange(timeline, drift, driftWidth, DRIFT_MARGIN);
+        valueRecords = new RecordRange(timeline, values, 1);
+        onsets = new LazyNumbers(timeline.size(), i -> find(i, tolerance()).isUnusual() ? 1 : 0);
+        unsettled = new LazyNumbers(
+                timeline.size(), i -> find(i, tolerance() * TO_RECOVER).isUnusual() ? 1 : 0);
+        if (timeline.periodsPerDay() >= 24) {
+            addSignal(Reason.JUMPED, 1, i -> values.at(i) - median(i - width(1), i, values));
+            IntToDoubleFunction miss = i -> values.at(i) - forecast.at(i);
+            addSignal(Reason.DRIFTED, driftWidth(), i -> median(i + 1 - driftWidth(), i + 1, miss));
+        }
+    }
+
+    /** How far before the start of a period its finding looks. */
+    public static Duration reach(Duration per) {
+        if (per.compareTo(DAY) > 0) {
+            return per.multipliedBy(2L * NumberedPeriods.LATELY + SPARE_DAYS);
+        }
+        int periodsPerDay = (int) DAY.dividedBy(per);
+        int days = UsualDeviation.days(periodsPerDay, false) + Forecast.reach(periodsPerDay);
+        return DAY.multipliedBy(Math.max(days, MonthlyEffect.reach(periodsPerDay)) + SPARE_DAYS);
     }
 
     /** How old a series must be for its periods to be judged: a week, or as little as two days of short periods. */
@@ -74,21 +102,25 @@ public final class Detector {
     }
 
     public int driftWidth() {
-        return driftWidth;
+        return width(DRIFT_HOURS);
     }
 
     public Finding at(int period) {
-        Finding finding = find(period, tolerance);
-        return finding.isUnusual() || !lingers(period)
-                ? finding
-                : new Finding(finding.expected(), finding.band(), finding.drift(), Reason.NOT_RECOVERED);
+        Finding finding = find(period, tolerance());
+        return finding.isUnusual() || !lingers(period) ? finding : finding.because(Reason.NOT_RECOVERED, 0);
     }
 
-    /** A series that hovers at the edge of its band makes one incident, which lasts until it is halfway back. */
+    /** A series that hovers at the edge of its band makes one incident, until it has been halfway back for an hour. */
     private boolean lingers(int period) {
+        int calmNeeded = Math.max(1, timeline.periodsPerDay() / 24);
         int earliest = Math.max(0, period - timeline.periodsPerDay());
-        for (int i = period; i > earliest && find(i, tolerance * TO_RECOVER).isUnusual(); i--) {
-            if (find(i - 1, tolerance).isUnusual()) {
+        int calm = 0;
+        for (int i = period; i > earliest; i--) {
+            calm = unsettled.at(i) > 0 ? 0 : calm + 1;
+            if (calm == calmNeeded) {
+                return false;
+            }
+            if (onsets.at(i - 1) > 0) {
                 return true;
             }
         }
@@ -96,33 +128,78 @@ public final class Detector {
     }
 
     private Finding find(int period, double tolerance) {
-        double expected = forecast.at(period);
-        if (Double.isNaN(expected)) {
-            return new Finding(expected, Range.ANY, Double.NaN, Reason.NONE);
+        double ordinary = forecast.at(period);
+        if (Double.isNaN(ordinary)) {
+            return new Finding(ordinary, "", Range.ANY, Reason.NONE, 0);
         }
-        double floor = anomaly.floor().doubleValue();
-        double slack = Math.max(floor, ALWAYS_FINE * Math.abs(expected));
-        Range band = watched(deviation
-                .at(period, tolerance)
-                .within(valueRecords.at(period, tolerance))
-                .including(Range.around(expected, slack)));
-        Range driftBand = watched(driftRecords.at(period, tolerance).including(Range.around(0, slack)));
-        boolean withinFloor = floor > 0 && Math.abs(values.at(period) - expected) <= floor;
-        Reason reason = Reason.NONE;
-        if (band.excludes(values.at(period))) {
-            reason = Reason.OUTSIDE_BAND;
-        } else if (!withinFloor && driftBand.excludes(drift.at(period))) {
-            reason = Reason.DRIFTED;
+        double value = values.at(period);
+        List<Expectation> monthly = timeline.periods().spanDays() || timeline.dayOf(period) < 28
+                ? List.of()
+                : new MonthlyEffect(timeline, values, deviation, period).expectations(ordinary);
+        List<Finding> findings = new ArrayList<>();
+        if (monthly.stream().noneMatch(Expectation::certain)) {
+            Range band = deviation
+                    .around(period, ordinary, tolerance * deviation.reach(period))
+                    .within(valueRecords.at(period, ordinary, tolerance));
+            findings.add(withSignals(period, judge(value, ordinary, "", band), tolerance));
         }
-        return new Finding(expected, band, drift.at(period), reason);
+        for (Expectation effect : monthly) {
+            // To a series that is empty but for its monthly load, the usual deviation is that load itself.
+            double reach =
+                    deviation.reach(period) > MONTHLY_REACH && ordinary != 0 ? deviation.reach(period) : MONTHLY_REACH;
+            findings.add(judge(
+                    value, effect.value(), effect.day(), deviation.around(period, effect.value(), tolerance * reach)));
+        }
+        return findings.stream()
+                .min(Comparator.comparing(Finding::isUnusual)
+                        .thenComparing(finding -> finding.isUnusual() ? Math.abs(value - finding.expected()) : 0))
+                .orElseThrow();
     }
 
-    private double drift(int period) {
-        if (driftWidth < FEWEST_FOR_DRIFT) {
-            return Double.NaN;
+    private Finding judge(double value, double expected, String day, Range usual) {
+        Range band = watched(usual.including(Range.around(expected, slack(expected))));
+        return new Finding(expected, day, band, band.excludes(value) ? Reason.OUTSIDE_BAND : Reason.NONE, 0);
+    }
+
+    /** A signal counts only while the period itself is off in the same way, so a return to normal is no news. */
+    private Finding withSignals(int period, Finding finding, double tolerance) {
+        double miss = values.at(period) - finding.expected();
+        if (finding.isUnusual()
+                || !watched(Range.around(0, slack(finding.expected()))).excludes(miss)) {
+            return finding;
         }
-        Sample differences = new Sample(period + 1 - driftWidth, period + 1, i -> values.at(i) - forecast.at(i));
-        return 2 * differences.size() > driftWidth ? differences.median() : Double.NaN;
+        for (Signal signal : signals) {
+            double reading = signal.readings().at(period);
+            if (Math.abs(reading) > slack(finding.expected())
+                    && miss / reading > 0.5
+                    && signal.records().isBroken(period, tolerance)) {
+                return finding.because(signal.reason(), reading);
+            }
+        }
+        return finding;
+    }
+
+    private void addSignal(Reason reason, int width, IntToDoubleFunction reading) {
+        LazyNumbers readings = new LazyNumbers(timeline.size(), reading);
+        signals.add(new Signal(reason, readings, new RecordRange(timeline, readings, width)));
+    }
+
+    /** NaN unless most of the numbers are known. */
+    private static double median(int from, int to, IntToDoubleFunction numbers) {
+        Sample sample = new Sample(from, to, numbers);
+        return 2 * sample.size() > to - from ? sample.median() : Double.NaN;
+    }
+
+    private int width(int hours) {
+        return Math.max(FEWEST_IN_SIGNAL, Math.min(MOST_IN_SIGNAL, timeline.periodsPerDay() * hours / 24));
+    }
+
+    private double tolerance() {
+        return anomaly.sensitivity().margin();
+    }
+
+    private double slack(double expected) {
+        return Math.max(anomaly.floor().doubleValue(), ALWAYS_FINE * Math.abs(expected));
     }
 
     private Range watched(Range range) {

@@ -5,30 +5,48 @@ import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
 import dev.belfry.engine.querying.criteria.series.Sample;
 
 /**
- * What a period is expected to hold: the median of the same time in each of the last four weeks, scaled to the level of
- * the last few days, and of the last week's usual value at that time of day.
+ * What a period is expected to hold: the median of the same time in each of the last few weeks, each scaled by the
+ * growth since that week, and of the last week's usual value at that time of day.
  */
 final class Forecast {
     private static final int WEEK = 7;
-    private static final int WEEKS = 4;
-    private static final int LEVEL_DAYS = 3;
+    private static final int MOST_VOTES = 5;
+    private static final int TREND_STEP = 4;
 
-    /** How many days before its own a period's forecast draws on. */
-    static final int REACH = WEEKS * WEEK + LEVEL_DAYS;
+    /** The last week says best how a series has grown, unless the last three days differ from it by this factor. */
+    private static final double NEW_LEVEL = 1.1;
+
+    private static final int NEW_LEVEL_DAYS = 3;
 
     private final NumberedPeriods timeline;
+    private final int weeks;
     private final LazyNumbers values;
-    private final LazyNumbers levels;
+    private final LazyNumbers medians;
+    private final LazyNumbers means;
     private final LazyNumbers growth;
+    private final LazyNumbers latestGrowth;
     private final LazyNumbers expected;
 
     Forecast(NumberedPeriods timeline, LazyNumbers values) {
         this.timeline = timeline;
         this.values = values;
-        this.levels = new LazyNumbers(
-                timeline.days(), day -> timeline.during(day, values).median());
-        this.growth = new LazyNumbers(timeline.days() * WEEKS, i -> growth(i / WEEKS, i % WEEKS + 1));
-        this.expected = new LazyNumbers(timeline.size(), this::forecast);
+        weeks = weeks(timeline.periodsPerDay());
+        int days = timeline.days();
+        medians = new LazyNumbers(days, day -> timeline.during(day, values).median());
+        means = new LazyNumbers(days, day -> timeline.during(day, values).mean());
+        growth = new LazyNumbers(days * weeks, i -> growth(i / weeks, i % weeks + 1, WEEK));
+        latestGrowth = new LazyNumbers(days * weeks, i -> growth(i / weeks, i % weeks + 1, NEW_LEVEL_DAYS));
+        expected = new LazyNumbers(timeline.size(), this::forecast);
+    }
+
+    /** How many days before its own a period's forecast draws on. */
+    static int reach(int periodsPerDay) {
+        return (weeks(periodsPerDay) + 1) * WEEK;
+    }
+
+    /** Whole days have no daily shape to vote, so a fifth week does. */
+    private static int weeks(int periodsPerDay) {
+        return periodsPerDay == 1 ? MOST_VOTES : MOST_VOTES - 1;
     }
 
     /** NaN while there is nothing to go by. */
@@ -36,29 +54,70 @@ final class Forecast {
         return expected.at(period);
     }
 
+    /** After a change of level, both staying there and going back are as expected, so the nearer of the two counts. */
     private double forecast(int period) {
-        double daily = new Sample(1, WEEK + 1, days -> values.at(timeline.sameTime(period, days))).median();
         if (timeline.periods().spanDays()) {
-            return daily;
+            return alongTrend(period);
+        }
+        double daily = new Sample(1, WEEK + 1, days -> values.at(timeline.sameTime(period, days))).median();
+        double usual = fromWeeks(period, daily, growth);
+        if (!hasNewLevel(timeline.dayOf(period))) {
+            return usual;
+        }
+        double latest = fromWeeks(period, daily, latestGrowth);
+        return Math.abs(values.at(period) - latest) < Math.abs(values.at(period) - usual) ? latest : usual;
+    }
+
+    private double fromWeeks(int period, double daily, LazyNumbers grown) {
+        double[] votes = new double[MOST_VOTES];
+        int known = 0;
+        for (int back = 1; back <= weeks; back++) {
+            double then = values.at(timeline.sameTime(period, back * WEEK));
+            if (!Double.isNaN(then)) {
+                votes[known++] = then * grown.at(timeline.dayOf(period) * weeks + back - 1);
+            }
         }
         // The daily shape is wrong at weekends, so it votes only where the weeks can outvote it.
-        Sample weekly = new Sample(1, WEEKS + 1, weeks -> fromWeek(period, weeks));
-        return weekly.size() == 1
-                ? weekly.median()
-                : new Sample(0, WEEKS + 1, weeks -> weeks == 0 ? daily : fromWeek(period, weeks)).median();
+        if (known != 1 && known < MOST_VOTES) {
+            votes[known++] = daily;
+        }
+        return new Sample(0, known, i -> votes[i]).median();
     }
 
-    private double fromWeek(int period, int weeks) {
-        double then = values.at(timeline.sameTime(period, weeks * WEEK));
-        return then * growth.at(timeline.dayOf(period) * WEEKS + weeks - 1);
+    private boolean hasNewLevel(int day) {
+        int moved = 0;
+        for (int i = day * weeks; i < (day + 1) * weeks; i++) {
+            double ratio = latestGrowth.at(i) / growth.at(i);
+            moved += ratio > NEW_LEVEL || ratio < 1 / NEW_LEVEL ? 1 : 0;
+        }
+        return moved > 0;
     }
 
-    /** The days before this one, over the same days some weeks earlier. A level of 0 is an outage, not a new level. */
-    private double growth(int day, int weeks) {
-        Sample ratios = new Sample(day - LEVEL_DAYS, day, recent -> {
-            double ratio = levels.at(recent) / levels.at(recent - weeks * WEEK);
-            return ratio > 0 && Double.isFinite(ratio) ? ratio : 1;
-        });
-        return ratios.median();
+    /** The level of so many days before this one, over that of the same days some weeks earlier. */
+    private double growth(int day, int back, int days) {
+        double[] ratios = new double[days];
+        int known = 0;
+        for (int recent = day - 1; recent >= day - WEEK && known < days; recent--) {
+            double ratio = ratio(medians, recent, back * WEEK);
+            // A series that is empty for most of the day has a median of 0.
+            ratio = Double.isNaN(ratio) ? ratio(means, recent, back * WEEK) : ratio;
+            if (!Double.isNaN(ratio)) {
+                ratios[known++] = ratio;
+            }
+        }
+        return known < NEW_LEVEL_DAYS ? 1 : new Sample(0, known, i -> ratios[i]).median();
+    }
+
+    /** For periods longer than a day: the last seven, each scaled by the usual growth from one to the next. */
+    private double alongTrend(int period) {
+        Sample growths = new Sample(period - WEEK, period, earlier -> ratio(values, earlier, TREND_STEP));
+        double step = growths.size() < NEW_LEVEL_DAYS ? 1 : Math.pow(growths.median(), 1.0 / TREND_STEP);
+        return new Sample(1, WEEK + 1, back -> values.at(period - back) * Math.pow(step, back)).median();
+    }
+
+    /** NaN if either level is 0, which is an outage or a day off, and no level. */
+    private static double ratio(LazyNumbers levels, int index, int back) {
+        double ratio = levels.at(index) / levels.at(index - back);
+        return ratio > 0 && Double.isFinite(ratio) ? ratio : Double.NaN;
     }
 }

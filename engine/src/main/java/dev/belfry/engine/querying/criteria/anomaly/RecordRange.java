@@ -5,42 +5,63 @@ import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
 import dev.belfry.engine.querying.criteria.series.Sample;
 import java.util.function.IntToDoubleFunction;
 
-/** The range that a signal has kept to lately. What it has done before is not news, so repeats are quiet. */
+/**
+ * The range that a signal has kept to lately. What it has done before is not news, so repeats are quiet, but an earlier
+ * incident widens the range only so far.
+ */
 final class RecordRange {
+    // A record must be beaten by a share of the range, and by some usual steps from one reading to the next.
     private static final double SHARE_OF_RANGE = 0.03;
+    private static final double TIMES_NOISE = 0.8;
+    private static final double TIMES_NOISE_FOR_AN_HOUR = 2;
+
+    /** A record that is further out than this many times the range of most days was an incident. */
+    private static final double FAR_OUT = 1;
 
     private final NumberedPeriods timeline;
     private final LazyNumbers signal;
     private final int width;
-    private final double noiseMargin;
     private final LazyNumbers highest;
     private final LazyNumbers lowest;
+    private final LazyNumbers usualHigh;
+    private final LazyNumbers usualLow;
     private final LazyNumbers noise;
 
-    /**
-     * @param width how many periods one reading of the signal draws on
-     * @param noiseMargin how many usual steps from one reading to the next a record must be beaten by
-     */
-    RecordRange(NumberedPeriods timeline, LazyNumbers signal, int width, double noiseMargin) {
+    /** @param width how many periods one reading of the signal draws on */
+    RecordRange(NumberedPeriods timeline, LazyNumbers signal, int width) {
         this.timeline = timeline;
         this.signal = signal;
         this.width = width;
-        this.noiseMargin = noiseMargin;
-        IntToDoubleFunction step = i -> Math.abs(signal.at(i) - signal.at(i - width));
-        highest = timeline.lately(day -> timeline.during(day, signal).max(), Sample::max);
-        lowest = timeline.lately(day -> timeline.during(day, signal).min(), Sample::min);
-        noise = timeline.lately(day -> timeline.during(day, step).median(), Sample::median);
+        int days = NumberedPeriods.LATELY;
+        // A stretch of zeros says nothing of the noise.
+        IntToDoubleFunction step = i -> signal.at(i) == 0 && signal.at(i - width) == 0
+                ? Double.NaN
+                : Math.abs(signal.at(i) - signal.at(i - width));
+        LazyNumbers highs = new LazyNumbers(
+                timeline.days(), day -> timeline.during(day, signal).max());
+        LazyNumbers lows = new LazyNumbers(
+                timeline.days(), day -> timeline.during(day, signal).min());
+        highest = timeline.lately(days, highs, Sample::max);
+        lowest = timeline.lately(days, lows, Sample::min);
+        usualHigh = timeline.lately(days, highs, Sample::upperQuartile);
+        usualLow = timeline.lately(days, lows, Sample::lowerQuartile);
+        noise = timeline.lately(
+                days, day -> timeline.during(day, step).median(), steps -> steps.size() == 0 ? 0 : steps.median());
     }
 
-    /** Learned from the readings that share no period with this one. */
-    Range at(int period, double tolerance) {
+    /**
+     * Learned from the readings that share no period with this one.
+     *
+     * @param expected counts as one of them, so that a series may grow past its record
+     */
+    Range at(int period, double expected, double tolerance) {
         int last = period - width;
         if (last < 0) {
             return Range.ANY;
         }
         int day = timeline.dayOf(last);
-        double high = highest.at(day);
-        double low = lowest.at(day);
+        double high = Math.max(expected, highest.at(day));
+        double low = Math.min(expected, lowest.at(day));
         for (int i = timeline.firstOf(day); i <= last; i++) {
             double reading = signal.at(i);
             if (reading > high) {
@@ -49,7 +70,32 @@ final class RecordRange {
                 low = reading;
             }
         }
-        double margin = tolerance * (SHARE_OF_RANGE * (high - low) + noiseMargin * noise.at(day));
+        double usual = usualHigh.at(day) - usualLow.at(day);
+        if (usual > 0) {
+            high = Math.min(high, Math.max(expected, usualHigh.at(day)) + FAR_OUT * usual);
+            low = Math.max(low, Math.min(expected, usualLow.at(day)) - FAR_OUT * usual);
+        }
+        // Chance breaks the record of a few long periods more easily than that of many short ones.
+        double times = TIMES_NOISE + TIMES_NOISE_FOR_AN_HOUR * 24 / timeline.periodsPerDay();
+        double margin = tolerance * (SHARE_OF_RANGE * (high - low) + times * noise.at(day));
         return Double.isNaN(margin) ? Range.ANY : new Range(low - margin, high + margin);
+    }
+
+    /** Whether a signal that is usually 0 breaks its record in this period. */
+    boolean isBroken(int period, double tolerance) {
+        double reading = signal.at(period);
+        // Most readings are matched early on in many days, which spares working out weeks of them.
+        int day = timeline.dayOf(Math.max(0, period - width));
+        int matched = 0;
+        for (int earlier = day - 1; earlier >= Math.max(0, day - NumberedPeriods.LATELY); earlier--) {
+            int i = timeline.firstOf(earlier);
+            while (i < timeline.firstOf(earlier + 1) && !(signal.at(i) / reading >= 1)) {
+                i++;
+            }
+            if (i < timeline.firstOf(earlier + 1) && ++matched > NumberedPeriods.LATELY / 4) {
+                return false;
+            }
+        }
+        return at(period, 0, tolerance).excludes(reading);
     }
 }

@@ -3,53 +3,88 @@ package dev.belfry.engine.querying.criteria.anomaly;
 import dev.belfry.engine.querying.criteria.series.LazyNumbers;
 import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
 import dev.belfry.engine.querying.criteria.series.Sample;
-import java.util.function.IntToDoubleFunction;
 
 /**
- * How far a series strays from its forecast on an ordinary bad day, as a ratio. The worst quarter of days is left out,
- * so an earlier incident does not hide the next.
+ * How far a series strays from its forecast on an ordinary bad day, as the logarithm of a ratio. The worst quarter of
+ * days is left out, so an earlier incident does not hide the next.
  */
 final class UsualDeviation {
     private static final double TIMES_USUAL = 2;
-    private static final double LEAST = 0.05;
+    private static final double TIMES_FOR_ONE_PERIOD = 2.4;
+    private static final double LEAST = 0.08;
+    private static final double FEW_DAYS = 4;
 
     /** Below this share of the series' usual size, differences count rather than ratios. */
     private static final double NEAR_ZERO = 0.1;
 
     private final NumberedPeriods timeline;
+    private final LazyNumbers values;
     private final Forecast forecast;
     private final LazyNumbers size;
-    private final LazyNumbers usual;
+    private final LazyNumbers reach;
 
     UsualDeviation(NumberedPeriods timeline, LazyNumbers values, Forecast forecast) {
         this.timeline = timeline;
+        this.values = values;
         this.forecast = forecast;
-        size = timeline.lately(
-                day -> timeline.during(day, i -> Math.abs(values.at(i))).mean(), Sample::median);
-        IntToDoubleFunction stray = i -> Math.abs(scaled(values.at(i), i) - scaled(forecast.at(i), i));
-        usual = timeline.lately(day -> timeline.during(day, stray).max(), Sample::upperQuartile);
+        size = timeline.lately(NumberedPeriods.LATELY, this::size, Sample::median);
+        reach = timeline.lately(
+                days(timeline.periodsPerDay(), timeline.periods().spanDays()), this::worst, this::reach);
     }
 
-    Range at(int period, double tolerance) {
-        // The worst of a day that has few periods shows less of what the noise can do.
-        double times = TIMES_USUAL * (1 + 1.0 / timeline.periodsPerDay());
-        double reach = tolerance * (times * usual.at(timeline.dayOf(period)) + LEAST);
-        double middle = scaled(forecast.at(period), period);
+    /** How many days it learns from. A day that is one period says little, so it takes more of those. */
+    static int days(int periodsPerDay, boolean spanDays) {
+        return periodsPerDay == 1 && !spanDays ? 3 * NumberedPeriods.LATELY : NumberedPeriods.LATELY;
+    }
+
+    /** How far the period may stray; NaN if that is not known. */
+    double reach(int period) {
+        return reach.at(timeline.dayOf(period));
+    }
+
+    Range around(int period, double expected, double reach) {
+        double unit = unit(timeline.dayOf(period), expected);
+        double middle = scaled(expected / unit);
         return Double.isNaN(middle + reach)
                 ? Range.ANY
-                : new Range(unit(period) * Math.sinh(middle - reach), unit(period) * Math.sinh(middle + reach));
+                : new Range(unit * Math.sinh(middle - reach), unit * Math.sinh(middle + reach));
+    }
+
+    /** How far a value is above the expected one, in the terms of {@link #reach}. */
+    double stray(int period, double value, double expected) {
+        double unit = unit(timeline.dayOf(period), expected == 0 ? value : expected);
+        return value == expected ? 0 : scaled(value / unit) - scaled(expected / unit);
+    }
+
+    /** The fewer periods a day has, and the fewer days there are, the less their worst shows of what noise can do. */
+    private double reach(Sample worst) {
+        double times = TIMES_USUAL + TIMES_FOR_ONE_PERIOD / timeline.periodsPerDay();
+        return LEAST + times * worst.upperQuartile() * (1 + FEW_DAYS / worst.size() / timeline.periodsPerDay());
+    }
+
+    /** NaN for a day on which nothing was expected and nothing came, which says nothing of the noise. */
+    private double worst(int day) {
+        return timeline.during(day, period -> {
+                    double value = values.at(period);
+                    double expected = forecast.at(period);
+                    return value == 0 && expected == 0 ? Double.NaN : Math.abs(stray(period, value, expected));
+                })
+                .max();
+    }
+
+    private double size(int day) {
+        double mean =
+                timeline.during(day, period -> Math.abs(values.at(period))).mean();
+        return mean > 0 ? mean : Double.NaN;
+    }
+
+    private double unit(int day, double otherwise) {
+        double usualSize = size.at(day);
+        return NEAR_ZERO * (usualSize > 0 ? usualSize : Math.abs(otherwise));
     }
 
     /** The inverse hyperbolic sine: a logarithm that also takes 0 and negative numbers. */
-    private double scaled(double value, int period) {
-        double units = value / unit(period);
+    private static double scaled(double units) {
         return Math.copySign(Math.log(Math.abs(units) + Math.sqrt(units * units + 1)), units);
-    }
-
-    /** NaN where nothing is usual and nothing is expected, which leaves a sparse series to its records. */
-    private double unit(int period) {
-        double usualSize = size.at(timeline.dayOf(period));
-        double unit = NEAR_ZERO * (usualSize > 0 ? usualSize : Math.abs(forecast.at(period)));
-        return unit > 0 ? unit : Double.NaN;
     }
 }

@@ -61,15 +61,19 @@ final class AnomalyJudge implements Judge {
             case NONE -> "";
             case OUTSIDE_BAND -> value.doubleValue() < band.low() ? ", unusually low" : ", unusually high";
             case NOT_RECOVERED -> ", not yet back to normal";
+            case JUMPED ->
+                ", after an unusual %s of %s"
+                        .formatted(finding.change() < 0 ? "fall" : "rise", Figures.of(Math.abs(finding.change())));
             case DRIFTED ->
                 ", and for %s it has been unusually %s, by about %s"
                         .formatted(
                                 Durations.format(anomaly.per().multipliedBy(detector.driftWidth())),
-                                finding.drift() < 0 ? "low" : "high",
-                                Figures.of(Math.abs(finding.drift())));
+                                finding.change() < 0 ? "low" : "high",
+                                Figures.of(Math.abs(finding.change())));
         };
-        String message = "%s is %s%s; expected about %s (%s)"
-                .formatted(subject.during(period), Figures.of(value), remark, Figures.of(finding.expected()), usual);
+        String day = finding.day().isEmpty() ? "" : " on " + finding.day() + " of the month";
+        String message = subject.during(period) + " is " + Figures.of(value) + remark + "; expected about "
+                + Figures.of(finding.expected()) + day + " (" + usual + ")";
         return new Evidence(message, Figures.of(value), usual, new Evidence.Band(low, high), null, null, List.of());
     }
 

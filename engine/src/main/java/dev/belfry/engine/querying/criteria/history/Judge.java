@@ -4,8 +4,6 @@ import dev.belfry.engine.querying.criteria.anomaly.Detector;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.rules.model.Criterion;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 
 /** Judges the periods of one key. A verdict does not depend on later periods, nor on those beyond {@link #reach}. */
 interface Judge {
@@ -25,8 +23,6 @@ interface Judge {
         if (criterion instanceof Criterion.Baseline baseline) {
             return BaselineJudge.reach(baseline, hasCalendar);
         }
-        return criterion instanceof Criterion.Trend trend
-                ? trend.over()
-                : Collections.max(List.of(criterion.per(), Duration.ofDays(1))).multipliedBy(Detector.REACH);
+        return criterion instanceof Criterion.Trend trend ? trend.over() : Detector.reach(criterion.per());
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Consecutive periods, numbered from 0. Where a period is longer than a day, it stands for a "day" here. */
 public final class NumberedPeriods {
-    /** How many days {@link #lately} looks back. */
+    /** How many days count as recent. */
     public static final int LATELY = 28;
 
     private static final long DAY = Duration.ofDays(1).toSeconds();
@@ -27,6 +27,7 @@ public final class NumberedPeriods {
     private final int[] days;
     private final int[] dayStarts;
     private final long dayLength;
+    private volatile @Nullable Months months;
 
     /** From the period that holds one instant to the last that has ended by the other. */
     public NumberedPeriods(Periods periods, @Nullable Calendar calendar, Instant from, Instant until) {
@@ -123,10 +124,20 @@ public final class NumberedPeriods {
         return new Sample(firstOf(day), firstOf(day + 1), numbers);
     }
 
-    /** For each day, a statistic of the figures of the days before it. */
-    public LazyNumbers lately(IntToDoubleFunction dailyFigure, ToDoubleFunction<Sample> statistic) {
+    /** For each day, a statistic of the figures of so many days before it. */
+    public LazyNumbers lately(int back, IntToDoubleFunction dailyFigure, ToDoubleFunction<Sample> statistic) {
         LazyNumbers figures = new LazyNumbers(days(), dailyFigure);
-        return new LazyNumbers(days(), day -> statistic.applyAsDouble(new Sample(day - LATELY, day, figures)));
+        return new LazyNumbers(days(), day -> statistic.applyAsDouble(new Sample(day - back, day, figures)));
+    }
+
+    /** Only for periods of a day or less. */
+    public Months months() {
+        Months made = months;
+        if (made == null) {
+            made = new Months(periods.dayOf(start(0)), days());
+            months = made;
+        }
+        return made;
     }
 
     public int periodsPerDay() {

@@ -3,23 +3,22 @@ package dev.belfry.engine.querying.criteria.series;
 import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 
-/** Some numbers in order, without the NaNs that stand for unknown ones. Every statistic of none is NaN. */
+/** Some numbers, without the NaNs that stand for unknown ones. Every statistic of none is NaN. */
 public final class Sample {
-    private final double[] sorted;
+    private final double[] numbers;
     private final int size;
 
     /** The numbers at the indexes from one, or from 0 if that is later, up to but not including the other. */
-    public Sample(int from, int to, IntToDoubleFunction numbers) {
-        sorted = new double[Math.max(0, to - Math.max(0, from))];
+    public Sample(int from, int to, IntToDoubleFunction source) {
+        numbers = new double[Math.max(0, to - Math.max(0, from))];
         int known = 0;
         for (int i = Math.max(0, from); i < to; i++) {
-            double number = numbers.applyAsDouble(i);
+            double number = source.applyAsDouble(i);
             if (!Double.isNaN(number)) {
-                sorted[known++] = number;
+                numbers[known++] = number;
             }
         }
         size = known;
-        Arrays.sort(sorted, 0, size);
     }
 
     public int size() {
@@ -27,23 +26,43 @@ public final class Sample {
     }
 
     public double median() {
-        return size == 0 ? Double.NaN : (sorted[(size - 1) / 2] + sorted[size / 2]) / 2;
+        Arrays.sort(numbers, 0, size);
+        return size == 0 ? Double.NaN : (numbers[(size - 1) / 2] + numbers[size / 2]) / 2;
     }
 
     /** The largest once the top quarter is left out. */
     public double upperQuartile() {
-        return size == 0 ? Double.NaN : sorted[size - 1 - size / 4];
+        Arrays.sort(numbers, 0, size);
+        return size == 0 ? Double.NaN : numbers[size - 1 - size / 4];
+    }
+
+    /** The smallest once the bottom quarter is left out. */
+    public double lowerQuartile() {
+        Arrays.sort(numbers, 0, size);
+        return size == 0 ? Double.NaN : numbers[size / 4];
     }
 
     public double mean() {
-        return Arrays.stream(sorted, 0, size).sum() / size;
+        double sum = 0;
+        for (int i = 0; i < size; i++) {
+            sum += numbers[i];
+        }
+        return sum / size;
     }
 
     public double min() {
-        return size == 0 ? Double.NaN : sorted[0];
+        return -extreme(-1);
     }
 
     public double max() {
-        return size == 0 ? Double.NaN : sorted[size - 1];
+        return extreme(1);
+    }
+
+    private double extreme(int sign) {
+        double extreme = size == 0 ? Double.NaN : sign * numbers[0];
+        for (int i = 1; i < size; i++) {
+            extreme = Math.max(extreme, sign * numbers[i]);
+        }
+        return extreme;
     }
 }

@@ -76,6 +76,10 @@ public final class Series {
 
     /** As {@link #trainingValue}, with NaN for null. */
     public double approximately(int period) {
+        PeriodValue reading = isLive(period) && !isAmbiguousHour(period) ? readings[period] : null;
+        if (reading != null && reading.number() instanceof Double number) {
+            return Double.isFinite(number) ? number : Double.NaN;
+        }
         BigDecimal trainingValue = trainingValue(period);
         return trainingValue == null ? Double.NaN : trainingValue.doubleValue();
     }

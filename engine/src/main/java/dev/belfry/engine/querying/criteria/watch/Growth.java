@@ -39,7 +39,7 @@ public record Growth(
         @Nullable Evidence unusual) {
     static final Growth NONE = new Growth(0, null, false, false, false, null);
 
-    public static final Duration REACH = Duration.ofDays(Detector.REACH);
+    public static final Duration REACH = Detector.reach(Duration.ofDays(1));
     public static final String NEEDS = "two weeks of steady growth";
 
     private static final Duration DAY = Duration.ofDays(1);

@@ -142,7 +142,7 @@ class DetectorTest {
         Anomaly anomaly = new Anomaly("count(*)", per, Direction.BOTH, Sensitivity.MEDIUM, BigDecimal.ZERO);
         Detector whole = detector(series, 0, anomaly);
         for (int period = 25 * WEEK - 5; period < 26 * WEEK; period += 7) {
-            int reach = Detector.REACH * 48;
+            int reach = (int) Detector.reach(per).dividedBy(per);
             Detector bounded = detector(Arrays.copyOf(series, period + 1), period - reach, anomaly);
             assertThat(bounded.at(reach)).isEqualTo(whole.at(period));
         }
