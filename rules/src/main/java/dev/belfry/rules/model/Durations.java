@@ -2,6 +2,7 @@ package dev.belfry.rules.model;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -10,6 +11,10 @@ import java.util.regex.Pattern;
 
 /** Lengths of time as people write and read them. */
 public final class Durations {
+    /** The average month. It is no whole number of days, so a multiple of it can stand for calendar months. */
+    public static final Duration MONTH = ChronoUnit.MONTHS.getDuration();
+
+    private static final Pattern MONTHS = Pattern.compile("(?i)\\s*([1-9]\\d{0,2})\\s*(mo|months?)\\s*");
     private static final Duration LONGEST = Duration.ofDays(36_500);
     private static final Pattern PART = Pattern.compile("\\s*+(\\d{1,12}(?:\\.\\d{1,9})?)\\s*+([a-z]++)[\\s,]*+");
     private static final Pattern BARE_NUMBER = Pattern.compile("\\d{1,12}(\\.\\d{1,9})?");
@@ -50,10 +55,24 @@ public final class Durations {
         return Duration.ofMillis(millis.longValue());
     }
 
+    /** As {@link #parse}, which also takes whole months, such as "3mo". */
+    public static Duration parseWithMonths(String text) {
+        Matcher months = MONTHS.matcher(text);
+        return months.matches() ? MONTH.multipliedBy(Long.parseLong(months.group(1))) : parse(text);
+    }
+
+    /** How many calendar months it stands for; 0 if it is an ordinary duration. */
+    public static long months(Duration duration) {
+        return duration.toSeconds() % MONTH.toSeconds() == 0 ? duration.toSeconds() / MONTH.toSeconds() : 0;
+    }
+
     /** For people: its two largest units that are not zero, so that 24h15m reads "1d 15m" and never "1d". */
     public static String format(Duration duration) {
         if (duration.isNegative()) {
             return "-" + format(duration.negated());
+        }
+        if (months(duration) > 0) {
+            return months(duration) + "mo";
         }
         long left = duration.toSeconds();
         List<String> parts = new ArrayList<>();

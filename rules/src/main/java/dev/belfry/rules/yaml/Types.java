@@ -64,6 +64,14 @@ public final class Types {
     /** A duration of a second or more. */
     public static final Type<Duration> SPAN = DURATION.where(span -> span.toSeconds() >= 1, "this must be 1s or more");
 
+    /** A span, or whole months. */
+    public static final Type<Duration> SPAN_OR_MONTHS = new Type<>(
+            (node, context) ->
+                    node instanceof Node.Scalar scalar && context.text(scalar).matches("(?i).*[\\d ]mo.*")
+                            ? Durations.parseWithMonths(context.text(scalar))
+                            : SPAN.parser().apply(node, context),
+            SPAN.schema());
+
     public static final Type<ZoneId> ZONE = TEXT.map(Types::zone);
     public static final Type<LocalDate> DATE = temporal(LocalDate::parse, "a date; write it as 2027-01-31");
     public static final Type<LocalTime> TIME_OF_DAY = temporal(

@@ -5,6 +5,7 @@ import static dev.belfry.rules.yaml.Types.NUMBER;
 import static dev.belfry.rules.yaml.Types.PERCENT;
 import static dev.belfry.rules.yaml.Types.RAW;
 import static dev.belfry.rules.yaml.Types.SPAN;
+import static dev.belfry.rules.yaml.Types.SPAN_OR_MONTHS;
 import static dev.belfry.rules.yaml.Types.TEXT;
 import static dev.belfry.rules.yaml.Types.TIME_OF_DAY;
 import static dev.belfry.rules.yaml.Types.keyword;
@@ -61,7 +62,7 @@ public final class CriterionKeys {
             CHANGE.optional("rises", PerSeverity.of(PERCENT), "the fitted rise that is too much");
     static final Field<PerSeverity<BigDecimal>> FALLS =
             CHANGE.optional("falls", PerSeverity.of(PERCENT), "the fitted fall that is too much");
-    static final Field<Duration> OVER = CHANGE.required("over", SPAN, "the span that is fitted, such as 28d");
+    static final Field<Duration> OVER = CHANGE.required("over", SPAN_OR_MONTHS, "the span that is fitted, such as 28d");
 
     private static final Shape PROMISE = new Shape();
     private static final Field<Duration> FRESH =
@@ -93,16 +94,17 @@ public final class CriterionKeys {
             OtherSide.TOLERANCE,
             "the difference that is allowed: a number, or a share of the other side such as 2%; default 0");
     static final Field<Boolean> LATEST = SHAPE.optional("latest", BOOLEAN, "true judges only each key's newest row");
-    static final Field<Duration> PER = SHAPE.optional("per", SPAN, "the length of a period, such as 1d");
+    static final Field<Duration> PER =
+            SHAPE.optional("per", SPAN_OR_MONTHS, "the length of a period, such as 1h, 1d or 1mo");
     static final Field<Duration> BASELINE =
-            SHAPE.optional("baseline", SPAN, "the span whose mean a period is compared with");
+            SHAPE.optional("baseline", SPAN_OR_MONTHS, "the span whose mean a period is compared with");
     static final Field<Baseline.Bands> BANDS = SHAPE.optional("bands", BANDS_TYPE, "where a baseline's grades begin");
     static final Field<List<Baseline.Grade>> ALERT_ON = SHAPE.optional(
             "alert_on",
             keyword(Baseline.Grade.class).list().where(grades -> !grades.isEmpty(), "name at least one grade"),
             "the grades that alert; default missing and flag");
-    static final Field<Duration> REVIEW =
-            SHAPE.optional("review", SPAN, "keeps the alert open while any period of this span has an alerting grade");
+    static final Field<Duration> REVIEW = SHAPE.optional(
+            "review", SPAN_OR_MONTHS, "keeps the alert open while any period of this span has an alerting grade");
     static final Field<Anomaly.Direction> ANOMALY =
             SHAPE.optional("anomaly", keyword(Anomaly.Direction.class), "which departures from the learned band alert");
     static final Field<Sensitivity> SENSITIVITY =

@@ -209,7 +209,8 @@ final class CriterionReader {
     private Duration per() {
         long millis = what.need(PER).toMillis();
         long day = Duration.ofDays(1).toMillis();
-        if (millis % 1000 != 0 || (day % millis != 0 && millis % day != 0)) {
+        boolean months = Durations.months(what.need(PER)) > 0;
+        if (!months && (millis % 1000 != 0 || (day % millis != 0 && millis % day != 0))) {
             throw what.fail(
                     PER,
                     "periods follow the clock, so \"per\" must divide a day evenly or be whole days; try 15m, 1h or 1d");
@@ -219,6 +220,11 @@ final class CriterionReader {
 
     private Duration span(Fields fields, Field<Duration> field, long leastPeriods) {
         Duration span = fields.need(field);
+        if (Durations.months(per()) > 0) {
+            // So that 365d holds twelve months, in a leap year too.
+            span = Durations.MONTH.multipliedBy(
+                    span.plus(Durations.MONTH.dividedBy(2)).dividedBy(Durations.MONTH));
+        }
         long periods = span.dividedBy(per());
         if (periods < leastPeriods || periods > MAX_PERIODS) {
             fields.error(

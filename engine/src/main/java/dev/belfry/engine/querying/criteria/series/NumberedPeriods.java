@@ -3,6 +3,7 @@ package dev.belfry.engine.querying.criteria.series;
 import dev.belfry.rules.model.Calendar;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.YearMonth;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.Locale;
@@ -44,7 +45,8 @@ public final class NumberedPeriods {
             clocks[i] = periods.floor(periods.clock(start(i)));
             boolean counts = periods.spanDays() || Days.counts(calendar, periods.dayOf(start(i)));
             countedBefore[i + 1] = countedBefore[i] + (counts ? 1 : 0);
-            boolean newDay = i > 0 && Math.floorDiv(clocks[i], dayLength) > Math.floorDiv(clocks[i - 1], dayLength);
+            boolean newDay =
+                    i > 0 && (periods.spanDays() || Math.floorDiv(clocks[i], DAY) > Math.floorDiv(clocks[i - 1], DAY));
             days[i] = i == 0 ? 0 : days[i - 1] + (newDay ? 1 : 0);
         }
         dayStarts = IntStream.rangeClosed(0, size)
@@ -87,6 +89,9 @@ public final class NumberedPeriods {
 
     /** The first period that starts no more than this long before the edge, by the zone's clock. */
     public int firstWithin(Duration span, int edge) {
+        if (periods.months() > 0) {
+            return (int) Math.max(0, edge - span.dividedBy(periods.length()));
+        }
         Instant from = start(edge)
                 .atZone(periods.zone())
                 .minusDays(span.toDays())
@@ -95,8 +100,11 @@ public final class NumberedPeriods {
         return Math.min(edge, indexOf(from.minusSeconds(1)) + 1);
     }
 
-    /** "2024-03-21" for a day, "2024-03-21 14:00" for a part of one, "2024-03-18 to 2024-03-24" for several. */
+    /** "2024-03-21" for a day, "2024-03-21 14:00" for a part of one, "2024-03-18 to 2024-03-24" for several, "2024-03" for a month. */
     public String label(int period) {
+        if (periods.months() == 1) {
+            return YearMonth.from(periods.dayOf(start(period))).toString();
+        }
         if (periods.spanDays()) {
             return periods.dayOf(start(period)) + " to "
                     + periods.dayOf(end(period).minusSeconds(1));

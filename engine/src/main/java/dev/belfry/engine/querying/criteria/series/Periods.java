@@ -1,18 +1,22 @@
 package dev.belfry.engine.querying.criteria.series;
 
+import dev.belfry.rules.model.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.zone.ZoneOffsetTransition;
 
 /**
  * Cuts time wherever a zone's clock reads a multiple of a length, so a day has 23 or 25 hours when the clocks change.
- * A repeated hour is a period of its own for lengths up to an hour. Weeks start on Monday.
+ * A repeated hour is a period of its own for lengths up to an hour. Weeks start on Monday, and a multiple
+ * of {@link Durations#MONTH} stands for calendar months.
  */
 public record Periods(Duration length, ZoneId zone) {
+    private static final long DAY = Duration.ofDays(1).toSeconds();
     private static final long WEEK = Duration.ofDays(7).toSeconds();
     private static final long FIRST_MONDAY = Duration.ofDays(4).toSeconds();
 
@@ -23,7 +27,7 @@ public record Periods(Duration length, ZoneId zone) {
 
     /** The end of the period that holds the instant. */
     public Instant endOf(Instant instant) {
-        Instant end = boundary(floor(reading(instant)) + length.toSeconds(), instant);
+        Instant end = boundary(next(floor(reading(instant))), instant);
         ZoneOffsetTransition change = zone.getRules().nextTransition(instant);
         return change != null && repeats(change) && change.getInstant().isBefore(end) ? change.getInstant() : end;
     }
@@ -35,8 +39,24 @@ public record Periods(Duration length, ZoneId zone) {
 
     /** The last reading at or before this one at which a period starts. */
     long floor(long clock) {
+        if (months() > 0) {
+            LocalDate first = LocalDate.ofEpochDay(Math.floorDiv(clock, DAY)).withDayOfMonth(1);
+            long month = first.getLong(ChronoField.PROLEPTIC_MONTH);
+            return first.minusMonths(Math.floorMod(month, months())).toEpochDay() * DAY;
+        }
         long origin = length.toSeconds() % WEEK == 0 ? FIRST_MONDAY : 0;
         return clock - Math.floorMod(clock - origin, length.toSeconds());
+    }
+
+    private long next(long start) {
+        return months() > 0
+                ? LocalDate.ofEpochDay(start / DAY).plusMonths(months()).toEpochDay() * DAY
+                : start + length.toSeconds();
+    }
+
+    /** How many calendar months a period is; 0 if it has a fixed length. */
+    public long months() {
+        return Durations.months(length);
     }
 
     public LocalDate dayOf(Instant instant) {
@@ -44,7 +64,7 @@ public record Periods(Duration length, ZoneId zone) {
     }
 
     public boolean areWholeDays() {
-        return length.toSeconds() % Duration.ofDays(1).toSeconds() == 0;
+        return months() > 0 || length.toSeconds() % DAY == 0;
     }
 
     /** Whether a period is longer than a day, so that neither a calendar nor the day of the week applies to it. */
