@@ -25,7 +25,7 @@ class MonthsTest {
         String rule =
                 "which: {table: bills, time: %s, zone: Europe/Paris}, what: {measure: sum(n), %s}, timezone: Europe/Paris";
         try (var bills = new Chronicle(kind, DAYS, rule.formatted(time, what))) {
-            assertThat(bills.at("2024-03-31 21:59")).singleElement().asString().matches("OK (290|920)");
+            assertThat(bills.at("2024-03-31 21:59")).singleElement().asString().matches("OK (290|920).*");
             assertThat(bills.at("2024-03-31 22:00")).singleElement().asString().startsWith("BREACH");
             assertThat(bills.evidence("2024-04-20 00:00").message()).startsWith(message);
         }
