@@ -62,7 +62,8 @@ final class RecipientIncidents {
                 + Digests.of(List.of(
                         first.id(),
                         to.toString(),
-                        first.since() + " " + first.page().number() + " " + context.now()));
+                        first.since().toEpochMilli() + " " + first.page().number() + " "
+                                + context.now().toEpochMilli()));
     }
 
     /** The incident that carried this alert's latest page. */

@@ -94,8 +94,8 @@ final class AlertTransactions {
                             .toList());
             return due;
         });
-        log(effects.timeline());
         committed.accept(effects);
+        log(effects.timeline());
     }
 
     /**

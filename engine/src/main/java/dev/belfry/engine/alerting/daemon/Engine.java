@@ -159,9 +159,11 @@ public final class Engine implements AutoCloseable {
         housekeeping.setConfigRefused(refused);
     }
 
-    /** Sums up the timeline's new entries, so that a review finds little left to do. */
+    /** Sums up the timeline's new entries, so that a review finds little left to do. A flood of pages goes first. */
     public void sumUpHistory() {
-        guarded(store.firings()::catchUp);
+        if (!sender.isBusy()) {
+            guarded(store.firings()::catchUp);
+        }
     }
 
     /** The mistakes for which a monitor in force would stop running under this other configuration. */

@@ -21,8 +21,11 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -38,6 +41,7 @@ public final class OutboxSender implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OutboxSender.class);
     // Finds the ends of back-offs, and what other nodes left behind.
     private static final Duration LOOK_EVERY = Duration.ofMillis(500);
+    private static final int MANY = 8;
     private static final Duration STALLED_AFTER = Duration.ofSeconds(30);
     private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(3);
 
@@ -50,6 +54,8 @@ public final class OutboxSender implements AutoCloseable {
     private final Semaphore wakes = new Semaphore(0);
     private final ExecutorService senders = Executors.newCachedThreadPool(new DaemonThreads("send"));
     private final Thread rounds = new DaemonThreads("outbox").newThread(this::run);
+    private final Queue<CompletableFuture<Void>> awaiting = new ConcurrentLinkedQueue<>();
+    private volatile boolean busy;
     private volatile boolean closing;
     private volatile Instant lastRound;
     private boolean stateIsFailing;
@@ -131,13 +137,33 @@ public final class OutboxSender implements AutoCloseable {
         return found.equals(Set.of(Deliveries.Fate.REJECTED));
     }
 
+    /** Whether its latest round started many attempts. */
+    public boolean isBusy() {
+        return busy;
+    }
+
+    /** Gives the sender the next turn at the state, before the caller takes it for a long time. */
+    public void awaitRound() {
+        if (rounds.isAlive()) {
+            var round = new CompletableFuture<Void>();
+            awaiting.add(round);
+            wake();
+            round.completeOnTimeout(null, LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        }
+    }
+
     /** By destination. */
     public Map<String, Counts> counts() {
         return tally.counts();
     }
 
     private int round(Executor executor) {
+        List<CompletableFuture<Void>> served = List.copyOf(awaiting);
+        awaiting.removeAll(served);
         int started = dispatch.round(executor);
+        served.forEach(round -> round.complete(null));
+        busy = started >= MANY;
         lastRound = clock.instant();
         return started;
     }

@@ -1,11 +1,14 @@
 package dev.belfry.engine.alerting.store;
 
+import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.Notification.Event;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** Puts messages into their lanes of the outbox, within the caller's transaction. */
 record Enqueuing(Handle handle) {
@@ -19,35 +22,43 @@ record Enqueuing(Handle handle) {
 
     private static final String INSERT =
             "insert into outbox (incident, recipient, destination, monitor, event, priority,"
-                    + " created_at, notification, team, status, route, finished_at)"
-                    + " values (:incident, :recipient, :destination, :monitor, :event, :priority, :at, :notification, :team, %s)";
+                    + " created_at, notification, team, status, route, finished_at) values %s";
 
-    private static final String AS_HEAD = "'READY', coalesce(" + Lane.ROUTE + ", :destination), null";
-
-    // An idle lane without a receipt is one whose page was dismissed, and the rest means nothing without that.
-    private static final String AS_HEAD_IF_HEARD =
-            "case when %1$s is null then 'SKIPPED' else 'READY' end, %1$s, case when %1$s is null then :at end"
-                    .formatted(Lane.ROUTE);
+    private record Placed(
+            Outgoing message,
+            Delivery.Status status,
+            @Nullable String route) {}
 
     void add(List<Outgoing> messages) {
-        Set<Lane> busy = Lane.busy(handle, messages.stream().map(Lane::of).toList());
-        List<Outgoing> opening = new ArrayList<>();
-        List<Outgoing> continuing = new ArrayList<>();
+        List<Lane> lanes = messages.stream().map(Lane::of).toList();
+        Set<Lane> busy = Lane.busy(handle, lanes);
+        Map<Lane, String> routes = Lane.routes(handle, lanes);
+        List<Placed> heads = new ArrayList<>();
         List<Outgoing> waiting = new ArrayList<>();
-        for (Outgoing message : messages) {
-            Event event = message.notification().event();
-            if (!busy.add(Lane.of(message))) {
-                waiting.add(message);
+        for (int i = 0; i < messages.size(); i++) {
+            if (busy.add(lanes.get(i))) {
+                heads.add(asHead(messages.get(i), routes.get(lanes.get(i))));
             } else {
-                (event == Event.TRIGGER || event == Event.REPORT ? opening : continuing).add(message);
+                waiting.add(messages.get(i));
             }
         }
-        insert(AS_HEAD, opening);
-        insert(AS_HEAD_IF_HEARD, continuing);
+        insert(heads);
         skipStale(waiting.stream().filter(Outgoing::repeat).toList());
         hurryAhead(waiting);
-        insert("'WAITING', null, null", waiting);
+        insert(waiting.stream()
+                .map(message -> new Placed(message, Delivery.Status.WAITING, null))
+                .toList());
         skipUnheard(handle, waiting.stream().map(Lane::of).distinct().toList());
+    }
+
+    private static Placed asHead(Outgoing message, @Nullable String route) {
+        Event event = message.notification().event();
+        if (route != null || event == Event.TRIGGER || event == Event.REPORT) {
+            return new Placed(
+                    message, Delivery.Status.READY, route == null ? message.to().destination() : route);
+        }
+        // The page was dismissed, and the rest of an incident means nothing without it.
+        return new Placed(message, Delivery.Status.SKIPPED, null);
     }
 
     /** Drops what would reach someone who never got the page, and lets the lanes go on with what is left. */
@@ -61,20 +72,26 @@ record Enqueuing(Handle handle) {
         Lane.advance(handle, lanes);
     }
 
-    private void insert(String place, List<Outgoing> messages) {
-        Batches.run(
-                handle,
-                INSERT.formatted(place),
-                messages,
-                (batch, message) -> Lane.of(message)
-                        .bind(batch)
-                        .bind("destination", message.to().destination())
-                        .bind("monitor", message.notification().monitor())
-                        .bind("team", message.team())
-                        .bind("event", message.notification().event().name())
-                        .bind("priority", priority(message))
-                        .bind("at", message.notification().at().toEpochMilli())
-                        .bind("notification", StoredJson.write(message.notification())));
+    private void insert(List<Placed> rows) {
+        Bulk.insert(handle, INSERT, rows, row -> {
+            Outgoing message = row.message();
+            Notification notification = message.notification();
+            Long at = notification.at().toEpochMilli();
+            return new @Nullable Object[] {
+                notification.incident(),
+                message.to().toString(),
+                message.to().destination(),
+                notification.monitor(),
+                notification.event().name(),
+                priority(message),
+                at,
+                StoredJson.write(notification),
+                message.team(),
+                row.status().name(),
+                row.route(),
+                row.status() == Delivery.Status.SKIPPED ? at : null
+            };
+        });
     }
 
     /** A repeat that has been stuck for a while gives way to a newer one, so an outage builds no pile of them. */

@@ -1,10 +1,11 @@
 package dev.belfry.engine.alerting.store;
 
-import dev.belfry.engine.support.Lists;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
@@ -41,15 +42,23 @@ record Lane(String incident, String recipient) {
     /** Those of the lanes that have a message which is still to be sent. */
     static Set<Lane> busy(Handle handle, List<Lane> lanes) {
         Set<Lane> busy = new HashSet<>();
-        for (List<Lane> some : Lists.chunks(lanes, Batches.ROWS_AT_ONCE)) {
-            handle.select(
-                            "select distinct incident, recipient from outbox where status in ('READY', 'WAITING', 'FAILED')"
-                                    + " and incident in (" + "?, ".repeat(some.size() - 1) + "?)",
-                            some.stream().map(Lane::incident).toArray())
-                    .map((row, context) -> new Lane(row.getString(1), row.getString(2)))
-                    .forEach(busy::add);
-        }
+        Bulk.select(
+                handle,
+                "select incident, recipient from outbox where incident in (%s) and status in ('READY', 'WAITING', 'FAILED')",
+                lanes.stream().map(Lane::incident).toList(),
+                row -> busy.add(new Lane(row.getString(1), row.getString(2))));
         return busy;
+    }
+
+    /** The routes of those of the lanes in which something has been delivered. */
+    static Map<Lane, String> routes(Handle handle, List<Lane> lanes) {
+        Map<Lane, String> routes = new HashMap<>();
+        Bulk.select(
+                handle,
+                "select incident, recipient, route from receipts where incident in (%s)",
+                lanes.stream().map(Lane::incident).toList(),
+                row -> routes.put(new Lane(row.getString(1), row.getString(2)), row.getString(3)));
+        return routes;
     }
 
     /** Gives each lane that has messages a head, on the lane's route. */

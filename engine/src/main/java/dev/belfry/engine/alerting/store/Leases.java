@@ -1,6 +1,7 @@
 package dev.belfry.engine.alerting.store;
 
 import dev.belfry.engine.alerting.store.Delivery.Status;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.rules.config.Secret;
 import dev.belfry.rules.model.Recipient;
@@ -8,10 +9,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /** One node's dealings with the outbox, within one transaction: it takes messages out, and says how they fared. */
@@ -19,7 +20,7 @@ public final class Leases {
     /** How long the messages of a node that has gone silent stay with it. */
     public static final Duration TERM = Duration.ofSeconds(10);
 
-    private static final String HELD = "id = :id and leased_by = :node and attempts = :attempt";
+    private static final String HELD = "leased_by = ? and attempts = ? and id = ?";
     private static final String DUE = """
             select * from (select id, priority from outbox where route = %s and due_at <= :now
                            order by priority, id limit :limit) as %s""";
@@ -97,20 +98,16 @@ public final class Leases {
     }
 
     public void take(List<Claim> claims, Instant now) {
-        lease("update outbox set due_at = :until, leased_by = :node, attempts = :attempt where id = :id", claims, now);
+        lease("update outbox set due_at = ?, leased_by = ?, attempts = ? where id = ?", claims, now);
     }
 
     public void renew(List<Claim> claims, Instant now) {
-        lease("update outbox set due_at = :until where " + HELD, claims, now);
+        lease("update outbox set due_at = ? where " + HELD, claims, now);
     }
 
     private void lease(String sql, List<Claim> claims, Instant now) {
         long until = now.plus(TERM).toEpochMilli();
-        Batches.run(handle, sql, claims, (batch, claim) -> bind(batch, claim).bind("until", until));
-    }
-
-    private PreparedBatch bind(PreparedBatch batch, Claim claim) {
-        return batch.bind("id", claim.id()).bind("node", node).bind("attempt", claim.attempt());
+        Bulk.update(handle, sql, claims, claim -> new Object[] {until, node, claim.attempt(), claim.id()});
     }
 
     /** Ends the back-off of a destination's messages, because it answers again. */
@@ -123,56 +120,72 @@ public final class Leases {
     }
 
     public void settle(List<AttemptOutcome> outcomes) {
-        int[] recorded = record(outcomes);
         List<AttemptOutcome> held = new ArrayList<>();
         List<AttemptOutcome> late = new ArrayList<>();
-        for (int i = 0; i < recorded.length; i++) {
-            (recorded[i] > 0 ? held : late).add(outcomes.get(i));
-        }
+        Lists.grouped(outcomes, outcome -> outcome.status() == Status.DELIVERED).forEach((delivered, alike) -> {
+            int[] recorded = delivered ? recordDelivered(alike) : recordFailed(alike);
+            for (int i = 0; i < recorded.length; i++) {
+                (recorded[i] > 0 ? held : late).add(alike.get(i));
+            }
+        });
         keepReceipts(held);
-        skipOvertaken(held);
         resolveAgain(late);
-        Lane.advance(handle, Lane.busy(handle, outcomes.stream().map(Lane::of).toList()));
+        Set<Lane> busy = Lane.busy(handle, outcomes.stream().map(Lane::of).toList());
+        skipOvertaken(only(held, outcome -> busy.contains(Lane.of(outcome))));
+        Lane.advance(handle, busy);
+    }
+
+    private int[] recordDelivered(List<AttemptOutcome> outcomes) {
+        String record = "update outbox set status = 'DELIVERED', leased_by = null, route = null, failing_since = null,"
+                + " due_at = 0, finished_at = ? where " + HELD;
+        return Bulk.update(handle, record, outcomes, outcome -> new Object[] {
+            outcome.at().toEpochMilli(),
+            node,
+            outcome.claim().attempt(),
+            outcome.claim().id()
+        });
     }
 
     /** A rejected page loses its priority, so that its retries cannot use up the rate limit ahead of new pages. */
-    private int[] record(List<AttemptOutcome> outcomes) {
+    private int[] recordFailed(List<AttemptOutcome> outcomes) {
         String record = """
-                update outbox set status = :status, due_at = :dueAt, leased_by = null,
-                    priority = case when :status = 'FAILED' and priority < %1$s then %1$s else priority end,
-                    route = null, error = coalesce(:error, error),
-                    finished_at = case when :status = 'DELIVERED' then :at end,
-                    failed_at = case when :status = 'DELIVERED' then failed_at else :at end,
-                    failing_since = case when :status = 'READY' then coalesce(failing_since, :at) end
+                update outbox set status = ?, due_at = ?, error = ?, failed_at = ?,
+                    leased_by = null, route = null, finished_at = null,
+                    priority = case when ? and priority < %1$s then %1$s else priority end,
+                    failing_since = case when not ? then coalesce(failing_since, ?) end
                 where %2$s""".formatted(Enqueuing.NO_PAGE, HELD);
-        return Batches.run(
-                handle,
-                record,
-                outcomes,
-                (batch, outcome) -> bind(batch, outcome.claim())
-                        .bind("status", outcome.status().name())
-                        .bind("dueAt", outcome.dueAt().toEpochMilli())
-                        .bind("error", outcome.error())
-                        .bind("at", outcome.at().toEpochMilli()));
+        return Bulk.update(handle, record, outcomes, outcome -> {
+            boolean rejected = outcome.status() == Status.FAILED;
+            long at = outcome.at().toEpochMilli();
+            return new @Nullable Object[] {
+                outcome.status().name(),
+                outcome.dueAt().toEpochMilli(),
+                outcome.error(),
+                at,
+                rejected,
+                rejected,
+                at,
+                node,
+                outcome.claim().attempt(),
+                outcome.claim().id()
+            };
+        });
     }
 
     private void keepReceipts(List<AttemptOutcome> outcomes) {
         String keep = """
-                insert into receipts (incident, recipient, route, receipt, closed_at)
-                values (:incident, :recipient, :route, :receipt, case when :closes then :at end)
+                insert into receipts (incident, recipient, route, receipt, closed_at) values %s
                 on conflict (incident, recipient) do update
-                set route = excluded.route, receipt = coalesce(excluded.receipt, receipts.receipt), closed_at = excluded.closed_at""";
+                set route = excluded.route, receipt = coalesce(excluded.receipt, receipts.receipt),
+                    closed_at = excluded.closed_at""";
         List<AttemptOutcome> heard = only(outcomes, one -> one.status() == Status.DELIVERED || one.receipt() != null);
-        Batches.run(
-                handle,
-                keep,
-                heard,
-                (batch, outcome) -> Lane.of(outcome)
-                        .bind(batch)
-                        .bind("route", outcome.route())
-                        .bind("receipt", outcome.receipt())
-                        .bind("closes", closes(outcome))
-                        .bind("at", outcome.at().toEpochMilli()));
+        Bulk.insert(handle, keep, heard, outcome -> new @Nullable Object[] {
+            outcome.claim().incident(),
+            outcome.claim().to().toString(),
+            outcome.route(),
+            outcome.receipt(),
+            closes(outcome) ? outcome.at().toEpochMilli() : null
+        });
         Batches.run(
                 handle,
                 "update receipts set route = :destination, receipt = null where " + Lane.ROWS,

@@ -55,6 +55,7 @@ final class SqliteState implements StateDatabase {
         config.setWalAutocheckpoint(LOG_PAGES);
         config.setTempStore(SQLiteConfig.TempStore.MEMORY);
         config.enforceForeignKeys(true);
+        config.setGetGeneratedKeys(false);
         return config;
     }
 

@@ -26,14 +26,13 @@ public final class StoredTimeline {
     }
 
     public void add(Handle handle, List<TimelineEntry> entries) {
-        Batches.run(
+        Bulk.insert(
                 handle,
-                "insert into timeline (at, monitor, alert, entry) values (?, ?, ?, ?)",
+                "insert into timeline (at, monitor, alert, entry) values %s",
                 entries,
-                (batch, entry) -> batch.bind(0, entry.at().toEpochMilli())
-                        .bind(1, entry.monitor())
-                        .bind(2, entry.alert())
-                        .bind(3, StoredJson.write(entry)));
+                entry -> new @Nullable Object[] {
+                    entry.at().toEpochMilli(), entry.monitor(), entry.alert(), StoredJson.write(entry)
+                });
     }
 
     /** The monitor's latest entries that pass the filter, oldest first. */

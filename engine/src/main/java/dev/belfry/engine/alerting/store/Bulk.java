@@ -1,0 +1,105 @@
+package dev.belfry.engine.alerting.store;
+
+import dev.belfry.engine.support.Lists;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import org.jdbi.v3.core.ConnectionException;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statements that run for each notification of a flood. They go straight to JDBC and take many rows at once, since
+ * binding by name and a statement for each row would double their cost.
+ */
+final class Bulk {
+    private static final int ROWS_AT_ONCE = 100;
+
+    interface RowReader {
+        void read(ResultSet row) throws SQLException;
+    }
+
+    private Bulk() {}
+
+    /** @param sql has {@code %s} in place of the list of rows */
+    static <T> void insert(Handle handle, String sql, List<T> items, Function<T, @Nullable Object[]> valuesOf) {
+        run(handle, sql, items, valuesOf, null);
+    }
+
+    /** @param sql has {@code %s} in place of the list of values in {@code in (...)} */
+    static void select(Handle handle, String sql, List<?> values, RowReader reader) {
+        run(handle, sql, values, value -> new Object[] {value}, reader);
+    }
+
+    /** Runs the statement once for each item, and gives the number of rows that each run changed. */
+    static <T> int[] update(Handle handle, String sql, List<T> items, Function<T, @Nullable Object[]> valuesOf) {
+        if (items.isEmpty()) {
+            return new int[0];
+        }
+        try (PreparedStatement statement = handle.getConnection().prepareStatement(sql)) {
+            for (T item : items) {
+                bind(statement, 0, valuesOf.apply(item));
+                statement.addBatch();
+            }
+            return statement.executeBatch();
+        } catch (SQLException e) {
+            throw new ConnectionException(e);
+        }
+    }
+
+    private static <T> void run(
+            Handle handle,
+            String sql,
+            List<T> items,
+            Function<T, @Nullable Object[]> valuesOf,
+            @Nullable RowReader reader) {
+        int whole = items.size() - items.size() % ROWS_AT_ONCE;
+        try {
+            for (List<T> part : List.of(items.subList(0, whole), items.subList(whole, items.size()))) {
+                if (!part.isEmpty()) {
+                    runInChunks(handle, sql, Lists.chunks(part, ROWS_AT_ONCE), valuesOf, reader);
+                }
+            }
+        } catch (SQLException e) {
+            throw new ConnectionException(e);
+        }
+    }
+
+    /** @param chunks all of one size */
+    private static <T> void runInChunks(
+            Handle handle,
+            String sql,
+            List<List<T>> chunks,
+            Function<T, @Nullable Object[]> valuesOf,
+            @Nullable RowReader reader)
+            throws SQLException {
+        int columns = valuesOf.apply(chunks.get(0).get(0)).length;
+        String row = "(" + "?, ".repeat(columns - 1) + "?)";
+        String rows = String.join(", ", Collections.nCopies(chunks.get(0).size(), row));
+        try (PreparedStatement statement = handle.getConnection().prepareStatement(sql.formatted(rows))) {
+            for (List<T> chunk : chunks) {
+                for (int i = 0; i < chunk.size(); i++) {
+                    bind(statement, i * columns, valuesOf.apply(chunk.get(i)));
+                }
+                if (reader == null) {
+                    statement.executeUpdate();
+                    continue;
+                }
+                try (ResultSet found = statement.executeQuery()) {
+                    while (found.next()) {
+                        reader.read(found);
+                    }
+                }
+            }
+        }
+    }
+
+    private static void bind(PreparedStatement statement, int before, @Nullable Object[] values) throws SQLException {
+        for (int i = 0; i < values.length; i++) {
+            statement.setObject(before + i + 1, values[i]);
+        }
+    }
+}
