@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.alert;
 
+import java.util.HashMap;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Lists;
@@ -32,7 +33,7 @@ public final class AlertMachine {
     private final OwnAlerts ownAlerts;
 
     public AlertMachine(Surroundings surroundings, MonitorIndex monitorIndex, AlertState alertState, Instant now) {
-        this.context = new StepContext(surroundings, monitorIndex, alertState, now);
+        this.context = new StepContext(surroundings, monitorIndex, alertState, now, new HashMap<>());
         this.drafts = new OpenDrafts(context, effects);
         this.ownAlerts = new OwnAlerts(context, drafts);
     }
@@ -47,6 +48,17 @@ public final class AlertMachine {
             }
             Lists.grouped(rounds.get(i), evaluation -> evaluation.monitor().source())
                     .forEach((source, ofSource) -> record(source, ofSource, runs));
+        }
+    }
+
+    /** Opens only the {@link FloodStart} of these evaluations. They must still be recorded, in another step. */
+    public void startFlood(List<Evaluation> evaluations) {
+        for (FloodStart.Part part : FloodStart.firstOf(evaluations, context, drafts)) {
+            Monitor monitor = part.judged().monitor();
+            drafts.breaches(monitor.id(), part.judged().at()).openOnly(part.verdicts());
+            if (part.following() > 0) {
+                context.keysToFollow().put(monitor.name(), part.following());
+            }
         }
     }
 

@@ -63,6 +63,11 @@ final class Breaches {
         unseen.values().forEach(alert -> clear(alert, unlisted));
     }
 
+    /** Takes in these breaches of keys without an alert, and leaves every other key as it is. */
+    void openOnly(List<Verdict> breaches) {
+        breaches.forEach(verdict -> breach(null, verdict, Objects.requireNonNull(verdict.severity())));
+    }
+
     /** The evaluation failed, so {@code for} stops counting. */
     void observeNothing() {
         List.copyOf(draft.alertsOf(monitor).values()).stream()

@@ -126,7 +126,7 @@ final class MessageText {
                 : "";
         return mentions.size() == 1
                 ? title(alert) + source + ": " + words
-                : name + source + ": " + Words.count(mentions.size(), "key") + ", such as [" + alert.fullKey() + "]: "
+                : name + source + ": " + Words.count(mentions.size() + context.keysToFollow().getOrDefault(name, 0), "key") + ", such as [" + alert.fullKey() + "]: "
                         + words;
     }
 

@@ -37,6 +37,9 @@ final class NotificationPlanner {
         new Replies(context, draft).pageAgainAfterResolves();
         draft.alerts().stream().filter(Alert::wantsAttention).forEach(this::findWhoHasNotHeard);
         draft.alerts().stream().filter(alert -> alert.foldedInto() != null).forEach(this::findWhoHasNotHeardOfFold);
+        // A conversation gets one message for all the keys of an evaluation, and so waits for the rest of a flood.
+        unheard.entrySet().removeIf(entry -> entry.getKey().isConversation()
+                && context.keysToFollow().containsKey(entry.getValue().get(0).monitor().name()));
         unheard.forEach((line, alerts) -> new Paging(context, draft, line).page(alerts));
         var followUp = new FollowUp(context, draft);
         draft.incidents().clear();

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.alert;
 
+import java.util.Map;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
@@ -7,8 +8,11 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** What stays fixed through one step of the machine. */
-record StepContext(Surroundings surroundings, MonitorIndex monitorIndex, AlertState alertState, Instant now) {
+/** What stays fixed through one step of the machine.
+ *
+ * @param keysToFollow by monitor, the breaches that a {@link FloodStart} leaves to the next step
+ */
+record StepContext(Surroundings surroundings, MonitorIndex monitorIndex, AlertState alertState, Instant now, Map<String, Integer> keysToFollow) {
 
     /** How long a page may wait for an evaluation that could make it needless. */
     static final Duration PATIENCE = Duration.ofMinutes(2);

@@ -23,6 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -54,7 +56,7 @@ public final class OutboxSender implements AutoCloseable {
     private final Semaphore wakes = new Semaphore(0);
     private final ExecutorService senders = Executors.newCachedThreadPool(new DaemonThreads("send"));
     private final Thread rounds = new DaemonThreads("outbox").newThread(this::run);
-    private final Queue<CompletableFuture<Void>> awaiting = new ConcurrentLinkedQueue<>();
+    private final BlockingQueue<CompletableFuture<Void>> awaiting = new LinkedBlockingQueue<>();
     private volatile boolean busy;
     private volatile boolean closing;
     private volatile Instant lastRound;
@@ -159,8 +161,8 @@ public final class OutboxSender implements AutoCloseable {
     }
 
     private int round(Executor executor) {
-        List<CompletableFuture<Void>> served = List.copyOf(awaiting);
-        awaiting.removeAll(served);
+        List<CompletableFuture<Void>> served = new ArrayList<>();
+        awaiting.drainTo(served);
         int started = dispatch.round(executor);
         served.forEach(round -> round.complete(null));
         busy = started >= MANY;

@@ -1,177 +1,141 @@
 package dev.belfry.engine.alerting.daemon;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.belfry.engine.alerting.alert.Selector;
-import dev.belfry.notifiers.Notification;
-import dev.belfry.notifiers.Notification.Event;
-import dev.belfry.notifiers.SendResult;
-import dev.belfry.rules.model.Key;
-import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.io.TempDir;
+import java.time.Duration;
+import dev.belfry.notifiers.Notification.Event;
+import java.time.Instant;
+import java.util.List;
+import dev.belfry.engine.support.Lists;
+import java.util.Map;
+import dev.belfry.notifiers.Notification;
 import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.belfry.engine.alerting.daemon.Mishaps.Arrival;
+import dev.belfry.engine.alerting.daemon.Mishaps.Minute;
 
-/** Random breaches, errors, silences, reloads, restarts and receiver faults, against a model of what people are owed. */
+/** Holds what the receivers got, through many {@link Mishaps}, against what was true. */
 class NoLostPageTest {
-    private static final List<String> KEYS = List.of("a", "b", "c");
-    private static final int MINUTES = 120;
-    private static final int MOST_ATTEMPTS = 2;
-    private static final String REMEDIED = """
-            monitors:
-              - name: remedied
-                which: {table: queues, by: [name]}
-                what: {measure: max(depth), above: 10}
-                who: [backup]
-                every: 1m
-                then: {run: restart, wait: 1m, max: 2}
-            """;
+    /** A parent's verdict may be five minutes old, and a page may wait two more for a new one. */
+    private static final Duration LASTING = Duration.ofMinutes(8);
 
-    /** One stretch in which a key of the monitor {@code deep} was known to breach. */
-    private static final class Episode {
-        final String key;
-        final Instant since;
-        boolean owed;
-        Instant until;
-
-        Episode(String key, Instant since) {
-            this.key = key;
-            this.since = since;
+    /** One incident of the parent or the child, as it was made and as it arrived. */
+    private record Told(String subject, Instant opened, Instant arrived, Instant resolved) {
+        boolean isOpenAt(Instant time) {
+            return !opened.isAfter(time) && resolved.isAfter(time);
         }
     }
 
-    @TempDir
-    Path home;
-
-    private final Map<String, Boolean> breaching = new TreeMap<>();
-    private final Map<String, Instant> silencedUntil = new HashMap<>();
-    private final Map<String, Episode> open = new HashMap<>();
-    private final List<Episode> episodes = new ArrayList<>();
-    private final List<Notification> actions = new ArrayList<>();
-    private boolean removed;
-    private boolean unreadable;
-    private double faultRate;
-    private Random random;
-    private TestNode node;
+    private Mishaps mishaps;
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2})
-    void everyIncidentIsDeliveredAndResolvedInOrder(long seed) {
-        random = new Random(seed);
-        KEYS.forEach(key -> breaching.put(key, false));
-        node = new TestNode(home, TestNode.DEEP)
-                .write("rules/remedied.yaml", REMEDIED)
-                .reload();
-        node.world().receiver = this::receive;
-        for (int i = 0; i < MINUTES; i++) {
-            disturb();
-            minute();
+    @ValueSource(longs = {1, 2, 3})
+    void aBreachThatLastsReachesAPersonAndEveryNotificationWasTrue(long seed, @TempDir Path home) {
+        mishaps = new Mishaps(home, seed);
+        try (TestNode node = mishaps.node) {
+            mishaps.play(150);
+            mishaps.calmDown();
+            assertThat(node.engine().store().outbox().backlogs()).isEmpty();
         }
-        KEYS.forEach(key -> breaching.put(key, false));
-        unreadable = false;
-        faultRate = 0;
-        node.reload(removed ? "monitors: []" : TestNode.DEEP);
-        IntStream.range(0, 5).forEach(i -> minute());
-        node.close();
 
-        Map<String, List<Notification>> incidents = node.world().heard.stream()
-                .map(TestNode.Heard::notification)
-                .distinct()
-                .collect(Collectors.groupingBy(Notification::incident));
-        assertThat(incidents.values())
-                .allSatisfy(messages -> assertThat(messages)
-                        .extracting(Notification::event)
-                        .containsExactly(Event.TRIGGER, Event.RESOLVE));
-        assertThat(incidents.values().stream()
-                        .filter(messages -> messages.get(0).monitor().equals("deep"))
-                        .map(messages ->
-                                keyOf(messages.get(0)) + " " + messages.get(0).since() + " "
-                                        + messages.get(1).at()))
-                .isNotEmpty()
-                .containsExactlyInAnyOrderElementsOf(episodes.stream()
-                        .filter(one -> one.owed)
-                        .map(one -> one.key + " " + one.since + " " + one.until)
-                        .toList());
-        assertThat(actions).isNotEmpty().extracting(Notification::incident).doesNotHaveDuplicates();
-        assertThat(actions.stream()
-                        .collect(Collectors.groupingBy(action -> keyOf(action) + action.since(), Collectors.counting()))
-                        .values())
-                .allSatisfy(attempts -> assertThat(attempts).isLessThanOrEqualTo(MOST_ATTEMPTS));
+        List<Told> incidents = incidentsInOrder();
+        nobodyIsPagedTwice(incidents);
+        aBreachThatLastsIsPaged(incidents);
+        mishaps.arrivals.stream().filter(arrival -> isModelled(arrival.notification())).forEach(this::wasTrueWhenMade);
+        actionsAreFewAndNeverRepeated();
     }
 
-    private void disturb() {
-        String key = KEYS.get(random.nextInt(KEYS.size()));
-        switch (random.nextInt(16)) {
-            case 0 -> node.restart();
-            case 1 -> faultRate = List.of(0.0, 0.5, 1.0).get(random.nextInt(3));
-            case 2 -> unreadable = true;
-            case 3, 4, 5 -> unreadable = false;
-            case 6 -> silence(key);
-            case 7 -> node.reload("monitors: [{nmae: typo}]");
-            case 8 -> {
-                removed = !removed && random.nextBoolean();
-                node.reload(removed ? "monitors: []" : TestNode.DEEP);
-            }
-            default -> breaching.put(key, !breaching.get(key));
-        }
-    }
-
-    private void silence(String key) {
-        Instant until = node.world().now.plusSeconds(60L * (1 + random.nextInt(8)));
-        node.engine()
-                .controls(Caller.OPERATOR)
-                .silence(
-                        new Selector("*", null, Key.of("name", key), Map.of()),
-                        "on-call",
-                        "known",
-                        node.world().now,
-                        until);
-        silencedUntil.merge(key, until, (one, other) -> one.isAfter(other) ? one : other);
-    }
-
-    private void minute() {
-        if (unreadable) {
-            node.write("queues.csv", "other,columns\n1,2\n");
-        } else {
-            node.depths(KEYS.stream()
-                    .map(key -> key + "," + (breaching.get(key) ? 50 : 1))
-                    .toArray(String[]::new));
-        }
-        node.minute();
-        Instant now = node.world().now;
-        for (String key : KEYS) {
-            if (open.containsKey(key) && (removed || (!unreadable && !breaching.get(key)))) {
-                open.remove(key).until = now;
-            } else if (!removed && !unreadable && breaching.get(key) && !open.containsKey(key)) {
-                episodes.add(open.computeIfAbsent(key, unused -> new Episode(key, now)));
-            }
-            if (open.containsKey(key) && !now.isBefore(silencedUntil.getOrDefault(key, now))) {
-                open.get(key).owed = true;
+    private List<Told> incidentsInOrder() {
+        List<Told> incidents = new ArrayList<>();
+        for (List<Arrival> own : Lists.grouped(mishaps.arrivals, one -> one.notification().incident()).values()) {
+            List<Notification> messages = own.stream().map(Arrival::notification).distinct().toList();
+            assertThat(messages.stream().map(message -> message.event() + " ").collect(Collectors.joining()))
+                    .as(messages.get(0).summary())
+                    .matches("TRIGGER (UPDATE |ACKNOWLEDGE )*RESOLVE ");
+            if (isModelled(messages.get(0))) {
+                incidents.add(new Told(subjectOf(messages.get(0)), messages.get(0).at(), own.get(0).at(), messages.get(messages.size() - 1).at()));
             }
         }
+        return incidents;
     }
 
-    /** A fault either loses the message, or only the answer to it. */
-    private SendResult receive(TestNode.Heard message) {
-        boolean fault = random.nextDouble() < faultRate;
-        if (message.to().equals("restart")) {
-            actions.add(message.notification());
-        } else if (!fault || random.nextBoolean()) {
-            node.world().accept(message);
+    /** No rename, edit, restart or change of a destination opens a second incident. */
+    private static void nobodyIsPagedTwice(List<Told> incidents) {
+        for (Told incident : incidents) {
+            assertThat(incidents)
+                    .filteredOn(other -> other.subject().equals(incident.subject()) && other.isOpenAt(incident.opened()))
+                    .hasSizeLessThan(2);
         }
-        return fault ? new SendResult.RetryLater("HTTP 500") : new SendResult.Delivered(null);
     }
 
-    private static String keyOf(Notification notification) {
-        return notification.items().get(0).key().get("name");
+    private void aBreachThatLastsIsPaged(List<Told> incidents) {
+        int owed = 0;
+        for (Instant time : mishaps.minutes.keySet()) {
+            Map<Instant, Minute> recent = mishaps.minutes.subMap(time.minus(LASTING), true, time, true);
+            for (String subject : mishaps.minutes.get(time).breaching()) {
+                if (recent.size() > LASTING.toMinutes()
+                        && recent.entrySet().stream().allMatch(one -> isOwed(subject, one.getKey(), one.getValue(), incidents))) {
+                    owed++;
+                    assertThat(incidents).as("%s at %s", subject, time).anyMatch(told -> told.subject().equals(subject) && told.isOpenAt(time));
+                }
+            }
+        }
+        assertThat(owed).isPositive();
+    }
+
+    private boolean isOwed(String subject, Instant time, Minute minute, List<Told> incidents) {
+        if (!minute.readable() || !minute.breaching().contains(subject) || minute.silenced().contains(subject)) {
+            return false;
+        }
+        String parent = subject.replace("child", "parent");
+        boolean someoneKnows = minute.silenced().contains(parent)
+                || incidents.stream()
+                        .filter(told -> told.subject().equals(parent) && told.isOpenAt(time))
+                        .anyMatch(told -> !told.arrived().isAfter(time)
+                                || mishaps.acknowledgements.stream()
+                                        .anyMatch(one -> one.subject().equals(parent) && told.isOpenAt(one.at()) && !one.at().isAfter(time)));
+        return subject.equals(parent) || !(minute.childRemoved() || (minute.breaching().contains(parent) && someoneKnows));
+    }
+
+    private void wasTrueWhenMade(Arrival arrival) {
+        Notification message = arrival.notification();
+        String subject = subjectOf(message);
+        Minute minute = mishaps.minutes.get(message.at());
+        boolean breaching = minute.breaching().contains(subject);
+        String what = message.at() + " " + message.summary();
+        if (message.event() == Event.TRIGGER) {
+            boolean saysItIsOld = message.facts().stream().anyMatch(fact -> fact.name().equals("Last seen"));
+            assertThat((breaching && minute.readable()) || saysItIsOld).as(what).isTrue();
+            assertThat(minute.silenced()).as(what).doesNotContain(subject);
+            assertThat(arrival.atPresentUrl() || subject.startsWith("parent")).as(what).isTrue();
+        } else if (message.event() == Event.RESOLVE) {
+            assertThat(message.summary().endsWith("the monitor was removed") ? minute.childRemoved() : !breaching && minute.readable())
+                    .as(what)
+                    .isTrue();
+        }
+    }
+
+    private void actionsAreFewAndNeverRepeated() {
+        assertThat(mishaps.actions).isNotEmpty().extracting(Notification::incident).doesNotHaveDuplicates();
+        for (Notification action : mishaps.actions) {
+            Minute minute = mishaps.minutes.get(action.at());
+            assertThat(minute.readable() && minute.breaching().contains(subjectOf(action).replace("remedied", "child"))).isTrue();
+            assertThat(mishaps.actions)
+                    .filteredOn(other -> subjectOf(other).equals(subjectOf(action))
+                            && !other.at().isAfter(action.at())
+                            && other.at().isAfter(action.at().minusSeconds(3600)))
+                    .hasSizeLessThanOrEqualTo(Mishaps.MOST_ATTEMPTS);
+        }
+    }
+
+    private static boolean isModelled(Notification message) {
+        return message.monitor().equals("parent") || message.monitor().startsWith("child");
+    }
+
+    private static String subjectOf(Notification message) {
+        return Mishaps.subject(message.monitor(), message.items().get(0).key().get("name"));
     }
 }
