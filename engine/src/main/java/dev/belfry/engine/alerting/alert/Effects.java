@@ -26,8 +26,11 @@ public record Effects(
      */
     public record Notice(Recipient to, Notification notification, List<Alert> alerts, boolean repeat) {}
 
-    /** An incident whose destination has been given another name. */
-    public record Readdressed(String incident, Recipient from, Recipient to) {}
+    /** An incident whose destination has been given another name.
+     *
+     * @param byFormerSettings whether it began before the destination was last set to reach other people
+     */
+    public record Readdressed(String incident, Recipient from, Recipient to, boolean byFormerSettings) {}
 
     /**
      * One run of an action for one alert.

@@ -54,13 +54,6 @@ public record Incident(
                         >= alert.page().changes();
     }
 
-    /** Whether a recipient with this audience is the incident's own, perhaps under another name. */
-    boolean reaches(Recipient recipient, String itsAudience) {
-        return !itsAudience.isEmpty()
-                && itsAudience.equals(audience)
-                && Objects.equals(recipient.address(), to.address());
-    }
-
     Incident with(Map<String, Told> next) {
         return new Incident(id, to, severity, shared, next, since, toldAt, acknowledged, audience, reply);
     }

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.alert;
 
+import java.util.Objects;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Recipient;
 import java.time.Duration;
@@ -34,6 +35,9 @@ final class NotificationPlanner {
 
     /** Triggers go first, so that an alert which moves to another incident is never without one. */
     void announce() {
+ if (!lines.isEmpty()) {
+ draft.alerts().forEach(this::followRenamedDestinations);
+ }
         new Replies(context, draft).pageAgainAfterResolves();
         draft.alerts().stream().filter(Alert::wantsAttention).forEach(this::findWhoHasNotHeard);
         draft.alerts().stream().filter(alert -> alert.foldedInto() != null).forEach(this::findWhoHasNotHeardOfFold);
@@ -47,6 +51,22 @@ final class NotificationPlanner {
             for (Incident incident : line.incidents()) {
                 followUp.on(line, incident).ifPresent(draft.incidents()::add);
             }
+        }
+    }
+
+    private void followRenamedDestinations(Alert alert) {
+        Policy policy = context.policy(alert.monitor());
+        List<RecipientIncidents> dropped = policy == null
+                ? List.of()
+                : lines.values().stream()
+                        .filter(line -> line.latestFor(alert).isPresent() && policy.everyone().noneMatch(line.to()::equals))
+                        .toList();
+        for (RecipientIncidents former : dropped) {
+            Objects.requireNonNull(policy).everyone()
+                    .map(this::lineTo)
+                    .filter(line -> line.latestFor(alert).isEmpty() && context.reachSamePeople(former.to(), line.to()))
+                    .findFirst()
+                    .ifPresent(line -> line.takeOver(former, alert));
         }
     }
 
@@ -65,11 +85,7 @@ final class NotificationPlanner {
         Duration repeat = policy == null ? null : policy.lifecycle().repeat();
         for (Recipient to : audience) {
             RecipientIncidents line = lineTo(to);
-            if (policy != null && !line.hasHeard(alert)) {
-                lines.values().stream()
-                        .filter(other -> !policy.concerns(other.to(), alert.severity()))
-                        .forEach(former -> line.takeOver(former, alert));
-            }
+            
             if (!line.hasHeard(alert) || line.owesNewSettingsAPage(alert, repeat)) {
                 unheard.computeIfAbsent(line, unused -> new ArrayList<>()).add(alert);
             }

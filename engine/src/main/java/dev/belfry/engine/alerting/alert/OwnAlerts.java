@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.alert;
 
+import java.util.Objects;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.MonitorId;
@@ -51,10 +52,8 @@ record OwnAlerts(StepContext context, OpenDrafts drafts) {
         Map<Alert, Alert> moved = new LinkedHashMap<>();
         for (Alert alert : draft.alerts()) {
             if (alert.monitor().source().equals(source) && !present.contains(alert.monitor())) {
-                draft.incidents().stream()
-                        .filter(incident -> incident.carries(alert))
-                        .flatMap(incident -> present.stream()
-                                .filter(id -> draft.alertsOf(id).isEmpty() && reachesSamePeople(id, incident)))
+                present.stream()
+                        .filter(id -> draft.alertsOf(id).isEmpty() && reachSamePeople(id, alert.monitor()))
                         .findFirst()
                         .ifPresent(id -> moved.put(alert, alert.of(id, alert.key())));
             }
@@ -62,10 +61,9 @@ record OwnAlerts(StepContext context, OpenDrafts drafts) {
         new Renames(context, drafts).move(name, name, moved);
     }
 
-    private boolean reachesSamePeople(MonitorId id, Incident incident) {
-        return Fault.recipientOf(id)
-                .filter(to -> incident.reaches(to, context.deliveries().audienceOf(to)))
-                .isPresent();
+    private boolean reachSamePeople(MonitorId one, MonitorId other) {
+        return Objects.equals(one.instance().asMap().get(Fault.TEAM), other.instance().asMap().get(Fault.TEAM))
+                && context.reachSamePeople(Fault.recipientOf(one).orElseThrow(), Fault.recipientOf(other).orElseThrow());
     }
 
     /** The source's open alerts of this kind that are not listed are over. */

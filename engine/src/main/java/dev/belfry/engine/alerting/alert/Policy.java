@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.alert;
 
+import java.util.stream.Stream;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Recipient;
@@ -35,6 +36,12 @@ record Policy(Who who, Lifecycle lifecycle, Wording wording, Severity highest) {
     /** Whether the breach has gone and the alert is only waiting to close, so that nobody new need hear of it. */
     boolean isRecovering(Alert alert) {
         return alert.last().clearSince() != null && lifecycle.until() == Lifecycle.Until.RECOVERED;
+    }
+
+    /** Everyone who may be told of one of its alerts. */
+    Stream<Recipient> everyone() {
+        Lifecycle.Escalation escalation = lifecycle.escalation();
+        return escalation == null ? who.everyone() : Stream.concat(who.everyone(), escalation.who().stream());
     }
 
     boolean concerns(Recipient recipient, Severity severity) {

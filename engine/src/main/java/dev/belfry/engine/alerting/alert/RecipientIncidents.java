@@ -75,15 +75,18 @@ final class RecipientIncidents {
         return latestFor(alert).filter(incident -> incident.carries(alert)).isPresent();
     }
 
-    /** Takes over the alert's latest incident from a recipient that reaches the same people under another name. */
+    /** Takes over the alert's incidents from a recipient that reaches the same people under another name. */
     void takeOver(RecipientIncidents former, Alert alert) {
-        former.latestFor(alert)
-                .filter(incident -> incident.reaches(to, audience))
-                .ifPresent(incident -> {
-                    former.drop(incident);
-                    keep(incident.addressedTo(to, audience));
-                    effects.readdressed().add(new Effects.Readdressed(incident.id(), former.to, to));
-                });
+        Incident latest = former.latestFor(alert).orElseThrow();
+        // Only an alert that was paged anew can have more than its latest.
+        List<Incident> own = alert.page().number() == 1
+                ? List.of(latest)
+                : former.incidents().stream().filter(incident -> incident.members().containsKey(alert.id())).toList();
+        for (Incident incident : own) {
+            former.drop(incident);
+            keep(incident.addressedTo(to, incident.audience()));
+            effects.readdressed().add(new Effects.Readdressed(incident.id(), former.to, to, hasMovedSince(incident)));
+        }
     }
 
     private void drop(Incident incident) {

@@ -1,5 +1,7 @@
 package dev.belfry.engine.alerting.alert;
 
+import java.util.Objects;
+import dev.belfry.rules.model.Recipient;
 import java.util.Map;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Monitor;
@@ -23,6 +25,12 @@ record StepContext(Surroundings surroundings, MonitorIndex monitorIndex, AlertSt
 
     Deliveries deliveries() {
         return surroundings.deliveries();
+    }
+
+    /** Whether the two differ only in the name of their destination. */
+    boolean reachSamePeople(Recipient one, Recipient other) {
+        String audience = deliveries().audienceOf(one);
+        return !audience.isEmpty() && audience.equals(deliveries().audienceOf(other)) && Objects.equals(one.address(), other.address());
     }
 
     /** Null for a monitor that is not in force, whose alerts then stay as they are. */

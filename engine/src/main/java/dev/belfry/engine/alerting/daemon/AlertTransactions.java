@@ -57,11 +57,12 @@ final class AlertTransactions {
     AlertTransactions(
             Config config,
             Store store,
+ Audiences audiences,
             Supplier<MonitorIndex> monitorIndex,
             InstantSource clock,
             Consumer<Effects> committed) {
         this.config = config;
-        this.audiences = new Audiences(config.destinations());
+        this.audiences = audiences;
         this.startedAt = clock.instant();
         this.database = store.database();
         this.state = store.state();

@@ -14,11 +14,12 @@ public final class Audiences {
     private final Map<String, DestinationConfig> destinations;
     private final Map<Recipient, String> known = new ConcurrentHashMap<>();
 
-    public Audiences(Map<String, DestinationConfig> destinations) {
+    /** @param destinations by name; for one that has been removed, its last settings */
+ Audiences(Map<String, DestinationConfig> destinations) {
         this.destinations = destinations;
     }
 
-    /** Empty for a destination that is not configured. */
+    /** Empty for a destination that is not known. */
     public String of(Recipient recipient) {
         return known.computeIfAbsent(recipient, unused -> {
             DestinationConfig destination = destinations.get(recipient.destination());
@@ -27,7 +28,7 @@ public final class Audiences {
     }
 
     /** @param addressed whether an author chose the channel or the address, so that the default one plays no part */
-    static String of(DestinationConfig destination, boolean addressed) {
+    private static String of(DestinationConfig destination, boolean addressed) {
         DestinationConfig.Settings settings = destination.settings().get();
         String audience =
                 Destinations.route(destination).substring(destination.name().length());

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.delivery;
 
+import java.util.HashMap;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Deliveries;
 import dev.belfry.engine.alerting.alert.Incident;
@@ -51,7 +52,8 @@ public final class OutboxSender implements AutoCloseable {
     private final Outbox outbox;
     private final InstantSource clock;
     private final List<Route> routes;
-    private final AttemptTally tally;
+    private final Audiences audiences;
+ private final AttemptTally tally;
     private final Dispatch dispatch;
     private final Semaphore wakes = new Semaphore(0);
     private final ExecutorService senders = Executors.newCachedThreadPool(new DaemonThreads("send"));
@@ -75,10 +77,11 @@ public final class OutboxSender implements AutoCloseable {
         Map<String, DestinationConfig> all = new LinkedHashMap<>();
         destinations.forEach(destination -> all.put(Destinations.route(destination), destination));
         all.putAll(Routes.register(database, all, lastRound));
-        Set<String> names = new HashSet<>();
+        Map<String, DestinationConfig> latest = new HashMap<>();
         this.routes = new ArrayList<>();
-        all.forEach((id, config) -> routes.add(new Route(id, config, !names.add(config.name()), notifiers)));
-        this.tally = new AttemptTally(
+        all.forEach((id, config) -> routes.add(new Route(id, config, latest.putIfAbsent(config.name(), config) != null, notifiers)));
+        this.audiences = new Audiences(latest);
+ this.tally = new AttemptTally(
                 destinations.stream().map(DestinationConfig::name).toList());
         this.dispatch = new Dispatch(database, routes, clock, tally, wakes::release);
     }
@@ -155,7 +158,11 @@ public final class OutboxSender implements AutoCloseable {
         }
     }
 
-    /** By destination. */
+    public Audiences audiences() {
+ return audiences;
+}
+
+/** By destination. */
     public Map<String, Counts> counts() {
         return tally.counts();
     }

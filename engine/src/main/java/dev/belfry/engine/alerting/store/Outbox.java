@@ -64,11 +64,13 @@ public final class Outbox {
             return;
         }
         database.lock(handle, LOCK);
+        String ofReceipt = "update receipts set recipient = :to, route = case when :former then route else :destination end where ";
         String ofMessages = """
                 update outbox set recipient = :to, destination = :destination, leased_by = null, due_at = 0,
-                    route = case when route is not null then :destination end
+                    route = case when route is not null then coalesce(
+                        (select r.route from receipts r where r.incident = :incident and r.recipient = :to), :destination) end
                 where\s""";
-        for (String sql : List.of(ofMessages, "update receipts set recipient = :to, route = :destination where ")) {
+        for (String sql : List.of(ofReceipt, ofMessages)) {
             Batches.run(
                     handle,
                     sql + Lane.ROWS,
@@ -76,6 +78,7 @@ public final class Outbox {
                     (batch, one) -> new Lane(one.incident(), one.from().toString())
                             .bind(batch)
                             .bind("to", one.to().toString())
+                            .bind("former", one.byFormerSettings())
                             .bind("destination", one.to().destination()));
         }
     }

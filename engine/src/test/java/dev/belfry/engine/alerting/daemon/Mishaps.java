@@ -88,7 +88,7 @@ final class Mishaps {
         var world = new TestNode.World();
         world.receiver = this::receive;
         world.receiverName = destination -> destination.settings().get() instanceof DestinationConfig.Webhook hook
-                ? hook.url().reveal().substring("http://127.0.0.1:9/".length())
+                ? hook.url().reveal().substring("http://127.0.0.1:9/".length()) + " " + destination.name()
                 : destination.name();
         node = new TestNode(home, world, "", rules()).withDestination("pager", "{type: webhook, url: 'http://127.0.0.1:9/url0'}");
     }
@@ -189,6 +189,11 @@ final class Mishaps {
         node.minute();
     }
 
+    /** What was queued for a closed incident under a name that is gone goes by that name's last settings. */
+    private boolean isPresent(String receiver) {
+        return receiver.startsWith("url" + urls + " ") || !receiver.endsWith(" " + pager);
+    }
+
     /** A flaky receiver loses either the message, or only the answer to it. */
     private SendResult receive(TestNode.Heard message) {
         if (message.to().equals("restart")) {
@@ -199,7 +204,7 @@ final class Mishaps {
         Receiver receiver = receivers.getOrDefault(whose, Receiver.WORKS);
         boolean works = receiver == Receiver.WORKS || (receiver == Receiver.FLAKY && random.nextBoolean());
         if (works || (receiver == Receiver.FLAKY && random.nextBoolean())) {
-            arrivals.add(new Arrival(node.world().now, message.to().equals("url" + urls), message.notification()));
+            arrivals.add(new Arrival(node.world().now, isPresent(message.to()), message.notification()));
         }
         if (works) {
             return new SendResult.Delivered(null);

@@ -32,7 +32,7 @@ class NoLostPageTest {
     private Mishaps mishaps;
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2, 3})
+    @ValueSource(longs = {2, 3, 7, 10, 11})
     void aBreachThatLastsReachesAPersonAndEveryNotificationWasTrue(long seed, @TempDir Path home) {
         mishaps = new Mishaps(home, seed);
         try (TestNode node = mishaps.node) {
