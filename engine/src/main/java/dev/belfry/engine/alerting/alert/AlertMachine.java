@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.util.HashMap;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Lists;
@@ -13,6 +12,7 @@ import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

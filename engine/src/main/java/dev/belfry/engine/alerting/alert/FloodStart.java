@@ -1,17 +1,18 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.util.ArrayList;
-import java.util.Comparator;
 import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.engine.querying.verdict.Verdict;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Lifecycle;
-import java.util.List;
-import dev.belfry.engine.support.Lists;
-import java.util.Map;
 import dev.belfry.rules.model.Monitor;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import dev.belfry.engine.querying.verdict.Verdict;
+
 /**
  * Picks the first few new breaches of a flood, to be opened and paged in a small step of their own. Storing the whole
  * flood takes seconds, and follows as usual. A crash between the two steps loses nothing, since no run is recorded yet.
@@ -28,11 +29,15 @@ public final class FloodStart {
     public static boolean isFlood(List<Evaluation> evaluations, AlertState alertState) {
         long breaches = judged(evaluations).flatMap(FloodStart::breaches).count();
         return breaches >= FEWEST_NEW_BREACHES
-                && breaches - judged(evaluations)
-                                .map(judged -> judged.monitor().name())
-                                .distinct()
-                                .mapToLong(name -> alertState.alertsOf(name).alerts().size())
-                                .sum()
+                && breaches
+                                - judged(evaluations)
+                                        .map(judged -> judged.monitor().name())
+                                        .distinct()
+                                        .mapToLong(name -> alertState
+                                                .alertsOf(name)
+                                                .alerts()
+                                                .size())
+                                        .sum()
                         >= FEWEST_NEW_BREACHES;
     }
 
@@ -40,13 +45,17 @@ public final class FloodStart {
     static List<Part> firstOf(List<Evaluation> evaluations, StepContext context, OpenDrafts drafts) {
         List<Part> parts = new ArrayList<>();
         int taken = 0;
-        for (List<Evaluation.Judged> named : Lists.grouped(judged(evaluations).toList(), judged -> judged.monitor().name()).values()) {
+        for (List<Evaluation.Judged> named : Lists.grouped(
+                        judged(evaluations).toList(), judged -> judged.monitor().name())
+                .values()) {
             Evaluation.Judged judged = named.get(0);
             if (taken < FIRST && named.size() == 1 && pagesAtOnce(judged, context)) {
-                Map<Key, Alert> open = drafts.of(judged.monitor().name()).alertsOf(judged.monitor().id());
+                Map<Key, Alert> open = drafts.of(judged.monitor().name())
+                        .alertsOf(judged.monitor().id());
                 List<Verdict> fresh = breaches(judged)
                         .filter(verdict -> !open.containsKey(verdict.key()))
-                        .sorted(Comparator.comparing((Verdict verdict) -> Objects.requireNonNull(verdict.severity())).reversed())
+                        .sorted(Comparator.comparing((Verdict verdict) -> Objects.requireNonNull(verdict.severity()))
+                                .reversed())
                         .toList();
                 int count = Math.min(fresh.size(), FIRST);
                 parts.add(new Part(judged, fresh.subList(0, count), fresh.size() - count));
@@ -77,6 +86,7 @@ public final class FloodStart {
     }
 
     private static Stream<Verdict> breaches(Evaluation.Judged judged) {
-        return judged.verdicts().stream().filter(verdict -> verdict.status() == Verdict.Status.BREACH && verdict.severity() != null);
+        return judged.verdicts().stream()
+                .filter(verdict -> verdict.status() == Verdict.Status.BREACH && verdict.severity() != null);
     }
 }

@@ -126,8 +126,9 @@ final class MessageText {
                 : "";
         return mentions.size() == 1
                 ? title(alert) + source + ": " + words
-                : name + source + ": " + Words.count(mentions.size() + context.keysToFollow().getOrDefault(name, 0), "key") + ", such as [" + alert.fullKey() + "]: "
-                        + words;
+                : name + source + ": "
+                        + Words.count(mentions.size() + context.keysToFollow().getOrDefault(name, 0), "key")
+                        + ", such as [" + alert.fullKey() + "]: " + words;
     }
 
     private List<Fact> facts(Event event) {

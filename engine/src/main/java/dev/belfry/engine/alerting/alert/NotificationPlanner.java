@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.util.Objects;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Recipient;
 import java.time.Duration;
@@ -10,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Brings what each recipient has been sent into line with a monitor's alerts. */
@@ -35,15 +35,17 @@ final class NotificationPlanner {
 
     /** Triggers go first, so that an alert which moves to another incident is never without one. */
     void announce() {
- if (!lines.isEmpty()) {
- draft.alerts().forEach(this::followRenamedDestinations);
- }
+        if (!lines.isEmpty()) {
+            draft.alerts().forEach(this::followRenamedDestinations);
+        }
         new Replies(context, draft).pageAgainAfterResolves();
         draft.alerts().stream().filter(Alert::wantsAttention).forEach(this::findWhoHasNotHeard);
         draft.alerts().stream().filter(alert -> alert.foldedInto() != null).forEach(this::findWhoHasNotHeardOfFold);
         // A conversation gets one message for all the keys of an evaluation, and so waits for the rest of a flood.
-        unheard.entrySet().removeIf(entry -> entry.getKey().isConversation()
-                && context.keysToFollow().containsKey(entry.getValue().get(0).monitor().name()));
+        unheard.entrySet()
+                .removeIf(entry -> entry.getKey().isConversation()
+                        && context.keysToFollow()
+                                .containsKey(entry.getValue().get(0).monitor().name()));
         unheard.forEach((line, alerts) -> new Paging(context, draft, line).page(alerts));
         var followUp = new FollowUp(context, draft);
         draft.incidents().clear();
@@ -59,10 +61,12 @@ final class NotificationPlanner {
         List<RecipientIncidents> dropped = policy == null
                 ? List.of()
                 : lines.values().stream()
-                        .filter(line -> line.latestFor(alert).isPresent() && policy.everyone().noneMatch(line.to()::equals))
+                        .filter(line -> line.latestFor(alert).isPresent()
+                                && policy.everyone().noneMatch(line.to()::equals))
                         .toList();
         for (RecipientIncidents former : dropped) {
-            Objects.requireNonNull(policy).everyone()
+            Objects.requireNonNull(policy)
+                    .everyone()
                     .map(this::lineTo)
                     .filter(line -> line.latestFor(alert).isEmpty() && context.reachSamePeople(former.to(), line.to()))
                     .findFirst()
@@ -85,7 +89,7 @@ final class NotificationPlanner {
         Duration repeat = policy == null ? null : policy.lifecycle().repeat();
         for (Recipient to : audience) {
             RecipientIncidents line = lineTo(to);
-            
+
             if (!line.hasHeard(alert) || line.owesNewSettingsAPage(alert, repeat)) {
                 unheard.computeIfAbsent(line, unused -> new ArrayList<>()).add(alert);
             }

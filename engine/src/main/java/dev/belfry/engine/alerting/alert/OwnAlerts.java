@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.util.Objects;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.MonitorId;
@@ -9,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -62,8 +62,12 @@ record OwnAlerts(StepContext context, OpenDrafts drafts) {
     }
 
     private boolean reachSamePeople(MonitorId one, MonitorId other) {
-        return Objects.equals(one.instance().asMap().get(Fault.TEAM), other.instance().asMap().get(Fault.TEAM))
-                && context.reachSamePeople(Fault.recipientOf(one).orElseThrow(), Fault.recipientOf(other).orElseThrow());
+        return Objects.equals(
+                        one.instance().asMap().get(Fault.TEAM),
+                        other.instance().asMap().get(Fault.TEAM))
+                && context.reachSamePeople(
+                        Fault.recipientOf(one).orElseThrow(),
+                        Fault.recipientOf(other).orElseThrow());
     }
 
     /** The source's open alerts of this kind that are not listed are over. */

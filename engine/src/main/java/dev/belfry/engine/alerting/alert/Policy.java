@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.util.stream.Stream;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Recipient;
@@ -8,6 +7,7 @@ import dev.belfry.rules.model.Severity;
 import dev.belfry.rules.model.Who;
 import dev.belfry.rules.model.Wording;
 import java.util.Collections;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

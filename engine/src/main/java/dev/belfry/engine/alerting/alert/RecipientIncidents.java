@@ -81,7 +81,9 @@ final class RecipientIncidents {
         // Only an alert that was paged anew can have more than its latest.
         List<Incident> own = alert.page().number() == 1
                 ? List.of(latest)
-                : former.incidents().stream().filter(incident -> incident.members().containsKey(alert.id())).toList();
+                : former.incidents().stream()
+                        .filter(incident -> incident.members().containsKey(alert.id()))
+                        .toList();
         for (Incident incident : own) {
             former.drop(incident);
             keep(incident.addressedTo(to, incident.audience()));

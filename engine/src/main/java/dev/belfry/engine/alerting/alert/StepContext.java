@@ -1,20 +1,25 @@
 package dev.belfry.engine.alerting.alert;
 
-import java.util.Objects;
-import dev.belfry.rules.model.Recipient;
-import java.util.Map;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
+import dev.belfry.rules.model.Recipient;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What stays fixed through one step of the machine.
  *
  * @param keysToFollow by monitor, the breaches that a {@link FloodStart} leaves to the next step
  */
-record StepContext(Surroundings surroundings, MonitorIndex monitorIndex, AlertState alertState, Instant now, Map<String, Integer> keysToFollow) {
+record StepContext(
+        Surroundings surroundings,
+        MonitorIndex monitorIndex,
+        AlertState alertState,
+        Instant now,
+        Map<String, Integer> keysToFollow) {
 
     /** How long a page may wait for an evaluation that could make it needless. */
     static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -30,7 +35,9 @@ record StepContext(Surroundings surroundings, MonitorIndex monitorIndex, AlertSt
     /** Whether the two differ only in the name of their destination. */
     boolean reachSamePeople(Recipient one, Recipient other) {
         String audience = deliveries().audienceOf(one);
-        return !audience.isEmpty() && audience.equals(deliveries().audienceOf(other)) && Objects.equals(one.address(), other.address());
+        return !audience.isEmpty()
+                && audience.equals(deliveries().audienceOf(other))
+                && Objects.equals(one.address(), other.address());
     }
 
     /** Null for a monitor that is not in force, whose alerts then stay as they are. */

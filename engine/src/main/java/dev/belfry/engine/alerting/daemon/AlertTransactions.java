@@ -57,7 +57,7 @@ final class AlertTransactions {
     AlertTransactions(
             Config config,
             Store store,
- Audiences audiences,
+            Audiences audiences,
             Supplier<MonitorIndex> monitorIndex,
             InstantSource clock,
             Consumer<Effects> committed) {

@@ -74,8 +74,8 @@ public final class Engine implements AutoCloseable {
         this.rules = new LiveRules(config, store, clock);
         this.actionRunner = new ActionRunner(config, store.state().alertState(), sources, notifiers);
         this.alarm = new StoreAlarm(config, notifiers, store.state(), clock);
-        this.transactions =
-                new AlertTransactions(config, store, sender.audiences(), () -> rules.current().monitorIndex(), clock, this::setOff);
+        this.transactions = new AlertTransactions(
+                config, store, sender.audiences(), () -> rules.current().monitorIndex(), clock, this::setOff);
         var java = new JavaPredicates(config.plugins());
         var evaluator = new Evaluator(sources, java);
         this.reporting = new Reporting(

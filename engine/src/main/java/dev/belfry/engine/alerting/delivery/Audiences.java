@@ -15,7 +15,7 @@ public final class Audiences {
     private final Map<Recipient, String> known = new ConcurrentHashMap<>();
 
     /** @param destinations by name; for one that has been removed, its last settings */
- Audiences(Map<String, DestinationConfig> destinations) {
+    Audiences(Map<String, DestinationConfig> destinations) {
         this.destinations = destinations;
     }
 

@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.delivery;
 
-import java.util.HashMap;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Deliveries;
 import dev.belfry.engine.alerting.alert.Incident;
@@ -18,20 +17,18 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.TreeMap;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -53,7 +50,7 @@ public final class OutboxSender implements AutoCloseable {
     private final InstantSource clock;
     private final List<Route> routes;
     private final Audiences audiences;
- private final AttemptTally tally;
+    private final AttemptTally tally;
     private final Dispatch dispatch;
     private final Semaphore wakes = new Semaphore(0);
     private final ExecutorService senders = Executors.newCachedThreadPool(new DaemonThreads("send"));
@@ -79,9 +76,10 @@ public final class OutboxSender implements AutoCloseable {
         all.putAll(Routes.register(database, all, lastRound));
         Map<String, DestinationConfig> latest = new HashMap<>();
         this.routes = new ArrayList<>();
-        all.forEach((id, config) -> routes.add(new Route(id, config, latest.putIfAbsent(config.name(), config) != null, notifiers)));
+        all.forEach((id, config) ->
+                routes.add(new Route(id, config, latest.putIfAbsent(config.name(), config) != null, notifiers)));
         this.audiences = new Audiences(latest);
- this.tally = new AttemptTally(
+        this.tally = new AttemptTally(
                 destinations.stream().map(DestinationConfig::name).toList());
         this.dispatch = new Dispatch(database, routes, clock, tally, wakes::release);
     }
@@ -159,10 +157,10 @@ public final class OutboxSender implements AutoCloseable {
     }
 
     public Audiences audiences() {
- return audiences;
-}
+        return audiences;
+    }
 
-/** By destination. */
+    /** By destination. */
     public Map<String, Counts> counts() {
         return tally.counts();
     }

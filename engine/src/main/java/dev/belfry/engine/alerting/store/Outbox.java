@@ -64,7 +64,8 @@ public final class Outbox {
             return;
         }
         database.lock(handle, LOCK);
-        String ofReceipt = "update receipts set recipient = :to, route = case when :former then route else :destination end where ";
+        String ofReceipt =
+                "update receipts set recipient = :to, route = case when :former then route else :destination end where ";
         String ofMessages = """
                 update outbox set recipient = :to, destination = :destination, leased_by = null, due_at = 0,
                     route = case when route is not null then coalesce(

@@ -16,7 +16,12 @@ class AlertTransactionsTest {
         try (var node = new TestNode(home, "monitors: []")) {
             Engine engine = node.engine();
             var transactions = new AlertTransactions(
-                    engine.config(), engine.store(), engine.sender().audiences(), () -> engine.inForce().monitorIndex(), engine::now, effects -> {});
+                    engine.config(),
+                    engine.store(),
+                    engine.sender().audiences(),
+                    () -> engine.inForce().monitorIndex(),
+                    engine::now,
+                    effects -> {});
             List<String> blamed = new ArrayList<>();
 
             transactions.stepForEach(

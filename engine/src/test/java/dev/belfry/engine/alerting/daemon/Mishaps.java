@@ -1,28 +1,29 @@
 package dev.belfry.engine.alerting.daemon;
 
-import java.util.ArrayList;
-import java.util.function.BinaryOperator;
-import java.util.stream.Collectors;
-import java.util.Comparator;
+import dev.belfry.engine.alerting.alert.Selector;
+import dev.belfry.notifiers.Notification;
+import dev.belfry.notifiers.SendResult;
 import dev.belfry.rules.config.DestinationConfig;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
 import dev.belfry.rules.model.Key;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import dev.belfry.notifiers.Notification;
-import java.nio.file.Path;
 import java.util.Random;
-import dev.belfry.engine.alerting.alert.Selector;
-import dev.belfry.notifiers.SendResult;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.io.UncheckedIOException;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /**
  * Plays seeded mishaps on one engine, a minute at a time, and keeps what was true in each. The monitor {@code child}
  * depends on {@code parent}, which runs less often, and {@code remedied} has an action.
@@ -90,7 +91,8 @@ final class Mishaps {
         world.receiverName = destination -> destination.settings().get() instanceof DestinationConfig.Webhook hook
                 ? hook.url().reveal().substring("http://127.0.0.1:9/".length()) + " " + destination.name()
                 : destination.name();
-        node = new TestNode(home, world, "", rules()).withDestination("pager", "{type: webhook, url: 'http://127.0.0.1:9/url0'}");
+        node = new TestNode(home, world, "", rules())
+                .withDestination("pager", "{type: webhook, url: 'http://127.0.0.1:9/url0'}");
     }
 
     static String subject(String monitor, String key) {
@@ -166,26 +168,37 @@ final class Mishaps {
         Instant now = node.world().now;
         Instant until = now.plusSeconds(60L * (1 + random.nextInt(8)));
         if (!childRemoved) {
-            node.controls().silence(new Selector(monitor + "*", null, Key.of("name", key), Map.of()), "on-call", "known", now, until);
+            node.controls()
+                    .silence(
+                            new Selector(monitor + "*", null, Key.of("name", key), Map.of()),
+                            "on-call",
+                            "known",
+                            now,
+                            until);
             silencedUntil.merge(monitor + " " + key, until, BinaryOperator.maxBy(Comparator.naturalOrder()));
         }
     }
 
     private void acknowledge(String monitor) {
         if (!childRemoved) {
-            node.controls().acknowledge(Selector.of(monitor + "*"), "on-call").forEach(alert -> acknowledgements.add(
-                    new Acknowledgement(node.world().now, monitor + " " + alert.key().values().get(0))));
+            node.controls()
+                    .acknowledge(Selector.of(monitor + "*"), "on-call")
+                    .forEach(alert -> acknowledgements.add(new Acknowledgement(
+                            node.world().now,
+                            monitor + " " + alert.key().values().get(0))));
         }
     }
 
     private void minute() {
         String rows = KEYS.stream()
-                .map(key -> key + "," + (breaching.contains("child " + key) ? 50 : 1) + "," + (breaching.contains("parent " + key) ? 50 : 1) + "\n")
+                .map(key -> key + "," + (breaching.contains("child " + key) ? 50 : 1) + ","
+                        + (breaching.contains("parent " + key) ? 50 : 1) + "\n")
                 .collect(Collectors.joining());
         node.write("queues.csv", readable ? "name,depth,upstream\n" + rows : "other,columns\n1,2\n");
         Instant next = node.world().now.plusSeconds(60);
         silencedUntil.values().removeIf(until -> !until.isAfter(next));
-        minutes.put(next, new Minute(Set.copyOf(breaching), Set.copyOf(silencedUntil.keySet()), readable, childRemoved));
+        minutes.put(
+                next, new Minute(Set.copyOf(breaching), Set.copyOf(silencedUntil.keySet()), readable, childRemoved));
         node.minute();
     }
 
@@ -196,7 +209,7 @@ final class Mishaps {
 
     /** A flaky receiver loses either the message, or only the answer to it. */
     private SendResult receive(TestNode.Heard message) {
-        if (message.to().equals("restart")) {
+        if (message.to().startsWith("restart")) {
             actions.add(message.notification());
             return new SendResult.Delivered(null);
         }
@@ -209,6 +222,8 @@ final class Mishaps {
         if (works) {
             return new SendResult.Delivered(null);
         }
-        return receiver == Receiver.REJECTS ? new SendResult.Rejected("HTTP 403") : new SendResult.RetryLater("HTTP 500");
+        return receiver == Receiver.REJECTS
+                ? new SendResult.Rejected("HTTP 403")
+                : new SendResult.RetryLater("HTTP 500");
     }
 }

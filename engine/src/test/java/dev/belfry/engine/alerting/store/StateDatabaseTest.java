@@ -9,8 +9,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -151,5 +154,18 @@ class StateDatabaseTest {
         return handle.createQuery("select route from routes")
                 .mapTo(String.class)
                 .list();
+    }
+
+    @Test
+    void aStepThatComputesForLongKeepsItsTransactionOnPostgres(@TempDir Path scratch) {
+        try (StateDatabase database = StateDatabase.open(TestState.POSTGRES.fresh(scratch))) {
+            var state = new State(database, InstantSource.system());
+            state.change(handle -> {
+                handle.execute("set local idle_in_transaction_session_timeout = '3s'");
+                LockSupport.parkNanos(Duration.ofMillis(3500).toNanos());
+                state.notes().put("done", "yes");
+            });
+            assertThat(state.notes().committed()).containsEntry("done", "yes");
+        }
     }
 }

@@ -8,6 +8,7 @@ import dev.belfry.engine.alerting.daemon.Daemon;
 import dev.belfry.engine.alerting.store.StoredJson;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.web.WebServer;
+import dev.belfry.rules.config.Config;
 import dev.belfry.rules.read.config.ConfigReader;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -199,5 +200,30 @@ class OnCallCommandsTest {
 
     private static void until(Callable<Boolean> condition) {
         await().atMost(Duration.ofSeconds(30)).until(condition);
+    }
+
+    @Test
+    void theCommandsWorkWhileTheConfigurationHasAMistake(@TempDir Path elsewhere) throws IOException {
+        depth(50);
+        await().until(() -> heard.contains("trigger"));
+        Path state = ((Config.StateFolder) daemon.engine().config().state().get()).folder();
+        Cli beside = new Cli(elsewhere).file("belfry.yaml", "web: {listen: [\nstate: " + state + " # here\n");
+
+        assertThat(beside.run("status").out()).contains("deep");
+        assertThat(beside.run("ack", "deep").out()).startsWith("Acknowledged deep");
+    }
+
+    @Test
+    void aKeyMayBeNullAndAMistypedNameIsRefused() {
+        cli.file("queues.csv", "name,depth\n,50\n");
+        await().until(() -> heard.contains("trigger"));
+
+        assertThat(cli.run("status", "depe").err()).contains("deep");
+        assertThat(cli.run("ack", "deep", "--key", "nmae=NULL").err()).contains("name");
+        assertThat(cli.run("ack", "deep", "--key", "name=NULL").out()).startsWith("Acknowledged deep");
+        cli.run("silence", "deep", "--key", "name=NULL", "--for", "1h", "--reason", "known");
+        assertThat(cli.run("status").out()).contains("muted");
+        assertThat(cli.run("forget", "deep", "--key", "name=NULL").out()).startsWith("Forgot deep");
+        await().until(() -> heard.contains("resolve"));
     }
 }
