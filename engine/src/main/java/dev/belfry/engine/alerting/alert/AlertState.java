@@ -1,6 +1,9 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Memory;
+import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
@@ -90,6 +93,32 @@ public record AlertState(
                 keptBack.remove(id);
             }
         });
+    }
+
+    /** What each of the monitor's committed and acknowledged alerts last said. */
+    public Map<Key, Evidence> acknowledged(MonitorId monitor) {
+        return alertsOf(monitor.name()).alerts().stream()
+                .filter(alert -> alert.acknowledged() && alert.monitor().equals(monitor))
+                .collect(Collectors.toMap(Alert::key, alert -> alert.last().evidence()));
+    }
+
+    /** Whether recording this would open or close an alert, or change its severity. */
+    public boolean wouldChange(Evaluation.Judged judged) {
+        Map<Key, Alert> open = new HashMap<>();
+        alertsOf(judged.monitor().name()).alerts().stream()
+                .filter(alert -> alert.monitor().equals(judged.monitor().id()))
+                .forEach(alert -> open.put(alert.key(), alert));
+        for (Verdict verdict : judged.verdicts()) {
+            Alert alert = open.remove(verdict.key());
+            // A pending alert may fire with any evaluation.
+            boolean same = alert == null
+                    ? verdict.severity() == null
+                    : alert.firing() && alert.severity() == verdict.severity();
+            if (!same) {
+                return true;
+            }
+        }
+        return !open.isEmpty();
     }
 
     /** The committed runs of those monitors that have run. */

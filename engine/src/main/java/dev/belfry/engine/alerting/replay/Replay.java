@@ -78,6 +78,10 @@ public final class Replay {
         }
     }
 
+    public AlertState alertState() {
+        return alertState;
+    }
+
     /** Runs all that is due up to an instant, that one included. */
     public void advanceTo(Instant last) {
         for (Instant next = next(); !next.isAfter(last); next = next()) {

@@ -1,8 +1,11 @@
 package dev.belfry.engine.querying.watch;
 
 import dev.belfry.engine.querying.criteria.watch.Cycle;
+import dev.belfry.engine.querying.criteria.watch.WatchNeed;
 import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
+import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.TableId;
 import java.util.HashMap;
@@ -13,28 +16,43 @@ import java.util.function.Function;
 
 /** Answers the needs of {@code watch} monitors. Make one and keep it, since it holds their rhythms. Thread-safe. */
 public final class Watcher {
-    private final Function<Cycle, WatchedSource> sources;
+    /** What each acknowledged alert of a monitor last said. */
+    public interface Acknowledged {
+        Acknowledged NONE = monitor -> Map.of();
+
+        Map<Key, Evidence> of(MonitorId monitor);
+    }
+
+    private final Function<WatchNeed, WatchedSource> sources;
     private final WatchStore store;
+    private final Acknowledged acknowledged;
     private final Map<MonitorId, Map<TableId, WatchRun.Learned>> rhythms = new ConcurrentHashMap<>();
 
-    public Watcher(Function<Cycle, WatchedSource> sources, WatchStore store) {
+    public Watcher(Function<WatchNeed, WatchedSource> sources, WatchStore store, Acknowledged acknowledged) {
         this.sources = sources;
         this.store = store;
+        this.acknowledged = acknowledged;
     }
 
-    public static Watcher of(Sources sources, WatchStore store) {
+    public static Watcher of(Sources sources, WatchStore store, Acknowledged acknowledged) {
         Map<String, WatchedSource> opened = new ConcurrentHashMap<>();
         return new Watcher(
-                cycle -> opened.computeIfAbsent(cycle.monitor().source(), name -> SqlWatchedSource.of(sources, name)),
-                store);
+                need -> opened.computeIfAbsent(need.monitor().source(), name -> SqlWatchedSource.of(sources, name)),
+                store,
+                acknowledged);
     }
 
-    public List<Verdict> judge(Cycle cycle) {
-        Map<TableId, WatchRun.Learned> own =
-                rhythms.computeIfAbsent(cycle.monitor().id(), id -> new HashMap<>());
+    /** For a command, which evaluates once and stores nothing. */
+    public static Watcher once(Sources sources) {
+        return of(sources, new InMemoryWatchStore(false), Acknowledged.NONE);
+    }
+
+    public List<Verdict> judge(WatchNeed need) {
+        MonitorId monitor = need.monitor().id();
+        Map<TableId, WatchRun.Learned> own = rhythms.computeIfAbsent(monitor, id -> new HashMap<>());
         // A run off schedule can overlap one on it, and each must start from what the other saved.
         synchronized (own) {
-            return new WatchRun(cycle, sources.apply(cycle), store, own).run();
+            return new WatchRun(Cycle.of(need, acknowledged.of(monitor)), sources.apply(need), store, own).run();
         }
     }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.replay.SimulatedWarehouse.Table;
 import dev.belfry.engine.querying.criteria.EvaluationContext;
-import dev.belfry.engine.querying.criteria.watch.Cycle;
+import dev.belfry.engine.querying.criteria.watch.WatchNeed;
 import dev.belfry.engine.querying.source.catalog.CatalogColumn;
 import dev.belfry.engine.querying.watch.InMemoryWatchStore;
 import dev.belfry.engine.querying.watch.Watcher;
@@ -80,7 +80,7 @@ class WatchMonthTest {
                         "monitors: [{name: all, which: {tables: ['dw.*']}, what: {watch: [freshness, volume, schema]}, who: [pager]}]")
                 .monitors()
                 .get(0);
-        Watcher watcher = new Watcher(cycle -> warehouse, new InMemoryWatchStore(true));
+        Watcher watcher = new Watcher(need -> warehouse, new InMemoryWatchStore(true), Watcher.Acknowledged.NONE);
         List<String> pages = new ArrayList<>();
         Replay replay = new Replay(
                 config,
@@ -93,13 +93,12 @@ class WatchMonthTest {
                         events.poll().change().run();
                     }
                     var context = new EvaluationContext(monitor, at, memories.apply(monitor.id()));
-                    var cycle = Cycle.of(
+                    var need = new WatchNeed(
                             monitor,
                             (Criterion.Watch) monitor.what(),
                             at,
-                            context.memory().succeededAt(),
-                            Map.of());
-                    return context.judged(watcher.judge(cycle), "", Map.of());
+                            context.memory().succeededAt());
+                    return context.judged(watcher.judge(need), "", Map.of());
                 },
                 (at, effects) -> effects.notices().stream()
                         .filter(notice -> notice.notification().event() == Notification.Event.TRIGGER)

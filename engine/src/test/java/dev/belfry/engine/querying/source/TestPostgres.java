@@ -38,6 +38,11 @@ public final class TestPostgres {
         }
     }
 
+    /** The statistics counters show the writes by the time that this returns. */
+    public static void executeAndReport(String url, String sql) {
+        execute(url, sql + "; SELECT pg_stat_force_next_flush()");
+    }
+
     private static String url(String database) {
         return "jdbc:postgresql://127.0.0.1:" + SERVER.getPort() + "/" + database + "?user=" + USER;
     }

@@ -32,11 +32,12 @@ public record Cycle(
         Map<Key, Evidence> acknowledged) {
     private static final Duration HARMLESS_GAP = Duration.ofHours(1);
 
-    public static Cycle of(
-            Monitor monitor, Watch watch, Instant at, @Nullable Instant previous, Map<Key, Evidence> acknowledged) {
+    public static Cycle of(WatchNeed need, Map<Key, Evidence> acknowledged) {
+        Monitor monitor = need.monitor();
+        Instant at = need.at();
         Instant latest = monitor.schedule().latest(at);
         Duration interval = Duration.between(monitor.schedule().latest(latest.minusMillis(1)), latest);
-        return new Cycle(monitor, watch, at, startOfDay(at, monitor), previous, interval, acknowledged);
+        return new Cycle(monitor, need.watch(), at, startOfDay(at, monitor), need.previous(), interval, acknowledged);
     }
 
     public boolean watches(Watch.Check check) {

@@ -7,20 +7,20 @@ import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Monitor;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The verdicts on a monitor's tables, once each {@link TableCheck} has been given what it asks for. */
-public record WatchNeed(Cycle cycle) implements Need<List<Verdict>> {
+public record WatchNeed(
+        Monitor monitor,
+        Criterion.Watch watch,
+        Instant at,
+        @Nullable Instant previous) implements Need<List<Verdict>> {
     public static Inquiry<List<Evaluation>> inquire(Criterion.Watch watch, EvaluationContext context) {
-        Cycle cycle = Cycle.of(
-                context.monitor(), watch, context.at(), context.memory().succeededAt(), Map.of());
-        return Inquiry.ask(new WatchNeed(cycle))
+        return Inquiry.ask(new WatchNeed(
+                        context.monitor(), watch, context.at(), context.memory().succeededAt()))
                 .map(verdicts -> context.judged(verdicts, "the table is no longer watched", Map.of()));
-    }
-
-    @Override
-    public Monitor monitor() {
-        return cycle.monitor();
     }
 }
