@@ -1,7 +1,6 @@
 """100,000 keys breach at once in a 512 MB heap. The daemon is killed while they are open, and then they all clear."""
 
 import time
-from datetime import datetime
 
 from rig.belfry import Belfry
 from rig.postgres import Postgres
@@ -9,6 +8,7 @@ from rig.receiver import Receiver
 from rig.session import Session, resident_mb, wait_for
 
 KEYS = 100_000
+EVERY = 10
 # Name: monitors, `group`, and the incidents that this makes.
 SHAPES = {
     "One monitor, one shared incident": (1, "auto", 1),
@@ -27,7 +27,7 @@ def weather(session: Session, postgres: Postgres, shape: str) -> None:
             "which": {"table": name, "where": f"owner = {n}", "by": ["queue"]},
             "what": {"measure": "max(depth)", "above": 10},
             "group": group,
-            "every": "10s",
+            "every": f"{EVERY}s",
         }
         for n in range(count)
     ]
@@ -41,7 +41,7 @@ def weather(session: Session, postgres: Postgres, shape: str) -> None:
         belfry.require_healthy()
 
     turn(50)
-    due, resident = datetime.fromisoformat(arrivals[0].event["payload"]["timestamp"]).timestamp(), resident_mb(belfry.process)
+    due, resident = arrivals[0].scheduled(EVERY), resident_mb(belfry.process)
     pages = f"the first after {arrivals[0].at - due:.1f} s, the last after {arrivals[-1].at - due:.1f} s"
     paged = {arrival.event["dedup_key"] for arrival in arrivals}
     time.sleep(2)
@@ -57,5 +57,5 @@ def weather(session: Session, postgres: Postgres, shape: str) -> None:
 
 def run(session: Session) -> None:
     postgres = Postgres(session)
-    for shape in SHAPES:
+    for shape in list(SHAPES)[: 1 if session.short else None]:
         weather(session, postgres, shape)

@@ -2,7 +2,6 @@
 
 import statistics
 import time
-from datetime import datetime
 
 from rig.belfry import Belfry, fetch
 from rig.peers import Alertmanager
@@ -11,6 +10,7 @@ from rig.receiver import Arrival, Receiver
 from rig.session import Session, wait_for
 
 KEYS = 5_000
+EVERY = 4
 ROUNDS = 8
 WARM = slice(-3, None)
 
@@ -34,17 +34,17 @@ def of_belfry(session: Session, receiver: Receiver) -> list[tuple[float, float]]
         "which": {"table": "queues", "by": ["name"]},
         "what": {"measure": "max(depth)", "above": 10},
         "group": "none",
-        "every": "4s",
+        "every": f"{EVERY}s",
     }
     belfry = Belfry(session, "belfry", {"db": postgres.source("belfry")}, [monitor], receiver.url).start().ready()
     found = []
-    for _ in range(ROUNDS):
+    for _ in range(3 if session.short else ROUNDS):
         postgres.sql("update queues set depth = 0")
         if found:
             burst(receiver.sent_to("belfry"))
         postgres.sql("update queues set depth = 50")
         pages = burst(receiver.sent_to("belfry"))
-        found.append(rates(datetime.fromisoformat(pages[0].event["payload"]["timestamp"]).timestamp(), pages))
+        found.append(rates(pages[0].scheduled(EVERY), pages))
     belfry.kill()
     return found
 

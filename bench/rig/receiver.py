@@ -6,6 +6,7 @@ import re
 import threading
 import time
 from collections.abc import Callable
+from datetime import datetime
 from typing import NamedTuple
 
 from rig.session import Session
@@ -21,6 +22,10 @@ class Arrival(NamedTuple):
     @property
     def event(self) -> dict:
         return json.loads(self.body)
+
+    def scheduled(self, every: int) -> float:
+        """The instant of the run behind this event. Its own timestamp is later, by the time that the query took."""
+        return datetime.fromisoformat(self.event["payload"]["timestamp"]).timestamp() // every * every
 
 
 class Receiver:

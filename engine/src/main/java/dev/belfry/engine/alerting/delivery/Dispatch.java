@@ -18,6 +18,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Rounds of delivery. Each commits the results so far together with the next claims, so many share one sync. */
 final class Dispatch {
@@ -38,6 +39,8 @@ final class Dispatch {
     private final Queue<Ended> ended = new ConcurrentLinkedQueue<>();
     // Kept while the state cannot be written, so that nothing is sent twice for that reason.
     private final List<AttemptOutcome> unrecorded = new ArrayList<>();
+    private final AtomicInteger results = new AtomicInteger();
+    private volatile int worthARound;
     private Instant renewedAt = Instant.EPOCH;
 
     Dispatch(StateDatabase database, List<Route> routes, InstantSource clock, AttemptTally tally, Runnable onResult) {
@@ -51,16 +54,32 @@ final class Dispatch {
         }
     }
 
-    /** Records results and starts what is due. Says how many attempts it started. */
-    int round(Executor senders) {
+    /**
+     * Records results and starts what is due. Says how many attempts it started.
+     *
+     * @param everywhere false to look only at the destinations with attempts under way, and spare the others' queries
+     */
+    int round(Executor senders, boolean everywhere) {
         Instant now = clock.instant();
         if (now.isBefore(renewedAt.minus(RENEW_EVERY))) {
             routes.forEach(Route::stopWaiting);
         }
-        List<Attempt> attempts = exchange(routes);
+        List<Attempt> attempts = exchange(
+                everywhere
+                        ? routes
+                        : routes.stream()
+                                .filter(route -> !route.underWay().isEmpty())
+                                .toList());
         attempts.forEach(attempt -> attempt.route().began(attempt.claim()));
+        worthARound = routes.stream().mapToInt(route -> route.underWay().size()).sum() / 2;
         attempts.forEach(attempt -> start(attempt, senders));
         return attempts.size();
+    }
+
+    /** Whether some results are in, but so few of those to come that a round would cost more than it brings. */
+    boolean hasFewResults() {
+        int count = results.get();
+        return count > 0 && count < worthARound;
     }
 
     /** Records results and starts nothing. Says whether any attempt is still under way. */
@@ -89,6 +108,7 @@ final class Dispatch {
 
     private void collectResults() {
         for (Ended one = ended.poll(); one != null; one = ended.poll()) {
+            results.decrementAndGet();
             Route route = one.attempt().route();
             unrecorded.add(route.ended(one.attempt().claim(), one.result(), one.at()));
             tally.count(route.destination(), one.result(), one.at());
@@ -113,7 +133,10 @@ final class Dispatch {
                 .exceptionally(Dispatch::broke)
                 .thenAccept(result -> {
                     ended.add(new Ended(attempt, result, clock.instant()));
-                    onResult.run();
+                    int count = results.incrementAndGet();
+                    if (count <= 1 || count >= worthARound) {
+                        onResult.run();
+                    }
                 });
     }
 

@@ -31,6 +31,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -41,6 +42,8 @@ public final class OutboxSender implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OutboxSender.class);
     // Finds the ends of back-offs, and what other nodes left behind.
     private static final Duration LOOK_EVERY = Duration.ofMillis(500);
+    private static final Duration LOOK_DURING_A_FLOOD = Duration.ofMillis(50);
+    private static final Duration GATHERING_RESULTS = Duration.ofMillis(5);
     private static final int MANY = 8;
     private static final Duration STALLED_AFTER = Duration.ofSeconds(30);
     private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(3);
@@ -56,10 +59,12 @@ public final class OutboxSender implements AutoCloseable {
     private final ExecutorService senders = Executors.newCachedThreadPool(new DaemonThreads("send"));
     private final Thread rounds = new DaemonThreads("outbox").newThread(this::run);
     private final BlockingQueue<CompletableFuture<Void>> awaiting = new LinkedBlockingQueue<>();
+    private final AtomicBoolean woken = new AtomicBoolean();
     private volatile boolean busy;
     private volatile boolean closing;
     private volatile Instant lastRound;
     private boolean stateIsFailing;
+    private long lookedEverywhereAt = System.nanoTime();
 
     /** @param notifiers called once for a destination, as its first message is sent: {@link Destinations#open} */
     public OutboxSender(
@@ -91,13 +96,14 @@ public final class OutboxSender implements AutoCloseable {
 
     /** Looks at the outbox at once. Call it after committing messages or a retry. */
     public void wake() {
+        woken.set(true);
         wakes.release();
     }
 
     /** In place of {@link #start}: sends all that is due, on this thread, and says how many attempts it made. */
     public int deliverDue() {
         int attempts = 0;
-        for (int started = round(Runnable::run); started > 0; started = round(Runnable::run)) {
+        for (int started = round(Runnable::run, true); started > 0; started = round(Runnable::run, true)) {
             attempts += started;
         }
         return attempts;
@@ -165,10 +171,10 @@ public final class OutboxSender implements AutoCloseable {
         return tally.counts();
     }
 
-    private int round(Executor executor) {
+    private int round(Executor executor, boolean everywhere) {
         List<CompletableFuture<Void>> served = new ArrayList<>();
         awaiting.drainTo(served);
-        int started = dispatch.round(executor);
+        int started = dispatch.round(executor, everywhere);
         served.forEach(round -> round.complete(null));
         busy = started >= MANY;
         lastRound = clock.instant();
@@ -179,6 +185,9 @@ public final class OutboxSender implements AutoCloseable {
         try {
             while (!closing) {
                 awaitWake(tryRound());
+                if (dispatch.hasFewResults() && !woken.get()) {
+                    awaitWake(GATHERING_RESULTS);
+                }
             }
             while (!senders.isShutdown() && dispatch.windDown()) {
                 awaitWake(LOOK_EVERY);
@@ -193,7 +202,11 @@ public final class OutboxSender implements AutoCloseable {
     /** Says how long to wait for the next. */
     private Duration tryRound() {
         try {
-            round(senders);
+            boolean everywhere = woken.getAndSet(false)
+                    || !busy
+                    || System.nanoTime() - lookedEverywhereAt > LOOK_DURING_A_FLOOD.toNanos();
+            lookedEverywhereAt = everywhere ? System.nanoTime() : lookedEverywhereAt;
+            round(senders, everywhere);
             stateIsFailing = false;
             Instant now = clock.instant();
             return dispatch.nextReopening(now)
