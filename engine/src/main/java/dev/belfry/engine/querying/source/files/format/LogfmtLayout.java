@@ -12,13 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code key=value key="a value" flag}. A line starts with a pair, and has no more flags than pairs. */
 final class LogfmtLayout implements Layout {
-    private static final Pattern FIELD = Pattern.compile(
-            "(?s)\\s*+([\\p{L}_@][^\\s=\",]*+)(?:=(?:\"((?:[^\"\\\\]++|\\\\.)*+)\"|(?!\")(\\S*+)))?(?:\\s++|\\z)");
     private static final Pattern ESCAPE = Pattern.compile("\\\\(?:[\\\\\"nrt]|u\\p{XDigit}{4})");
 
     private record Cell(String name, @Nullable String value) {}
 
-    private final Matcher field = FIELD.matcher("");
     private final Row row;
 
     LogfmtLayout(Row row) {
@@ -27,21 +24,12 @@ final class LogfmtLayout implements Layout {
 
     @Override
     public Outcome read(Line line, Lines rest) throws BadFile {
-        List<Cell> cells = new ArrayList<>();
+        List<Cell> cells = cells(line.text().strip());
         int flags = 0;
-        int end = 0;
-        field.reset(line.text());
-        while (end < line.text().length()
-                && field.region(end, line.text().length()).lookingAt()) {
-            String value = field.group(2) == null ? field.group(3) : unescaped(field.group(2));
-            if (value == null && cells.isEmpty()) {
-                break;
-            }
-            flags += value == null ? 1 : 0;
-            cells.add(new Cell(field.group(1), value));
-            end = field.end();
+        for (Cell cell : cells) {
+            flags += cell.value() == null ? 1 : 0;
         }
-        if (cells.isEmpty() || end < line.text().length() || flags * 2 > cells.size()) {
+        if (cells.isEmpty() || cells.get(0).value() == null || flags * 2 > cells.size()) {
             return Outcome.isNot("logfmt", line);
         }
         for (Cell cell : cells) {
@@ -49,6 +37,56 @@ final class LogfmtLayout implements Layout {
             row.set(row.column(cell.name(), Holds.SCALARS), value.isEmpty() ? null : value);
         }
         return Outcome.ROW;
+    }
+
+    /** Empty if any part of the line is not a pair or a flag. */
+    private static List<Cell> cells(String line) {
+        List<Cell> cells = new ArrayList<>();
+        for (int at = 0; at < line.length(); at++) {
+            char first = line.charAt(at);
+            if (first <= ' ') {
+                continue;
+            }
+            int start = at;
+            at = endOfKey(line, at);
+            String key = line.substring(start, at);
+            String value = null;
+            if (line.startsWith("=\"", at)) {
+                start = at + 2;
+                at = closingQuote(line, start);
+                if (at >= line.length()) {
+                    return List.of();
+                }
+                value = unescaped(line.substring(start, at++));
+            } else if (line.startsWith("=", at)) {
+                start = ++at;
+                while (at < line.length() && line.charAt(at) > ' ') {
+                    at++;
+                }
+                value = line.substring(start, at);
+            }
+            if (!(Character.isLetter(first) || first == '_' || first == '@') || (at < line.length() && line.charAt(at) > ' ')) {
+                return List.of();
+            }
+            cells.add(new Cell(key, value));
+        }
+        return cells;
+    }
+
+    private static int endOfKey(String line, int from) {
+        int at = from;
+        for (char c; at < line.length() && (c = line.charAt(at)) > ' ' && c != '=' && c != '"' && c != ','; ) {
+            at++;
+        }
+        return at;
+    }
+
+    private static int closingQuote(String line, int from) {
+        int at = from;
+        for (char c; at < line.length() && (c = line.charAt(at)) != '"'; ) {
+            at += c == '\\' ? 2 : 1;
+        }
+        return at;
     }
 
     /** Any other backslash is text, as in a Windows path. */
