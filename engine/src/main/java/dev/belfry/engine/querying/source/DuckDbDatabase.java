@@ -2,6 +2,7 @@ package dev.belfry.engine.querying.source;
 
 import dev.belfry.engine.querying.source.files.FileSource;
 import dev.belfry.engine.querying.source.files.FileTables;
+import dev.belfry.engine.querying.source.files.typing.DuckDbStatements;
 import dev.belfry.rules.config.SourceConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -54,9 +56,21 @@ final class DuckDbDatabase implements Database {
             requireOneStatement(connection, sql);
         }
         Instance open = running();
-        open.files().refresh(open.root(), sql);
-        Drivers.run(connection, "BEGIN TRANSACTION READ ONLY");
-        return () -> Drivers.run(connection, "ROLLBACK");
+        Lock inUse = open.files().use(open.root());
+        try {
+            open.files().refresh(open.root(), sql);
+            Drivers.run(connection, "BEGIN TRANSACTION READ ONLY");
+        } catch (SQLException | RuntimeException | Error e) {
+            inUse.unlock();
+            throw e;
+        }
+        return () -> {
+            try {
+                Drivers.run(connection, "ROLLBACK");
+            } finally {
+                inUse.unlock();
+            }
+        };
     }
 
     @Override
@@ -74,7 +88,7 @@ final class DuckDbDatabase implements Database {
     /** After an internal error DuckDB refuses every statement, so the next connection opens it anew. */
     @Override
     public boolean isSessionLost(SQLException failure) {
-        if (String.valueOf(failure.getMessage()).startsWith("FATAL Error")) {
+        if (DuckDbStatements.isFatal(failure)) {
             invalidated.set(true);
             return true;
         }
@@ -92,6 +106,7 @@ final class DuckDbDatabase implements Database {
         Instance open = instance;
         instance = null;
         if (open != null) {
+            open.files().detach(open.root());
             open.root().close();
             open.files().close();
         }

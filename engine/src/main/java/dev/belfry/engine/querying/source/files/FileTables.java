@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.locks.Lock;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.duckdb.DuckDBConnection;
@@ -43,9 +44,9 @@ public final class FileTables implements Closeable {
         Path scratch = Files.createTempDirectory("belfry-duckdb-");
         scratch.toFile().deleteOnExit();
         Path kept = keeping == null || keeping.folder() == null ? scratch : keeping.folder();
-        this.around = new Surroundings(
-                scratch, kept.resolve("copies"), keeping != null, new S3Buckets(config.s3()), horizon, clock);
         this.store = new RowStore(keeping == null ? null : kept);
+        this.around = new Surroundings(
+                scratch, kept.resolve("copies"), store, keeping != null, new S3Buckets(config.s3()), horizon, clock);
         this.init = init;
         this.names = config.tables().keySet().stream().sorted().toList();
         config.tables().forEach((name, table) -> tables.add(new LoadedTable(name, table, around, init)));
@@ -74,6 +75,16 @@ public final class FileTables implements Closeable {
                 + DuckDbStatements.list(
                         List.of(around.scratch().toString(), around.copies().toString())));
         duck.run("SET allowed_paths = current_setting('allowed_paths') || " + DuckDbStatements.list(paths));
+    }
+
+    /** Keeps their rows at hand for one statement, until the thread that asked unlocks it. */
+    public Lock use(DuckDBConnection database) throws SQLException {
+        return store.use(database);
+    }
+
+    /** To be called before DuckDB closes. */
+    public void detach(DuckDBConnection database) {
+        store.close(database);
     }
 
     /** A table that cannot be read ceases to exist, so it fails only the statements that really read it. */

@@ -49,6 +49,7 @@ final class Load {
     private final Slots slots;
     private int storedSlots;
     private boolean removed;
+    private long rowsAdded;
 
     Load(DuckDbStatements duck, FileTable config, StoreNames names, TableState before, Follower.Look look) {
         this.duck = duck;
@@ -93,6 +94,10 @@ final class Load {
         return new TableState(before.reading(), typing, batch, storedSlots, typed, files);
     }
 
+    long rowsAdded() {
+        return rowsAdded;
+    }
+
     private boolean isReadWhole(FollowedFile file) {
         return file.progress().equals(Progress.NONE)
                 || (look.toRead().contains(file.id())
@@ -120,6 +125,8 @@ final class Load {
                     .formatted(rows, file.id(), earlier.resume().lines()));
             removed |= earlier.lastLine() == LastLine.TAKEN;
         }
+        progress.ifPresent(read ->
+                rowsAdded += read.total().rows() - earlier.resume().counts().rows());
         return file.with(progress.orElseGet(earlier::ended));
     }
 

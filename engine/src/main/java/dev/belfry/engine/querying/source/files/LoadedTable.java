@@ -103,6 +103,9 @@ final class LoadedTable {
                 }
                 problem = null;
             } catch (IOException | SQLException e) {
+                if (e instanceof SQLException failure && DuckDbStatements.isFatal(failure)) {
+                    throw failure;
+                }
                 problem = "table " + name + ": " + (e instanceof FileSystemException ? e.toString() : e.getMessage());
                 viewIsCurrent = false;
                 duck.run("DROP VIEW IF EXISTS " + quoted(name));

@@ -12,4 +12,10 @@ import java.time.InstantSource;
  * @param inDaemon whether the tables are followed as they are written, and their state is stored
  */
 record Surroundings(
-        Path scratch, Path copies, boolean inDaemon, S3Buckets buckets, Horizon horizon, InstantSource clock) {}
+        Path scratch,
+        Path copies,
+        RowStore store,
+        boolean inDaemon,
+        S3Buckets buckets,
+        Horizon horizon,
+        InstantSource clock) {}

@@ -194,6 +194,7 @@ final class TextLoader implements Loader {
             }
             transaction.commit();
         }
+        around.store().added(load.rowsAdded());
         state = next;
         views = nextViews;
     }

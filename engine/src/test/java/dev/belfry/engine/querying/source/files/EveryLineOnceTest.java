@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.rules.config.SourceConfig.FileTable.Format;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -34,7 +38,7 @@ class EveryLineOnceTest extends FileSourceFixture {
     private int rotationsUnseen;
 
     static IntStream seeds() {
-        return IntStream.range(0, SEEDS);
+        return IntStream.range(10, 10 + SEEDS);
     }
 
     @ParameterizedTest
@@ -59,9 +63,9 @@ class EveryLineOnceTest extends FileSourceFixture {
             } else if (choice < 8) {
                 writePartOfALine();
             } else if (choice < 12) {
-                rotate();
+                rotate(true);
             } else if (choice < 14) {
-                compress();
+                compress(true);
             } else if (choice < 15) {
                 restart();
             } else {
@@ -69,6 +73,39 @@ class EveryLineOnceTest extends FileSourceFixture {
             }
         }
         writeLines(1);
+        check();
+    }
+
+    @Test
+    void soDoesEveryLineOfALogThatRotatesWhileItIsRead() throws IOException {
+        inDaemon = true;
+        style = Style.LOGFMT;
+        random = new Random(0);
+        writeLines(1);
+        now = Instant.now();
+        open("app.log", Format.LOGFMT);
+        query("SELECT 1 FROM app");
+        Semaphore turns = new Semaphore(0);
+        CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> {
+            try {
+                for (int turn = 0; turn < 4 * SEEDS; turn++) {
+                    turns.acquireUninterruptibly();
+                    writeLines(random.nextInt(200));
+                    rotationsUnseen = 0;
+                    rotate(false);
+                    compress(false);
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+        while (!writer.isDone()) {
+            if (turns.hasQueuedThreads()) {
+                turns.release();
+            }
+            assertThat(query("SELECT count(*) - count(DISTINCT n) FROM app")).containsExactly("0");
+        }
+        writer.join();
         check();
     }
 
@@ -116,7 +153,7 @@ class EveryLineOnceTest extends FileSourceFixture {
     }
 
     /** As logrotate does, with the table perhaps read in the middle of it. */
-    private void rotate() throws IOException {
+    private void rotate(boolean mayCheck) throws IOException {
         writeLines(0);
         if (++rotationsUnseen > KEPT_ROTATIONS) {
             check();
@@ -135,25 +172,25 @@ class EveryLineOnceTest extends FileSourceFixture {
         } else {
             byte[] all = Files.readAllBytes(home.resolve("app.log"));
             Files.write(home.resolve("app.log.1"), Arrays.copyOf(all, random.nextInt(all.length + 1)));
-            sometimesCheck();
+            sometimesCheck(mayCheck);
             Files.write(home.resolve("app.log.1"), all);
         }
-        sometimesCheck();
+        sometimesCheck(mayCheck);
         startFile();
     }
 
-    private void compress() throws IOException {
+    private void compress(boolean mayCheck) throws IOException {
         String name = "app.log." + (1 + random.nextInt(KEPT_ROTATIONS));
         if (Files.exists(home.resolve(name))) {
             byte[] all = zipped(Files.readAllBytes(home.resolve(name)));
             Files.write(home.resolve(name + ".gz"), Arrays.copyOf(all, random.nextInt(all.length + 1)));
-            sometimesCheck();
+            sometimesCheck(mayCheck);
             gzip(name);
         }
     }
 
-    private void sometimesCheck() {
-        if (random.nextInt(3) == 0) {
+    private void sometimesCheck(boolean mayCheck) {
+        if (mayCheck && random.nextInt(3) == 0) {
             check();
         }
     }

@@ -12,6 +12,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -222,6 +225,21 @@ class RotationTest extends FileSourceFixture {
                         new FileTable(log.toString(), Format.LOGFMT, null, null, null, Map.of("version", "VARCHAR"))),
                 "");
         assertThat(query("SELECT * FROM app")).containsExactly("1.10");
+    }
+
+    @Test
+    void storedRowsLeaveMemory() throws IOException {
+        write(
+                "app.log",
+                IntStream.range(0, 300_000)
+                        .mapToObj(n -> new UUID(n * 31L, ~n) + "\n")
+                        .collect(Collectors.joining()));
+        open("app.log", Format.LINES);
+        query("SELECT count(*) FROM app");
+        assertThat(query("SELECT sum(memory_usage_bytes) < 2e6 FROM duckdb_memory()"))
+                .containsExactly("true");
+        append("app.log", "one more\n");
+        assertThat(query("SELECT count(*) FROM app")).containsExactly("300001");
     }
 
     @Test

@@ -30,6 +30,10 @@ final class Recognition {
     }
 
     private final boolean isLog;
+    private final Set<FileVersion> passedOver;
+    private final Continuity continuity;
+    private final Map<String, List<Found>> byIdentity;
+    private final Map<String, List<Found>> byName = new HashMap<>();
     private final Map<Integer, Found> partners = new HashMap<>();
     private final Set<Found> unpaired;
 
@@ -43,16 +47,26 @@ final class Recognition {
             throws IOException {
         this.isLog = isLog;
         this.unpaired = new LinkedHashSet<>(found);
-        Map<String, List<Found>> byIdentity = found.stream()
+        this.passedOver = passedOver;
+        this.continuity = continuity;
+        this.byIdentity = found.stream()
                 .collect(Collectors.groupingBy(file -> file.version().identity()));
         // A plain file comes before its compressed twin, which may be unfinished.
-        Map<String, List<Found>> byName = new HashMap<>();
         found.stream()
                 .sorted(Comparator.comparing(file -> file.version().isCompressed()))
                 .forEach(file -> Stream.of(file.name(), file.log(), RotatedName.uncompressed(file.name()))
                         .distinct()
                         .forEach(name -> byName.computeIfAbsent(name, none -> new ArrayList<>())
                                 .add(file)));
+        // Every file of a log may start with the same header, so those of which most is known choose first.
+        List<FollowedFile> longestFirst = known.stream()
+                .sorted(Comparator.comparingLong(file -> -file.progress().read().length()))
+                .toList();
+        pairAll(longestFirst.stream().filter(Recognition::hasRows).toList());
+        pairAll(longestFirst.stream().filter(file -> !hasRows(file)).toList());
+    }
+
+    private void pairAll(List<FollowedFile> known) throws IOException {
         List<FollowedFile> present = known.stream()
                 .filter(file -> file.place() != FollowedFile.Place.GONE)
                 .toList();
@@ -111,13 +125,36 @@ final class Recognition {
         for (FollowedFile old : known) {
             List<Found> files = partners.containsKey(old.id()) ? null : candidates.apply(old);
             for (Found file : Objects.requireNonNullElse(files, List.<Found>of())) {
-                if (unpaired.contains(file) && test.pairs(old, file)) {
+                if (unpaired.contains(file) && test.pairs(old, file) && (hasRows(old) || !isCopyOfAnother(old, file))) {
                     partners.put(old.id(), file);
                     unpaired.remove(file);
                     break;
                 }
             }
         }
+    }
+
+    /** A header alone is the start of every file, also of a copy that is being made of another. */
+    private boolean isCopyOfAnother(FollowedFile known, Found file) throws IOException {
+        if (file.rotation() == null || file.version().isUnchanged(known.version())) {
+            return false;
+        }
+        try (Content copy = Content.open(file.version())) {
+            for (Found other : byName.getOrDefault(file.log(), List.of())) {
+                if (!other.equals(file) && (other.rotation() == null || !unpaired.contains(other))) {
+                    try (Content original = Content.open(other.version())) {
+                        if (copy.isStartOf(original)) {
+                            return true;
+                        }
+                    }
+                }
+            }
+            return false;
+        }
+    }
+
+    private static boolean hasRows(FollowedFile file) {
+        return file.progress().total().rows() > 0;
     }
 
     private static boolean isShortCopy(Fingerprint read, FileVersion file) throws IOException {

@@ -65,7 +65,8 @@ final class LogfmtLayout implements Layout {
                 }
                 value = line.substring(start, at);
             }
-            if (!(Character.isLetter(first) || first == '_' || first == '@') || (at < line.length() && line.charAt(at) > ' ')) {
+            if (!(Character.isLetter(first) || first == '_' || first == '@')
+                    || (at < line.length() && line.charAt(at) > ' ')) {
                 return List.of();
             }
             cells.add(new Cell(key, value));

@@ -14,6 +14,13 @@ import java.util.stream.Collectors;
 
 /** Belfry's own statements to DuckDB. */
 public record DuckDbStatements(Connection connection) {
+    /** How a failure starts after which DuckDB has to be opened anew. */
+    public static final String FATAL = "FATAL Error";
+
+    public static boolean isFatal(Exception failure) {
+        return String.valueOf(failure.getMessage()).startsWith(FATAL);
+    }
+
     public static String name(String name) {
         return Syntax.DUCKDB.quote(withoutNul(name));
     }
