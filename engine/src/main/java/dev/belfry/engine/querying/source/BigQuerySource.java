@@ -26,6 +26,7 @@ public final class BigQuerySource implements Source {
     private static final BigDecimal DOLLARS_PER_TB = new BigDecimal("6.25");
 
     private static final String NO_ROWS = "WHERE 1 = 0";
+    private static final Pattern COUNT = Pattern.compile("SELECT COUNT\\(\\*\\) FROM (`[^`]+`\\.?)+");
     private static final Pattern NEEDS_FILTER =
             Pattern.compile("without a filter over column\\(s\\) (?:'\\w+', )*'(\\w+)'");
 
@@ -120,18 +121,26 @@ public final class BigQuerySource implements Source {
         });
     }
 
-    /** A table that requires a partition filter wants one even to give no rows, and its refusal names the column. */
+    /**
+     * A table that requires a partition filter wants one even to give no rows, or to be counted, and its refusal names
+     * the column. Any other statement stays refused.
+     */
     private static <T> T withPartitionFilter(String select, Function<String, T> send) {
         try {
             return send.apply(select);
         } catch (SourceException e) {
             Matcher refusal = NEEDS_FILTER.matcher(String.valueOf(e.getMessage()));
-            if (!select.endsWith(NO_ROWS) || !refusal.find()) {
+            if (!refusal.find()) {
                 throw e;
             }
             String column = Syntax.BIGQUERY.quote(refusal.group(1));
-            return send.apply(select.substring(0, select.length() - NO_ROWS.length())
-                    + "WHERE %1$s IS NULL AND %1$s IS NOT NULL".formatted(column));
+            if (select.endsWith(NO_ROWS)) {
+                return send.apply(select.substring(0, select.length() - NO_ROWS.length())
+                        + "WHERE %1$s IS NULL AND %1$s IS NOT NULL".formatted(column));
+            } else if (COUNT.matcher(select).matches()) {
+                return send.apply(select + " WHERE %1$s IS NULL OR %1$s IS NOT NULL".formatted(column));
+            }
+            throw e;
         }
     }
 

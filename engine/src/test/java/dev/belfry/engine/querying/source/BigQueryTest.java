@@ -78,6 +78,17 @@ class BigQueryTest extends DialectContract {
     }
 
     @Test
+    void aTableThatRequiresAPartitionFilterCanBeDescribedAndCountedButNotScanned() throws SQLException {
+        server.load("CREATE TABLE guarded AS SELECT * FROM (VALUES (DATE '2024-03-01'), (NULL)) days(day)");
+        server.partitioned.put("guarded", "day");
+
+        assertThat(source.query("SELECT * FROM `guarded` WHERE 1 = 0", 0, row -> {}))
+                .hasSize(1);
+        assertThat(lines(source, "SELECT COUNT(*) FROM `main`.`guarded`")).containsExactly("2");
+        assertFails(() -> lines(source, "SELECT * FROM `guarded`"), Kind.STATEMENT, "without a filter");
+    }
+
+    @Test
     void tooManyBytesNameTheSetting() {
         server.bytesPerStatement <<= 10;
         try {

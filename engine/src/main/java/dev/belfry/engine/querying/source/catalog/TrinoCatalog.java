@@ -29,7 +29,7 @@ final class TrinoCatalog implements Catalog {
     private static final String TABLES = """
             SELECT table_schema, table_name, table_type = 'VIEW' OR (table_schema, table_name) IN (
               SELECT schema_name, name FROM system.metadata.materialized_views WHERE catalog_name = %s)
-            FROM %s.information_schema.tables WHERE table_schema <> 'information_schema' AND %s""";
+            FROM %s.information_schema.tables WHERE table_schema NOT IN ('information_schema', 'system') AND %s""";
 
     private static final String COLUMNS = """
             SELECT nullif(table_catalog, coalesce(current_catalog, '')), table_schema, table_name, column_name, data_type
