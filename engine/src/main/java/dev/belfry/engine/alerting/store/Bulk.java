@@ -6,6 +6,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.ForkJoinTask;
 import java.util.function.Function;
 import org.jdbi.v3.core.ConnectionException;
 import org.jdbi.v3.core.Handle;
@@ -80,9 +81,17 @@ final class Bulk {
         String row = "(" + "?, ".repeat(columns - 1) + "?)";
         String rows = String.join(", ", Collections.nCopies(chunks.get(0).size(), row));
         try (PreparedStatement statement = handle.getConnection().prepareStatement(sql.formatted(rows))) {
-            for (List<T> chunk : chunks) {
-                for (int i = 0; i < chunk.size(); i++) {
-                    bind(statement, i * columns, valuesOf.apply(chunk.get(i)));
+            ForkJoinTask<List<@Nullable Object[]>> next = null;
+            for (int number = 0; number < chunks.size(); number++) {
+                List<@Nullable Object[]> values = next == null ? valuesOf(chunks.get(number), valuesOf) : next.join();
+                if (number + 1 < chunks.size()) {
+                    // Another core writes the next rows' JSON while the database takes these.
+                    List<T> following = chunks.get(number + 1);
+                    next = ForkJoinTask.adapt(() -> valuesOf(following, valuesOf))
+                            .fork();
+                }
+                for (int i = 0; i < values.size(); i++) {
+                    bind(statement, i * columns, values.get(i));
                 }
                 if (reader == null) {
                     statement.executeUpdate();
@@ -95,6 +104,10 @@ final class Bulk {
                 }
             }
         }
+    }
+
+    private static <T> List<@Nullable Object[]> valuesOf(List<T> items, Function<T, @Nullable Object[]> valuesOf) {
+        return items.stream().map(valuesOf).toList();
     }
 
     private static void bind(PreparedStatement statement, int before, @Nullable Object[] values) throws SQLException {
