@@ -1,5 +1,6 @@
 package dev.belfry.engine.support;
 
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -26,6 +27,21 @@ public final class Lists {
 
     public static <T, K> Map<K, List<T>> grouped(Collection<T> items, Function<T, K> key) {
         return items.stream().collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
+    }
+
+    /** A view that works each item out when it is asked for, and so takes no memory. */
+    public static <T, R> List<R> mapped(List<T> items, Function<T, R> change) {
+        return new AbstractList<>() {
+            @Override
+            public R get(int index) {
+                return change.apply(items.get(index));
+            }
+
+            @Override
+            public int size() {
+                return items.size();
+            }
+        };
     }
 
     /** The place of an item, which is added if it is new. */

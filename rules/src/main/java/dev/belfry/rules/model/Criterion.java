@@ -64,6 +64,16 @@ public sealed interface Criterion {
         return false;
     }
 
+    /** The SQL that it holds each row against, if any. */
+    default @Nullable String condition() {
+        return null;
+    }
+
+    /** The aggregate that it computes, if any. */
+    default @Nullable String measure() {
+        return null;
+    }
+
     /** The Java that it runs on each row, if any. */
     default @Nullable JavaCode code() {
         return null;
@@ -242,6 +252,7 @@ public sealed interface Criterion {
 
     /** Judges one period's measure against earlier periods. */
     sealed interface Periodic extends Criterion {
+        @Override
         String measure();
 
         @Override

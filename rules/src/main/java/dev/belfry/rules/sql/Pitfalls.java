@@ -33,16 +33,6 @@ public final class Pitfalls {
                 .findFirst();
     }
 
-    /** Whether a count, or a sum of cases, is divided by a count with nothing that makes either a fraction. */
-    public static boolean dividesCounts(Tokens code) {
-        boolean fractional = code.has(".") || code.has(":") || code.has("cast") || code.has("avg");
-        return !fractional
-                && IntStream.range(0, code.size())
-                        .filter(i -> code.is(i, "/") && code.is(code.is(i + 1, "nullif") ? i + 3 : i + 1, "count"))
-                        .mapToObj(i -> code.slice(0, i))
-                        .anyMatch(dividend -> dividend.has("count") || dividend.has("case"));
-    }
-
     private static boolean isValue(Token token) {
         return token.kind() == Kind.VARIABLE
                 && Variables.in(token.text()).get(0).form() == null

@@ -167,7 +167,14 @@ public record AlertState(
         if (storedMemory == null) {
             return new Memory(succeededAt, Map.of(), Set.of(), null, null);
         } else if (storedMemory.isFor(monitor)) {
-            return new Memory(succeededAt, storedMemory.keys(), held, storedMemory.accepted(), storedMemory.observed());
+            return new Memory(
+                    succeededAt,
+                    storedMemory.keys(),
+                    held,
+                    storedMemory.accepted(),
+                    storedMemory.observed(),
+                    storedMemory.late(),
+                    storedMemory.badRow());
         }
         return afterEdit(monitor, storedMemory, succeededAt, held);
     }

@@ -9,7 +9,9 @@ import dev.belfry.rules.model.Recipient;
 import dev.belfry.rules.model.Severity;
 import dev.belfry.rules.model.Which;
 import dev.belfry.rules.sql.Names;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,17 +21,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the monitors of a source that keep failing into one alert for each table, team and recipient. */
 final class BrokenMonitors {
-    private static final int FAILURES_BEFORE_ALERT = 2;
+    static final int FAILURES_BEFORE_ALERT = 2;
     private static final int MOST_NAMES = 5;
 
     /** A recipient, for the monitors of one team. */
     private record Hearer(MonitorId id, Recipient recipient) {}
 
     private final String source;
+    private final AlertState alertState;
     private final Map<Hearer, Map<Key, List<Monitor>>> byRecipient = new LinkedHashMap<>();
 
     BrokenMonitors(String source, StepContext context) {
         this.source = source;
+        this.alertState = context.alertState();
         for (Monitor monitor : context.monitorIndex().on(source)) {
             if (isBroken(context.alertState().runs().get(monitor.id()))) {
                 Key table = Key.of("table", tableOf(monitor));
@@ -70,7 +74,20 @@ final class BrokenMonitors {
     }
 
     private static boolean isBroken(@Nullable Run run) {
-        return run != null && run.failure() != null && run.failure().ownCount() >= FAILURES_BEFORE_ALERT;
+        return run != null
+                && run.failure() != null
+                && (run.failure().ownCount() >= FAILURES_BEFORE_ALERT
+                        || run.failure().badRow() != null);
+    }
+
+    /** Null unless each of the monitors only had to leave a row out. */
+    private @Nullable Instant badRow(List<Monitor> monitors) {
+        List<Instant> times = monitors.stream()
+                .flatMap(monitor -> Stream.ofNullable(alertState.runs().get(monitor.id())))
+                .flatMap(run -> Stream.ofNullable(run.failure()))
+                .flatMap(failure -> Stream.ofNullable(failure.badRow()))
+                .toList();
+        return times.size() == monitors.size() ? Collections.max(times) : null;
     }
 
     private static String tableOf(Monitor monitor) {
@@ -86,8 +103,13 @@ final class BrokenMonitors {
                 .map(monitor -> loudness(monitor, recipient))
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
-        String message =
-                "%s cannot be evaluated on %s (source %s), so a breach would go unseen. For the cause: belfry why %s";
+        Instant badRow = badRow(monitors);
+        String message = (badRow == null
+                        ? "%s cannot be evaluated on %s (source %s), so a breach would go unseen."
+                        : "%s cannot judge the row of "
+                                + Words.time(badRow, monitors.get(0).timezone())
+                                + " in %s (source %s). The other rows are judged.")
+                + " For the cause: belfry why %s";
         return Fault.verdict(
                 table,
                 severity,

@@ -16,8 +16,23 @@ public record Run(
         int keys,
         @Nullable Failure failure) {
 
-    /** @param ownCount failed evaluations in a row, not counting those for which the source is to blame */
-    public record Failure(int ownCount, boolean sourceDown, String cause) {}
+    /**
+     * @param ownCount failed evaluations in a row, not counting those for which the source or a passing lock is to blame
+     * @param lockedSince from when its table has been locked, if it is
+     * @param badRow the time of a row that it had to leave out, if that is all that is wrong
+     */
+    public record Failure(
+            int ownCount,
+            boolean sourceDown,
+            String cause,
+            boolean timedOut,
+            @Nullable Instant lockedSince,
+            @Nullable Instant badRow) {
+        /** Whether its next evaluation is likely to keep others waiting. */
+        public boolean waited() {
+            return timedOut || lockedSince != null;
+        }
+    }
 
     /** When it last gave verdicts. */
     @Nullable

@@ -1,6 +1,7 @@
 package dev.belfry.engine.alerting.alert;
 
 import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.rules.model.Monitor;
 import java.time.Duration;
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 record RunRecorder(StepContext context, Effects effects) {
     /** A stored instant further ahead than this came from a wrong clock, and must not blind the monitor. */
     private static final Duration MOST_CLOCK_SKEW = Duration.ofMinutes(5);
+
+    /** Loads and migrations lock tables as a matter of course. */
+    private static final Duration USUAL_LOCK = Duration.ofMinutes(15);
 
     /** What an evaluation says of its monitor's health. */
     enum Change {
@@ -83,7 +87,9 @@ record RunRecorder(StepContext context, Effects effects) {
         for (Verdict verdict : judged.verdicts()) {
             if (verdict.status() == Verdict.Status.ERROR) {
                 String key = verdict.key().isEmpty() ? "" : "[" + verdict.key() + "] ";
-                failure = next(before, false, key + verdict.evidence().get().message());
+                Evidence evidence = verdict.evidence().get();
+                failure = new Run.Failure(
+                        ownCount(before) + 1, false, key + evidence.message(), false, null, evidence.newest());
                 break;
             }
         }
@@ -102,10 +108,27 @@ record RunRecorder(StepContext context, Effects effects) {
                 failed.at(),
                 before == null ? null : before.succeededAt(),
                 before == null ? 0 : before.keys(),
-                next(failedBefore, failed.sourceDown(), failed.cause()));
+                next(failedBefore, failed));
     }
 
-    private static Run.Failure next(Run.@Nullable Failure before, boolean sourceDown, String cause) {
-        return new Run.Failure((before == null ? 0 : before.ownCount()) + (sourceDown ? 0 : 1), sourceDown, cause);
+    private static Run.Failure next(Run.@Nullable Failure before, Evaluation.Failed failed) {
+        Instant lockedSince = failed.waited() != Evaluation.Wait.LOCK
+                ? null
+                : before == null || before.lockedSince() == null ? failed.at() : before.lockedSince();
+        int count = ownCount(before) + (failed.sourceDown() || lockedSince != null ? 0 : 1);
+        if (lockedSince != null && !failed.at().isBefore(lockedSince.plus(USUAL_LOCK))) {
+            count = Math.max(count + 1, BrokenMonitors.FAILURES_BEFORE_ALERT);
+        }
+        return new Run.Failure(
+                count,
+                failed.sourceDown(),
+                failed.cause(),
+                failed.waited() == Evaluation.Wait.ANSWER,
+                lockedSince,
+                null);
+    }
+
+    private static int ownCount(Run.@Nullable Failure failure) {
+        return failure == null ? 0 : failure.ownCount();
     }
 }

@@ -1,5 +1,7 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.engine.querying.verdict.BadRow;
+import dev.belfry.engine.querying.verdict.LateRows;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -23,7 +25,9 @@ public record StoredMemory(
         Map<Key, Instant> keys,
         @Nullable String accepted,
         @Nullable String observed,
-        @Nullable Map<Key, Instant> forgotten) {
+        @Nullable Map<Key, Instant> forgotten,
+        @Nullable LateRows late,
+        BadRow.@Nullable Report badRow) {
 
     /** What a monitor judges, whatever it is called. */
     record Subject(String rows, int criterion) {
@@ -40,7 +44,9 @@ public record StoredMemory(
                 memory.keys(),
                 memory.accepted(),
                 memory.observed(),
-                before == null ? null : before.forgotten);
+                before == null ? null : before.forgotten,
+                memory.late(),
+                memory.badRow());
     }
 
     Subject subject() {
@@ -73,7 +79,9 @@ public record StoredMemory(
                 inOrder(keys, order),
                 accepted,
                 observed,
-                forgotten == null ? null : inOrder(forgotten, order));
+                forgotten == null ? null : inOrder(forgotten, order),
+                null,
+                badRow);
     }
 
     private static Map<Key, Instant> inOrder(Map<Key, Instant> times, List<String> order) {
@@ -83,13 +91,16 @@ public record StoredMemory(
     }
 
     StoredMemory acceptingObserved() {
-        return observed == null ? this : new StoredMemory(rows, criterion, keys, observed, observed, forgotten);
+        return observed == null
+                ? this
+                : new StoredMemory(rows, criterion, keys, observed, observed, forgotten, late, badRow);
     }
 
     StoredMemory withForgotten(Map<Key, Instant> next) {
         Map<Key, Instant> others = new LinkedHashMap<>(keys);
         others.keySet().removeAll(next.keySet());
-        return new StoredMemory(rows, criterion, others, accepted, observed, next.isEmpty() ? null : next);
+        return new StoredMemory(
+                rows, criterion, others, accepted, observed, next.isEmpty() ? null : next, late, badRow);
     }
 
     private static String rowsOf(Monitor monitor) {

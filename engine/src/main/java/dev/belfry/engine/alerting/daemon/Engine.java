@@ -77,7 +77,7 @@ public final class Engine implements AutoCloseable {
         this.transactions = new AlertTransactions(
                 config, store, sender.audiences(), () -> rules.current().monitorIndex(), clock, this::setOff);
         var java = new JavaPredicates(config.plugins());
-        var evaluator = new Evaluator(sources, java);
+        var evaluator = Evaluator.watching(sources, java, clock);
         this.reporting = new Reporting(
                 store,
                 rules,
@@ -100,7 +100,7 @@ public final class Engine implements AutoCloseable {
                 clock);
         this.ruleTables = new RuleTableRefresher(config, store.state(), sources, this::aside, runner::loadRows);
         this.fileFollowing = new FileFollowing(config, sources, rules, this::aside, clock);
-        this.housekeeping = new Housekeeping(store, sender, evaluator, transactions, clock);
+        this.housekeeping = new Housekeeping(store, rules, sender, evaluator, transactions, clock);
         this.health = new Health(store.state().alertState(), rules, sender, alarm, clock);
         evaluations.listen(new PrerequisiteChecks(
                 rules, store.state().alertState(), sources, transactions, clock, this::aside)::after);

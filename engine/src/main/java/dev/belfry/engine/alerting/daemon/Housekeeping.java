@@ -8,12 +8,13 @@ import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.engine.alerting.store.StoredWatch;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.plan.Readings;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.notifiers.text.Text;
 import dev.belfry.rules.model.Key;
-import dev.belfry.rules.model.MonitorId;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -33,6 +34,7 @@ final class Housekeeping {
             "the changed configuration was refused. The former one stays in force, but a restart would fail or stop monitors. The log has the cause";
 
     private final Store store;
+    private final LiveRules rules;
     private final OutboxSender sender;
     private final Evaluator evaluator;
     private final AlertTransactions transactions;
@@ -42,11 +44,13 @@ final class Housekeeping {
 
     Housekeeping(
             Store store,
+            LiveRules rules,
             OutboxSender sender,
             Evaluator evaluator,
             AlertTransactions transactions,
             InstantSource clock) {
         this.store = store;
+        this.rules = rules;
         this.sender = sender;
         this.evaluator = evaluator;
         this.transactions = transactions;
@@ -148,12 +152,21 @@ final class Housekeeping {
 
     private Map<Key, Fault.Finding> brokenPromises() {
         Map<Key, Fault.Finding> causes = new LinkedHashMap<>();
-        for (Readings.BrokenPromise promise : evaluator.brokenPromises()) {
-            promise.monitors().stream()
-                    .map(MonitorId::name)
-                    .min(Comparator.naturalOrder())
-                    .ifPresent(name -> causes.put(Key.of("monitor", name), Fault.Finding.of(promise.message())));
-        }
+        // Monitors that share a scan find the same fault, which is told once.
+        Lists.grouped(
+                        evaluator.brokenPromises(clock.instant()).stream()
+                                .filter(promise -> promise.monitor()
+                                        .equals(rules.current()
+                                                .monitorIndex()
+                                                .get(promise.monitor().id())))
+                                .toList(),
+                        Readings.BrokenPromise::message)
+                .forEach((message, promises) -> causes.put(
+                        Key.of(
+                                "monitor",
+                                Collections.min(Lists.mapped(
+                                        promises, promise -> promise.monitor().name()))),
+                        Fault.Finding.of(message)));
         return causes;
     }
 }

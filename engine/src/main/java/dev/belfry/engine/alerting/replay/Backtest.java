@@ -3,18 +3,17 @@ package dev.belfry.engine.alerting.replay;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.evaluate.Registry;
 import dev.belfry.engine.querying.plan.Statement;
-import dev.belfry.engine.querying.plan.hindsight.Hindsight;
+import dev.belfry.engine.querying.plan.policy.ReadAhead;
+import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.java.JavaPredicates;
-import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Monitor;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -45,12 +44,9 @@ public final class Backtest {
             List<Monitor> monitors, List<Monitor> parents, Instant from, Instant to, Consumer<Instant> progress) {
         List<Monitor> all = Stream.concat(monitors.stream(), parents.stream()).toList();
         Replay.requireWithin(MAX_INSTANTS, all.stream().map(Monitor::schedule), from, to);
-        List<Siblings> groups = Siblings.among(
-                all,
-                source -> Objects.requireNonNull(config.sources().get(source)).syntax());
-        Hindsight together = hindsight(groups.size(), to);
-        Hindsight alone = hindsight(all.size(), to);
-        Evaluator evaluator = new Evaluator(new SharedReadings(groups, together, alone));
+        ReadAhead readAhead = new ReadAhead(to, all.size());
+        Evaluator evaluator =
+                new Evaluator(new SqlReadings(sources, Registry.replaying(java, readAhead), Statement.Runner.REAL));
         List<String> names = monitors.stream().map(Monitor::name).distinct().toList();
         Tally tally = new Tally(Set.copyOf(names));
         Plot plot = new Plot(Set.copyOf(names), from, to);
@@ -63,8 +59,7 @@ public final class Backtest {
             return evaluations;
         };
         new Replay(config, all, from, judge, (at, effects) -> tally.add(effects)).advanceTo(to);
-        Map<String, String> slow = new TreeMap<>(together.readByInstant());
-        slow.putAll(alone.readByInstant());
+        Map<String, String> slow = new TreeMap<>(readAhead.readByInstant());
         troubles.all().stream()
                 .filter(Outcome.Trouble::abandoned)
                 .forEach(trouble -> slow.remove(trouble.monitor().name()));
@@ -79,16 +74,12 @@ public final class Backtest {
                 caveats(all, from, to, slow));
     }
 
-    private Hindsight hindsight(int monitors, Instant until) {
-        return new Hindsight(sources, Registry.replaying(java, until), java, Statement.Runner.REAL, monitors, until);
-    }
-
     private static List<String> caveats(List<Monitor> monitors, Instant from, Instant to, Map<String, String> slow) {
         Set<String> caveats = new LinkedHashSet<>();
         for (Monitor monitor : monitors) {
             if (monitor.schedule().latest(to).isBefore(from)) {
                 caveats.add(monitor.name() + " is not scheduled to run in this span");
-            } else if (hasNoPast(monitor)) {
+            } else if (!monitor.what().hasPast()) {
                 caveats.add(
                         monitor.name() + " reads no window of time, so every instant sees its rows as they are now");
             }
@@ -96,13 +87,5 @@ public final class Backtest {
         slow.forEach((name, why) ->
                 caveats.add(name + " took a statement for each instant, in part or in whole, since " + why));
         return List.copyOf(caveats);
-    }
-
-    private static boolean hasNoPast(Monitor monitor) {
-        Criterion what = monitor.what();
-        return what instanceof Criterion.Schema
-                || (what instanceof Criterion.Measure measure && measure.window() == null)
-                || (what instanceof Criterion.SqlPredicate sql && sql.window() == null && !sql.latest())
-                || (what instanceof Criterion.JavaPredicate code && code.window() == null && !code.latest());
     }
 }

@@ -13,12 +13,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,51 +46,20 @@ public final class FreshnessCheck {
     }
 
     private Inquiry<List<Evaluation>> inquire() {
-        return Inquiry.ask(new Need.Newest(context.monitor(), Span.through(recent, context.at())))
-                .then(fresh -> WatchedKeys.of(context, fresh.keySet())
-                        .then(watched -> lookBack(new Span(horizon, recent), watched, fresh, discovers)
-                                .then(found -> lookBack(new Span(null, horizon), watched, found, false))
-                                .then(found -> judge(watched, found))));
+        return Inquiry.ask(new Need.Newest(context.monitor(), context.visibleFrom(recent)))
+                .then(fresh -> SilentKeys.find(context, recent, fresh.keySet(), key -> !fresh.containsKey(key), true)
+                        .then(silent -> judge(fresh, silent)));
     }
 
-    /** Adds the watched keys that are still missing and, when discovering, every other key of the span. */
-    private Inquiry<Map<Key, Instant>> lookBack(
-            Span span, WatchedKeys watched, Map<Key, Instant> found, boolean discover) {
-        Set<Key> missing =
-                watched.keys().stream().filter(key -> !found.containsKey(key)).collect(Collectors.toSet());
-        if (missing.isEmpty() && !discover) {
-            return Inquiry.done(found);
-        }
-        return Inquiry.ask(new Need.LastSeen(
-                        context.monitor(), span, missing, context.memory().succeededAt()))
-                .map(older -> {
-                    if (older.isEmpty()) {
-                        return found;
-                    }
-                    Map<Key, Instant> all = new LinkedHashMap<>(found);
-                    older.forEach((key, newest) -> {
-                        if (missing.contains(key) || (discover && span.contains(newest))) {
-                            all.putIfAbsent(key, newest);
-                        }
-                    });
-                    return all;
-                });
-    }
-
-    private Inquiry<List<Evaluation>> judge(WatchedKeys watched, Map<Key, Instant> newest) {
-        List<Verdict> verdicts = new ArrayList<>(newest.size());
-        for (Key key : discovers ? watched.and(newest.keySet()) : watched.keys()) {
-            Instant time = newest.get(key);
+    private Inquiry<List<Evaluation>> judge(Map<Key, Instant> fresh, SilentKeys silent) {
+        List<Verdict> verdicts = new ArrayList<>(silent.keys().size());
+        for (Key key : silent.keys()) {
+            Instant time = fresh.getOrDefault(key, silent.lastSeen().get(key));
             if (!isForgotten(key, time)) {
-                verdicts.add(verdict(key, time));
+                verdicts.add(verdict(key, time, silent));
             }
         }
-        if (verdicts.isEmpty()) {
-            verdicts.add(verdict(Key.EMPTY, null));
-        }
-        Instant oldest = newest.isEmpty() ? recent : Collections.min(newest.values());
-        return SampleRows.attach(context.monitor(), Span.through(oldest, context.at()), verdicts)
-                .map(shown -> context.judged(shown, watched.unlisted(), watched.remembered()));
+        return silent.judged(context, verdicts.isEmpty() ? List.of(verdict(Key.EMPTY, null, silent)) : verdicts);
     }
 
     private boolean isForgotten(Key key, @Nullable Instant newest) {
@@ -103,8 +69,8 @@ public final class FreshnessCheck {
                 && !context.memory().held().contains(key);
     }
 
-    private Verdict verdict(Key key, @Nullable Instant newest) {
-        Duration age = newest == null ? null : Duration.between(newest, context.at());
+    private Verdict verdict(Key key, @Nullable Instant newest, SilentKeys silent) {
+        Duration age = newest == null ? null : age(newest);
         Optional<Limits.Passed<Duration>> passed =
                 maxAge.worst(limit -> age == null || age.compareTo(limit.plus(lag)) > 0);
         return new Verdict(
@@ -112,18 +78,28 @@ public final class FreshnessCheck {
                 passed.isPresent() ? Verdict.Status.BREACH : Verdict.Status.OK,
                 passed.map(Limits.Passed::severity).orElse(null),
                 age == null ? null : seconds(age),
-                () -> evidence(key, newest, passed.map(Limits.Passed::limit).orElseGet(this::strictest)));
+                () -> evidence(key, newest, passed.map(Limits.Passed::limit).orElseGet(this::strictest), silent));
     }
 
-    private Evidence evidence(Key key, @Nullable Instant newest, Duration limit) {
+    private Duration age(Instant newest) {
+        return newest.isAfter(context.at()) ? Duration.ZERO : Duration.between(newest, context.at());
+    }
+
+    private Evidence evidence(Key key, @Nullable Instant newest, Duration limit, SilentKeys silent) {
         String allowed = Durations.format(limit) + (lag.isZero() ? "" : " plus " + Durations.format(lag) + " of lag");
         Evidence.Band band =
                 new Evidence.Band(null, seconds(strictest().plus(lag)).doubleValue());
         if (newest == null) {
             return new Evidence(
-                    absence(key) + "; the limit is " + allowed, "no rows", allowed, band, null, null, List.of());
+                    silent.absence(key, absence(key), context.monitor().timezone()) + "; the limit is " + allowed,
+                    "no rows",
+                    allowed,
+                    band,
+                    null,
+                    null,
+                    List.of());
         }
-        String age = Durations.format(Duration.between(newest, context.at()));
+        String age = Durations.format(age(newest));
         String message = "the newest row is %s old (%s); the limit is %s"
                 .formatted(age, Words.time(newest, context.monitor().timezone()), allowed);
         return new Evidence(message, age, allowed, band, null, null, List.of());

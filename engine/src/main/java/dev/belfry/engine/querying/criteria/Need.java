@@ -1,13 +1,17 @@
 package dev.belfry.engine.querying.criteria;
 
 import dev.belfry.engine.querying.verdict.Evidence;
+import dev.belfry.engine.querying.verdict.LateRows;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.Severity;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,16 +27,20 @@ public interface Need<R> {
     record Newest(Monitor monitor, Span span) implements Need<Map<Key, Instant>> {}
 
     /**
-     * As {@link Newest}, for a span so far back that it cannot change a status. The reading of the evaluation at
-     * {@code previous} will do for a while, unless a key has gone missing since.
+     * As {@link Newest}, for a span so far back that it cannot change a status. An earlier reading will do for a while.
      *
      * @param missing the known keys that have no row after the span
+     * @param previous the evaluation before this one; null unless the span moves with the evaluations
      */
     record LastSeen(
             Monitor monitor,
             Span span,
             Set<Key> missing,
-            @Nullable Instant previous) implements Need<Map<Key, Instant>> {}
+            @Nullable Instant previous) implements Need<Map<Key, Instant>> {
+        public LastSeen(Monitor monitor, Span span) {
+            this(monitor, span, Set.of(), null);
+        }
+    }
 
     /** An aggregate for each key that has rows in the span: a BigDecimal, a Double or, for NULL, empty. */
     record Aggregate(Monitor monitor, Span span, String measure) implements Need<Map<Key, Optional<Number>>> {}
@@ -43,13 +51,74 @@ public interface Need<R> {
     /** The rows in the span that meet the monitor's predicate, for each key that has any. */
     record Matches(Monitor monitor, Span span) implements Need<Map<Key, Match>> {}
 
-    /** @param newest null when the monitor has no {@code time} */
-    record Match(long count, @Nullable Instant newest) {
+    /**
+     * The keys whose newest row in the span meets the monitor's predicate.
+     *
+     * @param open the keys that stay among them if the predicate fails on that row
+     */
+    record Latest(Monitor monitor, Span span, Set<Key> open) implements Need<Map<Key, Match>> {}
+
+    /**
+     * @param newest null when the monitor has no {@code time}
+     * @param wholeDay whether that is a date, which stands for its whole day
+     */
+    record Match(long count, @Nullable Instant newest, boolean wholeDay) {
         public Match plus(Match other) {
             boolean later = newest == null || (other.newest != null && other.newest.isAfter(newest));
-            return new Match(count + other.count, later ? other.newest : newest);
+            return new Match(count + other.count, later ? other.newest : newest, wholeDay || other.wholeDay);
+        }
+
+        /** Whether its newest row is certainly older than the instant. */
+        public boolean isBefore(Instant time) {
+            return newest != null
+                    && (wholeDay ? !newest.plus(Duration.ofDays(1)).isAfter(time) : newest.isBefore(time));
         }
     }
+
+    /**
+     * Where the windows of earlier runs are in breach, by the rows as they are now. It fails only for a source that is
+     * down or a table that is locked, and is empty for SQL that reads the clock.
+     *
+     * @param measure null for the number of rows that meet the monitor's predicate
+     * @param severity of a window's value, which is null where it has none; null if that is no breach
+     * @param watched the keys whose windows count even without rows
+     * @param overNoRows the value of such a window
+     */
+    record Breaches(
+            Monitor monitor,
+            Windows windows,
+            @Nullable String measure,
+            Function<@Nullable Number, @Nullable Severity> severity,
+            Set<Key> watched,
+            @Nullable Number overNoRows)
+            implements Need<Map<Key, List<Breach>>> {}
+
+    /**
+     * Runs that follow each other with one severity.
+     *
+     * @param before the run before the first
+     * @param after the run after the last
+     * @param value of the first window; of a predicate, the greatest
+     * @param newest of a predicate's rows
+     */
+    record Breach(
+            Instant before,
+            Instant first,
+            Instant last,
+            Instant after,
+            @Nullable Number value,
+            @Nullable Instant newest) {
+        public LateRows.Episode episode() {
+            return new LateRows.Episode(before, after);
+        }
+    }
+
+    /**
+     * How late the rows of the span have come since it was last asked for, as far as they make up a hundredth of a
+     * window. Zero if none did, or it is not known.
+     */
+    record Lateness(Monitor monitor, Span span, Duration window, Duration precision, boolean everyRun)
+            implements Need<Duration> {}
 
     /** The keys of the monitor's {@code expect}, spelled as those of its rows are. */
     record Expected(Monitor monitor) implements Need<Set<Key>> {}

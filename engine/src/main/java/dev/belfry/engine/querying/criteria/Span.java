@@ -21,6 +21,28 @@ public record Span(@Nullable Instant start, @Nullable Instant end) {
         return time.getEpochSecond() * 1_000_000 + time.getNano() / 1_000;
     }
 
+    public static Instant instant(long micros) {
+        return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+    }
+
+    /** The least long if it is unbounded. */
+    public long startMicros() {
+        return start == null ? Long.MIN_VALUE : micros(start);
+    }
+
+    /** The greatest long if it is unbounded. */
+    public long endMicros() {
+        return end == null ? Long.MAX_VALUE : micros(end);
+    }
+
+    public boolean contains(long micros) {
+        return micros >= startMicros() && micros < endMicros();
+    }
+
+    public boolean overlaps(Span other) {
+        return startMicros() < other.endMicros() && other.startMicros() < endMicros();
+    }
+
     public boolean contains(Instant time) {
         return (start == null || !time.isBefore(start)) && (end == null || time.isBefore(end));
     }

@@ -2,6 +2,7 @@ package dev.belfry.engine.querying.evaluate;
 
 import dev.belfry.engine.querying.criteria.EvaluationContext;
 import dev.belfry.engine.querying.criteria.Inquiry;
+import dev.belfry.engine.querying.criteria.Liveness;
 import dev.belfry.engine.querying.criteria.Need;
 import dev.belfry.engine.querying.plan.Readings;
 import dev.belfry.engine.querying.plan.Request;
@@ -9,28 +10,56 @@ import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.verdict.BadRow;
 import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Memory;
+import dev.belfry.engine.querying.verdict.Verdict;
+import dev.belfry.engine.support.Words;
 import dev.belfry.rules.java.JavaPredicates;
+import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges monitors at an instant. Make one and keep it, since its readings learn. Safe to call from many threads. */
 public final class Evaluator {
+    /** How long a monitor counts as broken after it has found a row that it cannot judge. */
+    private static final Duration BAD_ROW_SHOWN = Duration.ofHours(1);
+
     private final Readings readings;
+    private final Function<Instant, Liveness> liveness;
 
     public Evaluator(Sources sources, JavaPredicates java) {
         this(new SqlReadings(sources, Registry.readers(java), Statement.Runner.REAL));
     }
 
+    /** It sees nothing after the instant of an evaluation. */
     public Evaluator(Readings readings) {
+        this(readings, Liveness::asOf);
+    }
+
+    /** @param liveness at the instant of an evaluation */
+    public Evaluator(Readings readings, Function<Instant, Liveness> liveness) {
         this.readings = readings;
+        this.liveness = liveness;
+    }
+
+    /** For the daemon, whose tables are being written, and which waits for no lock. */
+    public static Evaluator watching(Sources sources, JavaPredicates java, InstantSource clock) {
+        return new Evaluator(
+                new SqlReadings(sources, Registry.readers(java), Statement.Runner.UNLESS_LOCKED),
+                at -> Liveness.moving(clock.instant().truncatedTo(ChronoUnit.SECONDS)));
     }
 
     /**
@@ -38,10 +67,11 @@ public final class Evaluator {
      * fault is its own {@link Evaluation.Failed}, never an exception.
      */
     public List<Evaluation> evaluate(List<Monitor> due, Instant at, Function<MonitorId, Memory> memory) {
-        List<Progress> all =
-                due.stream().map(monitor -> new Progress(monitor, at)).toList();
-        all.forEach(progress -> progress.advance(() ->
-                Registry.inquire(new EvaluationContext(progress.monitor, at, memory.apply(progress.monitor.id())))));
+        Liveness tables = liveness.apply(at);
+        List<Progress> all = due.stream()
+                .map(monitor -> new Progress(new EvaluationContext(monitor, at, memory.apply(monitor.id()), tables)))
+                .toList();
+        all.forEach(progress -> progress.advance(() -> Registry.inquire(progress.context)));
         Readings.Visit visit = readings.at(at);
         for (List<Progress> waiting = waiting(all); !waiting.isEmpty(); waiting = waiting(waiting)) {
             List<Step<List<Evaluation>>> steps = waiting.stream()
@@ -49,7 +79,10 @@ public final class Evaluator {
                     .toList();
             visit.answer(steps.stream().<Request<?, ?>>map(Step::request).toList());
             for (int i = 0; i < steps.size(); i++) {
-                waiting.get(i).advance(steps.get(i).resume());
+                Progress progress = waiting.get(i);
+                progress.skipped =
+                        BadRow.newer(progress.skipped, steps.get(i).request().skipped());
+                progress.advance(steps.get(i).resume());
             }
         }
         return all.stream().flatMap(progress -> progress.evaluations.stream()).toList();
@@ -68,8 +101,8 @@ public final class Evaluator {
     }
 
     /** What a full read has found to break {@code append_only}, for as long as that table is read in full. */
-    public List<Readings.BrokenPromise> brokenPromises() {
-        return readings.brokenPromises();
+    public List<Readings.BrokenPromise> brokenPromises(Instant now) {
+        return readings.brokenPromises(now);
     }
 
     private static List<Progress> waiting(List<Progress> all) {
@@ -85,14 +118,13 @@ public final class Evaluator {
 
     /** How far one monitor's inquiry has come. */
     private static final class Progress {
-        private final Monitor monitor;
-        private final Instant at;
+        private final EvaluationContext context;
+        private @Nullable BadRow skipped;
         private @Nullable Step<List<Evaluation>> step;
         private List<Evaluation> evaluations = List.of();
 
-        Progress(Monitor monitor, Instant at) {
-            this.monitor = monitor;
-            this.at = at;
+        Progress(EvaluationContext context) {
+            this.context = context;
         }
 
         void advance(Supplier<Inquiry<List<Evaluation>>> next) {
@@ -102,14 +134,55 @@ public final class Evaluator {
                 if (inquiry instanceof Inquiry.Asking<?, List<Evaluation>> asking) {
                     step = Step.of(asking);
                 } else {
-                    evaluations = ((Inquiry.Done<List<Evaluation>>) inquiry).result();
+                    evaluations = reportingBadRow(((Inquiry.Done<List<Evaluation>>) inquiry).result());
                 }
             } catch (RuntimeException e) {
-                boolean sourceDown =
-                        e instanceof SourceException source && source.kind() == SourceException.Kind.UNREACHABLE;
                 evaluations = List.of(new Evaluation.Failed(
-                        monitor, at, sourceDown, Objects.requireNonNullElse(e.getMessage(), e.toString())));
+                        context.monitor(),
+                        context.at(),
+                        SourceException.is(e, SourceException.Kind.UNREACHABLE),
+                        Objects.requireNonNullElse(e.getMessage(), e.toString()),
+                        waited(e)));
             }
+        }
+
+        private static Evaluation.@Nullable Wait waited(RuntimeException failure) {
+            if (SourceException.is(failure, SourceException.Kind.LOCKED)) {
+                return Evaluation.Wait.LOCK;
+            }
+            return SourceException.is(failure, SourceException.Kind.TIMEOUT, SourceException.Kind.BUSY)
+                    ? Evaluation.Wait.ANSWER
+                    : null;
+        }
+
+        /** A bad row is an error beside the verdicts on the others. It is news once, however often it is read. */
+        private List<Evaluation> reportingBadRow(List<Evaluation> all) {
+            BadRow.Report before = context.memory().badRow();
+            BadRow newest = BadRow.newer(before == null ? null : before.row(), skipped);
+            if (newest == null || !(all.get(all.size() - 1) instanceof Evaluation.Judged last)) {
+                return all;
+            }
+            BadRow.Report report =
+                    before != null && newest.equals(before.row()) ? before : new BadRow.Report(newest, context.at());
+            List<Verdict> verdicts = new ArrayList<>(last.verdicts());
+            if (context.at().isBefore(report.found().plus(BAD_ROW_SHOWN))) {
+                String message = "the row of "
+                        + Words.time(newest.time(), context.monitor().timezone()) + " is left out: " + newest.cause();
+                verdicts.add(new Verdict(
+                        Key.EMPTY,
+                        Verdict.Status.ERROR,
+                        null,
+                        null,
+                        () -> new Evidence(message, "", "", Evidence.Band.NONE, null, newest.time(), List.of())));
+            }
+            Evaluation reported = new Evaluation.Judged(
+                    last.monitor(),
+                    last.at(),
+                    verdicts,
+                    last.unlisted(),
+                    last.memory().with(last.memory().late(), report));
+            return Stream.concat(all.stream().limit(all.size() - 1L), Stream.of(reported))
+                    .toList();
         }
     }
 }

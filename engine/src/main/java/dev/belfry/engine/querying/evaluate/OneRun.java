@@ -1,6 +1,9 @@
 package dev.belfry.engine.querying.evaluate;
 
+import dev.belfry.engine.querying.criteria.Liveness;
 import dev.belfry.engine.querying.evaluate.Instances.Fault;
+import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
@@ -22,8 +25,13 @@ import java.util.stream.Stream;
 public record OneRun(List<Evaluation.Judged> judged, List<Fault> faults) {
 
     public static OneRun of(RuleSet rules, Sources sources, JavaPredicates java, Instant at) {
+        return of(rules, sources, java, at, Liveness.asOf(at));
+    }
+
+    public static OneRun of(RuleSet rules, Sources sources, JavaPredicates java, Instant at, Liveness liveness) {
         Instances instances = Instances.of(rules, sources);
-        Evaluator evaluator = new Evaluator(sources, java);
+        Evaluator evaluator = new Evaluator(
+                new SqlReadings(sources, Registry.readers(java), Statement.Runner.REAL), unused -> liveness);
         OneRun run = new OneRun(new ArrayList<>(), new ArrayList<>(instances.faults()));
         Map<String, List<Monitor>> bySource = instances.monitors().stream()
                 .collect(Collectors.groupingBy(Monitor::source, TreeMap::new, Collectors.toList()));

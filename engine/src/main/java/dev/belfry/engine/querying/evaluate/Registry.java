@@ -10,12 +10,11 @@ import dev.belfry.engine.querying.criteria.history.DeadlineCheck;
 import dev.belfry.engine.querying.criteria.history.PeriodicCheck;
 import dev.belfry.engine.querying.criteria.schema.SchemaCheck;
 import dev.belfry.engine.querying.criteria.slo.SloCheck;
-import dev.belfry.engine.querying.plan.history.HistoryReaders;
+import dev.belfry.engine.querying.plan.policy.ReadAhead;
 import dev.belfry.engine.querying.plan.read.Readers;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Criterion;
-import java.time.Instant;
 import java.util.List;
 
 /** Every kind of criterion, and the reader for every kind of need. */
@@ -39,12 +38,12 @@ public final class Registry {
     private Registry() {}
 
     public static Readers readers(JavaPredicates java) {
-        return HistoryReaders.live(Readers.standard(java));
+        return new Readers(java, null);
     }
 
-    /** For stepping through the past up to an instant, with history read in whole spans and only once. */
-    public static Readers replaying(JavaPredicates java, Instant until) {
-        return HistoryReaders.replaying(Readers.standard(java), until);
+    /** For stepping through the past, over tables that do not change meanwhile. Rows for {@code show} are not read. */
+    public static Readers replaying(JavaPredicates java, ReadAhead replay) {
+        return new Readers(java, replay);
     }
 
     static Inquiry<List<Evaluation>> inquire(EvaluationContext context) {

@@ -3,7 +3,6 @@ package dev.belfry.engine.querying.evaluate;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.warehouse.UptimeForecast;
 import dev.belfry.engine.querying.plan.warehouse.WarehouseSize;
-import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Schedule;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +39,7 @@ public record SourcePlan(
         /** While nothing alerts, a monitor with {@code per} reads only when a period has closed. */
         private static Schedule pace(Schedule schedule, Statement statement) {
             Duration per = statement.monitors().stream()
-                    .map(monitor ->
-                            monitor.what() instanceof Criterion.Periodic periodic ? periodic.per() : Duration.ZERO)
+                    .map(monitor -> Objects.requireNonNullElse(monitor.what().per(), Duration.ZERO))
                     .min(Comparator.naturalOrder())
                     .orElse(Duration.ZERO);
             return schedule instanceof Schedule.Every every && per.compareTo(every.interval()) > 0

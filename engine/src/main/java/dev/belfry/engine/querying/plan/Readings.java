@@ -1,6 +1,6 @@
 package dev.belfry.engine.querying.plan;
 
-import dev.belfry.rules.model.MonitorId;
+import dev.belfry.rules.model.Monitor;
 import java.time.Instant;
 import java.util.List;
 
@@ -11,9 +11,7 @@ public interface Readings {
     Visit at(Instant at);
 
     /** The tables that are read in full for now, since their old rows changed despite {@code append_only}. */
-    default List<BrokenPromise> brokenPromises() {
-        return List.of();
-    }
+    List<BrokenPromise> brokenPromises(Instant now);
 
     interface Visit {
         /** Answers or fails each request. One round holds at most one request for each monitor. */
@@ -21,5 +19,5 @@ public interface Readings {
     }
 
     /** @param message for operators; it holds no value from the table */
-    record BrokenPromise(List<MonitorId> monitors, Instant found, String message) {}
+    record BrokenPromise(Monitor monitor, Instant found, String message) {}
 }

@@ -1,6 +1,7 @@
 package dev.belfry.engine.querying.plan;
 
 import dev.belfry.engine.querying.criteria.Need;
+import dev.belfry.engine.querying.verdict.BadRow;
 import dev.belfry.rules.model.Monitor;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -11,6 +12,8 @@ public final class Request<N extends Need<R>, R> {
     private final N need;
     private volatile @Nullable R reading;
     private volatile @Nullable RuntimeException failure;
+
+    private volatile @Nullable BadRow skipped;
 
     public Request(N need) {
         this.need = need;
@@ -34,11 +37,26 @@ public final class Request<N extends Need<R>, R> {
 
     /** Answers with what the work gives, or fails with what it throws. */
     public void answerWith(Supplier<R> work) {
+        attempt(() -> answer(work.get()));
+    }
+
+    /** Fails with what the work throws, if it does. */
+    public void attempt(Runnable work) {
         try {
-            answer(work.get());
+            work.run();
         } catch (RuntimeException e) {
             fail(e);
         }
+    }
+
+    /** Notes that the reading leaves a row out. */
+    public synchronized void skip(BadRow row) {
+        skipped = BadRow.newer(skipped, row);
+    }
+
+    /** The newest row that the reading leaves out. */
+    public @Nullable BadRow skipped() {
+        return skipped;
     }
 
     /** The reading. Throws the failure, if there was one. */

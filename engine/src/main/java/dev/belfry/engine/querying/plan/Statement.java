@@ -15,15 +15,28 @@ public record Statement(String sql, long maxRows, Purpose purpose, List<Monitor>
         READ,
         /** Sent at the first evaluation, and then at most hourly, or when a key goes silent. */
         LOOK_BACK,
+        /** Looks for late rows at every evaluation. */
+        LATE_ROWS,
+        /** Looks for late rows at the first evaluation of each hour, or for those of missed runs. */
+        LATE_ROWS_HOURLY,
         /** Learns types, and scans nothing. */
         DESCRIBE,
         /** Snowflake's SHOW, which needs no warehouse. */
-        SHOW
+        SHOW;
+
+        /** Whether it reads the windows of earlier runs. */
+        public boolean looksAgain() {
+            return this == LATE_ROWS || this == LATE_ROWS_HOURLY;
+        }
     }
 
     /** Sends statements, or only pretends to. One that gives no columns leaves their types unknown. */
     public interface Runner {
         Runner REAL = (source, statement, eachRow) -> source.query(statement.sql(), statement.maxRows(), eachRow);
+
+        /** Gives up on a locked table at once, so that it holds nothing else back. */
+        Runner UNLESS_LOCKED =
+                (source, statement, eachRow) -> source.queryUnlessLocked(statement.sql(), statement.maxRows(), eachRow);
 
         List<Column> run(Source source, Statement statement, Consumer<ResultRow> eachRow);
     }

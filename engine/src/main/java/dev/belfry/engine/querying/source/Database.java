@@ -43,6 +43,11 @@ interface Database {
         return String.valueOf(failure.getSQLState()).startsWith("08") || failure instanceof SQLRecoverableException;
     }
 
+    /** Whether the statement gave up waiting for a lock, as a read does after a moment. */
+    default boolean isLocked(SQLException failure) {
+        return false;
+    }
+
     /** Whether the same statement might succeed if it is sent again at once. */
     default boolean isPassing(SQLException failure) {
         return false;

@@ -52,6 +52,15 @@ final class JdbcSource implements Source {
 
     @Override
     public List<Column> query(String sql, long maxRows, Consumer<ResultRow> eachRow) {
+        return query(sql, maxRows, eachRow, true);
+    }
+
+    @Override
+    public List<Column> queryUnlessLocked(String sql, long maxRows, Consumer<ResultRow> eachRow) {
+        return query(sql, maxRows, eachRow, false);
+    }
+
+    private List<Column> query(String sql, long maxRows, Consumer<ResultRow> eachRow, boolean waitsForLocks) {
         String select = oneRead(sql);
         Pool pool = pool();
         DeadlineCall<List<Column>> call = new DeadlineCall<>();
@@ -66,7 +75,19 @@ final class JdbcSource implements Source {
                 throw pool.database().explain(e, select);
             }
         };
-        return call.run(config.timeout(), () -> attempt(pool, call, read, true), () -> pool.late(call));
+        Supplier<List<Column>> work = () -> {
+            while (true) {
+                try {
+                    return attempt(pool, call, read, true);
+                } catch (SourceException e) {
+                    // Each attempt has itself waited a moment for the lock.
+                    if (e.kind() != Kind.LOCKED || !waitsForLocks || !call.mayRetry()) {
+                        throw e;
+                    }
+                }
+            }
+        };
+        return call.run(config.timeout(), work, () -> pool.late(call));
     }
 
     @Override
@@ -123,6 +144,9 @@ final class JdbcSource implements Source {
             try {
                 return work.on(lease);
             } catch (SQLException e) {
+                if (pool.database().isLocked(e)) {
+                    throw new SourceException(Kind.LOCKED, "a table is locked");
+                }
                 boolean lost = !call.isAbandoned() && pool.database().isSessionLost(e);
                 boolean again =
                         retry && call.mayRetry() && (lost || pool.database().isPassing(e));

@@ -19,6 +19,8 @@ final class MySqlDatabase implements Database {
             "If it is the one that MySQL made for itself, copy ca.pem from the server's"
                     + " data folder, and add ?sslMode=verify-ca&serverSslCert=/path/to/ca.pem to the url";
 
+    private static final int LOCK_WAIT_TIMEOUT = 1205;
+
     private final String url;
     private final Properties properties;
     private final Duration backstop;
@@ -64,13 +66,18 @@ final class MySqlDatabase implements Database {
         return () -> Drivers.run(connection, "ROLLBACK");
     }
 
+    @Override
+    public boolean isLocked(SQLException failure) {
+        return failure.getErrorCode() == LOCK_WAIT_TIMEOUT;
+    }
+
     /** Each server names its time limit differently, and skips the other's comment. MySQL would cache table sizes for a day. */
     private String setUp() {
         String modes = "@@sql_mode";
         for (String mode : UNWANTED_MODES) {
             modes = "REPLACE(" + modes + ", '" + mode + "', '')";
         }
-        return "SET time_zone = '+00:00', div_precision_increment = 4, sql_mode = %s /*!50708 , max_execution_time = %s */ /*!80003 , information_schema_stats_expiry = 0 */ /*M! , max_statement_time = %s */"
+        return "SET time_zone = '+00:00', lock_wait_timeout = 1, div_precision_increment = 4, sql_mode = %s /*!50708 , max_execution_time = %s */ /*!80003 , information_schema_stats_expiry = 0 */ /*M! , max_statement_time = %s */"
                 .formatted(modes, backstop.toMillis(), backstop.toSeconds());
     }
 }

@@ -66,7 +66,7 @@ final class Pool {
         if (!waiting.containsValue(call)) {
             return Failures.late(SourceException.Kind.TIMEOUT, "no answer", timeout);
         }
-        return isEmpty() ? silentServer() : Failures.late(SourceException.Kind.TIMEOUT, "no free connection", timeout);
+        return isEmpty() ? silentServer() : Failures.late(SourceException.Kind.BUSY, "no free connection", timeout);
     }
 
     void close() throws SQLException, IOException {

@@ -14,6 +14,7 @@ final class PostgresDatabase implements Database {
     /** PgBouncer keeps these two for each client, whichever server session a transaction gets. */
     private static final String SET_UP = "SET TimeZone = 'UTC'; SET standard_conforming_strings = on";
 
+    private static final String LOCK_NOT_AVAILABLE = "55P03";
     private static final String SERIALIZATION_FAILURE = "40001";
 
     private final String url;
@@ -31,7 +32,7 @@ final class PostgresDatabase implements Database {
                         "prepareThreshold", "0",
                         "socketTimeout", String.valueOf(backstop.toSeconds())));
         // Compiling the many aggregates of a fused statement takes JIT far longer than running them.
-        perTransaction = "SET LOCAL jit = off; SET LOCAL statement_timeout = "
+        perTransaction = "SET LOCAL jit = off; SET LOCAL lock_timeout = 250; SET LOCAL statement_timeout = "
                 + Math.min(backstop.toMillis(), Integer.MAX_VALUE);
     }
 
@@ -72,6 +73,11 @@ final class PostgresDatabase implements Database {
     public boolean isSessionLost(SQLException failure) {
         boolean serverStopping = String.valueOf(failure.getSQLState()).startsWith("57P");
         return serverStopping || Database.super.isSessionLost(failure);
+    }
+
+    @Override
+    public boolean isLocked(SQLException failure) {
+        return LOCK_NOT_AVAILABLE.equals(failure.getSQLState());
     }
 
     /** A read replica cancels a statement that holds up its replay, and asks for it to be sent again. */

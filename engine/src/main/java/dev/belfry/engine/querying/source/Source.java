@@ -21,6 +21,11 @@ public interface Source extends AutoCloseable {
      */
     List<Column> query(String sql, long maxRows, Consumer<ResultRow> eachRow);
 
+    /** As {@link #query}, but where a table's lock would hold it up, it fails within a second. */
+    default List<Column> queryUnlessLocked(String sql, long maxRows, Consumer<ResultRow> eachRow) {
+        return query(sql, maxRows, eachRow);
+    }
+
     /** Runs an operator's action, once and without a retry. Only a writable source accepts it. */
     void execute(String sql);
 

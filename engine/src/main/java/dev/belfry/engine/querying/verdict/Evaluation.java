@@ -3,6 +3,7 @@ package dev.belfry.engine.querying.verdict;
 import dev.belfry.rules.model.Monitor;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One monitor at one instant. */
 public sealed interface Evaluation {
@@ -25,5 +26,20 @@ public sealed interface Evaluation {
      * @param sourceDown the fault is the source's, not this monitor's
      * @param cause may quote the database, so it stays out of notifications
      */
-    record Failed(Monitor monitor, Instant at, boolean sourceDown, String cause) implements Evaluation {}
+    record Failed(
+            Monitor monitor,
+            Instant at,
+            boolean sourceDown,
+            String cause,
+            @Nullable Wait waited) implements Evaluation {
+        public Failed(Monitor monitor, Instant at, boolean sourceDown, String cause) {
+            this(monitor, at, sourceDown, cause, null);
+        }
+    }
+
+    /** What a failed evaluation waited for. */
+    enum Wait {
+        LOCK,
+        ANSWER
+    }
 }

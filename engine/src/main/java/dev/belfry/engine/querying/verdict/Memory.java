@@ -14,13 +14,30 @@ import org.jspecify.annotations.Nullable;
  * @param held keys whose alerts are open and not acknowledged, which must not be forgotten. The alert logic sets them
  * @param accepted the state that a criterion compares with, such as the stored schema
  * @param observed what an acknowledgement makes the accepted state
+ * @param late null unless the monitor looks for late rows
+ * @param badRow the newest row that the monitor has had to leave out
  */
 public record Memory(
         @Nullable Instant succeededAt,
         Map<Key, Instant> keys,
         Set<Key> held,
         @Nullable String accepted,
-        @Nullable String observed) {
+        @Nullable String observed,
+        @Nullable LateRows late,
+        BadRow.@Nullable Report badRow) {
 
     public static final Memory EMPTY = new Memory(null, Map.of(), Set.of(), null, null);
+
+    public Memory(
+            @Nullable Instant succeededAt,
+            Map<Key, Instant> keys,
+            Set<Key> held,
+            @Nullable String accepted,
+            @Nullable String observed) {
+        this(succeededAt, keys, held, accepted, observed, null, null);
+    }
+
+    public Memory with(@Nullable LateRows lateRows, BadRow.@Nullable Report report) {
+        return new Memory(succeededAt, keys, held, accepted, observed, lateRows, report);
+    }
 }

@@ -20,6 +20,21 @@ public record Verdict(
         @Nullable BigDecimal value,
         Supplier<Evidence> evidence) {
 
+    /** The same verdict, with more words at the end of its message. */
+    public Verdict adding(Supplier<String> remark) {
+        return new Verdict(key, status, severity, value, () -> {
+            Evidence bare = evidence.get();
+            return new Evidence(
+                    bare.message() + remark.get(),
+                    bare.value(),
+                    bare.limit(),
+                    bare.band(),
+                    bare.grade(),
+                    bare.newest(),
+                    bare.tables());
+        });
+    }
+
     public enum Status {
         OK,
         BREACH,

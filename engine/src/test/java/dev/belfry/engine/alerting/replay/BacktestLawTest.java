@@ -8,7 +8,9 @@ import dev.belfry.engine.alerting.schedule.Slot;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.evaluate.Registry;
 import dev.belfry.engine.querying.plan.Statement;
-import dev.belfry.engine.querying.plan.hindsight.Hindsight;
+import dev.belfry.engine.querying.plan.policy.ReadAhead;
+import dev.belfry.engine.querying.plan.read.Readers;
+import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.source.TestPostgres;
 import dev.belfry.engine.querying.verdict.Evaluation;
@@ -26,11 +28,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
@@ -43,7 +45,7 @@ import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.lifecycle.AfterTry;
 import net.jqwik.api.lifecycle.BeforeTry;
 
-/** A backtest gives what the daemon gives when it is stepped through the same instants. */
+/** A backtest gives what a statement at each instant gives, and what the daemon gives when it is stepped through them. */
 class BacktestLawTest {
     /** The clocks of Paris go back at 01:00 on this day, in the middle of the replay. */
     private static final Instant FROM = Instant.parse("2024-10-26T18:00:00Z");
@@ -119,10 +121,15 @@ class BacktestLawTest {
                         "operators: [a]\nsources: {db: " + source
                                 + "}\ndestinations: {a: {type: log}, b: {type: log}}"),
                 name -> null);
-        String rules = typed.collect(Collectors.joining("", "monitors:\n", ""));
+        List<String> lines = typed.flatMap(String::lines).toList();
+        List<Monitor> all =
+                TestRules.of(config, "monitors:\n" + String.join("\n", lines)).monitors();
+        // The table already has its future rows, of which the daemon would see the next five minutes for these.
+        String rules = lines.stream()
+                .filter(line -> !line.matches(".*(freshness|latest|deadline).*"))
+                .collect(Collectors.joining("\n", "monitors:\n", ""));
         List<Monitor> monitors = TestRules.of(config, rules).monitors();
-        List<String> verdicts = new ArrayList<>();
-        List<TimelineEntry> timeline = daemon(config, rules, monitors, verdicts);
+        List<TimelineEntry> timeline = daemon(config, rules, monitors);
         JavaPredicates java = new JavaPredicates(home);
         try (Sources sources = new Sources(config)) {
             Outcome outcome = new Backtest(config, sources, java).run(monitors, List.of(), FROM, TO, at -> {});
@@ -145,14 +152,17 @@ class BacktestLawTest {
                             .map(entry -> List.of(entry.at(), entry.incident(), entry.text()))
                             .distinct()
                             .count());
-            assertThat(new TreeSet<>(inSmallSlabs(config, sources, java, monitors)))
-                    .as(rules)
-                    .isEqualTo(new TreeSet<>(verdicts));
+            // With so many monitors to share the memory, each read lasts only a few runs.
+            Readers ahead = Registry.replaying(java, new ReadAhead(TO, 20_000));
+            Set<String> readAhead = verdicts(config, sources, ahead, all);
+            Set<String> plain = verdicts(config, sources, Registry.readers(java), all);
+            assertThat(readAhead.stream().filter(verdict -> !plain.contains(verdict)))
+                    .isEmpty();
+            assertThat(readAhead).hasSameSizeAs(plain);
         }
     }
 
-    private static List<TimelineEntry> daemon(
-            Config config, String rules, List<Monitor> monitors, List<String> verdicts) {
+    private static List<TimelineEntry> daemon(Config config, String rules, List<Monitor> monitors) {
         AtomicReference<Instant> now = new AtomicReference<>(FROM);
         try (Engine engine = new Engine(
                 config,
@@ -161,7 +171,7 @@ class BacktestLawTest {
                     throw new AssertionError("nothing is delivered");
                 },
                 Engine.Workers.INLINE)) {
-            engine.listen(round -> round.forEach(evaluation -> verdicts.addAll(spelled(evaluation))));
+
             engine.load(RuleFiles.of(Map.of("rules.yaml", rules)));
             for (Instant at = FROM; !at.isAfter(TO); at = at.plusSeconds(60)) {
                 now.set(at);
@@ -180,12 +190,9 @@ class BacktestLawTest {
         }
     }
 
-    /** With so many monitors to share the memory, each slab lasts only a few runs. */
-    private static List<String> inSmallSlabs(
-            Config config, Sources sources, JavaPredicates java, List<Monitor> monitors) {
-        Evaluator evaluator = new Evaluator(
-                new Hindsight(sources, Registry.replaying(java, TO), java, Statement.Runner.REAL, 20_000, TO));
-        List<String> verdicts = new ArrayList<>();
+    private static Set<String> verdicts(Config config, Sources sources, Readers readers, List<Monitor> monitors) {
+        Evaluator evaluator = new Evaluator(new SqlReadings(sources, readers, Statement.Runner.REAL));
+        Set<String> verdicts = new TreeSet<>();
         Replay.Judge judge = (due, at, memory) -> {
             List<Evaluation> evaluations = evaluator.evaluate(due, at, memory);
             evaluations.forEach(evaluation -> verdicts.addAll(spelled(evaluation)));

@@ -62,10 +62,15 @@ class BaselineTest {
     }
 
     @Test
-    void emptyDaysCountOnlyFromAKeysFirstRowHoweverOld() {
+    void emptyDaysCountFromAKeysFirstRowUnlessThatIsAStray() {
         try (var files = new Chronicle(
-                Kind.DUCKDB, FILES + "insert into files values ('a', '2020-01-01', 1)", BY_FEED + DAILY)) {
-            assertThat(files.at("2024-03-21 08:00")).containsExactly("feed=a OK 1000 HIGH");
+                Kind.DUCKDB,
+                FILES
+                        + "insert into files values ('a', '1970-01-01', 1), ('a', '0001-01-01', 1), ('a', '-infinity', 1)",
+                BY_FEED + DAILY)) {
+            assertThat(files.at("2024-03-21 08:00")).containsExactly("feed=a OK 1000 NORMAL");
+            files.execute("insert into files values ('a', '2023-11-01', 1)");
+            assertThat(files.afresh().at("2024-03-21 08:00")).containsExactly("feed=a OK 1000 HIGH");
         }
     }
 
@@ -167,7 +172,10 @@ class BaselineTest {
             files.execute("insert into files values ('a', '2024-03-21', 900)");
             assertThat(files.at("2024-03-22 08:15")).containsExactly("OK 900 NORMAL");
             files.at("2024-03-22 08:30");
-            assertThat(files.scans).hasSize(2).allMatch(sql -> sql.contains(">= DATE '2024-03-21'"));
+            assertThat(files.scans)
+                    .filteredOn(sql -> sql.contains("SUM"))
+                    .hasSize(2)
+                    .allMatch(sql -> sql.contains(">= DATE '2024-03-21'"));
         }
     }
 

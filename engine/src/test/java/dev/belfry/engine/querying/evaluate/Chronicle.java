@@ -3,6 +3,7 @@ package dev.belfry.engine.querying.evaluate;
 import dev.belfry.engine.querying.criteria.slo.SloReport;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.Warehouse;
+import dev.belfry.engine.querying.plan.policy.ReadAhead;
 import dev.belfry.engine.querying.plan.read.Readers;
 import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.engine.querying.source.ResultRow;
@@ -49,7 +50,7 @@ final class Chronicle implements AutoCloseable {
     }
 
     Chronicle replaying(String until) {
-        return restart(Registry.replaying(trial.warehouse.java, time(until)));
+        return restart(Registry.replaying(trial.warehouse.java, new ReadAhead(time(until), 1)));
     }
 
     Chronicle onWeekdays() {

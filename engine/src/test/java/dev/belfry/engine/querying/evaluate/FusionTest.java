@@ -257,8 +257,8 @@ class FusionTest {
         SourceConfig source = TestSources.withTimeout(TestSources.postgresConfig("db", RUNS), Duration.ofSeconds(2));
         try (Trial trial = new Trial(new Warehouse(source))
                 .monitors(measure("pg_sleep(60) is null", "count(*)"), measure("seconds > 0", "count(*)"))) {
-            assertThat(trial.results(NOON)).allMatch(result -> result.contains("FAILED no answer within"));
-            assertThat(trial.results(NOON.plusSeconds(60))).contains("m1 OK 1440");
+            assertThat(trial.results(NOON))
+                    .containsExactly("m0 FAILED no answer within the source's timeout of 2s", "m1 OK 1440");
         }
     }
 
@@ -302,7 +302,7 @@ class FusionTest {
             for (int minutes = 5; minutes <= 70; minutes += 5) {
                 trial.evaluate(NOON.plusSeconds(60L * minutes));
             }
-            assertThat(trial.evaluator.brokenPromises())
+            assertThat(trial.evaluator.brokenPromises(NOON))
                     .singleElement()
                     .satisfies(broken -> assertThat(broken.message())
                             .startsWith("`append_only` does not hold for \"runs\": rows of about 2024-03-02 0"));

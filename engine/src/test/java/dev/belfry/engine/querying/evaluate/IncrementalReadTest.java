@@ -69,7 +69,7 @@ class IncrementalReadTest {
                 trial.evaluate(minute(minutes));
             }
 
-            assertThat(trial.evaluator.brokenPromises()).hasSize(1);
+            assertThat(trial.evaluator.brokenPromises(NOON)).hasSize(1);
         }
     }
 
@@ -84,7 +84,7 @@ class IncrementalReadTest {
                 trial.evaluate(minute(minutes));
             }
 
-            assertThat(trial.evaluator.brokenPromises()).isEmpty();
+            assertThat(trial.evaluator.brokenPromises(NOON)).isEmpty();
         }
     }
 
@@ -110,7 +110,7 @@ class IncrementalReadTest {
 
             // n runs from 20 through 199, whose sum is 19,710.
             assertThat(trial.results(minute(80))).containsExactly("m0 tenant=a OK 24637.5");
-            assertThat(trial.evaluator.brokenPromises()).isEmpty();
+            assertThat(trial.evaluator.brokenPromises(NOON)).isEmpty();
         }
     }
 
@@ -151,7 +151,7 @@ class IncrementalReadTest {
     }
 
     @Test
-    void aBrokenPromiseIsForgottenOnceNoMonitorReadsTheWindow() {
+    void aBrokenPromiseIsForgottenAfterADay() {
         String rule = RULE.formatted("", "sum(n)").replace("1h", "3h");
         try (Trial trial = new Trial(Kind.DUCKDB, EVENTS).monitors(rule)) {
             trial.evaluate(minute(0));
@@ -161,10 +161,8 @@ class IncrementalReadTest {
                 trial.evaluate(minute(minutes));
             }
 
-            trial.monitors(RULE.formatted("", "count(*)")).evaluate(minute(180));
-            assertThat(trial.evaluator.brokenPromises()).hasSize(1);
-            trial.evaluate(minute(300));
-            assertThat(trial.evaluator.brokenPromises()).isEmpty();
+            assertThat(trial.evaluator.brokenPromises(minute(24 * 60))).hasSize(1);
+            assertThat(trial.evaluator.brokenPromises(minute(26 * 60))).isEmpty();
         }
     }
 

@@ -35,7 +35,7 @@ class LimitEdgesTest {
     }
 
     @Test
-    void aJobThatNeverRunsAgainStaysFailedUntilItIsAcknowledged() {
+    void aJobThatNeverRunsAgainStaysFailedAlsoOnceItIsAcknowledged() {
         try (Trial trial = new Trial(Kind.DUCKDB, LOADS)
                 .monitors("which: {table: loads, time: ts, by: job, forget_after: 1d},"
                         + " what: {sql: status = 'FAILED', window: 1h, latest: true}")) {
@@ -45,7 +45,7 @@ class LimitEdgesTest {
             assertThat(trial.results(NOON.plus(Duration.ofDays(3)))).containsExactly("m0 job=a BREACH 1 critical");
 
             trial.hold(Key.EMPTY);
-            assertThat(trial.results(NOON.plus(Duration.ofDays(4)))).containsExactly("m0 OK 0");
+            assertThat(trial.results(NOON.plus(Duration.ofDays(40)))).containsExactly("m0 job=a BREACH 1 critical");
         }
     }
 

@@ -96,7 +96,8 @@ class MeasureTest {
                             "m1 tenant=b NO_DATA");
             trial.hold(Key.of("tenant", "b"));
             assertThat(trial.results(NOON.plus(Duration.ofHours(26))))
-                    .containsExactly("m0 tenant=b BREACH 0 critical", "m1 tenant=b NO_DATA");
+                    .as("after the runs that were missed, in which tenant a was still watched")
+                    .endsWith("m0 tenant=b BREACH 0 critical", "m1 tenant=b NO_DATA");
         }
     }
 

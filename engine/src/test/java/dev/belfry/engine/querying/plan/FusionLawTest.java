@@ -96,7 +96,7 @@ class FusionLawTest {
                 warehouse.execute(rows(random, 30, at.minus(LATENESS), 40));
                 at = at.plusSeconds(30L * (1 + random.nextInt(40)));
             }
-            assertThat(warehouse.readings.brokenPromises()).isEmpty();
+            assertThat(warehouse.readings.brokenPromises(at)).isEmpty();
             assertThat(warehouse.refusals).isEmpty();
         }
     }
@@ -175,7 +175,9 @@ class FusionLawTest {
         Which which = each.monitor().which();
         String keys = String.join(", ", which.keyNames());
         String condition = each.monitor().what() instanceof Criterion.SqlPredicate sql ? sql.condition() : null;
-        String values = each.measure() != null ? each.measure() : condition != null ? "count(*), max(ts)" : "max(ts)";
+        String values = each.measure() != null
+                ? each.measure().replace("sum(n) /", "sum(n) * 1.0 /")
+                : condition != null ? "count(*), max(ts)" : "max(ts)";
         String sql = "select %s from runs where (%s) and (%s) and ts >= '%s' and ts < '%s' %s having count(*) > 0"
                 .formatted(
                         keys.isEmpty() ? values : keys + ", " + values,

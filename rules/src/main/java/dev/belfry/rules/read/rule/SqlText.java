@@ -44,11 +44,7 @@ record SqlText(Syntax syntax, Scope scope, ReadContext context) {
     @Nullable
     String measure(Node.Scalar typed) {
         String sql = expression(typed);
-        if (sql != null && syntax == Syntax.POSTGRES && Pitfalls.dividesCounts(Tokens.of(syntax, sql))) {
-            context.warn(
-                    typed.at(),
-                    "PostgreSQL rounds a count divided by a count down to a whole number; start with 1.0 * to keep the fraction");
-        }
+
         return sql;
     }
 

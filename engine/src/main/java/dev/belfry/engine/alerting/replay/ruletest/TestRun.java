@@ -5,10 +5,12 @@ import dev.belfry.engine.alerting.replay.Replay;
 import dev.belfry.engine.alerting.replay.ReplayErrors;
 import dev.belfry.engine.alerting.replay.ReplayTimes;
 import dev.belfry.engine.alerting.replay.ruletest.RuleTest.Probe;
+import dev.belfry.engine.querying.criteria.Liveness;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.evaluate.Registry;
 import dev.belfry.engine.querying.plan.Statement;
-import dev.belfry.engine.querying.plan.hindsight.Hindsight;
+import dev.belfry.engine.querying.plan.policy.ReadAhead;
+import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
@@ -21,6 +23,7 @@ import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.sql.Syntax;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -106,7 +109,7 @@ final class TestRun {
                 Objects.requireNonNull(test.tables().floorEntry(at));
         evaluators.keySet().retainAll(Set.of(version.getKey()));
         List<Evaluation> evaluations = evaluators
-                .computeIfAbsent(version.getKey(), since -> evaluator(version.getValue()))
+                .computeIfAbsent(version.getKey(), since -> evaluator(version.getValue(), since))
                 .evaluate(due, at, memory);
         for (Evaluation evaluation : evaluations) {
             latest.put(evaluation.monitor().id(), evaluation);
@@ -118,15 +121,18 @@ final class TestRun {
         return evaluations;
     }
 
-    private Evaluator evaluator(Map<String, TestRows> tables) {
+    private Evaluator evaluator(Map<String, TestRows> tables, Instant since) {
         Map<Syntax, RowInliner> inlinings = new ConcurrentHashMap<>();
         Statement.Runner runner = (source, statement, eachRow) -> {
             RowInliner inlining = inlinings.computeIfAbsent(
                     source.dialect().syntax(), unused -> new RowInliner(source.dialect(), tables, tableRead));
             return source.query(inlining.into(statement.sql()), statement.maxRows(), eachRow);
         };
+        // A step may add rows from before its own time, which are late as they would be for the daemon.
+        Instant changedAt = test.tables().size() > 1 ? Collections.max(List.of(since, test.from())) : null;
         return new Evaluator(
-                new Hindsight(sources, Registry.replaying(java, test.to()), java, runner, monitors.size(), test.to()));
+                new SqlReadings(sources, Registry.replaying(java, new ReadAhead(test.to(), monitors.size())), runner),
+                at -> new Liveness(at, changedAt));
     }
 
     private void requireJudged(Evaluation evaluation) {

@@ -5,6 +5,7 @@ import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Selection;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.TextTable;
+import dev.belfry.engine.querying.criteria.Liveness;
 import dev.belfry.engine.querying.evaluate.Instances;
 import dev.belfry.engine.querying.evaluate.OneRun;
 import dev.belfry.engine.querying.verdict.Evidence;
@@ -48,7 +49,9 @@ public final class EvalCommand implements Subcommand {
     @Override
     public Exit run(Context context) {
         RuleSet rules = Selection.monitors(context, context.rules(), names);
-        OneRun run = OneRun.of(rules, context.sources(), context.javaPredicates(), context.orNow(at));
+        Instant instant = context.orNow(at);
+        Liveness liveness = at == null ? Liveness.present(instant) : Liveness.asOf(instant);
+        OneRun run = OneRun.of(rules, context.sources(), context.javaPredicates(), instant, liveness);
         List<Result> results = new ArrayList<>();
         run.judged()
                 .forEach(judged -> judged.verdicts().stream()

@@ -3,6 +3,7 @@ package dev.belfry.engine.querying.criteria.history;
 import dev.belfry.engine.querying.criteria.EvaluationContext;
 import dev.belfry.engine.querying.criteria.Inquiry;
 import dev.belfry.engine.querying.criteria.Need;
+import dev.belfry.engine.querying.criteria.SilentKeys;
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.criteria.series.Days;
 import dev.belfry.engine.querying.verdict.Evaluation;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** {@code deadline}: a breach while no row has come since the midnight before the last deadline that has passed. */
 public final class DeadlineCheck {
@@ -58,13 +58,13 @@ public final class DeadlineCheck {
 
     private Inquiry<List<Evaluation>> inquire() {
         Instant midnight = Days.start(today, zone);
-        return Inquiry.ask(new Need.Aggregate(context.monitor(), Span.through(midnight, context.at()), "count(*)"))
+        return Inquiry.ask(new Need.Aggregate(context.monitor(), context.visibleFrom(midnight), "count(*)"))
                 .map(DeadlineCheck::positive)
                 .then(counts -> sinceDue(midnight).then(earlier -> {
                     Set<Key> delivered = new LinkedHashSet<>(counts.keySet());
                     delivered.addAll(earlier);
-                    return HistoryKeys.before(
-                                    Days.start(due, zone), context, delivered, key -> !delivered.contains(key))
+                    return SilentKeys.find(
+                                    context, Days.start(due, zone), delivered, key -> !delivered.contains(key), false)
                             .then(known -> judge(counts, delivered, known));
                 }));
     }
@@ -84,11 +84,9 @@ public final class DeadlineCheck {
         return positive;
     }
 
-    private Inquiry<List<Evaluation>> judge(Map<Key, Long> counts, Set<Key> delivered, HistoryKeys.Known known) {
+    private Inquiry<List<Evaluation>> judge(Map<Key, Long> counts, Set<Key> delivered, SilentKeys known) {
         List<Verdict> verdicts = known.keys().stream()
-                .map(key -> delivered.contains(key)
-                        ? met(key, counts.getOrDefault(key, 0L))
-                        : missed(key, known.lastSeen().get(key)))
+                .map(key -> delivered.contains(key) ? met(key, counts.getOrDefault(key, 0L)) : missed(key, known))
                 .toList();
         return known.judged(context, verdicts);
     }
@@ -98,9 +96,12 @@ public final class DeadlineCheck {
         return new Verdict(key, Verdict.Status.OK, null, BigDecimal.valueOf(rows), () -> evidence(message, rows));
     }
 
-    private Verdict missed(Key key, @Nullable Instant newest) {
+    private Verdict missed(Key key, SilentKeys known) {
+        Instant newest = known.lastSeen().get(key);
         return new Verdict(key, Verdict.Status.BREACH, context.monitor().severity(), BigDecimal.ZERO, () -> {
-            String last = newest == null ? "there is no row at all" : "the last came at " + Words.time(newest, zone);
+            String last = newest == null
+                    ? known.absence(key, "there is no row at all", zone)
+                    : "the last came at " + Words.time(newest, zone);
             return evidence("a row was due by " + Words.time(deadlineOf(due), zone) + "; " + last, 0);
         });
     }

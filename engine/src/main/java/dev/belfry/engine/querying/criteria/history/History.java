@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Every key's measure in each period of a timeline. It keeps what its judges work out, so stepping on is cheap. */
@@ -22,7 +23,7 @@ public final class History {
 
     private final NumberedPeriods timeline;
     private final Map<Key, @Nullable PeriodValue[]> readings;
-    private final Set<Key> older;
+
     private final BitSet ambiguousHour;
     private final boolean additive;
     private final Map<Key, Judge> judges = new HashMap<>();
@@ -33,40 +34,56 @@ public final class History {
     private final Map<Stretch, Set<Key>> present = new HashMap<>();
     private int judgedPeriod;
 
+    /** The keys that have rows from shortly before the timeline. Null while that is not known, and matters. */
+    private @Nullable Set<Key> older;
+
     /**
      * @param readings null where a period has no rows
-     * @param older the keys that have rows from before the timeline
      * @param ambiguousHour the periods whose rows cannot be told from those of another
      * @param additive whether the measure is 0 for a period without rows
      */
     public History(
             NumberedPeriods timeline,
             Map<Key, @Nullable PeriodValue[]> readings,
-            Set<Key> older,
             BitSet ambiguousHour,
             boolean additive) {
         this.additive = additive;
         this.ambiguousHour = ambiguousHour;
         this.timeline = timeline;
         this.readings = readings;
-        this.older = older;
-    }
-
-    /** The same periods, for other keys. */
-    public History part(Map<Key, @Nullable PeriodValue[]> ownReadings, Set<Key> ownOlder) {
-        return new History(timeline, ownReadings, ownOlder, ambiguousHour, additive);
+        int opening = IntStream.range(0, timeline.size())
+                .filter(timeline::counts)
+                .findFirst()
+                .orElse(0);
+        // An empty first period is a miss for an old key, and nothing for a new one.
+        boolean inDoubt = readings.values().stream().anyMatch(periods -> isEmptyThrough(periods, opening));
+        this.older = inDoubt ? null : Set.of();
     }
 
     public NumberedPeriods timeline() {
         return timeline;
     }
 
-    public Map<Key, @Nullable PeriodValue[]> readings() {
-        return readings;
+    synchronized boolean needsOlderKeys() {
+        return older == null;
     }
 
-    public Set<Key> older() {
-        return older;
+    synchronized History withOlderKeys(Set<Key> keys) {
+        older = keys;
+        return this;
+    }
+
+    private boolean isOlder(Key key) {
+        return older != null && older.contains(key);
+    }
+
+    private static boolean isEmptyThrough(@Nullable PeriodValue[] periods, int last) {
+        return Arrays.stream(periods, 0, last + 1).allMatch(Objects::isNull);
+    }
+
+    /** As {@link #verdict}, for a period that is not asked for at every run. */
+    synchronized Verdict earlierVerdict(Key key, Monitor monitor, int period) {
+        return judge(key, monitor).at(period);
     }
 
     /** The keys that have rows in a period from one to the other, both included. */
@@ -74,7 +91,7 @@ public final class History {
         return present.computeIfAbsent(new Stretch(first, last), unused -> findKeys(first, last));
     }
 
-    private Set<Key> findKeys(int first, int last) {
+    Set<Key> findKeys(int first, int last) {
         Set<Key> keys = new LinkedHashSet<>();
         readings.forEach((key, periods) -> {
             int period = last;
@@ -98,11 +115,9 @@ public final class History {
     }
 
     /** Whether the key's first row came after the period. */
-    boolean beginsAfter(Key key, int period) {
+    synchronized boolean beginsAfter(Key key, int period) {
         @Nullable PeriodValue[] periods = readings.get(key);
-        return periods != null
-                && !older.contains(key)
-                && Arrays.stream(periods, 0, period + 1).allMatch(Objects::isNull);
+        return periods != null && !isOlder(key) && isEmptyThrough(periods, period);
     }
 
     private Judge judge(Key key, Monitor monitor) {
@@ -112,7 +127,7 @@ public final class History {
             Series series = new Series(
                     timeline,
                     periods == null ? new PeriodValue[timeline.size()] : periods,
-                    periods != null && older.contains(key),
+                    periods != null && isOlder(key),
                     ambiguousHour,
                     additive);
             return Judge.of(new JudgedKey(monitor, criterion.measure(), key, series), criterion);

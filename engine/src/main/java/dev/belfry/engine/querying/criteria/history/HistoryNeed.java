@@ -1,9 +1,6 @@
 package dev.belfry.engine.querying.criteria.history;
 
 import dev.belfry.engine.querying.criteria.Need;
-import dev.belfry.engine.querying.criteria.Span;
-import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
-import dev.belfry.engine.querying.criteria.series.Periods;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -32,16 +29,7 @@ public sealed interface HistoryNeed<R> extends Need<R> {
         public Criterion.Periodic criterion() {
             return (Criterion.Periodic) monitor.what();
         }
-
-        /** The periods of this need, and those after it that have ended by an instant. */
-        public NumberedPeriods timeline(Instant end) {
-            return new NumberedPeriods(
-                    new Periods(criterion().per(), monitor.timezone()), monitor.calendar(), from, end);
-        }
     }
-
-    /** The time of each key's newest row in a span that is over. A reading that is a few hours old will do. */
-    record Earlier(Monitor monitor, Span span) implements HistoryNeed<Map<Key, Instant>> {}
 
     /** Each key's rows from one instant through another, as streaks with no gap longer than {@code freshness}. */
     record Completions(Monitor monitor, Instant from, Instant through, Duration freshness)

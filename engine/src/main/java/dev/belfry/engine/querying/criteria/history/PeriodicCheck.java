@@ -2,31 +2,46 @@ package dev.belfry.engine.querying.criteria.history;
 
 import dev.belfry.engine.querying.criteria.EvaluationContext;
 import dev.belfry.engine.querying.criteria.Inquiry;
+import dev.belfry.engine.querying.criteria.LateLook;
+import dev.belfry.engine.querying.criteria.Need;
 import dev.belfry.engine.querying.criteria.SampleRows;
+import dev.belfry.engine.querying.criteria.SilentKeys;
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.criteria.WatchedKeys;
 import dev.belfry.engine.querying.criteria.series.Days;
 import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
 import dev.belfry.engine.querying.criteria.series.Periods;
 import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.engine.querying.verdict.LateRows;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** {@code baseline}, {@code anomaly} and {@code trend}: the newest closed period, after any that were skipped. */
 public final class PeriodicCheck {
     private static final int MAX_SKIPPED = 1000;
     private static final int MAX_PERIODS = 100_000;
+
+    /** A row further than this, or than the criterion looks, before the periods that are read is a stray. */
+    private static final Duration SHORTEST_LOOK_FOR_OLDER = Duration.ofDays(35);
 
     private final Criterion.Periodic criterion;
     private final EvaluationContext context;
@@ -52,17 +67,52 @@ public final class PeriodicCheck {
         // The spare period and hour cover a change of the clocks.
         Instant from =
                 firstEnd.minus(criterion.per().multipliedBy(2)).minus(reach).minus(Duration.ofHours(1));
-        return Inquiry.ask(new HistoryNeed.Measures(monitor, from, until, count, null))
-                .then(history -> judge(history, firstEnd, until).then(evaluations -> {
+        LateLook look = new LateLook(context, criterion.per());
+        look.include(until.plus(context.which().lag()));
+        Instant lateFrom = oldestLookedAt(look);
+        // The same for every run, so that the hourly look finds its periods already held.
+        Instant first = look.isOn() ? from.minus(criterion.per()).minus(Duration.ofHours(26)) : from;
+        Function<@Nullable Instant, Inquiry<List<Evaluation>>> judged =
+                freshFrom -> read(new HistoryNeed.Measures(monitor, first, until, count, freshFrom), reach)
+                        .then(history -> judge(history, firstEnd, until, lateFrom));
+        return judged.apply(lateFrom)
+                .then(evaluations -> {
                     if (isSettled(evaluations)) {
                         return Inquiry.done(evaluations);
                     }
                     // A file that comes late must clear its alert, so what alerts is read again each time.
-                    Instant freshFrom = until.minusSeconds(1).minus(review());
-                    return Inquiry.ask(new HistoryNeed.Measures(monitor, from, until, count, freshFrom))
-                            .then(fresh -> judge(fresh, firstEnd, until));
-                }))
+                    return judged.apply(Stream.concat(
+                                    Stream.of(until.minus(review())),
+                                    look.open().values().stream().map(LateRows.Breach::time))
+                            .min(Comparator.naturalOrder())
+                            .orElseThrow()
+                            .minusSeconds(1));
+                })
                 .then(evaluations -> withSamples(evaluations, until));
+    }
+
+    /** An instant in the oldest period that may have got late rows since it was last read; null if there is none. */
+    private @Nullable Instant oldestLookedAt(LateLook look) {
+        Duration lag = context.which().lag();
+        return look.runs(true, Duration.ZERO).stream()
+                .flatMap(runs -> {
+                    Instant end = periods.endOf(
+                            Objects.requireNonNull(runs.start()).minus(lag).minusMillis(1));
+                    return runs.contains(end.plus(lag)) ? Stream.of(end.minusSeconds(1)) : Stream.empty();
+                })
+                .findFirst()
+                .orElse(null);
+    }
+
+    private Inquiry<History> read(HistoryNeed.Measures need, Duration reach) {
+        return Inquiry.ask(need).then(history -> {
+            Instant start = history.timeline().start(0);
+            Span before = new Span(start.minus(Collections.max(List.of(reach, SHORTEST_LOOK_FOR_OLDER))), start);
+            return history.needsOlderKeys()
+                    ? Inquiry.ask(new Need.LastSeen(monitor, before))
+                            .map(older -> history.withOlderKeys(older.keySet()))
+                    : Inquiry.done(history);
+        });
     }
 
     /** The end of the newest closed period on a day of the calendar. */
@@ -109,7 +159,8 @@ public final class PeriodicCheck {
                 : Duration.ZERO;
     }
 
-    private Inquiry<List<Evaluation>> judge(History history, Instant firstEnd, Instant until) {
+    private Inquiry<List<Evaluation>> judge(
+            History history, Instant firstEnd, Instant until, @Nullable Instant lateFrom) {
         NumberedPeriods timeline = history.timeline();
         int first = timeline.indexOf(firstEnd) - 1;
         int last = timeline.indexOf(until) - 1;
@@ -120,21 +171,76 @@ public final class PeriodicCheck {
                         timeline.start(first).minus(context.which().forgetAfter()));
                 keys = watched.and(history.keysWithRows(Math.max(0, recent), last));
             }
+            LateLook look = new LateLook(context, criterion.per());
+            look.include(until.plus(context.which().lag()));
             List<Evaluation> evaluations = new ArrayList<>();
             for (int period = first; period <= last; period++) {
                 if (period == last || timeline.counts(period)) {
-                    Instant at = period == last
-                            ? context.at()
-                            : timeline.end(period).plus(context.which().lag());
-                    evaluations.addAll(new EvaluationContext(monitor, at, context.memory())
-                            .judged(
-                                    verdicts(history, keys, period, period < last),
-                                    watched.unlisted(),
-                                    watched.remembered()));
+                    List<Verdict> verdicts = verdicts(history, keys, period, period < last);
+                    look.breaching(breaching(verdicts), runOf(timeline, period - 1), runOf(timeline, period));
+                    if (period == last && lateFrom != null) {
+                        lookAgain(look, history, keys, timeline.indexOf(lateFrom), first);
+                    }
+                    EvaluationContext then = period == last ? look.done() : context.at(runOf(timeline, period));
+                    evaluations.addAll(then.judged(
+                            period == last ? withLate(verdicts, look, history) : verdicts,
+                            watched.unlisted(),
+                            watched.remembered()));
                 }
             }
             return evaluations;
         });
+    }
+
+    /** When a period can first be judged. */
+    private Instant runOf(NumberedPeriods timeline, int period) {
+        return timeline.start(period + 1).plus(context.which().lag());
+    }
+
+    private static Set<Key> breaching(List<Verdict> verdicts) {
+        return verdicts.stream()
+                .filter(verdict -> verdict.status() == Verdict.Status.BREACH)
+                .map(Verdict::key)
+                .collect(Collectors.toSet());
+    }
+
+    /** Late rows cannot empty a period, so only those that have rows are judged again. */
+    private void lookAgain(LateLook look, History history, Collection<Key> keys, int from, int to) {
+        NumberedPeriods timeline = history.timeline();
+        for (int period = to - 1; period >= Math.max(0, from); period--) {
+            Set<Key> present = timeline.counts(period) ? history.findKeys(period, period) : Set.of();
+            for (Key key : keys) {
+                if (present.contains(key)
+                        && history.earlierVerdict(key, monitor, period).status() == Verdict.Status.BREACH
+                        && look.note(
+                                key,
+                                new LateRows.Episode(
+                                        runOf(timeline, period - 1),
+                                        periods.endOf(timeline.end(period))
+                                                .plus(context.which().lag())))) {
+                    look.open(key, timeline.end(period), BigDecimal.ZERO);
+                }
+            }
+        }
+    }
+
+    /** A period that late rows have put in breach stands in for the newest, until it is mended or has had its time. */
+    private List<Verdict> withLate(List<Verdict> verdicts, LateLook look, History history) {
+        return look.open().isEmpty()
+                ? verdicts
+                : verdicts.stream()
+                        .map(verdict -> {
+                            LateRows.Breach late = look.open().get(verdict.key());
+                            int period = late == null ? -1 : history.timeline().indexOf(late.time()) - 1;
+                            if (late == null || period < 0 || verdict.status() == Verdict.Status.BREACH) {
+                                return verdict;
+                            }
+                            Verdict earlier = history.earlierVerdict(verdict.key(), monitor, period);
+                            return earlier.status() == Verdict.Status.BREACH
+                                    ? earlier.adding(() -> LateLook.remark(late))
+                                    : verdict;
+                        })
+                        .toList();
     }
 
     private List<Verdict> verdicts(History history, Collection<Key> keys, int period, boolean skipped) {
@@ -144,7 +250,7 @@ public final class PeriodicCheck {
                 verdicts.add(history.verdict(key, monitor, period));
             }
         }
-        return verdicts.isEmpty() ? List.of(HistoryKeys.none(context)) : verdicts;
+        return verdicts.isEmpty() ? List.of(SilentKeys.none(context)) : verdicts;
     }
 
     /** Whether rows that came late could not end an alert. */

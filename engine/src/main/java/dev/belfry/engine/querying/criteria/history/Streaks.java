@@ -37,6 +37,11 @@ public final class Streaks {
         lasts[size - 1] = Math.max(lasts[size - 1], last);
     }
 
+    /** Makes the last streak go on until a later row. */
+    public void extend(long last) {
+        lasts[size - 1] = Math.max(lasts[size - 1], last);
+    }
+
     /** Whether there is a row from one instant through the other, or a streak that spans them. */
     public boolean touches(Instant from, Instant through) {
         int streak = firstEndingFrom(micros(from));

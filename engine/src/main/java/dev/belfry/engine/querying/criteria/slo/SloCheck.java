@@ -2,7 +2,7 @@ package dev.belfry.engine.querying.criteria.slo;
 
 import dev.belfry.engine.querying.criteria.EvaluationContext;
 import dev.belfry.engine.querying.criteria.Inquiry;
-import dev.belfry.engine.querying.criteria.history.HistoryKeys;
+import dev.belfry.engine.querying.criteria.SilentKeys;
 import dev.belfry.engine.querying.criteria.history.HistoryNeed;
 import dev.belfry.engine.querying.criteria.history.Streaks;
 import dev.belfry.engine.querying.criteria.series.Days;
@@ -43,25 +43,29 @@ public final class SloCheck {
 
     private Inquiry<List<Evaluation>> inquire() {
         Instant from = midnight.minus(slo.freshness());
-        return Inquiry.ask(new HistoryNeed.Completions(monitor, from, through, slo.freshness()))
+        // A row that is updated in place is always about as new as the moment of reading.
+        Instant newest = context.liveness().visibleUntil().isAfter(context.at())
+                ? context.liveness().visibleUntil().minus(context.which().lag())
+                : through;
+        return Inquiry.ask(new HistoryNeed.Completions(monitor, from, newest, slo.freshness()))
                 .then(completions -> {
                     Set<Key> present = new LinkedHashSet<>(completions.keySet());
                     present.removeIf(
-                            key -> !completions.getOrDefault(key, none()).touches(from, through));
-                    return HistoryKeys.before(
-                                    from,
+                            key -> !completions.getOrDefault(key, none()).touches(from, newest));
+                    return SilentKeys.find(
                                     context,
+                                    from,
                                     present,
                                     key -> !completions
                                             .getOrDefault(key, none())
-                                            .beginBy(midnight.minusNanos(1000)))
+                                            .beginBy(midnight.minusNanos(1000)),
+                                    false)
                             .then(known -> judge(completions, known));
                 });
     }
 
-    private Inquiry<List<Evaluation>> judge(Map<Key, Streaks> completions, HistoryKeys.Known known) {
-        SloRecord record =
-                new SloRecord(monitor, through, completions, known.lastSeen().keySet());
+    private Inquiry<List<Evaluation>> judge(Map<Key, Streaks> completions, SilentKeys known) {
+        SloRecord record = new SloRecord(monitor, through, completions, known.lastSeen());
         List<Verdict> verdicts = known.keys().stream()
                 .map(key -> verdict(record.day(key, today, key)))
                 .toList();

@@ -10,15 +10,16 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /**
  * What is known of a monitor's rows, from which any day's figures follow.
  *
  * @param through the last instant that is sampled
- * @param older the keys that have a row from before their streaks
+ * @param older the time of each key's last row before its streaks
  */
-record SloRecord(Monitor monitor, Instant through, Map<Key, Streaks> streaks, Set<Key> older) {
+record SloRecord(Monitor monitor, Instant through, Map<Key, Streaks> streaks, Map<Key, Instant> older) {
+    /** A row with nothing after it for this long has a wrong time, such as 1970, and is not the key's start. */
+    private static final Duration STRAY = Duration.ofDays(3_660);
 
     /** @param shownAs the key that the figures carry */
     SloDay day(Key key, LocalDate day, Key shownAs) {
@@ -26,7 +27,10 @@ record SloRecord(Monitor monitor, Instant through, Map<Key, Streaks> streaks, Se
         Instant start = Days.start(day, monitor.timezone());
         Instant end = Days.start(day.plusDays(1), monitor.timezone());
         Streaks.Tally tally = Objects.requireNonNullElseGet(streaks.get(key), () -> new Streaks(slo.freshness()))
-                .tally(start, through.isBefore(end) ? through.plusNanos(1000) : end, older.contains(key));
+                .tally(
+                        start,
+                        through.isBefore(end) ? through.plusNanos(1000) : end,
+                        older.getOrDefault(key, Instant.MIN).isAfter(start.minus(STRAY)));
         int dayMinutes = (int) Duration.between(start, end).toMinutes();
         return new SloDay(
                 shownAs, day, tally.minutes(), tally.goodMinutes(), tally.lateRuns(), dayMinutes, slo.objective());

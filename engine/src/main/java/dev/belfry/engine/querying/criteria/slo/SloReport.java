@@ -78,10 +78,9 @@ public record SloReport(Monitor monitor, List<SloDay> days) {
         }
         Instant from = start.minus(slo.freshness());
         return Inquiry.ask(new HistoryNeed.Completions(monitor, from, through, slo.freshness()))
-                .then(streaks -> Inquiry.ask(new HistoryNeed.Earlier(monitor, new Span(null, from)))
+                .then(streaks -> Inquiry.ask(new Need.LastSeen(monitor, new Span(null, from)))
                         .then(older -> keys(monitor, streaks.keySet(), older.keySet())
-                                .map(keys ->
-                                        of(new SloRecord(monitor, through, streaks, older.keySet()), keys, first))));
+                                .map(keys -> of(new SloRecord(monitor, through, streaks, older), keys, first))));
     }
 
     private static SloReport of(SloRecord record, List<Key> keys, LocalDate first) {

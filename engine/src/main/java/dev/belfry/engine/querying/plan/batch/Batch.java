@@ -1,34 +1,58 @@
 package dev.belfry.engine.querying.plan.batch;
 
+import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.Request;
+import dev.belfry.engine.querying.plan.cells.Cells;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
+import dev.belfry.engine.querying.plan.scan.Read;
 import dev.belfry.engine.querying.plan.session.Session;
+import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.support.DaemonThreads;
+import dev.belfry.rules.java.JavaPredicates;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** One round's work on one source. Readers add to it, and then all of it runs. */
+/** One round's work on one source. Readers add to it, and then all of it runs. An answer may add more. */
 public final class Batch {
     private static final ExecutorService THREADS = Executors.newCachedThreadPool(new DaemonThreads("read"));
 
+    /** Each takes dozens of statements, so any further monitors wait for the next evaluation. */
+    private static final int MAX_SEARCHES = 5;
+
     private final Session session;
     private final SourceCache cache;
-    private final List<Aggregation> aggregations = Collections.synchronizedList(new ArrayList<>());
-    private final List<RowRead.Job> rowJobs = new ArrayList<>();
-    private final List<Runnable> lone = new ArrayList<>();
+    private final JavaRows javaRows;
+    private final List<Read> reads = Collections.synchronizedList(new ArrayList<>());
+    private final List<RowRead.Job> rowJobs = Collections.synchronizedList(new ArrayList<>());
+    private final List<Runnable> lone = Collections.synchronizedList(new ArrayList<>());
+    private final Map<Object, Object> shared = new ConcurrentHashMap<>();
+    private final AtomicInteger searches = new AtomicInteger(MAX_SEARCHES);
 
-    public Batch(Session session, SourceCache cache) {
+    public Batch(Session session, SourceCache cache, JavaPredicates java) {
         this.session = session;
         this.cache = cache;
+        this.javaRows = new JavaRows(java);
+    }
+
+    /** Works something out for the first reader that asks, and gives the same to the others. */
+    @SuppressWarnings("unchecked") // equal names stand for the same kind of result
+    public <T> T once(Object name, Supplier<T> work) {
+        return (T) shared.computeIfAbsent(name, unused -> work.get());
     }
 
     /** Answers a request by statements of its own, perhaps on another thread. */
@@ -36,38 +60,66 @@ public final class Batch {
         lone.add(() -> request.answerWith(work));
     }
 
-    /** An answer may add a further aggregation, which runs after all the others. */
-    public void add(Aggregation aggregation) {
-        aggregations.add(aggregation);
+    /**
+     * Reads an aggregation together with its like. If some rows make it fail, it is read again without them.
+     *
+     * @param enough as for a {@link Read}
+     */
+    public void add(
+            Aggregation aggregation,
+            @Nullable Instant enough,
+            Consumer<Cells> answer,
+            Consumer<RuntimeException> failure) {
+        queue(aggregation, enough, answer, cause -> {
+            if (new BadRowSearch(aggregation).leavesOutMore(cause, searches)) {
+                queue(aggregation, enough, answer, failure);
+            } else {
+                failure.accept(cause);
+            }
+        });
     }
 
-    public void add(RowRead.Job job) {
-        rowJobs.add(job);
+    /** Hands over the rows of a span that the monitor's Java matches, each with the values of some expressions. */
+    public void addMatches(Table table, Span span, List<String> extras, RowRead.Sink sink) {
+        rowJobs.add(javaRows.job(Aggregation.of(table, Aggregation.Kind.TOTALS, span, null), extras, sink));
+    }
+
+    private void queue(
+            Aggregation aggregation,
+            @Nullable Instant enough,
+            Consumer<Cells> answer,
+            Consumer<RuntimeException> failure) {
+        try {
+            if (aggregation.table().monitor().what().code() == null) {
+                reads.add(Read.of(aggregation, enough, answer, failure));
+            } else {
+                rowJobs.add(javaRows.counting(aggregation, answer, failure));
+            }
+        } catch (RuntimeException e) {
+            failure.accept(e);
+        }
     }
 
     public void run() {
-        cache.windows().sweep(session);
-        do {
+        while (!reads.isEmpty() || !rowJobs.isEmpty() || !lone.isEmpty()) {
             runAll(tasks());
-        } while (!aggregations.isEmpty());
+        }
     }
 
     private Queue<Runnable> tasks() {
-        Isolation<Aggregation> aggregates =
-                new Isolation<>(session, cache.lanes(), new ScanStatements(session, cache.windows())::plan);
-        Isolation<RowRead.Job> rows = new Isolation<>(session, cache.lanes(), RowRead::plan);
         Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
-        tasks.addAll(aggregates.tasks(aggregations, false));
-        tasks.addAll(rows.tasks(rowJobs, false));
+        Isolation<Read> aggregates = new Isolation<>(session, cache.lanes(), new ScanStatements(session)::plan, tasks);
+        Isolation<RowRead.Job> rows = new Isolation<>(session, cache.lanes(), RowRead::plan, tasks);
+        aggregates.queue(reads, false);
+        rows.queue(rowJobs, false);
         tasks.addAll(lone);
-        tasks.addAll(aggregates.tasks(aggregations, true));
-        tasks.addAll(rows.tasks(rowJobs, true));
-        Stream.of(aggregations, rowJobs, lone).forEach(List::clear);
+        aggregates.queue(reads, true);
+        rows.queue(rowJobs, true);
+        Stream.of(reads, rowJobs, lone).forEach(List::clear);
         return tasks;
     }
 
     private void runAll(Queue<Runnable> tasks) {
-
         List<CompletableFuture<Void>> others = IntStream.range(1, Math.min(session.parallelism(), tasks.size()))
                 .mapToObj(unused -> CompletableFuture.runAsync(() -> drain(tasks), THREADS))
                 .toList();

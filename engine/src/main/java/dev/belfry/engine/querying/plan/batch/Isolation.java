@@ -4,20 +4,21 @@ import dev.belfry.engine.querying.plan.session.Session;
 import dev.belfry.engine.querying.plan.session.SharedStatement;
 import dev.belfry.engine.querying.plan.session.TableFacts;
 import dev.belfry.engine.querying.source.SourceException;
+import dev.belfry.engine.querying.source.SourceException.Kind;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.LruCache;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Keeps one monitor's fault from its neighbours. A shared statement that fails is halved until the fault stands alone,
+ * Keeps one monitor's fault from its neighbours. A shared statement that fails is split until the fault stands alone,
  * and for an hour the monitors that had to be parted stay in different lanes, which share nothing.
  */
 final class Isolation<J extends SharedStatement.Job> {
@@ -25,44 +26,75 @@ final class Isolation<J extends SharedStatement.Job> {
     private static final AtomicLong NUMBERS = new AtomicLong();
     private static final int MANY = 16;
 
-    /** @param slow it goes last, so that its timeouts cannot use up the patience that others need */
+    /** @param slow it timed out or met a lock, so it goes last */
     record Lane(Instant since, long number, boolean slow) {}
 
     private final Session session;
     private final LruCache<MonitorId, Lane> lanes;
     private final Function<List<J>, List<SharedStatement<J>>> planner;
 
-    Isolation(Session session, LruCache<MonitorId, Lane> lanes, Function<List<J>, List<SharedStatement<J>>> planner) {
+    private final Queue<Runnable> tasks;
+
+    Isolation(
+            Session session,
+            LruCache<MonitorId, Lane> lanes,
+            Function<List<J>, List<SharedStatement<J>>> planner,
+            Queue<Runnable> tasks) {
         this.session = session;
         this.lanes = lanes;
         this.planner = planner;
+        this.tasks = tasks;
     }
 
-    /** The work of either the slow lanes or the others. */
-    List<Runnable> tasks(List<J> jobs, boolean slow) {
-        List<Runnable> tasks = new ArrayList<>();
+    /** Queues the work of either the slow lanes or the others. */
+    void queue(List<J> jobs, boolean slow) {
         Lists.grouped(jobs, this::lane).forEach((lane, together) -> {
             if (lane.slow() == slow) {
                 planner.apply(together).forEach(shared -> tasks.add(() -> run(shared)));
             }
         });
-        return tasks;
     }
 
-    /** Whether it ran as it was, without halving or failing. */
+    /** Whether it ran as it was, without splitting or failing. */
     private boolean run(SharedStatement<J> shared) {
         List<J> jobs = shared.jobs();
+        boolean tried = !session.hasGivenUp();
         try {
             shared.run().run();
             return true;
         } catch (RuntimeException e) {
-            if (!SharedStatement.isWorthHalving(e) || jobs.size() == 1) {
+            if (!tried) {
+                jobs.forEach(job -> job.fail(e));
+            } else if (jobs.size() == 1 || !session.isWorthSplitting(e)) {
                 fail(jobs, e);
+            } else if (SourceException.is(e, Kind.LOCKED)) {
+                splitByTable(jobs, e);
+            } else if (SourceException.is(e, Kind.TIMEOUT, Kind.BUSY)) {
+                // Each split may spend the timeout again, so there are few of them, and all else goes first.
+                tasks.add(() -> split(eighths(jobs), true));
             } else if (jobs.size() < MANY || !sift(jobs)) {
-                halve(jobs);
+                split(Lists.halves(jobs), true);
             }
             return false;
         }
+    }
+
+    private void splitByTable(List<J> jobs, RuntimeException lock) {
+        List<List<J>> tables = List.copyOf(
+                Lists.grouped(jobs, job -> job.table().which().from()).values());
+        if (tables.size() == 1) {
+            fail(jobs, lock);
+        } else {
+            split(
+                    Lists.halves(tables).stream()
+                            .map(half -> half.stream().flatMap(List::stream).toList())
+                            .toList(),
+                    false);
+        }
+    }
+
+    private static <J> List<List<J>> eighths(List<J> jobs) {
+        return Lists.chunks(jobs, (jobs.size() + 7) / 8);
     }
 
     /**
@@ -90,30 +122,30 @@ final class Isolation<J extends SharedStatement.Job> {
                 .map(piece -> new TableFacts.Probe(job.table().monitor(), piece));
     }
 
-    private void halve(List<J> jobs) {
-        List<List<J>> halves = Lists.halves(jobs);
-        boolean bothRan = true;
-        for (List<J> half : halves) {
-            for (SharedStatement<J> shared : planner.apply(half)) {
-                bothRan &= run(shared);
+    /** @param bySize whether the parts stay apart if each of them runs, since together they were too much */
+    private void split(List<List<J>> parts, boolean bySize) {
+        boolean allRan = true;
+        for (List<J> part : parts) {
+            for (SharedStatement<J> shared : planner.apply(part)) {
+                allRan &= run(shared);
             }
         }
-        // No single monitor caused this, so all in the statement fail.
-        if (bothRan) {
-            halves.forEach(half -> part(half, false));
+        if (allRan && bySize) {
+            parts.forEach(part -> part(part, false));
         }
     }
 
     private void fail(List<J> jobs, RuntimeException failure) {
+        if (SourceException.is(failure, Kind.TIMEOUT, Kind.BUSY)) {
+            eighths(jobs).forEach(chunk -> part(chunk, true));
+        } else if (SourceException.is(failure, Kind.LOCKED)) {
+            part(jobs, true);
+        } else if (!SourceException.is(failure, Kind.UNREACHABLE)) {
+            part(jobs, false);
+        }
         for (J job : jobs) {
             job.table().forget();
             job.fail(failure);
-        }
-        if (SharedStatement.isWorthHalving(failure)) {
-            part(jobs, false);
-        } else if (((SourceException) failure).kind() == SourceException.Kind.TIMEOUT) {
-            // Halving now would spend the timeout again and again, so the next evaluation tries smaller parts.
-            Lists.chunks(jobs, Math.max(1, jobs.size() / 8)).forEach(chunk -> part(chunk, true));
         }
     }
 

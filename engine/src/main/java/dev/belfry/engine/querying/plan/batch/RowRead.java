@@ -8,6 +8,7 @@ import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.plan.sql.TimeColumn;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.ResultRow;
+import dev.belfry.engine.querying.verdict.BadRow;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.java.Columns;
 import dev.belfry.rules.java.Row;
@@ -17,6 +18,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -32,7 +34,15 @@ public final class RowRead {
     public interface Sink {
         void begin();
 
-        void match(Key key, @Nullable Instant time, Supplier<List<@Nullable String>> extras);
+        /** Whether it also takes those that do not match. */
+        default boolean takesEveryRow() {
+            return false;
+        }
+
+        void take(Key key, @Nullable Instant time, boolean matches, Supplier<List<@Nullable String>> extras);
+
+        /** The predicate failed on this row. */
+        default void skip(Key key, BadRow row) {}
 
         void end(@Nullable RuntimeException failure);
     }
@@ -42,8 +52,9 @@ public final class RowRead {
             String from,
             @Nullable TimeColumn time,
             ZoneId zone,
-            Span span,
-            @Nullable String latestOf) {}
+            List<Span> spans,
+            @Nullable String latestOf,
+            Statement.Purpose purpose) {}
 
     /**
      * @param columns null for all
@@ -52,6 +63,7 @@ public final class RowRead {
     public record Job(
             Table table,
             Fetched rows,
+            String filter,
             RowPredicate predicate,
             @Nullable List<String> columns,
             List<String> extras,
@@ -62,33 +74,54 @@ public final class RowRead {
         public void fail(RuntimeException failure) {
             sink.end(failure);
         }
-
-        private String filter() {
-            return Objects.requireNonNullElse(table.which().where(), "1 = 1");
-        }
     }
 
-    /** Where a job finds its own among the expressions. A place below 0 is none. */
-    private record Places(Job job, int filter, List<Integer> keys, List<Integer> extras) {}
+    /** Where a job finds its own among the expressions, and how it has fared. A place below 0 is none. */
+    private static final class Progress {
+        final Job job;
+        final int filter;
+        final List<Integer> keys;
+        final List<Integer> extras;
+        long judged;
+        long skipped;
+
+        @Nullable
+        RuntimeException lastCause;
+
+        @Nullable
+        RuntimeException failure;
+
+        Progress(Job job, int filter, List<Integer> keys, List<Integer> extras) {
+            this.job = job;
+            this.filter = filter;
+            this.keys = keys;
+            this.extras = extras;
+        }
+
+        /** A predicate that fails on every row is itself at fault. */
+        void end() {
+            job.sink().end(failure == null && judged == 0 && skipped > 1 ? lastCause : failure);
+        }
+    }
 
     private final List<Job> jobs;
     private final Fetched rows;
     private final List<String> filters;
     private final List<String> expressions = new ArrayList<>();
-    private final List<Places> places = new ArrayList<>();
-    private final @Nullable RuntimeException[] failures;
+    private final List<Progress> progress = new ArrayList<>();
+    private final Span span;
     private @Nullable Columns columns;
 
     private RowRead(List<Job> jobs) {
         this.jobs = jobs;
         this.rows = jobs.get(0).rows();
         this.filters = jobs.stream().map(Job::filter).distinct().toList();
-        this.failures = new RuntimeException[jobs.size()];
+        this.span = rows.spans().stream().reduce(Span::hull).orElseThrow();
         expressions.add(rows.time() == null ? "1" : rows.time().sql());
         for (Job job : jobs) {
             int filter = filters.size() == 1 ? -1 : Lists.place(expressions, Sql.flag("(" + job.filter() + ")"));
-            places.add(
-                    new Places(job, filter, place(expressions, job.table().keys()), place(expressions, job.extras())));
+            progress.add(new Progress(
+                    job, filter, place(expressions, job.table().keys()), place(expressions, job.extras())));
         }
     }
 
@@ -112,12 +145,8 @@ public final class RowRead {
         jobs.get(0)
                 .table()
                 .session()
-                .send(
-                        new Statement(sql(), MAX_ROWS, Statement.Purpose.READ, SharedStatement.monitors(jobs)),
-                        this::judge);
-        for (int i = 0; i < jobs.size(); i++) {
-            jobs.get(i).sink().end(failures[i]);
-        }
+                .send(new Statement(sql(), MAX_ROWS, rows.purpose(), SharedStatement.monitors(jobs)), this::judge);
+        progress.forEach(Progress::end);
     }
 
     /** The table's own columns come first, since some databases take {@code *} nowhere else. */
@@ -131,8 +160,8 @@ public final class RowRead {
                         .map(name -> table.dialect().syntax().quote(name) + ", ")
                         .collect(Collectors.joining());
         int rank = rows.latestOf() == null ? -1 : Lists.place(expressions, "RANK() " + table.newestFirst());
-        List<String> conditions = new ArrayList<>(table.bounds(rows.span()));
-        if (jobs.stream().allMatch(job -> job.table().which().where() != null)) {
+        List<String> conditions = new ArrayList<>(table.bounds(rows.spans()));
+        if (!filters.contains(Sql.allOf(List.of()))) {
             conditions.add(Sql.anyOf(filters));
         }
         String select = "SELECT " + named + Sql.aliased(expressions) + "\nFROM " + rows.from() + Sql.where(conditions);
@@ -147,28 +176,62 @@ public final class RowRead {
                     .toList());
         }
         Row row = columns.row(i -> zoned(result.value(i)));
-        for (int i = 0; i < places.size(); i++) {
-            Places own = places.get(i);
-            if (failures[i] == null && (own.filter() < 0 || Sql.integer(result.value(first + own.filter())) == 1)) {
+        for (Progress own : progress) {
+            if (own.failure == null && (own.filter < 0 || Sql.integer(result.value(first + own.filter)) == 1)) {
                 try {
-                    if (own.job().predicate().test(row, own.job().table().at())) {
-                        report(own, result, first);
-                    }
+                    judge(own, row, result, first);
                 } catch (RuntimeException e) {
-                    failures[i] = e;
+                    own.failure = e;
                 }
             }
         }
     }
 
-    private void report(Places own, ResultRow result, int first) {
+    private void judge(Progress own, Row row, ResultRow result, int first) {
+        Job job = own.job;
+        boolean matches;
+        try {
+            matches = job.predicate().test(row, now(job, result, first));
+            own.judged++;
+        } catch (RuntimeException e) {
+            Instant time = time(result, first);
+            if (time == null) {
+                throw e;
+            }
+            own.skipped++;
+            own.lastCause = e;
+            job.sink()
+                    .skip(
+                            key(own, result, first),
+                            new BadRow(time, Objects.requireNonNullElse(e.getMessage(), e.toString())));
+            return;
+        }
+        if (matches || job.sink().takesEveryRow()) {
+            job.sink()
+                    .take(
+                            key(own, result, first),
+                            time(result, first),
+                            matches,
+                            () -> texts(result, first, own.extras));
+        }
+    }
+
+    /** A row from before the last run is judged as that run would have, if it had seen the row. */
+    private Instant now(Job job, ResultRow result, int first) {
+        Instant at = job.table().at();
+        Instant time = rows.purpose().looksAgain() ? time(result, first) : null;
+        return time == null
+                ? at
+                : Collections.min(List.of(at, job.table().monitor().schedule().next(time)));
+    }
+
+    private Key key(Progress own, ResultRow result, int first) {
+        return own.job.table().key(texts(result, first, own.keys));
+    }
+
+    private @Nullable Instant time(ResultRow result, int first) {
         Object time = result.value(first);
-        own.job()
-                .sink()
-                .match(
-                        own.job().table().key(texts(result, first, own.keys())),
-                        time == null || rows.time() == null ? null : rows.time().instant(time, rows.span()),
-                        () -> texts(result, first, own.extras()));
+        return time == null || rows.time() == null ? null : rows.time().instant(time, span);
     }
 
     private @Nullable Object zoned(@Nullable Object value) {

@@ -1,17 +1,17 @@
 package dev.belfry.engine.querying.plan.batch;
 
-import dev.belfry.engine.querying.plan.rolling.RollingWindows;
+import dev.belfry.engine.querying.plan.session.BadRows;
 import dev.belfry.engine.querying.plan.session.TableFacts;
 import dev.belfry.engine.support.LruCache;
 import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.Which;
 
-/** What earlier evaluations learned about one source. Losing any of it costs only time. */
+/** What earlier evaluations learned about one source, besides cells. Losing any of it costs only time. */
 public record SourceCache(
         LruCache<Which.From, TableFacts.Known> tables,
         LruCache<MonitorId, Isolation.Lane> lanes,
-        RollingWindows windows) {
+        LruCache<MonitorId, BadRows> badRows) {
     public SourceCache() {
-        this(new LruCache<>(), new LruCache<>(), new RollingWindows());
+        this(new LruCache<>(), new LruCache<>(), new LruCache<>());
     }
 }

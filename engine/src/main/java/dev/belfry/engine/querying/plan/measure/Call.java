@@ -33,12 +33,15 @@ public record Call(String function, boolean distinct, String argument, String fi
 
     /** Over the rows that meet a condition, or all if it is empty. */
     public String sql(String condition) {
+        // On Snowflake and DuckDB, it can be NULL when no row meets the condition.
+        return function.equals("count_if") ? "COALESCE(" + text(condition) + ", 0)" : text(condition);
+    }
+
+    String text(String condition) {
         String value = condition.isEmpty()
                 ? argument
                 : "CASE WHEN " + condition + " THEN " + (argument.equals("*") ? "1" : argument) + " END";
-        String call = function.toUpperCase(Locale.ROOT) + "(" + (distinct ? "DISTINCT " : "") + value + ")" + filter;
-        // On Snowflake and DuckDB, it can be NULL when no row meets the condition.
-        return function.equals("count_if") ? "COALESCE(" + call + ", 0)" : call;
+        return function.toUpperCase(Locale.ROOT) + "(" + (distinct ? "DISTINCT " : "") + value + ")" + filter;
     }
 
     Call as(String other) {

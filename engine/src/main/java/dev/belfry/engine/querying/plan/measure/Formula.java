@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out a measure from aggregates that can be merged: counts, SUM, MIN and MAX. */
 public final class Formula {
+    /** In place of a value that the parts do not settle, so that the database must work it out. */
+    public static final Object UNDECIDED = new Object();
+
     /** The merged value of an aggregate. */
     public interface Parts {
         /** @param place among {@link #parts} */
@@ -61,41 +64,42 @@ public final class Formula {
     /** Null if it cannot be done. In strict SQL even the scale of an average is the database's choice. */
     static @Nullable Formula of(Syntax syntax, Term term) {
         try {
-            return syntax == Syntax.ANSI ? null : new Formula(syntax, term);
+            boolean sole =
+                    term instanceof Term.Aggregate aggregate && aggregate.call().isMergeable();
+            return syntax == Syntax.ANSI && !sole ? null : new Formula(syntax, term);
         } catch (UnsupportedOperationException e) {
             return null;
         }
     }
 
-    public List<Call> parts() {
-        return parts;
+    /** Each is one aggregate that merges. */
+    public List<Measure> parts() {
+        return parts.stream().map(call -> Measure.of(syntax, call.text(""))).toList();
     }
 
-    /** @param columns in which the database gave the parts */
-    public void requireMergeable(List<Column> columns) {
-        if (!picksOneValue && columns.stream().anyMatch(arithmetic::isSinglePrecision)) {
-            throw new IllegalStateException("only the database can calculate with single-precision numbers");
-        }
+    /** Only the database can calculate with single-precision numbers. */
+    public boolean canMerge(List<Column> ofParts) {
+        return picksOneValue || ofParts.stream().noneMatch(arithmetic::isSinglePrecision);
     }
 
     /**
+     * The value, or {@link #UNDECIDED}.
+     *
      * @param judge the criterion that will compare the value with its limits
-     * @throws Undecided if the database must be asked instead
      */
     public @Nullable Object value(Parts merged, Criterion judge) {
         try {
             Object value = whole.value(merged);
-            if (value instanceof Number number && isAtALimit(number, judge) && !isCertain(number, merged)) {
-                throw new Undecided();
-            }
-            return value;
+            return value instanceof Number number && !isCertain(number, merged) && isAtALimit(number, judge)
+                    ? UNDECIDED
+                    : value;
         } catch (ArithmeticException e) {
-            throw new Undecided();
+            return UNDECIDED;
         }
     }
 
     /** Whether the last digits of a merged value could decide on which side of a limit it falls. */
-    public static boolean isAtALimit(Number value, Criterion judge) {
+    private static boolean isAtALimit(Number value, Criterion judge) {
         Predicate<BigDecimal> near = limit -> Merging.isClose(limit.doubleValue(), value.doubleValue());
         return judge instanceof Criterion.Measure measure
                 && (measure.above().worst(near).isPresent()

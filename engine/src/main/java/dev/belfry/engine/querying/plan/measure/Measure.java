@@ -67,8 +67,8 @@ public final class Measure {
     private final @Nullable Formula formula;
 
     private Measure(Text text) {
-        Tokens code = Tokens.of(text.syntax(), text.sql());
-        typed = text.sql();
+        typed = TrueDivision.of(text.syntax(), text.sql());
+        Tokens code = Tokens.of(text.syntax(), typed);
         groupable = !code.has("select") && !code.has("over");
         understood = split(code) && groupable;
         Term term = TermParser.parse(text.syntax(), around, calls);
@@ -79,6 +79,11 @@ public final class Measure {
 
     public static Measure of(Syntax syntax, String sql) {
         return PARSED.get(new Text(syntax, sql), Measure::new);
+    }
+
+    /** As the author typed it, but for its divisions. */
+    public String typed() {
+        return typed;
     }
 
     /** Whether it gives the same for a group as for that group's rows alone. */
@@ -99,6 +104,11 @@ public final class Measure {
     /** Whether it is a count or a sum, for which a period without rows is 0. It may be scaled, rounded or added up. */
     public boolean isAdditive() {
         return additive;
+    }
+
+    /** Its aggregates without the arithmetic around them, or all of it if they cannot be told apart. */
+    public List<String> aggregates() {
+        return understood ? calls.stream().map(call -> call.sql("")).toList() : List.of(plain);
     }
 
     /** The aggregate, if one call is all there is. */

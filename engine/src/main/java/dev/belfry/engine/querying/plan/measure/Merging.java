@@ -3,7 +3,6 @@ package dev.belfry.engine.querying.plan.measure;
 import java.math.BigDecimal;
 import java.text.Normalizer;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -48,9 +47,7 @@ public final class Merging {
         if (a instanceof Instant x && b instanceof Instant y) {
             return x.compareTo(y);
         }
-        if (a instanceof LocalDateTime x && b instanceof LocalDateTime y) {
-            return x.compareTo(y);
-        }
+
         return a instanceof BigDecimal x && b instanceof BigDecimal y
                 ? x.compareTo(y)
                 : Double.compare(number(a), number(b));

@@ -2,10 +2,13 @@ package dev.belfry.engine.querying.plan.read;
 
 import dev.belfry.engine.querying.criteria.Need;
 import dev.belfry.engine.querying.criteria.Numbers;
+import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.Request;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.batch.Batch;
 import dev.belfry.engine.querying.plan.measure.Measure;
+import dev.belfry.engine.querying.plan.policy.Aggregator;
+import dev.belfry.engine.querying.plan.policy.Policies;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
 import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.querying.plan.sql.Sql;
@@ -14,29 +17,31 @@ import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Key;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an author's measure. */
-public final class Aggregates {
-    private Aggregates() {}
-
-    static void byKey(Request<Need.Aggregate, Map<Key, Optional<Number>>> request, Table table, Batch batch) {
+public record Aggregates(Aggregator aggregator, Policies policies) {
+    void byKey(Request<Need.Aggregate, Map<Key, Optional<Number>>> request, Table table, Batch batch) {
         Need.Aggregate need = request.need();
-        batch.add(Aggregation.of(
-                request, table, need.span(), null, List.of(Aggregation.COUNT, need.measure()), groups -> {
-                    Map<Key, Optional<Number>> values = new LinkedHashMap<>();
-                    groups.forEach((key, measures) -> values.put(key, number(measures.get(1), need.measure())));
-                    request.answer(values);
-                }));
+        Aggregation wanted = of(table, table.window(need.span()), need.measure());
+        aggregator.totals(
+                request,
+                wanted,
+                policies.forWindow(wanted),
+                batch,
+                (key, measures) -> number(measures[1], need.measure()));
+    }
+
+    static Aggregation of(Table table, Span span, String measure) {
+        return Aggregation.of(table, Aggregation.Kind.TOTALS, span, null, Aggregation.COUNT, measure);
     }
 
     static void overNoRows(Request<Need.OverNoRows, Optional<Number>> request, Table table, Batch batch) {
-        String sql = request.need().measure();
-        Measure measure = Measure.of(table.dialect().syntax(), sql);
+        Measure measure = Measure.of(table.dialect().syntax(), request.need().measure());
+        String sql = measure.typed();
         measure.soleCall()
                 .ifPresentOrElse(
                         call -> request.answer(call.counts() ? Optional.of(BigDecimal.ZERO) : Optional.empty()),

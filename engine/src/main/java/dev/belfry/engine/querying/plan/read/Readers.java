@@ -1,30 +1,49 @@
 package dev.belfry.engine.querying.plan.read;
 
 import dev.belfry.engine.querying.criteria.Need;
+import dev.belfry.engine.querying.criteria.history.HistoryNeed;
 import dev.belfry.engine.querying.plan.Request;
 import dev.belfry.engine.querying.plan.batch.Batch;
+import dev.belfry.engine.querying.plan.policy.Aggregator;
+import dev.belfry.engine.querying.plan.policy.Policies;
+import dev.belfry.engine.querying.plan.policy.ReadAhead;
 import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.rules.java.JavaPredicates;
+import dev.belfry.rules.model.MonitorId;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** The reader for each kind of need. */
+/** The reader for each kind of need. They share one cache, so make one and keep it. */
 public final class Readers {
     private final Map<Class<?>, Reader<?, ?>> byNeed = new HashMap<>();
+    private final Aggregator aggregator = new Aggregator();
+    private final JavaPredicates java;
+    private final Policies policies;
 
-    /** Those for the needs that {@link Need} itself declares. */
-    public static Readers standard(JavaPredicates java) {
-        Predicates predicates = new Predicates(java);
-        NewestRows newest = new NewestRows();
-        return new Readers()
-                .add(Need.Newest.class, newest::newest)
-                .add(Need.LastSeen.class, newest::lastSeen)
-                .add(Need.Aggregate.class, Aggregates::byKey)
-                .add(Need.OverNoRows.class, Aggregates::overNoRows)
-                .add(Need.Matches.class, predicates::matches)
-                .add(Need.Expected.class, ExpectedKeys::read)
-                .add(Need.Samples.class, new Samples(predicates)::read);
+    /** @param replay null for tables that are still being written */
+    public Readers(JavaPredicates java, @Nullable ReadAhead replay) {
+        this.java = java;
+        this.policies = new Policies(replay);
+        NewestRows newest = new NewestRows(aggregator, policies);
+        Predicates predicates = new Predicates(aggregator, policies);
+        add(Need.Newest.class, newest::newest);
+        add(Need.LastSeen.class, newest::lastSeen);
+        add(Need.Aggregate.class, new Aggregates(aggregator, policies)::byKey);
+        add(Need.OverNoRows.class, onceInAReplay(Aggregates::overNoRows));
+        add(Need.Matches.class, predicates::matches);
+        add(Need.Latest.class, predicates::latest);
+        add(
+                Need.Breaches.class,
+                (request, table, batch) -> new EarlierWindows(aggregator, request, table, batch).read());
+        add(Need.Lateness.class, new RowLateness(aggregator)::read);
+        add(Need.Expected.class, onceInAReplay(ExpectedKeys::read));
+        add(Need.Samples.class, replay == null ? Samples::read : (request, table, batch) -> request.answer(Map.of()));
+        add(HistoryNeed.Measures.class, new PeriodMeasures(aggregator, policies)::read);
+        add(HistoryNeed.Completions.class, new Completions(aggregator, policies)::read);
+        add(HistoryNeed.Columns.class, onceInAReplay(ColumnReader::read));
     }
 
     public <N extends Need<R>, R> Readers add(Class<N> need, Reader<N, R> reader) {
@@ -32,9 +51,32 @@ public final class Readers {
         return this;
     }
 
+    JavaPredicates java() {
+        return java;
+    }
+
+    Policies policies() {
+        return policies;
+    }
+
     @SuppressWarnings("unchecked") // add() pairs each class with a reader of that class
     <N extends Need<R>, R> void arrange(Request<N, R> request, Table table, Batch batch) {
         Class<?> need = request.need().getClass();
         ((Reader<N, R>) Objects.requireNonNull(byNeed.get(need), need::getName)).arrange(request, table, batch);
+    }
+
+    /** For a need whose reading does not depend on the time of the evaluation. */
+    private <N extends Need<R>, R> Reader<N, R> onceInAReplay(Reader<N, R> reader) {
+        Map<MonitorId, Request<N, R>> first = new ConcurrentHashMap<>();
+        return (request, table, batch) -> {
+            Request<N, R> earlier = policies.replayOf(table) == null
+                    ? null
+                    : first.putIfAbsent(table.monitor().id(), request);
+            if (earlier == null) {
+                reader.arrange(request, table, batch);
+            } else {
+                request.answerWith(earlier::reading);
+            }
+        };
     }
 }

@@ -10,7 +10,6 @@ import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Named;
@@ -21,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,19 +34,15 @@ final class Samples {
 
     private record Sample(Instant time, List<@Nullable String> cells) {}
 
-    private final Predicates predicates;
+    private Samples() {}
 
-    Samples(Predicates predicates) {
-        this.predicates = predicates;
-    }
-
-    void read(Request<Need.Samples, Map<Key, Evidence.Table>> request, Table table, Batch batch) {
+    static void read(Request<Need.Samples, Map<Key, Evidence.Table>> request, Table table, Batch batch) {
         Collector collector = new Collector(request);
-        Span span = request.need().span();
+        Span span = table.window(request.need().span());
         List<String> shown =
                 table.monitor().wording().show().stream().map(Named::sql).toList();
-        if (table.monitor().what() instanceof Criterion.JavaPredicate predicate) {
-            batch.add(predicates.javaJob(table, span, predicate, shown, collector));
+        if (table.monitor().what().code() != null) {
+            batch.addMatches(table, span, shown, collector);
         } else {
             batch.alone(request, () -> {
                 try {
@@ -54,7 +50,8 @@ final class Samples {
                     table.query(
                             sql(table, span, request.need().keys(), shown),
                             WatchedKeys.MAX_KEYS,
-                            row -> collector.match(table.key(row, 0), null, () -> Sql.texts(row, keys, shown.size())));
+                            row -> collector.take(
+                                    table.key(row, 0), null, true, () -> Sql.texts(row, keys, shown.size())));
                     return collector.tables(null);
                 } catch (RuntimeException e) {
                     return collector.tables(e);
@@ -69,11 +66,8 @@ final class Samples {
             conditions.add(
                     Sql.anyOf(keys.stream().map(key -> equalTo(table, key)).toList()));
         }
-        int rows = PER_KEY;
-        if (table.monitor().what() instanceof Criterion.SqlPredicate predicate) {
-            conditions.add(predicate.condition());
-            rows = predicate.latest() ? 1 : PER_KEY;
-        }
+        Optional.ofNullable(table.monitor().what().condition()).ifPresent(conditions::add);
+        int rows = table.monitor().what().latest() ? 1 : PER_KEY;
         List<String> selected = new ArrayList<>(table.keys());
         selected.addAll(shown);
         String number = Sql.alias(selected.size());
@@ -112,7 +106,7 @@ final class Samples {
         }
 
         @Override
-        public void match(Key key, @Nullable Instant time, Supplier<List<@Nullable String>> extras) {
+        public void take(Key key, @Nullable Instant time, boolean matches, Supplier<List<@Nullable String>> extras) {
             List<Sample> kept = samples.get(key);
             if (kept != null) {
                 List<@Nullable String> cells = new ArrayList<>();

@@ -45,10 +45,8 @@ public final class SqlReadings implements Readings {
     }
 
     @Override
-    public List<BrokenPromise> brokenPromises() {
-        return caches.values().stream()
-                .flatMap(learned -> learned.windows().brokenPromises().stream())
-                .toList();
+    public List<BrokenPromise> brokenPromises(Instant now) {
+        return readers.policies().brokenPromises(now);
     }
 
     private static Place place(Request<?, ?> request) {
@@ -64,6 +62,7 @@ public final class SqlReadings implements Readings {
                         runner,
                         at,
                         cache(place).tables(),
+                        cache(place).badRows(),
                         showSession));
     }
 
@@ -76,7 +75,7 @@ public final class SqlReadings implements Readings {
                 .learn(requests.stream()
                         .flatMap(request -> probes(request.monitor()))
                         .toList());
-        Batch batch = new Batch(session, cache);
+        Batch batch = new Batch(session, cache, readers.java());
         for (Request<?, ?> request : requests) {
             try {
                 readers.arrange(request, new Table(request.monitor(), session), batch);

@@ -1,6 +1,7 @@
 package dev.belfry.engine.querying.plan.scan;
 
 import dev.belfry.engine.querying.criteria.Span;
+import dev.belfry.engine.querying.plan.cells.TimeGrid;
 import dev.belfry.engine.querying.plan.measure.Measure;
 import dev.belfry.engine.querying.plan.sql.Filter;
 import dev.belfry.engine.querying.source.Dialect;
@@ -12,7 +13,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Decides which aggregations share a scan. An aggregate with a condition of its own costs about a third of a scan on
+ * Decides which reads share a scan. An aggregate with a condition of its own costs about a third of a scan on
  * every row that the scan reads, so a set joins others only if it wants a good part of those rows.
  */
 public final class Fusion {
@@ -27,7 +28,7 @@ public final class Fusion {
     private static final double STRETCH_WITH_COLUMNS = 32;
 
     /** @param same whatever else must be equal */
-    private record ScanKey(Aggregation.Relation relation, List<Filter.Operand> lifted, List<Object> same) {}
+    private record ScanKey(Read.Relation relation, List<Filter.Operand> lifted, List<Object> same) {}
 
     private record Variant(Span span, List<String> conditions) {}
 
@@ -37,40 +38,36 @@ public final class Fusion {
         this.indexed = dialect.hasIndexes();
     }
 
-    public List<Scan> scans(List<Aggregation> aggregations) {
-        return Lists.grouped(AggregationSet.of(aggregations, indexed), this::scanKey).values().stream()
+    public List<Scan> scans(List<Read> reads) {
+        return Lists.grouped(ReadSet.of(reads, indexed), this::scanKey).values().stream()
                 .flatMap(scanKey -> pack(scanKey).stream())
                 .flatMap(sets -> indexed ? IndexedConditions.part(sets).stream() : Stream.of(sets))
                 .map(Scan::new)
                 .toList();
     }
 
-    private ScanKey scanKey(AggregationSet set) {
-        Aggregation aggregation = set.first();
+    private ScanKey scanKey(ReadSet set) {
+        Read read = set.first();
         boolean probe = indexed && set.lifted().isEmpty();
         List<Object> same = new ArrayList<>();
         if (probe) {
             same.add(set.pinned());
         }
-        if (aggregation.canRoll()) {
-            same.add(List.of(set.span(), aggregation.table().which().lag()));
-        }
-        if (!aggregation.measures().stream().allMatch(Measure::isUnderstood)) {
+        if (!read.measures().stream().allMatch(Measure::isUnderstood)
+                || read.relation().grid() instanceof TimeGrid.Gaps) {
             same.add(variant(set));
         }
         // A lone MAX stops at the first row that an index gives it.
-        if (probe
-                && aggregation.measures().size() == 1
-                && aggregation.rows().relation().keys().isEmpty()) {
-            same.add(List.of(variant(set), aggregation.measures()));
+        if (probe && read.measures().size() == 1 && read.relation().keys().isEmpty()) {
+            same.add(List.of(variant(set), read.measures()));
         }
-        return new ScanKey(aggregation.rows().relation(), set.lifted(), same);
+        return new ScanKey(read.relation(), set.lifted(), same);
     }
 
-    private List<List<AggregationSet>> pack(List<AggregationSet> scanKey) {
-        List<List<AggregationSet>> scans = new ArrayList<>();
-        for (AggregationSet set : scanKey.stream()
-                .sorted(Comparator.comparing(each -> -AggregationSet.seconds(each.span())))
+    private List<List<ReadSet>> pack(List<ReadSet> scanKey) {
+        List<List<ReadSet>> scans = new ArrayList<>();
+        for (ReadSet set : scanKey.stream()
+                .sorted(Comparator.comparing(each -> -ReadSet.seconds(each.span())))
                 .toList()) {
             scans.subList(Math.max(0, scans.size() - CANDIDATES), scans.size()).stream()
                     .filter(scan ->
@@ -81,23 +78,22 @@ public final class Fusion {
         return scans;
     }
 
-    private boolean fits(List<AggregationSet> sets) {
+    private boolean fits(List<ReadSet> sets) {
         if (sets.size() > MAX_SETS
                 || sets.stream().map(Fusion::variant).distinct().count() > MAX_VARIANTS) {
             return false;
         }
         Span hull = Scan.hull(sets);
         double stretch = indexed ? STRETCH_WITH_INDEXES : STRETCH_WITH_COLUMNS;
-        if (!sets.stream()
-                .allMatch(set -> AggregationSet.seconds(hull) <= AggregationSet.seconds(set.span()) * stretch)) {
+        if (!sets.stream().allMatch(set -> ReadSet.seconds(hull) <= ReadSet.seconds(set.span()) * stretch)) {
             return false;
         }
         Set<Tuple> tuples = Scan.tuples(sets);
-        return LiftedColumns.fits(tuples)
-                && sets.stream().allMatch(set -> set.aggregations().size() * LEAST_SHARE >= tuples.size());
+        return sets.get(0).fits(tuples)
+                && sets.stream().allMatch(set -> set.reads().size() * LEAST_SHARE >= tuples.size());
     }
 
-    private static Variant variant(AggregationSet set) {
+    private static Variant variant(ReadSet set) {
         return new Variant(set.span(), set.conditions());
     }
 }

@@ -29,12 +29,12 @@ final class IndexedConditions {
     /** @param reach the power of two nearest to the span's seconds, since an index on time wins for a short one */
     private record ExplainKey(List<String> conditions, int reach) {}
 
-    private final List<AggregationSet> sets;
+    private final List<ReadSet> sets;
     private final Table table;
     private final List<String> common;
     private final Span span;
 
-    private IndexedConditions(List<AggregationSet> sets) {
+    private IndexedConditions(List<ReadSet> sets) {
         this.sets = sets;
         this.table = sets.get(0).first().table();
         this.common = Scan.common(sets);
@@ -42,11 +42,11 @@ final class IndexedConditions {
     }
 
     /** The sets of one scan, as those of one or more. */
-    static Collection<List<AggregationSet>> part(List<AggregationSet> sets) {
+    static Collection<List<ReadSet>> part(List<ReadSet> sets) {
         return new IndexedConditions(sets).part();
     }
 
-    private Collection<List<AggregationSet>> part() {
+    private Collection<List<ReadSet>> part() {
         Map<Object, Boolean> served = table.session().facts().indexed(table.monitor());
         List<ExplainKey> unknown = sets.stream()
                 .filter(set -> !common.containsAll(set.conditions()))
@@ -62,8 +62,8 @@ final class IndexedConditions {
                 .values();
     }
 
-    private ExplainKey subject(AggregationSet set) {
-        return new ExplainKey(set.conditions(), Math.getExponent(AggregationSet.seconds(span)));
+    private ExplainKey subject(ReadSet set) {
+        return new ExplainKey(set.conditions(), Math.getExponent(ReadSet.seconds(span)));
     }
 
     private List<Boolean> ask(List<ExplainKey> subjects) {
@@ -103,7 +103,7 @@ final class IndexedConditions {
                 .send(
                         new Statement(
                                 explain.prefix() + "SELECT " + Sql.aliased(selects),
-                                Scan.MAX_ROWS,
+                                Scan.MAX_CELLS,
                                 Statement.Purpose.DESCRIBE,
                                 List.of(table.monitor())),
                         row -> explain.cost().apply(row).ifPresent(costs::add));
@@ -111,6 +111,6 @@ final class IndexedConditions {
 
     private String select(String aggregate, List<String> conditions) {
         return "(SELECT " + aggregate + " FROM "
-                + sets.get(0).first().rows().relation().from() + Sql.where(conditions) + ")";
+                + sets.get(0).first().relation().from() + Sql.where(conditions) + ")";
     }
 }

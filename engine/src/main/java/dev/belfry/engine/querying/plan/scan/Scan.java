@@ -2,81 +2,68 @@ package dev.belfry.engine.querying.plan.scan;
 
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.cells.Cells;
+import dev.belfry.engine.querying.plan.cells.TimeGrid;
 import dev.belfry.engine.querying.plan.measure.Measure;
 import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.querying.plan.sql.Sql;
+import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.support.Lists;
-import dev.belfry.rules.model.Criterion;
-import dev.belfry.rules.model.Key;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One SELECT that serves several sets, and the way from its rows back to their aggregations. */
+/** One SELECT that serves several sets, and the way from its rows back to their reads. It is run once. */
 public final class Scan {
-    public static final int MAX_ROWS = 1_000_000;
+    /** The most rows that a statement may give. */
+    public static final int MAX_CELLS = 2_200_000;
 
     /** @param condition what a row must meet beyond the WHERE; empty if nothing */
-    public record Cell(Measure measure, String condition) {}
+    private record Selected(Measure measure, String condition) {}
 
-    /** One row's identity: the literals that it equals, and its values of {@code by}. */
-    public record Group(Tuple tuple, List<@Nullable String> key) {
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Group group && key.equals(group.key) && tuple.equals(group.tuple);
-        }
+    /** @param columns of the read's measures, counted from the first aggregate */
+    private record Target(Read read, List<Integer> columns, Cells.Builder cells) {}
 
-        @Override
-        public int hashCode() {
-            return Tuple.hash(tuple.hashCode(), key);
-        }
-    }
-
-    /** Works out one of a group's cells from what was read of the group, for a criterion to judge. */
-    public interface CellValue {
-        @Nullable
-        Object of(List<@Nullable Object> read, int cell, Criterion judge);
-    }
-
-    private final List<AggregationSet> sets;
     private final Table table;
-    private final Aggregation.Relation relation;
-    private final Span span;
+    private final Read.Relation relation;
+    private final List<Span> spans;
+    private final TimeGrid.Buckets buckets;
     private final LiftedColumns lifting;
     private final List<String> conditions;
-    private final List<Cell> cells = new ArrayList<>();
+    private final List<Selected> selected = new ArrayList<>();
+    private final Map<Tuple, List<Target>> targets = new LinkedHashMap<>();
 
-    /** For each set, the places of its measures among the cells. */
-    private final List<int[]> places = new ArrayList<>();
-
-    public Scan(List<AggregationSet> sets) {
-        this.sets = sets;
+    Scan(List<ReadSet> sets) {
+        Span hull = hull(sets);
         this.table = sets.get(0).first().table();
-        this.relation = sets.get(0).first().rows().relation();
-        this.span = hull(sets);
+        this.relation = sets.get(0).first().relation();
+        this.spans = relation.spans().isEmpty() ? List.of(hull) : relation.spans();
+        this.buckets = relation.grid().buckets(relation.time(), hull, table.dialect());
         this.lifting = new LiftedColumns(sets.get(0).lifted(), tuples(sets));
-
         List<String> common = common(sets);
-        List<String> bounds = table.bounds(span);
+        List<String> bounds = table.bounds(hull);
         Set<String> alternatives = new LinkedHashSet<>();
-        for (AggregationSet set : sets) {
+        for (ReadSet set : sets) {
             List<String> own = set.conditions().stream()
                     .filter(condition -> !common.contains(condition))
                     .toList();
             alternatives.add(String.join(" AND ", own));
-            String condition = Stream.concat(
-                            table.bounds(set.span()).stream().filter(bound -> !bounds.contains(bound)), own.stream())
-                    .collect(Collectors.joining(" AND "));
-            places.add(set.first().measures().stream()
-                    .mapToInt(measure -> Lists.place(cells, new Cell(measure, condition)))
-                    .toArray());
+            aim(
+                    set,
+                    Stream.concat(
+                                    table.bounds(set.span()).stream().filter(bound -> !bounds.contains(bound)),
+                                    own.stream())
+                            .collect(Collectors.joining(" AND ")));
         }
         this.conditions = new ArrayList<>(common);
         conditions.addAll(lifting.conditions(table.dialect().hasIndexes()));
@@ -85,28 +72,37 @@ public final class Scan {
         }
     }
 
+    private void aim(ReadSet set, String condition) {
+        List<Integer> columns = new ArrayList<>();
+        set.first().measures().forEach(measure -> columns.add(Lists.place(selected, new Selected(measure, condition))));
+        if (relation.grid() instanceof TimeGrid.Gaps) {
+            columns.add(selected.size());
+        }
+        set.reads()
+                .forEach((tuple, reads) ->
+                        reads.forEach(read -> targets.computeIfAbsent(tuple, unused -> new ArrayList<>())
+                                .add(new Target(read, columns, new Cells.Builder(columns.size())))));
+    }
+
     /** The conditions that all have. */
-    static List<String> common(List<AggregationSet> sets) {
+    static List<String> common(List<ReadSet> sets) {
         List<String> common = new ArrayList<>(sets.get(0).conditions());
         sets.forEach(set -> common.retainAll(set.conditions()));
         return common;
     }
 
-    static Span hull(List<AggregationSet> sets) {
-        return sets.stream().map(AggregationSet::span).reduce(Span::hull).orElseThrow();
+    static Span hull(List<ReadSet> sets) {
+        return sets.stream().map(ReadSet::span).reduce(Span::hull).orElseThrow();
     }
 
-    static Set<Tuple> tuples(List<AggregationSet> sets) {
+    static Set<Tuple> tuples(List<ReadSet> sets) {
         Set<Tuple> tuples = new LinkedHashSet<>();
-        sets.forEach(set -> tuples.addAll(set.aggregations().keySet()));
+        sets.forEach(set -> tuples.addAll(set.reads().keySet()));
         return tuples;
     }
 
-    public List<Aggregation> aggregations() {
-        return sets.stream()
-                .flatMap(set -> set.aggregations().values().stream())
-                .flatMap(List::stream)
-                .toList();
+    public List<Read> reads() {
+        return targets.values().stream().flatMap(List::stream).map(Target::read).toList();
     }
 
     /** That of any one of its monitors. They all have the same rows and {@code time}. */
@@ -122,90 +118,115 @@ public final class Scan {
         return relation.purpose();
     }
 
-    public boolean canRoll() {
-        return sets.get(0).first().canRoll();
+    public TimeGrid grid() {
+        return relation.grid();
     }
 
-    public Span span() {
-        return span;
+    /** Those of its grid; empty if it has none. */
+    public List<Span> gridSpans() {
+        return relation.spans();
+    }
+
+    public List<Measure> measures() {
+        return selected.stream().map(Selected::measure).toList();
     }
 
     public List<String> aggregates() {
-        return cells.stream().map(cell -> cell.measure().sql(cell.condition())).toList();
-    }
-
-    public List<Cell> cells() {
-        return cells;
+        return selected.stream()
+                .map(each -> each.measure().sql(each.condition()))
+                .toList();
     }
 
     public boolean lifts() {
         return !lifting.columns().isEmpty();
     }
 
-    /** The whole of it, with a number by which its rows are known. */
+    /** Its columns are the tag by which its rows are known, the keys, the bucket, the lifted columns and the aggregates. */
     public String select(int tag) {
-        return select(String.valueOf(tag), false, aggregates(), table.bounds(span));
+        // An index serves an OR of ranges, and one SELECT is planned in half the time. Pruning needs plain bounds.
+        String select = table.dialect().hasIndexes()
+                ? select(tag, table.bounds(spans))
+                : spans.stream()
+                        .map(span -> select(tag, table.bounds(span)))
+                        .collect(Collectors.joining("\nUNION ALL\n"));
+        if (relation.grid() instanceof TimeGrid.Gaps gaps) {
+            List<String> keys = IntStream.range(1, firstAggregate())
+                    .filter(column -> column != 1 + keys().size())
+                    .mapToObj(Sql::alias)
+                    .toList();
+            return gaps.around(select, keys, firstAggregate(), table.time(), table.dialect());
+        }
+        return select;
     }
 
-    /** Its columns are the tag, the keys, the lifted columns and the aggregates. */
-    public String select(String tag, boolean groupByTag, List<String> aggregates, List<String> bounds) {
-        List<String> selected = new ArrayList<>(List.of(tag));
-        selected.addAll(relation.keys());
+    private String select(int tag, List<String> bounds) {
+        List<String> columns = new ArrayList<>(List.of(String.valueOf(tag)));
+        columns.addAll(keys());
+        Optional.ofNullable(buckets.sql()).ifPresent(columns::add);
         List<String> groups = Stream.concat(
-                        Sql.places(table.dialect().syntax(), selected).stream().skip(groupByTag ? 0 : 1),
-                        lifting.columns().stream())
+                        Sql.places(table.dialect().syntax(), columns).stream().skip(1), lifting.columns().stream())
                 .toList();
-        selected.addAll(lifting.selected());
-        selected.addAll(aggregates);
-        return "SELECT " + Sql.aliased(selected) + "\nFROM " + relation.from()
+        columns.addAll(lifting.selected());
+        columns.addAll(aggregates());
+        return "SELECT " + Sql.aliased(columns) + "\nFROM " + relation.from()
                 + Sql.where(Stream.concat(bounds.stream(), conditions.stream()).toList())
                 + Sql.groupBy(groups);
     }
 
-    /** Adds a row of {@link #select} to its like. */
-    public void collect(ResultRow row, Map<Group, List<@Nullable Object>> groups) {
-        int keys = relation.keys().size();
-        int first = 1 + keys + 2 * lifting.columns().size();
-        Group group = new Group(lifting.tuple(row, 1 + keys), Sql.texts(row, 1, keys));
-        if (groups.put(group, Sql.values(row, first, row.columns().size() - first)) != null) {
-            throw new IllegalStateException("two groups have the same key as text; make `by` tell them apart");
+    /** How many columns {@link #select} has. */
+    public int width() {
+        return firstAggregate() + selected.size();
+    }
+
+    /** Takes a row of {@link #select}, whose columns begin at this one. */
+    public void collect(ResultRow row, int offset) {
+        int keys = keys().size();
+        long bucket = buckets.sql() == null ? 0 : Sql.integer(row.value(offset + 1 + keys));
+        if (!buckets.exists().test(bucket)) {
+            return;
         }
-    }
-
-    /** Hands each aggregation its groups, as {@link #select} gives them for {@link #aggregates}. */
-    public void deliver(Map<Group, List<@Nullable Object>> groups) {
-        deliver(groups, (read, cell, judge) -> read.get(cell));
-    }
-
-    /** Nobody is answered if working out a cell fails. */
-    public void deliver(Map<Group, List<@Nullable Object>> groups, CellValue value) {
-        var byTuple = Lists.grouped(groups.entrySet(), entry -> entry.getKey().tuple());
-        List<Runnable> answers = new ArrayList<>();
-        for (int i = 0; i < sets.size(); i++) {
-            int[] own = places.get(i);
-            sets.get(i).aggregations().forEach((tuple, aggregations) -> {
-                for (Aggregation aggregation : aggregations) {
-                    var found = found(aggregation.table(), byTuple.getOrDefault(tuple, List.of()), own, value);
-                    answers.add(() -> aggregation.deliver(found));
-                }
-            });
-        }
-        answers.forEach(Runnable::run);
-    }
-
-    private static Map<Key, List<@Nullable Object>> found(
-            Table table, List<Map.Entry<Group, List<@Nullable Object>>> groups, int[] cells, CellValue value) {
-        Criterion judge = table.monitor().what();
-        Map<Key, List<@Nullable Object>> found = new LinkedHashMap<>();
-        for (var group : groups) {
-            if (Aggregation.showsRows(value.of(group.getValue(), cells[0], judge))) {
-                List<@Nullable Object> values = new ArrayList<>(cells.length);
-                for (int cell : cells) {
-                    values.add(value.of(group.getValue(), cell, judge));
-                }
-                found.put(table.key(group.getKey().key()), values);
+        int first = offset + firstAggregate();
+        List<@Nullable String> key = Sql.texts(row, offset + 1, keys);
+        for (Target target : targets.getOrDefault(
+                lifting.tuple(row, first - 2 * lifting.columns().size()), List.of())) {
+            if (Aggregation.showsRows(row.value(first + target.columns().get(0)))) {
+                target.cells()
+                        .add(
+                                target.read().table().key(key),
+                                bucket,
+                                i -> value(row, first + target.columns().get(i), target));
             }
         }
-        return found;
+    }
+
+    /**
+     * The calls that answer each read. Making them may fail, and then nobody has been answered.
+     *
+     * @param columns of its SELECT; empty in a dry run
+     */
+    public Stream<Runnable> answers(List<Column> columns) {
+        return targets.values().stream().flatMap(List::stream).map(target -> {
+            List<Column> own = target.columns().stream()
+                    .filter(column -> !columns.isEmpty())
+                    .map(column -> columns.get(firstAggregate() + column))
+                    .toList();
+            long start = target.read().span().startMicros();
+            Cells cells = target.cells().build(buckets.sql() == null ? bucket -> start : buckets.start(), own);
+            return () -> target.read().answer().accept(cells);
+        });
+    }
+
+    private @Nullable Object value(ResultRow row, int column, Target target) {
+        Object value = row.value(column);
+        return value instanceof Temporal && relation.time() != null
+                ? relation.time().instant(value, target.read().span())
+                : value;
+    }
+
+    private int firstAggregate() {
+        return 1
+                + keys().size()
+                + (buckets.sql() == null ? 0 : 1)
+                + 2 * lifting.columns().size();
     }
 }

@@ -13,6 +13,7 @@ import dev.belfry.engine.querying.source.Source;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.support.LruCache;
 import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.Which;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One evaluation's dealings with one source. Once the source is found to be down, nothing more is sent. */
 public final class Session {
-    private static final int MAX_TIMEOUTS = 3;
+    private static final int MAX_TIMEOUTS = 8;
     private static final int MAX_SHOWN = 10_000;
     private static final Duration TRUSTED = Duration.ofHours(1);
 
@@ -43,6 +44,7 @@ public final class Session {
 
     private final @Nullable Session showSession;
     private final TableFacts facts;
+    private final LruCache<MonitorId, BadRows> badRows;
     private final Map<Filled, String> queries = new ConcurrentHashMap<>();
     private final OncePerKey<String, String> shown = new OncePerKey<>();
     private final OncePerKey<String, Listing> listed = new OncePerKey<>();
@@ -55,10 +57,12 @@ public final class Session {
             Statement.Runner runner,
             Instant at,
             LruCache<Which.From, TableFacts.Known> tables,
+            LruCache<MonitorId, BadRows> badRows,
             @Nullable Session showSession) {
         this.source = source;
         this.runner = runner;
         this.at = at;
+        this.badRows = badRows;
 
         this.showSession = showSession;
         this.facts = new TableFacts(this, tables);
@@ -79,6 +83,20 @@ public final class Session {
 
     public TableFacts facts() {
         return facts;
+    }
+
+    LruCache<MonitorId, BadRows> badRows() {
+        return badRows;
+    }
+
+    /** Whether the fault may lie with only some of what a statement asks, and there is time to find out. */
+    public boolean isWorthSplitting(RuntimeException failure) {
+        return !SourceException.is(failure, SourceException.Kind.UNREACHABLE) && !hasGivenUp();
+    }
+
+    /** So many statements in a row have timed out that the rest must wait for the next evaluation. */
+    public boolean hasGivenUp() {
+        return timeouts.get() >= MAX_TIMEOUTS;
     }
 
     /** Half of the pool, since other schedules share it. */
@@ -117,15 +135,20 @@ public final class Session {
         if (down != null) {
             throw down;
         }
+        if (hasGivenUp()) {
+            throw new SourceException(
+                    SourceException.Kind.TIMEOUT,
+                    "not tried, since " + MAX_TIMEOUTS + " other statements in a row timed out");
+        }
         try {
             List<Column> columns = runner.run(source, statement, eachRow);
             timeouts.set(0);
             return columns;
         } catch (SourceException e) {
             throw switch (e.kind()) {
-                case STATEMENT -> e;
+                case STATEMENT, LOCKED -> e;
                 case UNREACHABLE -> giveUp(e.getMessage());
-                case TIMEOUT -> blame(e);
+                case TIMEOUT, BUSY -> blame(e);
             };
         }
     }
@@ -138,15 +161,13 @@ public final class Session {
                 source.query(dialect().inlineRows(one, List.of()), 1, row -> {});
             }
         } catch (SourceException e) {
-            giveUp(e.getMessage());
+            // Slow statements can take every connection of a source that is sound.
+            if (e.kind() != SourceException.Kind.BUSY) {
+                giveUp(e.getMessage());
+            }
         }
-        if (down != null) {
-            return down;
-        }
-        if (timeouts.incrementAndGet() >= MAX_TIMEOUTS) {
-            giveUp("not tried, since " + MAX_TIMEOUTS + " statements in a row got " + timeout.getMessage());
-        }
-        return timeout;
+        timeouts.incrementAndGet();
+        return Objects.requireNonNullElse(down, timeout);
     }
 
     private SourceException giveUp(@Nullable String cause) {

@@ -1,6 +1,5 @@
 package dev.belfry.engine.querying.plan.session;
 
-import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.rules.model.Monitor;
 import java.util.List;
 
@@ -17,11 +16,6 @@ public record SharedStatement<J extends SharedStatement.Job>(List<J> jobs, Runna
         }
 
         void fail(RuntimeException failure);
-    }
-
-    /** Whether the fault may lie with only some of what a statement asks. */
-    public static boolean isWorthHalving(RuntimeException failure) {
-        return !(failure instanceof SourceException source) || source.kind() == SourceException.Kind.STATEMENT;
     }
 
     public static List<Monitor> monitors(List<? extends Job> jobs) {

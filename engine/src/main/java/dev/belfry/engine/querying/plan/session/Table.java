@@ -1,24 +1,34 @@
 package dev.belfry.engine.querying.plan.session;
 
 import dev.belfry.engine.querying.criteria.Span;
+import dev.belfry.engine.querying.criteria.series.Days;
 import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.sql.Filter;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.plan.sql.TimeColumn;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.Dialect;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.querying.source.SourceException;
+import dev.belfry.engine.querying.verdict.BadRow;
+import dev.belfry.engine.support.LruCache;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Named;
 import dev.belfry.rules.model.Which;
+import dev.belfry.rules.sql.SqlVariables;
+import dev.belfry.rules.sql.Tokens;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,9 +38,12 @@ import org.jspecify.annotations.Nullable;
 public final class Table {
     private static final Pattern PLAIN_NAME = Pattern.compile("\"[^\"]*+\"|`[^`]*+`|\\w++");
 
+    private static final LruCache<String, Boolean> READS_CLOCK = new LruCache<>();
+
     private final Monitor monitor;
     private final Session session;
     private final List<String> keyNames;
+    private volatile @Nullable TimeColumn time;
 
     public Table(Monitor monitor, Session session) {
         this.monitor = monitor;
@@ -64,10 +77,89 @@ public final class Table {
 
     /** "FROM ... WHERE ...": the rows in the span that pass {@code where} and the further conditions. */
     public String rows(Span span, String... conditions) {
+        List<String> own = Stream.concat(Stream.ofNullable(which().where()), Stream.of(conditions))
+                .map(condition -> "(" + condition + ")")
+                .toList();
         List<String> all = new ArrayList<>(bounds(span));
-        Stream.concat(Stream.ofNullable(which().where()), Stream.of(conditions))
-                .forEach(condition -> all.add("(" + condition + ")"));
+        all.addAll(guarded(new Filter(Map.of(), own, false), List.of(span)).conditions());
         return "FROM " + from(span) + Sql.where(all);
+    }
+
+    /** The filter as it must be sent, so that it is tried on no row that is known to break it. */
+    public Filter guarded(Filter filter, List<Span> spans) {
+        BadRows bad = knownBadRows();
+        List<Span> leftOut = bad == null ? null : bad.leftOut();
+        return leftOut == null ? filter : guarded(filter, spans, leftOut);
+    }
+
+    /** Only CASE fixes the order in which a database tries conditions. */
+    public Filter guarded(Filter filter, List<Span> spans, List<Span> leftOut) {
+        List<String> safe = new ArrayList<>(bounds(spans));
+        leftOut.stream()
+                .filter(bad -> spans.stream().anyMatch(bad::overlaps))
+                .forEach(bad -> safe.add("NOT (" + Sql.allOf(bounds(bad)) + ")"));
+        String guard =
+                "(CASE WHEN %s THEN %s END = 1)".formatted(Sql.allOf(safe), Sql.flag(Sql.allOf(filter.conditions())));
+        return new Filter(Map.of(), List.of(guard), filter.steady());
+    }
+
+    public BadRows badRows() {
+        BadRows bad = knownBadRows();
+        if (bad == null) {
+            bad = new BadRows(monitor, at());
+            session.badRows().put(monitor.id(), bad);
+        }
+        return bad;
+    }
+
+    public @Nullable BadRow newestBadRow(Span span) {
+        BadRows bad = knownBadRows();
+        return bad == null ? null : bad.newestIn(span);
+    }
+
+    private @Nullable BadRows knownBadRows() {
+        BadRows bad = session.badRows().get(monitor.id());
+        return bad != null && bad.holdsFor(this) ? bad : null;
+    }
+
+    /** A date stands for its whole day, so a window shorter than a day sees the days that it touches. */
+    public Span window(Span span) {
+        Duration window = monitor.what().window();
+        if (span.start() == null
+                || window == null
+                || window.toDays() > 0
+                || which().time() == null
+                || time().kind() != Column.Kind.DATE) {
+            return span;
+        }
+        return new Span(Days.start(LocalDate.ofInstant(span.start(), time().zone()), time().zone()), span.end());
+    }
+
+    /** Whether its SQL reads the clock, so that an earlier window cannot be judged as it would have been then. */
+    public boolean readsClock() {
+        Criterion what = monitor.what();
+        Stream<@Nullable String> own =
+                Stream.of(which().from().sql(), which().where(), which().time(), what.condition(), what.measure());
+        return timeVariables().contains(SqlVariables.NOW)
+                || Stream.concat(own.filter(Objects::nonNull), keys().stream())
+                        .anyMatch(sql -> READS_CLOCK.get(
+                                sql,
+                                unused -> Tokens.of(dialect().syntax(), sql).readsClock()));
+    }
+
+    /** Whether its query has {@code ${now}} or the variables of a window. */
+    public Set<String> timeVariables() {
+        return which().from() instanceof Which.Query query && query.sql().contains("${")
+                ? SqlVariables.timesIn(dialect().syntax(), query.sql())
+                : Set.of();
+    }
+
+    /** The conditions that keep the rows of any of the spans. */
+    public List<String> bounds(List<Span> spans) {
+        return spans.size() == 1
+                ? bounds(spans.get(0))
+                : List.of(Sql.anyOf(
+                        spans.stream().map(span -> Sql.allOf(bounds(span))).toList()));
     }
 
     /** A SELECT over none of its rows. */
@@ -87,10 +179,14 @@ public final class Table {
 
     @Nullable
     public TimeColumn timeIfAny() {
-        String time = which().time();
-        if (time == null) {
-            return null;
+        String sql = which().time();
+        if (time == null && sql != null) {
+            time = timeColumn(sql);
         }
+        return time;
+    }
+
+    private TimeColumn timeColumn(String time) {
         Column column = describe(time);
         Column.Kind kind = column.isUntyped() ? Column.Kind.INSTANT : column.kind();
         if (!kind.isTime()) {
@@ -104,10 +200,7 @@ public final class Table {
 
     /** Criteria that count in days take a DATE for that day of the monitor's own calendar. */
     private ZoneId zone(Column.Kind kind) {
-        Criterion what = monitor.what();
-        boolean daily = what instanceof Criterion.Periodic
-                || what instanceof Criterion.Slo
-                || what instanceof Criterion.Deadline;
+        boolean daily = monitor.what().appliesCalendar() || monitor.what().scoresDays();
         return daily && kind == Column.Kind.DATE ? monitor.timezone() : which().zone();
     }
 

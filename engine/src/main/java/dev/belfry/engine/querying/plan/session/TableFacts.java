@@ -151,7 +151,7 @@ public final class TableFacts {
                 }
             }
         } catch (RuntimeException e) {
-            if (probes.size() > 1 && SharedStatement.isWorthHalving(e)) {
+            if (probes.size() > 1 && session.isWorthSplitting(e)) {
                 Lists.halves(probes).forEach(this::ask);
             } else {
                 probes.forEach(probe -> failures.put(probe.subject(), e));

@@ -34,6 +34,14 @@ public record Filter(Map<Filter.Operand, String> equalities, List<String> others
         return PARSED.get(new Text(syntax, where, condition), Filter::parse);
     }
 
+    /** All of it, as conditions that must each hold. */
+    public List<String> conditions() {
+        return Stream.concat(
+                        equalities.entrySet().stream().map(each -> each.getKey().column() + " = " + each.getValue()),
+                        others.stream())
+                .toList();
+    }
+
     private static Filter parse(Text text) {
         Map<Operand, String> equalities =
                 new TreeMap<>(Comparator.comparing(Operand::column).thenComparing(Operand::numeric));

@@ -65,6 +65,10 @@ public final class Sql {
         return conditions.isEmpty() ? "" : "\nWHERE " + String.join(" AND ", conditions);
     }
 
+    public static String allOf(Collection<String> conditions) {
+        return conditions.isEmpty() ? "1 = 1" : String.join(" AND ", conditions);
+    }
+
     public static String anyOf(Collection<String> conditions) {
         return conditions.stream().collect(Collectors.joining(") OR (", "((", "))"));
     }

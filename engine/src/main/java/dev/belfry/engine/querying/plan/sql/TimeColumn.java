@@ -3,18 +3,27 @@ package dev.belfry.engine.querying.plan.sql;
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.Dialect;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A monitor's {@code time}. Bounds are converted to its kind and zone, so it stays bare for indexes and pruning. */
 public record TimeColumn(String sql, Column.Kind kind, ZoneId zone) {
+
+    /** Longer than any change of the clocks. */
+    private static final Duration MARGIN = Duration.ofHours(3);
+
+    private static final LocalDateTime EARLIEST = LocalDateTime.parse("0001-01-02T00:00");
+    private static final LocalDateTime LATEST = LocalDateTime.parse("9999-12-30T00:00");
 
     /** The conditions that keep the rows of a span. In an hour that the zone repeats, a row counts in both. */
     public List<String> bounds(Span span, Dialect dialect) {
@@ -30,14 +39,37 @@ public record TimeColumn(String sql, Column.Kind kind, ZoneId zone) {
 
     /** The instant of one of the column's values. Of two readings of a repeated hour, the later one within the span. */
     public Instant instant(Object value, Span span) {
-        if (value instanceof LocalDate date) {
-            return date.atStartOfDay(zone).toInstant();
+        if (value instanceof Instant instant) {
+            return finite(instant, EARLIEST.toInstant(ZoneOffset.UTC), LATEST.toInstant(ZoneOffset.UTC));
         }
-        if (value instanceof LocalDateTime clock) {
-            Instant later = clock.atZone(zone).withLaterOffsetAtOverlap().toInstant();
-            return span.contains(later) ? later : clock.atZone(zone).toInstant();
-        }
-        return (Instant) value;
+        LocalDateTime clock = value instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) value;
+        ZonedDateTime time = finite(clock, EARLIEST, LATEST).atZone(zone);
+        Instant later = time.withLaterOffsetAtOverlap().toInstant();
+        return kind == Column.Kind.WALL_CLOCK && span.contains(later) ? later : time.toInstant();
+    }
+
+    /** Drivers give {@code infinity} as a time so far off that arithmetic on it overflows. */
+    private static <T extends Comparable<? super T>> T finite(T time, T earliest, T latest) {
+        return time.compareTo(earliest) < 0 ? earliest : time.compareTo(latest) > 0 ? latest : time;
+    }
+
+    /** How many microseconds the column's clock is ahead of UTC at an instant. */
+    public long offsetAt(Instant time) {
+        return kind == Column.Kind.INSTANT
+                ? 0
+                : TimeUnit.SECONDS.toMicros(zone.getRules().getOffset(time).getTotalSeconds());
+    }
+
+    /** What {@link Dialect#epochMicros} gives for a row of this instant. */
+    public long clockMicros(Instant time) {
+        long clock = Span.micros(time) + offsetAt(time);
+        return kind == Column.Kind.DATE ? clock - Math.floorMod(clock, TimeUnit.DAYS.toMicros(1)) : clock;
+    }
+
+    /** Up to when the column's clock keeps one offset, well clear of any change. It may be before the instant given. */
+    public Instant steadyUntil(Instant from) {
+        ZoneOffsetTransition change = isLocal() ? zone.getRules().nextTransition(from.minus(MARGIN)) : null;
+        return change == null ? Instant.MAX : change.getInstant().minus(MARGIN);
     }
 
     /** Whether its values are those of a clock that is not in UTC. */

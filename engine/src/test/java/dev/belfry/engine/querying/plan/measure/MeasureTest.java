@@ -1,7 +1,6 @@
 package dev.belfry.engine.querying.plan.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Limits;
@@ -91,7 +90,7 @@ class MeasureTest {
     @ParameterizedTest
     @CsvSource({"BIGQUERY, 2.5, 3", "SNOWFLAKE, 1, 0", "DUCKDB, 1, 0"})
     void theDatabaseIsAskedWhereItAloneKnowsTheQuotient(Syntax syntax, BigDecimal a, BigDecimal b) {
-        assertThatThrownBy(() -> value(syntax, "sum(a) / sum(b)", a, b)).isInstanceOf(Undecided.class);
+        assertThat(value(syntax, "sum(a) / sum(b)", a, b)).isSameAs(Formula.UNDECIDED);
     }
 
     @ParameterizedTest

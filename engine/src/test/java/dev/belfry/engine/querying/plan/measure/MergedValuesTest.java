@@ -6,7 +6,8 @@ import dev.belfry.engine.querying.evaluate.Registry;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.TestDatabase;
 import dev.belfry.engine.querying.plan.Warehouse;
-import dev.belfry.engine.querying.plan.hindsight.Hindsight;
+import dev.belfry.engine.querying.plan.policy.ReadAhead;
+import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.sql.Syntax;
 import java.math.BigDecimal;
@@ -164,14 +165,10 @@ class MergedValuesTest {
 
     private static Map<String, List<String>> backtest(TestDatabase db, String which, String what) {
         Warehouse warehouse = db.warehouse;
-        Hindsight hindsight = new Hindsight(
-                warehouse.sources,
-                Registry.replaying(warehouse.java, LATER),
-                warehouse.java,
-                Statement.Runner.REAL,
-                1,
-                LATER);
-        return TestDatabase.results(hindsight, rule(db, which, what), LATER);
+        ReadAhead readAhead = new ReadAhead(LATER, 1);
+        SqlReadings replay = new SqlReadings(
+                warehouse.sources, Registry.replaying(warehouse.java, readAhead), Statement.Runner.REAL);
+        return TestDatabase.results(replay, rule(db, which, what), LATER);
     }
 
     private static List<Monitor> rule(TestDatabase db, String which, String what) {

@@ -1,0 +1,66 @@
+package dev.belfry.engine.querying.plan.cells;
+
+import dev.belfry.engine.querying.criteria.Span;
+import dev.belfry.engine.querying.plan.sql.Sql;
+import dev.belfry.engine.querying.plan.sql.TimeColumn;
+import dev.belfry.engine.querying.source.Dialect;
+import java.util.List;
+import java.util.function.LongPredicate;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** How an aggregation cuts its span into buckets. Aggregations share a scan only if their grids are equal. */
+public sealed interface TimeGrid permits TimeGrid.Whole, TimeGrid.Gaps, RegularGrid, PeriodGrid {
+
+    /**
+     * @param sql the number of a row's bucket; null if there is only bucket 0
+     * @param exists false for a number whose rows belong to no bucket
+     * @param start where a bucket starts, in microseconds since the epoch
+     */
+    record Buckets(@Nullable String sql, LongPredicate exists, LongUnaryOperator start) {}
+
+    Buckets buckets(@Nullable TimeColumn time, Span span, Dialect dialect);
+
+    /** About how many cells each key may have in the span. */
+    default long cellsPerKey(Span span) {
+        return 1;
+    }
+
+    enum Whole implements TimeGrid {
+        SPAN;
+
+        @Override
+        public Buckets buckets(@Nullable TimeColumn time, Span span, Dialect dialect) {
+            return new Buckets(null, bucket -> true, bucket -> span.startMicros());
+        }
+    }
+
+    /**
+     * For the measures MIN and MAX of time. Only the buckets that follow a gap longer than a bucket come back, and each
+     * key's first and last. A third value is the time of the key's last row before the bucket.
+     */
+    record Gaps(RegularGrid grid) implements TimeGrid {
+        @Override
+        public Buckets buckets(@Nullable TimeColumn time, Span span, Dialect dialect) {
+            return grid.buckets(time, span, dialect);
+        }
+
+        /**
+         * @param keys the columns of the SELECT that tell one key from another
+         * @param first the column of MIN, after which comes that of MAX
+         */
+        public String around(String select, List<String> keys, int first, TimeColumn time, Dialect dialect) {
+            return """
+                    SELECT * FROM (SELECT belfry_buckets.*, LAG(%1$s) OVER (%3$s) AS belfry_before, LEAD(%2$s) OVER (%3$s) AS belfry_after
+                    FROM (%4$s) belfry_buckets) belfry_gaps
+                    WHERE belfry_before IS NULL OR belfry_after IS NULL OR %5$s - %6$s > %7$s""".formatted(
+                            Sql.alias(first + 1),
+                            Sql.alias(first),
+                            Sql.partitionBy(keys) + "ORDER BY " + Sql.alias(first),
+                            select,
+                            dialect.epochMicros(Sql.alias(first), time.kind()),
+                            dialect.epochMicros("belfry_before", time.kind()),
+                            grid.width());
+        }
+    }
+}

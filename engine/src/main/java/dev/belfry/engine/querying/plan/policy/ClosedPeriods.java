@@ -1,0 +1,76 @@
+package dev.belfry.engine.querying.plan.policy;
+
+import dev.belfry.engine.querying.criteria.Span;
+import dev.belfry.engine.querying.criteria.series.Periods;
+import dev.belfry.engine.querying.plan.cells.PeriodGrid;
+import dev.belfry.engine.querying.plan.scan.Aggregation;
+import dev.belfry.engine.querying.plan.session.Table;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a measure's periods. While none closes nothing is sent, unless a fresh look is asked for. When one closes that
+ * one is read, and about once a day they all are, which takes in any backfill.
+ *
+ * @param freshFrom unless null, the periods from here on must have been read during this evaluation
+ * @param replay unless null, the table stays as it is, and periods are read ahead
+ */
+public record ClosedPeriods(
+        @Nullable Instant freshFrom, @Nullable ReadAhead replay) implements ReadPolicy {
+    public static final int MAX_CELLS = 2_000_000;
+    private static final int SHORTEST_STRIDE = 400;
+    private static final Duration TRUSTED = Duration.ofHours(20);
+    private static final Duration TRUSTED_APPEND_ONLY = Duration.ofDays(7);
+
+    @Override
+    public Plan plan(Aggregation wanted, Held held) {
+        Table table = wanted.table();
+        Periods periods = ((PeriodGrid) wanted.grid()).periods();
+        Span span = wanted.span();
+        Instant end = Objects.requireNonNull(span.end());
+        Instant heldEnd = Objects.requireNonNull(held.span().end());
+        boolean closed = end.isAfter(heldEnd);
+        if (held.by() == null || !held.span().contains(span.startMicros()) || (closed && isDueInFull(held, table))) {
+            return Plan.afresh(wanted);
+        }
+        if (closed && replay != null) {
+            Instant until = periods.startOf(ahead(wanted, held, replay.until()));
+            Span all = new Span(span.start(), until);
+            return Plan.keeping(all, wanted.over(wanted.grid(), List.of(new Span(heldEnd, until))), all);
+        }
+        Instant from = freshFrom == null || replay != null
+                ? heldEnd
+                : Collections.min(List.of(heldEnd, periods.startOf(freshFrom)));
+        boolean fresh = held.readAt().equals(table.at()) && held.read().contains(from);
+        if (!closed && (fresh || !from.isBefore(end))) {
+            return Plan.reuse(held);
+        }
+        // The start stays until all is read again, so that what was learned of older rows still holds.
+        Span all = held.span().hull(span);
+        Span read = new Span(Collections.max(List.of(from, Objects.requireNonNull(all.start()))), all.end());
+        return Plan.keeping(all, wanted.over(wanted.grid(), List.of(read)), all);
+    }
+
+    /** By the clock, so that monitors which share a scan go on sharing it. */
+    private boolean isDueInFull(Held held, Table table) {
+        long trusted = (table.which().appendOnly() ? TRUSTED_APPEND_ONLY : TRUSTED).toSeconds();
+        return replay == null
+                && table.at().getEpochSecond() / trusted != held.wholeAt().getEpochSecond() / trusted;
+    }
+
+    /** Towards the end of the replay, in strides that leave room for more keys to appear. */
+    private static Instant ahead(Aggregation wanted, Held held, Instant until) {
+        long needed = wanted.grid().cellsPerKey(wanted.span());
+        long room = Long.highestOneBit(
+                        MAX_CELLS / 2 / Math.max(1, held.cells().keys().size()))
+                - needed;
+        long stride = Math.max(0, Math.min(room, Math.max(needed, SHORTEST_STRIDE)));
+        Instant end = Objects.requireNonNull(wanted.span().end());
+        Instant far = end.plus(((PeriodGrid) wanted.grid()).periods().length().multipliedBy(stride));
+        return Collections.max(List.of(end, Collections.min(List.of(far, until))));
+    }
+}

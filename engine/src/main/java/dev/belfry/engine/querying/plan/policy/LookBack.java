@@ -1,0 +1,32 @@
+package dev.belfry.engine.querying.plan.policy;
+
+import dev.belfry.engine.querying.plan.scan.Aggregation;
+import dev.belfry.rules.model.Key;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * For a span so far back that it cannot change a status. Its last reading does for some hours if the span is the same,
+ * and for an hour if it has only moved with the evaluations and no key has gone missing since.
+ *
+ * @param previous the evaluation before this one; null if the span does not move with them
+ * @param settled whether the table stays as it is
+ */
+public record LookBack(Set<Key> missing, @Nullable Instant previous, Instant at, boolean settled)
+        implements ReadPolicy {
+    private static final Duration KEPT = Duration.ofHours(6);
+
+    @Override
+    public Plan plan(Aggregation wanted, Held held) {
+        boolean same = held.by() != null
+                && held.span().equals(wanted.span())
+                && (settled || at.isBefore(held.readAt().plus(KEPT)));
+        boolean moved = held.by() instanceof LookBack last
+                && last.at.equals(previous)
+                && last.missing.containsAll(missing)
+                && wanted.table().session().trusts(held.readAt());
+        return same || moved ? Plan.reuse(held) : Plan.afresh(wanted);
+    }
+}

@@ -1,0 +1,262 @@
+package dev.belfry.engine.querying.plan.read;
+
+import dev.belfry.engine.querying.criteria.Need;
+import dev.belfry.engine.querying.criteria.Span;
+import dev.belfry.engine.querying.criteria.Windows.Window;
+import dev.belfry.engine.querying.plan.Request;
+import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.batch.Batch;
+import dev.belfry.engine.querying.plan.cells.Cells;
+import dev.belfry.engine.querying.plan.cells.MergedCells;
+import dev.belfry.engine.querying.plan.cells.RegularGrid;
+import dev.belfry.engine.querying.plan.measure.Formula;
+import dev.belfry.engine.querying.plan.measure.Merging;
+import dev.belfry.engine.querying.plan.policy.Aggregator;
+import dev.belfry.engine.querying.plan.policy.Held;
+import dev.belfry.engine.querying.plan.policy.ReadPolicy;
+import dev.belfry.engine.querying.plan.scan.Aggregation;
+import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.source.Column;
+import dev.belfry.engine.querying.source.SourceException;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Severity;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Judges the windows of earlier runs: from one read of regular buckets where they merge, and else one by one. */
+final class EarlierWindows {
+    private static final Logger LOG = LoggerFactory.getLogger(EarlierWindows.class);
+    private static final Duration PAUSE = Duration.ofDays(1);
+
+    /** A stretch without the edge of a window is one bucket if it is this share of all that is read. */
+    private static final int WORTH_JOINING = 10;
+
+    /** The same for every monitor that has the same windows. */
+    private record Layout(List<Window> windows, RegularGrid grid, List<Span> spans) {}
+
+    /** Holds no cells, only the fact that the buckets have failed. */
+    private record UnlessFailed(Aggregation read) implements ReadPolicy {
+        @Override
+        public Plan plan(Aggregation wanted, Held held) {
+            return Plan.afresh(read);
+        }
+
+        @Override
+        public Held review(Aggregation wanted, Held before, Held after) {
+            return before;
+        }
+    }
+
+    private final Aggregator aggregator;
+    private final Request<Need.Breaches, Map<Key, List<Need.Breach>>> request;
+    private final Need.Breaches need;
+    private final Table table;
+    private final Batch batch;
+    private final Map<Key, List<Need.Breach>> breaches = new LinkedHashMap<>();
+
+    EarlierWindows(
+            Aggregator aggregator,
+            Request<Need.Breaches, Map<Key, List<Need.Breach>>> request,
+            Table table,
+            Batch batch) {
+        this.aggregator = aggregator;
+        this.request = request;
+        this.need = request.need();
+        this.table = table;
+        this.batch = batch;
+    }
+
+    void read() {
+        if (table.readsClock()) {
+            request.answer(breaches);
+            return;
+        }
+        if (table.which().time() == null) {
+            readEach();
+            return;
+        }
+        Layout layout =
+                batch.once(List.of(need.windows(), table.time()), this::layout).orElse(null);
+        if (layout == null) {
+            request.answer(breaches);
+            return;
+        }
+        Aggregation wanted = over(layout.spans().stream().reduce(Span::hull).orElseThrow());
+        Span span = wanted.span();
+        boolean regular = wanted.canMerge()
+                && table.timeVariables().isEmpty()
+                && table.time().kind() != Column.Kind.DATE
+                && table.time()
+                        .steadyUntil(Objects.requireNonNull(span.start()))
+                        .isAfter(span.end());
+        ReadPolicy policy = new UnlessFailed(regular ? wanted.over(layout.grid(), layout.spans()) : wanted);
+        if (regular && !aggregator.held(wanted, policy).failedWithin(PAUSE, table.at())) {
+            aggregator.buckets(
+                    request,
+                    wanted,
+                    policy,
+                    batch,
+                    this::readEach,
+                    (before, held) -> merge(layout, wanted, held.cells()));
+        } else {
+            readEach();
+        }
+    }
+
+    private Aggregation over(Span span) {
+        return (need.measure() == null ? Predicates.of(table, span) : Aggregates.of(table, span, need.measure()))
+                .as(need.windows().everyRun() ? Statement.Purpose.LATE_ROWS : Statement.Purpose.LATE_ROWS_HOURLY);
+    }
+
+    private Optional<Layout> layout() {
+        List<Window> windows = need.windows().all();
+        if (windows.isEmpty()) {
+            return Optional.empty();
+        }
+        long[] edges = windows.stream()
+                .flatMapToLong(window ->
+                        LongStream.of(window.span().startMicros(), window.span().endMicros()))
+                .sorted()
+                .toArray();
+        long length = edges[edges.length - 1] - edges[0];
+        Instant first = Span.instant(edges[0]);
+        RegularGrid grid = RegularGrid.of(Duration.of(length, ChronoUnit.MICROS), first, table.time(), first);
+        List<Span> joined = new ArrayList<>();
+        List<Span> spans = new ArrayList<>();
+        for (int i = 1; i < edges.length; i++) {
+            grid = grid.with(Span.instant(edges[i]));
+            if (edges[i] - edges[i - 1] > length / WORTH_JOINING) {
+                Span stretch = new Span(Span.instant(edges[i - 1]), Span.instant(edges[i]));
+                if (windows.stream().anyMatch(window -> window.span().overlaps(stretch))) {
+                    joined.add(stretch);
+                } else {
+                    spans.add(new Span(first, stretch.start()));
+                    first = Span.instant(edges[i]);
+                }
+            }
+        }
+        spans.add(new Span(first, Span.instant(edges[edges.length - 1])));
+        long width = grid.width();
+        joined.removeIf(stretch -> stretch.endMicros() - stretch.startMicros() <= width);
+        return Optional.of(new Layout(windows, grid.joining(joined), spans));
+    }
+
+    private void merge(Layout layout, Aggregation wanted, Cells cells) {
+        MergedCells merged = MergedCells.of(cells, wanted.measures()).orElseThrow();
+        for (int number = 0; number < cells.keys().size(); number++) {
+            Key key = cells.keys().get(number);
+            @Nullable Object[] last = null;
+            Severity severity = severity(key, null);
+            for (Window window : layout.windows()) {
+                @Nullable
+                Object[] values = merged.values(
+                        number,
+                        window.span().startMicros(),
+                        window.span().endMicros(),
+                        table.monitor().what());
+                if (values != last) {
+                    severity = severity(key, values);
+                    last = values;
+                }
+                if (severity != null) {
+                    add(key, window, values);
+                }
+            }
+            merged.forget(number);
+        }
+        Set<Key> rowless = new LinkedHashSet<>(need.watched());
+        cells.keys().forEach(rowless::remove);
+        rowless.stream()
+                .filter(key -> severity(key, null) != null)
+                .forEach(key -> layout.windows().forEach(window -> add(key, window, null)));
+        request.answer(breaches);
+    }
+
+    /** The present window matters more than these, so one that cannot be read is left out. */
+    private void readEach() {
+        List<Window> windows = need.windows().covering();
+        Map<Integer, Map<Key, Optional<@Nullable Object[]>>> found = new ConcurrentSkipListMap<>();
+        for (int i = 0; i < windows.size(); i++) {
+            int place = i;
+            Consumer<Map<Key, Optional<@Nullable Object[]>>> take = own -> {
+                synchronized (found) {
+                    found.put(place, own);
+                    if (found.size() == windows.size()) {
+                        found.forEach((each, keys) ->
+                                keys.forEach((key, values) -> add(key, windows.get(each), values.orElse(null))));
+                        request.answer(breaches);
+                    }
+                }
+            };
+            batch.add(
+                    over(table.window(windows.get(i).span())),
+                    null,
+                    cells -> request.attempt(() -> take.accept(inBreach(cells))),
+                    cause -> {
+                        if (SourceException.is(cause, SourceException.Kind.UNREACHABLE, SourceException.Kind.LOCKED)) {
+                            request.fail(cause);
+                        }
+                        LOG.warn(
+                                "{}: cannot judge an earlier window: {}",
+                                table.monitor().id(),
+                                cause.getMessage());
+                        take.accept(Map.of());
+                    });
+        }
+    }
+
+    private Map<Key, Optional<@Nullable Object[]>> inBreach(Cells cells) {
+        Map<Key, Optional<@Nullable Object[]>> keys = new LinkedHashMap<>();
+        need.watched().forEach(key -> keys.put(key, Optional.empty()));
+        cells.forEach((key, cell) -> keys.put(key, Optional.of(cells.values(cell))));
+        keys.entrySet().removeIf(each -> severity(each.getKey(), each.getValue().orElse(null)) == null);
+        return keys;
+    }
+
+    /** A value that the buckets leave undecided is at its limit, and so not past it. */
+    private @Nullable Severity severity(Key key, @Nullable Object @Nullable [] values) {
+        boolean unknown = values == null ? !need.watched().contains(key) : Formula.UNDECIDED.equals(values[1]);
+        return unknown ? null : need.severity().apply(value(values));
+    }
+
+    private @Nullable Number value(@Nullable Object @Nullable [] values) {
+        if (values == null) {
+            return need.overNoRows();
+        }
+        return need.measure() == null
+                ? (Number) values[0]
+                : Aggregates.number(values[1], need.measure()).orElse(null);
+    }
+
+    private void add(Key key, Window window, @Nullable Object @Nullable [] values) {
+        List<Need.Breach> own = breaches.computeIfAbsent(key, unused -> new ArrayList<>());
+        Number value = value(values);
+        Instant newest = need.measure() == null && values != null ? (Instant) values[1] : null;
+        Need.Breach last = own.isEmpty() ? null : own.get(own.size() - 1);
+        if (last != null
+                && last.after().equals(window.run())
+                && need.severity().apply(last.value()) == need.severity().apply(value)) {
+            Number kept = need.measure() == null ? (Number) Merging.merged("max", last.value(), value) : last.value();
+            own.set(
+                    own.size() - 1,
+                    new Need.Breach(last.before(), last.first(), window.run(), window.after(), kept, newest));
+        } else {
+            own.add(new Need.Breach(window.before(), window.run(), window.run(), window.after(), value, newest));
+        }
+    }
+}

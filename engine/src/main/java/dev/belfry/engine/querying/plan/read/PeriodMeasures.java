@@ -1,0 +1,94 @@
+package dev.belfry.engine.querying.plan.read;
+
+import dev.belfry.engine.querying.criteria.Span;
+import dev.belfry.engine.querying.criteria.WatchedKeys;
+import dev.belfry.engine.querying.criteria.history.History;
+import dev.belfry.engine.querying.criteria.history.HistoryNeed;
+import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
+import dev.belfry.engine.querying.criteria.series.PeriodValue;
+import dev.belfry.engine.querying.criteria.series.Periods;
+import dev.belfry.engine.querying.plan.Request;
+import dev.belfry.engine.querying.plan.batch.Batch;
+import dev.belfry.engine.querying.plan.cells.Cells;
+import dev.belfry.engine.querying.plan.cells.PeriodGrid;
+import dev.belfry.engine.querying.plan.policy.Aggregator;
+import dev.belfry.engine.querying.plan.policy.ClosedPeriods;
+import dev.belfry.engine.querying.plan.policy.Held;
+import dev.belfry.engine.querying.plan.policy.Policies;
+import dev.belfry.engine.querying.plan.scan.Aggregation;
+import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.sql.TimeColumn;
+import dev.belfry.engine.querying.source.Column;
+import dev.belfry.rules.model.Key;
+import java.time.LocalDateTime;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a measure by key and period. */
+record PeriodMeasures(Aggregator aggregator, Policies policies) {
+    void read(Request<HistoryNeed.Measures, History> request, Table table, Batch batch) {
+        HistoryNeed.Measures need = request.need();
+        Periods periods = new Periods(need.criterion().per(), table.monitor().timezone());
+        if (table.time().kind() == Column.Kind.DATE && !periods.areWholeDays()) {
+            throw new IllegalArgumentException("`time` is a date, so `per` must be whole days, such as 1d");
+        }
+        Span span = new Span(periods.startOf(need.from()), need.until());
+        Aggregation wanted =
+                Aggregates.of(table, span, need.criterion().measure()).over(new PeriodGrid(periods), List.of(span));
+        aggregator.cells(
+                request,
+                wanted,
+                new ClosedPeriods(need.freshFrom(), policies.replayOf(table)),
+                batch,
+                (before, held) -> request.answer(held.cells()
+                        .view(List.of(table.monitor(), held.span()), () -> history(need, wanted, periods, held))));
+    }
+
+    private static History history(HistoryNeed.Measures need, Aggregation wanted, Periods periods, Held held) {
+        Cells cells = held.cells();
+        WatchedKeys.requireFewEnough(cells.keys().size());
+        if (cells.keys().size() * need.periods() > ClosedPeriods.MAX_CELLS) {
+            throw new IllegalArgumentException(
+                    "`by` gives more than %s keys, the limit for %s periods of history each; lengthen `per`, or group by less"
+                            .formatted(ClosedPeriods.MAX_CELLS / need.periods(), need.periods()));
+        }
+        NumberedPeriods timeline = new NumberedPeriods(
+                periods,
+                need.monitor().calendar(),
+                Objects.requireNonNull(held.span().start()),
+                Objects.requireNonNull(held.span().end()));
+        Map<Key, @Nullable PeriodValue[]> values = new LinkedHashMap<>();
+        cells.forEach((key, cell) -> values.computeIfAbsent(key, unused -> new PeriodValue[timeline.size()])[
+                        timeline.indexOf(Span.instant(cells.start(cell)))] =
+                new PeriodValue(
+                        Aggregates.number(cells.value(cell, 1), need.criterion().measure())
+                                .orElse(null)));
+        return new History(
+                timeline,
+                values,
+                ambiguousHours(timeline, wanted.table().time()),
+                wanted.measures().get(1).isAdditive());
+    }
+
+    /** The periods within an hour that the column's zone repeats, whose rows cannot be told apart. */
+    private static BitSet ambiguousHours(NumberedPeriods timeline, TimeColumn time) {
+        BitSet ambiguous = new BitSet();
+        for (int period = 0; time.kind() == Column.Kind.WALL_CLOCK && period < timeline.size(); period++) {
+            ZoneOffsetTransition change =
+                    time.zone().getRules().getTransition(LocalDateTime.ofInstant(timeline.start(period), time.zone()));
+            ambiguous.set(
+                    period,
+                    change != null
+                            && timeline.periods()
+                                            .length()
+                                            .compareTo(change.getDuration().abs())
+                                    <= 0);
+        }
+        return ambiguous;
+    }
+}

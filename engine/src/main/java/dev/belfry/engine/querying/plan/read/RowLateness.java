@@ -1,0 +1,93 @@
+package dev.belfry.engine.querying.plan.read;
+
+import dev.belfry.engine.querying.criteria.Need;
+import dev.belfry.engine.querying.criteria.Span;
+import dev.belfry.engine.querying.plan.Request;
+import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.batch.Batch;
+import dev.belfry.engine.querying.plan.cells.Cells;
+import dev.belfry.engine.querying.plan.cells.RegularGrid;
+import dev.belfry.engine.querying.plan.policy.Aggregator;
+import dev.belfry.engine.querying.plan.policy.Held;
+import dev.belfry.engine.querying.plan.policy.ReadPolicy;
+import dev.belfry.engine.querying.plan.scan.Aggregation;
+import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.sql.Sql;
+import dev.belfry.engine.querying.plan.sql.TimeColumn;
+import dev.belfry.engine.querying.source.Column;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Learns how late rows come, by counting them in each bucket of time and comparing with the last count. */
+record RowLateness(Aggregator aggregator) {
+    /** Fewer late rows than this share of a window are strays, and no reason to hold a page back. */
+    private static final double SHARE = 0.01;
+
+    private record Counts(RegularGrid grid) implements ReadPolicy {
+        @Override
+        public Plan plan(Aggregation wanted, Held held) {
+            return Plan.afresh(wanted.over(grid, wanted.spans()));
+        }
+    }
+
+    void read(Request<Need.Lateness, Duration> request, Table table, Batch batch) {
+        Need.Lateness need = request.need();
+        TimeColumn time = table.time();
+        Instant start = Objects.requireNonNull(need.span().start());
+        if (time.kind() == Column.Kind.DATE
+                || table.readsClock()
+                || !time.steadyUntil(start).isAfter(need.span().end())) {
+            request.answer(Duration.ZERO);
+            return;
+        }
+        RegularGrid grid = RegularGrid.of(
+                need.precision(), Instant.EPOCH.minus(table.which().lag()), time, start);
+        Aggregation wanted = Aggregation.of(
+                        table,
+                        Aggregation.Kind.TOTALS,
+                        new Span(grid.floor(start), need.span().end()),
+                        null,
+                        Aggregation.COUNT)
+                .by(List.of())
+                .as(need.everyRun() ? Statement.Purpose.LATE_ROWS : Statement.Purpose.LATE_ROWS_HOURLY);
+        aggregator.buckets(
+                request,
+                wanted,
+                new Counts(grid),
+                batch,
+                () -> request.answer(Duration.ZERO),
+                (before, now) -> request.answer(
+                        grid.equals(before.grid()) ? lateness(grid, before, now, need.window()) : Duration.ZERO));
+    }
+
+    /** How old the oldest rows that were missing at the last count were then. */
+    private static Duration lateness(RegularGrid grid, Held before, Held now, Duration window) {
+        Map<Long, Long> old = counts(before.cells());
+        Map<Long, Long> counts = counts(now.cells());
+        double inAWindow = counts.values().stream().mapToLong(count -> count).sum()
+                * (double) window.toMillis()
+                / Objects.requireNonNull(now.span().length()).toMillis();
+        long late = 0;
+        for (Map.Entry<Long, Long> bucket : counts.entrySet()) {
+            long start = bucket.getKey();
+            if (before.span().contains(start)
+                    && start + grid.width() <= before.span().endMicros()) {
+                late += Math.max(0, bucket.getValue() - old.getOrDefault(start, 0L));
+                if (late > SHARE * inAWindow) {
+                    return Duration.between(Span.instant(start), before.span().end());
+                }
+            }
+        }
+        return Duration.ZERO;
+    }
+
+    private static Map<Long, Long> counts(Cells cells) {
+        Map<Long, Long> counts = new LinkedHashMap<>();
+        cells.forEach((key, cell) -> counts.put(cells.start(cell), Sql.integer(cells.value(cell, 0))));
+        return counts;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.belfry.engine.querying.plan.scan;
+
+import dev.belfry.engine.querying.criteria.Span;
+import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.cells.Cells;
+import dev.belfry.engine.querying.plan.cells.TimeGrid;
+import dev.belfry.engine.querying.plan.measure.Measure;
+import dev.belfry.engine.querying.plan.session.SharedStatement;
+import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.sql.Filter;
+import dev.belfry.engine.querying.plan.sql.TimeColumn;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An aggregation on its way to the database: the unit that is fused.
+ *
+ * @param filter the aggregation's, guarded against its monitor's bad rows
+ * @param enough for a MAX of time, where the span may start instead, since a row was there before
+ */
+public record Read(
+        Aggregation aggregation,
+        Relation relation,
+        Filter filter,
+        @Nullable Instant enough,
+        Consumer<Cells> answer,
+        Consumer<RuntimeException> failure)
+        implements SharedStatement.Job {
+
+    /**
+     * Reads can share a scan only if this is equal.
+     *
+     * @param spans those of a grid, whose buckets must be the same for all; empty for a whole span
+     */
+    record Relation(
+            String from,
+            @Nullable TimeColumn time,
+            List<String> keys,
+            TimeGrid grid,
+            List<Span> spans,
+            Statement.Purpose purpose) {}
+
+    public static Read of(
+            Aggregation what, @Nullable Instant enough, Consumer<Cells> answer, Consumer<RuntimeException> failure) {
+        Table table = what.table();
+        List<Span> spans = what.grid().equals(TimeGrid.Whole.SPAN) ? List.of() : what.spans();
+        Relation relation = new Relation(
+                table.from(what.span()), table.timeIfAny(), what.keys(), what.grid(), spans, what.purpose());
+        return new Read(what, relation, table.guarded(what.filter(), what.spans()), enough, answer, failure);
+    }
+
+    @Override
+    public Table table() {
+        return aggregation.table();
+    }
+
+    @Override
+    public List<String> pieces() {
+        return aggregation.pieces();
+    }
+
+    @Override
+    public void fail(RuntimeException cause) {
+        failure.accept(cause);
+    }
+
+    List<Measure> measures() {
+        return aggregation.measures();
+    }
+
+    Span span() {
+        return aggregation.span();
+    }
+}

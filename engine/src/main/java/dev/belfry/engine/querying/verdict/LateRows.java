@@ -1,0 +1,47 @@
+package dev.belfry.engine.querying.verdict;
+
+import dev.belfry.rules.model.Key;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a monitor remembers so that a row which becomes visible late pages, and pages once.
+ *
+ * @param definition of the monitor. What was judged by another says nothing of this one
+ * @param since runs before this were never judged, and are not judged now
+ * @param lateness how late rows have come, past {@code lag}
+ * @param shownAt when one last came at least half as late
+ * @param confirmUntil up to when {@code below} is judged on the window that is {@code lateness} older
+ * @param episodes for each key, the breaches of the last day that are already known
+ * @param open the breaches that were found late, while they are shown
+ */
+public record LateRows(
+        int definition,
+        Instant since,
+        Duration lateness,
+        Instant shownAt,
+        Instant confirmUntil,
+        Map<Key, List<Episode>> episodes,
+        Map<Key, Breach> open) {
+
+    /** The runs between two at which the key was fine. Two that overlap are one incident. It has no end while it lasts. */
+    public record Episode(Instant start, @Nullable Instant end) {
+        public boolean overlaps(Episode other) {
+            return (end == null || other.start.isBefore(end)) && (other.end == null || start.isBefore(other.end));
+        }
+
+        public Episode hull(Episode other) {
+            return new Episode(
+                    Collections.min(List.of(start, other.start)),
+                    end == null || other.end == null ? null : Collections.max(List.of(end, other.end)));
+        }
+    }
+
+    /** @param time of the newest row, or of the end of the window or period */
+    public record Breach(Instant time, BigDecimal value, Duration lateBy, Instant until) {}
+}
