@@ -21,6 +21,9 @@
             @endfor
         </div>
     </div>
+    @if(!model.teams().isEmpty())
+        @template.parts.teams(model.teams())
+    @endif
     @for(ChartStore.Cost cost : model.costs())
         !{var report = cost.report();}
         <section class="card">

@@ -233,6 +233,15 @@ paths:
           description: The entries
           content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/AuditEntry"}}}}
         default: {$ref: "#/components/responses/Error"}
+  /teams:
+    get:
+      operationId: listTeams
+      summary: The statement time of each team that the caller sees
+      responses:
+        "200":
+          description: The teams
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Team"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /me:
     get:
       operationId: getCaller
@@ -408,6 +417,16 @@ components:
         action: {type: string}
         subject: {type: string}
         teams: {type: array, items: {type: string}}
+    Team:
+      type: object
+      description: Times are in seconds, and days are those of the configuration's `timezone`
+      properties:
+        name: {type: string}
+        monitors: {type: integer}
+        budget: {type: [integer, "null"]}
+        today: {type: number}
+        yesterday: {type: number}
+        costliest: {type: array, items: {type: object, properties: {name: {type: string}, seconds: {type: number}}}}
     Caller:
       type: object
       properties:

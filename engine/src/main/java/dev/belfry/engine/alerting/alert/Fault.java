@@ -23,6 +23,7 @@ public enum Fault {
     MONITOR_BROKEN("monitor-broken", Severity.CRITICAL, "no monitor of this table that you hear from is broken now"),
     CONFIG_REFUSED("config-refused", Severity.WARNING, "the configuration is in force"),
     RULE_FILE_BROKEN("rule-file-broken", Severity.WARNING, "the rule file loads again"),
+    BUDGET_SPENT("budget-spent", Severity.WARNING, "a new day has begun, or the budget was raised"),
     FOR_EACH_BROKEN("for-each-broken", Severity.WARNING, "the for_each rows are good again"),
     LINEAGE_BROKEN("lineage-broken", Severity.WARNING, "the lineage can be read again"),
     DESTINATION_FAILING(

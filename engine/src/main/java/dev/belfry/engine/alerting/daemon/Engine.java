@@ -3,6 +3,8 @@ package dev.belfry.engine.alerting.daemon;
 import dev.belfry.engine.alerting.alert.AlertMachine;
 import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Effects;
+import dev.belfry.engine.alerting.daemon.sharing.Budgets;
+import dev.belfry.engine.alerting.daemon.sharing.TeamRuns;
 import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.schedule.Slot;
 import dev.belfry.engine.alerting.store.Store;
@@ -50,6 +52,7 @@ public final class Engine implements AutoCloseable {
     private final Evaluations evaluations;
     private final EvaluationRunner runner;
     private final RuleTableRefresher ruleTables;
+    private final Budgets budgets;
     private final Reporting reporting;
     private final StoreAlarm alarm;
     private final Housekeeping housekeeping;
@@ -77,6 +80,7 @@ public final class Engine implements AutoCloseable {
         this.transactions = new AlertTransactions(
                 config, store, sender.audiences(), () -> rules.current().monitorIndex(), clock, this::setOff);
         var java = new JavaPredicates(config.plugins());
+        this.budgets = new Budgets(config, store.state(), clock);
         var evaluator = Evaluator.watching(sources, java, clock);
         this.reporting = new Reporting(
                 store,
@@ -86,9 +90,19 @@ public final class Engine implements AutoCloseable {
                         java,
                         (team, from, to, zone) ->
                                 ReviewTally.of(store.firings(), visibility(Caller.READER), team, from, to, zone)),
+                budgets,
                 sender::wake);
-        this.evaluations = new Evaluations(store.state().alertState(), rules, evaluator, transactions, rechecks, clock);
-        var forEachRefresher = new ForEachRefresher(store.state(), sources, this::aside);
+        this.evaluations = new Evaluations(
+                store.state().alertState(),
+                rules,
+                evaluator,
+                transactions,
+                rechecks,
+                work -> new TeamRuns(
+                        work, budgets, source -> sources.get(source).connections(), this::aside),
+                clock);
+        var forEachRefresher = new ForEachRefresher(
+                store.state(), sources, budgets, !config.teams().isEmpty(), this::aside);
         this.runner = new EvaluationRunner(
                 store,
                 rules,
@@ -98,9 +112,10 @@ public final class Engine implements AutoCloseable {
                 transactions,
                 rechecks,
                 clock);
-        this.ruleTables = new RuleTableRefresher(config, store.state(), sources, this::aside, runner::loadRows);
+        this.ruleTables =
+                new RuleTableRefresher(config, store.state(), sources, budgets, this::aside, runner::loadRows);
         this.fileFollowing = new FileFollowing(config, sources, rules, this::aside, clock);
-        this.housekeeping = new Housekeeping(store, rules, sender, evaluator, transactions, clock);
+        this.housekeeping = new Housekeeping(store, rules, sender, evaluator, budgets, transactions, clock);
         this.health = new Health(store.state().alertState(), rules, sender, alarm, clock);
         evaluations.listen(new PrerequisiteChecks(
                 rules, store.state().alertState(), sources, transactions, clock, this::aside)::after);
@@ -129,6 +144,7 @@ public final class Engine implements AutoCloseable {
     /** Acts on every timer that has run out, and starts the evaluations that are wanted off schedule. */
     public void tick() {
         health.tick();
+        evaluations.lookForSlowRuns();
         guarded(() -> {
             store.state().refresh();
             runner.settle();
@@ -227,6 +243,10 @@ public final class Engine implements AutoCloseable {
         return health;
     }
 
+    public Budgets budgets() {
+        return budgets;
+    }
+
     public Workload workload() {
         return workload;
     }
@@ -258,6 +278,9 @@ public final class Engine implements AutoCloseable {
 
     @Override
     public void close() {
+        if (health.unreadiness().isEmpty()) {
+            guarded(() -> budgets.save(true));
+        }
         alarm.close();
         sender.close();
         // The state goes first, so that evaluations which are cut short are not recorded as failures.

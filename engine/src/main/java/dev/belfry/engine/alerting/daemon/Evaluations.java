@@ -3,8 +3,10 @@ package dev.belfry.engine.alerting.daemon;
 import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.Run;
+import dev.belfry.engine.alerting.daemon.sharing.TeamRuns;
 import dev.belfry.engine.alerting.store.StoreException;
 import dev.belfry.engine.querying.evaluate.Evaluator;
+import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.rules.model.Monitor;
@@ -19,6 +21,8 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +33,7 @@ final class Evaluations {
     private final Evaluator evaluator;
     private final AlertTransactions transactions;
     private final Rechecks rechecks;
+    private final TeamRuns teamRuns;
     private final InstantSource clock;
     private final List<Consumer<List<Evaluation>>> listeners = new CopyOnWriteArrayList<>();
 
@@ -38,6 +43,7 @@ final class Evaluations {
             Evaluator evaluator,
             AlertTransactions transactions,
             Rechecks rechecks,
+            Function<TeamRuns.Work, TeamRuns> teamRuns,
             InstantSource clock) {
         this.alertState = alertState;
         this.rules = rules;
@@ -45,6 +51,7 @@ final class Evaluations {
         this.transactions = transactions;
         this.rechecks = rechecks;
         this.clock = clock;
+        this.teamRuns = teamRuns.apply(this::run);
     }
 
     /** The listener gets each round's evaluations once they are recorded. */
@@ -52,14 +59,33 @@ final class Evaluations {
         listeners.add(listener);
     }
 
-    /** A result that is out of date by the time it comes is dropped, and its monitor is evaluated again. */
+    /** @param due monitors of one source */
     void run(List<Monitor> due, Instant at) {
-        if (due.isEmpty()) {
+        if (!due.isEmpty()) {
+            teamRuns.run(due, at, rules.current().monitorIndex().on(due.get(0).source()));
+        }
+    }
+
+    /** Call it often, so that no team waits long for another's statements. */
+    void lookForSlowRuns() {
+        teamRuns.look();
+    }
+
+    /** A result that is out of date by the time it comes is dropped, and its monitor is evaluated again. */
+    private void run(
+            List<Monitor> begun, Instant at, UnaryOperator<Statement.Runner> timing, Predicate<Monitor> counts) {
+        if (begun.isEmpty()) {
             return;
         }
-        rechecks.begin(due);
-        Function<MonitorId, Memory> memories = alertState.memories(due);
-        List<Evaluation> evaluations = evaluator.evaluate(due, at, memories);
+        rechecks.begin(begun);
+        Function<MonitorId, Memory> memories = alertState.memories(begun);
+        List<Evaluation> evaluations = evaluator.evaluate(begun, at, memories, timing).stream()
+                .filter(evaluation -> counts.test(evaluation.monitor()))
+                .toList();
+        List<Monitor> due = begun.stream().filter(counts).toList();
+        if (evaluations.isEmpty()) {
+            return;
+        }
         List<@Nullable Run> before = new ArrayList<>();
         due.forEach(monitor -> before.add(lastRun(monitor)));
         Set<MonitorId> outdated;
@@ -81,7 +107,9 @@ final class Evaluations {
                 outdated.stream()
                         .flatMap(id -> Stream.ofNullable(monitorIndex.get(id)))
                         .toList(),
-                at);
+                at,
+                timing,
+                counts);
     }
 
     @Nullable

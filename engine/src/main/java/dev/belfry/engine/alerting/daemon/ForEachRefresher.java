@@ -1,19 +1,23 @@
 package dev.belfry.engine.alerting.daemon;
 
 import dev.belfry.engine.alerting.alert.Fault;
+import dev.belfry.engine.alerting.daemon.sharing.Budgets;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.querying.evaluate.Families;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -35,41 +39,71 @@ final class ForEachRefresher {
 
     private final State state;
     private final Sources sources;
+    private final Budgets budgets;
+    private final boolean shared;
     private final Executor aside;
+    private final Set<MonitorId> slow = ConcurrentHashMap.newKeySet();
     private final Set<MonitorId> beingRead = ConcurrentHashMap.newKeySet();
 
-    ForEachRefresher(State state, Sources sources, Executor aside) {
+    /** @param shared whether there are teams, none of which may keep the others waiting */
+    ForEachRefresher(State state, Sources sources, Budgets budgets, boolean shared, Executor aside) {
+        this.budgets = budgets;
+        this.shared = shared;
         this.state = state;
         this.sources = sources;
         this.aside = aside;
     }
 
     /**
-     * Waits for the queries on a family's own source. Those on another get a moment, and then go on aside: that source may hang, and the last good rows will do.
+     * Waits for the queries on a family's own source. Those on another get a moment, and then go on aside: that source
+     * may hang, and the last good rows will do. Where there are teams, that holds for every query.
      *
      * @param changed called when any rows, or what is wrong with them, have changed
      */
     CompletableFuture<Void> refresh(List<Family> families, Runnable changed) {
-        refreshNow(families.stream().filter(family -> !readsElsewhere(family)).toList(), changed);
-        List<Family> others = families.stream()
-                .filter(family -> readsElsewhere(family) && beingRead.add(ActiveRules.idOf(family)))
+        Map<Boolean, List<Family>> byWait = families.stream()
+                .filter(family -> family.rows() instanceof Family.Fetched)
+                .collect(Collectors.partitioningBy(family -> !shared && !readsElsewhere(family)));
+        refreshNow(byWait.getOrDefault(true, List.of()), changed);
+        List<Family> others = byWait.getOrDefault(false, List.of()).stream()
+                .filter(family -> beingRead.add(ActiveRules.idOf(family)))
                 .toList();
-        if (others.isEmpty()) {
-            return CompletableFuture.completedFuture(null);
+        List<CompletableFuture<Void>> all = new ArrayList<>();
+        List<CompletableFuture<Void>> awaited = new ArrayList<>();
+        for (List<Family> own : Lists.grouped(
+                        others, family -> Optional.ofNullable(family.origin().team()))
+                .values()) {
+            boolean wasSlow = own.stream().map(ActiveRules::idOf).anyMatch(slow::contains);
+            CompletableFuture<Void> done = refreshAside(own, changed);
+            all.add(done);
+            if (!wasSlow) {
+                awaited.add(done);
+            }
         }
+        allOf(awaited)
+                .completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        return allOf(all);
+    }
+
+    private CompletableFuture<Void> refreshAside(List<Family> families, Runnable changed) {
         CompletableFuture<Void> done = new CompletableFuture<>();
         aside.execute(() -> {
+            long began = System.nanoTime();
             try {
-                refreshNow(others, changed);
+                refreshNow(families, changed);
             } finally {
-                others.forEach(family -> beingRead.remove(ActiveRules.idOf(family)));
+                boolean tookLong = System.nanoTime() - began > PATIENCE.toNanos();
+                families.stream().map(ActiveRules::idOf).forEach(tookLong ? slow::add : slow::remove);
+                families.stream().map(ActiveRules::idOf).forEach(beingRead::remove);
                 done.complete(null);
             }
         });
-        done.copy()
-                .completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
         return done;
+    }
+
+    private static CompletableFuture<Void> allOf(List<CompletableFuture<Void>> parts) {
+        return CompletableFuture.allOf(parts.toArray(CompletableFuture<?>[]::new));
     }
 
     private static boolean readsElsewhere(Family family) {
@@ -139,7 +173,9 @@ final class ForEachRefresher {
 
     private State.ForEachRows read(Family family, Family.Fetched queried) {
         try {
-            return new State.ForEachRows(Families.rows(family, sources), null);
+            return new State.ForEachRows(
+                    budgets.charging(family.origin().team(), family.name(), () -> Families.rows(family, sources)),
+                    null);
         } catch (SourceException e) {
             LOG.warn("the for_each query of {} failed on {}: {}", family.name(), queried.source(), e.getMessage());
             boolean down = e.kind() == SourceException.Kind.UNREACHABLE;

@@ -1,6 +1,7 @@
 package dev.belfry.engine.alerting.daemon;
 
 import dev.belfry.engine.alerting.alert.Fault;
+import dev.belfry.engine.alerting.daemon.sharing.Budgets;
 import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.store.Backlog;
 import dev.belfry.engine.alerting.store.State;
@@ -37,6 +38,7 @@ final class Housekeeping {
     private final LiveRules rules;
     private final OutboxSender sender;
     private final Evaluator evaluator;
+    private final Budgets budgets;
     private final AlertTransactions transactions;
     private final InstantSource clock;
     private final Map<Fault, Map<Key, Fault.Finding>> reported = new EnumMap<>(Fault.class);
@@ -47,12 +49,14 @@ final class Housekeeping {
             LiveRules rules,
             OutboxSender sender,
             Evaluator evaluator,
+            Budgets budgets,
             AlertTransactions transactions,
             InstantSource clock) {
         this.store = store;
         this.rules = rules;
         this.sender = sender;
         this.evaluator = evaluator;
+        this.budgets = budgets;
         this.transactions = transactions;
         this.clock = clock;
     }
@@ -66,6 +70,14 @@ final class Housekeeping {
                 Fault.CONFIG_REFUSED, configRefused ? Map.of(Key.EMPTY, Fault.Finding.of(CONFIG_REFUSED)) : Map.of());
         report(Fault.DESTINATION_FAILING, failingDestinations());
         reportOfThisNode(Fault.PROMISE_BROKEN, brokenPromises());
+        budgets.save(false);
+        report(Fault.BUDGET_SPENT, spentBudgets());
+    }
+
+    private Map<Key, Fault.Finding> spentBudgets() {
+        Map<Key, Fault.Finding> causes = new LinkedHashMap<>();
+        budgets.spent().forEach((team, message) -> causes.put(Fault.of(team, Key.EMPTY), Fault.Finding.of(message)));
+        return causes;
     }
 
     /** @param warnings by source and table */

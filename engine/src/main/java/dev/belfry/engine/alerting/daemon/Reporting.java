@@ -1,6 +1,7 @@
 package dev.belfry.engine.alerting.daemon;
 
 import dev.belfry.engine.alerting.alert.TransactionalMap;
+import dev.belfry.engine.alerting.daemon.sharing.Budgets;
 import dev.belfry.engine.alerting.schedule.Slot;
 import dev.belfry.engine.alerting.store.Outgoing;
 import dev.belfry.engine.alerting.store.Store;
@@ -26,10 +27,12 @@ final class Reporting {
     private final Store store;
     private final LiveRules rules;
     private final Reports reports;
+    private final Budgets budgets;
     private final Runnable queued;
     private final List<BiConsumer<Report, Reports.Made>> listeners = new CopyOnWriteArrayList<>();
 
-    Reporting(Store store, LiveRules rules, Reports reports, Runnable queued) {
+    Reporting(Store store, LiveRules rules, Reports reports, Budgets budgets, Runnable queued) {
+        this.budgets = budgets;
         this.store = store;
         this.rules = rules;
         this.reports = reports;
@@ -64,7 +67,10 @@ final class Reporting {
     }
 
     private void send(Report report, Instant at) {
-        Reports.Made made = reports.make(report, rules.current().monitorIndex()::named, at);
+        Reports.Made made = budgets.charging(
+                report.origin().team(),
+                report.name(),
+                () -> reports.make(report, rules.current().monitorIndex()::named, at));
         made.failures().forEach(cause -> LOG.warn("the report {} is incomplete: {}", report.name(), cause));
         unqueued.put(report.name(), new Unqueued(report, at, made));
         queueWhatIsMade();

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon;
 
+import dev.belfry.engine.alerting.daemon.sharing.Budgets;
 import dev.belfry.engine.alerting.schedule.Slot;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.querying.evaluate.Families;
@@ -32,6 +33,7 @@ final class RuleTableRefresher {
     private final Config config;
     private final State state;
     private final Sources sources;
+    private final Budgets budgets;
     private final Executor aside;
     private final Consumer<Map<String, State.RuleTableRows>> changed;
     private final Map<String, Instant> lastAsked = new ConcurrentHashMap<>();
@@ -42,11 +44,13 @@ final class RuleTableRefresher {
             Config config,
             State state,
             Sources sources,
+            Budgets budgets,
             Executor aside,
             Consumer<Map<String, State.RuleTableRows>> changed) {
         this.config = config;
         this.state = state;
         this.sources = sources;
+        this.budgets = budgets;
         this.aside = aside;
         this.changed = changed;
     }
@@ -100,7 +104,8 @@ final class RuleTableRefresher {
     private State.RuleTableRows read(RuleTable table, State.RuleTableRows before) {
         String outcome = before.texts().isEmpty() ? ", so it adds no monitor" : ", so its last good rows stay in force";
         try {
-            Map<String, String> texts = Families.texts(table, sources);
+            Map<String, String> texts =
+                    budgets.charging(table.team(), "rule table " + table.name(), () -> Families.texts(table, sources));
             return texts.isEmpty() && !before.texts().isEmpty()
                     ? new State.RuleTableRows(
                             before.texts(),

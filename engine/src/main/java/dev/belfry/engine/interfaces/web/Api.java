@@ -66,6 +66,7 @@ final class Api {
         routes.json(POST, "/deliveries/{id}/retry", Right.ACT, Api::retry);
         routes.json(POST, "/deliveries/{id}/dismiss", Right.ACT, Api::dismiss);
         routes.json(GET, "/audit", Right.READ, Api::audit);
+        routes.json(GET, "/teams", Right.READ, visit -> visit.views().teams());
         routes.json(GET, "/me", Right.READ, Visit::caller);
         routes.api(
                 GET,

@@ -67,6 +67,7 @@ final class Pages {
     private CostPage cost(Visit visit) {
         return new CostPage(
                 visit.charts().costs(),
-                backfill.costQuestions(visit.visibility()).keySet());
+                backfill.costQuestions(visit.visibility()).keySet(),
+                visit.views().teams());
     }
 }

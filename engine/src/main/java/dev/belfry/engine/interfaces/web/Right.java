@@ -11,22 +11,15 @@ enum Right implements RouteRole {
     /** Anyone who has a token or has signed in. */
     READ,
     /** The members of a team, and admins. */
-    ACT,
-    /** The operator's token, and admins. */
-    ADMIN;
+    ACT;
 
     /** @throws Refusal unless the caller has this right */
     void require(Caller caller) {
-        boolean granted = switch (this) {
-            case ANYONE, READ -> true;
-            case ACT -> caller.mayAct();
-            case ADMIN -> caller.role() == Caller.Role.ADMIN;
-        };
-        if (!granted) {
+        if (this == ACT && !caller.mayAct()) {
             throw Refusal.forbidden(
                     caller.role() == Caller.Role.READER
                             ? "this token may only read"
-                            : this == ADMIN ? "only an admin may do this" : "you are in no team, so you may only read");
+                            : "you are in no team, so you may only read");
         }
     }
 }

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,12 +68,18 @@ public final class Evaluator {
      * fault is its own {@link Evaluation.Failed}, never an exception.
      */
     public List<Evaluation> evaluate(List<Monitor> due, Instant at, Function<MonitorId, Memory> memory) {
+        return evaluate(due, at, memory, UnaryOperator.identity());
+    }
+
+    /** @param around wraps whatever sends the statements, as to time them */
+    public List<Evaluation> evaluate(
+            List<Monitor> due, Instant at, Function<MonitorId, Memory> memory, UnaryOperator<Statement.Runner> around) {
         Liveness tables = liveness.apply(at);
         List<Progress> all = due.stream()
                 .map(monitor -> new Progress(new EvaluationContext(monitor, at, memory.apply(monitor.id()), tables)))
                 .toList();
         all.forEach(progress -> progress.advance(() -> Registry.inquire(progress.context)));
-        Readings.Visit visit = readings.at(at);
+        Readings.Visit visit = readings.at(at, around);
         for (List<Progress> waiting = waiting(all); !waiting.isEmpty(); waiting = waiting(waiting)) {
             List<Step<List<Evaluation>>> steps = waiting.stream()
                     .map(progress -> Objects.requireNonNull(progress.step))

@@ -87,8 +87,7 @@ class RouteRightsTest {
         for (String person : List.of("visitor", "ads-member")) {
             Asker outsider = asker(person);
             for (Endpoint route : guarded) {
-                boolean refused =
-                        rightOf(route) == Right.ADMIN || (rightOf(route) == Right.ACT && person.equals("visitor"));
+                boolean refused = rightOf(route) == Right.ACT && person.equals("visitor");
                 for (String monitor : List.of(
                         "hr-deep",
                         "*",
@@ -111,11 +110,9 @@ class RouteRightsTest {
                 Site.Answer answer = call(route, insider, "hr-deep");
                 seen.append(answer.body());
                 // An act may find that an earlier one has left it nothing to do.
-                List<Integer> expected = rightOf(route) == Right.ADMIN && !person.equals("admin")
-                        ? List.of(403)
-                        : route.method.name().equals("GET")
-                                ? List.of(route.path.equals("/table") ? 404 : 200)
-                                : List.of(200, 201, 303, 400, 404);
+                List<Integer> expected = route.method.name().equals("GET")
+                        ? List.of(route.path.equals("/table") ? 404 : 200)
+                        : List.of(200, 201, 303, 400, 404);
                 assertThat(answer.status())
                         .as("%s: %s", name(route), answer.body())
                         .isIn(expected);

@@ -9,6 +9,7 @@ import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.ReviewTally;
 import dev.belfry.engine.alerting.daemon.Visibility;
+import dev.belfry.engine.alerting.daemon.sharing.Budgets;
 import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.store.AuditEntry;
 import dev.belfry.engine.alerting.store.Backlog;
@@ -42,9 +43,12 @@ public final class Views {
     private final Store store;
     private final AlertState alertState;
     private final OutboxSender sender;
+    private final Budgets budgets;
     private final InstantSource clock;
 
-    private Views(Supplier<Visibility> visibility, Store store, OutboxSender sender, InstantSource clock) {
+    private Views(
+            Supplier<Visibility> visibility, Store store, OutboxSender sender, Budgets budgets, InstantSource clock) {
+        this.budgets = budgets;
         this.visibility = visibility;
         this.store = store;
         this.alertState = store.state().alertState();
@@ -53,7 +57,8 @@ public final class Views {
     }
 
     public static Views of(Engine engine, Caller caller) {
-        return new Views(() -> engine.visibility(caller), engine.store(), engine.sender(), engine::now);
+        return new Views(
+                () -> engine.visibility(caller), engine.store(), engine.sender(), engine.budgets(), engine::now);
     }
 
     /** As the rules stand now. */
@@ -83,6 +88,13 @@ public final class Views {
 
     public Status status() {
         return Status.of(visibility(), store.state(), backlogs());
+    }
+
+    public List<TeamView> teams() {
+        MonitorIndex monitors = monitors();
+        return visibility().teams().stream()
+                .map(team -> TeamView.of(team, monitors, budgets))
+                .toList();
     }
 
     /** Leaves out the destinations, and so needs no database. */

@@ -28,7 +28,7 @@ public final class PlanCommand implements Subcommand {
 
     /** @param billed null unless the source is BigQuery and was asked */
     private record Priced(
-            @JsonUnwrapped SourcePlan plan, @Nullable BytesEstimate billed) {}
+            @JsonUnwrapped SourcePlan plan, @Nullable BytesEstimate billed, List<TeamShare> teams) {}
 
     @Parameters(paramLabel = "NAME", description = Selection.MONITORS)
     List<String> names = new ArrayList<>();
@@ -60,8 +60,11 @@ public final class PlanCommand implements Subcommand {
     @Override
     public Exit run(Context context) {
         SourcePlan.Pricing pricing = pricing(context.clock().instant());
-        RuleSet rules = Selection.monitors(context, context.rules(), names);
+        RuleSet rules = Selection.monitors(context, connect ? context.rules() : context.rulesInFiles(), names);
         Instances instances = Instances.of(expandable(rules, context.terminal()), context.sources());
+        if (!connect && !context.config().ruleTables().isEmpty()) {
+            context.terminal().note("the monitors of rule tables are left out; count them with --connect");
+        }
         List<String> faults = new ArrayList<>();
         instances.faults().forEach(fault -> faults.add(fault.toString()));
 
@@ -79,12 +82,19 @@ public final class PlanCommand implements Subcommand {
                         plan,
                         connect && context.sources().get(plan.source()) instanceof BigQuerySource bigQuery
                                 ? BytesEstimate.of(plan, bigQuery, faults::add)
-                                : null))
+                                : null,
+                        TeamShare.of(plan, instances.monitors(), rules.families(), statementTime)))
                 .toList();
         if (context.json()) {
             context.terminal().printJson(plans);
         } else {
             plans.forEach(priced -> PlanText.print(priced.plan(), priced.billed(), context.terminal()));
+            TeamShare.lines(
+                            plans.stream()
+                                    .flatMap(priced -> priced.teams().stream())
+                                    .toList(),
+                            context.config().teams())
+                    .forEach(context.terminal()::print);
         }
         return context.endWith(faults);
     }

@@ -1,13 +1,15 @@
 package dev.belfry.engine.interfaces.web.page;
 
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
+import dev.belfry.engine.alerting.daemon.view.TeamView;
 import dev.belfry.engine.querying.cost.CostReport;
+import dev.belfry.rules.model.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 
 /** @param readable the sources whose query history can be read at the press of a button */
-public record CostPage(List<ChartStore.Cost> costs, Set<String> readable) {
+public record CostPage(List<ChartStore.Cost> costs, Set<String> readable, List<TeamView> teams) {
     public static final int MOST_GROUPS = 25;
 
     public List<String> unread() {
@@ -15,6 +17,10 @@ public record CostPage(List<ChartStore.Cost> costs, Set<String> readable) {
                 .filter(source ->
                         costs.stream().noneMatch(cost -> cost.report().source().equals(source)))
                 .toList();
+    }
+
+    public static String time(double seconds) {
+        return Durations.format(Duration.ofMillis(Math.round(seconds * 1_000)));
     }
 
     public static double shareAwake(CostReport report, CostReport.Warehouse warehouse) {

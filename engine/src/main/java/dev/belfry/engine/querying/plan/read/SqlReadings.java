@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Readings from the sources themselves. Make one and keep it, since it learns. Thread-safe. */
@@ -38,10 +39,11 @@ public final class SqlReadings implements Readings {
     }
 
     @Override
-    public Visit at(Instant at) {
+    public Visit at(Instant at, UnaryOperator<Statement.Runner> around) {
+        Statement.Runner sender = around.apply(runner);
         Map<Place, Session> sessions = new HashMap<>();
         return round -> Lists.grouped(round, SqlReadings::place)
-                .forEach((place, requests) -> answer(requests, session(place, at, sessions), cache(place)));
+                .forEach((place, requests) -> answer(requests, session(place, at, sender, sessions), cache(place)));
     }
 
     @Override
@@ -53,13 +55,13 @@ public final class SqlReadings implements Readings {
         return new Place(request.monitor().source(), request.monitor().which().from() instanceof Which.Show);
     }
 
-    private Session session(Place place, Instant at, Map<Place, Session> sessions) {
-        Session showSession = place.show() ? session(new Place(place.source(), false), at, sessions) : null;
+    private Session session(Place place, Instant at, Statement.Runner sender, Map<Place, Session> sessions) {
+        Session showSession = place.show() ? session(new Place(place.source(), false), at, sender, sessions) : null;
         return sessions.computeIfAbsent(
                 place,
                 unused -> new Session(
                         place.show() ? sources.scratch() : sources.get(place.source()),
-                        runner,
+                        sender,
                         at,
                         cache(place).tables(),
                         cache(place).badRows(),

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class RuleTableCommandsTest {
+class TeamCommandsTest {
     private Cli cli;
 
     @BeforeEach
@@ -52,6 +52,34 @@ class RuleTableCommandsTest {
                         .map(row -> "rule table own, row " + row)
                         .toList());
         assertThat(ran.out()).contains("row typo: unknown destination \"pagr\"");
+    }
+
+    @Test
+    void planDividesAMergedStatementAmongTheTeamsInIt() {
+        String rule =
+                "  - {name: %s, which: {table: queues, by: [name]}, what: {measure: max(depth), above: 1}, every: 1m, who: pager}\n";
+        cli.file("belfry.yaml", """
+                sources: {db: {type: duckdb, tables: {queues: queues.csv}}}
+                destinations: {pager: {type: log}}
+                teams:
+                  ads: {sources: [db], destinations: [pager], budget: 15m}
+                  hr: {sources: [db], destinations: [pager], budget: 15m}
+                """)
+                .file("rules/r.yaml", "monitors: []")
+                .file(
+                        "rules/ads/r.yaml",
+                        "monitors:\n" + rule.formatted("a") + rule.formatted("b") + rule.formatted("c"))
+                .file("rules/hr/r.yaml", "monitors:\n" + rule.formatted("d"));
+
+        assertThat(cli.run("plan").out())
+                .contains(
+                        "-- Team ads: 1,080 statements and 18m of statement time a day, over its budget of 15m.",
+                        "-- Team hr: 360 statements and 6m of statement time a day, within its budget of 15m.");
+        assertThat(cli.run("plan", "--json", "--statement-time", "2s")
+                        .json()
+                        .at("/0/teams/1/seconds_per_day")
+                        .asInt())
+                .isEqualTo(720);
     }
 
     @Test
