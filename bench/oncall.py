@@ -58,6 +58,7 @@ def under_load(session: Session, postgres: Postgres, receiver: Receiver) -> None
     delays.sort()
     figures = (1000 * delay for delay in (statistics.median(delays), delays[len(delays) * 99 // 100 - 1], delays[-1]))
     session.report(f"A click to its frame beside 10,000 monitors, of {len(delays)}", "median {:.0f} ms, 99th percentile {:.0f} ms, longest {:.0f} ms".format(*figures))
+    session.report("Of those, under 200 ms", sum(delay < 0.2 for delay in delays))
     session.require_none("Clicks that their message never showed", buttons[edited() :])
     busiest = max((sum(start <= at < start + 60 for at in api.requests) for start in api.requests), default=0)
     session.report("PagerDuty requests in the busiest minute, with 1,000 open incidents", f"{busiest} of the 960 allowed")

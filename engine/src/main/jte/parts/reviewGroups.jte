@@ -14,6 +14,7 @@
         <tr>
             <th>${heading}</th>
             @for(String column : Review.COLUMNS)<th class="number">${Show.sentence(column)}</th>@endfor
+            @if(monitors != null)<td></td>@endif
         </tr>
         </thead>
         <tbody>
@@ -24,6 +25,7 @@
                 @for(int i = 0; i < cells.size(); i++)
                     <td class="number" data-name="${Show.sentence(Review.COLUMNS.get(i))}">${cells.get(i)}</td>
                 @endfor
+                @if(monitors != null)<td>@if(inForce)@template.parts.tuneButton(frame, group.name())@endif</td>@endif
             </tr>
         @endfor
         </tbody>

@@ -82,6 +82,16 @@ monitors:
       freshness: 45m
     owner: analytics
 
+  # Too tight on purpose: see the Review page, and press Tune.
+  - name: api-slow
+    which: {table: api_calls, time: called_at}
+    what:
+      measure: max(p99_ms)
+      window: 20m
+      above: 500
+    every: 20m
+    owner: serving
+
 reports:
   - name: warehouse-cost
     cron: 0 8 * * 1

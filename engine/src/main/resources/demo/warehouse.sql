@@ -47,6 +47,15 @@ select region, hour as created_at,
 from (values ('americas', 5200, 19), ('europe', 3100, 12)) regions(region, usual, peak),
     range(day_ago(45), day_ago(-8), interval 1 hour) hours(hour);
 
+-- Harmless spikes every few hours, and one real slowdown.
+create table api_calls as
+select called as called_at,
+    round(case
+        when called between ago('9 hours') and ago('7 hours') then 2400
+        when called < ago('2 hours') and noise(called) < 0.13 then 550
+        else 180 end * (1 + 0.8 * noise(called || 'size')))::int as p99_ms
+from range(day_ago(31) + interval 1 minute, day_ago(-8), interval 20 minute) calls(called);
+
 -- Shaped like Snowflake's QUERY_HISTORY.
 create table query_history as
 select warehouse_name, role_name, user_name, started as start_time, started + to_seconds(seconds) as end_time

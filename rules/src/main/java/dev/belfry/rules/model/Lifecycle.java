@@ -22,6 +22,10 @@ public record Lifecycle(
     public static final Lifecycle DEFAULT = new Lifecycle(
             Duration.ZERO, Duration.ZERO, Duration.ofHours(24), null, Until.RECOVERED, Group.AUTO, List.of(), null);
 
+    public Lifecycle pendingFor(Duration wait) {
+        return new Lifecycle(wait, keepFiringFor, repeat, escalation, until, group, dependsOn, remedy);
+    }
+
     public record Escalation(Duration after, List<Recipient> who) {}
 
     /**

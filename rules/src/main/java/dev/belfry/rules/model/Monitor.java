@@ -69,6 +69,28 @@ public record Monitor(
                 needs);
     }
 
+    public Monitor with(Lifecycle next) {
+        return new Monitor(
+                id, origin, which, what, who, schedule, timezone, calendar, severity, noData, next, wording, needs);
+    }
+
+    public Monitor named(String name) {
+        return new Monitor(
+                new MonitorId(name, id.source(), id.instance()),
+                origin,
+                which,
+                what,
+                who,
+                schedule,
+                timezone,
+                calendar,
+                severity,
+                noData,
+                lifecycle,
+                wording,
+                needs);
+    }
+
     public String name() {
         return id.name();
     }

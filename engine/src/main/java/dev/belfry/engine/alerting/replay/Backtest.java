@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -42,6 +43,17 @@ public final class Backtest {
      */
     public Outcome run(
             List<Monitor> monitors, List<Monitor> parents, Instant from, Instant to, Consumer<Instant> progress) {
+        return run(monitors, parents, from, to, progress, (at, evaluations) -> {});
+    }
+
+    /** The same, and the observer gets the evaluations of each instant. */
+    public Outcome run(
+            List<Monitor> monitors,
+            List<Monitor> parents,
+            Instant from,
+            Instant to,
+            Consumer<Instant> progress,
+            BiConsumer<Instant, List<Evaluation>> observer) {
         List<Monitor> all = Stream.concat(monitors.stream(), parents.stream()).toList();
         Replay.requireWithin(MAX_INSTANTS, all.stream().map(Monitor::schedule), from, to);
         ReadAhead readAhead = new ReadAhead(to, all.size());
@@ -56,6 +68,7 @@ public final class Backtest {
             List<Evaluation> evaluations = evaluator.evaluate(troubles.worthTrying(due), at, memory);
             evaluations.forEach(troubles::note);
             evaluations.forEach(plot::add);
+            observer.accept(at, evaluations);
             return evaluations;
         };
         new Replay(config, all, from, judge, (at, effects) -> tally.add(effects)).advanceTo(to);

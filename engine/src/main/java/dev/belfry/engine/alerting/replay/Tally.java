@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the incidents and the messages of some monitors from the steps of a replay. */
-final class Tally {
+public final class Tally {
     private record MonitorRecipient(String monitor, Recipient to) {}
 
     private final Set<String> monitors;
@@ -26,11 +26,11 @@ final class Tally {
     private final List<Firing> closed = new ArrayList<>();
     private final Map<MonitorRecipient, Messages> messages = new LinkedHashMap<>();
 
-    Tally(Set<String> monitors) {
+    public Tally(Set<String> monitors) {
         this.monitors = monitors;
     }
 
-    void add(Effects effects) {
+    public void add(Effects effects) {
         for (TimelineEntry entry : effects.timeline()) {
             if (monitors.contains(entry.monitor()) && entry.alert() != null && entry.severity() != null) {
                 add(entry, entry.alert(), entry.severity());
@@ -43,7 +43,7 @@ final class Tally {
         }
     }
 
-    List<Firing> incidents() {
+    public List<Firing> incidents() {
         return Stream.concat(closed.stream(), open.values().stream())
                 .sorted(Comparator.comparing(Firing::opened)
                         .thenComparing(Firing::monitor)
@@ -52,7 +52,7 @@ final class Tally {
                 .toList();
     }
 
-    List<Messages> messages() {
+    public List<Messages> messages() {
         return List.copyOf(messages.values());
     }
 

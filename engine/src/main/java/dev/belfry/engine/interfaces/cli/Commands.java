@@ -10,6 +10,7 @@ import dev.belfry.engine.interfaces.cli.authoring.PlanCommand;
 import dev.belfry.engine.interfaces.cli.authoring.SchemaCommand;
 import dev.belfry.engine.interfaces.cli.authoring.SuggestCommand;
 import dev.belfry.engine.interfaces.cli.authoring.TestCommand;
+import dev.belfry.engine.interfaces.cli.authoring.TuneCommand;
 import dev.belfry.engine.interfaces.cli.frame.GlobalOptions;
 import dev.belfry.engine.interfaces.cli.frame.Times;
 import dev.belfry.engine.interfaces.cli.oncall.AckCommand;
@@ -64,6 +65,7 @@ final class Commands {
                     "Run the rule tests: rows and a clock in; who is told, and when, out.",
                     () -> new TestCommand()),
             new Listing("backtest", "Replay history, and show who would have been paged.", () -> new BacktestCommand()),
+            new Listing("tune", "Find the change that would have made a monitor quietest.", () -> new TuneCommand()),
             new Listing(
                     "plan",
                     "Show the SQL that will run, how often, and what it costs on Snowflake.",

@@ -1,11 +1,14 @@
 package dev.belfry.engine.interfaces.demo;
 
+import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.daemon.Caller;
+import dev.belfry.engine.alerting.daemon.Controls;
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.schedule.Slot;
+import dev.belfry.engine.alerting.store.Firing;
 import dev.belfry.notifiers.SendResult;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Key;
@@ -22,9 +25,15 @@ import java.util.concurrent.atomic.AtomicReference;
 final class Past {
     private static final String ON_CALL = "data-oncall";
 
+    private static final Duration FINE_STRIDE = Duration.ofMinutes(15);
+    private static final String NOISY = "api-slow";
+    private static final int REALLY_SLOW_MS = 2000;
+
     private final AtomicReference<Instant> clock;
     private final Engine engine;
     private final ChartStore chartStore;
+
+    private boolean markedReal;
 
     private Past(AtomicReference<Instant> clock, Engine engine) {
         this.clock = clock;
@@ -46,8 +55,8 @@ final class Past {
     private void liveUntil(Instant now) {
         engine.load(RuleFiles.scan(engine.config().rules()));
         engine.tick();
-        step(Duration.ofHours(1), now.minus(Duration.ofHours(3)));
-        step(Duration.ofMinutes(15), now.minus(Duration.ofMinutes(50)));
+        step(Duration.ofMinutes(20), now.minus(Duration.ofHours(3)));
+        step(FINE_STRIDE, now.minus(Duration.ofMinutes(50)));
         engine.controls(Caller.OPERATOR).acknowledge(Selector.of("load-slow"), ON_CALL);
         engine.controls(Caller.OPERATOR)
                 .silence(
@@ -56,7 +65,7 @@ final class Past {
                         "umbrella is moving to its new account",
                         engine.now(),
                         now.plus(Duration.ofHours(6)));
-        step(Duration.ofMinutes(15), now);
+        step(FINE_STRIDE, now);
         clock.set(now);
         chartStore.flush(Integer.MAX_VALUE);
         var backfill = new Backfill(engine.config(), engine.sources(), engine::now, chartStore);
@@ -69,12 +78,39 @@ final class Past {
         for (Instant at = steps.next(engine.now()); at.isBefore(until); at = steps.next(at)) {
             clock.set(at);
             for (Slot slot : engine.inForce().monitors().keySet()) {
-                if (slot.schedule().latest(at).equals(at)) {
+                if (slot.schedule().latest(at).equals(at) && (stride.equals(FINE_STRIDE) || isWorthRunning(slot, at))) {
                     engine.run(slot, at);
                 }
             }
             engine.tick();
             engine.sender().deliverDue();
+            answerNoisyMonitor(at);
+        }
+    }
+
+    /** Far back, only the noisy monitor runs more than once an hour. */
+    private boolean isWorthRunning(Slot slot, Instant at) {
+        return at.truncatedTo(ChronoUnit.HOURS).equals(at)
+                || slot.schedule()
+                        .equals(engine.inForce()
+                                .monitorIndex()
+                                .named(NOISY)
+                                .get(0)
+                                .schedule());
+    }
+
+    /** On-call takes a few minutes to acknowledge each of its pages, and marks it. */
+    private void answerNoisyMonitor(Instant at) {
+        Controls controls = engine.controls(Caller.OPERATOR);
+        for (Alert alert : engine.alertState().alertsOf(NOISY).alerts()) {
+            boolean real = Objects.requireNonNull(alert.last().value()).intValue() > REALLY_SLOW_MS;
+            if (!alert.acknowledged() || (real && !markedReal)) {
+                markedReal |= real;
+                clock.set(at.plus(Duration.ofMinutes(4)));
+                controls.acknowledge(Selector.of(NOISY), ON_CALL);
+                controls.mark(
+                        Selector.of(NOISY), real ? Firing.Mark.REAL : Firing.Mark.FALSE_ALARM, null, null, ON_CALL);
+            }
         }
     }
 }

@@ -53,6 +53,11 @@ final class Forms {
                 "/read-cost",
                 Right.ACT,
                 visit -> queries.readCost(visit.visibility(), text(visit.request(), "source")));
+        routes.form(
+                "/tune",
+                Right.ACT,
+                "tune",
+                (visit, frame) -> queries.tune(visit.views(), text(visit.request(), "monitor")));
         routes.form("/check", Right.ACT, "problems", (visit, frame) -> queries.check(draft(visit)));
         routes.form(
                 "/backtest",

@@ -4,8 +4,12 @@ import dev.belfry.engine.alerting.alert.Ancestors;
 import dev.belfry.engine.alerting.daemon.Refusal;
 import dev.belfry.engine.alerting.daemon.Visibility;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
+import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.replay.Backtest;
 import dev.belfry.engine.alerting.replay.Outcome;
+import dev.belfry.engine.alerting.replay.tune.Tuner;
+import dev.belfry.engine.alerting.replay.tune.Tuning;
+import dev.belfry.engine.alerting.store.Firing;
 import dev.belfry.engine.interfaces.web.page.BacktestPage;
 import dev.belfry.engine.querying.cost.CostQuestion;
 import dev.belfry.engine.querying.evaluate.Instances;
@@ -104,6 +108,28 @@ final class Queries {
                             at -> requireTime(deadline, "choose a shorter span, or use `belfry backtest`"));
             return new BacktestPage(outcome);
         });
+    }
+
+    Tuning tune(Views views, String name) {
+        List<Monitor> chosen = views.monitors().named(name);
+        if (chosen.isEmpty()) {
+            throw Refusal.notFound("no monitor is called " + name);
+        }
+        if (chosen.size() > MOST_MONITORS) {
+            throw new Refusal("the console tunes up to " + MOST_MONITORS + " instances; for more, use `belfry tune`");
+        }
+        List<Firing> marked = views.marks(name);
+        Instant now = clock.instant();
+        var tuner = new Tuner(
+                config,
+                chosen,
+                parents(chosen, List.copyOf(views.monitors().all())),
+                Tuner.usualStart(marked, now),
+                now);
+        return alone(deadline -> tuner.run(
+                new Backtest(config, sources, new JavaPredicates(config.plugins())),
+                marked,
+                at -> requireTime(deadline, "use `belfry tune`")));
     }
 
     /** @param text if some instances or sources hold it, only they are read */

@@ -15,7 +15,9 @@ import dev.belfry.engine.querying.cost.CostReport;
 import dev.belfry.rules.read.RuleFiles;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +57,12 @@ class DemoTest {
         assertThat(chartStore.traces("pipelines-fresh", "initech", 0, 9))
                 .flatMap(Trace::points)
                 .anyMatch(Point::breach);
+        Instant now = engine.now();
+        assertThat(views.review(null, now.minus(Duration.ofDays(7)), now, ZoneOffset.UTC)
+                        .monitors())
+                .anyMatch(monitor -> monitor.name().equals("api-slow")
+                        && monitor.figures().falseAlarms() > 1
+                        && monitor.figures().real() == 1);
         assertThat(chartStore.costs().get(0).report().groups().get(0).relativeCost())
                 .isGreaterThan(CostReport.HIGH);
     }

@@ -17,10 +17,13 @@ public final class SpanOptions {
     private @Nullable Instant to;
 
     public Instant from(Context context) {
+        return start(from, to(context), context);
+    }
+
+    /** @param from a time, or how long before the end */
+    public static Instant start(String from, Instant end, Context context) {
         try {
-            return Times.isDuration(from)
-                    ? to(context).minus(Times.duration(from))
-                    : Times.instant(from, context.now());
+            return Times.isDuration(from) ? end.minus(Times.duration(from)) : Times.instant(from, context.now());
         } catch (TypeConversionException e) {
             throw CommandException.badUsage("--from: " + e.getMessage());
         }

@@ -43,6 +43,8 @@ public final class DemoCommand implements Subcommand {
                 terminal.print(
                         "  Console:  " + demo.config().web().get().url() + web.loginPath("you", Duration.ofDays(7)));
                 terminal.print("  Rules:    " + demo.config().rules() + "  (edit them, and Belfry follows)");
+                terminal.print("  Try:      belfry tune api-slow -c "
+                        + demo.config().home().resolve("belfry.yaml"));
                 terminal.print("");
                 terminal.print("Notifications, as on-call would get them. Times are UTC. Ctrl-C stops the demo.");
                 Instant end = context.clock().instant().plus(length);
