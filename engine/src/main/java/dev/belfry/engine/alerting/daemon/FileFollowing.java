@@ -87,7 +87,10 @@ final class FileFollowing {
                     .all()
                     .forEach((source, files) -> files.horizon()
                             .keepFor(
-                                    current.monitorIndex().on(source),
+                                    current.monitorIndex().all().stream()
+                                            .flatMap(monitor -> monitor.what().sidesOf(monitor).stream())
+                                            .filter(side -> side.source().equals(source))
+                                            .toList(),
                                     current.rules().reports(),
                                     config.retention(),
                                     now));

@@ -23,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 public interface Need<R> {
     Monitor monitor();
 
+    /** The time of the rows that it reads, as far as it is known. */
+    default Span span() {
+        return Span.ALL;
+    }
+
     /** The time of each key's newest row in the span. */
     record Newest(Monitor monitor, Span span) implements Need<Map<Key, Instant>> {}
 
@@ -91,7 +96,15 @@ public interface Need<R> {
             Function<@Nullable Number, @Nullable Severity> severity,
             Set<Key> watched,
             @Nullable Number overNoRows)
-            implements Need<Map<Key, List<Breach>>> {}
+            implements Need<Map<Key, List<Breach>>> {
+        @Override
+        public Span span() {
+            Instant firstRun =
+                    windows.spans().isEmpty() ? null : windows.spans().get(0).start();
+            return new Span(
+                    firstRun == null ? null : firstRun.minus(windows.length()).minus(windows.lag()), null);
+        }
+    }
 
     /**
      * Runs that follow each other with one severity.

@@ -6,12 +6,18 @@ import dev.belfry.engine.interfaces.cli.frame.Exit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code init} and {@code suggest} on a log file. */
 class LogFileCommandsTest {
@@ -24,6 +30,7 @@ class LogFileCommandsTest {
             2024-03-01T11:%02d:00Z web1 sshd[7]: error: lost                                     | format: syslog   | silent new-error
             ts=2024-03-01T11:%02d:00Z level=error service=api msg="lost it"                      | format: logfmt   | silent error-rate new-error
             {"@timestamp":"2024-03-01T11:%02d:00Z","log.level":"error","message":"lost"}         | format: jsonl    | silent error-rate new-error
+            {"time":17092940%02d000,"level":50,"msg":"lost"}                                     | format: jsonl    | silent error-rate new-error
             2024-03-01 11:%02d:00,123 [main] ERROR shop.Cart - lost it, again                    | (?<level>TRACE   | silent error-rate new-error
             2024/03/01 11:%02d:00 [error] 7#7: connect() failed                                  | (?<level>[a-z]   | silent error-rate new-error
             ERROR worker %d lost its lease                                                       | format: lines    | errors
@@ -78,6 +85,41 @@ class LogFileCommandsTest {
                 .run("test");
 
         assertThat(ran.exit()).as(ran.out()).isEqualTo(Exit.FINE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"%s", "%s.25", "%s000", "%s000.5", "%s000000", "%s000000001"})
+    void aNumberIsAnEpochTimeInTheUnitOfItsSize(String spelling) {
+        long now = Cli.NOW.getEpochSecond();
+        Cli cli = withTimes(LongStream.of(3601, 3600, 1, 0).mapToObj(age -> spelling.formatted(now - age)));
+
+        assertThat(cli.run("eval", "--json").json().get(0).get("value").asInt()).isEqualTo(2);
+    }
+
+    @Test
+    void aDateThatIsWrittenAsANumberIsNoEpochTime() {
+        assertThat(withTimes(Stream.of("20240301")).run("eval").out()).contains("`time` must be a timestamp");
+    }
+
+    @Test
+    void aRotationThatNoMonitorReachesIsNotRead() throws IOException {
+        Cli cli = withTimes(Stream.of(String.valueOf(Cli.NOW.getEpochSecond() - 1)))
+                .file("app.jsonl.1", "{\"ts\": \"ruins the type\"}\n".repeat(5));
+        Files.setLastModifiedTime(home.resolve("app.jsonl.1"), FileTime.from(Cli.NOW.minus(Duration.ofDays(3))));
+
+        assertThat(cli.run("eval").exit()).isEqualTo(Exit.FINE);
+        assertThat(cli.run("eval", "--at", "-2d").exit()).isNotEqualTo(Exit.FINE);
+    }
+
+    private Cli withTimes(Stream<String> times) {
+        return new Cli(home)
+                .file(
+                        "belfry.yaml",
+                        "sources: {logs: {type: duckdb, tables: {app: app.jsonl}}}\ndestinations: {team: {type: log}}\n")
+                .file("app.jsonl", times.map("{\"ts\": %s}\n"::formatted).collect(Collectors.joining()))
+                .file(
+                        "rules/a.yaml",
+                        "monitors: [{name: m, which: {table: app, time: ts}, what: {measure: count(*), window: 1h, above: 9}, who: team}]");
     }
 
     @Test

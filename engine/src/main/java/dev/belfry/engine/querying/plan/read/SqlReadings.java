@@ -42,8 +42,12 @@ public final class SqlReadings implements Readings {
     public Visit at(Instant at, UnaryOperator<Statement.Runner> around) {
         Statement.Runner sender = around.apply(runner);
         Map<Place, Session> sessions = new HashMap<>();
-        return round -> Lists.grouped(round, SqlReadings::place)
-                .forEach((place, requests) -> answer(requests, session(place, at, sender, sessions), cache(place)));
+        return round -> {
+            round.forEach(request -> sources.files()
+                    .willRead(request.monitor(), at, request.need().span().start()));
+            Lists.grouped(round, SqlReadings::place)
+                    .forEach((place, requests) -> answer(requests, session(place, at, sender, sessions), cache(place)));
+        };
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.belfry.engine.querying.plan.session;
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.criteria.series.Days;
 import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.sql.EpochNumber;
 import dev.belfry.engine.querying.plan.sql.Filter;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.plan.sql.TimeColumn;
@@ -18,6 +19,7 @@ import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Named;
 import dev.belfry.rules.model.Which;
 import dev.belfry.rules.sql.SqlVariables;
+import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.sql.Tokens;
 import java.time.Duration;
 import java.time.Instant;
@@ -189,13 +191,37 @@ public final class Table {
     private TimeColumn timeColumn(String time) {
         Column column = describe(time);
         Column.Kind kind = column.isUntyped() ? Column.Kind.INSTANT : column.kind();
+        String sql = PLAIN_NAME.matcher(time).matches() ? time : "(" + time + ")";
+        if (isEpoch(sql, kind)) {
+            return TimeColumn.of(new EpochNumber(sql), which().zone());
+        }
         if (!kind.isTime()) {
             forget();
             throw new IllegalArgumentException(("`time` must be a timestamp or a date, but %1$s is %2$s;"
                             + " convert it, as in `time: cast(%1$s as timestamp)`")
                     .formatted(time, column.type().toLowerCase(Locale.ROOT)));
         }
-        return new TimeColumn(PLAIN_NAME.matcher(time).matches() ? time : "(" + time + ")", kind, zone(kind));
+        return new TimeColumn(sql, kind, zone(kind));
+    }
+
+    /** Logs often write their times so. A column of smaller numbers would put every row in 1970, outside any window. */
+    private boolean isEpoch(String sql, Column.Kind kind) {
+        if (dialect().syntax() != Syntax.DUCKDB || (kind != Column.Kind.DECIMAL && kind != Column.Kind.FLOAT)) {
+            return false;
+        }
+        return session.facts()
+                .largest(monitor, sql, number -> {
+                    List<Number> found = new ArrayList<>();
+                    String rows = session.from(monitor, new Span(null, at()), null);
+                    query("SELECT MAX(" + number + ") FROM " + rows, 1, Statement.Purpose.DESCRIBE, row -> {
+                        if (row.value(0) instanceof Number value) {
+                            found.add(value);
+                        }
+                    });
+                    return found.stream().findFirst();
+                })
+                .map(largest -> largest.doubleValue() >= EpochNumber.SMALLEST)
+                .orElse(true);
     }
 
     /** Criteria that count in days take a DATE for that day of the monitor's own calendar. */

@@ -30,7 +30,8 @@ public final class TableFacts {
             Map<String, Column> types,
             Map<Object, Boolean> indexed,
             OncePerKey<String, List<Column>> columns,
-            OncePerKey<String, Optional<Number>> overNoRows) {}
+            OncePerKey<String, Optional<Number>> overNoRows,
+            OncePerKey<String, Optional<Number>> largest) {}
 
     public record Probe(Monitor monitor, String expression) {
         private ExpressionKey subject() {
@@ -94,6 +95,11 @@ public final class TableFacts {
         return once(monitor, Known::overNoRows, measure, ask);
     }
 
+    /** The largest value of an expression, as of when it was first asked for. */
+    public Optional<Number> largest(Monitor monitor, String expression, Function<String, Optional<Number>> ask) {
+        return once(monitor, Known::largest, expression, ask);
+    }
+
     public void learn(List<Probe> probes) {
         Map<ExpressionKey, Probe> unknown = new LinkedHashMap<>();
         for (Probe probe : probes) {
@@ -116,6 +122,7 @@ public final class TableFacts {
                         System.nanoTime(),
                         new ConcurrentHashMap<>(),
                         new ConcurrentHashMap<>(),
+                        new OncePerKey<>(),
                         new OncePerKey<>(),
                         new OncePerKey<>());
                 tables.put(from, facts);

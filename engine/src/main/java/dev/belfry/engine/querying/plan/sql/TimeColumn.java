@@ -17,7 +17,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A monitor's {@code time}. Bounds are converted to its kind and zone, so it stays bare for indexes and pruning. */
-public record TimeColumn(String sql, Column.Kind kind, ZoneId zone) {
+public record TimeColumn(
+        String sql, Column.Kind kind, ZoneId zone, @Nullable EpochNumber epoch) {
 
     /** Longer than any change of the clocks. */
     private static final Duration MARGIN = Duration.ofHours(3);
@@ -25,11 +26,20 @@ public record TimeColumn(String sql, Column.Kind kind, ZoneId zone) {
     private static final LocalDateTime EARLIEST = LocalDateTime.parse("0001-01-02T00:00");
     private static final LocalDateTime LATEST = LocalDateTime.parse("9999-12-30T00:00");
 
+    public TimeColumn(String sql, Column.Kind kind, ZoneId zone) {
+        this(sql, kind, zone, null);
+    }
+
+    public static TimeColumn of(EpochNumber epoch, ZoneId zone) {
+        return new TimeColumn(epoch.instant(), Column.Kind.INSTANT, zone, epoch);
+    }
+
     /** The conditions that keep the rows of a span. In an hour that the zone repeats, a row counts in both. */
     public List<String> bounds(Span span, Dialect dialect) {
         List<String> bounds = new ArrayList<>(2);
         if (span.start() != null) {
-            bounds.add(sql + " >= " + dialect.literal(lower(span.start(), span)));
+            String bound = sql + " >= " + dialect.literal(lower(span.start(), span));
+            bounds.add(epoch == null ? bound : epoch.notLongBefore(span.start()) + " AND " + bound);
         }
         if (span.end() != null) {
             bounds.add(sql + " < " + dialect.literal(upper(span.end(), span)));

@@ -6,11 +6,11 @@ import dev.belfry.rules.model.Monitor;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The file tables of every source. */
 public final class FileSources {
@@ -38,13 +38,11 @@ public final class FileSources {
         return Collections.unmodifiableMap(byName);
     }
 
-    /** These monitors are about to be evaluated as of this time. */
-    public void willRead(Collection<Monitor> monitors, Instant at) {
-        byName.forEach((name, source) -> source.horizon()
-                .willRead(
-                        monitors.stream()
-                                .filter(monitor -> monitor.source().equals(name))
-                                .toList(),
-                        at));
+    /** @see Horizon#willRead */
+    public void willRead(Monitor monitor, Instant at, @Nullable Instant start) {
+        FileSource source = byName.get(monitor.source());
+        if (source != null) {
+            source.horizon().willRead(monitor, at, start);
+        }
     }
 }

@@ -1,5 +1,7 @@
 package dev.belfry.engine.querying.source.files;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.belfry.engine.querying.source.files.typing.DuckDbStatements;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Monitor;
@@ -10,6 +12,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +23,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far back each table of a source is needed, which decides what is read of its rotated files and date folders, and
@@ -41,6 +45,8 @@ public final class Horizon {
     private final Map<String, Pattern> tables = new HashMap<>();
     private final boolean hasViews;
     private final InstantSource clock;
+    private final Cache<Monitor, Map<String, Optional<Duration>>> reaches =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
     private final Map<String, Asked> asked = new ConcurrentHashMap<>();
     private final Map<String, Standing> standing = new ConcurrentHashMap<>();
 
@@ -51,16 +57,20 @@ public final class Horizon {
         this.clock = clock;
     }
 
-    /** These monitors are about to be evaluated as of this time. */
-    public void willRead(Collection<Monitor> monitors, Instant at) {
-        tables.keySet()
-                .forEach(table -> reaches(table, monitors)
-                        .map(reach -> reach.map(at::minus).orElse(Instant.EPOCH))
-                        .min(Comparator.naturalOrder())
-                        .ifPresent(since -> asked.merge(
-                                table,
-                                new Asked(since, clock.instant()),
-                                (old, fresh) -> old.since().isBefore(since) ? old : fresh)));
+    /**
+     * The monitor is about to be evaluated as of this time.
+     *
+     * @param start of the rows that it asks for now, which after downtime lies further back than it usually reads
+     */
+    void willRead(Monitor monitor, Instant at, @Nullable Instant start) {
+        reachesOf(monitor).forEach((table, reach) -> {
+            Instant usual = reach.map(at::minus).orElse(Instant.EPOCH);
+            Instant since = start == null ? usual : Collections.min(List.of(usual, start));
+            asked.merge(
+                    table,
+                    new Asked(since, clock.instant()),
+                    (old, fresh) -> old.since().isBefore(since) ? old : fresh);
+        });
     }
 
     /**
@@ -71,8 +81,10 @@ public final class Horizon {
     public void keepFor(Collection<Monitor> monitors, Collection<Report> reports, Duration retention, Instant now) {
         asked.values().removeIf(old -> old.at().plus(ASKED_FOR_LASTS).isBefore(clock.instant()));
         tables.forEach((table, mention) -> {
-            List<Optional<Duration>> reaches = Stream.concat(
-                            reaches(table, monitors),
+            List<Optional<Duration>> needed = Stream.concat(
+                            monitors.stream()
+                                    .flatMap(monitor ->
+                                            Stream.ofNullable(reachesOf(monitor).get(table))),
                             reports.stream()
                                     .filter(report -> report.content() instanceof Report.RowList list
                                             && mention.matcher(
@@ -81,12 +93,12 @@ public final class Horizon {
                                     .map(report -> Optional.of(
                                             report.window().multipliedBy(2).plus(MARGIN))))
                     .toList();
-            Instant keptSince = now.minus(reaches.stream()
+            Instant keptSince = now.minus(needed.stream()
                     .map(reach -> reach.orElse(retention))
                     .max(Comparator.naturalOrder())
                     .orElse(retention));
-            boolean bounded = !reaches.isEmpty() && reaches.stream().allMatch(Optional::isPresent);
-            standing.put(table, new Standing(bounded ? keptSince : Instant.EPOCH, keptSince, !reaches.isEmpty()));
+            boolean bounded = !needed.isEmpty() && needed.stream().allMatch(Optional::isPresent);
+            standing.put(table, new Standing(bounded ? keptSince : Instant.EPOCH, keptSince, !needed.isEmpty()));
         });
     }
 
@@ -110,23 +122,29 @@ public final class Horizon {
         return known != null && known.isRead();
     }
 
-    /** For each monitor that names the table, how far back it reads. Empty if it may read every row. */
-    private Stream<Optional<Duration>> reaches(String table, Collection<Monitor> monitors) {
-        Pattern mention = Objects.requireNonNull(tables.get(table));
-        return monitors.stream().flatMap(monitor -> {
-            String from = monitor.which().from().sql();
-            List<String> subqueries = subqueries(monitor);
-            boolean mayUseView = hasViews
-                    && (!subqueries.isEmpty()
-                            || !(monitor.which().from() instanceof Which.Table)
-                            || tables.values().stream()
-                                    .noneMatch(any -> any.matcher(from).find()));
+    /** How far back it reads each table that it may read. Empty for every row. */
+    private Map<String, Optional<Duration>> reachesOf(Monitor monitor) {
+        return reaches.get(monitor, this::findReaches);
+    }
+
+    private Map<String, Optional<Duration>> findReaches(Monitor monitor) {
+        String from = monitor.which().from().sql();
+        List<String> subqueries = subqueries(monitor);
+        boolean mayUseView = hasViews
+                && (!subqueries.isEmpty()
+                        || !(monitor.which().from() instanceof Which.Table)
+                        || tables.values().stream()
+                                .noneMatch(any -> any.matcher(from).find()));
+        Map<String, Optional<Duration>> found = new HashMap<>();
+        tables.forEach((table, mention) -> {
             if (mayUseView
                     || subqueries.stream().anyMatch(sql -> mention.matcher(sql).find())) {
-                return Stream.of(Optional.empty());
+                found.put(table, Optional.empty());
+            } else if (mention.matcher(from).find()) {
+                found.put(table, reach(monitor));
             }
-            return mention.matcher(from).find() ? Stream.of(reach(monitor)) : Stream.empty();
         });
+        return Map.copyOf(found);
     }
 
     /** The pieces of its SQL that read a table of their own. */

@@ -177,9 +177,9 @@ class RotationTest extends FileSourceFixture {
         gzip("app.log.2");
         Files.setLastModifiedTime(home.resolve("app.log.2.gz"), FileTime.from(now.minus(Duration.ofDays(7))));
         open("app.log", Format.LINES);
-        files.willRead(monitorWithWindow("1h"), now);
+        files.willRead(monitorWithWindow("1h").get(0), now, null);
         assertThat(query("SELECT * FROM app")).containsExactly("yesterday", "new");
-        files.willRead(monitorWithWindow("7d"), now);
+        files.willRead(monitorWithWindow("7d").get(0), now, null);
         assertThat(query("SELECT * FROM app")).containsExactlyInAnyOrder("last week", "yesterday", "new");
     }
 

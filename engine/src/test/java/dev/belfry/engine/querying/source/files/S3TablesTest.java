@@ -82,13 +82,13 @@ class S3TablesTest extends FileSourceFixture {
             objects.put("2019/" + date + "/a.json", row(age));
         }
         open(Map.of("app", FileTable.of("s3://logs/**/*.json")), "");
-        files.willRead(monitorWithWindow("1h"), now);
+        files.willRead(monitorWithWindow("1h").get(0), now, null);
         assertThat(query("SELECT n FROM app ORDER BY n")).containsExactly("0", "1");
         int requests = listed.size();
         query("SELECT n FROM app");
         assertThat(listed).hasSize(requests).noneMatch(prefix -> prefix.matches(".*2023.+\\d\\d?/\\D*\\d+/"));
 
-        files.willRead(monitorWithWindow("30d"), now);
+        files.willRead(monitorWithWindow("30d").get(0), now, null);
         assertThat(query("SELECT n FROM app ORDER BY n")).containsExactly("0", "1", "9");
         assertThat(fetched).hasSize(3);
     }
@@ -98,7 +98,7 @@ class S3TablesTest extends FileSourceFixture {
         objects.put("2024/01/05/a.json", row(5));
         objects.put("2024/01/06/a.json", row(6));
         open(Map.of("app", FileTable.of("s3://logs/*/*/*/*.json")), "");
-        files.willRead(monitorWithWindow("1h"), now);
+        files.willRead(monitorWithWindow("1h").get(0), now, null);
         assertThat(query("SELECT n FROM app")).containsExactly("6");
     }
 
