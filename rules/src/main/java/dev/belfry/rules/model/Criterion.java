@@ -153,6 +153,29 @@ public sealed interface Criterion {
         }
     }
 
+    /** Freshness by each key's own rhythm. */
+    record LearnedFreshness(Sensitivity sensitivity) implements Criterion {
+        @Override
+        public String label() {
+            return "Learned freshness";
+        }
+
+        @Override
+        public Unit unit() {
+            return Unit.SECONDS;
+        }
+
+        @Override
+        public boolean aboutArrival() {
+            return true;
+        }
+
+        @Override
+        public boolean appliesCalendar() {
+            return true;
+        }
+    }
+
     record Measure(String measure, @Nullable Duration window, Limits<BigDecimal> above, Limits<BigDecimal> below)
             implements Criterion {
         @Override

@@ -9,6 +9,7 @@ import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.schedule.Slot;
 import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.engine.alerting.store.StoreException;
+import dev.belfry.engine.alerting.store.StoredSeries;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.report.Reports;
 import dev.belfry.engine.querying.source.Sources;
@@ -81,7 +82,7 @@ public final class Engine implements AutoCloseable {
                 config, store, sender.audiences(), () -> rules.current().monitorIndex(), clock, this::setOff);
         var java = new JavaPredicates(config.plugins());
         this.budgets = new Budgets(config, store.state(), clock);
-        var evaluator = Evaluator.watching(sources, java, clock);
+        var evaluator = Evaluator.watching(sources, java, new StoredSeries(store.database()), clock);
         this.reporting = new Reporting(
                 store,
                 rules,

@@ -6,6 +6,7 @@ import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.store.Backlog;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.alerting.store.Store;
+import dev.belfry.engine.alerting.store.StoredSeries;
 import dev.belfry.engine.alerting.store.StoredWatch;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.plan.Readings;
@@ -95,6 +96,7 @@ final class Housekeeping {
         store.firings().prune(before);
         store.timeline().prune(before, state.alertState().alertsByMonitor().committed());
         store.outbox().prune(before);
+        new StoredSeries(store.database()).prune(clock.instant());
         new StoredWatch(store).prune(clock.instant());
         store.audit().prune(before);
     }

@@ -1,9 +1,12 @@
 package dev.belfry.engine.alerting.replay;
 
+import dev.belfry.engine.alerting.store.DaemonSeries;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.evaluate.Registry;
 import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.plan.policy.ReadAhead;
+import dev.belfry.engine.querying.plan.read.Readers;
 import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
@@ -57,8 +60,9 @@ public final class Backtest {
         List<Monitor> all = Stream.concat(monitors.stream(), parents.stream()).toList();
         Replay.requireWithin(MAX_INSTANTS, all.stream().map(Monitor::schedule), from, to);
         ReadAhead readAhead = new ReadAhead(to, all.size());
-        Evaluator evaluator =
-                new Evaluator(new SqlReadings(sources, Registry.replaying(java, readAhead), Statement.Runner.REAL));
+        Readers readers =
+                Registry.replaying(java, readAhead).with(Snapshots.onlyFrom(new DaemonSeries(config.state())));
+        Evaluator evaluator = new Evaluator(new SqlReadings(sources, readers, Statement.Runner.REAL));
         List<String> names = monitors.stream().map(Monitor::name).distinct().toList();
         Tally tally = new Tally(Set.copyOf(names));
         Plot plot = new Plot(Set.copyOf(names), from, to);
@@ -92,6 +96,8 @@ public final class Backtest {
         for (Monitor monitor : monitors) {
             if (monitor.schedule().latest(to).isBefore(from)) {
                 caveats.add(monitor.name() + " is not scheduled to run in this span");
+            } else if (monitor.what().per() != null && monitor.which().time() == null) {
+                caveats.add(monitor.name() + " has no `time`, so only the snapshots that the daemon stored are judged");
             } else if (!monitor.what().hasPast()) {
                 caveats.add(
                         monitor.name() + " reads no window of time, so every instant sees its rows as they are now");

@@ -44,7 +44,7 @@ final class PostgresState implements StateDatabase {
         return new PostgresState(new Connections(source, CONNECTIONS, place));
     }
 
-    private static PGSimpleDataSource source(Config.StateServer server) {
+    static PGSimpleDataSource source(Config.StateServer server) {
         if (Driver.parseURL(server.url().reveal(), null) == null) {
             throw new StoreException("the `url` of `state` must look like jdbc:postgresql://HOST:5432/DATABASE");
         }

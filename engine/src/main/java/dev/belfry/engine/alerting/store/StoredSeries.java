@@ -44,14 +44,12 @@ public final class StoredSeries implements SeriesStore {
 
     @Override
     public void read(String series, Span span, Consumer<Point> reader) {
-        database.read(handle -> scan(
-                handle.select(
-                        "select key_json, body from series where name = ? and week between ? and ? order by week, id",
-                        series,
-                        firstWeek(span),
-                        lastWeek(span)),
-                span,
-                reader));
+        database.read(handle -> read(handle, series, span, reader));
+    }
+
+    static boolean read(Handle handle, String series, Span span, Consumer<Point> reader) {
+        String weeks = "select key_json, body from series where name = ? and week between ? and ? order by week, id";
+        return scan(handle.select(weeks, series, firstWeek(span), lastWeek(span)), span, reader);
     }
 
     @Override

@@ -4,9 +4,11 @@ import dev.belfry.engine.querying.criteria.EvaluationContext;
 import dev.belfry.engine.querying.criteria.Inquiry;
 import dev.belfry.engine.querying.criteria.Liveness;
 import dev.belfry.engine.querying.criteria.Need;
+import dev.belfry.engine.querying.criteria.series.SeriesStore;
 import dev.belfry.engine.querying.plan.Readings;
 import dev.belfry.engine.querying.plan.Request;
 import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.Sources;
@@ -57,9 +59,10 @@ public final class Evaluator {
     }
 
     /** For the daemon, whose tables are being written, and which waits for no lock. */
-    public static Evaluator watching(Sources sources, JavaPredicates java, InstantSource clock) {
+    public static Evaluator watching(Sources sources, JavaPredicates java, SeriesStore series, InstantSource clock) {
         return new Evaluator(
-                new SqlReadings(sources, Registry.readers(java), Statement.Runner.UNLESS_LOCKED),
+                new SqlReadings(
+                        sources, Registry.readers(java).with(Snapshots.keptIn(series)), Statement.Runner.UNLESS_LOCKED),
                 at -> Liveness.moving(clock.instant().truncatedTo(ChronoUnit.SECONDS)));
     }
 

@@ -3,6 +3,7 @@ package dev.belfry.engine.querying.evaluate;
 import dev.belfry.engine.querying.criteria.Liveness;
 import dev.belfry.engine.querying.evaluate.Instances.Fault;
 import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
@@ -25,13 +26,15 @@ import java.util.stream.Stream;
 public record OneRun(List<Evaluation.Judged> judged, List<Fault> faults) {
 
     public static OneRun of(RuleSet rules, Sources sources, JavaPredicates java, Instant at) {
-        return of(rules, sources, java, at, Liveness.asOf(at));
+        return of(rules, sources, java, at, Liveness.asOf(at), Snapshots.inMemory());
     }
 
-    public static OneRun of(RuleSet rules, Sources sources, JavaPredicates java, Instant at, Liveness liveness) {
+    public static OneRun of(
+            RuleSet rules, Sources sources, JavaPredicates java, Instant at, Liveness liveness, Snapshots snapshots) {
         Instances instances = Instances.of(rules, sources);
         Evaluator evaluator = new Evaluator(
-                new SqlReadings(sources, Registry.readers(java), Statement.Runner.REAL), unused -> liveness);
+                new SqlReadings(sources, Registry.readers(java).with(snapshots), Statement.Runner.REAL),
+                unused -> liveness);
         OneRun run = new OneRun(new ArrayList<>(), new ArrayList<>(instances.faults()));
         Map<String, List<Monitor>> bySource = instances.monitors().stream()
                 .collect(Collectors.groupingBy(Monitor::source, TreeMap::new, Collectors.toList()));

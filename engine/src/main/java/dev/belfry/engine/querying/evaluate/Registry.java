@@ -8,6 +8,7 @@ import dev.belfry.engine.querying.criteria.MeasureCheck;
 import dev.belfry.engine.querying.criteria.PredicateCheck;
 import dev.belfry.engine.querying.criteria.history.DeadlineCheck;
 import dev.belfry.engine.querying.criteria.history.PeriodicCheck;
+import dev.belfry.engine.querying.criteria.rhythm.LearnedFreshnessCheck;
 import dev.belfry.engine.querying.criteria.schema.SchemaCheck;
 import dev.belfry.engine.querying.criteria.slo.SloCheck;
 import dev.belfry.engine.querying.plan.policy.ReadAhead;
@@ -21,6 +22,7 @@ import java.util.List;
 public final class Registry {
     private static final List<Entry<?>> CHECKS = List.of(
             new Entry<>(Criterion.Freshness.class, FreshnessCheck::inquire),
+            new Entry<>(Criterion.LearnedFreshness.class, LearnedFreshnessCheck::inquire),
             new Entry<>(Criterion.Measure.class, MeasureCheck::inquire),
             new Entry<>(Criterion.SqlPredicate.class, PredicateCheck::sql),
             new Entry<>(Criterion.JavaPredicate.class, PredicateCheck::java),

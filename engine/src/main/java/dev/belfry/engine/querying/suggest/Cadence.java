@@ -21,6 +21,7 @@ record Cadence(List<Field> keys, Map<List<@Nullable String>, Beat> beats) {
     /** One key's rows, in minutes since the epoch. */
     static final class Beat {
         private static final int FEWEST_ARRIVALS = 3;
+        private static final double LOOSE = 2.5;
 
         private final List<Double> longestGapOfEachDay = new ArrayList<>();
         private double arrivals;
@@ -33,6 +34,11 @@ record Cadence(List<Field> keys, Map<List<@Nullable String>, Beat> beats) {
 
         double last() {
             return last;
+        }
+
+        /** Whether it has the history to learn from, and comes far more often than this limit, in minutes, asks. */
+        boolean isBetterLearned(long limit) {
+            return last - first >= Suggester.TO_LEARN.toMinutes() && limit > LOOSE * (last - first) / (arrivals - 1);
         }
 
         /** A key that came a few times, or for a short while long ago, is not one to wait for. */

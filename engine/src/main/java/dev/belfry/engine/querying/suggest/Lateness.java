@@ -19,6 +19,7 @@ record Lateness(Recent recent, Cadence cadence, @Nullable Status status) {
     /** How much slower than the quickest of its group a job may be. */
     private static final int SPREAD = 4;
 
+    private static final int SOON_ENOUGH_MINUTES = 120;
     private static final int MOST_LISTED = 50;
     private static final List<Integer> ROUND_MINUTES =
             List.of(15, 30, 60, 120, 180, 240, 360, 480, 720, 1_080, 1_440, 1_800, 2_160);
@@ -86,9 +87,13 @@ record Lateness(Recent recent, Cadence cadence, @Nullable Status status) {
                             .collect(Collectors.joining(" and "))));
         }
         which.addAll(cadence.by());
-        text.monitor(name, seen(jobs, succeeded == null ? "row" : "success") + remark)
+        long limit = limit(jobs);
+        boolean learned = limit > SOON_ENOUGH_MINUTES
+                && jobs.stream().flatMap(job -> job.beats().stream()).anyMatch(beat -> beat.isBetterLearned(limit));
+        String why = learned ? " Most come far sooner, so when each is due is learned." : "";
+        text.monitor(name, seen(jobs, succeeded == null ? "row" : "success") + why + remark)
                 .map("which", which)
-                .map("what", List.of("freshness: " + spell(limit(jobs))));
+                .map("what", List.of("freshness: " + (learned ? "learned" : spell(limit))));
     }
 
     private String seen(List<Job> jobs, String event) {

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 record Measures(Recent recent, Hours hours, Cadence cadence) {
     private static final int FEWEST_DAYS = 3;
     private static final int FEWEST_ROWS = 10;
+    private static final int FEWEST_TO_LEARN = 100;
+    private static final double UNEVEN = 1.5;
     private static final double MARGIN = 2;
     private static final double NOISE_PERCENT = 1;
     /** More rows an hour for each key, and they are events rather than runs of a job. */
@@ -23,7 +25,7 @@ record Measures(Recent recent, Hours hours, Cadence cadence) {
         if (status != null) {
             failures(text, status);
         }
-        if (!volume(text, 1)) {
+        if (!learnedVolume(text) && !volume(text, 1)) {
             volume(text, 7);
         }
         roles.numbers().forEach(field -> greatest(text, field));
@@ -63,6 +65,30 @@ record Measures(Recent recent, Hours hours, Cadence cadence) {
                                         "above: " + shareLimit(usual)))
                         .key("every", "1h")
                         .key("summary", "${value}% of the last day's rows are failures"));
+    }
+
+    /** False unless the days differ so much, by weekday or by growth, that one floor would miss half a busy day. */
+    private boolean learnedVolume(RuleText text) {
+        List<Double> days = hours.whole().worstOfEachDay(Hours.A_DAY, day -> Hours.sum(day, Hours.Hour::rows)).stream()
+                .sorted()
+                .toList();
+        if (days.size() < Suggester.TO_LEARN.toDays()) {
+            return false;
+        }
+        List<Double> scarcity = hours.whole().worstOfEachDay(Hours.A_DAY, day -> 1 / Hours.sum(day, Hours.Hour::rows));
+        long fewest = Math.round(1 / Usual.of(scarcity, 0).worst());
+        long usual = Math.round(days.get(days.size() / 2));
+        if (usual < FEWEST_TO_LEARN || usual < UNEVEN * fewest) {
+            return false;
+        }
+        text.monitor(
+                        "volume",
+                        "A usual day had %s and a quiet one %d, so what each day should have is learned."
+                                .formatted(Words.count(usual, "row"), fewest))
+                .map("what", List.of("measure: count(*)", "per: 1d", "anomaly: both"))
+                .key("every", "1h")
+                .key("severity", "warning");
+        return true;
     }
 
     /** False if such a window is too often nearly empty, as a day is where nothing runs at the weekend. */

@@ -7,7 +7,6 @@ import dev.belfry.engine.querying.source.Dialect;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.querying.source.Source;
 import dev.belfry.rules.model.Variables;
-import dev.belfry.rules.sql.Names;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -34,13 +33,15 @@ record Recent(Source source, String table, List<Field> fields, Field time, Insta
     private static final Pattern UNLIKELY_TIME =
             Pattern.compile("deleted|cancell?ed|expir.*|due|birth.*|dob|next|valid|until|scheduled");
 
-    static Recent find(Source source, Suggester.Request request) {
-        Dialect dialect = source.dialect();
-        String table = Names.table(dialect.syntax(), request.table());
-        List<Field> fields = source.query("SELECT * FROM " + table + " WHERE 1 = 0", 1, row -> {}).stream()
+    static List<Field> fields(Source source, String table) {
+        return source.query("SELECT * FROM " + table + " WHERE 1 = 0", 1, row -> {}).stream()
                 .filter(column -> Variables.in(column.name()).isEmpty())
-                .map(column -> new Field(column.name(), column.kind(), dialect.syntax()))
+                .map(column ->
+                        new Field(column.name(), column.kind(), source.dialect().syntax()))
                 .toList();
+    }
+
+    static Recent find(Source source, String table, List<Field> fields, Suggester.Request request) {
         List<Field> times = times(fields, request.time());
         for (Field time : times) {
             Instant last = newest(source, table, time, Span.through(null, request.now()));
@@ -48,7 +49,9 @@ record Recent(Source source, String table, List<Field> fields, Field time, Insta
                 return new Recent(source, table, fields, time, last.minus(request.history()), last, request.now());
             }
         }
-        throw new IllegalArgumentException(request.table() + whyNoTime(source, table, fields, times));
+        requireRows(source, table, request);
+        throw new IllegalArgumentException(
+                request.table() + " has no row with a past time in " + names(times) + "; choose a column with --time");
     }
 
     Dialect dialect() {
@@ -110,17 +113,12 @@ record Recent(Source source, String table, List<Field> fields, Field time, Insta
         return List.of(time);
     }
 
-    private static String whyNoTime(Source source, String table, List<Field> fields, List<Field> times) {
+    static void requireRows(Source source, String table, Suggester.Request request) {
         AtomicBoolean hasRows = new AtomicBoolean();
         source.query(source.dialect().limit("SELECT 1 FROM " + table, 1), 1, row -> hasRows.set(true));
         if (!hasRows.get()) {
-            return " is empty, so there is no history to set a limit by";
+            throw new IllegalArgumentException(request.table() + " is empty, so there is no history to set a limit by");
         }
-        if (times.isEmpty()) {
-            return " has no timestamp or date column among " + names(fields)
-                    + "; convert one in a view, or see \"belfry packs\" for checks that need no time";
-        }
-        return " has no row with a past time in " + names(times) + "; choose a column with --time";
     }
 
     static String names(List<Field> fields) {

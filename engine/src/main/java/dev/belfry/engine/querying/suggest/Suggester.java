@@ -9,6 +9,7 @@ import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Recipient;
+import dev.belfry.rules.sql.Names;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** From a table's name to a rule file. */
 public final class Suggester {
+    /** The history with which a monitor that learns is proposed. */
+    static final Duration TO_LEARN = Duration.ofDays(14);
+
     private static final Duration LONGEST_HISTORY = Duration.ofDays(90);
     /** An unreviewed rule should wake nobody. */
     private static final List<DestinationConfig.Type> QUIETEST_FIRST = List.of(
@@ -42,7 +46,14 @@ public final class Suggester {
             throw new IllegalArgumentException("--history must be from 1h to 90d");
         }
         String who = who(config, source.name());
-        Recent recent = Recent.find(source, request);
+        String table = Names.table(source.dialect().syntax(), request.table());
+        List<Field> fields = Recent.fields(source, table);
+        if (request.time() == null
+                && fields.stream().noneMatch(field -> field.kind().isTime())) {
+            Recent.requireRows(source, table, request);
+            return withoutTime(source, request, fields, who);
+        }
+        Recent recent = Recent.find(source, table, fields, request);
         Roles roles = Roles.guess(recent, request.by());
         Status status = roles.status() == null ? null : Status.read(recent, roles.status());
         Cadence cadence = Cadence.read(recent, roles.keys(), request.by().isEmpty(), status);
@@ -55,6 +66,27 @@ public final class Suggester {
                     .formatted(request.table(), Words.count(hours.rows(), "row"), recent.start()));
         }
         return text.file(header(recent, hours, request), defaults(recent, request, who));
+    }
+
+    private static String withoutTime(Source source, Request request, List<Field> fields, String who) {
+        List<String> by = request.by().stream()
+                .map(name -> Field.named(name, fields).typed())
+                .toList();
+        RuleText text = new RuleText(request.table());
+        text.monitor(
+                        "volume",
+                        "The daemon counts the rows once a day, and judges the count once it has a week of them.")
+                .map("which", by.isEmpty() ? List.of() : List.of("by: " + Yaml.list(by)))
+                .map("what", List.of("measure: count(*)", "per: 1d", "anomaly: both"))
+                .key("every", "1h")
+                .key("severity", "warning");
+        return text.file(
+                request.table() + " has no timestamp or date column, so it has no history to set a limit by.",
+                List.of(
+                        "which:",
+                        "  source: " + Yaml.scalar(source.name()),
+                        "  table: " + Yaml.scalar(request.table()),
+                        "who: " + Yaml.list(List.of(who))));
     }
 
     private static String header(Recent recent, Hours hours, Request request) {

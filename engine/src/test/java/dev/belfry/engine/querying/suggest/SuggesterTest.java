@@ -132,7 +132,27 @@ class SuggesterTest {
                     FROM %s, (VALUES ('a'), ('b'), ('c')) v(vendor) WHERE i %% 24 = 1 AND EXTRACT(ISODOW FROM t) < 6
                     """.formatted(HOURS)).suggest("files");
 
-            assertThat(yaml).contains("lag: 2d", "by: [vendor]", "freshness: 4d", "window: 7d");
+            assertThat(yaml).contains("lag: 2d", "by: [vendor]", "freshness: learned", "window: 7d");
+            assertQuiet();
+        }
+
+        @Test
+        void aTableThatRestsAtNightAndAtWeekendsGetsMonitorsThatLearn() throws IOException {
+            given("""
+                    CREATE TABLE tickets AS SELECT t - n * INTERVAL '1 minute' AS created_at FROM %s, generate_series(1, 20) m(n)
+                    WHERE EXTRACT(ISODOW FROM t) < 6 AND EXTRACT(HOUR FROM t) BETWEEN 9 AND 17
+                    """.formatted(HOURS)).suggest("tickets");
+
+            assertThat(yaml).contains("freshness: learned", "anomaly: both").doesNotContain("below:");
+            assertQuiet();
+            assertThat(alerting(Instant.parse("2024-03-01T13:00:00Z"))).containsExactly("tickets-late");
+        }
+
+        @Test
+        void aTableWithoutTimeGetsADailyCount() throws IOException {
+            given("CREATE TABLE prices AS SELECT 1 AS n, 'x' AS word").suggest("prices");
+
+            assertThat(yaml).contains("measure: count(*)", "anomaly: both").doesNotContain("time:");
             assertQuiet();
         }
 
@@ -165,14 +185,11 @@ class SuggesterTest {
         void aTableThatGivesNothingToGoBySaysWhy() throws IOException {
             given("""
                     CREATE TABLE no_rows (at_time TIMESTAMP);
-                    CREATE TABLE no_time AS SELECT 1 AS n, 'x' AS word;
                     CREATE TABLE one_row AS SELECT TIMESTAMP '2024-02-01 00:00:00' AS ended;
                     CREATE TABLE to_come AS SELECT TIMESTAMP '2030-01-01 00:00:00' AS ended;
                     """);
 
             assertThatThrownBy(() -> suggest("no_rows")).hasMessageStartingWith("no_rows is empty");
-            assertThatThrownBy(() -> suggest("no_time"))
-                    .hasMessageContaining("no timestamp or date column among n, word");
             assertThatThrownBy(() -> suggest("one_row")).hasMessageContaining("too little history");
             assertThatThrownBy(() -> suggest("to_come")).hasMessageContaining("no row with a past time in ended");
             assertThatThrownBy(() -> suggest("absent")).hasMessageContainingAll("absent", "does not exist");

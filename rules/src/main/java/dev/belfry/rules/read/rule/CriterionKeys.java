@@ -75,8 +75,8 @@ public final class CriterionKeys {
             "the share of a day's minutes that must be good");
 
     static final Shape SHAPE = new Shape();
-    static final Field<PerSeverity<Duration>> FRESHNESS =
-            SHAPE.optional("freshness", PerSeverity.of(SPAN), "how old the newest row may be");
+    static final Field<Optional<PerSeverity<Duration>>> FRESHNESS = SHAPE.optional(
+            "freshness", PerSeverity.of(SPAN).orWord("learned"), "how old the newest row may be, or learned");
     public static final Field<Node.Scalar> MEASURE =
             SHAPE.optional("measure", RAW, "a numeric SQL aggregate, such as count(*)");
     public static final Field<Node.Scalar> SQL = SHAPE.optional("sql", RAW, "an SQL condition that no row should meet");
@@ -164,6 +164,7 @@ public final class CriterionKeys {
     /** The keys that go with one of {@link #KINDS} or {@link #PERIODIC}, itself included. */
     public static List<Field<?>> keysOf(Field<?> kind) {
         return switch (kind.name()) {
+            case "freshness" -> List.of(kind, SENSITIVITY, CALENDAR);
             case "measure" -> List.of(kind, WINDOW, ABOVE, BELOW, CALENDAR);
             case "equals" -> List.of(kind, MEASURE, WINDOW, TOLERANCE, CALENDAR);
             case "sql", "java" -> List.of(kind, WINDOW, LATEST, CALENDAR);

@@ -109,9 +109,22 @@ final class CriterionReader {
         }
         requireTime(kind);
         if (kind.equals(FRESHNESS)) {
-            return new Criterion.Freshness(limits(what, FRESHNESS, Comparator.naturalOrder()));
+            return freshness();
         }
         return kind.equals(SLO) ? what.need(SLO) : new Criterion.Deadline(what.need(DEADLINE));
+    }
+
+    private Criterion freshness() {
+        PerSeverity<Duration> maxAge = what.need(FRESHNESS).orElse(null);
+        if (maxAge == null) {
+            return new Criterion.LearnedFreshness(what.or(SENSITIVITY, Sensitivity.MEDIUM));
+        }
+        if (what.has(SENSITIVITY)) {
+            what.error(
+                    SENSITIVITY,
+                    SENSITIVITY + " does not go with a fixed limit; remove it, or write \"freshness: learned\"");
+        }
+        return new Criterion.Freshness(limits(what, FRESHNESS, maxAge, Comparator.naturalOrder()));
     }
 
     private Criterion measure(@Nullable String measure) {
@@ -157,7 +170,9 @@ final class CriterionReader {
 
     private Criterion periodic(@Nullable String measure) {
         Field<?> kind = what.oneOf(CriterionKeys.PERIODIC.toArray(Field<?>[]::new));
-        requireTime(kind);
+        if (which.takesWindow()) {
+            requireTime(kind);
+        }
         if (kind.equals(ANOMALY)) {
             allowOnly(kind);
             if (per().toMinutes() < 1) {
@@ -248,9 +263,10 @@ final class CriterionReader {
     /** @param graver orders limits from the one that is passed first */
     private <T> Limits<T> limits(Fields fields, Field<PerSeverity<T>> field, Comparator<T> graver) {
         PerSeverity<T> typed = fields.get(field);
-        if (typed == null) {
-            return Limits.none();
-        }
+        return typed == null ? Limits.none() : limits(fields, field, typed, graver);
+    }
+
+    private <T> Limits<T> limits(Fields fields, Field<?> field, PerSeverity<T> typed, Comparator<T> graver) {
         List<T> rising = List.copyOf(typed.named().values());
         if (IntStream.range(1, rising.size()).anyMatch(i -> graver.compare(rising.get(i - 1), rising.get(i)) >= 0)) {
             fields.context()

@@ -2,11 +2,17 @@ package dev.belfry.engine.alerting.daemon.chart;
 
 import dev.belfry.engine.alerting.daemon.Refusal;
 import dev.belfry.engine.alerting.daemon.Visibility;
+import dev.belfry.engine.alerting.store.DaemonSeries;
 import dev.belfry.engine.querying.cost.CostQuestion;
 import dev.belfry.engine.querying.cost.Costs;
 import dev.belfry.engine.querying.criteria.slo.SloDay;
 import dev.belfry.engine.querying.criteria.slo.SloReport;
 import dev.belfry.engine.querying.evaluate.Evaluator;
+import dev.belfry.engine.querying.evaluate.Registry;
+import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.learned.Snapshots;
+import dev.belfry.engine.querying.plan.read.Readers;
+import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
@@ -55,7 +61,9 @@ public final class Backfill {
 
     /** Reads the days of an SLO, or the periods of a baseline, anomaly or trend. */
     public void read(Monitor monitor) {
-        var evaluator = new Evaluator(sources, new JavaPredicates(config.plugins()));
+        Readers readers = Registry.readers(new JavaPredicates(config.plugins()))
+                .with(Snapshots.onlyFrom(new DaemonSeries(config.state())));
+        var evaluator = new Evaluator(new SqlReadings(sources, readers, Statement.Runner.REAL));
         Instant now = clock.instant();
         Instant from = now.minus(Collections.min(List.of(LONGEST, config.retention())));
         chartStore.write(

@@ -9,6 +9,7 @@ import dev.belfry.engine.querying.criteria.Liveness;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.evaluate.Registry;
 import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.plan.policy.ReadAhead;
 import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.engine.querying.source.SourceException;
@@ -47,6 +48,7 @@ final class TestRun {
     private final Map<Instant, Evaluator> evaluators = new HashMap<>();
     private final Map<MonitorId, Evaluation> latest = new LinkedHashMap<>();
     private final Map<MonitorId, Instant> evaluatedAt = new HashMap<>();
+    private final Snapshots snapshots = Snapshots.inMemory();
 
     TestRun(
             RuleTest test,
@@ -131,7 +133,11 @@ final class TestRun {
         // A step may add rows from before its own time, which are late as they would be for the daemon.
         Instant changedAt = test.tables().size() > 1 ? Collections.max(List.of(since, test.from())) : null;
         return new Evaluator(
-                new SqlReadings(sources, Registry.replaying(java, new ReadAhead(test.to(), monitors.size())), runner),
+                new SqlReadings(
+                        sources,
+                        Registry.replaying(java, new ReadAhead(test.to(), monitors.size()))
+                                .with(snapshots),
+                        runner),
                 at -> new Liveness(at, changedAt));
     }
 

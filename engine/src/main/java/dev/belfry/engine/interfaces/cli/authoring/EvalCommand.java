@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.cli.authoring;
 
+import dev.belfry.engine.alerting.store.DaemonSeries;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Selection;
@@ -8,6 +9,7 @@ import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.querying.criteria.Liveness;
 import dev.belfry.engine.querying.evaluate.Instances;
 import dev.belfry.engine.querying.evaluate.OneRun;
+import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
@@ -51,7 +53,9 @@ public final class EvalCommand implements Subcommand {
         RuleSet rules = Selection.monitors(context, context.rules(), names);
         Instant instant = context.orNow(at);
         Liveness liveness = at == null ? Liveness.present(instant) : Liveness.asOf(instant);
-        OneRun run = OneRun.of(rules, context.sources(), context.javaPredicates(), instant, liveness);
+        var stored = new DaemonSeries(context.config().state());
+        Snapshots snapshots = at == null ? Snapshots.onTopOf(stored) : Snapshots.onlyFrom(stored);
+        OneRun run = OneRun.of(rules, context.sources(), context.javaPredicates(), instant, liveness, snapshots);
         List<Result> results = new ArrayList<>();
         run.judged()
                 .forEach(judged -> judged.verdicts().stream()

@@ -24,7 +24,7 @@ public final class History {
     private final NumberedPeriods timeline;
     private final Map<Key, @Nullable PeriodValue[]> readings;
 
-    private final BitSet ambiguousHour;
+    private final BitSet unknown;
     private final boolean additive;
     private final Map<Key, Judge> judges = new HashMap<>();
 
@@ -39,16 +39,13 @@ public final class History {
 
     /**
      * @param readings null where a period has no rows
-     * @param ambiguousHour the periods whose rows cannot be told from those of another
+     * @param unknown the periods that have no snapshot, or whose rows cannot be told from those of another
      * @param additive whether the measure is 0 for a period without rows
      */
     public History(
-            NumberedPeriods timeline,
-            Map<Key, @Nullable PeriodValue[]> readings,
-            BitSet ambiguousHour,
-            boolean additive) {
+            NumberedPeriods timeline, Map<Key, @Nullable PeriodValue[]> readings, BitSet unknown, boolean additive) {
         this.additive = additive;
-        this.ambiguousHour = ambiguousHour;
+        this.unknown = unknown;
         this.timeline = timeline;
         this.readings = readings;
         int opening = IntStream.range(0, timeline.size())
@@ -128,7 +125,7 @@ public final class History {
                     timeline,
                     periods == null ? new PeriodValue[timeline.size()] : periods,
                     periods != null && isOlder(key),
-                    ambiguousHour,
+                    unknown,
                     additive);
             return Judge.of(new JudgedKey(monitor, criterion.measure(), key, series), criterion);
         });

@@ -46,9 +46,11 @@ record JudgedKey(Monitor monitor, String measure, Key key, Series series) {
             return new Verdict(
                     key, Verdict.Status.ERROR, null, null, () -> Evidence.of(during(period) + " is not a number"));
         }
-        if (series.isAmbiguousHour(period)) {
+        if (series.isUnknown(period)) {
             String message = during(period)
-                    + " is unknown: the clocks went back, and `time` has no zone to tell which hour a row is from";
+                    + (monitor.which().time() == null
+                            ? " is unknown: the daemon stored no snapshot of it"
+                            : " is unknown: the clocks went back, and `time` has no zone to tell which hour a row is from");
             return new Verdict(key, Verdict.Status.NO_DATA, null, null, () -> Evidence.of(message));
         }
         String why = series.hasRows(period) ? " is NULL" : " has no value: there are no rows";

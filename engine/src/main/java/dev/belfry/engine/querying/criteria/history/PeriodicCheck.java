@@ -105,6 +105,9 @@ public final class PeriodicCheck {
     }
 
     private Inquiry<History> read(HistoryNeed.Measures need, Duration reach) {
+        if (context.which().time() == null) {
+            return SnapshotNeed.inquire(need);
+        }
         return Inquiry.ask(need).then(history -> {
             Instant start = history.timeline().start(0);
             Span before = new Span(start.minus(Collections.max(List.of(reach, SHORTEST_LOOK_FOR_OLDER))), start);
@@ -261,7 +264,7 @@ public final class PeriodicCheck {
 
     private Inquiry<List<Evaluation>> withSamples(List<Evaluation> evaluations, Instant until) {
         Evaluation.Judged newest = newest(evaluations);
-        Span span = new Span(periods.startOf(until.minusSeconds(1)), until);
+        Span span = context.which().time() == null ? Span.ALL : new Span(periods.startOf(until.minusSeconds(1)), until);
         return SampleRows.attach(monitor, span, newest.verdicts()).map(shown -> {
             List<Evaluation> all = new ArrayList<>(evaluations.subList(0, evaluations.size() - 1));
             all.add(new Evaluation.Judged(monitor, newest.at(), shown, newest.unlisted(), newest.memory()));

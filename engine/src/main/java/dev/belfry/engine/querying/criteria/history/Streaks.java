@@ -2,10 +2,12 @@ package dev.belfry.engine.querying.criteria.history;
 
 import static dev.belfry.engine.querying.criteria.Span.micros;
 
+import dev.belfry.engine.querying.criteria.Span;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 
 /**
  * One key's rows, told as the first and last row of each streak in which no gap is longer than the freshness limit.
@@ -40,6 +42,15 @@ public final class Streaks {
     /** Makes the last streak go on until a later row. */
     public void extend(long last) {
         lasts[size - 1] = Math.max(lasts[size - 1], last);
+    }
+
+    /** Gives the first and the last time of each streak, cut to the span from one instant up to the other. */
+    public void forEach(Instant from, Instant until, BiConsumer<Instant, Instant> each) {
+        long start = micros(from);
+        long end = micros(until);
+        for (int i = firstEndingFrom(start); i < size && firsts[i] < end; i++) {
+            each.accept(Span.instant(Math.max(start, firsts[i])), Span.instant(Math.min(end - 1, lasts[i])));
+        }
     }
 
     /** Whether there is a row from one instant through the other, or a streak that spans them. */

@@ -33,13 +33,21 @@ record Past(
             return null;
         }
         int last = loads.previous(Integer.MAX_VALUE);
+        int first = loads.next(start(loads));
+        return last - first < WEEK - DAY / 4 ? null : new Past(loads, first, last, zone, calendar, sensitivity);
+    }
+
+    /** The earliest slot that is learned from, of loads that are not empty. It is far back if they are on few days. */
+    static int start(Loads loads) {
+        int last = loads.previous(Integer.MAX_VALUE);
         int earliest = last;
         for (int day = 1; day < ENOUGH_LOADING_DAYS; day++) {
-            int earlier = loads.previous(earliest - DAY / 2);
-            earliest = earlier == Integer.MIN_VALUE ? earliest : earlier;
+            earliest = loads.previous(earliest - DAY / 2);
+            if (earliest == Integer.MIN_VALUE) {
+                return last - (int) Rhythm.REACH.toDays() * DAY;
+            }
         }
-        int first = loads.next(Math.min(earliest, last - USUAL_DAYS * DAY));
-        return last - first < WEEK - DAY / 4 ? null : new Past(loads, first, last, zone, calendar, sensitivity);
+        return Math.min(earliest, last - USUAL_DAYS * DAY);
     }
 
     double days() {

@@ -66,6 +66,13 @@ public final class Rhythm {
         return models.isEmpty() ? null : new Rhythm(models);
     }
 
+    /** From when on {@link #learn} draws on a key's loads, judging by those that are known. */
+    static Instant start(Loads loads, Instant until) {
+        Instant earliest = until.minus(REACH);
+        Instant wanted = loads.isEmpty() ? earliest : Loads.start(Past.start(loads));
+        return wanted.isAfter(earliest) ? wanted : earliest;
+    }
+
     /** Null if nothing is due within a year, as when the calendar has no more days. */
     public @Nullable Due dueAfter(Instant lastLoad) {
         List<Due> dues = models.stream()

@@ -10,7 +10,7 @@ public final class Series {
 
     private final NumberedPeriods timeline;
     private final @Nullable PeriodValue[] readings;
-    private final BitSet ambiguousHour;
+    private final BitSet unknown;
     private final boolean additive;
     private final int birth;
 
@@ -22,9 +22,9 @@ public final class Series {
             NumberedPeriods timeline,
             @Nullable PeriodValue[] readings,
             boolean older,
-            BitSet ambiguousHour,
+            BitSet unknown,
             boolean additive) {
-        this.ambiguousHour = ambiguousHour;
+        this.unknown = unknown;
         this.timeline = timeline;
         this.readings = readings;
         this.additive = additive;
@@ -45,11 +45,11 @@ public final class Series {
     }
 
     public boolean hasRows(int period) {
-        return readings[period] != null || isAmbiguousHour(period);
+        return readings[period] != null || isUnknown(period);
     }
 
-    public boolean isAmbiguousHour(int period) {
-        return ambiguousHour.get(period);
+    public boolean isUnknown(int period) {
+        return unknown.get(period);
     }
 
     /** Whether the measure is NaN or infinite. */
@@ -64,7 +64,7 @@ public final class Series {
         if (!hasRows(period)) {
             return additive ? BigDecimal.ZERO : null;
         }
-        PeriodValue reading = isAmbiguousHour(period) ? null : readings[period];
+        PeriodValue reading = isUnknown(period) ? null : readings[period];
         return reading == null || reading.number() == null ? null : Numbers.exact(reading.number());
     }
 
@@ -76,7 +76,7 @@ public final class Series {
 
     /** As {@link #trainingValue}, with NaN for null. */
     public double approximately(int period) {
-        PeriodValue reading = isLive(period) && !isAmbiguousHour(period) ? readings[period] : null;
+        PeriodValue reading = isLive(period) && !isUnknown(period) ? readings[period] : null;
         if (reading != null && reading.number() instanceof Double number) {
             return Double.isFinite(number) ? number : Double.NaN;
         }

@@ -1,6 +1,7 @@
 package dev.belfry.engine.querying.plan.policy;
 
 import dev.belfry.engine.querying.criteria.Span;
+import dev.belfry.engine.querying.criteria.WatchedKeys;
 import dev.belfry.engine.querying.criteria.series.Periods;
 import dev.belfry.engine.querying.plan.cells.PeriodGrid;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
@@ -25,6 +26,16 @@ public record ClosedPeriods(
     private static final int SHORTEST_STRIDE = 400;
     private static final Duration TRUSTED = Duration.ofHours(20);
     private static final Duration TRUSTED_APPEND_ONLY = Duration.ofDays(7);
+
+    /** Refuses a history of so many keys and periods if it is too large. */
+    public static void requireRoom(int keys, long periods) {
+        WatchedKeys.requireFewEnough(keys);
+        if (keys * periods > MAX_CELLS) {
+            throw new IllegalArgumentException(
+                    "`by` gives more than %s keys, the limit for %s periods of history each; lengthen `per`, or group by less"
+                            .formatted(MAX_CELLS / periods, periods));
+        }
+    }
 
     @Override
     public Plan plan(Aggregation wanted, Held held) {

@@ -1,7 +1,6 @@
 package dev.belfry.engine.querying.plan.read;
 
 import dev.belfry.engine.querying.criteria.Span;
-import dev.belfry.engine.querying.criteria.WatchedKeys;
 import dev.belfry.engine.querying.criteria.history.History;
 import dev.belfry.engine.querying.criteria.history.HistoryNeed;
 import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
@@ -51,12 +50,7 @@ record PeriodMeasures(Aggregator aggregator, Policies policies) {
 
     private static History history(HistoryNeed.Measures need, Aggregation wanted, Periods periods, Held held) {
         Cells cells = held.cells();
-        WatchedKeys.requireFewEnough(cells.keys().size());
-        if (cells.keys().size() * need.periods() > ClosedPeriods.MAX_CELLS) {
-            throw new IllegalArgumentException(
-                    "`by` gives more than %s keys, the limit for %s periods of history each; lengthen `per`, or group by less"
-                            .formatted(ClosedPeriods.MAX_CELLS / need.periods(), need.periods()));
-        }
+        ClosedPeriods.requireRoom(cells.keys().size(), need.periods());
         NumberedPeriods timeline = new NumberedPeriods(
                 periods,
                 need.monitor().calendar(),

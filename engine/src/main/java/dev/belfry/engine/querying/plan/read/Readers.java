@@ -2,8 +2,12 @@ package dev.belfry.engine.querying.plan.read;
 
 import dev.belfry.engine.querying.criteria.Need;
 import dev.belfry.engine.querying.criteria.history.HistoryNeed;
+import dev.belfry.engine.querying.criteria.history.SnapshotNeed;
+import dev.belfry.engine.querying.criteria.rhythm.LearnedFreshnessCheck;
 import dev.belfry.engine.querying.plan.Request;
 import dev.belfry.engine.querying.plan.batch.Batch;
+import dev.belfry.engine.querying.plan.learned.RhythmCache;
+import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.plan.policy.Aggregator;
 import dev.belfry.engine.querying.plan.policy.Policies;
 import dev.belfry.engine.querying.plan.policy.ReadAhead;
@@ -44,6 +48,17 @@ public final class Readers {
         add(HistoryNeed.Measures.class, new PeriodMeasures(aggregator, policies)::read);
         add(HistoryNeed.Completions.class, new Completions(aggregator, policies)::read);
         add(HistoryNeed.Columns.class, onceInAReplay(ColumnReader::read));
+        RhythmCache rhythms = new RhythmCache();
+        add(
+                LearnedFreshnessCheck.Rhythms.class,
+                (request, table, batch) -> request.answer(rhythms.read(request.need(), table)));
+        with(Snapshots.inMemory());
+    }
+
+    /** Where the monitors that have no {@code time} get their history. */
+    public Readers with(Snapshots snapshots) {
+        return add(
+                SnapshotNeed.class, (request, table, batch) -> request.answer(snapshots.read(request.need(), table)));
     }
 
     public <N extends Need<R>, R> Readers add(Class<N> need, Reader<N, R> reader) {
