@@ -75,6 +75,10 @@ class Postgres:
             used[backend[0]] += (nanoseconds - first.get(backend, 0)) / 1e6
         return used
 
+    def cpu_so_far_ms(self, user: str) -> float:
+        """The same for one user's processes that are still there, since they began."""
+        return sum(nanoseconds for (name, _), nanoseconds in self._backends().items() if name == user) / 1e6
+
     def _backends(self) -> dict[tuple[str, str], int]:
         found = {}
         for process in Path("/proc").glob("[0-9]*"):

@@ -472,6 +472,10 @@ components:
         destinations: {type: array, items: {$ref: "#/components/schemas/Backlog"}}
         failing: {type: array, items: {$ref: "#/components/schemas/Failing"}}
         rule_errors: {type: array, items: {type: string}}
+        late:
+          type: array
+          description: The monitors whose rows have lately come after their `lag`, and by how much
+          items: {type: object, properties: {monitor: {type: string}, source: {type: string}, seconds: {type: integer}}}
     SourceHealth:
       type: object
       properties:

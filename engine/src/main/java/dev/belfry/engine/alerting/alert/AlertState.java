@@ -7,6 +7,7 @@ import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -150,6 +151,14 @@ public record AlertState(
             memories.put(monitor.id(), memory(monitor, held.getOrDefault(monitor.id(), Set.of())));
         }
         return id -> memories.getOrDefault(id, Memory.EMPTY);
+    }
+
+    /** How late the monitor's rows have lately come, past its {@code lag}. */
+    public Duration lateness(Monitor monitor) {
+        StoredMemory storedMemory = memories.committed().get(monitor.id());
+        return storedMemory == null || storedMemory.late() == null
+                ? Duration.ZERO
+                : storedMemory.late().lateness();
     }
 
     /** The committed {@link Memory#accepted}. */

@@ -28,6 +28,11 @@ public record Run(
             boolean timedOut,
             @Nullable Instant lockedSince,
             @Nullable Instant badRow) {
+        /** Whether it only waits for a lock, and not yet for unusually long. */
+        public boolean isPassing() {
+            return lockedSince != null && ownCount == 0;
+        }
+
         /** Whether its next evaluation is likely to keep others waiting. */
         public boolean waited() {
             return timedOut || lockedSince != null;

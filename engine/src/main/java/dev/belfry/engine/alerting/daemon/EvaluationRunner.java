@@ -60,7 +60,7 @@ final class EvaluationRunner {
         lineageRefresher.refresh(slot.source(), clock.instant(), this::reconcile);
         run(
                 family -> ActiveRules.slotOf(family).equals(slot),
-                activeRules -> activeRules.monitors().getOrDefault(slot, List.of()),
+                activeRules -> evaluations.withoutTheSlow(activeRules.monitors().getOrDefault(slot, List.of()), at),
                 at);
     }
 

@@ -16,6 +16,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -23,6 +24,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -110,6 +112,16 @@ final class Evaluations {
                 at,
                 timing,
                 counts);
+    }
+
+    /** Those whose last run timed out or met a lock are evaluated apart, so that the others do not wait for them. */
+    List<Monitor> withoutTheSlow(List<Monitor> due, Instant at) {
+        Map<Boolean, List<Monitor>> slow = due.stream().collect(Collectors.partitioningBy(monitor -> {
+            Run run = lastRun(monitor);
+            return run != null && run.failure() != null && run.failure().waited();
+        }));
+        slow.getOrDefault(true, List.of()).forEach(monitor -> rechecks.at(monitor.id(), at));
+        return slow.getOrDefault(false, List.of());
     }
 
     @Nullable

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The evaluations that are wanted outside the schedule. They are not stored: a start finds them again. */
 final class Rechecks {
+    private static final Duration AFTER_A_LOCK = Duration.ofSeconds(10);
     private static final Duration FIRST_RETRY = Duration.ofMinutes(1);
     private static final Duration LATER_RETRIES = Duration.ofMinutes(5);
 
@@ -34,6 +35,10 @@ final class Rechecks {
         wanted.put(id, new Wanted(Instant.MIN, null));
     }
 
+    synchronized void at(MonitorId id, Instant instant) {
+        wanted.put(id, new Wanted(Instant.MIN, instant));
+    }
+
     /** An evaluation meets the wishes made before it began, and none made since. */
     synchronized void begin(List<Monitor> monitors) {
         monitors.forEach(monitor -> wanted.remove(monitor.id()));
@@ -47,7 +52,7 @@ final class Rechecks {
         if (schedule instanceof Schedule.Every && (missed || run == null)) {
             soon(id);
         } else if (missed) {
-            wanted.put(id, new Wanted(Instant.MIN, latest));
+            at(id, latest);
         }
     }
 
@@ -57,7 +62,10 @@ final class Rechecks {
      */
     synchronized void after(Monitor monitor, @Nullable Run before, @Nullable Run run, Instant now) {
         Run.Failure failure = run == null ? null : run.failure();
-        if (failure != null && (failure.sourceDown() || failure.ownCount() < 2)) {
+        if (failure != null && failure.lockedSince() != null) {
+            // A load that runs on the same schedule would hold its lock at every scheduled instant.
+            retry(monitor, now, failure.isPassing() ? AFTER_A_LOCK : LATER_RETRIES);
+        } else if (failure != null && (failure.sourceDown() || failure.ownCount() < 2)) {
             retry(monitor, now, before == null || before.failure() == null ? FIRST_RETRY : LATER_RETRIES);
         }
     }

@@ -197,7 +197,7 @@ public final class LateLook {
 
     /** Shows a breach for a window from now, since it came too late for its own. */
     public void open(Key key, Instant time, BigDecimal value) {
-        Duration lateBy = Duration.between(time, at);
+        Duration lateBy = Duration.between(time, at).plusMillis(999).truncatedTo(ChronoUnit.SECONDS);
         open.merge(key, new Breach(time, value, lateBy, at.plus(window)), (one, next) -> next);
         show(lateBy.minus(context.which().lag()));
     }
@@ -231,8 +231,7 @@ public final class LateLook {
 
     /** For the end of a message. */
     public static String remark(Breach breach) {
-        return "; the data came up to "
-                + Durations.format(breach.lateBy().plusMillis(999).truncatedTo(ChronoUnit.SECONDS)) + " late";
+        return "; the data came up to " + Durations.format(breach.lateBy()) + " late";
     }
 
     /** The evaluation, remembering all this. */

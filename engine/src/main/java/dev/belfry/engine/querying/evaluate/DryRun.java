@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.evaluate;
 
+import dev.belfry.engine.querying.criteria.Liveness;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.engine.querying.source.Sources;
@@ -50,7 +51,7 @@ public final class DryRun {
     }
 
     private List<Evaluation.Failed> failures(List<Monitor> monitors, Instant at, Statement.Runner runner) {
-        Evaluator evaluator = new Evaluator(new SqlReadings(sources, Registry.readers(java), runner));
+        Evaluator evaluator = new Evaluator(new SqlReadings(sources, Registry.readers(java), runner), Liveness::moving);
         Map<MonitorId, Evaluation.Failed> failures = new LinkedHashMap<>();
         for (Evaluation evaluation : evaluator.evaluate(monitors, at, id -> Memory.EMPTY)) {
             if (evaluation instanceof Evaluation.Failed failed) {

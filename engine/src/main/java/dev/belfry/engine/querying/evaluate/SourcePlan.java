@@ -33,7 +33,14 @@ public record SourcePlan(
         static Sent of(Schedule schedule, Statement statement) {
             List<String> monitors =
                     statement.monitors().stream().map(Monitor::name).distinct().toList();
-            return new Sent(pace(schedule, statement), statement.purpose(), monitors, statement.sql());
+            boolean hourly = statement.purpose() == Statement.Purpose.LATE_ROWS_HOURLY
+                    && schedule instanceof Schedule.Every every
+                    && every.interval().toHours() < 1;
+            return new Sent(
+                    hourly ? new Schedule.Every(Duration.ofHours(1)) : pace(schedule, statement),
+                    statement.purpose(),
+                    monitors,
+                    statement.sql());
         }
 
         /** While nothing alerts, a monitor with {@code per} reads only when a period has closed. */
@@ -93,7 +100,8 @@ public record SourcePlan(
     private static Warehouse warehouse(List<Sent> sent, Pricing pricing) {
         UptimeForecast forecast = pricing.forecast();
         List<Sent> waking = sent.stream()
-                .filter(each -> each.purpose() == Statement.Purpose.READ)
+                .filter(each ->
+                        each.purpose() == Statement.Purpose.READ || each.purpose() == Statement.Purpose.LATE_ROWS)
                 .toList();
         List<UptimeForecast.Load> loads = waking.stream()
                 .collect(Collectors.groupingBy(Sent::schedule, LinkedHashMap::new, Collectors.counting()))

@@ -4,6 +4,7 @@ import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.Words;
+import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Monitor;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -73,7 +74,11 @@ final class Findings {
         Stream<String> failures = monitor.failures().stream()
                 .limit(MOST_ALERTS)
                 .map(cause -> "It failed, which leaves its alerts as they were: " + cause);
-        return Stream.concat(Stream.of(when), failures).toList();
+        String late = monitor.lateness().isZero()
+                ? ""
+                : " Its rows have come up to " + Durations.format(monitor.lateness())
+                        + " late, so each run looks that far back.";
+        return Stream.concat(Stream.of(when + late), failures).toList();
     }
 
     private static String standing(AlertView alert) {

@@ -2,8 +2,11 @@ package dev.belfry.engine.alerting.daemon.view;
 
 import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Run;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Monitor;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param first stands for them all
  * @param open how many alerts are open under the name
+ * @param lateness how late their rows have lately come, past {@code lag}
  * @param failures the causes, each once, of those that cannot be evaluated
  */
 public record MonitorView(
@@ -23,6 +27,7 @@ public record MonitorView(
         long keys,
         int open,
         @Nullable Instant ranAt,
+        Duration lateness,
         List<String> failures) {
 
     static MonitorView of(AlertState alertState, List<Monitor> named) {
@@ -35,6 +40,7 @@ public record MonitorView(
                 runs.stream().mapToLong(Run::keys).sum(),
                 alertState.alertsOf(first.name()).alerts().size(),
                 runs.stream().map(Run::at).max(Comparator.naturalOrder()).orElse(null),
+                Collections.max(Lists.mapped(named, alertState::lateness)),
                 runs.stream()
                         .flatMap(run -> Stream.ofNullable(run.failure()))
                         .map(Run.Failure::cause)

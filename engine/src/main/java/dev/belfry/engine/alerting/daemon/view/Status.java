@@ -7,11 +7,13 @@ import dev.belfry.engine.alerting.alert.Run;
 import dev.belfry.engine.alerting.daemon.Visibility;
 import dev.belfry.engine.alerting.store.Backlog;
 import dev.belfry.engine.alerting.store.State;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +30,11 @@ public record Status(
         List<SourceHealth> sources,
         List<Backlog> destinations,
         List<Failing> failing,
-        List<String> ruleErrors) {
+        List<String> ruleErrors,
+        List<Late> late) {
+
+    /** The monitors of one name and source whose rows come late, and by how much past their {@code lag}. */
+    public record Late(String monitor, String source, long seconds) {}
 
     /** @param error set while the source does not answer */
     public record SourceHealth(
@@ -49,7 +55,10 @@ public record Status(
         List<Failing> failing = new ArrayList<>();
         for (Monitor monitor : monitors.all()) {
             Run run = runs.get(monitor.id());
-            if (run != null && run.failure() != null && !run.failure().sourceDown()) {
+            if (run != null
+                    && run.failure() != null
+                    && !run.failure().sourceDown()
+                    && !run.failure().isPassing()) {
                 failing.add(new Failing(
                         monitor.name(),
                         monitor.source(),
@@ -64,7 +73,16 @@ public record Status(
                 .filter(file -> visibility.seesFile(file.getKey()))
                 .flatMap(file -> file.getValue().lines())
                 .toList();
-        return new Status(monitors.all().size(), sources, destinations, failing, ruleErrors);
+        List<Late> late =
+                Lists.grouped(monitors.all(), monitor -> List.of(monitor.name(), monitor.source())).values().stream()
+                        .map(same -> new Late(
+                                same.get(0).name(),
+                                same.get(0).source(),
+                                Collections.max(Lists.mapped(same, state.alertState()::lateness))
+                                        .toSeconds()))
+                        .filter(each -> each.seconds() > 0)
+                        .toList();
+        return new Status(monitors.all().size(), sources, destinations, failing, ruleErrors, late);
     }
 
     /** Whether some breach could be going unseen or untold. */

@@ -16,11 +16,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
 public final class StatusCommand implements Subcommand {
+    private static final int MOST_LATE = 10;
+
     @Mixin
     private AlertOptions picked = new AlertOptions();
 
@@ -44,6 +47,13 @@ public final class StatusCommand implements Subcommand {
                     table(alerts, status.sources().size() > 1, context.clock().instant()));
         }
         troubles(status).forEach(terminal::note);
+        status.late().stream()
+                .filter(late -> picked.monitor == null || picked.monitor.equals(late.monitor()))
+                .sorted(Comparator.comparing(late -> -late.seconds()))
+                .limit(MOST_LATE)
+                .forEach(late -> terminal.note("the rows of %s on %s have come up to %s late"
+                        .formatted(
+                                late.monitor(), late.source(), Durations.format(Duration.ofSeconds(late.seconds())))));
         return Exit.of(status.anyBroken(), alerts.stream().anyMatch(alert -> alert.state() != AlertView.State.PENDING));
     }
 
