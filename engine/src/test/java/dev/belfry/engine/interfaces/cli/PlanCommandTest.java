@@ -43,7 +43,7 @@ class PlanCommandTest {
                         "-- prod, every 1h, 24 a day: slow, few\nSELECT ",
                         "-- prod, every 10s, 8,640 a day: suspended\nshow tasks;",
                         """
-                -- prod: 10,104 statements a day
+                -- prod: 10,152 statements a day
                 -- The warehouse is awake for 24 h (48 credits) a day, if nothing else uses it.
                 --   every 1m, alone 24 h (48 credits): late
                 --   every 1h, alone 0.41 h (0.81 credits): few, slow
