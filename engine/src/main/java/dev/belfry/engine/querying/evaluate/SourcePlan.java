@@ -91,7 +91,10 @@ public record SourcePlan(
             boolean regular = each.purpose() != Statement.Purpose.LOOK_BACK;
             double runs = regular ? pricing.forecast().runsPerDay(each.schedule()) : 0;
             lines.add(new PlannedStatement(
-                    spelled(each.schedule()) + (each.purpose().looksAgain() ? " for late rows" : ""), regular ? rounded(runs) : null, each.monitors(), each.sql()));
+                    spelled(each.schedule()) + (each.purpose().looksAgain() ? " for late rows" : ""),
+                    regular ? rounded(runs) : null,
+                    each.monitors(),
+                    each.sql()));
             total += runs;
         }
         return new SourcePlan(source, rounded(total), lines, snowflake ? warehouse(sent, pricing) : null);

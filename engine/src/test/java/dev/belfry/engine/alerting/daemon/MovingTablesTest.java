@@ -64,8 +64,10 @@ class MovingTablesTest extends NodeScenario {
                 .minute();
         node.runs("10:10,load,ok", "10:30,load,ok");
         assertThat(node.at("2026-03-02T10:50:00Z"))
-                .containsExactlyInAnyOrder("trigger pager load", "resolve pager load", "trigger pager load", "resolve pager load");
-        assertThat(world.heard.get(0).notification().items().toString()).contains("in the window that ended at 2026-03-02 10:11");
+                .containsExactlyInAnyOrder(
+                        "trigger pager load", "resolve pager load", "trigger pager load", "resolve pager load");
+        assertThat(world.heard.get(0).notification().items().toString())
+                .contains("in the window that ended at 2026-03-02 10:11");
         assertThat(node.minutes(15)).isEmpty();
     }
 
