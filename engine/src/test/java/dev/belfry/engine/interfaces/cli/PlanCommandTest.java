@@ -46,8 +46,8 @@ class PlanCommandTest {
                 -- prod: 10,152 statements a day
                 -- The warehouse is awake for 24 h (48 credits) a day, if nothing else uses it.
                 --   every 1m, alone 24 h (48 credits): late
-                --   every 1h, alone 0.41 h (0.81 credits): few, slow
-                -- With `every: 5m` for late, it would be 4.88 h (9.76 credits).
+                --   every 1h, alone 0.42 h (0.84 credits): few, slow
+                -- With `every: 5m` for late, it would be 4.89 h (9.79 credits).
                 """);
     }
 
