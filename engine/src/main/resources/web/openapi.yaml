@@ -462,7 +462,7 @@ components:
         key: {$ref: "#/components/schemas/Key"}
         alert: {type: [string, "null"]}
         kind:
-          enum: [pending, dropped, fired, rose, eased, changed, muted, folded, unmuted, told, acknowledged, marked, noted, remedy, renamed, resolved, failed, recovered]
+          enum: [pending, dropped, fired, rose, eased, changed, explained, muted, folded, unmuted, told, acknowledged, marked, noted, remedy, renamed, resolved, failed, recovered]
         text: {type: string}
     Status:
       type: object

@@ -21,7 +21,7 @@ class ArchitectureTest {
             List.of("alerting.delivery", "alerting.schedule"),
             List.of("alerting.store"),
             List.of("alerting.alert"),
-            List.of("querying.dbt", "querying.lineage"),
+            List.of("querying.dbt", "querying.explain", "querying.lineage"),
             List.of("querying.suggest", "querying.report"),
             List.of("querying.cost", "querying.evaluate"),
             List.of("querying.plan", "querying.watch"),

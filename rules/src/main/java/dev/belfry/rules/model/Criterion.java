@@ -114,6 +114,11 @@ public sealed interface Criterion {
         return aboutArrival();
     }
 
+    /** Whether {@code explain} can say which values of a column account for a breach. */
+    default boolean explainable() {
+        return false;
+    }
+
     /** A lone count or sum grows with the rows, and a ratio or an average does not. */
     private static boolean isVolume(String measure) {
         return measure.matches("(?is)\\s*(count|sum)\\s*\\([^()]*\\)\\s*");
@@ -178,6 +183,11 @@ public sealed interface Criterion {
 
     record Measure(String measure, @Nullable Duration window, Limits<BigDecimal> above, Limits<BigDecimal> below)
             implements Criterion {
+        @Override
+        public boolean explainable() {
+            return true;
+        }
+
         @Override
         public boolean aboutArrival() {
             return above.isEmpty() && isVolume(measure);
@@ -295,6 +305,11 @@ public sealed interface Criterion {
             Set<Grade> alertOn,
             @Nullable Duration review) implements Periodic {
         @Override
+        public boolean explainable() {
+            return true;
+        }
+
+        @Override
         public boolean aboutArrival() {
             return isVolume(measure);
         }
@@ -323,6 +338,11 @@ public sealed interface Criterion {
     /** @param floor a difference from the expected value of this much or less is never an anomaly */
     record Anomaly(String measure, Duration per, Direction direction, Sensitivity sensitivity, BigDecimal floor)
             implements Periodic {
+        @Override
+        public boolean explainable() {
+            return true;
+        }
+
         @Override
         public boolean aboutArrival() {
             return direction != Direction.SPIKE && isVolume(measure);

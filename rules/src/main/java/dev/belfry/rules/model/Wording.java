@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a notification says besides the key and the value. Text may still hold {@code ${value}}, {@code ${limit}} and
  * key names.
+ *
+ * @param explain the columns whose values may account for a breach
  */
 public record Wording(
         @Nullable String summary,
@@ -14,7 +16,8 @@ public record Wording(
         @Nullable String runbook,
         @Nullable String owner,
         Map<String, String> labels,
-        List<Named> show) {
+        List<Named> show,
+        List<Named> explain) {
 
-    public static final Wording NONE = new Wording(null, null, null, null, Map.of(), List.of());
+    public static final Wording NONE = new Wording(null, null, null, null, Map.of(), List.of(), List.of());
 }

@@ -1,5 +1,7 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.engine.querying.explain.Breach;
+import dev.belfry.engine.querying.explain.Explainer;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Lists;
@@ -163,6 +165,25 @@ public final class AlertMachine {
                 .filter(alert -> selector.matches(alert, context.monitorIndex()))
                 .toList();
         return new ForgottenKeys(context, drafts).forget(chosen, by);
+    }
+
+    /** Call it once the breach is recorded. Those who have been paged for it already get an update. */
+    public void explain(Explainer.Explanation explanation) {
+        Breach breach = explanation.breach();
+        MonitorAlertsDraft draft = drafts.of(breach.monitor().name());
+        Alert alert = draft.alertsOf(breach.monitor().id()).get(breach.verdict().key());
+        var explained = new Explained(explanation.text(), breach.at());
+        if (alert != null && explained.isAbout(alert)) {
+            draft.log(
+                    context.now(),
+                    alert,
+                    TimelineEntry.Kind.EXPLAINED,
+                    context.config().scrub(explanation.text()));
+            if (!explanation.failed()) {
+                context.alertState().explanations().put(alert.id(), explained);
+                draft.markNews(alert);
+            }
+        }
     }
 
     /** Adds a silence, or changes the times of the one with its id. */

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.engine.querying.explain.Breach;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Memory;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param attempts by alert id
  * @param catchUps by alert id
+ * @param explanations by alert id
  * @param keptBack by the id of the alert that was muted
  */
 public record AlertState(
@@ -32,10 +35,12 @@ public record AlertState(
         TransactionalMap<String, Silence> silences,
         TransactionalMap<String, Attempts> attempts,
         TransactionalMap<String, KeptBack> keptBack,
-        TransactionalMap<String, CatchUp> catchUps) {
+        TransactionalMap<String, CatchUp> catchUps,
+        TransactionalMap<String, Explained> explanations) {
 
     public AlertState() {
         this(
+                new TransactionalMap<>(),
                 new TransactionalMap<>(),
                 new TransactionalMap<>(),
                 new TransactionalMap<>(),
@@ -46,7 +51,7 @@ public record AlertState(
     }
 
     public void commit() {
-        List.of(alertsByMonitor, runs, memories, silences, attempts, keptBack, catchUps)
+        List.of(alertsByMonitor, runs, memories, silences, attempts, keptBack, catchUps, explanations)
                 .forEach(TransactionalMap::commit);
     }
 
@@ -84,6 +89,7 @@ public record AlertState(
                 attempts.remove(id);
             }
         });
+        explanations.all().keySet().stream().filter(id -> !open.contains(id)).forEach(explanations::remove);
         catchUps.all().forEach((id, catchUp) -> {
             if (catchUp.isForgottenAt(now)) {
                 catchUps.remove(id);
@@ -120,6 +126,26 @@ public record AlertState(
             }
         }
         return !open.isEmpty();
+    }
+
+    /** Those that make an alert fire once they are recorded. Of several instants for one key, the last. */
+    public List<Breach> opening(List<Breach> breaches) {
+        Map<String, Alert> open = new HashMap<>();
+        breaches.stream()
+                .map(breach -> breach.monitor().name())
+                .distinct()
+                .forEach(name -> alertsOf(name).alerts().forEach(alert -> open.put(alert.id(), alert)));
+        Map<String, Breach> opening = new LinkedHashMap<>();
+        for (Breach breach : breaches) {
+            String id = Alert.idOf(breach.monitor().id(), breach.verdict().key());
+            Alert alert = open.get(id);
+            Instant since = alert == null ? breach.at() : alert.since();
+            if ((alert == null || !alert.firing())
+                    && !since.plus(breach.monitor().lifecycle().pendingFor()).isAfter(breach.at())) {
+                opening.put(id, breach);
+            }
+        }
+        return List.copyOf(opening.values());
     }
 
     /** The committed runs of those monitors that have run. */

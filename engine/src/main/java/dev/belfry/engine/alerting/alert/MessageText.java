@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Words one message about some alerts of an incident, for someone who reads it on a phone at night. */
@@ -85,7 +86,10 @@ final class MessageText {
                 Notification.Level.valueOf(incident.severity().name()),
                 alert.monitor().name(),
                 alert.monitor().source().isEmpty() ? "belfry" : alert.monitor().source(),
-                opening(event) + summary() + lineage.summary(),
+                opening(event)
+                        + summary()
+                        + explanation(true).map(text -> "; " + text).orElse("")
+                        + lineage.summary(),
                 lead.ended() ? null : notes.description(),
                 incident.since(),
                 context.now(),
@@ -131,11 +135,20 @@ final class MessageText {
                         + ", such as [" + alert.fullKey() + "]: " + words;
     }
 
+    /** @param current whether to give one that may still pass for the present state, or an older one */
+    private Optional<String> explanation(boolean current) {
+        return Optional.ofNullable(context.alertState().explanations().get(alert.id()))
+                .filter(explained -> !lead.ended() && explained.isAbout(alert))
+                .filter(explained -> explained.isCurrentAt(context.now()) == current)
+                .map(Explained::text);
+    }
+
     private List<Fact> facts(Event event) {
         List<Fact> facts = new ArrayList<>();
         if (notes.summary() != null && !lead.ended() && mentions.size() == 1) {
             facts.add(new Fact("Seen", lead.words()));
         }
+        explanation(false).ifPresent(text -> facts.add(new Fact("When it began", text)));
         if (event == Event.RESOLVE) {
             facts.add(new Fact(
                     "Lasted",

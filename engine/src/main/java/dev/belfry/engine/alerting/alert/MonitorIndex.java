@@ -133,6 +133,10 @@ public final class MonitorIndex {
                 teamOf(other.monitor().name(), other.fullKey()));
     }
 
+    public Map<String, Lineage> lineage() {
+        return lineage;
+    }
+
     public @Nullable Lineage lineage(String source) {
         return lineage.get(source);
     }

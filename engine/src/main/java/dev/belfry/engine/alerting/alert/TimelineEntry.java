@@ -32,6 +32,8 @@ public record TimelineEntry(
         EASED,
         /** It has become a different failure. */
         CHANGED,
+        /** What {@code explain} found, or why it failed. */
+        EXPLAINED,
         MUTED,
         /** Muted by lineage. */
         FOLDED,

@@ -99,6 +99,7 @@ public final class Engine implements AutoCloseable {
                 evaluator,
                 transactions,
                 rechecks,
+                this::aside,
                 work -> new TeamRuns(
                         work, budgets, source -> sources.get(source).connections(), this::aside),
                 clock);

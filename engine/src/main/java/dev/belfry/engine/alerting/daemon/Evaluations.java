@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -34,6 +35,7 @@ final class Evaluations {
     private final LiveRules rules;
     private final Evaluator evaluator;
     private final AlertTransactions transactions;
+    private final Explanations explanations;
     private final Rechecks rechecks;
     private final TeamRuns teamRuns;
     private final InstantSource clock;
@@ -45,8 +47,10 @@ final class Evaluations {
             Evaluator evaluator,
             AlertTransactions transactions,
             Rechecks rechecks,
+            Executor aside,
             Function<TeamRuns.Work, TeamRuns> teamRuns,
             InstantSource clock) {
+        this.explanations = new Explanations(alertState, evaluator, transactions, aside);
         this.alertState = alertState;
         this.rules = rules;
         this.evaluator = evaluator;
@@ -140,6 +144,7 @@ final class Evaluations {
     /** @return the monitors whose results were out of date */
     private Set<MonitorId> record(List<Evaluation> evaluations, Function<MonitorId, Memory> memories, Instant at) {
         Set<MonitorId> outdated = new LinkedHashSet<>();
+        Explanations.Begun explained = explanations.begin(evaluations);
         transactions.stepForEach(
                 evaluations,
                 (machine, some) -> {
@@ -149,6 +154,7 @@ final class Evaluations {
                             .filter(monitor -> isOutdated(monitor, monitorIndex, memories.apply(monitor.id()), at))
                             .forEach(monitor -> outdated.add(monitor.id()));
                     machine.record(without(outdated, some));
+                    explained.inTime().forEach(machine::explain);
                 },
                 evaluation -> evaluation.monitor().name(),
                 (machine, evaluation) -> machine.record(List.of(new Evaluation.Failed(
@@ -156,6 +162,7 @@ final class Evaluations {
                         evaluation.at(),
                         false,
                         "Belfry cannot record its result; the log says why"))));
+        explained.afterThePage().run();
         return outdated;
     }
 

@@ -1,8 +1,10 @@
 package dev.belfry.engine.alerting.replay;
 
+import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.store.DaemonSeries;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.evaluate.Registry;
+import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.plan.policy.ReadAhead;
@@ -30,8 +32,15 @@ public final class Backtest {
     private final Config config;
     private final Sources sources;
     private final JavaPredicates java;
+    private final Map<String, Lineage> lineage;
 
     public Backtest(Config config, Sources sources, JavaPredicates java) {
+        this(config, sources, java, Map.of());
+    }
+
+    /** @param lineage by source, for folding */
+    public Backtest(Config config, Sources sources, JavaPredicates java, Map<String, Lineage> lineage) {
+        this.lineage = lineage;
         this.config = config;
         this.sources = sources;
         this.java = java;
@@ -75,7 +84,8 @@ public final class Backtest {
             observer.accept(at, evaluations);
             return evaluations;
         };
-        new Replay(config, all, from, judge, (at, effects) -> tally.add(effects)).advanceTo(to);
+        new Replay(config, new MonitorIndex(all, lineage), from, judge, (at, effects) -> tally.add(effects))
+                .advanceTo(to);
         Map<String, String> slow = new TreeMap<>(readAhead.readByInstant());
         troubles.all().stream()
                 .filter(Outcome.Trouble::abandoned)

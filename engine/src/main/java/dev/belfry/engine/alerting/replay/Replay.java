@@ -7,6 +7,8 @@ import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.Surroundings;
 import dev.belfry.engine.querying.criteria.Numbers;
+import dev.belfry.engine.querying.explain.Breach;
+import dev.belfry.engine.querying.explain.Explainer;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.rules.config.Config;
@@ -34,6 +36,10 @@ public final class Replay {
     /** Gives the evaluations of an instant. */
     public interface Judge {
         List<Evaluation> evaluate(List<Monitor> due, Instant at, Function<MonitorId, Memory> memory);
+
+        default List<Explainer.Explanation> explain(List<Breach> opening) {
+            return List.of();
+        }
     }
 
     private final Config config;
@@ -93,7 +99,7 @@ public final class Replay {
                     .flatMap(List::stream)
                     .toList());
             act(machine -> {
-                machine.record(evaluations);
+                record(machine, evaluations);
                 alertState.due(now).forEach(machine::review);
             });
         }
@@ -112,13 +118,18 @@ public final class Replay {
                 .toList();
         List<Evaluation> evaluations = evaluate(wanted);
         if (!evaluations.isEmpty()) {
-            act(machine -> machine.record(evaluations));
+            act(machine -> record(machine, evaluations));
         }
     }
 
     /** Evaluates monitors at the present instant, without telling the alert machine. */
     public List<Evaluation> evaluate(List<Monitor> due) {
         return due.isEmpty() ? List.of() : judge.evaluate(due, now, alertState.memories(due));
+    }
+
+    private void record(AlertMachine machine, List<Evaluation> evaluations) {
+        machine.record(evaluations);
+        judge.explain(alertState.opening(Breach.among(evaluations))).forEach(machine::explain);
     }
 
     private boolean isFirstRecheckNow(MonitorId id) {

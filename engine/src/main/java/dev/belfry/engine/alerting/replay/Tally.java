@@ -64,6 +64,19 @@ public final class Tally {
                     new Firing(entry.monitor(), entry.source(), entry.key(), severity, entry.at(), null, entry.text()));
         } else if (before != null && entry.kind() == TimelineEntry.Kind.ROSE && severity.exceeds(before.severity())) {
             open.put(alert, changed(before, severity, null));
+        } else if (before != null
+                && entry.kind() == TimelineEntry.Kind.FOLDED
+                && !before.message().contains(entry.text())) {
+            open.put(
+                    alert,
+                    new Firing(
+                            before.monitor(),
+                            before.source(),
+                            before.key(),
+                            before.severity(),
+                            before.opened(),
+                            null,
+                            before.message() + "; " + entry.text()));
         } else if (before != null && entry.kind() == TimelineEntry.Kind.RESOLVED) {
             open.remove(alert);
             closed.add(changed(before, before.severity(), entry.at()));

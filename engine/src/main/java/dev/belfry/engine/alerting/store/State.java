@@ -3,6 +3,7 @@ package dev.belfry.engine.alerting.store;
 import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Attempts;
 import dev.belfry.engine.alerting.alert.CatchUp;
+import dev.belfry.engine.alerting.alert.Explained;
 import dev.belfry.engine.alerting.alert.KeptBack;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.Run;
@@ -87,6 +88,7 @@ public final class State {
             new StoredMap<>("kept back", alertState.keptBack(), String.class, KeptBack.class),
             new StoredMap<>("rules", rules, String.class, Rules.class),
             new StoredMap<>("catch-ups", alertState.catchUps(), String.class, CatchUp.class),
+            new StoredMap<>("explanations", alertState.explanations(), String.class, Explained.class),
             new StoredMap<>("lineage", lineage, String.class, KnownLineage.class),
             new StoredMap<>("rows", rows, MonitorId.class, ForEachRows.class),
             new StoredMap<>("rule tables", ruleTables, String.class, RuleTableRows.class),

@@ -66,7 +66,8 @@ final class Forms {
                 (visit, frame) -> queries.backtest(
                         draft(visit),
                         text(visit.request(), "only"),
-                        Inputs.duration(text(visit.request(), "span"), "span")));
+                        Inputs.duration(text(visit.request(), "span"), "span"),
+                        visit.views().monitors().lineage()));
     }
 
     private static void silence(Visit visit) {

@@ -1,6 +1,7 @@
 package dev.belfry.engine.interfaces.web;
 
 import dev.belfry.engine.alerting.alert.Ancestors;
+import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.Refusal;
 import dev.belfry.engine.alerting.daemon.Visibility;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
@@ -13,6 +14,7 @@ import dev.belfry.engine.alerting.store.Firing;
 import dev.belfry.engine.interfaces.web.page.BacktestPage;
 import dev.belfry.engine.querying.cost.CostQuestion;
 import dev.belfry.engine.querying.evaluate.Instances;
+import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.rules.config.Config;
@@ -32,7 +34,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** The work that someone asks of a source from the console: one piece at a time, and not for long. */
 final class Queries {
@@ -81,7 +82,7 @@ final class Queries {
     }
 
     /** @param only the name of one of its monitors, or empty for all */
-    BacktestPage backtest(RuleDraft draft, String only, Duration span) {
+    BacktestPage backtest(RuleDraft draft, String only, Duration span, Map<String, Lineage> lineage) {
         Loaded loaded = check(draft);
         if (!loaded.errors().isEmpty()) {
             throw new Refusal("correct the errors first");
@@ -99,10 +100,10 @@ final class Queries {
                         "the console tries 1 to " + MOST_MONITORS + " monitors, and this makes " + chosen.size());
             }
             Instant now = clock.instant();
-            Outcome outcome = new Backtest(config, sources, new JavaPredicates(config.plugins()))
+            Outcome outcome = new Backtest(config, sources, new JavaPredicates(config.plugins()), lineage)
                     .run(
                             chosen,
-                            parents(chosen, all),
+                            Ancestors.in(new MonitorIndex(all, lineage), chosen),
                             now.minus(span),
                             now,
                             at -> requireTime(deadline, "choose a shorter span, or use `belfry backtest`"));
@@ -123,7 +124,7 @@ final class Queries {
         var tuner = new Tuner(
                 config,
                 chosen,
-                parents(chosen, List.copyOf(views.monitors().all())),
+                Ancestors.in(new MonitorIndex(List.copyOf(views.monitors().all())), chosen),
                 Tuner.usualStart(marked, now),
                 now);
         return alone(deadline -> tuner.run(
@@ -173,15 +174,6 @@ final class Queries {
             throw new Refusal(instances.faults().get(0).toString());
         }
         return instances.monitors();
-    }
-
-    private static List<Monitor> parents(List<Monitor> chosen, List<Monitor> all) {
-        return Ancestors.of(
-                chosen,
-                chosen.stream().map(Monitor::name).collect(Collectors.toSet()),
-                names -> all.stream()
-                        .filter(monitor -> names.contains(monitor.name()))
-                        .toList());
     }
 
     private <T> T alone(Function<Instant, T> work) {

@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.lineage;
 
+import dev.belfry.engine.querying.source.Source;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.model.Key;
@@ -9,6 +10,7 @@ import dev.belfry.rules.model.Which;
 import dev.belfry.rules.sql.Names;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.sql.TablesRead;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +26,22 @@ public final class Lineage {
     public Lineage(Syntax syntax, Graph graph) {
         this.syntax = syntax;
         this.graph = graph;
+    }
+
+    /**
+     * Reads it afresh, for a command. A manifest alone needs no connection.
+     *
+     * @throws IllegalArgumentException or a {@code SourceException}, with the cause
+     */
+    public static Lineage read(SourceConfig config, Source source, Instant now) {
+        List<EdgeOrigin> origins = EdgeOrigin.of(config.lineage());
+        return new Lineage(
+                config.syntax(),
+                new Graph(
+                        origins.equals(List.of(EdgeOrigin.DBT)) ? Graph.UNKNOWN : EdgeOrigin.namespace(source),
+                        origins.stream()
+                                .map(origin -> origin.read(config.lineage(), source, Edges.NONE, now))
+                                .toList()));
     }
 
     /** For the sources that are configured to have lineage. */

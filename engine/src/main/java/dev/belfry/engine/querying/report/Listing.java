@@ -44,7 +44,7 @@ record Listing(Monitor monitor, Span span) implements Need<Notification.Table> {
                 Severity.INFO,
                 Monitor.NoData.OK,
                 Lifecycle.DEFAULT,
-                new Wording(null, null, null, null, Map.of(), rows.show()));
+                new Wording(null, null, null, null, Map.of(), rows.show(), List.of()));
         return new Listing(monitor, new Span(period.start(), period.end()));
     }
 

@@ -76,6 +76,33 @@ class LineageCommandTest {
     }
 
     @Test
+    void aBacktestOfOneMonitorReplaysThoseUpstream() {
+        Cli cli = with("dbt: manifest.json").file("rules/late.yaml", LATE).file("setup.sql", """
+                create table raw_orders as select timestamp '2024-03-01 09:00' as ts;
+                create table orders as select timestamp '2024-03-01 09:20' as ts""");
+        assertThat(cli.run("backtest", "orders-late", "--from", "2024-03-01 09:30")
+                        .out())
+                .contains("folded into raw-late on main.raw_orders", "0 pages");
+    }
+
+    @Test
+    void evalAndRuleTestsExplain() {
+        Cli cli = with("").file("setup.sql", "create table t as from (values ('eu', 9), ('us', 1)) v(region, n)")
+                .file(
+                        "rules/r.yaml",
+                        "monitors: [{name: m, which: {table: t}, what: {measure: sum(n), above: 5}, explain: region, who: team}]")
+                .file("rules/r.test.yaml", """
+                        tests:
+                          - name: explains
+                            tables: {t: [{region: eu, n: 2}, {region: us, n: 6}]}
+                            expect: [{at: +0m, trigger: team, says: 75% of it is region=us}]
+                        """);
+        assertThat(cli.run("eval").out()).contains("sum(n) is 10, above 5; 90% of it is region=eu");
+        Cli.Ran tested = cli.run("test");
+        assertThat(tested.exit()).as(tested.out()).isEqualTo(Exit.FINE);
+    }
+
+    @Test
     void saysWhyItCannotAnswer() {
         Cli.Ran slip = with("dbt: manifest.json").run("lineage", "main.ordres");
         assertThat(slip.exit()).isEqualTo(Exit.BAD_USAGE);

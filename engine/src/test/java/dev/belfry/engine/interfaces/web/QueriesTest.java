@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -70,6 +71,6 @@ class QueriesTest {
     }
 
     private BacktestPage backtest(Duration span) {
-        return queries.backtest(new Queries.RuleDraft("rules.yaml", TestNode.DEEP), "", span);
+        return queries.backtest(new Queries.RuleDraft("rules.yaml", TestNode.DEEP), "", span, Map.of());
     }
 }

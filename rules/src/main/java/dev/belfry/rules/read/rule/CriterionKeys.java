@@ -132,6 +132,10 @@ public final class CriterionKeys {
             "watch",
             keyword(Criterion.Watch.Check.class).list().where(checks -> !checks.isEmpty(), "name at least one check"),
             "what to watch from the catalog, on every table of tables");
+    static final Field<List<WhichReader.Column>> EXPLAIN = SHAPE.optional(
+            "explain",
+            WhichReader.COLUMNS,
+            "the columns whose values may account for a breach of a measure, baseline or anomaly");
     static final Field<String> CALENDAR =
             SHAPE.optional("calendar", TEXT, "the operator's calendar of the days that count");
 
@@ -165,11 +169,11 @@ public final class CriterionKeys {
     public static List<Field<?>> keysOf(Field<?> kind) {
         return switch (kind.name()) {
             case "freshness" -> List.of(kind, SENSITIVITY, CALENDAR);
-            case "measure" -> List.of(kind, WINDOW, ABOVE, BELOW, CALENDAR);
+            case "measure" -> List.of(kind, WINDOW, ABOVE, BELOW, EXPLAIN, CALENDAR);
             case "equals" -> List.of(kind, MEASURE, WINDOW, TOLERANCE, CALENDAR);
             case "sql", "java" -> List.of(kind, WINDOW, LATEST, CALENDAR);
-            case "baseline" -> List.of(kind, MEASURE, PER, BANDS, ALERT_ON, REVIEW, CALENDAR);
-            case "anomaly" -> List.of(kind, MEASURE, PER, SENSITIVITY, FLOOR, CALENDAR);
+            case "baseline" -> List.of(kind, MEASURE, PER, BANDS, ALERT_ON, REVIEW, EXPLAIN, CALENDAR);
+            case "anomaly" -> List.of(kind, MEASURE, PER, SENSITIVITY, FLOOR, EXPLAIN, CALENDAR);
             case "trend" -> List.of(kind, MEASURE, PER, CALENDAR);
             case "watch" -> List.of(kind, SENSITIVITY, CALENDAR);
             default -> List.of(kind, CALENDAR);

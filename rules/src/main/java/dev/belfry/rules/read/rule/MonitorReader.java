@@ -91,7 +91,8 @@ public record MonitorReader(Config config, Timing timing) {
                         .toList();
         Lifecycle lifecycle =
                 context.attempt(keys.at(), () -> LifecycleReader.read(keys, audience, config.actions(), keyNames));
-        Wording wording = context.attempt(keys.at(), () -> new WordingReader(keys, draft.scope(), keyNames).read(rows));
+        Wording wording =
+                context.attempt(keys.at(), () -> new WordingReader(keys, draft.scope(), keyNames).read(rows, what));
 
         Set<Severity> graded = new TreeSet<>(ReadContext.need(what).severities());
         Severity severity = keys.or(SEVERITY, graded.isEmpty() ? Severity.CRITICAL : Collections.max(graded));

@@ -2,6 +2,8 @@ package dev.belfry.rules.read.rule;
 
 import static dev.belfry.rules.yaml.Types.RAW;
 
+import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.model.Named;
 import dev.belfry.rules.model.Variables;
 import dev.belfry.rules.model.Wording;
 import dev.belfry.rules.yaml.Field;
@@ -31,6 +33,8 @@ public final class WordingReader {
     public static final Field<List<WhichReader.Column>> SHOW =
             SHAPE.optional("show", WhichReader.COLUMNS, "the columns of sample rows to include");
 
+    private static final Field<List<WhichReader.Column>> EXPLAIN = SHAPE.add(CriterionKeys.EXPLAIN);
+
     private final Fields monitor;
     private final Scope scope;
     private final @Nullable List<String> keyNames;
@@ -42,7 +46,8 @@ public final class WordingReader {
         this.keyNames = keyNames;
     }
 
-    Wording read(WhichReader which) {
+    /** @param what null if it has a mistake */
+    Wording read(WhichReader which, @Nullable Criterion what) {
         Map<String, String> labels = new LinkedHashMap<>();
         monitor.validOr(LABELS, Map.of()).forEach((name, text) -> labels.put(name, words(text)));
         return new Wording(
@@ -51,7 +56,25 @@ public final class WordingReader {
                 monitor.attempt(RUNBOOK, this::words),
                 monitor.attempt(OWNER, this::words),
                 labels.isEmpty() ? Map.of() : Collections.unmodifiableMap(labels),
-                which.columns(monitor.or(SHOW, List.of())));
+                which.columns(monitor.or(SHOW, List.of())),
+                explain(which, what));
+    }
+
+    /** It may stand in {@code what} or beside it. */
+    private List<Named> explain(WhichReader which, @Nullable Criterion what) {
+        Fields criterion = monitor.ifValid(MonitorKeys.WHAT);
+        Fields holder = criterion != null && criterion.has(EXPLAIN) ? criterion : monitor;
+        if (what == null || !holder.has(EXPLAIN)) {
+            return List.of();
+        }
+        if (!what.explainable() || (what.per() != null && !which.hasTime())) {
+            monitor.context()
+                    .warn(
+                            holder.at(EXPLAIN),
+                            "\"explain\" has no effect here; it needs a measure, or a baseline or anomaly with \"time\"");
+            return List.of();
+        }
+        return which.columns(holder.need(EXPLAIN));
     }
 
     private String words(Node.Scalar typed) {

@@ -8,6 +8,8 @@ import dev.belfry.engine.alerting.replay.ruletest.RuleTest.Probe;
 import dev.belfry.engine.querying.criteria.Liveness;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.evaluate.Registry;
+import dev.belfry.engine.querying.explain.Breach;
+import dev.belfry.engine.querying.explain.Explainer;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.plan.policy.ReadAhead;
@@ -37,7 +39,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** One run of one rule test. */
-final class TestRun {
+final class TestRun implements Replay.Judge {
     private final RuleTest test;
     private final List<Monitor> monitors;
     private final Sources sources;
@@ -63,7 +65,7 @@ final class TestRun {
         this.java = java;
         this.tableRead = tableRead;
         this.transcript = new Transcript(test);
-        this.replay = new Replay(config, monitors, test.from(), this::evaluate, transcript::add);
+        this.replay = new Replay(config, monitors, test.from(), this, transcript::add);
     }
 
     /**
@@ -106,7 +108,16 @@ final class TestRun {
         return ExpectationCheck.differences(probe, latest.values(), test.from());
     }
 
-    private List<Evaluation> evaluate(List<Monitor> due, Instant at, Function<MonitorId, Memory> memory) {
+    /** With the evaluator of the instant that was just judged, which is the only one that is kept. */
+    @Override
+    public List<Explainer.Explanation> explain(List<Breach> opening) {
+        return evaluators.values().stream()
+                .flatMap(evaluator -> Explainer.explain(evaluator, opening).stream())
+                .toList();
+    }
+
+    @Override
+    public List<Evaluation> evaluate(List<Monitor> due, Instant at, Function<MonitorId, Memory> memory) {
         Map.Entry<Instant, Map<String, TestRows>> version =
                 Objects.requireNonNull(test.tables().floorEntry(at));
         evaluators.keySet().retainAll(Set.of(version.getKey()));

@@ -2,6 +2,7 @@ package dev.belfry.engine.interfaces.cli.authoring;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.belfry.engine.alerting.alert.Ancestors;
+import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.replay.Backtest;
 import dev.belfry.engine.alerting.replay.Outcome;
 import dev.belfry.engine.alerting.replay.Subset;
@@ -12,13 +13,19 @@ import dev.belfry.engine.interfaces.cli.frame.Selection;
 import dev.belfry.engine.interfaces.cli.frame.SpanOptions;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.querying.evaluate.Instances;
+import dev.belfry.engine.querying.lineage.Lineage;
+import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.support.Words;
+import dev.belfry.rules.config.LineageConfig;
+import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.RuleSet;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -84,17 +91,38 @@ public final class BacktestCommand implements Subcommand {
         Consumer<String> note = text -> context.terminal().note(prefix + context.scrub(text));
         RuleSet wanted = Subset.of(rules, chosen);
         List<Monitor> monitors = expand(context, wanted, note);
-        List<Monitor> parents = Ancestors.of(
-                monitors, Subset.names(wanted), some -> expand(context, Subset.of(rules, some::contains), note));
+        Map<String, Lineage> lineage = lineage(context, monitors, note);
+        List<Monitor> parents = lineage.isEmpty() || Subset.names(wanted).equals(Subset.names(rules))
+                ? Ancestors.of(
+                        monitors, Subset.names(wanted), some -> expand(context, Subset.of(rules, some::contains), note))
+                : Ancestors.in(new MonitorIndex(expand(context, rules, note), lineage), monitors);
         Instant from = span.from(context);
         Instant to = span.to(context);
-        Backtest backtest = new Backtest(context.config(), context.sources(), context.javaPredicates());
+        Backtest backtest = new Backtest(context.config(), context.sources(), context.javaPredicates(), lineage);
         Outcome outcome = CommandException.orBadUsage(
                 () -> backtest.run(monitors, parents, from, to, new Progress(context.clock(), from, to, note)));
         outcome.caveats().forEach(caveat -> note.accept("note: " + caveat));
         SameFailures.among(outcome.errors(), Outcome.Trouble::monitor, Outcome.Trouble::cause)
                 .forEach(alike -> fail(note, describe(alike.first()) + alike.remark()));
         return outcome;
+    }
+
+    private static Map<String, Lineage> lineage(Context context, List<Monitor> monitors, Consumer<String> note) {
+        Map<String, Lineage> bySource = new HashMap<>();
+        for (SourceConfig source : context.config().readableSources()) {
+            if (!source.lineage().equals(LineageConfig.NONE)
+                    && monitors.stream().anyMatch(monitor -> monitor.source().equals(source.name()))) {
+                try {
+                    bySource.put(
+                            source.name(),
+                            Lineage.read(source, context.sources().get(source.name()), context.now()));
+                } catch (IllegalArgumentException | SourceException e) {
+                    note.accept("note: nothing is folded, since the lineage of " + source.name() + " cannot be read: "
+                            + e.getMessage());
+                }
+            }
+        }
+        return bySource;
     }
 
     private List<Monitor> expand(Context context, RuleSet rules, Consumer<String> note) {

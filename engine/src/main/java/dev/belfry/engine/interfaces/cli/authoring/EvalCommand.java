@@ -7,8 +7,11 @@ import dev.belfry.engine.interfaces.cli.frame.Selection;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.querying.criteria.Liveness;
+import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.evaluate.Instances;
 import dev.belfry.engine.querying.evaluate.OneRun;
+import dev.belfry.engine.querying.explain.Breach;
+import dev.belfry.engine.querying.explain.Explainer;
 import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
@@ -24,7 +27,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -57,10 +62,14 @@ public final class EvalCommand implements Subcommand {
         Snapshots snapshots = at == null ? Snapshots.onTopOf(stored) : Snapshots.onlyFrom(stored);
         OneRun run = OneRun.of(rules, context.sources(), context.javaPredicates(), instant, liveness, snapshots);
         List<Result> results = new ArrayList<>();
+        Map<List<Object>, String> explanations = explanations(context, run);
         run.judged()
                 .forEach(judged -> judged.verdicts().stream()
                         .sorted(Comparator.comparing(verdict -> verdict.key().toString()))
-                        .forEach(verdict -> results.add(result(judged.monitor().id(), verdict))));
+                        .forEach(verdict -> results.add(result(
+                                judged.monitor().id(),
+                                verdict.adding(() -> explanations.getOrDefault(
+                                        List.of(judged.monitor().id(), verdict.key()), ""))))));
         (context.json() ? run.faults() : SameFailures.once(oncePerDeadSource(run.faults())))
                 .forEach(fault -> results.add(result(context, fault)));
 
@@ -78,6 +87,20 @@ public final class EvalCommand implements Subcommand {
                             + Words.plainCount(errors, "error"));
         }
         return Exit.of(errors > 0, alerts > 0);
+    }
+
+    /** By monitor and key, the words to follow a message. With no memory, every breach is one that opens an alert. */
+    private static Map<List<Object>, String> explanations(Context context, OneRun run) {
+        List<Breach> breaches = Breach.among(List.copyOf(run.judged()));
+        return breaches.isEmpty()
+                ? Map.of()
+                : Explainer.explain(new Evaluator(context.sources(), context.javaPredicates()), breaches).stream()
+                        .collect(Collectors.toMap(
+                                one -> List.of(
+                                        one.breach().monitor().id(),
+                                        one.breach().verdict().key()),
+                                one -> "; " + context.scrub(one.text()),
+                                String::concat));
     }
 
     private static Result result(MonitorId id, Verdict verdict) {

@@ -9,8 +9,7 @@ import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.querying.lineage.EdgeOrigin;
 import dev.belfry.engine.querying.lineage.Edges;
 import dev.belfry.engine.querying.lineage.Graph;
-import dev.belfry.engine.querying.source.Source;
-import dev.belfry.rules.config.LineageConfig;
+import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.model.TableId;
 import dev.belfry.rules.sql.Names;
@@ -48,7 +47,11 @@ public final class LineageCommand implements Subcommand {
     public Exit run(Context context) {
         SourceConfig config = chosen(context);
         TableId typed = CommandException.orBadUsage(() -> Names.tableId(config.syntax(), table));
-        Graph.Node start = find(CommandException.orBadUsage(() -> read(context, config)), typed);
+        Graph.Node start = find(
+                CommandException.orBadUsage(
+                                () -> Lineage.read(config, context.sources().get(config.name()), context.now()))
+                        .graph(),
+                typed);
         List<Graph.Reached> downstream = sorted(start, Graph.Node::downstream);
         List<Row> rows = new ArrayList<>();
         sorted(start, Graph.Node::upstream).forEach(reached -> rows.add(row("upstream", reached)));
@@ -84,18 +87,6 @@ public final class LineageCommand implements Subcommand {
                     named.name() + " has no \"lineage\"; add one, such as \"lineage: {catalog: true}\"");
         }
         return named;
-    }
-
-    /** A manifest alone needs no connection. */
-    private static Graph read(Context context, SourceConfig config) {
-        LineageConfig lineage = config.lineage();
-        Source database = context.sources().get(config.name());
-        List<EdgeOrigin> origins = EdgeOrigin.of(lineage);
-        return new Graph(
-                origins.equals(List.of(EdgeOrigin.DBT)) ? Graph.UNKNOWN : EdgeOrigin.namespace(database),
-                origins.stream()
-                        .map(origin -> origin.read(lineage, database, Edges.NONE, context.now()))
-                        .toList());
     }
 
     /** A person may leave out any schema, and not only the default one. */
