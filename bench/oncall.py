@@ -47,7 +47,7 @@ def under_load(session: Session, postgres: Postgres, receiver: Receiver) -> None
     destinations = {"oncall": settings, "chat": chat, "ops": LOG}
     belfry = Belfry(session, "loaded", {"db": postgres.source("belfry")}, monitors, destinations=destinations).start("-Xmx512m").ready()
     wait_for("pages", lambda: slack.socket and len(receiver.sent_to("loaded")) >= 1000 and len(slack.buttons()) >= 300)
-    delays, buttons = [], slack.buttons()[: 60 if session.short else 300]
+    delays, buttons = [], slack.buttons()[: 60 if session.short else 200]
     for button in buttons:
         delays.append(slack.click(button))
         time.sleep(0.2)

@@ -70,6 +70,14 @@ class TuneCommandTest {
     }
 
     @Test
+    void amongManyPeaksItFindsTheLimitThatNeedsNoWait() {
+        Cli cli = cli("case when m between 600 and 660 then 5000 + m when m % 15 = 5 then 200 + m else 10 end", WAITS);
+
+        assertThat(cli.run("tune", "slow", "--from", "12h").out())
+                .contains("With above: 910, slow would have sent 1 page");
+    }
+
+    @Test
     void itSaysSoWhenThereIsNothingToTune() {
         assertThat(cli("10", WAITS).run("tune", "slow", "--from", "12h").out()).contains("would have paged nobody");
         assertThat(cli("10", WAITS).run("tune", "slo").err()).contains("unknown monitor", "slow");
@@ -107,6 +115,18 @@ class TuneCommandTest {
 
         assertThat(cli.run("tune", "slow", "--from", "7d", "--json").out()).contains("\"sensitivity\": ");
         assertPastingGivesItsFigures(cli, "", "7d");
+    }
+
+    @Test
+    void itTriesALearnedFreshnessToo() {
+        Cli cli = cli(
+                        "10",
+                        "monitors:\n  - {name: slow, which: {table: loads, time: ts}, what: {freshness: learned, sensitivity: high}, every: 5m, who: [oncall]}")
+                .file("setup.sql", """
+                        create table loads as select timestamptz '2024-03-01 12:00:00+00' - to_minutes(10 * n) as ts
+                        from range(4000) r(n) where n not between 20 and 50 and n not between 80 and 84 and n not between 120 and 123""");
+
+        assertPastingGivesItsFigures(cli, "", "1d");
     }
 
     @ParameterizedTest

@@ -104,6 +104,32 @@ class BrowserTest {
     }
 
     @Test
+    void aPageIsMarkedAndItsMonitorTunedFromTheReview(@TempDir Path home) throws IOException {
+        site.close();
+        site = new Site(home, """
+                monitors:
+                  - name: spiky
+                    which:
+                      query: select timestamptz '2026-03-02 10:00:30+00' - to_hours(5 * n) as ts, if(n = 0, 900, 200) as ms from range(4) r(n)
+                      time: ts
+                    what: {measure: max(ms), window: 1h, above: 100}
+                    no_data: ok
+                    cron: 1 * * * *
+                    who: [pager]
+                """).after("orders,0");
+        logIn();
+        browser.get(site.url() + site.linkedPage());
+        find("#mark summary").click();
+        find("#mark [name=note]").sendKeys("a bad deploy");
+        find("#mark [value=real]").click();
+        awaitText("#timeline", "as real: a bad deploy");
+
+        browser.get(site.url() + "/review");
+        find("[hx-post=tune] button").click();
+        awaitText("#tuning", "With above: 200, spiky would have sent 1 page in place of 4.");
+    }
+
+    @Test
     void aPreviewThatRunsScriptsDoesNotUseUpALoginLink() throws IOException {
         String link = loginLink();
         browser.get(link);

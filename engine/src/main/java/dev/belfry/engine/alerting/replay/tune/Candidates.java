@@ -53,16 +53,21 @@ final class Candidates {
 
     /** The settings with which the monitor has to be evaluated. */
     static List<Setting> sensitivities(Criterion what) {
-        if (!(what instanceof Criterion.Anomaly anomaly)) {
-            return List.of();
+        if (what instanceof Criterion.Anomaly anomaly) {
+            return below(
+                    anomaly.sensitivity(),
+                    lower -> new Criterion.Anomaly(
+                            anomaly.measure(), anomaly.per(), anomaly.direction(), lower, anomaly.floor()));
         }
+        return what instanceof Criterion.LearnedFreshness learned
+                ? below(learned.sensitivity(), Criterion.LearnedFreshness::new)
+                : List.of();
+    }
+
+    private static List<Setting> below(Sensitivity now, Function<Sensitivity, Criterion> criterion) {
         return Stream.of(Sensitivity.MEDIUM, Sensitivity.LOW)
-                .filter(lower -> lower.compareTo(anomaly.sensitivity()) < 0)
-                .map(lower -> Setting.evaluated(
-                        "sensitivity",
-                        Text.lowerCase(lower),
-                        unused -> new Criterion.Anomaly(
-                                anomaly.measure(), anomaly.per(), anomaly.direction(), lower, anomaly.floor())))
+                .filter(lower -> lower.compareTo(now) < 0)
+                .map(lower -> Setting.evaluated("sensitivity", Text.lowerCase(lower), criterion.apply(lower)))
                 .toList();
     }
 
@@ -135,12 +140,19 @@ final class Candidates {
         return all;
     }
 
+    /** An even choice, and all of the outermost, since the line between noise and real trouble is usually there. */
     private static <T> List<T> thinned(List<T> values) {
-        return values.size() <= LIMITS_TRIED
-                ? values
-                : IntStream.range(0, LIMITS_TRIED)
-                        .mapToObj(i -> values.get(i * (values.size() - 1) / (LIMITS_TRIED - 1)))
-                        .toList();
+        if (values.size() <= LIMITS_TRIED) {
+            return values;
+        }
+        int last = values.size() - 1;
+        return IntStream.concat(
+                        IntStream.range(0, LIMITS_TRIED).map(i -> i * last / (LIMITS_TRIED - 1)),
+                        IntStream.rangeClosed(last - LIMITS_TRIED, last))
+                .distinct()
+                .sorted()
+                .mapToObj(values::get)
+                .toList();
     }
 
     /** To two digits, or to more where that would swallow the distance from the limit, as with 99.7 against 99.9. */

@@ -112,7 +112,7 @@ final class Recording {
             return evaluation;
         }
         List<Verdict> kept = judged.verdicts().stream()
-                .filter(verdict -> verdict.status() != Verdict.Status.OK)
+                .filter(verdict -> !isFine(verdict, judged.monitor()))
                 .toList();
         verdicts += kept.size();
         if (verdicts > MOST_VERDICTS) {
@@ -122,12 +122,17 @@ final class Recording {
         return new Judged(judged.monitor(), judged.at(), kept, judged.unlisted(), Memory.EMPTY);
     }
 
+    private static boolean isFine(Verdict verdict, Monitor monitor) {
+        return verdict.status() == Verdict.Status.OK
+                || (verdict.status() == Verdict.Status.NO_DATA && monitor.noData() == Monitor.NoData.OK);
+    }
+
     private static boolean isFine(Evaluation evaluation) {
         if (!(evaluation instanceof Judged judged)) {
             return false;
         }
         for (Verdict verdict : judged.verdicts()) {
-            if (verdict.status() != Verdict.Status.OK) {
+            if (!isFine(verdict, judged.monitor())) {
                 return false;
             }
         }

@@ -24,12 +24,12 @@ record Setting(
         BiFunction<BigDecimal, Severity, @Nullable Severity> severityOf) {
     static final Setting UNCHANGED = new Setting("", "", null, (value, before) -> before);
 
-    static Setting evaluated(String key, String value, UnaryOperator<Criterion> change) {
+    static Setting evaluated(String key, String value, Criterion criterion) {
         return new Setting(
                 key,
                 value,
-                monitor -> monitor.with(monitor.which(), change.apply(monitor.what()))
-                        .named(monitor.name() + " with " + key + ": " + value),
+                monitor ->
+                        monitor.with(monitor.which(), criterion).named(monitor.name() + " with " + key + ": " + value),
                 UNCHANGED.severityOf);
     }
 
