@@ -22,7 +22,7 @@ public final class History {
     private record Stretch(int first, int last) {}
 
     private final NumberedPeriods timeline;
-    private final Map<Key, @Nullable PeriodValue[]> readings;
+    private final Map<Key, PeriodValue.ByPeriod> readings;
 
     private final BitSet unknown;
     private final boolean additive;
@@ -38,12 +38,11 @@ public final class History {
     private @Nullable Set<Key> older;
 
     /**
-     * @param readings null where a period has no rows
      * @param unknown the periods that have no snapshot, or whose rows cannot be told from those of another
      * @param additive whether the measure is 0 for a period without rows
      */
     public History(
-            NumberedPeriods timeline, Map<Key, @Nullable PeriodValue[]> readings, BitSet unknown, boolean additive) {
+            NumberedPeriods timeline, Map<Key, PeriodValue.ByPeriod> readings, BitSet unknown, boolean additive) {
         this.additive = additive;
         this.unknown = unknown;
         this.timeline = timeline;
@@ -74,8 +73,8 @@ public final class History {
         return older != null && older.contains(key);
     }
 
-    private static boolean isEmptyThrough(@Nullable PeriodValue[] periods, int last) {
-        return Arrays.stream(periods, 0, last + 1).allMatch(Objects::isNull);
+    private static boolean isEmptyThrough(PeriodValue.ByPeriod periods, int last) {
+        return IntStream.rangeClosed(0, last).allMatch(period -> periods.at(period) == null);
     }
 
     /** As {@link #verdict}, for a period that is not asked for at every run. */
@@ -92,7 +91,7 @@ public final class History {
         Set<Key> keys = new LinkedHashSet<>();
         readings.forEach((key, periods) -> {
             int period = last;
-            while (period >= first && periods[period] == null) {
+            while (period >= first && periods.at(period) == null) {
                 period--;
             }
             if (period >= first) {
@@ -113,17 +112,17 @@ public final class History {
 
     /** Whether the key's first row came after the period. */
     synchronized boolean beginsAfter(Key key, int period) {
-        @Nullable PeriodValue[] periods = readings.get(key);
+        PeriodValue.ByPeriod periods = readings.get(key);
         return periods != null && !isOlder(key) && isEmptyThrough(periods, period);
     }
 
     private Judge judge(Key key, Monitor monitor) {
         return judges.computeIfAbsent(key, unused -> {
             Criterion.Periodic criterion = (Criterion.Periodic) monitor.what();
-            @Nullable PeriodValue[] periods = readings.get(key);
+            PeriodValue.ByPeriod periods = readings.get(key);
             Series series = new Series(
                     timeline,
-                    periods == null ? new PeriodValue[timeline.size()] : periods,
+                    periods == null ? period -> null : periods,
                     periods != null && isOlder(key),
                     unknown,
                     additive);

@@ -9,18 +9,17 @@ import org.jspecify.annotations.Nullable;
 public final class Series {
 
     private final NumberedPeriods timeline;
-    private final @Nullable PeriodValue[] readings;
+    private final PeriodValue.ByPeriod readings;
     private final BitSet unknown;
     private final boolean additive;
     private final int birth;
 
     /**
-     * @param readings null for a period without rows
      * @param older whether the key has rows from before the timeline
      */
     public Series(
             NumberedPeriods timeline,
-            @Nullable PeriodValue[] readings,
+            PeriodValue.ByPeriod readings,
             boolean older,
             BitSet unknown,
             boolean additive) {
@@ -29,7 +28,7 @@ public final class Series {
         this.readings = readings;
         this.additive = additive;
         int first = 0;
-        while (!older && first < readings.length && readings[first] == null) {
+        while (!older && first < timeline.size() && readings.at(first) == null) {
             first++;
         }
         this.birth = first;
@@ -45,7 +44,7 @@ public final class Series {
     }
 
     public boolean hasRows(int period) {
-        return readings[period] != null || isUnknown(period);
+        return readings.at(period) != null || isUnknown(period);
     }
 
     public boolean isUnknown(int period) {
@@ -54,7 +53,7 @@ public final class Series {
 
     /** Whether the measure is NaN or infinite. */
     public boolean isBroken(int period) {
-        PeriodValue reading = readings[period];
+        PeriodValue reading = readings.at(period);
         return reading != null && reading.number() instanceof Double number && !Double.isFinite(number);
     }
 
@@ -64,7 +63,7 @@ public final class Series {
         if (!hasRows(period)) {
             return additive ? BigDecimal.ZERO : null;
         }
-        PeriodValue reading = isUnknown(period) ? null : readings[period];
+        PeriodValue reading = isUnknown(period) ? null : readings.at(period);
         return reading == null || reading.number() == null ? null : Numbers.exact(reading.number());
     }
 
@@ -76,9 +75,9 @@ public final class Series {
 
     /** As {@link #trainingValue}, with NaN for null. */
     public double approximately(int period) {
-        PeriodValue reading = isLive(period) && !isUnknown(period) ? readings[period] : null;
-        if (reading != null && reading.number() instanceof Double number) {
-            return Double.isFinite(number) ? number : Double.NaN;
+        PeriodValue reading = isLive(period) && !isUnknown(period) ? readings.at(period) : null;
+        if (reading != null) {
+            return reading.approximately();
         }
         BigDecimal trainingValue = trainingValue(period);
         return trainingValue == null ? Double.NaN : trainingValue.doubleValue();

@@ -21,6 +21,11 @@ final class PackedValues {
     private static final byte INSTANT = 2;
     private static final byte OTHER = 3;
 
+    /** A decimal's kind is this plus its scale. */
+    private static final byte DECIMAL = 4;
+
+    private static final int LARGEST_SCALE = 100;
+
     private final List<@Nullable Object> others = new ArrayList<>();
     private byte[] kinds;
     private long[] bits;
@@ -50,6 +55,11 @@ final class PackedValues {
     void add(@Nullable Object value) {
         if (value instanceof BigDecimal number && number.scale() == 0 && number.precision() <= DIGITS_IN_A_LONG) {
             add(INTEGER, number.longValue());
+        } else if (value instanceof BigDecimal number
+                && number.scale() > 0
+                && number.scale() <= LARGEST_SCALE
+                && number.unscaledValue().bitLength() < Long.SIZE) {
+            add((byte) (DECIMAL + number.scale()), number.unscaledValue().longValue());
         } else if (value instanceof Double number) {
             add(DOUBLE, Double.doubleToRawLongBits(number));
         } else if (value instanceof Instant time && Math.abs(time.getEpochSecond()) <= MOST_SECONDS) {
@@ -67,7 +77,8 @@ final class PackedValues {
             case INTEGER -> BigDecimal.valueOf(packed);
             case DOUBLE -> Double.longBitsToDouble(packed);
             case INSTANT -> Instant.ofEpochSecond(0, packed);
-            default -> others.get((int) packed);
+            case OTHER -> others.get((int) packed);
+            default -> BigDecimal.valueOf(packed, kinds[place] - DECIMAL);
         };
     }
 

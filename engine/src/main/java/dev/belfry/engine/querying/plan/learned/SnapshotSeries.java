@@ -79,7 +79,9 @@ final class SnapshotSeries {
     }
 
     History history(boolean additive) {
-        return new History(timeline, readings, missed, additive);
+        Map<Key, PeriodValue.ByPeriod> values = new LinkedHashMap<>();
+        readings.forEach((key, periods) -> values.put(key, period -> periods[period]));
+        return new History(timeline, values, missed, additive);
     }
 
     int values() {

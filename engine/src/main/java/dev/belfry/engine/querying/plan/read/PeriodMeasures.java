@@ -21,6 +21,7 @@ import dev.belfry.engine.querying.source.Column;
 import dev.belfry.rules.model.Key;
 import java.time.LocalDateTime;
 import java.time.zone.ZoneOffsetTransition;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,17 +57,26 @@ record PeriodMeasures(Aggregator aggregator, Policies policies) {
                 need.monitor().calendar(),
                 Objects.requireNonNull(held.span().start()),
                 Objects.requireNonNull(held.span().end()));
-        Map<Key, @Nullable PeriodValue[]> values = new LinkedHashMap<>();
-        cells.forEach((key, cell) -> values.computeIfAbsent(key, unused -> new PeriodValue[timeline.size()])[
-                        timeline.indexOf(Span.instant(cells.start(cell)))] =
-                new PeriodValue(
-                        Aggregates.number(cells.value(cell, 1), need.criterion().measure())
-                                .orElse(null)));
+        Map<Key, PeriodValue.ByPeriod> values = new LinkedHashMap<>();
+        for (int key = 0; key < cells.keys().size(); key++) {
+            values.put(cells.keys().get(key), byPeriod(cells, key, timeline, need.criterion().measure()));
+        }
         return new History(
                 timeline,
                 values,
                 ambiguousHours(timeline, wanted.table().time()),
                 wanted.measures().get(1).isAdditive());
+    }
+
+    private static PeriodValue.ByPeriod byPeriod(Cells cells, int key, NumberedPeriods timeline, String measure) {
+        int[] places = new int[timeline.size()];
+        Arrays.fill(places, -1);
+        for (int cell = cells.first(key); cell < cells.first(key + 1); cell++) {
+            places[timeline.indexOf(Span.instant(cells.start(cell)))] = cell;
+        }
+        return period -> places[period] < 0
+                ? null
+                : new PeriodValue(Aggregates.number(cells.value(places[period], 1), measure).orElse(null));
     }
 
     /** The periods within an hour that the column's zone repeats, whose rows cannot be told apart. */
