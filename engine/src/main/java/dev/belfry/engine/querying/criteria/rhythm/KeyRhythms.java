@@ -54,6 +54,8 @@ public final class KeyRhythms {
     private Instant from = Instant.MIN;
     private Instant until = Instant.MIN;
     private long sliceDays = 1;
+    private long mostSliceDays = Rhythm.USUAL_REACH.toDays();
+    private boolean awaitsSlice;
     private @Nullable Day day;
 
     /** @param dates whether the monitor's {@code time} is a DATE */
@@ -78,6 +80,17 @@ public final class KeyRhythms {
 
     /** The next slice to read; null once nothing is missing. */
     synchronized @Nullable Span missing(Instant today) {
+        if (awaitsSlice) {
+            // The last slice failed, perhaps for being too large for the source's timeout.
+            sliceDays = Math.max(1, sliceDays / 4);
+            mostSliceDays = sliceDays;
+        }
+        Span slice = nextSlice(today);
+        awaitsSlice = slice != null;
+        return slice;
+    }
+
+    private @Nullable Span nextSlice(Instant today) {
         if (today.isBefore(until) || week(today) != week(until)) {
             keys.clear();
             from = today;
@@ -101,6 +114,7 @@ public final class KeyRhythms {
 
     /** Takes a slice that was {@link #missing}. */
     synchronized void add(Instant start, Instant end, Map<Key, Streaks> read) {
+        awaitsSlice = false;
         long[] streaks = {0};
         read.forEach((key, own) -> own.forEach(start, end, (first, last) -> {
             KeyLoads held = keys.computeIfAbsent(key, unused -> new KeyLoads());
@@ -121,7 +135,7 @@ public final class KeyRhythms {
         }
         long fitting =
                 STREAKS_AT_ONCE * Math.max(1, Duration.between(start, end).toDays()) / Math.max(1, streaks[0]);
-        sliceDays = Math.max(1, Math.min(Math.min(8 * sliceDays, Rhythm.REACH.toDays()), Long.highestOneBit(fitting)));
+        sliceDays = Math.max(1, Math.min(Math.min(8 * sliceDays, mostSliceDays), Long.highestOneBit(fitting)));
     }
 
     /** Call it once nothing is missing. */

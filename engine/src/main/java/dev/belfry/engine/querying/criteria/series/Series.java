@@ -18,11 +18,7 @@ public final class Series {
      * @param older whether the key has rows from before the timeline
      */
     public Series(
-            NumberedPeriods timeline,
-            PeriodValue.ByPeriod readings,
-            boolean older,
-            BitSet unknown,
-            boolean additive) {
+            NumberedPeriods timeline, PeriodValue.ByPeriod readings, boolean older, BitSet unknown, boolean additive) {
         this.unknown = unknown;
         this.timeline = timeline;
         this.readings = readings;

@@ -27,7 +27,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a measure by key and period. */
 record PeriodMeasures(Aggregator aggregator, Policies policies) {
@@ -59,7 +58,9 @@ record PeriodMeasures(Aggregator aggregator, Policies policies) {
                 Objects.requireNonNull(held.span().end()));
         Map<Key, PeriodValue.ByPeriod> values = new LinkedHashMap<>();
         for (int key = 0; key < cells.keys().size(); key++) {
-            values.put(cells.keys().get(key), byPeriod(cells, key, timeline, need.criterion().measure()));
+            values.put(
+                    cells.keys().get(key),
+                    byPeriod(cells, key, timeline, need.criterion().measure()));
         }
         return new History(
                 timeline,
@@ -76,7 +77,8 @@ record PeriodMeasures(Aggregator aggregator, Policies policies) {
         }
         return period -> places[period] < 0
                 ? null
-                : new PeriodValue(Aggregates.number(cells.value(places[period], 1), measure).orElse(null));
+                : new PeriodValue(Aggregates.number(cells.value(places[period], 1), measure)
+                        .orElse(null));
     }
 
     /** The periods within an hour that the column's zone repeats, whose rows cannot be told apart. */
