@@ -176,6 +176,15 @@ public final class LateLook {
                 at);
     }
 
+    /** Whether a breach at this run would still be known. */
+    public boolean remembers(Instant run) {
+        return isOn() && !run.isBefore(since) && run.isAfter(oldestKept());
+    }
+
+    private Instant oldestKept() {
+        return hourOf(at).minus(DAY).minus(HOUR).minus(HOUR);
+    }
+
     /** Whether the key was in breach when it was last judged. */
     public boolean isBreaching(Key key) {
         return episodes.getOrDefault(key, List.of()).stream().anyMatch(each -> each.end() == null);
@@ -240,7 +249,7 @@ public final class LateLook {
             return context.remembering(null);
         }
         if (isHourly()) {
-            forgetBefore(hourOf(at).minus(DAY).minus(HOUR).minus(HOUR));
+            forgetBefore(oldestKept());
         }
         List<Instant> ends = episodes.values().stream()
                 .flatMap(List::stream)

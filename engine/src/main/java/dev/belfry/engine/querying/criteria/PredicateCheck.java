@@ -150,7 +150,10 @@ public final class PredicateCheck {
                     Map<Key, Need.Match> matches = new LinkedHashMap<>();
                     all.forEach((key, match) -> {
                         Instant time = Objects.requireNonNull(match.newest());
-                        boolean unseen = look.isOn() && look.note(key, new LateRows.Episode(time, time.plusNanos(1)));
+                        Instant run = time.plus(context.which().lag());
+                        // An open key stretches the span back past what is remembered of the others.
+                        boolean unseen =
+                                look.remembers(run) && look.note(key, new LateRows.Episode(run, run.plusNanos(1)));
                         boolean usual = open.containsKey(key) || !match.isBefore(start);
                         if (unseen && !usual) {
                             look.open(key, time, BigDecimal.ONE);

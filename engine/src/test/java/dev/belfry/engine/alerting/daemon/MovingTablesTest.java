@@ -52,6 +52,15 @@ class MovingTablesTest extends NodeScenario {
     }
 
     @Test
+    void aFailureThatStaysOpenForDaysLetsNoBackfillPage() {
+        start(FAILED.formatted("2m, latest: true")).runs("10:00,open,failed");
+        assertThat(node.minute()).containsExactly("trigger pager open");
+        node.at("2026-03-05T09:00:00Z");
+        assertThat(node.runs("10:00,open,failed", "11:00,backfill,failed").minutes(2))
+                .isEmpty();
+    }
+
+    @Test
     void aLowerLimitPagesNobodyForWindowsThatAreOver() {
         String rule = "name: m, " + JOBS + ", what: {measure: count(*), window: 2m, above: %s}";
         start(rule.formatted(5)).runs("10:01,a,ok", "10:01,a,ok").minutes(5);

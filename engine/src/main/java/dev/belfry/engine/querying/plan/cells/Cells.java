@@ -104,7 +104,7 @@ public final class Cells {
     }
 
     /** These cells where the test keeps them, and all the fresh ones. If that changes nothing, this very object. */
-    public Cells replaced(Filter keeps, Cells fresh) {
+    public Cells replaced(Selection keeps, Cells fresh) {
         if (keys.isEmpty()) {
             return fresh;
         }
@@ -135,7 +135,7 @@ public final class Cells {
         return same ? this : new Cells(all.keys, all.firsts, all.starts, all.values, width, columns);
     }
 
-    public interface Filter {
+    public interface Selection {
         /** @param next where the key's next cell starts; the greatest long if it has none */
         boolean test(long start, long next);
     }
