@@ -14,6 +14,10 @@ from rig.session import Session, wait_for
 TEAMS = [f"team{n}" for n in range(12)]
 EVERY = 4
 PAGES = ["/", "/monitors", "/monitors?q=m9", "/monitors/m0", "/silences", "/deliveries", "/audit"]
+# One monitor of the first team calls this, in the statement that all the teams share.
+PAUSE = """
+    create table pause as select 0 as seconds;
+    create function paused() returns int language sql as 'select 0 from pause, pg_sleep(seconds)'"""
 
 
 def monitor(n: int) -> dict:
@@ -57,17 +61,17 @@ def console_millis(belfry: Belfry, tokens: list[str], turns: int) -> list[float]
     return [sum(statistics.median(visitor.times[f"GET {page}"]) for page in PAGES) for visitor in visitors]
 
 
-def page_millis(belfry: Belfry, postgres: Postgres, receiver: Receiver, total: int, rounds: int) -> float:
-    """From the scheduled instant to the pager, for a monitor that is a row where there are rule tables."""
+def page_millis(belfry: Belfry, postgres: Postgres, receiver: Receiver, jobs: range, also: str = "") -> list[float]:
+    """From the scheduled instant to the pager, for each of these monitors in turn."""
     arrived, delays = receiver.sent_to(belfry.name), []
-    for turn in range(rounds):
+    for job in jobs:
         time.sleep((EVERY - 0.5 - time.time()) % EVERY)
-        postgres.sql(f"update runs set duration_s = 5000 where job = 'j{total - 1 - turn}'")
+        before = len(arrived)
+        postgres.sql(f"update runs set duration_s = 5000 where job = 'j{job}'; {also}")
         instant = (time.time() // EVERY + 1) * EVERY
-        wait_for("the page", lambda: len(arrived) > turn)
-        delays.append(1000 * (arrived[turn].at - instant))
-    postgres.sql("update runs set duration_s = 100 where duration_s > 100")
-    return statistics.median(delays)
+        wait_for("the page", lambda: len(arrived) > before)
+        delays.append(1000 * (arrived[before].at - instant))
+    return delays
 
 
 def run(session: Session) -> None:
@@ -75,7 +79,9 @@ def run(session: Session) -> None:
     postgres, receiver = Postgres(session), Receiver(session)
     postgres.sql(f"""create table runs as select 'j' || n as job, now() - interval '1 hour' as finished_at, 100 as duration_s
                      from generate_series(0, {total - 1}) n; analyze runs""")
+    postgres.sql(PAUSE)
     monitors = [monitor(n) for n in range(total)]
+    monitors[0]["what"]["measure"] = "max(duration_s + paused())"
     shared = with_teams(session, postgres, receiver, monitors[:files], monitors[files:])
     source = {"db": postgres.source("plain")}
     plain, files_only = Belfry(session, "plain", source, monitors, receiver.url), Belfry(session, "files", source, monitors[:files])
@@ -90,10 +96,14 @@ def run(session: Session) -> None:
     for belfry, tokens in [(plain, [TOKEN]), (shared, [TOKEN, "token-of-team0"])]:
         belfry.start("-Xmx512m").ready()
         wait_for("three evaluations", lambda: (now := belfry.metrics()).get("belfry_monitors") == total and now["belfry_evaluations_total"] > 3 * total, 300)
-        paged.append(page_millis(belfry, postgres, receiver, total, 3 if session.short else 5))
+        paged.append(statistics.median(page_millis(belfry, postgres, receiver, range(total - (3 if session.short else 5), total))))
         drawn += console_millis(belfry, tokens, 5 if session.short else 15)
         belfry.require_healthy()
+        if belfry is shared:
+            beside_slow = page_millis(belfry, postgres, receiver, range(100, 103), "update pause set seconds = 50")
         belfry.kill()
+        postgres.sql("update runs set duration_s = 100 where duration_s > 100")
     compare("From the scheduled instant to the pager", *paged, "ms")
     compare(f"{len(PAGES)} pages of the console, for the operator", drawn[0], drawn[1], "ms")
     compare("The same, for a team", drawn[0], drawn[2], "ms")
+    session.report("To the pager once another team's rule takes 50 s, in three rounds", ", ".join(f"{delay:.0f} ms" for delay in beside_slow))
