@@ -53,6 +53,8 @@ class TeamRightsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             which: {source: prod-us, table: t}, what: {sql: x}     | may not read prod-us; its sources are [db]
+            which: {table: t}, what: {measure: count(*), equals: {source: prod-us}} | may not read prod-us
+            which: {source: prod-us, tables: ['*.*']}, what: {watch: [schema]} | may not read prod-us
             ROWS, for_each: {source: prod-us, query: select 1 as a}  | may not read prod-us
             ROWS, who: [oncall]                                      | may not send to oncall; its destinations are [hook, chat:#team-ads*]
             ROWS, who: {critical: [hook], info: [oncall]}            | may not send to oncall

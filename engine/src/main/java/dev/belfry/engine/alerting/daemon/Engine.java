@@ -4,6 +4,8 @@ import dev.belfry.engine.alerting.alert.AlertMachine;
 import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Effects;
 import dev.belfry.engine.alerting.daemon.sharing.Budgets;
+import dev.belfry.engine.alerting.daemon.sharing.ConnectionShares;
+import dev.belfry.engine.alerting.daemon.sharing.SideQueries;
 import dev.belfry.engine.alerting.daemon.sharing.TeamRuns;
 import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.schedule.Slot;
@@ -82,6 +84,8 @@ public final class Engine implements AutoCloseable {
                 config, store, sender.audiences(), () -> rules.current().monitorIndex(), clock, this::setOff);
         var java = new JavaPredicates(config.plugins());
         this.budgets = new Budgets(config, store.state(), clock);
+        var shares = new ConnectionShares(source -> sources.get(source).connections());
+        var sideQueries = new SideQueries(config, shares, budgets);
         var evaluator = Evaluator.watching(sources, java, new StoredSeries(store.database()), clock);
         this.reporting = new Reporting(
                 store,
@@ -91,7 +95,7 @@ public final class Engine implements AutoCloseable {
                         java,
                         (team, from, to, zone) ->
                                 ReviewTally.of(store.firings(), visibility(Caller.READER), team, from, to, zone)),
-                budgets,
+                sideQueries,
                 sender::wake);
         this.evaluations = new Evaluations(
                 store.state().alertState(),
@@ -100,11 +104,9 @@ public final class Engine implements AutoCloseable {
                 transactions,
                 rechecks,
                 this::aside,
-                work -> new TeamRuns(
-                        work, budgets, source -> sources.get(source).connections(), this::aside),
+                work -> new TeamRuns(work, budgets, shares, this::aside),
                 clock);
-        var forEachRefresher = new ForEachRefresher(
-                store.state(), sources, budgets, !config.teams().isEmpty(), this::aside);
+        var forEachRefresher = new ForEachRefresher(store.state(), sources, sideQueries, this::aside);
         this.runner = new EvaluationRunner(
                 store,
                 rules,
@@ -115,7 +117,7 @@ public final class Engine implements AutoCloseable {
                 rechecks,
                 clock);
         this.ruleTables =
-                new RuleTableRefresher(config, store.state(), sources, budgets, this::aside, runner::loadRows);
+                new RuleTableRefresher(config, store.state(), sources, sideQueries, this::aside, runner::loadRows);
         this.fileFollowing = new FileFollowing(config, sources, rules, this::aside, clock);
         this.housekeeping = new Housekeeping(store, rules, sender, evaluator, budgets, transactions, clock);
         this.health = new Health(store.state().alertState(), rules, sender, alarm, clock);
@@ -136,9 +138,10 @@ public final class Engine implements AutoCloseable {
     public void run(Slot slot, Instant at) {
         guarded(() -> {
             store.state().refresh();
-            ruleTables.refresh(slot.source(), at);
+
             fileFollowing.updateHorizons();
             runner.run(slot, at);
+            ruleTables.refresh(slot.source(), at);
             reporting.run(slot, at);
         });
     }

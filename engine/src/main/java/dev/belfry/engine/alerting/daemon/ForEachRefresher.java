@@ -1,7 +1,7 @@
 package dev.belfry.engine.alerting.daemon;
 
 import dev.belfry.engine.alerting.alert.Fault;
-import dev.belfry.engine.alerting.daemon.sharing.Budgets;
+import dev.belfry.engine.alerting.daemon.sharing.SideQueries;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.querying.evaluate.Families;
 import dev.belfry.engine.querying.source.SourceException;
@@ -39,16 +39,15 @@ final class ForEachRefresher {
 
     private final State state;
     private final Sources sources;
-    private final Budgets budgets;
-    private final boolean shared;
+    private final SideQueries queries;
+
     private final Executor aside;
     private final Set<MonitorId> slow = ConcurrentHashMap.newKeySet();
     private final Set<MonitorId> beingRead = ConcurrentHashMap.newKeySet();
 
-    /** @param shared whether there are teams, none of which may keep the others waiting */
-    ForEachRefresher(State state, Sources sources, Budgets budgets, boolean shared, Executor aside) {
-        this.budgets = budgets;
-        this.shared = shared;
+    ForEachRefresher(State state, Sources sources, SideQueries queries, Executor aside) {
+        this.queries = queries;
+
         this.state = state;
         this.sources = sources;
         this.aside = aside;
@@ -63,7 +62,7 @@ final class ForEachRefresher {
     CompletableFuture<Void> refresh(List<Family> families, Runnable changed) {
         Map<Boolean, List<Family>> byWait = families.stream()
                 .filter(family -> family.rows() instanceof Family.Fetched)
-                .collect(Collectors.partitioningBy(family -> !shared && !readsElsewhere(family)));
+                .collect(Collectors.partitioningBy(family -> !queries.hasTeams() && !readsElsewhere(family)));
         refreshNow(byWait.getOrDefault(true, List.of()), changed);
         List<Family> others = byWait.getOrDefault(false, List.of()).stream()
                 .filter(family -> beingRead.add(ActiveRules.idOf(family)))
@@ -174,7 +173,12 @@ final class ForEachRefresher {
     private State.ForEachRows read(Family family, Family.Fetched queried) {
         try {
             return new State.ForEachRows(
-                    budgets.charging(family.origin().team(), family.name(), () -> Families.rows(family, sources)),
+                    queries.run(
+                            family.origin().team(),
+                            family.name(),
+                            List.of(queried.source()),
+                            slow.contains(ActiveRules.idOf(family)),
+                            () -> Families.rows(family, sources)),
                     null);
         } catch (SourceException e) {
             LOG.warn("the for_each query of {} failed on {}: {}", family.name(), queried.source(), e.getMessage());

@@ -1,11 +1,12 @@
 package dev.belfry.engine.alerting.daemon;
 
 import dev.belfry.engine.alerting.alert.TransactionalMap;
-import dev.belfry.engine.alerting.daemon.sharing.Budgets;
+import dev.belfry.engine.alerting.daemon.sharing.SideQueries;
 import dev.belfry.engine.alerting.schedule.Slot;
 import dev.belfry.engine.alerting.store.Outgoing;
 import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.engine.querying.report.Reports;
+import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Report;
 import java.time.Instant;
 import java.util.List;
@@ -27,12 +28,12 @@ final class Reporting {
     private final Store store;
     private final LiveRules rules;
     private final Reports reports;
-    private final Budgets budgets;
+    private final SideQueries queries;
     private final Runnable queued;
     private final List<BiConsumer<Report, Reports.Made>> listeners = new CopyOnWriteArrayList<>();
 
-    Reporting(Store store, LiveRules rules, Reports reports, Budgets budgets, Runnable queued) {
-        this.budgets = budgets;
+    Reporting(Store store, LiveRules rules, Reports reports, SideQueries queries, Runnable queued) {
+        this.queries = queries;
         this.store = store;
         this.rules = rules;
         this.reports = reports;
@@ -67,9 +68,11 @@ final class Reporting {
     }
 
     private void send(Report report, Instant at) {
-        Reports.Made made = budgets.charging(
+        Reports.Made made = queries.run(
                 report.origin().team(),
                 report.name(),
+                sourcesOf(report),
+                true,
                 () -> reports.make(report, rules.current().monitorIndex()::named, at));
         made.failures().forEach(cause -> LOG.warn("the report {} is incomplete: {}", report.name(), cause));
         unqueued.put(report.name(), new Unqueued(report, at, made));
@@ -102,6 +105,17 @@ final class Reporting {
         });
         queued.run();
         listeners.forEach(listener -> listener.accept(report, made));
+    }
+
+    private List<String> sourcesOf(Report report) {
+        if (report.content() instanceof Report.SloOf slo) {
+            return rules.current().monitorIndex().named(slo.monitor()).stream()
+                    .map(Monitor::source)
+                    .toList();
+        } else if (report.content() instanceof Report.Cost cost) {
+            return cost.sources();
+        }
+        return report.content() instanceof Report.RowList rows ? rows.sources() : List.of();
     }
 
     private static boolean isOwed(@Nullable String sentUpTo, Instant at) {

@@ -1,6 +1,6 @@
 package dev.belfry.engine.alerting.daemon;
 
-import dev.belfry.engine.alerting.daemon.sharing.Budgets;
+import dev.belfry.engine.alerting.daemon.sharing.SideQueries;
 import dev.belfry.engine.alerting.schedule.Slot;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.querying.evaluate.Families;
@@ -13,6 +13,7 @@ import dev.belfry.rules.model.Schedule;
 import dev.belfry.rules.sql.Syntax;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,11 +21,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads the rule tables. It does so beside a source's runs and never within one, so a slow table delays no page. */
+/** Reads the rule tables. It does so after a source's runs and on one connection, so a slow table delays no page. */
 final class RuleTableRefresher {
     private static final Logger LOG = LoggerFactory.getLogger(RuleTableRefresher.class);
     private static final Duration USUAL_INTERVAL = Duration.ofMinutes(1);
@@ -33,7 +33,7 @@ final class RuleTableRefresher {
     private final Config config;
     private final State state;
     private final Sources sources;
-    private final Budgets budgets;
+    private final SideQueries queries;
     private final Executor aside;
     private final Consumer<Map<String, State.RuleTableRows>> changed;
     private final Map<String, Instant> lastAsked = new ConcurrentHashMap<>();
@@ -44,13 +44,13 @@ final class RuleTableRefresher {
             Config config,
             State state,
             Sources sources,
-            Budgets budgets,
+            SideQueries queries,
             Executor aside,
             Consumer<Map<String, State.RuleTableRows>> changed) {
         this.config = config;
         this.state = state;
         this.sources = sources;
-        this.budgets = budgets;
+        this.queries = queries;
         this.aside = aside;
         this.changed = changed;
     }
@@ -70,42 +70,56 @@ final class RuleTableRefresher {
     }
 
     void refreshAll() {
-        refresh(table -> true);
+        config.ruleTables().values().stream().map(RuleTable::source).distinct().forEach(this::refresh);
     }
 
     /** Several of a source's schedules may fall on one instant, and then share one read. */
     void refresh(String source, Instant at) {
-        refresh(table -> table.source().equals(source) && !at.equals(lastAsked.put(table.name(), at)));
-    }
-
-    private void refresh(Predicate<RuleTable> due) {
-        for (RuleTable table : config.ruleTables().values()) {
-            if (due.test(table) && beingRead.add(table.name())) {
-                aside.execute(() -> {
-                    try {
-                        refreshNow(table);
-                    } finally {
-                        beingRead.remove(table.name());
-                    }
-                });
-            }
+        if (!config.ruleTables().isEmpty() && !at.equals(lastAsked.put(source, at))) {
+            refresh(source);
         }
     }
 
-    private void refreshNow(RuleTable table) {
-        State.RuleTableRows before =
-                state.ruleTables().committed().getOrDefault(table.name(), State.RuleTableRows.NONE);
-        State.RuleTableRows rows = read(table, before);
-        if (!rows.equals(before)) {
-            changed.accept(Map.of(table.name(), rows));
+    private void refresh(String source) {
+        List<RuleTable> tables = config.ruleTables().values().stream()
+                .filter(table -> table.source().equals(source))
+                .toList();
+        if (!tables.isEmpty() && beingRead.add(source)) {
+            aside.execute(() -> {
+                try {
+                    refreshNow(tables);
+                } finally {
+                    beingRead.remove(source);
+                }
+            });
+        }
+    }
+
+    /** The changes go in force together, since each time takes a reading of all the rules. */
+    private void refreshNow(List<RuleTable> tables) {
+        Map<String, State.RuleTableRows> fresh = new HashMap<>();
+        for (RuleTable table : tables) {
+            State.RuleTableRows before =
+                    state.ruleTables().committed().getOrDefault(table.name(), State.RuleTableRows.NONE);
+            State.RuleTableRows rows = read(table, before);
+            if (!rows.equals(before)) {
+                fresh.put(table.name(), rows);
+            }
+        }
+        if (!fresh.isEmpty()) {
+            changed.accept(fresh);
         }
     }
 
     private State.RuleTableRows read(RuleTable table, State.RuleTableRows before) {
         String outcome = before.texts().isEmpty() ? ", so it adds no monitor" : ", so its last good rows stay in force";
         try {
-            Map<String, String> texts =
-                    budgets.charging(table.team(), "rule table " + table.name(), () -> Families.texts(table, sources));
+            Map<String, String> texts = queries.run(
+                    table.team(),
+                    "rule table " + table.name(),
+                    List.of(table.source()),
+                    false,
+                    () -> Families.texts(table, sources));
             return texts.isEmpty() && !before.texts().isEmpty()
                     ? new State.RuleTableRows(
                             before.texts(),

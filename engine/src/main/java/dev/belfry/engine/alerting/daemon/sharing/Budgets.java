@@ -42,7 +42,7 @@ public final class Budgets {
     }
 
     /** The same runner, with each of its statements charged. */
-    public Statement.Runner charging(Statement.Runner runner) {
+    Statement.Runner charging(Statement.Runner runner) {
         if (config.teams().isEmpty()) {
             return runner;
         }
@@ -57,7 +57,7 @@ public final class Budgets {
     }
 
     /** Does work that belongs to one rule, and charges its time to the rule's team. */
-    public <T> T charging(@Nullable String team, String rule, Supplier<T> work) {
+    <T> T charging(@Nullable String team, String rule, Supplier<T> work) {
         long began = System.nanoTime();
         try {
             return work.get();

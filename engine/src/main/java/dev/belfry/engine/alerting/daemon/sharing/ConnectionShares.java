@@ -10,13 +10,13 @@ import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 
 /** Keeps one team's statements, and all slow ones together, from taking every connection of a source. */
-final class ConnectionShares {
+public final class ConnectionShares {
     private record Share(String source, String name) {}
 
     private final ToIntFunction<String> connections;
     private final Map<Share, Semaphore> shares = new ConcurrentHashMap<>();
 
-    ConnectionShares(ToIntFunction<String> connections) {
+    public ConnectionShares(ToIntFunction<String> connections) {
         this.connections = connections;
     }
 

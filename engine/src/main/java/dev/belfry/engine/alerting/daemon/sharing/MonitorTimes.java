@@ -30,7 +30,7 @@ final class MonitorTimes {
     private static final int MOST_MONITORS = 200_000;
 
     /** Stands for the operator wherever a team's name is wanted. */
-    private static final String OPERATOR = "";
+    static final String OPERATOR = "";
 
     enum Pace {
         QUICK,

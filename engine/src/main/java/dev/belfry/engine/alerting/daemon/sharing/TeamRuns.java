@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
-import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -45,10 +44,10 @@ public final class TeamRuns {
     /** The monitors that fell due again while a slow run of theirs was under way. */
     private final Map<MonitorId, Owed> owed = new HashMap<>();
 
-    public TeamRuns(Work work, Budgets budgets, ToIntFunction<String> connections, Executor aside) {
+    public TeamRuns(Work work, Budgets budgets, ConnectionShares shares, Executor aside) {
         this.work = work;
         this.budgets = budgets;
-        this.shares = new ConnectionShares(connections);
+        this.shares = shares;
         this.aside = aside;
     }
 
