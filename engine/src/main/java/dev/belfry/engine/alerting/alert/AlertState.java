@@ -10,8 +10,8 @@ import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -164,17 +164,16 @@ public record AlertState(
 
     /** What the evaluator needs to know of each monitor's committed past. */
     public Function<MonitorId, Memory> memories(List<Monitor> monitors) {
-        Map<MonitorId, Set<Key>> held = new HashMap<>();
+        Map<MonitorId, List<Alert>> open = new HashMap<>();
         monitors.stream()
                 .map(Monitor::name)
                 .distinct()
                 .flatMap(name -> alertsOf(name).alerts().stream())
-                .filter(alert -> !alert.acknowledged())
-                .forEach(alert -> held.computeIfAbsent(alert.monitor(), id -> new HashSet<>())
-                        .add(alert.key()));
+                .forEach(alert -> open.computeIfAbsent(alert.monitor(), id -> new ArrayList<>())
+                        .add(alert));
         Map<MonitorId, Memory> memories = new HashMap<>();
         for (Monitor monitor : monitors) {
-            memories.put(monitor.id(), memory(monitor, held.getOrDefault(monitor.id(), Set.of())));
+            memories.put(monitor.id(), memory(monitor, open.getOrDefault(monitor.id(), List.of())));
         }
         return id -> memories.getOrDefault(id, Memory.EMPTY);
     }
@@ -195,7 +194,11 @@ public record AlertState(
                 : null;
     }
 
-    private Memory memory(Monitor monitor, Set<Key> held) {
+    private Memory memory(Monitor monitor, List<Alert> open) {
+        Set<Key> held = open.stream()
+                .filter(alert -> !alert.acknowledged())
+                .map(Alert::key)
+                .collect(Collectors.toSet());
         Run run = runs.committed().get(monitor.id());
         Instant succeededAt = run == null ? null : run.succeededAt();
         StoredMemory storedMemory = memories.committed().get(monitor.id());
@@ -209,9 +212,13 @@ public record AlertState(
                     storedMemory.accepted(),
                     storedMemory.observed(),
                     storedMemory.late(),
-                    storedMemory.badRow());
+                    storedMemory.badRow(),
+                    Map.of());
         }
-        return afterEdit(monitor, storedMemory, succeededAt, held);
+        Memory memory = afterEdit(monitor, storedMemory, succeededAt, held);
+        Map<Key, Instant> doubted = new HashMap<>();
+        open.forEach(alert -> doubted.put(alert.key(), storedMemory.keys().getOrDefault(alert.key(), alert.since())));
+        return storedMemory.isForTableOf(monitor) ? memory.doubting(doubted) : memory;
     }
 
     /** What was learned of other rows does not hold. But a failed job's row is only a place to look again. */

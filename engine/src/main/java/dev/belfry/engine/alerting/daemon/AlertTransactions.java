@@ -6,7 +6,7 @@ import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.Surroundings;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
-import dev.belfry.engine.alerting.delivery.Audiences;
+import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.store.Outbox;
 import dev.belfry.engine.alerting.store.Outgoing;
 import dev.belfry.engine.alerting.store.PageFates;
@@ -43,7 +43,7 @@ final class AlertTransactions {
     private static final int MOST_LINES = 50;
 
     private final Config config;
-    private final Audiences audiences;
+    private final OutboxSender sender;
     private final Instant startedAt;
     private final StateDatabase database;
     private final State state;
@@ -57,12 +57,12 @@ final class AlertTransactions {
     AlertTransactions(
             Config config,
             Store store,
-            Audiences audiences,
+            OutboxSender sender,
             Supplier<MonitorIndex> monitorIndex,
             InstantSource clock,
             Consumer<Effects> committed) {
         this.config = config;
-        this.audiences = audiences;
+        this.sender = sender;
         this.startedAt = clock.instant();
         this.database = store.database();
         this.state = store.state();
@@ -77,7 +77,7 @@ final class AlertTransactions {
         Effects effects = state.write(handle -> {
             MonitorIndex monitors = monitorIndex.get();
             Instant now = clock.instant();
-            var deliveries = new OutboxDeliveries(new PageFates(database), audiences, now);
+            var deliveries = new OutboxDeliveries(new PageFates(database), sender.audiences(), now);
             var machine = new AlertMachine(
                     new Surroundings(config, deliveries, startedAt), monitors, state.alertState(), now);
             work.accept(machine);
@@ -97,6 +97,12 @@ final class AlertTransactions {
         });
         committed.accept(effects);
         log(effects.timeline());
+    }
+
+    /** A step whose pages get on their way before the caller takes the state again. */
+    void stepAndSend(Consumer<AlertMachine> work) {
+        step(work);
+        sender.awaitRound();
     }
 
     /**

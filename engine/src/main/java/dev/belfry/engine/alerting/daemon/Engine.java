@@ -81,7 +81,7 @@ public final class Engine implements AutoCloseable {
         this.actionRunner = new ActionRunner(config, store.state().alertState(), sources, notifiers);
         this.alarm = new StoreAlarm(config, notifiers, store.state(), clock);
         this.transactions = new AlertTransactions(
-                config, store, sender.audiences(), () -> rules.current().monitorIndex(), clock, this::setOff);
+                config, store, sender, () -> rules.current().monitorIndex(), clock, this::setOff);
         var java = new JavaPredicates(config.plugins());
         this.budgets = new Budgets(config, store.state(), clock);
         var shares = new ConnectionShares(source -> sources.get(source).connections());

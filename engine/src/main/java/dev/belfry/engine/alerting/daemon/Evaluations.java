@@ -1,6 +1,7 @@
 package dev.belfry.engine.alerting.daemon;
 
 import dev.belfry.engine.alerting.alert.AlertState;
+import dev.belfry.engine.alerting.alert.FloodStart;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.Run;
 import dev.belfry.engine.alerting.daemon.sharing.TeamRuns;
@@ -143,16 +144,16 @@ final class Evaluations {
 
     /** @return the monitors whose results were out of date */
     private Set<MonitorId> record(List<Evaluation> evaluations, Function<MonitorId, Memory> memories, Instant at) {
+        if (FloodStart.isFlood(evaluations, alertState)) {
+            transactions.stepAndSend(
+                    machine -> machine.startFlood(without(outdatedOf(evaluations, memories, at), evaluations)));
+        }
         Set<MonitorId> outdated = new LinkedHashSet<>();
         Explanations.Begun explained = explanations.begin(evaluations);
         transactions.stepForEach(
                 evaluations,
                 (machine, some) -> {
-                    MonitorIndex monitorIndex = rules.current().monitorIndex();
-                    some.stream()
-                            .map(Evaluation::monitor)
-                            .filter(monitor -> isOutdated(monitor, monitorIndex, memories.apply(monitor.id()), at))
-                            .forEach(monitor -> outdated.add(monitor.id()));
+                    outdated.addAll(outdatedOf(some, memories, at));
                     machine.record(without(outdated, some));
                     explained.inTime().forEach(machine::explain);
                 },
@@ -164,6 +165,15 @@ final class Evaluations {
                         "Belfry cannot record its result; the log says why"))));
         explained.afterThePage().run();
         return outdated;
+    }
+
+    private Set<MonitorId> outdatedOf(List<Evaluation> evaluations, Function<MonitorId, Memory> memories, Instant at) {
+        MonitorIndex monitorIndex = rules.current().monitorIndex();
+        return evaluations.stream()
+                .map(Evaluation::monitor)
+                .filter(monitor -> isOutdated(monitor, monitorIndex, memories.apply(monitor.id()), at))
+                .map(Monitor::id)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     /** It was edited, removed or overtaken while it ran, or someone accepted a new schema. */

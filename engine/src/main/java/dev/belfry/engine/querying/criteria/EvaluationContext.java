@@ -49,7 +49,14 @@ public record EvaluationContext(Monitor monitor, Instant at, Memory memory, Live
     /** The evaluation that succeeded with these verdicts, and remembers these keys. */
     public List<Evaluation> judged(List<Verdict> verdicts, String unlisted, Map<Key, Instant> keys) {
         Memory next = new Memory(
-                at, keys, memory.held(), memory.accepted(), memory.observed(), memory.late(), memory.badRow());
+                at,
+                keys,
+                memory.held(),
+                memory.accepted(),
+                memory.observed(),
+                memory.late(),
+                memory.badRow(),
+                Map.of());
         return List.of(new Evaluation.Judged(monitor, at, verdicts, unlisted, next));
     }
 }

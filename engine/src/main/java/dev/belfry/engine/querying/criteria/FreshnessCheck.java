@@ -4,6 +4,7 @@ import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
+import dev.belfry.rules.model.Calendar;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Key;
@@ -35,9 +36,11 @@ public final class FreshnessCheck {
         this.context = context;
         this.lag = context.which().lag();
         this.discovers = context.which().discoversKeys();
-        this.recent = context.at()
-                .minus(lag)
-                .minus(Collections.max(maxAge.bySeverity().values()));
+        Duration longest = Collections.max(maxAge.bySeverity().values()).plus(lag);
+        Calendar calendar = context.monitor().calendar();
+        this.recent = calendar == null
+                ? context.at().minus(longest)
+                : calendar.before(context.at(), longest, context.monitor().timezone());
         this.horizon = recent.minus(context.which().forgetAfter());
     }
 
@@ -66,7 +69,8 @@ public final class FreshnessCheck {
         return discovers
                 && newest != null
                 && newest.isBefore(horizon)
-                && !context.memory().held().contains(key);
+                && !context.memory().held().contains(key)
+                && !context.memory().doubted().containsKey(key);
     }
 
     private Verdict verdict(Key key, @Nullable Instant newest, SilentKeys silent) {
@@ -81,8 +85,15 @@ public final class FreshnessCheck {
                 () -> evidence(key, newest, passed.map(Limits.Passed::limit).orElseGet(this::strictest), silent));
     }
 
+    /** The limit does not run on days outside the calendar. */
     private Duration age(Instant newest) {
-        return newest.isAfter(context.at()) ? Duration.ZERO : Duration.between(newest, context.at());
+        Calendar calendar = context.monitor().calendar();
+        if (newest.isAfter(context.at())) {
+            return Duration.ZERO;
+        }
+        return calendar == null
+                ? Duration.between(newest, context.at())
+                : calendar.timeBetween(newest, context.at(), context.monitor().timezone());
     }
 
     private Evidence evidence(Key key, @Nullable Instant newest, Duration limit, SilentKeys silent) {
@@ -100,8 +111,13 @@ public final class FreshnessCheck {
                     List.of());
         }
         String age = Durations.format(age(newest));
-        String message = "the newest row is %s old (%s); the limit is %s"
-                .formatted(age, Words.time(newest, context.monitor().timezone()), allowed);
+        boolean spansDaysOff = age(newest).compareTo(Duration.between(newest, context.at())) < 0;
+        String message = "the newest row is %s old%s (%s); the limit is %s"
+                .formatted(
+                        age,
+                        spansDaysOff ? " without its days off" : "",
+                        Words.time(newest, context.monitor().timezone()),
+                        allowed);
         return new Evidence(message, age, allowed, band, null, null, List.of());
     }
 

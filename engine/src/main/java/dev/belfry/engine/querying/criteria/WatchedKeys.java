@@ -8,9 +8,12 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -39,11 +42,37 @@ public record WatchedKeys(Set<Key> keys, Map<Key, Instant> remembered, String un
             return Inquiry.ask(new Need.Expected(context.monitor()))
                     .map(expected -> new WatchedKeys(expected, Map.of(), "the key is no longer expected"));
         }
+        return stillFound(context, present).map(found -> discovered(context, present, found));
+    }
+
+    /** Of the doubted keys without rows now, those whose earlier rows pass the edited filter, and when they had them. */
+    private static Inquiry<Map<Key, Instant>> stillFound(EvaluationContext context, Set<Key> present) {
+        Map<Key, Instant> absent = new HashMap<>(context.memory().doubted());
+        absent.keySet().removeIf(present::contains);
+        if (absent.isEmpty() || context.which().time() == null) {
+            return Inquiry.done(Map.of());
+        }
+        Instant start = Collections.min(absent.values())
+                .minus(context.which().forgetAfter())
+                .minus(Objects.requireNonNullElse(context.monitor().what().window(), Duration.ZERO));
+        return Inquiry.ask(new Need.LastSeen(context.monitor(), new Span(start, context.at())))
+                .map(seen -> {
+                    absent.keySet().retainAll(seen.keySet());
+                    return absent;
+                });
+    }
+
+    private static WatchedKeys discovered(EvaluationContext context, Set<Key> present, Map<Key, Instant> found) {
+        Which which = context.which();
         Map<Key, Instant> remembered = remember(context, present);
+        if (!found.isEmpty()) {
+            remembered = new LinkedHashMap<>(remembered);
+            remembered.putAll(found);
+        }
         requireFewEnough(remembered.size());
         String unlisted = "the key has had no rows for over " + Durations.format(which.forgetAfter())
                 + ", and is no longer watched";
-        return Inquiry.done(new WatchedKeys(remembered.keySet(), remembered, unlisted));
+        return new WatchedKeys(remembered.keySet(), remembered, unlisted);
     }
 
     /** These keys, and then the others that are not among them. */

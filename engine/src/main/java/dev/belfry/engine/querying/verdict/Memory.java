@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param observed what an acknowledgement makes the accepted state
  * @param late null unless the monitor looks for late rows
  * @param badRow the newest row that the monitor has had to leave out
+ * @param doubted just after an edit of {@code where}, the keys with open alerts and roughly when each last had rows.
+ *     The new filter may leave them out
  */
 public record Memory(
         @Nullable Instant succeededAt,
@@ -24,7 +26,8 @@ public record Memory(
         @Nullable String accepted,
         @Nullable String observed,
         @Nullable LateRows late,
-        BadRow.@Nullable Report badRow) {
+        BadRow.@Nullable Report badRow,
+        Map<Key, Instant> doubted) {
 
     public static final Memory EMPTY = new Memory(null, Map.of(), Set.of(), null, null);
 
@@ -34,10 +37,14 @@ public record Memory(
             Set<Key> held,
             @Nullable String accepted,
             @Nullable String observed) {
-        this(succeededAt, keys, held, accepted, observed, null, null);
+        this(succeededAt, keys, held, accepted, observed, null, null, Map.of());
     }
 
     public Memory with(@Nullable LateRows lateRows, BadRow.@Nullable Report report) {
-        return new Memory(succeededAt, keys, held, accepted, observed, lateRows, report);
+        return new Memory(succeededAt, keys, held, accepted, observed, lateRows, report, doubted);
+    }
+
+    public Memory doubting(Map<Key, Instant> open) {
+        return new Memory(succeededAt, keys, held, accepted, observed, late, badRow, open);
     }
 }

@@ -18,7 +18,7 @@ class AlertTransactionsTest {
             var transactions = new AlertTransactions(
                     engine.config(),
                     engine.store(),
-                    engine.sender().audiences(),
+                    engine.sender(),
                     () -> engine.inForce().monitorIndex(),
                     engine::now,
                     effects -> {});

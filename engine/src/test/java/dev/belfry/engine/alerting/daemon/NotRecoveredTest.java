@@ -11,6 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Belfry has lost sight of has not recovered, and a resolve never says that it has. */
 class NotRecoveredTest extends NodeScenario {
@@ -176,5 +177,27 @@ class NotRecoveredTest extends NodeScenario {
 
     private List<String> problemsOfTheConfiguration() {
         return node.engine().whatWouldStop(ConfigReader.read(home.resolve("belfry.yaml"), name -> null));
+    }
+
+    @Test
+    void anAcknowledgedFailedJobIsStillOpenAfterTwoWeeks() {
+        failedLongAgo();
+        acknowledge(Selector.of("failed"));
+        node.look();
+        assertThat(node.at("2026-03-10T10:00:00Z")).isEmpty();
+        assertThat(node.at("2026-03-18T10:00:00Z")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"measure: count(*), window: 2m, below: 1", "freshness: 2m"})
+    void anEditedWhereKeepsTheAlertOfAKeyThatHasGoneSilent(String what) {
+        String quiet = "name: quiet, " + JOBS + ", what: {" + what + "}";
+        assertThat(start(quiet).runs("10:00,load,ok", "10:00,trial,ok").minutes(4))
+                .hasSize(2);
+        node.at("2026-03-20T10:00:00Z");
+        node.reload(rules(quiet.replace("by:", "where: job <> 'trial', by:")));
+        assertThat(node.minutes(3))
+                .filteredOn(message -> message.contains("resolve"))
+                .containsExactly("10:01 resolve pager trial");
     }
 }

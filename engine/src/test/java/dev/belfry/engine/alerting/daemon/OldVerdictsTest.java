@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.notifiers.Notification;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Nothing pages, mutes or runs an action because of what was true some time ago. */
@@ -148,5 +149,16 @@ class OldVerdictsTest extends NodeScenario {
                 .contains("10:04 trigger pager a")
                 .noneMatch(message -> message.contains("restart"));
         assertThat(node.last().facts()).extracting(Notification.Fact::name).contains("Last seen");
+    }
+
+    @Test
+    void aFreshnessLimitDoesNotRunOnDaysOff() {
+        start("name: fresh, every: 1h, calendar: weekdays, " + JOBS + ", what: {freshness: 26h}");
+        node.write("runs.csv", "ts,job,status\n2026-03-06T06:00:00Z,load,ok\n");
+        for (String time : List.of("06T07", "07T12", "08T23", "09T00", "09T08")) {
+            assertThat(node.at("2026-03-" + time + ":00:00Z")).as(time).isEmpty();
+        }
+        assertThat(node.at("2026-03-09T09:00:00Z")).containsExactly("trigger pager load");
+        assertThat(node.last().summary()).contains("1d 3h old without its days off");
     }
 }

@@ -149,7 +149,8 @@ public final class LearnedFreshnessCheck {
                 standing.due() == null ? standing.last() : standing.due().deadline();
         return since != null
                 && since.plus(allowance).plus(context.which().forgetAfter()).isBefore(context.at())
-                && !context.memory().held().contains(standing.key());
+                && !context.memory().held().contains(standing.key())
+                && !context.memory().doubted().containsKey(standing.key());
     }
 
     /** An alert stays open if its key is silent for so long that the table no longer shows its rhythm. */
