@@ -5,19 +5,27 @@ import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.explain.Breach;
 import dev.belfry.engine.querying.explain.Explainer;
 import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.engine.support.Lists;
+import dev.belfry.rules.model.Monitor;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** Reads {@code explain} beside the evaluation that opens an alert, so that a slow read cannot hold up its page. */
 final class Explanations {
     /** An explanation that takes longer follows the page as an update. */
     private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+    /** On each source, which leaves its other connections to the monitors. */
+    private static final int READS_AT_ONCE = 2;
 
     /** @param inTime what goes into the page itself */
     record Begun(List<Explainer.Explanation> inTime, Runnable afterThePage) {}
@@ -26,8 +34,9 @@ final class Explanations {
     private final Evaluator evaluator;
     private final AlertTransactions transactions;
     private final Executor aside;
-    /** One read at a time on each source, which leaves its other connections to the monitors. */
-    private final Map<String, Object> turns = new ConcurrentHashMap<>();
+    private final Map<String, Semaphore> turns = new ConcurrentHashMap<>();
+    /** The monitors whose last explanation took too long. No page waits for their next. */
+    private final Set<String> slow = ConcurrentHashMap.newKeySet();
 
     Explanations(AlertState alertState, Evaluator evaluator, AlertTransactions transactions, Executor aside) {
         this.alertState = alertState;
@@ -38,25 +47,53 @@ final class Explanations {
 
     /** Call it before the evaluations are recorded. */
     Begun begin(List<Evaluation> evaluations) {
-        List<Breach> opening = alertState.opening(Breach.among(evaluations));
-        if (opening.isEmpty()) {
-            return new Begun(List.of(), () -> {});
-        }
-        CompletableFuture<List<Explainer.Explanation>> found =
-                CompletableFuture.supplyAsync(() -> read(opening), aside);
-        List<Explainer.Explanation> inTime = found.<@Nullable List<Explainer.Explanation>>thenApply(all -> all)
+        Map<String, CompletableFuture<List<Explainer.Explanation>>> reads = new LinkedHashMap<>();
+        Lists.grouped(
+                        alertState.opening(Breach.among(evaluations)),
+                        breach -> breach.monitor().name())
+                .entrySet()
+                .stream()
+                .limit(Explainer.MOST_MONITORS)
+                .forEach(own ->
+                        reads.put(own.getKey(), CompletableFuture.supplyAsync(() -> read(own.getValue()), aside)));
+        CompletableFuture.allOf(reads.keySet().stream()
+                        .filter(name -> !slow.contains(name))
+                        .map(reads::get)
+                        .toArray(CompletableFuture[]::new))
+                .exceptionally(failure -> null)
                 .completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
-        return inTime != null ? new Begun(inTime, () -> {}) : new Begun(List.of(), () -> addLater(found));
+        List<Explainer.Explanation> inTime = new ArrayList<>();
+        List<CompletableFuture<List<Explainer.Explanation>>> late = new ArrayList<>();
+        reads.forEach((name, read) -> {
+            if (read.isDone() && !read.isCompletedExceptionally()) {
+                inTime.addAll(read.join());
+            } else {
+                late.add(read);
+            }
+        });
+        return new Begun(inTime, () -> late.forEach(this::addLater));
     }
 
-    private List<Explainer.Explanation> read(List<Breach> breaches) {
-        synchronized (turns.computeIfAbsent(breaches.get(0).monitor().source(), source -> new Object())) {
-            return Explainer.explain(evaluator, breaches);
+    private List<Explainer.Explanation> read(List<Breach> ofOneMonitor) {
+        Monitor monitor = ofOneMonitor.get(0).monitor();
+        Semaphore turn = turns.computeIfAbsent(monitor.source(), source -> new Semaphore(READS_AT_ONCE));
+        turn.acquireUninterruptibly();
+        long began = System.nanoTime();
+        try {
+            return Explainer.explain(evaluator, ofOneMonitor);
+        } finally {
+            turn.release();
+            if (System.nanoTime() - began > PATIENCE.toNanos()) {
+                slow.add(monitor.name());
+            } else {
+                slow.remove(monitor.name());
+            }
         }
     }
 
-    private void addLater(CompletableFuture<List<Explainer.Explanation>> found) {
-        var unused = found.thenAcceptAsync(late -> transactions.step(machine -> late.forEach(machine::explain)), aside);
+    private void addLater(CompletableFuture<List<Explainer.Explanation>> read) {
+        var unused =
+                read.thenAcceptAsync(found -> transactions.step(machine -> found.forEach(machine::explain)), aside);
     }
 }

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 
 /** Reads a breaching measure again, split by each column of {@code explain}. All keys of a monitor share the reads. */
 public final class Explainer {
-    private static final int MOST_MONITORS = 20;
+    public static final int MOST_MONITORS = 20;
     private static final int MOST_KEYS = 100;
     private static final int MOST_FINDINGS = 2;
     /** Rows may have come since the verdict. */
