@@ -67,6 +67,8 @@ def start_relay(session: Session, port: int, paths: list[str]) -> str:
         def log_message(self, *_: object) -> None:
             pass
 
+    # Belfry fetches side by side, and the default of 5 would make connections wait for seconds.
+    ThreadingHTTPServer.request_queue_size = 128
     relay = ThreadingHTTPServer(("127.0.0.1", 0), Relay)
     threading.Thread(target=relay.serve_forever, daemon=True).start()
     session.cleanup.callback(relay.shutdown)
