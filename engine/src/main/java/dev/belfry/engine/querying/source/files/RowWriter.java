@@ -46,6 +46,8 @@ final class RowWriter implements FileReader.Rows, Closeable {
     private final Slots slots;
     private final Map<String, Column> columns = new LinkedHashMap<>();
     private @Nullable String[] cells = new String[0];
+    private int[] starts = new int[0];
+    private int[] ends = new int[0];
     private @Nullable OutputStream out;
     private byte[] buffer = new byte[1 << 16];
     private int buffered;
@@ -86,6 +88,8 @@ final class RowWriter implements FileReader.Rows, Closeable {
             column = new Column(slots.of(new FileColumn(name, holds)), holds);
             columns.put(name, column);
             cells = Arrays.copyOf(cells, slots.count());
+            starts = Arrays.copyOf(starts, slots.count());
+            ends = Arrays.copyOf(ends, slots.count());
         } else if (holds.compareTo(column.holds) > 0) {
             column.holds = holds;
         }
@@ -95,15 +99,25 @@ final class RowWriter implements FileReader.Rows, Closeable {
     @Override
     public void set(int column, @Nullable String value) {
         cells[column] = value;
+        starts[column] = 0;
+        ends[column] = value == null ? 0 : value.length();
+    }
+
+    @Override
+    public void set(int column, String line, int start, int end) {
+        cells[column] = line;
+        starts[column] = start;
+        ends[column] = end;
     }
 
     @Override
     public void add(long line, boolean plain) throws IOException {
         byte[][] fromFolders = folderCells == null ? addFolderColumns() : folderCells;
         int start = buffered;
-        append(fileId);
+        append(fileId, 0, fileId.length());
         append(SEPARATOR);
-        append(Long.toString(line));
+        String number = Long.toString(line);
+        append(number, 0, number.length());
         for (int slot = 0; slot < cells.length; slot++) {
             String cell = cells[slot];
             cells[slot] = null;
@@ -112,10 +126,10 @@ final class RowWriter implements FileReader.Rows, Closeable {
                 if (slot < fromFolders.length && fromFolders[slot] != null) {
                     append(fromFolders[slot]);
                 }
-            } else if (plain && !cell.isEmpty()) {
-                append(cell);
+            } else if (plain && ends[slot] > starts[slot]) {
+                append(cell, starts[slot], ends[slot]);
             } else {
-                append(quoted(cell));
+                append(quoted(cell.substring(starts[slot], ends[slot])));
             }
         }
         append('\n');
@@ -206,10 +220,10 @@ final class RowWriter implements FileReader.Rows, Closeable {
     }
 
     @SuppressWarnings("deprecation") // It is the one way to copy ASCII without an array in between.
-    private void append(String ascii) {
-        reserve(ascii.length());
-        ascii.getBytes(0, ascii.length(), buffer, buffered);
-        buffered += ascii.length();
+    private void append(String ascii, int start, int end) {
+        reserve(end - start);
+        ascii.getBytes(start, end, buffer, buffered);
+        buffered += end - start;
     }
 
     private void append(byte[] bytes) {

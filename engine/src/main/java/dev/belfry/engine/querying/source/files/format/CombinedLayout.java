@@ -27,9 +27,11 @@ final class CombinedLayout implements Layout {
     private final int referer;
     private final int agent;
 
-    /** Neighbouring lines share their minute, so it is parsed once. */
-    private String lastMinute = "";
+    /** Neighbouring lines share their second or at least their minute, so each is parsed once. */
+    private String lastTime = "\n";
 
+    private String lastSeconds = "";
+    private String lastMinute = "";
     private long lastMinuteSeconds;
 
     CombinedLayout(Row row) throws BadFile {
@@ -51,7 +53,8 @@ final class CombinedLayout implements Layout {
     }
 
     private boolean fill(String line) {
-        int timeEnd = line.indexOf("] \"");
+        int timeEnd = line.indexOf(']');
+        timeEnd = line.startsWith("] \"", timeEnd) ? timeEnd : line.indexOf("] \"");
         int timeStart = timeEnd - TIME_LENGTH;
         if (!line.startsWith(" [", timeStart - 2) || !readTime(line, timeStart) || !readCaller(line, timeStart - 2)) {
             return false;
@@ -78,13 +81,19 @@ final class CombinedLayout implements Layout {
     }
 
     private boolean readTime(String line, int at) {
-        if (!isNumber(line, at + SECONDS_AT, at + SECONDS_AT + 2)) {
+        if (!line.startsWith(lastTime, at) && !parseTime(line.substring(at, at + TIME_LENGTH))) {
             return false;
         }
-        int zone = at + SECONDS_AT + 2;
-        if (!line.regionMatches(at, lastMinute, 0, SECONDS_AT - 1)
-                || !line.regionMatches(zone, lastMinute, SECONDS_AT - 1, " +0100".length())) {
-            String minute = line.substring(at, at + SECONDS_AT - 1) + line.substring(zone, at + TIME_LENGTH);
+        row.set(time, lastSeconds);
+        return true;
+    }
+
+    private boolean parseTime(String text) {
+        if (!isNumber(text, SECONDS_AT, SECONDS_AT + 2)) {
+            return false;
+        }
+        String minute = text.substring(0, SECONDS_AT - 1).concat(text.substring(SECONDS_AT + 2));
+        if (!minute.equals(lastMinute)) {
             try {
                 lastMinuteSeconds = OffsetDateTime.parse(minute, MINUTE).toEpochSecond();
                 lastMinute = minute;
@@ -92,7 +101,8 @@ final class CombinedLayout implements Layout {
                 return false;
             }
         }
-        row.set(time, Long.toString(lastMinuteSeconds + Integer.parseInt(line, at + SECONDS_AT, zone, 10)));
+        lastSeconds = Long.toString(lastMinuteSeconds + Integer.parseInt(text, SECONDS_AT, SECONDS_AT + 2, 10));
+        lastTime = text;
         return true;
     }
 
@@ -139,7 +149,7 @@ final class CombinedLayout implements Layout {
 
     private void set(int column, String line, int start, int end) {
         if (end > start + 1 || (end > start && line.charAt(start) != '-')) {
-            row.set(column, line.substring(start, end));
+            row.set(column, line, start, end);
         }
     }
 

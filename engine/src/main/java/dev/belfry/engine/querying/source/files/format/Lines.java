@@ -49,7 +49,10 @@ public final class Lines {
             return read();
         }
         Line line = ahead.get(taken++);
-        if (taken * 2 >= ahead.size()) {
+        if (taken == ahead.size()) {
+            ahead.clear();
+            taken = 0;
+        } else if (taken * 2 >= ahead.size()) {
             ahead.subList(0, taken).clear();
             taken = 0;
         }

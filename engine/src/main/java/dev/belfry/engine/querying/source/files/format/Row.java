@@ -10,4 +10,9 @@ public interface Row {
     int column(String name, Holds holds) throws BadFile;
 
     void set(int column, @Nullable String value);
+
+    /** A part of a line, which need not be copied. */
+    default void set(int column, String line, int start, int end) {
+        set(column, line.substring(start, end));
+    }
 }
