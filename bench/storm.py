@@ -35,12 +35,13 @@ def weather(session: Session, postgres: Postgres, shape: str) -> None:
     arrivals = receiver.sent_to(name)
     wait_for("first evaluation", lambda: belfry.metrics()["belfry_evaluations_total"])
 
-    def turn(depth: int) -> None:
+    def turn(depth: int, events: int) -> None:
         postgres.sql(f"update {name} set depth = {depth}")
-        wait_for("every event", lambda: len(arrivals) >= incidents or belfry.process.poll() is not None, 300)
+        wait_for("every event", lambda: len(arrivals) >= events or belfry.process.poll() is not None, 300)
         belfry.require_healthy()
 
-    turn(50)
+    # The first keys of a flood open a shared incident, and the rest join it by an update.
+    turn(50, 2 if incidents == 1 else incidents)
     due, resident = arrivals[0].scheduled(EVERY), resident_mb(belfry.process)
     pages = f"the first after {arrivals[0].at - due:.1f} s, the last after {arrivals[-1].at - due:.1f} s"
     paged = {arrival.event["dedup_key"] for arrival in arrivals}
@@ -48,7 +49,7 @@ def weather(session: Session, postgres: Postgres, shape: str) -> None:
     belfry.kill()
     belfry.start("-Xmx512m").ready()
     arrivals.clear()
-    turn(0)
+    turn(0, incidents)
     resolved = {arrival.event["dedup_key"] for arrival in arrivals if arrival.event["event_action"] == "resolve"}
     belfry.kill()
     session.report(f"{shape}: pages", f"{len(paged):,}, {pages}; {resident:.0f} MB resident")
