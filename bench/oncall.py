@@ -120,7 +120,7 @@ def tune(session: Session, postgres: Postgres) -> None:
         {"name": "limit", "which": which, "what": {"measure": "max(seconds)", "window": "5m", "above": 300}, "every": "1m"},
         {"name": "anomaly", "which": which, "what": {"measure": "sum(seconds)", "per": "1h", "anomaly": "both", "sensitivity": "high"}, "every": "1h"},
     ]
-    belfry = Belfry(session, "tune", {"db": postgres.source("belfry")}, monitors)
+    belfry = Belfry(session, "tune", {"db": postgres.source("tuner")}, monitors)
     for name in "limit", "anomaly":
         backtest, _ = belfry.timed("backtest", name, "--from", f"{days}d")
         seconds, text = belfry.timed("tune", name, "--from", f"{days}d", "--json")
