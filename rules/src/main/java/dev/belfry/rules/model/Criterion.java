@@ -231,7 +231,8 @@ public sealed interface Criterion {
         /** The other side as a monitor that can be read. Its id is that of no monitor in force. */
         public Monitor otherSideOf(Monitor monitor) {
             Key instance = monitor.id().instance().with(Key.of("equals", monitor.source()));
-            return monitor.with(other.which(), this).as(new MonitorId(monitor.name(), other.source(), instance));
+            return monitor.with(other.which(), new Equals(other.measure(), window, other, tolerance))
+                    .as(new MonitorId(monitor.name(), other.source(), instance));
         }
 
         @Override

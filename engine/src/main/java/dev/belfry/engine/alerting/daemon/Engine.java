@@ -12,11 +12,15 @@ import dev.belfry.engine.alerting.schedule.Slot;
 import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.engine.alerting.store.StoreException;
 import dev.belfry.engine.alerting.store.StoredSeries;
+import dev.belfry.engine.alerting.store.StoredWatch;
 import dev.belfry.engine.querying.evaluate.Evaluator;
+import dev.belfry.engine.querying.evaluate.UnchangedTables;
+import dev.belfry.engine.querying.plan.policy.ChangeTokens;
 import dev.belfry.engine.querying.report.Reports;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.source.files.FileSources;
 import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.engine.querying.watch.Watcher;
 import dev.belfry.notifiers.Notifier;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.DestinationConfig;
@@ -46,6 +50,7 @@ public final class Engine implements AutoCloseable {
     private final Workers workers;
     private final Store store;
     private final Sources sources;
+    private final ChangeTokens changeTokens;
     private final OutboxSender sender;
     private final LiveRules rules;
     private final Rechecks rechecks = new Rechecks();
@@ -86,7 +91,14 @@ public final class Engine implements AutoCloseable {
         this.budgets = new Budgets(config, store.state(), clock);
         var shares = new ConnectionShares(source -> sources.get(source).connections());
         var sideQueries = new SideQueries(config, shares, budgets);
-        var evaluator = Evaluator.watching(sources, java, new StoredSeries(store.database()), clock);
+        this.changeTokens = new ChangeTokens(sources);
+        var evaluator = Evaluator.watching(
+                sources,
+                java,
+                new StoredSeries(store.database()),
+                Watcher.of(sources, new StoredWatch(store), store.state().alertState()::acknowledged),
+                new UnchangedTables(changeTokens, store.state().alertState()::wouldChange),
+                clock);
         this.reporting = new Reporting(
                 store,
                 rules,
@@ -234,6 +246,10 @@ public final class Engine implements AutoCloseable {
 
     public ActiveRules inForce() {
         return rules.current();
+    }
+
+    public ChangeTokens changeTokens() {
+        return changeTokens;
     }
 
     public Sources sources() {

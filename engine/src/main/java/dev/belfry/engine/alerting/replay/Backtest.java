@@ -78,7 +78,12 @@ public final class Backtest {
         ReplayErrors troubles = new ReplayErrors();
         Replay.Judge judge = (due, at, memory) -> {
             progress.accept(at);
-            List<Evaluation> evaluations = evaluator.evaluate(troubles.worthTrying(due), at, memory);
+            List<Evaluation> evaluations = evaluator.evaluate(
+                    troubles.worthTrying(due).stream()
+                            .filter(monitor -> !monitor.what().readsCatalog())
+                            .toList(),
+                    at,
+                    memory);
             evaluations.forEach(troubles::note);
             evaluations.forEach(plot::add);
             observer.accept(at, evaluations);
@@ -108,6 +113,8 @@ public final class Backtest {
                 caveats.add(monitor.name() + " is not scheduled to run in this span");
             } else if (monitor.what().per() != null && monitor.which().time() == null) {
                 caveats.add(monitor.name() + " has no `time`, so only the snapshots that the daemon stored are judged");
+            } else if (monitor.what().readsCatalog()) {
+                caveats.add(monitor.name() + " is left out, since a catalog has no past; try it with `belfry test`");
             } else if (!monitor.what().hasPast()) {
                 caveats.add(
                         monitor.name() + " reads no window of time, so every instant sees its rows as they are now");

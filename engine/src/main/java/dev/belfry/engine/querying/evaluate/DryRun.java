@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
 
 /** Evaluations that scan nothing, since every table seems empty. */
 public final class DryRun {
@@ -36,16 +37,26 @@ public final class DryRun {
      */
     public Preview preview(List<Monitor> monitors, Instant at, boolean connect) {
         Queue<Statement> statements = new ConcurrentLinkedQueue<>();
-        List<Evaluation.Failed> failures = failures(monitors, at, (source, statement, eachRow) -> {
-            if (source.equals(sources.scratch())) {
-                return List.of();
-            }
-            if (statement.purpose() != Statement.Purpose.DESCRIBE) {
-                statements.add(statement);
-                return List.of();
-            }
-            return connect ? Statement.Runner.REAL.run(source, statement, eachRow) : List.of();
-        });
+        Map<Boolean, List<Monitor>> byKind = monitors.stream()
+                .collect(Collectors.partitioningBy(monitor -> monitor.what().readsCatalog()));
+        byKind.getOrDefault(true, List.of())
+                .forEach(monitor -> statements.add(new Statement(
+                        "-- a listing of the catalog for "
+                                + monitor.which().from().sql().replaceAll("\\s", " "),
+                        0,
+                        Statement.Purpose.SHOW,
+                        List.of(monitor))));
+        List<Evaluation.Failed> failures =
+                failures(byKind.getOrDefault(false, List.of()), at, (source, statement, eachRow) -> {
+                    if (source.equals(sources.scratch())) {
+                        return List.of();
+                    }
+                    if (statement.purpose() != Statement.Purpose.DESCRIBE) {
+                        statements.add(statement);
+                        return List.of();
+                    }
+                    return connect ? Statement.Runner.REAL.run(source, statement, eachRow) : List.of();
+                });
         Comparator<Statement> order = Comparator.comparing(Statement::purpose).thenComparing(Statement::sql);
         return new Preview(statements.stream().sorted(order).toList(), failures);
     }

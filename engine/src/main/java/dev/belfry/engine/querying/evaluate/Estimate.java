@@ -1,6 +1,7 @@
 package dev.belfry.engine.querying.evaluate;
 
 import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.policy.ChangeTokens;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.support.Lists;
@@ -39,8 +40,12 @@ public record Estimate(List<SourcePlan> plans, List<Evaluation.Failed> failures)
             Schedule schedule = due.get(0).schedule();
             DryRun.Preview preview = dryRun.preview(due, schedule.next(now), connect);
             failures.addAll(preview.failures());
-            preview.statements()
-                    .forEach(statement -> add(bySource, due.get(0).source(), SourcePlan.Sent.of(schedule, statement)));
+            preview.statements().forEach(statement -> {
+                String source = statement.monitors().get(0).source();
+                boolean rests = statement.monitors().stream()
+                        .allMatch(monitor -> ChangeTokens.wouldRest(monitor, sources.get(source), now));
+                add(bySource, source, SourcePlan.Sent.of(schedule, statement, rests));
+            });
         }
         for (List<Family> sharing : Lists.grouped(
                         families, family -> List.of(family.source(), family.schedule(), family.rows()))
@@ -54,7 +59,8 @@ public record Estimate(List<SourcePlan> plans, List<Evaluation.Failed> failures)
                                 first.schedule(),
                                 Statement.Purpose.READ,
                                 sharing.stream().map(Family::name).toList(),
-                                queried.sql()));
+                                queried.sql(),
+                                false));
             }
         }
         List<SourcePlan> plans = bySource.entrySet().stream()

@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.evaluate;
 
+import dev.belfry.engine.querying.criteria.EqualsCheck;
 import dev.belfry.engine.querying.criteria.EvaluationContext;
 import dev.belfry.engine.querying.criteria.Inquiry;
 import dev.belfry.engine.querying.criteria.Liveness;
@@ -9,6 +10,7 @@ import dev.belfry.engine.querying.plan.Readings;
 import dev.belfry.engine.querying.plan.Request;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.learned.Snapshots;
+import dev.belfry.engine.querying.plan.read.Readers;
 import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.Sources;
@@ -17,6 +19,7 @@ import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.engine.querying.verdict.Verdict;
+import dev.belfry.engine.querying.watch.Watcher;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Key;
@@ -42,6 +45,7 @@ public final class Evaluator {
 
     private final Readings readings;
     private final Function<Instant, Liveness> liveness;
+    private final @Nullable UnchangedTables unchanged;
 
     public Evaluator(Sources sources, JavaPredicates java) {
         this(new SqlReadings(sources, Registry.readers(java), Statement.Runner.REAL));
@@ -54,16 +58,31 @@ public final class Evaluator {
 
     /** @param liveness at the instant of an evaluation */
     public Evaluator(Readings readings, Function<Instant, Liveness> liveness) {
+        this(readings, liveness, null);
+    }
+
+    private Evaluator(Readings readings, Function<Instant, Liveness> liveness, @Nullable UnchangedTables unchanged) {
+        this.unchanged = unchanged;
         this.readings = readings;
         this.liveness = liveness;
     }
 
     /** For the daemon, whose tables are being written, and which waits for no lock. */
-    public static Evaluator watching(Sources sources, JavaPredicates java, SeriesStore series, InstantSource clock) {
+    public static Evaluator watching(
+            Sources sources,
+            JavaPredicates java,
+            SeriesStore series,
+            Watcher watcher,
+            UnchangedTables unchanged,
+            InstantSource clock) {
+        Readers readers = Registry.readers(java)
+                .with(Snapshots.keptIn(series))
+                .with(watcher)
+                .with(unchanged.tokens());
         return new Evaluator(
-                new SqlReadings(
-                        sources, Registry.readers(java).with(Snapshots.keptIn(series)), Statement.Runner.UNLESS_LOCKED),
-                at -> Liveness.moving(clock.instant().truncatedTo(ChronoUnit.SECONDS)));
+                new SqlReadings(sources, readers, Statement.Runner.UNLESS_LOCKED),
+                at -> Liveness.moving(clock.instant().truncatedTo(ChronoUnit.SECONDS)),
+                unchanged);
     }
 
     /**
@@ -76,6 +95,12 @@ public final class Evaluator {
 
     /** @param around wraps whatever sends the statements, as to time them */
     public List<Evaluation> evaluate(
+            List<Monitor> due, Instant at, Function<MonitorId, Memory> memory, UnaryOperator<Statement.Runner> around) {
+        Function<List<Monitor>, List<Evaluation>> judge = some -> judge(some, at, memory, around);
+        return unchanged == null ? judge.apply(due) : unchanged.evaluate(due, at, judge);
+    }
+
+    private List<Evaluation> judge(
             List<Monitor> due, Instant at, Function<MonitorId, Memory> memory, UnaryOperator<Statement.Runner> around) {
         Liveness tables = liveness.apply(at);
         List<Progress> all = due.stream()
@@ -138,6 +163,7 @@ public final class Evaluator {
         }
 
         void advance(Supplier<Inquiry<List<Evaluation>>> next) {
+            Monitor read = step == null ? context.monitor() : step.request().monitor();
             step = null;
             try {
                 Inquiry<List<Evaluation>> inquiry = next.get();
@@ -147,11 +173,15 @@ public final class Evaluator {
                     evaluations = reportingBadRow(((Inquiry.Done<List<Evaluation>>) inquiry).result());
                 }
             } catch (RuntimeException e) {
+                Monitor monitor = context.monitor();
+                String side = monitor.what().sidesOf(monitor).size() > 1 ? EqualsCheck.nameOf(read) + ": " : "";
+                // Another source that is down says nothing about this monitor's own.
                 evaluations = List.of(new Evaluation.Failed(
-                        context.monitor(),
+                        monitor,
                         context.at(),
-                        SourceException.is(e, SourceException.Kind.UNREACHABLE),
-                        Objects.requireNonNullElse(e.getMessage(), e.toString()),
+                        SourceException.is(e, SourceException.Kind.UNREACHABLE)
+                                && read.source().equals(monitor.source()),
+                        side + Objects.requireNonNullElse(e.getMessage(), e.toString()),
                         waited(e)));
             }
         }

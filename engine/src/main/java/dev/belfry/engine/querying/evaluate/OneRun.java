@@ -8,6 +8,7 @@ import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
+import dev.belfry.engine.querying.watch.Watcher;
 import dev.belfry.engine.support.SideBySide;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Criterion;
@@ -33,7 +34,10 @@ public record OneRun(List<Evaluation.Judged> judged, List<Fault> faults) {
             RuleSet rules, Sources sources, JavaPredicates java, Instant at, Liveness liveness, Snapshots snapshots) {
         Instances instances = Instances.of(rules, sources);
         Evaluator evaluator = new Evaluator(
-                new SqlReadings(sources, Registry.readers(java).with(snapshots), Statement.Runner.REAL),
+                new SqlReadings(
+                        sources,
+                        Registry.readers(java).with(snapshots).with(Watcher.once(sources)),
+                        Statement.Runner.REAL),
                 unused -> liveness);
         OneRun run = new OneRun(new ArrayList<>(), new ArrayList<>(instances.faults()));
         Map<String, List<Monitor>> bySource = instances.monitors().stream()

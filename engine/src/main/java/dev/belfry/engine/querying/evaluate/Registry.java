@@ -1,6 +1,7 @@
 package dev.belfry.engine.querying.evaluate;
 
 import dev.belfry.engine.querying.criteria.Check;
+import dev.belfry.engine.querying.criteria.EqualsCheck;
 import dev.belfry.engine.querying.criteria.EvaluationContext;
 import dev.belfry.engine.querying.criteria.FreshnessCheck;
 import dev.belfry.engine.querying.criteria.Inquiry;
@@ -11,6 +12,7 @@ import dev.belfry.engine.querying.criteria.history.PeriodicCheck;
 import dev.belfry.engine.querying.criteria.rhythm.LearnedFreshnessCheck;
 import dev.belfry.engine.querying.criteria.schema.SchemaCheck;
 import dev.belfry.engine.querying.criteria.slo.SloCheck;
+import dev.belfry.engine.querying.criteria.watch.WatchNeed;
 import dev.belfry.engine.querying.plan.policy.ReadAhead;
 import dev.belfry.engine.querying.plan.read.Readers;
 import dev.belfry.engine.querying.verdict.Evaluation;
@@ -29,6 +31,8 @@ public final class Registry {
             new Entry<>(Criterion.Periodic.class, PeriodicCheck::inquire),
             new Entry<>(Criterion.Slo.class, SloCheck::inquire),
             new Entry<>(Criterion.Deadline.class, DeadlineCheck::inquire),
+            new Entry<>(Criterion.Equals.class, EqualsCheck::inquire),
+            new Entry<>(Criterion.Watch.class, WatchNeed::inquire),
             new Entry<>(Criterion.Schema.class, SchemaCheck::inquire));
 
     private record Entry<C extends Criterion>(Class<C> kind, Check<C> check) {

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -22,15 +23,32 @@ import org.jspecify.annotations.Nullable;
  * What {@code plan} says of one source.
  *
  * @param warehouse null unless the source is Snowflake
+ * @param ifUnchanged null if change tokens would save nothing
  */
 public record SourcePlan(
         String source,
         BigDecimal statementsPerDay,
         List<PlannedStatement> statements,
-        @Nullable Warehouse warehouse) {
+        @Nullable Warehouse warehouse,
+        @Nullable Saving ifUnchanged) {
 
-    record Sent(Schedule schedule, Statement.Purpose purpose, List<String> monitors, String sql) {
-        static Sent of(Schedule schedule, Statement statement) {
+    /** The four reads a day that confirm a token, and one for the day's load. */
+    private static final Schedule RESTING =
+            new Schedule.Every(Duration.ofDays(1).dividedBy(5));
+
+    /**
+     * A day on which the tables of these monitors load once, and so are mostly not read.
+     *
+     * @param perDay null unless the source is Snowflake
+     */
+    public record Saving(
+            List<String> monitors,
+            BigDecimal statementsPerDay,
+            @Nullable Cost perDay) {}
+
+    /** @param rests whether it is left out while the tables' change tokens do not move */
+    record Sent(Schedule schedule, Statement.Purpose purpose, List<String> monitors, String sql, boolean rests) {
+        static Sent of(Schedule schedule, Statement statement, boolean rests) {
             List<String> monitors =
                     statement.monitors().stream().map(Monitor::name).distinct().toList();
             boolean hourly = statement.purpose() == Statement.Purpose.LATE_ROWS_HOURLY
@@ -40,7 +58,8 @@ public record SourcePlan(
                     hourly ? new Schedule.Every(Duration.ofHours(1)) : pace(schedule, statement),
                     statement.purpose(),
                     monitors,
-                    statement.sql());
+                    statement.sql(),
+                    rests);
         }
 
         /** While nothing alerts, a monitor with {@code per} reads only when a period has closed. */
@@ -97,7 +116,41 @@ public record SourcePlan(
                     each.sql()));
             total += runs;
         }
-        return new SourcePlan(source, rounded(total), lines, snowflake ? warehouse(sent, pricing) : null);
+        return new SourcePlan(
+                source,
+                rounded(total),
+                lines,
+                snowflake ? warehouse(sent, pricing) : null,
+                saving(sent, snowflake, pricing));
+    }
+
+    private static @Nullable Saving saving(List<Sent> sent, boolean snowflake, Pricing pricing) {
+        UptimeForecast forecast = pricing.forecast();
+        List<Sent> regular = sent.stream()
+                .filter(each -> each.purpose() != Statement.Purpose.LOOK_BACK)
+                .toList();
+        Predicate<Sent> saves =
+                each -> each.rests() && forecast.runsPerDay(each.schedule()) > forecast.runsPerDay(RESTING);
+        List<String> monitors = regular.stream()
+                .filter(saves)
+                .flatMap(each -> each.monitors().stream())
+                .distinct()
+                .sorted()
+                .toList();
+        if (monitors.isEmpty()) {
+            return null;
+        }
+        List<Sent> fewer = regular.stream()
+                .map(each ->
+                        saves.test(each) ? new Sent(RESTING, each.purpose(), each.monitors(), each.sql(), true) : each)
+                .toList();
+        double statements = fewer.stream()
+                .mapToDouble(each -> forecast.runsPerDay(each.schedule()))
+                .sum();
+        return new Saving(
+                monitors,
+                rounded(statements),
+                snowflake ? warehouse(fewer, pricing).perDay() : null);
     }
 
     private static Warehouse warehouse(List<Sent> sent, Pricing pricing) {

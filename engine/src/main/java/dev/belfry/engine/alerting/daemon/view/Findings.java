@@ -34,7 +34,7 @@ final class Findings {
         }
         Lists.grouped(monitors, Monitor::source)
                 .values()
-                .forEach(ofSource -> findings.addAll(evaluation(views.summary(ofSource), now)));
+                .forEach(ofSource -> findings.addAll(evaluation(views, views.summary(ofSource), now)));
         if (alerts.isEmpty()) {
             findings.add("No alert is open" + (selector.key().isEmpty() ? "" : " for " + selector.key())
                     + ", so there is nothing to tell.");
@@ -63,7 +63,7 @@ final class Findings {
                         .formatted(Words.count(folded.size(), "folded alert"), Words.listed(folded, MOST_ALERTS)));
     }
 
-    private static List<String> evaluation(MonitorView monitor, Instant now) {
+    private static List<String> evaluation(Views views, MonitorView monitor, Instant now) {
         Monitor first = monitor.first();
         Instant next = first.schedule().next(now);
         String when = monitor.ranAt() == null
@@ -78,7 +78,11 @@ final class Findings {
                 ? ""
                 : " Its rows have come up to " + Durations.format(monitor.lateness())
                         + " late, so each run looks that far back.";
-        return Stream.concat(Stream.of(when + late), failures).toList();
+        String unchanged = views.unchangedSince(monitor)
+                .map(read -> " Its change token shows the table unchanged since it was read at "
+                        + read.truncatedTo(ChronoUnit.SECONDS) + ", so the verdict came from what was read then.")
+                .orElse("");
+        return Stream.concat(Stream.of(when + late + unchanged), failures).toList();
     }
 
     private static String standing(AlertView alert) {

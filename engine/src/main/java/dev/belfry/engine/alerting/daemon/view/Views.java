@@ -17,6 +17,7 @@ import dev.belfry.engine.alerting.store.Delivery;
 import dev.belfry.engine.alerting.store.Firing;
 import dev.belfry.engine.alerting.store.Outbox;
 import dev.belfry.engine.alerting.store.Store;
+import dev.belfry.engine.querying.plan.policy.ChangeTokens;
 import dev.belfry.engine.querying.report.Review;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -41,13 +42,20 @@ public final class Views {
 
     private final Supplier<Visibility> visibility;
     private final Store store;
+    private final ChangeTokens changeTokens;
     private final AlertState alertState;
     private final OutboxSender sender;
     private final Budgets budgets;
     private final InstantSource clock;
 
     private Views(
-            Supplier<Visibility> visibility, Store store, OutboxSender sender, Budgets budgets, InstantSource clock) {
+            Supplier<Visibility> visibility,
+            Store store,
+            OutboxSender sender,
+            Budgets budgets,
+            ChangeTokens changeTokens,
+            InstantSource clock) {
+        this.changeTokens = changeTokens;
         this.budgets = budgets;
         this.visibility = visibility;
         this.store = store;
@@ -58,7 +66,12 @@ public final class Views {
 
     public static Views of(Engine engine, Caller caller) {
         return new Views(
-                () -> engine.visibility(caller), engine.store(), engine.sender(), engine.budgets(), engine::now);
+                () -> engine.visibility(caller),
+                engine.store(),
+                engine.sender(),
+                engine.budgets(),
+                engine.changeTokens(),
+                engine::now);
     }
 
     /** As the rules stand now. */
@@ -79,6 +92,11 @@ public final class Views {
     public Optional<String> ruleFile(String file) {
         return Optional.ofNullable(store.state().rules().texts().get(file))
                 .filter(text -> visibility().seesFile(file));
+    }
+
+    /** When the monitor's table was last read, if its last verdicts came from a change token that had not moved. */
+    Optional<Instant> unchangedSince(MonitorView monitor) {
+        return Optional.ofNullable(monitor.ranAt()).flatMap(at -> changeTokens.reliedOn(monitor.first(), at));
     }
 
     public CoverageView coverage() {

@@ -56,6 +56,15 @@ final class CellTypes {
                 PORTABLE.getOrDefault(type.toLowerCase(Locale.ROOT), Kind.OTHER));
     }
 
+    /** The same for a type that was declared as for one that was seen in the cells. */
+    static String nameOf(Column column) {
+        return PORTABLE.entrySet().stream()
+                .filter(type -> type.getValue() == column.kind())
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(column.type().toLowerCase(Locale.ROOT));
+    }
+
     /** One time makes a column of times, so that a slip in another is reported rather than read as text. */
     static Column inferred(String name, List<Scalar> cells, Instant start, ReadContext reading) {
         Set<Kind> kinds = EnumSet.noneOf(Kind.class);

@@ -31,7 +31,7 @@ final class TableTimeline {
     }
 
     void add(String table, Change change) {
-        reading.check(change.place(), () -> Names.table(Syntax.DUCKDB, table));
+        reading.check(change.place(), () -> Names.table(Syntax.DUCKDB, TestRows.withoutSource(table)));
         changes.computeIfAbsent(table, unused -> new ArrayList<>()).add(change);
     }
 

@@ -6,7 +6,11 @@ import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.sql.Names;
 import dev.belfry.rules.sql.Syntax;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +19,27 @@ import org.jspecify.annotations.Nullable;
  * @param writes how many steps have written to it so far
  */
 public record TestRows(List<Column> columns, List<List<@Nullable Object>> rows, int writes) {
+    /** As in {@code app:orders}, for rows that only one source has. */
+    private static final Pattern SOURCE = Pattern.compile("^[^\"`:]+:");
+
+    static String withoutSource(String name) {
+        return SOURCE.matcher(name).replaceFirst("");
+    }
+
+    /** The tables as one source has them, by the names that its SQL uses. */
+    static Map<String, TestRows> on(String source, Map<String, TestRows> tables, Consumer<String> tableRead) {
+        Map<String, TestRows> own = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        tables.forEach((name, rows) -> {
+            if (name.startsWith(source + ":")) {
+                tableRead.accept(name);
+                own.put(withoutSource(name), rows);
+            } else if (withoutSource(name).equals(name)) {
+                own.putIfAbsent(name, rows);
+            }
+        });
+        return own;
+    }
+
     String select(Dialect dialect) {
         List<String> names = columns.stream().map(Column::name).toList();
         List<String> dotted = names.stream()

@@ -6,6 +6,7 @@ import dev.belfry.engine.alerting.replay.ReplayErrors;
 import dev.belfry.engine.alerting.replay.ReplayTimes;
 import dev.belfry.engine.alerting.replay.ruletest.RuleTest.Probe;
 import dev.belfry.engine.querying.criteria.Liveness;
+import dev.belfry.engine.querying.criteria.watch.WatchNeed;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.evaluate.Registry;
 import dev.belfry.engine.querying.explain.Breach;
@@ -19,11 +20,12 @@ import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.engine.querying.verdict.Verdict;
+import dev.belfry.engine.querying.watch.InMemoryWatchStore;
+import dev.belfry.engine.querying.watch.Watcher;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
-import dev.belfry.rules.sql.Syntax;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,6 +49,7 @@ final class TestRun implements Replay.Judge {
     private final Consumer<String> tableRead;
     private final Transcript transcript;
     private final Replay replay;
+    private final Watcher watcher;
     private final Map<Instant, Evaluator> evaluators = new HashMap<>();
     private final Map<MonitorId, Evaluation> latest = new LinkedHashMap<>();
     private final Map<MonitorId, Instant> evaluatedAt = new HashMap<>();
@@ -66,6 +69,7 @@ final class TestRun implements Replay.Judge {
         this.tableRead = tableRead;
         this.transcript = new Transcript(test);
         this.replay = new Replay(config, monitors, test.from(), this, transcript::add);
+        this.watcher = new Watcher(this::catalog, new InMemoryWatchStore(true), replay.alertState()::acknowledged);
     }
 
     /**
@@ -135,10 +139,11 @@ final class TestRun implements Replay.Judge {
     }
 
     private Evaluator evaluator(Map<String, TestRows> tables, Instant since) {
-        Map<Syntax, RowInliner> inlinings = new ConcurrentHashMap<>();
+        Map<String, RowInliner> inlinings = new ConcurrentHashMap<>();
         Statement.Runner runner = (source, statement, eachRow) -> {
             RowInliner inlining = inlinings.computeIfAbsent(
-                    source.dialect().syntax(), unused -> new RowInliner(source.dialect(), tables, tableRead));
+                    source.name(),
+                    name -> new RowInliner(source.dialect(), TestRows.on(name, tables, tableRead), tableRead));
             return source.query(inlining.into(statement.sql()), statement.maxRows(), eachRow);
         };
         // A step may add rows from before its own time, which are late as they would be for the daemon.
@@ -147,9 +152,20 @@ final class TestRun implements Replay.Judge {
                 new SqlReadings(
                         sources,
                         Registry.replaying(java, new ReadAhead(test.to(), monitors.size()))
-                                .with(snapshots),
+                                .with(snapshots)
+                                .with(watcher),
                         runner),
                 at -> new Liveness(at, changedAt));
+    }
+
+    private TimelineCatalog catalog(WatchNeed need) {
+        Map<String, TestRows> tables =
+                Objects.requireNonNull(test.tables().floorEntry(need.at())).getValue();
+        return new TimelineCatalog(
+                TestRows.on(need.monitor().source(), tables, tableRead),
+                need.at(),
+                need.monitor().which(),
+                tableRead);
     }
 
     private void requireJudged(Evaluation evaluation) {

@@ -12,6 +12,7 @@ import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.LineageConfig;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.java.JavaPredicates;
+import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.RuleSet;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -87,7 +89,9 @@ public final class TestRunner implements AutoCloseable {
             return Optional.empty();
         }
         RowInliner inlining = new RowInliner(
-                sources.get(live).dialect(), test.tables().firstEntry().getValue(), name -> {});
+                sources.get(live).dialect(),
+                TestRows.on(live, test.tables().firstEntry().getValue(), name -> {}),
+                name -> {});
         return monitors.stream()
                 .filter(monitor ->
                         monitor.source().equals(live) && monitor.which().from() instanceof Which.Table)
@@ -121,6 +125,7 @@ public final class TestRunner implements AutoCloseable {
         return monitors.stream()
                 .map(monitor ->
                         translator(monitor.source()).map(to -> to.of(monitor)).orElse(monitor))
+                .map(this::withOtherSideTranslated)
                 .map(monitor -> withQueryRows(monitor, test))
                 .toList();
     }
@@ -161,7 +166,11 @@ public final class TestRunner implements AutoCloseable {
 
     private Family inlined(Family family, RuleTest test, Consumer<String> tableRead) {
         if (family.rows() instanceof Family.Tables wanted) {
-            Catalog catalog = new TimelineCatalog(test.tables().firstEntry().getValue(), test.from(), null, tableRead);
+            Catalog catalog = new TimelineCatalog(
+                    TestRows.on(wanted.source(), test.tables().firstEntry().getValue(), tableRead),
+                    test.from(),
+                    null,
+                    tableRead);
             Family.Listed rows = new Family.Listed(TableRows.read(wanted, catalog, Syntax.DUCKDB));
             return new Family(
                     family.name(), family.source(), family.origin(), family.schedule(), rows, family.expander());
@@ -182,7 +191,7 @@ public final class TestRunner implements AutoCloseable {
     private String inlined(String source, String sql, RuleTest test, Consumer<String> tableRead) {
         return new RowInliner(
                         sources.get(source).dialect(),
-                        test.tables().firstEntry().getValue(),
+                        TestRows.on(source, test.tables().firstEntry().getValue(), tableRead),
                         tableRead)
                 .into(translator(source).map(to -> to.of(sql)).orElse(sql));
     }
@@ -211,6 +220,20 @@ public final class TestRunner implements AutoCloseable {
                     SourceException.Kind.STATEMENT, monitor.name() + " reads a SHOW; give its rows under \"query\"");
         }
         return monitor;
+    }
+
+    private Monitor withOtherSideTranslated(Monitor monitor) {
+        if (!(monitor.what() instanceof Criterion.Equals equals)) {
+            return monitor;
+        }
+        Monitor typed = equals.otherSideOf(monitor);
+        Monitor other = translator(typed.source()).map(to -> to.of(typed)).orElse(typed);
+        var side = new Criterion.Equals.Side(
+                other.source(),
+                other.which(),
+                Objects.requireNonNull(other.what().measure()));
+        return monitor.with(
+                monitor.which(), new Criterion.Equals(equals.measure(), equals.window(), side, equals.tolerance()));
     }
 
     private Optional<DuckDbTranslator> translator(String source) {

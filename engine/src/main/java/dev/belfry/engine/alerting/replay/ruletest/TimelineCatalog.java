@@ -73,7 +73,7 @@ final class TimelineCatalog implements Catalog, WatchedSource {
         listed.forEach(table -> columns.put(
                 table.id(),
                 rows(table.id()).columns().stream()
-                        .map(column -> new CatalogColumn(column.name(), column.type()))
+                        .map(column -> new CatalogColumn(column.name(), CellTypes.nameOf(column)))
                         .toList()));
         return columns;
     }

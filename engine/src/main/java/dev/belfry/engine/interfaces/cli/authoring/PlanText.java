@@ -28,6 +28,13 @@ final class PlanText {
         if (plan.warehouse() != null) {
             print(plan.warehouse(), terminal);
         }
+        SourcePlan.Saving saving = plan.ifUnchanged();
+        if (saving != null) {
+            terminal.print("-- Unchanged tables are not read. On a day when those of " + named(saving.monitors())
+                    + " load once: "
+                    + Numbers.format(saving.statementsPerDay()) + " statements"
+                    + (saving.perDay() == null ? "" : ", and awake for " + spelled(saving.perDay())) + ".");
+        }
         if (billed != null) {
             print(billed, terminal);
         }

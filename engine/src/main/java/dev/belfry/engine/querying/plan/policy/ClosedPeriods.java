@@ -18,10 +18,12 @@ import org.jspecify.annotations.Nullable;
  * one is read, and about once a day they all are, which takes in any backfill.
  *
  * @param freshFrom unless null, the periods from here on must have been read during this evaluation
+ * @param stretch unless null, a read since it began is as good as one now
  * @param replay unless null, the table stays as it is, and periods are read ahead
  */
 public record ClosedPeriods(
-        @Nullable Instant freshFrom, @Nullable ReadAhead replay) implements ReadPolicy {
+        @Nullable Instant freshFrom, @Nullable ReadAhead replay, ChangeTokens.@Nullable Stretch stretch)
+        implements ReadPolicy {
     public static final int MAX_CELLS = 2_000_000;
     private static final int SHORTEST_STRIDE = 400;
     private static final Duration TRUSTED = Duration.ofHours(20);
@@ -56,7 +58,9 @@ public record ClosedPeriods(
         Instant from = freshFrom == null || replay != null
                 ? heldEnd
                 : Collections.min(List.of(heldEnd, periods.startOf(freshFrom)));
-        boolean fresh = held.readAt().equals(table.at()) && held.read().contains(from);
+        boolean fresh = (held.readAt().equals(table.at())
+                        || (stretch != null && !held.readAt().isBefore(stretch.since())))
+                && held.read().contains(from);
         if (!closed && (fresh || !from.isBefore(end))) {
             return Plan.reuse(held);
         }

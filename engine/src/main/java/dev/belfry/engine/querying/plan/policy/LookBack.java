@@ -13,20 +13,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param previous the evaluation before this one; null if the span does not move with them
  * @param settled whether the table stays as it is
+ * @param stretch unless null, a reading does for just as long as this lasts
  */
-public record LookBack(Set<Key> missing, @Nullable Instant previous, Instant at, boolean settled)
+public record LookBack(
+        Set<Key> missing,
+        @Nullable Instant previous,
+        Instant at,
+        boolean settled,
+        ChangeTokens.@Nullable Stretch stretch)
         implements ReadPolicy {
     private static final Duration KEPT = Duration.ofHours(6);
 
     @Override
     public Plan plan(Aggregation wanted, Held held) {
+        boolean unchanged = stretch != null && !held.readAt().isBefore(stretch.since());
         boolean same = held.by() != null
                 && held.span().equals(wanted.span())
-                && (settled || at.isBefore(held.readAt().plus(KEPT)));
+                && (stretch != null
+                        ? unchanged
+                        : settled || at.isBefore(held.readAt().plus(KEPT)));
         boolean moved = held.by() instanceof LookBack last
                 && last.at.equals(previous)
                 && last.missing.containsAll(missing)
-                && wanted.table().session().trusts(held.readAt());
+                && (stretch != null ? unchanged : wanted.table().session().trusts(held.readAt()));
         return same || moved ? Plan.reuse(held) : Plan.afresh(wanted);
     }
 }

@@ -11,15 +11,30 @@ import org.jspecify.annotations.Nullable;
 public final class Policies {
     private final AppendOnly appendOnly = new AppendOnly();
     private final @Nullable ReadAhead replay;
+    private volatile @Nullable ChangeTokens tokens;
 
     /** @param replay null for tables that are still being written */
     public Policies(@Nullable ReadAhead replay) {
         this.replay = replay;
     }
 
+    /** From now on, a table whose token has not moved is not read again. */
+    public void trust(ChangeTokens changeTokens) {
+        tokens = changeTokens;
+    }
+
+    /** Null unless what is read of the table stays true while its change token does not move. */
+    public ChangeTokens.@Nullable Stretch stretchOf(Table table) {
+        ChangeTokens known = tokens;
+        return known == null ? null : known.stretchOf(table.monitor());
+    }
+
     public ReadPolicy forWindow(Aggregation wanted) {
+        ChangeTokens.Stretch stretch = stretchOf(wanted.table());
         if (replay != null) {
             return replay;
+        } else if (stretch != null && Unchanged.suits(wanted)) {
+            return new Unchanged(stretch, List.of());
         } else if (AppendOnly.suits(wanted)) {
             return appendOnly;
         }

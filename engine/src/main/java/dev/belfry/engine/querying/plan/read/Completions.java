@@ -45,7 +45,7 @@ record Completions(Aggregator aggregator, Policies policies) {
         // A replay reads whole slices, which then do for many evaluations.
         Span span =
                 replay ? new Span(sliceStart(need.from()), sliceStart(end).plus(SLICE)) : new Span(need.from(), end);
-        ReadPolicy policy = replay ? new LookBack(Set.of(), null, Instant.EPOCH, true) : ReadPolicy.FRESH;
+        ReadPolicy policy = replay ? new LookBack(Set.of(), null, Instant.EPOCH, true, null) : ReadPolicy.FRESH;
         readSlices(request, table, batch, policy, span, new ArrayList<>());
     }
 

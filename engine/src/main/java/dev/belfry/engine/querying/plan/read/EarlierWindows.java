@@ -12,8 +12,11 @@ import dev.belfry.engine.querying.plan.cells.RegularGrid;
 import dev.belfry.engine.querying.plan.measure.Formula;
 import dev.belfry.engine.querying.plan.measure.Merging;
 import dev.belfry.engine.querying.plan.policy.Aggregator;
+import dev.belfry.engine.querying.plan.policy.ChangeTokens;
 import dev.belfry.engine.querying.plan.policy.Held;
+import dev.belfry.engine.querying.plan.policy.Policies;
 import dev.belfry.engine.querying.plan.policy.ReadPolicy;
+import dev.belfry.engine.querying.plan.policy.Unchanged;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
 import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.querying.source.Column;
@@ -63,6 +66,7 @@ final class EarlierWindows {
     }
 
     private final Aggregator aggregator;
+    private final Policies policies;
     private final Request<Need.Breaches, Map<Key, List<Need.Breach>>> request;
     private final Need.Breaches need;
     private final Table table;
@@ -71,10 +75,12 @@ final class EarlierWindows {
 
     EarlierWindows(
             Aggregator aggregator,
+            Policies policies,
             Request<Need.Breaches, Map<Key, List<Need.Breach>>> request,
             Table table,
             Batch batch) {
         this.aggregator = aggregator;
+        this.policies = policies;
         this.request = request;
         this.need = request.need();
         this.table = table;
@@ -104,6 +110,22 @@ final class EarlierWindows {
                 && table.time()
                         .steadyUntil(Objects.requireNonNull(span.start()))
                         .isAfter(span.end());
+        ChangeTokens.Stretch stretch = regular ? policies.stretchOf(table) : null;
+        if (stretch != null) {
+            Aggregation anyLook = wanted.as(Statement.Purpose.LATE_ROWS);
+            ReadPolicy unchanged = new Unchanged(
+                    stretch, layout.windows().stream().map(Window::span).toList());
+            if (unchanged.plan(anyLook, aggregator.held(anyLook, unchanged)) != null) {
+                aggregator.buckets(
+                        request,
+                        anyLook,
+                        unchanged,
+                        batch,
+                        this::readEach,
+                        (before, held) -> merge(layout, wanted, held.cells()));
+                return;
+            }
+        }
         ReadPolicy policy = new UnlessFailed(regular ? wanted.over(layout.grid(), layout.spans()) : wanted);
         if (regular && !aggregator.held(wanted, policy).failedWithin(PAUSE, table.at())) {
             aggregator.buckets(

@@ -28,7 +28,7 @@ record NewestRows(Aggregator aggregator, Policies policies) {
         ReadAhead replay = policies.replayOf(table);
         ReadPolicy policy = replay != null && need.previous() != null
                 ? replay
-                : new LookBack(need.missing(), need.previous(), table.at(), replay != null);
+                : new LookBack(need.missing(), need.previous(), table.at(), replay != null, policies.stretchOf(table));
         aggregator.totals(
                 request, of(table, need.span()).as(Statement.Purpose.LOOK_BACK), policy, batch, (key, measures) ->
                         (Instant) measures[0]);

@@ -42,7 +42,7 @@ record PeriodMeasures(Aggregator aggregator, Policies policies) {
         aggregator.cells(
                 request,
                 wanted,
-                new ClosedPeriods(need.freshFrom(), policies.replayOf(table)),
+                new ClosedPeriods(need.freshFrom(), policies.replayOf(table), policies.stretchOf(table)),
                 batch,
                 (before, held) -> request.answer(held.cells()
                         .view(List.of(table.monitor(), held.span()), () -> history(need, wanted, periods, held))));

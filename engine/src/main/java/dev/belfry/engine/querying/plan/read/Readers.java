@@ -4,14 +4,17 @@ import dev.belfry.engine.querying.criteria.Need;
 import dev.belfry.engine.querying.criteria.history.HistoryNeed;
 import dev.belfry.engine.querying.criteria.history.SnapshotNeed;
 import dev.belfry.engine.querying.criteria.rhythm.LearnedFreshnessCheck;
+import dev.belfry.engine.querying.criteria.watch.WatchNeed;
 import dev.belfry.engine.querying.plan.Request;
 import dev.belfry.engine.querying.plan.batch.Batch;
 import dev.belfry.engine.querying.plan.learned.RhythmCache;
 import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.plan.policy.Aggregator;
+import dev.belfry.engine.querying.plan.policy.ChangeTokens;
 import dev.belfry.engine.querying.plan.policy.Policies;
 import dev.belfry.engine.querying.plan.policy.ReadAhead;
 import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.watch.Watcher;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.MonitorId;
 import java.util.HashMap;
@@ -41,8 +44,8 @@ public final class Readers {
         add(Need.Latest.class, predicates::latest);
         add(
                 Need.Breaches.class,
-                (request, table, batch) -> new EarlierWindows(aggregator, request, table, batch).read());
-        add(Need.Lateness.class, new RowLateness(aggregator)::read);
+                (request, table, batch) -> new EarlierWindows(aggregator, policies, request, table, batch).read());
+        add(Need.Lateness.class, new RowLateness(aggregator, policies)::read);
         add(Need.Expected.class, onceInAReplay(ExpectedKeys::read));
         add(Need.Samples.class, replay == null ? Samples::read : (request, table, batch) -> request.answer(Map.of()));
         add(HistoryNeed.Measures.class, new PeriodMeasures(aggregator, policies)::read);
@@ -53,6 +56,22 @@ public final class Readers {
                 LearnedFreshnessCheck.Rhythms.class,
                 (request, table, batch) -> request.answer(rhythms.read(request.need(), table)));
         with(Snapshots.inMemory());
+        add(
+                WatchNeed.class,
+                (request, table, batch) -> request.fail(new IllegalArgumentException(
+                        "`watch` reads the catalog, which has no past; try it with `belfry test`")));
+    }
+
+    /** Lets {@code watch} monitors read catalogs. */
+    public Readers with(Watcher watcher) {
+        return add(
+                WatchNeed.class, (request, table, batch) -> batch.alone(request, () -> watcher.judge(request.need())));
+    }
+
+    /** Leaves alone the tables whose tokens have not moved. */
+    public Readers with(ChangeTokens tokens) {
+        policies.trust(tokens);
+        return this;
     }
 
     /** Where the monitors that have no {@code time} get their history. */

@@ -8,8 +8,11 @@ import dev.belfry.engine.querying.plan.batch.Batch;
 import dev.belfry.engine.querying.plan.cells.Cells;
 import dev.belfry.engine.querying.plan.cells.RegularGrid;
 import dev.belfry.engine.querying.plan.policy.Aggregator;
+import dev.belfry.engine.querying.plan.policy.ChangeTokens;
 import dev.belfry.engine.querying.plan.policy.Held;
+import dev.belfry.engine.querying.plan.policy.Policies;
 import dev.belfry.engine.querying.plan.policy.ReadPolicy;
+import dev.belfry.engine.querying.plan.policy.Unchanged;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
 import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.querying.plan.sql.Sql;
@@ -21,16 +24,36 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Learns how late rows come, by counting them in each bucket of time and comparing with the last count. */
-record RowLateness(Aggregator aggregator) {
+record RowLateness(Aggregator aggregator, Policies policies) {
     /** Fewer late rows than this share of a window are strays, and no reason to hold a page back. */
     private static final double SHARE = 0.01;
 
-    private record Counts(RegularGrid grid) implements ReadPolicy {
+    /** How much further back an hourly look starts than the others, at most. */
+    private static final Duration HOURLY_LOOK = Duration.ofHours(2);
+
+    /**
+     * @param counted the span that is compared with the next count
+     * @param stretch unless null, one read gives the counts for as long as it lasts
+     */
+    private record Counts(RegularGrid grid, Span counted, ChangeTokens.@Nullable Stretch stretch)
+            implements ReadPolicy {
         @Override
         public Plan plan(Aggregation wanted, Held held) {
-            return Plan.afresh(wanted.over(grid, wanted.spans()));
+            if (stretch == null) {
+                return Plan.afresh(wanted.over(grid, wanted.spans()));
+            }
+            if (held.by() instanceof Counts last
+                    && stretch.equals(last.stretch)
+                    && grid.equals(last.grid)
+                    && held.covers(counted)) {
+                return Plan.reuse(held);
+            }
+            Instant start = grid.floor(Objects.requireNonNull(counted.start()).minus(HOURLY_LOOK));
+            return Plan.afresh(wanted.over(
+                    grid, List.of(new Span(start, wanted.table().at().plus(Unchanged.AHEAD)))));
         }
     }
 
@@ -57,37 +80,44 @@ record RowLateness(Aggregator aggregator) {
         aggregator.buckets(
                 request,
                 wanted,
-                new Counts(grid),
+                new Counts(grid, wanted.span(), policies.stretchOf(table)),
                 batch,
                 () -> request.answer(Duration.ZERO),
                 (before, now) -> request.answer(
-                        grid.equals(before.grid()) ? lateness(grid, before, now, need.window()) : Duration.ZERO));
+                        before.by() instanceof Counts last && grid.equals(last.grid())
+                                ? lateness(
+                                        grid,
+                                        last.counted(),
+                                        counts(before.cells(), last.counted()),
+                                        wanted.span(),
+                                        counts(now.cells(), wanted.span()),
+                                        need.window())
+                                : Duration.ZERO));
     }
 
     /** How old the oldest rows that were missing at the last count were then. */
-    private static Duration lateness(RegularGrid grid, Held before, Held now, Duration window) {
-        Map<Long, Long> old = counts(before.cells());
-        Map<Long, Long> counts = counts(now.cells());
+    private static Duration lateness(
+            RegularGrid grid, Span before, Map<Long, Long> old, Span now, Map<Long, Long> counts, Duration window) {
         double inAWindow = counts.values().stream().mapToLong(count -> count).sum()
                 * (double) window.toMillis()
-                / Objects.requireNonNull(now.span().length()).toMillis();
+                / Objects.requireNonNull(now.length()).toMillis();
         long late = 0;
         for (Map.Entry<Long, Long> bucket : counts.entrySet()) {
             long start = bucket.getKey();
-            if (before.span().contains(start)
-                    && start + grid.width() <= before.span().endMicros()) {
+            if (before.contains(start) && start + grid.width() <= before.endMicros()) {
                 late += Math.max(0, bucket.getValue() - old.getOrDefault(start, 0L));
                 if (late > SHARE * inAWindow) {
-                    return Duration.between(Span.instant(start), before.span().end());
+                    return Duration.between(Span.instant(start), before.end());
                 }
             }
         }
         return Duration.ZERO;
     }
 
-    private static Map<Long, Long> counts(Cells cells) {
+    private static Map<Long, Long> counts(Cells cells, Span span) {
         Map<Long, Long> counts = new LinkedHashMap<>();
         cells.forEach((key, cell) -> counts.put(cells.start(cell), Sql.integer(cells.value(cell, 0))));
+        counts.keySet().removeIf(start -> !span.contains(start));
         return counts;
     }
 }

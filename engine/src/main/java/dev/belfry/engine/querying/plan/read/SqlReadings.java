@@ -94,6 +94,9 @@ public final class SqlReadings implements Readings {
 
     /** The types that readers will ask for, so that they can be learned together. */
     private static Stream<TableFacts.Probe> probes(Monitor monitor) {
+        if (monitor.what().readsCatalog()) {
+            return Stream.empty();
+        }
         Which which = monitor.which();
         Stream<String> keys =
                 which.expect() == null ? Stream.empty() : which.by().stream().map(Named::sql);

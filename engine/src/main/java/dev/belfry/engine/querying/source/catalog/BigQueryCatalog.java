@@ -13,6 +13,7 @@ import dev.belfry.engine.support.SideBySide;
 import dev.belfry.rules.model.TableGlobs;
 import dev.belfry.rules.model.TableId;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -85,6 +86,11 @@ record BigQueryCatalog(BigQuerySource source) implements Catalog {
                     }
                 });
         return tokens;
+    }
+
+    @Override
+    public Optional<Duration> tokenDelay() {
+        return Optional.of(Duration.ZERO);
     }
 
     private static CatalogTable described(TableId id, @Nullable Table table) {

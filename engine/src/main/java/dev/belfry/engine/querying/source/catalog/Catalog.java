@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * One source's tables, learned from metadata. Every id that it gives is {@linkplain Namespace#resolve resolved}. Each
@@ -41,8 +42,8 @@ public interface Catalog {
         return Map.of();
     }
 
-    /** How long after a commit a token may still be unmoved. */
-    default Duration tokenDelay() {
-        return Duration.ZERO;
+    /** How long after a commit a token may still be unmoved. Empty if this database has no {@link #tokens}. */
+    default Optional<Duration> tokenDelay() {
+        return Optional.empty();
     }
 }

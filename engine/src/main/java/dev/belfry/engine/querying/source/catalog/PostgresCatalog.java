@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Reads {@code pg_class} and the statistics counters. No statement takes a lock on a listed table. */
@@ -136,7 +137,7 @@ record PostgresCatalog(Source source) implements Catalog {
 
     /** A session reports its counts when it next falls idle, and under contention up to a minute later. */
     @Override
-    public Duration tokenDelay() {
-        return Duration.ofMinutes(1);
+    public Optional<Duration> tokenDelay() {
+        return Optional.of(Duration.ofMinutes(1));
     }
 }

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -110,6 +111,11 @@ final class SnowflakeCatalog implements Catalog {
                 .distinct()
                 .filter(id -> found.containsKey(namespace().resolve(id)))
                 .collect(Collectors.toMap(id -> id, id -> found.get(namespace().resolve(id))));
+    }
+
+    @Override
+    public Optional<Duration> tokenDelay() {
+        return Optional.of(Duration.ZERO);
     }
 
     /** An hour's writes are put at its end, so that no load is expected sooner than it has come. */

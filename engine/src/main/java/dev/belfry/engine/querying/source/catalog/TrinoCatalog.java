@@ -9,12 +9,14 @@ import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.TableGlobs;
 import dev.belfry.rules.model.TableId;
 import dev.belfry.rules.sql.Syntax;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -109,6 +111,11 @@ final class TrinoCatalog implements Catalog {
             }
         });
         return tokens;
+    }
+
+    @Override
+    public Optional<Duration> tokenDelay() {
+        return Optional.of(Duration.ZERO);
     }
 
     private static CatalogTable table(TableId id, @Nullable Snapshot snapshot) {
