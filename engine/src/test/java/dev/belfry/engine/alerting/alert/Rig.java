@@ -32,7 +32,8 @@ public final class Rig {
     private final Map<MonitorId, Evaluation> latest = new HashMap<>();
     private MonitorIndex monitorIndex;
     private Map<String, Lineage> lineage = Map.of();
-    private Instant now = START;
+    private Deliveries deliveries = Deliveries.AT_ONCE;
+ private Instant now = START;
     private Effects last = new Effects();
 
     Rig(String monitors) {
@@ -59,7 +60,12 @@ public final class Rig {
         return this;
     }
 
-    Rig after(String duration) {
+    Rig delivering(Deliveries fates) {
+ deliveries = fates;
+ return this;
+ }
+
+ Rig after(String duration) {
         now = now.plus(Durations.parse(duration));
         return this;
     }
@@ -135,7 +141,7 @@ public final class Rig {
 
     /** What was sent, each as "event recipient keys". */
     List<String> step(Consumer<AlertMachine> work) {
-        var machine = new AlertMachine(Surroundings.ofReplay(config), monitorIndex, alertState, now);
+        var machine = new AlertMachine(new Surroundings(config, deliveries, Instant.MIN), monitorIndex, alertState, now);
         work.accept(machine);
         last = machine.finish();
         alertState.commit();

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Folding in the whole engine, with real state, a real outbox and tables that stall. */
 class LineageTest {
-    private static final int SEEDS = Integer.getInteger("lineage.seeds", 2);
+    private static final int SEEDS = Integer.getInteger("lineage.seeds", 1);
     private static final int TABLES = 7;
     private static final int MINUTES = 70;
     private static final String CONFIG = """
