@@ -13,6 +13,7 @@ import dev.belfry.engine.support.SideBySide;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.Named;
 import dev.belfry.rules.model.RuleSet;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,20 +48,25 @@ public record OneRun(List<Evaluation.Judged> judged, List<Fault> faults) {
         return run;
     }
 
-    /** The faults of one run, and those in {@code show}, which only a breach reads and which never fails one. */
+    /** The faults of one run, and those in {@code show} and {@code explain}, which only a breach reads and which never fail one. */
     public static List<Fault> verify(RuleSet rules, Sources sources, JavaPredicates java, Instant at) {
         OneRun run = of(rules, sources, java, at);
         List<Monitor> showing = run.judged().stream()
                 .map(Evaluation.Judged::monitor)
-                .filter(monitor -> !monitor.wording().show().isEmpty())
+                .filter(monitor -> !readOnBreach(monitor).isEmpty())
                 .map(OneRun::readingShow)
                 .toList();
         OneRun shown = of(new RuleSet(showing, List.of(), List.of()), sources, java, at);
         return Stream.concat(run.faults().stream(), shown.faults().stream()).toList();
     }
 
+    private static List<Named> readOnBreach(Monitor monitor) {
+        return Stream.concat(monitor.wording().show().stream(), monitor.wording().explain().stream())
+                .toList();
+    }
+
     private static Monitor readingShow(Monitor monitor) {
-        String mention = monitor.wording().show().stream()
+        String mention = readOnBreach(monitor).stream()
                 .map(shown -> "(" + shown.sql() + ") IS NULL")
                 .collect(Collectors.joining(" OR "));
         return monitor.with(monitor.which(), new Criterion.SqlPredicate(mention, Duration.ofMinutes(1), false));

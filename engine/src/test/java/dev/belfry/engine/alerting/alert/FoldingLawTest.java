@@ -29,8 +29,13 @@ class FoldingLawTest {
     private static final int STEP_SECONDS = 20;
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(6);
     private static final List<String> WHO = List.of("pager", "pager", "backup", "chat", "[backup, chat]");
-    private static final List<String> OTHER_KEYS =
-            List.of("every: 1m", "every: 1m", "every: 3m", "every: 1m, for: 2m", "every: 1m, keep_firing_for: 3m", "every: 1m, group: all");
+    private static final List<String> OTHER_KEYS = List.of(
+            "every: 1m",
+            "every: 1m",
+            "every: 3m",
+            "every: 1m, for: 2m",
+            "every: 1m, keep_firing_for: 3m",
+            "every: 1m, group: all");
 
     @Test
     void everyAlertThatLastsIsPagedOrNamedInAPageThatArrived() {
@@ -46,7 +51,8 @@ class FoldingLawTest {
 
         void deliver() {
             waiting.forEach((incident, notices) -> {
-                if (!notices.isEmpty() && !failing.containsKey(notices.get(0).to().destination())) {
+                if (!notices.isEmpty()
+                        && !failing.containsKey(notices.get(0).to().destination())) {
                     arrived.computeIfAbsent(incident, id -> new ArrayList<>()).addAll(notices);
                     notices.clear();
                 }
@@ -65,8 +71,12 @@ class FoldingLawTest {
             List<Effects.Notice> done = arrived.getOrDefault(incident.id(), List.of());
             List<Effects.Notice> rest = waiting.getOrDefault(incident.id(), List.of());
             return new Progress(
-                    done.isEmpty() ? Instant.MIN : done.get(done.size() - 1).notification().at(),
-                    rest.isEmpty() ? Fate.DELIVERED : failing.getOrDefault(incident.to().destination(), Fate.QUEUED),
+                    done.isEmpty()
+                            ? Instant.MIN
+                            : done.get(done.size() - 1).notification().at(),
+                    rest.isEmpty()
+                            ? Fate.DELIVERED
+                            : failing.getOrDefault(incident.to().destination(), Fate.QUEUED),
                     rest.isEmpty() ? Instant.MAX : rest.get(0).notification().at());
         }
 
@@ -95,8 +105,9 @@ class FoldingLawTest {
             this.seed = seed;
             this.random = new Random(seed * 7919L);
             String monitors = IntStream.range(0, TABLES)
-                    .mapToObj(i -> "- {name: t%s, which: {table: t%1$s, time: ts}, what: {freshness: 1h}, who: %s, %s}\n"
-                            .formatted(i, pick(WHO), pick(OTHER_KEYS)))
+                    .mapToObj(
+                            i -> "- {name: t%s, which: {table: t%1$s, time: ts}, what: {freshness: 1h}, who: %s, %s}\n"
+                                    .formatted(i, pick(WHO), pick(OTHER_KEYS)))
                     .collect(Collectors.joining());
             this.rig = new Rig(monitors)
                     .lineage(IntStream.range(0, 9).mapToObj(i -> edge()).collect(Collectors.joining(" ")))
@@ -119,7 +130,8 @@ class FoldingLawTest {
                 Set<String> wanted = Set.copyOf(rechecks);
                 rechecks.clear();
                 rig.record(rig.monitorIndex().all().stream()
-                        .filter(monitor -> monitor.schedule().latest(now).equals(now) || wanted.contains(monitor.name()))
+                        .filter(monitor ->
+                                monitor.schedule().latest(now).equals(now) || wanted.contains(monitor.name()))
                         .map(monitor -> rig.judged(monitor.name(), "a:" + states.getOrDefault(monitor.name(), "ok")))
                         .toArray(Evaluation[]::new));
                 queue();
@@ -137,7 +149,10 @@ class FoldingLawTest {
                 case 0, 1, 2, 3, 4, 5 -> states.put(table, "critical");
                 case 6 -> states.put(table, "warning");
                 case 7, 8 -> states.put(table, "ok");
-                case 9 -> outbox.failing.put(pick(List.of("pager", "backup", "chat")), pick(List.of(Deliveries.Fate.FAILING, Deliveries.Fate.REJECTED, Deliveries.Fate.QUEUED)));
+                case 9 ->
+                    outbox.failing.put(
+                            pick(List.of("pager", "backup", "chat")),
+                            pick(List.of(Deliveries.Fate.FAILING, Deliveries.Fate.REJECTED, Deliveries.Fate.QUEUED)));
                 case 10 -> outbox.failing.clear();
                 case 11 -> {
                     rig.silence(new Selector(table, null, Key.EMPTY, Map.of()), (1 + random.nextInt(9)) + "m");
@@ -149,9 +164,11 @@ class FoldingLawTest {
 
         private void queue() {
             rig.last().rechecks().forEach(id -> rechecks.add(id.name()));
-            rig.last().notices().forEach(notice -> outbox.waiting
-                    .computeIfAbsent(notice.notification().incident(), id -> new ArrayList<>())
-                    .add(notice));
+            rig.last()
+                    .notices()
+                    .forEach(notice -> outbox.waiting
+                            .computeIfAbsent(notice.notification().incident(), id -> new ArrayList<>())
+                            .add(notice));
         }
 
         /** Only a table that is catching up may wait for longer than a few minutes, and none for much over an hour. */

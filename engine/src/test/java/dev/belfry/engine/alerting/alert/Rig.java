@@ -33,7 +33,7 @@ public final class Rig {
     private MonitorIndex monitorIndex;
     private Map<String, Lineage> lineage = Map.of();
     private Deliveries deliveries = Deliveries.AT_ONCE;
- private Instant now = START;
+    private Instant now = START;
     private Effects last = new Effects();
 
     Rig(String monitors) {
@@ -61,11 +61,11 @@ public final class Rig {
     }
 
     Rig delivering(Deliveries fates) {
- deliveries = fates;
- return this;
- }
+        deliveries = fates;
+        return this;
+    }
 
- Rig after(String duration) {
+    Rig after(String duration) {
         now = now.plus(Durations.parse(duration));
         return this;
     }
@@ -141,7 +141,8 @@ public final class Rig {
 
     /** What was sent, each as "event recipient keys". */
     List<String> step(Consumer<AlertMachine> work) {
-        var machine = new AlertMachine(new Surroundings(config, deliveries, Instant.MIN), monitorIndex, alertState, now);
+        var machine =
+                new AlertMachine(new Surroundings(config, deliveries, Instant.MIN), monitorIndex, alertState, now);
         work.accept(machine);
         last = machine.finish();
         alertState.commit();

@@ -100,6 +100,12 @@ class LineageCommandTest {
         assertThat(cli.run("eval").out()).contains("sum(n) is 10, above 5; 90% of it is region=eu");
         Cli.Ran tested = cli.run("test");
         assertThat(tested.exit()).as(tested.out()).isEqualTo(Exit.FINE);
+
+        Cli.Ran slip = cli.file(
+                        "rules/r.yaml",
+                        "monitors: [{name: m, which: {table: t}, what: {measure: sum(n), above: 50}, explain: regoin, who: team}]")
+                .run("check", "--connect");
+        assertThat(slip.out() + slip.err()).contains("regoin");
     }
 
     @Test
