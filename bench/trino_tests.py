@@ -6,4 +6,4 @@ from rig.trino import Trino
 
 
 def run(session: Session) -> None:
-    run_tests(session, "Trino*Test", BELFRY_TEST_TRINO=Trino(session).address)
+    run_tests(session, "Trino*Test,*LawTest#onTrino,MergedValuesTest#onTrino*", BELFRY_TEST_TRINO=Trino(session).address)

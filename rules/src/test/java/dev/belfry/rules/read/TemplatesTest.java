@@ -34,6 +34,24 @@ class TemplatesTest {
             """;
 
     @Test
+    void onBigQueryAndTrinoAPlainParamKeepsItsType() {
+        for (String source : List.of("type: bigquery, project: acme", "type: trino, url: 'jdbc:trino://127.0.0.1'")) {
+            var config =
+                    Estate.config("sources: {db: {" + source + "}}\ndestinations: {oncall: {type: log}}", Map.of());
+            String rules = Estate.file("""
+                    use: checks/accepted-values
+                    with: {column: code, values: [1, -2.5, "3", 007, true, new]}""");
+            Monitor monitor = new RuleReader(config)
+                    .read(RuleFiles.of(Map.of("rules.yaml", rules)), Map.of())
+                    .strict()
+                    .monitors()
+                    .get(0);
+
+            assertThat(monitor.what().condition()).endsWith("not in (1, (-2.5), '3', '007', true, 'new')");
+        }
+    }
+
+    @Test
     void paramsAreValuesListsOrSqlAndOwnKeysWin() {
         Monitor monitor = read("""
                 use: job-failed

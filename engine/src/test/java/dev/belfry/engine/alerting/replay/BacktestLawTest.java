@@ -1,6 +1,7 @@
 package dev.belfry.engine.alerting.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.alerting.daemon.Engine;
@@ -13,6 +14,7 @@ import dev.belfry.engine.querying.plan.read.Readers;
 import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.source.TestPostgres;
+import dev.belfry.engine.querying.source.TestTrino;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.support.TestRules;
 import dev.belfry.rules.config.Config;
@@ -98,6 +100,14 @@ class BacktestLawTest {
         String url = TestPostgres.newDatabase();
         TestPostgres.execute(url, table(random));
         holds("{type: postgres, url: '" + url + "'}", random);
+    }
+
+    @Property(tries = 1, seed = "15", shrinking = ShrinkingMode.OFF)
+    void onTrino(@ForAll long seed) throws IOException {
+        assumeTrue(TestTrino.isRunning());
+        Random random = new Random(seed);
+        String url = TestTrino.url(TestTrino.config("db", "memory", TestTrino.respelled(table(random))));
+        holds("{type: trino, url: '" + url + "'}", random);
     }
 
     @Property(tries = 2, seed = "17", shrinking = ShrinkingMode.OFF)

@@ -1,11 +1,14 @@
 package dev.belfry.engine.querying.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.belfry.engine.querying.criteria.Need;
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.source.ResultRow;
+import dev.belfry.engine.querying.source.TestSources;
+import dev.belfry.engine.querying.source.TestTrino;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Lifecycle;
@@ -32,6 +35,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -43,6 +47,9 @@ import org.jspecify.annotations.Nullable;
 class FusionLawTest {
     private static final Instant START = Instant.parse("2024-03-02T12:00:00Z");
     private static final Duration LATENESS = Duration.ofMinutes(10);
+    private static final String TABLE =
+            "create table runs(tenant text, job integer, team %s, code char(3), status text,"
+                    + " n integer, x double precision, ts timestamptz)";
     private static final List<String> MEASURES = List.of(
             "count(*)",
             "count(n)",
@@ -76,24 +83,43 @@ class FusionLawTest {
 
     @Property(tries = 6, seed = "4", shrinking = ShrinkingMode.OFF)
     void onDuckDb(@ForAll long seed) {
-        holds(Warehouse.Kind.DUCKDB, "", "varchar collate nocase", new Random(seed));
+        holds(
+                new Warehouse(Warehouse.Kind.DUCKDB, TABLE.formatted("varchar collate nocase")),
+                sql -> sql,
+                new Random(seed));
     }
 
     @Property(tries = 10, seed = "4", shrinking = ShrinkingMode.OFF)
     void onPostgres(@ForAll long seed) {
-        holds(Warehouse.Kind.POSTGRES, "create extension citext;", "citext", new Random(seed));
+        holds(
+                new Warehouse(Warehouse.Kind.POSTGRES, "create extension citext;" + TABLE.formatted("citext")),
+                sql -> sql,
+                new Random(seed));
     }
 
-    private static void holds(Warehouse.Kind kind, String prelude, String caseless, Random random) {
-        String table = "create table runs(tenant text, job integer, team %s, code char(3), status text, n integer,"
-                + " x double precision, ts timestamptz)";
-        try (Warehouse warehouse = new Warehouse(kind, prelude + table.formatted(caseless))) {
-            warehouse.execute(rows(random, 500, START.minus(Duration.ofHours(5)), 305));
-            List<Case> cases = cases(random);
+    /** Trino compares no number with a string, and has no exact percentile. */
+    @Property(tries = 1, seed = "4", shrinking = ShrinkingMode.OFF)
+    void onTrino(@ForAll long seed) {
+        assumeTrue(TestTrino.isRunning());
+        holds(
+                new Warehouse(TestSources.writable(
+                        TestTrino.config("db", "memory", TestTrino.respelled(TABLE.formatted("text"))))),
+                sql -> TestTrino.respelled(sql)
+                        .replaceAll("job = '0(\\d)'", "job = $1")
+                        .replaceAll("1\\.0 /", "1e0 /")
+                        .replace("100.0 *", "100e0 *")
+                        .replace("percentile_cont(0.5) within group (order by n)", "bitwise_xor_agg(n)"),
+                new Random(seed));
+    }
+
+    private static void holds(Warehouse warehouse, UnaryOperator<String> respell, Random random) {
+        try (warehouse) {
+            warehouse.execute(respell.apply(rows(random, 500, START.minus(Duration.ofHours(5)), 305)));
+            List<Case> cases = cases(random, respell);
             Instant at = START;
             for (int evaluation = 0; evaluation < 4; evaluation++) {
-                compare(warehouse, cases, at);
-                warehouse.execute(rows(random, 30, at.minus(LATENESS), 40));
+                compare(warehouse, cases, at, respell);
+                warehouse.execute(respell.apply(rows(random, 30, at.minus(LATENESS), 40)));
                 at = at.plusSeconds(30L * (1 + random.nextInt(40)));
             }
             assertThat(warehouse.readings.brokenPromises(at)).isEmpty();
@@ -118,7 +144,7 @@ class FusionLawTest {
     }
 
     /** A few shapes, each written for many tenants, jobs or teams. */
-    private static List<Case> cases(Random random) {
+    private static List<Case> cases(Random random, UnaryOperator<String> respell) {
         List<Supplier<String>> selectors = List.of(
                 () -> "tenant = 't%d' and job = %d".formatted(random.nextInt(6), random.nextInt(5)),
                 () -> "job = '0%d' and (TENANT = 't%d')".formatted(random.nextInt(5), random.nextInt(6)),
@@ -134,19 +160,21 @@ class FusionLawTest {
             Supplier<String> selector = random.nextBoolean() ? favourite : pick(random, selectors);
             String more = random.nextBoolean() ? "" : " and " + pick(random, CONDITIONS);
             List<String> by = pick(random, List.of(List.of(), List.of(), List.of("status"), List.of("job", "tenant")));
-            String measure = random.nextInt(3) == 0 ? null : pick(random, MEASURES);
+            String measure = random.nextInt(3) == 0 ? null : respell.apply(pick(random, MEASURES));
             String predicate = measure == null && random.nextBoolean() ? pick(random, CONDITIONS) : null;
             Duration window = Duration.ofMinutes(pick(random, List.of(20, 200, 240, 240)));
             boolean appendOnly = random.nextBoolean();
             for (int i = pick(random, List.of(1, 3, 16, 16)); i > 0; i--) {
                 cases.add(new Case(
-                        monitor(cases.size(), selector.get() + more, by, appendOnly, predicate), measure, window));
+                        monitor(cases.size(), respell.apply(selector.get()) + more, by, appendOnly, predicate),
+                        measure,
+                        window));
             }
         }
         return cases;
     }
 
-    private static void compare(Warehouse warehouse, List<Case> cases, Instant at) {
+    private static void compare(Warehouse warehouse, List<Case> cases, Instant at, UnaryOperator<String> respell) {
         List<Request<?, ?>> requests =
                 cases.stream().<Request<?, ?>>map(each -> request(each, at)).toList();
         warehouse.readings.at(at).answer(requests);
@@ -157,7 +185,7 @@ class FusionLawTest {
             Case each = cases.get(i);
             assertThat(planned)
                     .as("%s of %s at %s", each.measure(), each.monitor(), at)
-                    .isEqualTo(alone(warehouse, each, at));
+                    .isEqualTo(alone(warehouse, each, at, respell));
         }
     }
 
@@ -171,7 +199,8 @@ class FusionLawTest {
                 : new Request<>(new Need.Newest(each.monitor(), span));
     }
 
-    private static Map<List<String>, String> alone(Warehouse warehouse, Case each, Instant at) {
+    private static Map<List<String>, String> alone(
+            Warehouse warehouse, Case each, Instant at, UnaryOperator<String> respell) {
         Which which = each.monitor().which();
         String keys = String.join(", ", which.keyNames());
         String condition = each.monitor().what() instanceof Criterion.SqlPredicate sql ? sql.condition() : null;
@@ -191,7 +220,7 @@ class FusionLawTest {
         warehouse
                 .source()
                 .query(
-                        sql,
+                        respell.apply(sql),
                         1_000,
                         row -> groups.put(
                                 Sql.texts(row, 0, first),

@@ -1,11 +1,13 @@
 package dev.belfry.engine.querying.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.querying.source.TestMariaDb;
 import dev.belfry.engine.querying.source.TestSources;
+import dev.belfry.engine.querying.source.TestTrino;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.engine.support.TestRules;
@@ -24,7 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One of the three real databases with some tables in it, and rules that read it. */
+/** One of the real databases with some tables in it, and rules that read it. */
 public final class TestDatabase implements AutoCloseable {
     public final Warehouse warehouse;
 
@@ -38,6 +40,9 @@ public final class TestDatabase implements AutoCloseable {
         if (server != null) {
             server.execute("set time_zone = '+00:00';" + setUp.replace("INSTANT", "timestamp null"));
             source = server.source("db");
+        } else if (syntax == Syntax.TRINO) {
+            assumeTrue(TestTrino.isRunning());
+            source = TestTrino.config("db", "memory", TestTrino.respelled(setUp.replace("INSTANT", "timestamptz")));
         } else {
             String sql = "set timezone = 'UTC';" + setUp.replace("INSTANT", "timestamptz");
             source = syntax == Syntax.DUCKDB
@@ -48,6 +53,7 @@ public final class TestDatabase implements AutoCloseable {
         String type = switch (syntax) {
             case DUCKDB -> "duckdb";
             case MYSQL -> "mysql, url: 'jdbc:mysql://127.0.0.1/unused'";
+            case TRINO -> "trino, url: 'jdbc:trino://127.0.0.1/unused'";
             default -> "postgres, url: 'jdbc:postgresql://127.0.0.1/unused'";
         };
         rulesConfig = ConfigReader.read(

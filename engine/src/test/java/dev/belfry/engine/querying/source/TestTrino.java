@@ -14,6 +14,20 @@ public final class TestTrino {
         return System.getenv(ADDRESS) != null;
     }
 
+    /** Respells the types and the quoted times of PostgreSQL's SQL. A time without an offset has no zone. */
+    public static String respelled(String sql) {
+        return sql.replaceAll("\\btimestamp\\b", "timestamp(6)")
+                .replaceAll("\\btimestamptz\\b", "timestamp(6) with time zone")
+                .replaceAll("\\btext\\b", "varchar")
+                .replace("float4", "real")
+                .replaceAll("'(\\d{4}-\\d\\d-\\d\\d)T([\\d:.]+)Z'", "timestamp '$1 $2 UTC'")
+                .replaceAll("'(\\d{4}-\\d\\d-\\d\\d)T([\\d:.]+)'", "timestamp '$1 $2'");
+    }
+
+    public static String url(SourceConfig config) {
+        return ((SourceConfig.Jdbc) config.connection().get()).url().reveal();
+    }
+
     /** A new schema in the catalog {@code memory} or {@code iceberg}, in which the statements have run. */
     public static SourceConfig config(String name, String catalog, String setUp) {
         String schema = "test_" + UUID.randomUUID().toString().replace("-", "");

@@ -14,16 +14,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * The variables of one monitor.
  *
- * @param params what a template's code refers to; their text may mention the row's variables, and is null
- *     for a null in a list
+ * @param params what a template's code refers to
  * @param row of {@code for_each}: empty without one, and null while the rows are not known
  */
-public record Scope(
-        Map<String, @Nullable String> params, @Nullable Map<String, @Nullable String> row)
+public record Scope(Map<String, Param> params, @Nullable Map<String, @Nullable String> row)
         implements ReadContext.Resolver {
     public static final Scope NONE = new Scope(Map.of(), Map.of());
     public static final Scope UNKNOWN = new Scope(Map.of(), null);
 
+    /**
+     * @param text may mention the row's variables; null for a null in a list
+     * @param plain whether it was written without quotes
+     */
+    public record Param(@Nullable String text, boolean plain) {}
+
+    private static final Pattern CONSTANT = Pattern.compile("(?i)true|false|-?(0|[1-9]\\d{0,17})(\\.\\d{1,18})?");
     private static final Pattern NUMBERED = Pattern.compile("([\\p{L}\\p{N}_]{1,200})__\\d++");
 
     /** What a param is called within code, where each use has a number of its own. */
@@ -60,12 +65,21 @@ public record Scope(
             return known;
         }
         Map<String, @Nullable String> values = new LinkedHashMap<>(known);
-        params.forEach((name, text) -> values.put(name, text == null ? null : filled(text, known)));
+        params.forEach((name, param) -> values.put(name, param.text() == null ? null : filled(param.text(), known)));
         return values;
     }
 
     boolean isNullItem(String variable) {
-        return params.containsKey(variable) && params.get(variable) == null;
+        Param param = params.get(variable);
+        return param != null && param.text() == null;
+    }
+
+    /** The param's text, if it is a number, true or false that was written without quotes. */
+    Optional<String> constant(String variable) {
+        return Optional.ofNullable(params.get(variable))
+                .filter(Param::plain)
+                .map(Param::text)
+                .filter(CONSTANT.asMatchPredicate());
     }
 
     private static @Nullable String filled(String text, Map<String, @Nullable String> row) {

@@ -2,6 +2,7 @@ package dev.belfry.rules.read.rule;
 
 import dev.belfry.rules.model.Variables;
 import dev.belfry.rules.sql.AuthorSql;
+import dev.belfry.rules.sql.Lexer;
 import dev.belfry.rules.sql.Names;
 import dev.belfry.rules.sql.NullItems;
 import dev.belfry.rules.sql.Pitfalls;
@@ -12,6 +13,7 @@ import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.Place;
 import dev.belfry.rules.yaml.ReadContext;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Makes what an author typed into finished SQL for one database. Each method gives null after it reports a mistake. */
@@ -81,8 +83,8 @@ record SqlText(Syntax syntax, Scope scope, ReadContext context) {
         if (!sql.contains("${")) {
             return sql;
         }
-        String filled =
-                SqlVariables.fill(syntax, NullItems.rewrite(syntax, sql, scope::isNullItem), scope.valuesFor(sql));
+        String filled = SqlVariables.fill(
+                syntax, withConstants(NullItems.rewrite(syntax, sql, scope::isNullItem)), scope.valuesFor(sql));
         Pitfalls.valueInPlaceOfName(Tokens.of(syntax, sql)).ifPresent(use -> {
             String cause =
                     "${%1$s} is a value, but stands where a name is expected; write ${%1$s:identifier} for a name, or '${%1$s}' for text"
@@ -96,6 +98,20 @@ record SqlText(Syntax syntax, Scope scope, ReadContext context) {
             }
         });
         return filled;
+    }
+
+    /** Where a string does not take the type of what it meets, a param keeps the type that YAML gives it. */
+    private String withConstants(String sql) {
+        if (syntax != Syntax.BIGQUERY && syntax != Syntax.TRINO) {
+            return sql;
+        }
+        return Lexer.tokens(syntax, sql).stream()
+                .map(token -> Variables.only(token.text())
+                        .filter(use -> use.form() == null)
+                        .flatMap(use -> scope.constant(use.name()))
+                        .map(constant -> constant.startsWith("-") ? "(" + constant + ")" : constant)
+                        .orElse(token.text()))
+                .collect(Collectors.joining());
     }
 
     private String withoutTimes(String sql) {

@@ -2,6 +2,7 @@ package dev.belfry.rules.read.template;
 
 import dev.belfry.rules.read.rule.CriterionKeys;
 import dev.belfry.rules.read.rule.MonitorKeys;
+import dev.belfry.rules.read.rule.Scope;
 import dev.belfry.rules.read.rule.TableChoice;
 import dev.belfry.rules.read.rule.Timing;
 import dev.belfry.rules.read.rule.WhichReader;
@@ -14,12 +15,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Lays a monitor's own keys over those of its template, and both over the file's defaults. */
 public final class Overlay {
     /** All of a monitor's keys, and the params that its code refers to. */
-    public record Filled(Mapping keys, Map<String, @Nullable String> params) {}
+    public record Filled(Mapping keys, Map<String, Scope.Param> params) {}
 
     private static final List<List<Field<?>>> RIVALS = List.of(
             List.of(WhichReader.TABLE, WhichReader.QUERY, TableChoice.TABLES), List.of(Timing.EVERY, Timing.CRON));

@@ -46,7 +46,7 @@ final class Params {
     private final Map<String, Node> values;
     private final @Nullable Place reportAt;
     private final ReadContext context;
-    private final Map<String, @Nullable String> inCode = new LinkedHashMap<>();
+    private final Map<String, Scope.Param> inCode = new LinkedHashMap<>();
 
     /** @param reportAt where the template's mistakes are reported; null for its own lines */
     Params(Map<String, Node> values, @Nullable Place reportAt, ReadContext context) {
@@ -123,7 +123,7 @@ final class Params {
             throw context.fail(value.at(), use.name() + " needs at least one item");
         }
         return items.stream()
-                .map(item -> item.isNull() ? nullItem(use, item) : code(use, item.text()))
+                .map(item -> item.isNull() ? nullItem(use, item) : code(use, item.text(), item.plain()))
                 .collect(Collectors.joining(", "));
     }
 
@@ -132,27 +132,29 @@ final class Params {
             throw context.fail(
                     item.at(), use.name() + " lists names, so it cannot hold null; put quotes around a name");
         }
-        return variable(new Variables.Use(use.typed(), use.name(), null), null);
+        return variable(new Variables.Use(use.typed(), use.name(), null), null, true);
     }
 
-    private String code(Variables.Use use, String item) {
+    private String code(Variables.Use use, String item, boolean plain) {
         if (use.hasForm("sql")) {
             // The line break ends a trailing comment.
             return item.contains("--") || item.contains("#") || item.contains("//") ? item + "\n" : item;
         }
         return use.hasForm("identifier")
-                ? NAME_PART.matcher(item).replaceAll(part -> Matcher.quoteReplacement(variable(use, part.group())))
-                : variable(use, item);
+                ? NAME_PART
+                        .matcher(item)
+                        .replaceAll(part -> Matcher.quoteReplacement(variable(use, part.group(), plain)))
+                : variable(use, item, plain);
     }
 
     /** A name of its own, so that it cannot clash with a for_each column. */
-    private String variable(Variables.Use use, @Nullable String text) {
+    private String variable(Variables.Use use, @Nullable String text, boolean plain) {
         if (text != null && use.hasForm("number") && Variables.in(text).isEmpty()) {
             Node typed = Objects.requireNonNull(valueOf(use));
             ReadContext.need(Types.NUMBER.read(new Scalar(typed.at(), text, false), context));
         }
         String name = Scope.numbered(use.name(), inCode.size() + 1);
-        inCode.put(name, text);
+        inCode.put(name, new Scope.Param(text, plain));
         return "${" + name + (use.form() == null ? "" : ":" + use.form()) + "}";
     }
 

@@ -32,6 +32,11 @@ record Arithmetic(Syntax syntax) {
         };
     }
 
+    /** Whether the database drops digits of this type as it calculates, by rules that differ between its releases. */
+    boolean roundsUnforeseeably(Column column) {
+        return syntax == Syntax.TRINO && column.type().startsWith("decimal");
+    }
+
     Number literal(BigDecimal number) {
         return switch (syntax) {
             case BIGQUERY -> number.scale() > 0 ? (Number) number.doubleValue() : number;
@@ -91,9 +96,6 @@ record Arithmetic(Syntax syntax) {
     private Number quotient(BigDecimal a, BigDecimal b) {
         if (syntax == Syntax.BIGQUERY && (a.scale() > 0 || b.scale() > 0)) {
             throw new ArithmeticException("NUMERIC and BIGNUMERIC round differently, and look alike");
-        }
-        if (syntax == Syntax.TRINO && (a.scale() > 0 || b.scale() > 0)) {
-            throw new ArithmeticException("Trino's releases round a quotient of decimals differently");
         }
         return switch (syntax) {
             case POSTGRES -> a.divide(b, postgresScale(a, b), RoundingMode.HALF_UP);

@@ -51,12 +51,14 @@ public final class Formula {
     private final List<Call> parts = new ArrayList<>();
     private final Step whole;
     private final boolean picksOneValue;
+    private final boolean calculates;
     private boolean divides;
 
     private Formula(Syntax syntax, Term term) {
         this.syntax = syntax;
         this.arithmetic = new Arithmetic(syntax);
         this.whole = compile(term).step();
+        this.calculates = !isOneAggregate(term);
         this.picksOneValue = term instanceof Term.Aggregate sole
                 && Set.of("min", "max").contains(sole.call().function());
     }
@@ -64,12 +66,14 @@ public final class Formula {
     /** Null if it cannot be done. In strict SQL even the scale of an average is the database's choice. */
     static @Nullable Formula of(Syntax syntax, Term term) {
         try {
-            boolean sole =
-                    term instanceof Term.Aggregate aggregate && aggregate.call().isMergeable();
-            return syntax == Syntax.ANSI && !sole ? null : new Formula(syntax, term);
+            return syntax == Syntax.ANSI && !isOneAggregate(term) ? null : new Formula(syntax, term);
         } catch (UnsupportedOperationException e) {
             return null;
         }
+    }
+
+    private static boolean isOneAggregate(Term term) {
+        return term instanceof Term.Aggregate aggregate && aggregate.call().isMergeable();
     }
 
     /** Each is one aggregate that merges. */
@@ -77,9 +81,12 @@ public final class Formula {
         return parts.stream().map(call -> Measure.of(syntax, call.text(""))).toList();
     }
 
-    /** Only the database can calculate with single-precision numbers. */
+    /** Only the database can calculate with single-precision numbers, or with Trino's decimals. */
     public boolean canMerge(List<Column> ofParts) {
-        return picksOneValue || ofParts.stream().noneMatch(arithmetic::isSinglePrecision);
+        return picksOneValue
+                || ofParts.stream()
+                        .noneMatch(part -> arithmetic.isSinglePrecision(part)
+                                || (calculates && arithmetic.roundsUnforeseeably(part)));
     }
 
     /**

@@ -88,6 +88,23 @@ class MergedValuesTest {
         }
     }
 
+    /** Trino rounds an average of decimals to their scale, even to a whole number. */
+    @Test
+    void onTrinoTheyGiveItsDigitsToo() throws Exception {
+        try (TestDatabase db = new TestDatabase(Syntax.TRINO, folder, TABLE + rows(new Random(1)))) {
+            for (String measure : Stream.of(MERGED, OTHERS, List.of("avg(cast(n as decimal(9, 0)))"))
+                    .flatMap(List::stream)
+                    .toList()) {
+                String what = "measure: '" + measure + "', window: 1h, above: 999999999999";
+                var alone = TestDatabase.results(db.warehouse.readings, rule(db, ", by: k", what), LATER);
+
+                assertThat(incremental(db, ", by: k", what)).as(measure).isEqualTo(alone);
+                assertThat(backtest(db, ", by: k", what)).as(measure).isEqualTo(alone);
+            }
+            assertThat(db.warehouse.refusals).isEmpty();
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({"MYSQL, OK 0.3333", "POSTGRES, BREACH 0.33333333333333333333", "DUCKDB, BREACH 0.3333333333333333"})
     void aThirdIsAboveFourThreesWhereTheDatabaseSaysSo(Syntax syntax, String result) throws Exception {
