@@ -12,6 +12,13 @@ sources:
     type: duckdb
     tables:
       queues: queues.jsonl
+  lake:
+    type: duckdb
+    tables:
+      landing.shipments: lake/shipments.csv
+      landing.accounts: lake/accounts.csv
+      landing.clicks: lake/clicks.csv
+      landing.fx_rates: lake/fx_rates.csv
 
 # In real use these are PagerDuty, Slack or email.
 destinations:

@@ -92,6 +92,12 @@ monitors:
     every: 20m
     owner: serving
 
+  # One rule for every table: see the Coverage page.
+  - name: every-table
+    which: {source: lake, tables: ["landing.*"]}
+    what:
+      watch: [freshness, volume, schema]
+
 reports:
   - name: warehouse-cost
     cron: 0 8 * * 1

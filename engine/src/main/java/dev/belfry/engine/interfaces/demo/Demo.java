@@ -19,6 +19,7 @@ public final class Demo implements AutoCloseable {
     private final Path home;
     private final Config config;
     private final Queues queues;
+private final Lake lake;
 
     /** @param start the logs of the warehouse are generated for the weeks around it */
     public Demo(Instant start) throws IOException {
@@ -32,7 +33,8 @@ public final class Demo implements AutoCloseable {
         write("manifest.json", text("manifest.json"));
         write("rules/pipelines.yaml", text("pipelines.yaml"));
         queues = new Queues(home.resolve("queues.jsonl"));
-        config = ConfigReader.read(home.resolve("belfry.yaml"), name -> null);
+        lake = new Lake(home.resolve("lake"), start);
+config = ConfigReader.read(home.resolve("belfry.yaml"), name -> null);
     }
 
     public Config config() {
@@ -41,13 +43,14 @@ public final class Demo implements AutoCloseable {
 
     /** Runs the engine over the weeks up to this instant, and then adds the monitors that have no past. */
     public void livePast(Instant now) throws IOException {
-        Past.live(config, now);
+        Past.live(config, lake, now);
         write("rules/queues.yaml", text("queues.yaml"));
     }
 
     /** Writes the log lines of this instant. */
     public void log(Instant now) throws IOException {
         queues.log(now);
+lake.load(now);
     }
 
     private void write(String file, String text) throws IOException {

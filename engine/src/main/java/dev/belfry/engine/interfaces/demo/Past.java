@@ -31,29 +31,32 @@ final class Past {
 
     private final AtomicReference<Instant> clock;
     private final Engine engine;
+private final Lake lake;
     private final ChartStore chartStore;
 
     private boolean markedReal;
 
-    private Past(AtomicReference<Instant> clock, Engine engine) {
-        this.clock = clock;
+    private Past(AtomicReference<Instant> clock, Engine engine, Lake lake) {
+this.lake = lake;
+this.clock = clock;
         this.engine = engine;
         this.chartStore = new ChartStore(engine);
     }
 
-    static void live(Config config, Instant now) {
+    static void live(Config config, Lake lake, Instant now) {
         var clock = new AtomicReference<>(now.minus(Duration.ofDays(1)).truncatedTo(ChronoUnit.HOURS));
         try (var engine = new Engine(
                 config,
                 () -> Objects.requireNonNull(clock.get()),
                 destination -> (notification, address, receipt) -> new SendResult.Delivered(null),
                 Engine.Workers.INLINE)) {
-            new Past(clock, engine).liveUntil(now);
+            new Past(clock, engine, lake).liveUntil(now);
         }
     }
 
     private void liveUntil(Instant now) {
-        engine.load(RuleFiles.scan(engine.config().rules()));
+        lake.load(engine.now());
+engine.load(RuleFiles.scan(engine.config().rules()));
         engine.tick();
         step(Duration.ofMinutes(20), now.minus(Duration.ofHours(3)));
         step(FINE_STRIDE, now.minus(Duration.ofMinutes(50)));
@@ -77,6 +80,7 @@ final class Past {
         var steps = new Schedule.Every(stride);
         for (Instant at = steps.next(engine.now()); at.isBefore(until); at = steps.next(at)) {
             clock.set(at);
+lake.load(at);
             for (Slot slot : engine.inForce().monitors().keySet()) {
                 if (slot.schedule().latest(at).equals(at) && (stride.equals(FINE_STRIDE) || isWorthRunning(slot, at))) {
                     engine.run(slot, at);

@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.cli;
 
+import dev.belfry.engine.querying.source.TestPostgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.interfaces.cli.frame.Exit;
@@ -49,7 +50,25 @@ class InitCommandTest {
     }
 
     @Test
-    void aRepositoryKeepsItsGitignore() {
+    void aUrlGivesOneRuleThatWatchesEveryTableAndKeepsThePasswordApart() throws IOException {
+        String jdbc = TestPostgres.newDatabase();
+        TestPostgres.execute(jdbc, "create table orders (id int); create schema raw; create view raw.\"A b\" as select 1 n");
+        Cli cli = new Cli(home);
+
+        cli.run("init", "--url", jdbc.replaceFirst("jdbc:postgresql://(.*)\\?.*", "postgres://postgres:p%40ss+w@rd@$1"));
+
+        assertThat(home.resolve("belfry.yaml")).content().doesNotContain("ss+w");
+        assertThat(home.resolve("secrets/warehouse-password")).hasContent("p@ss+w@rd");
+        assertThat(cli.run("check", "--connect").exit()).isEqualTo(Exit.FINE);
+        assertThat(cli.run("coverage").out().lines().map(line -> line.replaceAll("  +", "|")))
+                .anyMatch(line -> line.startsWith("learning|public.orders|0|every-table|volume, schema|"))
+                .anyMatch(line -> line.startsWith("watched|raw.A b|every-table|schema|"));
+        assertThat(new Cli(home.resolve("other")).run("init", "--url", "oracle://u:secret@h/d").err())
+                .contains("postgresql://")
+                .doesNotContain("secret");
+    }
+
+    @Test void aRepositoryKeepsItsGitignore() {
         Cli.Ran ran = new Cli(home).file(".gitignore", "mine").run("init");
 
         assertThat(ran.out()).contains("add /state/ to it");

@@ -1,5 +1,8 @@
 package dev.belfry.engine.interfaces.cli.authoring;
 
+import java.nio.file.attribute.PosixFilePermissions;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
@@ -26,8 +29,10 @@ public final class InitCommand implements Subcommand {
     static final String LOG_SOURCE = "logs";
     static final String LOG_RECIPIENT = "oncall";
 
-    private static final List<String> WRITTEN_AS_SHIPPED =
-            List.of("belfry.yaml", "rules/ingest.yaml", "rules/ingest.test.yaml");
+    private static final String WATCH = "rules/every-table.yaml";
+private static final String PASSWORD = "secrets/warehouse-password";
+private static final List<String> WRITTEN_AS_SHIPPED =
+            List.of("belfry.yaml", WATCH, "rules/ingest.yaml", "rules/ingest.test.yaml");
     private static final String GITIGNORE = ".gitignore";
     private static final String NEXT = """
               belfry eval               what is wrong now
@@ -41,6 +46,19 @@ public final class InitCommand implements Subcommand {
               belfry backtest   the pages that it would have sent last week
               belfry run        the daemon, which prints a page
             """;
+
+    private static final String NEXT_FOR_DATABASE = """
+              belfry check --connect   whether Belfry can read the database
+              belfry run               the daemon, which watches every table
+              belfry coverage          what is watched, and what is still learning
+            """;
+
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            description = "Watch every table of this PostgreSQL or MySQL database, in place of the sample.")
+    @Nullable
+    String url;
 
     @Parameters(
             arity = "0..2",
@@ -63,7 +81,12 @@ public final class InitCommand implements Subcommand {
         }
         Terminal terminal = context.terminal();
         LogFile log = logs.isEmpty() ? null : recognise(logs.get(0));
-        Map<String, String> files = log == null ? sampleFiles(context.clock().instant()) : logFiles(log);
+        if (url != null && log != null) {
+            throw CommandException.badUsage("name a log file or --url, and not both");
+        }
+        Map<String, String> files = url != null
+                ? databaseFiles(DatabaseUrl.parse(url))
+                : log == null ? sampleFiles(context.clock().instant()) : logFiles(log);
         for (SchemaCommand.Kind kind : SchemaCommand.Kind.values()) {
             files.put("schemas/" + Text.lowerCase(kind) + ".json", kind.schema() + "\n");
         }
@@ -75,7 +98,12 @@ public final class InitCommand implements Subcommand {
         for (Map.Entry<String, String> file : files.entrySet()) {
             Path path = home.resolve(file.getKey());
             Files.createDirectories(path.toAbsolutePath().getParent());
-            Files.writeString(path, file.getValue(), StandardOpenOption.CREATE_NEW);
+            if (file.getKey().equals(PASSWORD)) {
+                Files.createFile(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            } else {
+                Files.createFile(path);
+            }
+            Files.writeString(path, file.getValue());
             terminal.print("wrote " + Context.shown(path));
         }
         if (!files.containsKey(GITIGNORE)) {
@@ -88,8 +116,19 @@ public final class InitCommand implements Subcommand {
                     .forEach(terminal::print);
         }
         terminal.print(Files.isSameFile(home, Path.of("")) ? "Next:" : "Next, in " + Context.shown(home) + ":");
-        (log == null ? NEXT : NEXT_FOR_LOG).lines().forEach(terminal::print);
+        (url != null ? NEXT_FOR_DATABASE : log == null ? NEXT : NEXT_FOR_LOG).lines().forEach(terminal::print);
         return Exit.FINE;
+    }
+
+    private static Map<String, String> databaseFiles(DatabaseUrl database) throws IOException {
+        Map<String, String> files = new LinkedHashMap<>();
+        files.put("belfry.yaml", Resources.text("/starter/database.yaml").replace("SOURCE", database.asSource(PASSWORD)));
+        files.put(WATCH, Resources.text("/starter/" + WATCH));
+        if (database.password() != null) {
+            files.put("secrets/" + GITIGNORE, "*\n");
+            files.put(PASSWORD, database.password());
+        }
+        return files;
     }
 
     static LogFile recognise(Path file) throws IOException {
