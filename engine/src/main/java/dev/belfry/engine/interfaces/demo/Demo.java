@@ -19,7 +19,7 @@ public final class Demo implements AutoCloseable {
     private final Path home;
     private final Config config;
     private final Queues queues;
-private final Lake lake;
+    private final Lake lake;
 
     /** @param start the logs of the warehouse are generated for the weeks around it */
     public Demo(Instant start) throws IOException {
@@ -34,7 +34,7 @@ private final Lake lake;
         write("rules/pipelines.yaml", text("pipelines.yaml"));
         queues = new Queues(home.resolve("queues.jsonl"));
         lake = new Lake(home.resolve("lake"), start);
-config = ConfigReader.read(home.resolve("belfry.yaml"), name -> null);
+        config = ConfigReader.read(home.resolve("belfry.yaml"), name -> null);
     }
 
     public Config config() {
@@ -50,7 +50,7 @@ config = ConfigReader.read(home.resolve("belfry.yaml"), name -> null);
     /** Writes the log lines of this instant. */
     public void log(Instant now) throws IOException {
         queues.log(now);
-lake.load(now);
+        lake.load(now);
     }
 
     private void write(String file, String text) throws IOException {

@@ -1,8 +1,8 @@
 package dev.belfry.engine.interfaces.demo;
 
-import java.io.UncheckedIOException;
 import dev.belfry.rules.model.Schedule;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -46,9 +46,11 @@ final class Lake {
             csv.append((load + (hasAmount ? ",100\n" : "\n")).repeat(5));
         }
         try {
-Files.setLastModifiedTime(Files.writeString(folder.resolve(table + ".csv"), csv), FileTime.from(last.minus(Duration.ofMinutes(1))));
-} catch (IOException e) {
-throw new UncheckedIOException(e);
-}
+            Files.setLastModifiedTime(
+                    Files.writeString(folder.resolve(table + ".csv"), csv),
+                    FileTime.from(last.minus(Duration.ofMinutes(1))));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -31,14 +31,14 @@ final class Past {
 
     private final AtomicReference<Instant> clock;
     private final Engine engine;
-private final Lake lake;
+    private final Lake lake;
     private final ChartStore chartStore;
 
     private boolean markedReal;
 
     private Past(AtomicReference<Instant> clock, Engine engine, Lake lake) {
-this.lake = lake;
-this.clock = clock;
+        this.lake = lake;
+        this.clock = clock;
         this.engine = engine;
         this.chartStore = new ChartStore(engine);
     }
@@ -56,7 +56,7 @@ this.clock = clock;
 
     private void liveUntil(Instant now) {
         lake.load(engine.now());
-engine.load(RuleFiles.scan(engine.config().rules()));
+        engine.load(RuleFiles.scan(engine.config().rules()));
         engine.tick();
         step(Duration.ofMinutes(20), now.minus(Duration.ofHours(3)));
         step(FINE_STRIDE, now.minus(Duration.ofMinutes(50)));
@@ -80,7 +80,7 @@ engine.load(RuleFiles.scan(engine.config().rules()));
         var steps = new Schedule.Every(stride);
         for (Instant at = steps.next(engine.now()); at.isBefore(until); at = steps.next(at)) {
             clock.set(at);
-lake.load(at);
+            lake.load(at);
             for (Slot slot : engine.inForce().monitors().keySet()) {
                 if (slot.schedule().latest(at).equals(at) && (stride.equals(FINE_STRIDE) || isWorthRunning(slot, at))) {
                     engine.run(slot, at);

@@ -1,9 +1,9 @@
 package dev.belfry.engine.interfaces.cli;
 
-import dev.belfry.engine.querying.source.TestPostgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.interfaces.cli.frame.Exit;
+import dev.belfry.engine.querying.source.TestPostgres;
 import dev.belfry.rules.read.config.ConfigReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,10 +52,14 @@ class InitCommandTest {
     @Test
     void aUrlGivesOneRuleThatWatchesEveryTableAndKeepsThePasswordApart() throws IOException {
         String jdbc = TestPostgres.newDatabase();
-        TestPostgres.execute(jdbc, "create table orders (id int); create schema raw; create view raw.\"A b\" as select 1 n");
+        TestPostgres.execute(
+                jdbc, "create table orders (id int); create schema raw; create view raw.\"A b\" as select 1 n");
         Cli cli = new Cli(home);
 
-        cli.run("init", "--url", jdbc.replaceFirst("jdbc:postgresql://(.*)\\?.*", "postgres://postgres:p%40ss+w@rd@$1"));
+        cli.run(
+                "init",
+                "--url",
+                jdbc.replaceFirst("jdbc:postgresql://(.*)\\?.*", "postgres://postgres:p%40ss+w@rd@$1"));
 
         assertThat(home.resolve("belfry.yaml")).content().doesNotContain("ss+w");
         assertThat(home.resolve("secrets/warehouse-password")).hasContent("p@ss+w@rd");
@@ -63,12 +67,15 @@ class InitCommandTest {
         assertThat(cli.run("coverage").out().lines().map(line -> line.replaceAll("  +", "|")))
                 .anyMatch(line -> line.startsWith("learning|public.orders|0|every-table|volume, schema|"))
                 .anyMatch(line -> line.startsWith("watched|raw.A b|every-table|schema|"));
-        assertThat(new Cli(home.resolve("other")).run("init", "--url", "oracle://u:secret@h/d").err())
+        assertThat(new Cli(home.resolve("other"))
+                        .run("init", "--url", "oracle://u:secret@h/d")
+                        .err())
                 .contains("postgresql://")
                 .doesNotContain("secret");
     }
 
-    @Test void aRepositoryKeepsItsGitignore() {
+    @Test
+    void aRepositoryKeepsItsGitignore() {
         Cli.Ran ran = new Cli(home).file(".gitignore", "mine").run("init");
 
         assertThat(ran.out()).contains("add /state/ to it");

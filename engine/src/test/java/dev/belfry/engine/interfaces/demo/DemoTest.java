@@ -54,9 +54,11 @@ class DemoTest {
         assertThat(views.alerts(Selector.of("*")))
                 .extracting(AlertView::monitor)
                 .contains("load-late", "load-failed", "load-slow", "vendor-file-missing-or-low", "orders-unusual");
-        assertThat(views.alerts(Selector.of("every-table"))).extracting(alert -> alert.key().toString())
- .containsExactlyInAnyOrder("table=landing.clicks, check=freshness", "table=landing.fx_rates, check=schema");
-assertThat(chartStore.traces("pipelines-fresh", "initech", 0, 9))
+        assertThat(views.alerts(Selector.of("every-table")))
+                .extracting(alert -> alert.key().toString())
+                .containsExactlyInAnyOrder(
+                        "table=landing.clicks, check=freshness", "table=landing.fx_rates, check=schema");
+        assertThat(chartStore.traces("pipelines-fresh", "initech", 0, 9))
                 .flatMap(Trace::points)
                 .anyMatch(Point::breach);
         Instant now = engine.now();

@@ -11,7 +11,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A database's address as psql, a hosting service or JDBC spells it, taken apart into the keys of a source. */
-record DatabaseUrl(String type, String jdbc, @Nullable String user, @Nullable String password) {
+record DatabaseUrl(
+        String type,
+        String jdbc,
+        @Nullable String user,
+        @Nullable String password) {
     private static final Pattern URL = Pattern.compile(
             "(?i)(?:jdbc:)?(?<scheme>postgres|postgresql|mysql|mariadb)://(?:(?<user>[^:/]*)(?::(?<password>.*))?@)?"
                     + "(?<host>[^@/?\\s]+)(?<path>/[^?]*)?(?:\\?(?<query>.*))?");
@@ -20,13 +24,15 @@ record DatabaseUrl(String type, String jdbc, @Nullable String user, @Nullable St
     static DatabaseUrl parse(String typed) {
         Matcher url = URL.matcher(typed.strip());
         if (!url.matches()) {
-            throw CommandException.badUsage("write --url as postgresql://USER:PASSWORD@HOST/DATABASE, or the same with mysql://;"
-                    + " for another database, run init without it and edit belfry.yaml");
+            throw CommandException.badUsage(
+                    "write --url as postgresql://USER:PASSWORD@HOST/DATABASE, or the same with mysql://;"
+                            + " for another database, run init without it and edit belfry.yaml");
         }
         String user = decoded(url.group("user"));
         String password = decoded(url.group("password"));
         List<String> kept = new ArrayList<>();
-        for (String param : url.group("query") == null ? new String[0] : url.group("query").split("&", -1)) {
+        for (String param :
+                url.group("query") == null ? new String[0] : url.group("query").split("&", -1)) {
             if (param.startsWith("user=")) {
                 user = decoded(param.substring("user=".length()));
             } else if (param.startsWith("password=")) {
@@ -57,6 +63,7 @@ record DatabaseUrl(String type, String jdbc, @Nullable String user, @Nullable St
     private static @Nullable String decoded(@Nullable String text) {
         return text == null || text.isEmpty()
                 ? null
-                : URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), StandardCharsets.UTF_8);
+                : URLDecoder.decode(
+                        text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), StandardCharsets.UTF_8);
     }
 }

@@ -1,8 +1,5 @@
 package dev.belfry.engine.interfaces.cli.authoring;
 
-import java.nio.file.attribute.PosixFilePermissions;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
@@ -16,13 +13,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 public final class InitCommand implements Subcommand {
@@ -30,8 +29,8 @@ public final class InitCommand implements Subcommand {
     static final String LOG_RECIPIENT = "oncall";
 
     private static final String WATCH = "rules/every-table.yaml";
-private static final String PASSWORD = "secrets/warehouse-password";
-private static final List<String> WRITTEN_AS_SHIPPED =
+    private static final String PASSWORD = "secrets/warehouse-password";
+    private static final List<String> WRITTEN_AS_SHIPPED =
             List.of("belfry.yaml", WATCH, "rules/ingest.yaml", "rules/ingest.test.yaml");
     private static final String GITIGNORE = ".gitignore";
     private static final String NEXT = """
@@ -99,7 +98,8 @@ private static final List<String> WRITTEN_AS_SHIPPED =
             Path path = home.resolve(file.getKey());
             Files.createDirectories(path.toAbsolutePath().getParent());
             if (file.getKey().equals(PASSWORD)) {
-                Files.createFile(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+                Files.createFile(
+                        path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             } else {
                 Files.createFile(path);
             }
@@ -116,13 +116,16 @@ private static final List<String> WRITTEN_AS_SHIPPED =
                     .forEach(terminal::print);
         }
         terminal.print(Files.isSameFile(home, Path.of("")) ? "Next:" : "Next, in " + Context.shown(home) + ":");
-        (url != null ? NEXT_FOR_DATABASE : log == null ? NEXT : NEXT_FOR_LOG).lines().forEach(terminal::print);
+        (url != null ? NEXT_FOR_DATABASE : log == null ? NEXT : NEXT_FOR_LOG)
+                .lines()
+                .forEach(terminal::print);
         return Exit.FINE;
     }
 
     private static Map<String, String> databaseFiles(DatabaseUrl database) throws IOException {
         Map<String, String> files = new LinkedHashMap<>();
-        files.put("belfry.yaml", Resources.text("/starter/database.yaml").replace("SOURCE", database.asSource(PASSWORD)));
+        files.put(
+                "belfry.yaml", Resources.text("/starter/database.yaml").replace("SOURCE", database.asSource(PASSWORD)));
         files.put(WATCH, Resources.text("/starter/" + WATCH));
         if (database.password() != null) {
             files.put("secrets/" + GITIGNORE, "*\n");
