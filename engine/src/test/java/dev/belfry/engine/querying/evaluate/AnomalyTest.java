@@ -78,6 +78,23 @@ class AnomalyTest {
     }
 
     @Test
+    void aMonthlyKeyIsWaitedForThoughItIsSilentForLongerThanKeysAreWatched() {
+        String loads = """
+                create table load as select name, d as ts, 5000 as n
+                from generate_series(timestamp '2024-01-01', timestamp '2024-07-10', interval '1 day') days(d),
+                  (values ('daily'), ('monthly'), ('retired')) names(name)
+                where name = 'daily' or (name = 'monthly' and day(d) = 1 and month(d) < 7) or (name = 'retired' and d < '2024-06-20')
+                """;
+        try (var load = new Chronicle(
+                Kind.DUCKDB,
+                loads,
+                "which: {table: load, time: ts, by: name}, what: {measure: sum(n), per: 1d, anomaly: both}")) {
+            assertThat(load.at("2024-07-01 00:00")).containsExactly("name=daily OK 5000");
+            assertThat(load.at("2024-07-02 00:00")).containsExactly("name=daily OK 5000", "name=monthly BREACH 0");
+        }
+    }
+
+    @Test
     void tooMuchHistoryIsRefusedWithTheWayOut() {
         String many = "create table load as select n, timestamptz '2024-03-01 00:00+00' as ts from range(200) keys(n)";
         try (var load = new Chronicle(

@@ -42,6 +42,12 @@ final class AnomalyJudge implements Judge {
         return subject.judged(finding.isUnusual(), value, () -> evidence(period, value, finding));
     }
 
+    @Override
+    public boolean missesMonthlyLoad(int period) {
+        return at(period).status() == Verdict.Status.BREACH
+                && !detector.at(period).day().isEmpty();
+    }
+
     private boolean hasTrainingValues(int period) {
         NumberedPeriods timeline = subject.timeline();
         int first = timeline.firstOf(Math.max(0, timeline.dayOf(period) - NumberedPeriods.LATELY));

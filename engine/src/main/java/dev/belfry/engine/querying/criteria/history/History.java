@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Every key's measure in each period of a timeline. It keeps what its judges work out, so stepping on is cheap. */
 public final class History {
+    private static final int SELDOM_DAYS = 6;
+    private static final int SELDOM_WITHIN_DAYS = 70;
+
     private record Stretch(int first, int last) {}
 
     private final NumberedPeriods timeline;
@@ -106,6 +109,31 @@ public final class History {
             present.clear();
         }
         return verdicts.computeIfAbsent(key, unused -> judge(key, monitor).at(period));
+    }
+
+    /** The keys that seldom have rows, and whose monthly load is missing from the period. */
+    synchronized Set<Key> missingMonthlyLoad(Monitor monitor, int period) {
+        return present.computeIfAbsent(new Stretch(-1, period), unused -> {
+            Set<Key> keys = new LinkedHashSet<>();
+            readings.forEach((key, periods) -> {
+                if (periods.at(period) == null
+                        && isSeldom(periods, period)
+                        && judge(key, monitor).missesMonthlyLoad(period)) {
+                    keys.add(key);
+                }
+            });
+            return keys;
+        });
+    }
+
+    private boolean isSeldom(PeriodValue.ByPeriod periods, int until) {
+        int from = Math.max(0, until - SELDOM_WITHIN_DAYS * timeline.periodsPerDay());
+        int most = SELDOM_DAYS * timeline.periodsPerDay();
+        return IntStream.range(from, until)
+                        .filter(period -> periods.at(period) != null)
+                        .limit(most + 1L)
+                        .count()
+                <= most;
     }
 
     /** Whether the key's first row came after the period. */

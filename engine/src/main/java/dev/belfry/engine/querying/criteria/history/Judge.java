@@ -9,6 +9,11 @@ import java.time.Duration;
 interface Judge {
     Verdict at(int period);
 
+    /** Whether a monthly load was due in the period, and did not come. */
+    default boolean missesMonthlyLoad(int period) {
+        return false;
+    }
+
     static Judge of(JudgedKey subject, Criterion.Periodic criterion) {
         if (criterion instanceof Criterion.Baseline baseline) {
             return new BaselineJudge(subject, baseline);

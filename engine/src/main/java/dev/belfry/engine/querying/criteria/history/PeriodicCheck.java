@@ -253,6 +253,12 @@ public final class PeriodicCheck {
                 verdicts.add(history.verdict(key, monitor, period));
             }
         }
+        // A key that loads once a month is silent for longer than `forget_after`, and is still waited for.
+        if (context.which().discoversKeys() && criterion instanceof Criterion.Anomaly) {
+            history.missingMonthlyLoad(monitor, period).stream()
+                    .filter(key -> !keys.contains(key))
+                    .forEach(key -> verdicts.add(history.verdict(key, monitor, period)));
+        }
         return verdicts.isEmpty() ? List.of(SilentKeys.none(context)) : verdicts;
     }
 

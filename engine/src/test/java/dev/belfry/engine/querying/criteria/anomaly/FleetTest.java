@@ -61,6 +61,18 @@ class FleetTest {
     }
 
     @Test
+    void aFallToNothingPagesOnceAndStaysOpenForAboutThreeWeeks() {
+        double[] values = Volume.ALL.get(0).values(FIRST, new Random(3));
+        Arrays.fill(values, 150, values.length, 0);
+        Detector detector = detector(values, FIRST);
+        assertThat(pages(detector)).containsExactly(150);
+        assertThat(IntStream.range(HISTORY, Volume.DAYS)
+                        .filter(day -> detector.at(day).isUnusual())
+                        .count())
+                .isBetween(18L, 24L);
+    }
+
+    @Test
     void aMonthlyLoadThatWasMissedOnceIsStillExpected() {
         double[] values = IntStream.range(0, Volume.DAYS)
                 .mapToDouble(day -> FIRST.plusDays(day).getDayOfMonth() == 5 && day != 156 && day != 186 ? 5000 : 0)
