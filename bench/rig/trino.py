@@ -18,7 +18,7 @@ class Trino:
         jars, files, port = session.folder / "trino-jars", session.folder / "iceberg", free_port()
         files.mkdir()
         list_jars = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath"
-        subprocess.run(["mvn", "-B", "-q", list_jars, f"-Dmdep.outputFile={jars}"], cwd=SERVER, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(["mvn", "-B", "-q", list_jars, f"-Dmdep.outputFile={jars}"], cwd=SERVER, check=True, capture_output=True)
         self.address = f"127.0.0.1:{port}"
         process = session.spawn("trino", [
             java_home / "bin/java", "-Xms3g", "-Xmx3g", "-XX:+UseSerialGC", "-XX:-UseDynamicNumberOfCompilerThreads", "--add-modules=jdk.incubator.vector",
