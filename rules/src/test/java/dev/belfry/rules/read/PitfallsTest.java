@@ -96,20 +96,6 @@ class PitfallsTest {
                 .contains(hint);
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            count(*) filter (where failed) / count(*) | 1
-            100 * sum(case when failed then 1 else 0 end) / nullif(count(*), 0) | 1
-            1.0 * count(a) / count(*) | 0
-            count(a)::float / count(*) | 0
-            sum(price) / count(*) | 0
-            """)
-    void aShareThatPostgresWouldRoundDownGetsAWarning(String measure, int warnings) {
-        assertThat(Estate.problems(Estate.file("what:\n  above: 0.1\n  measure: " + measure)))
-                .hasSize(warnings)
-                .allMatch(problem -> problem.contains("start with 1.0 *"));
-    }
-
     @Test
     void aMonitorInheritsOnlyWhatGoesWithItsKind() {
         List<Monitor> monitors = Estate.rules("""

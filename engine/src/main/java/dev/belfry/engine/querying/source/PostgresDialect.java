@@ -26,6 +26,7 @@ final class PostgresDialect extends AnsiDialect {
 
     @Override
     public String epochMicros(String time, Column.Kind kind) {
-        return "CAST(EXTRACT(EPOCH FROM " + time + ") * 1000000 AS BIGINT)";
+        // EXTRACT gives a slow NUMERIC. A double is exact to the microsecond from the year 1900 to 2100.
+        return "CAST(DATE_PART('epoch', " + time + ") * 1000000 AS BIGINT)";
     }
 }
