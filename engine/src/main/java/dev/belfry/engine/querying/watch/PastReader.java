@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.watch;
 
+import java.util.ArrayList;
 import dev.belfry.engine.querying.criteria.rhythm.Rhythm;
 import dev.belfry.engine.querying.criteria.watch.Cycle;
 import dev.belfry.engine.querying.criteria.watch.TableCheck;
@@ -55,7 +56,7 @@ public record PastReader(Cycle cycle, WatchedSource source, TableHistory history
                 .findFirst();
     }
 
-    /** @return the tables whose history may have grown */
+    /** @return the tables whose history has grown */
     List<TableId> read(List<TableCheck> all) {
         List<TableCheck> tables = all.stream()
                 .filter(TableCheck::needsPast)
@@ -66,28 +67,34 @@ public record PastReader(Cycle cycle, WatchedSource source, TableHistory history
         }
         Instant from = cycle.at().minus(Rhythm.USUAL_REACH);
         Map<TableId, List<Load>> recorded = recorded(tables, from);
-        long started = System.nanoTime();
+        List<TableId> filled = new ArrayList<>();
+long started = System.nanoTime();
         for (TableCheck table : tables) {
             List<Load> known = recorded.getOrDefault(table.id(), List.of());
             if (!known.isEmpty()) {
                 // The record is hours behind, so it does not show the last load.
-                take(table, known, false);
+                take(table, known, false, filled);
             } else if (System.nanoTime() - started < TIME_PER_CYCLE.toNanos()) {
-                take(table, fromColumn(table, from), true);
+                fromColumn(table, from).ifPresent(loads -> take(table, loads, true, filled));
             }
         }
         history.flush();
-        return tables.stream().map(TableCheck::id).toList();
+        return filled;
     }
 
-    private void take(TableCheck table, List<Load> loads, boolean showsLastLoad) {
+    private void take(TableCheck table, List<Load> loads, boolean showsLastLoad, List<TableId> filled) {
         Optional<Instant> last = loads.stream()
                 .map(Load::at)
                 .max(Comparator.naturalOrder())
                 .filter(at -> at.plus(GIVEN_UP).isAfter(cycle.at()));
-        last.ifPresent(unused -> history.add(table.id(), loads, cycle.at()));
-        table.setPast(showsLastLoad ? last.orElse(null) : null);
-    }
+        if (last.isEmpty()) {
+ table.setNoPast();
+ return;
+}
+history.add(table.id(), loads, cycle.at());
+filled.add(table.id());
+table.setPast(showsLastLoad ? last.get() : null);
+}
 
     private Map<TableId, List<Load>> recorded(List<TableCheck> tables, Instant from) {
         try {
@@ -97,14 +104,13 @@ public record PastReader(Cycle cycle, WatchedSource source, TableHistory history
         }
     }
 
-    private List<Load> fromColumn(TableCheck table, Instant from) {
+    /** Empty while the table is locked, so that it is tried again. */
+private Optional<List<Load>> fromColumn(TableCheck table, Instant from) {
         Which which = cycle.monitor().which();
         try {
             return loadTime(which, table.columns().keySet())
                     .map(column -> source.loads(table.listed(), column, which.zone(), from, cycle.at()))
-                    .orElse(List.of());
-        } catch (SourceException e) {
-            return withoutPast(table.id().toString(), e, List.of());
+                    .or(() -> Optional.of(List.of())); } catch (SourceException e) { return e.kind() == SourceException.Kind.LOCKED ? Optional.empty() : withoutPast(table.id().toString(), e, Optional.of(List.of()));
         }
     }
 

@@ -35,7 +35,7 @@ public record SqlWatchedSource(Source source, Catalog catalog) implements Watche
     @Override
     public long count(TableId table) {
         List<Long> count = new ArrayList<>();
-        source.query("SELECT COUNT(*) FROM " + sql(table), 1, row -> count.add(number(row, 0)));
+        source.queryUnlessLocked("SELECT COUNT(*) FROM " + sql(table), 1, row -> count.add(number(row, 0)));
         return count.get(0);
     }
 
@@ -46,7 +46,7 @@ public record SqlWatchedSource(Source source, Catalog catalog) implements Watche
             return List.of();
         }
         String time = dialect.syntax().quote(column);
-        Column.Kind kind = source.query("SELECT " + time + " FROM " + sql(table.id()) + " WHERE 1 = 0", 0, row -> {})
+        Column.Kind kind = source.queryUnlessLocked("SELECT " + time + " FROM " + sql(table.id()) + " WHERE 1 = 0", 0, row -> {})
                 .get(0)
                 .kind();
         if (kind != Column.Kind.INSTANT && kind != Column.Kind.WALL_CLOCK) {
@@ -63,7 +63,7 @@ public record SqlWatchedSource(Source source, Catalog catalog) implements Watche
                         dialect.literal(zoned ? until : LocalDateTime.ofInstant(until, zone)),
                         dialect.floorDiv(micros, TimeUnit.MINUTES.toMicros(Loads.SLOT_MINUTES)));
         List<Load> loads = new ArrayList<>();
-        source.query(sql, MOST_LOADS, row -> {
+        source.queryUnlessLocked(sql, MOST_LOADS, row -> {
             Instant at = zoned
                     ? Instant.EPOCH.plus(number(row, 0), ChronoUnit.MICROS)
                     : LocalDate.EPOCH

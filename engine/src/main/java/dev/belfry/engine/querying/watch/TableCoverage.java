@@ -94,7 +94,7 @@ public record TableCoverage(
                 monitors.stream().map(Monitor::name).distinct().sorted().toList(),
                 List.copyOf(wanted),
                 notes,
-                size == null ? null : size.best(),
+                size == null || !readable ? null : size.best(),
                 writes == null || !writes.changed() ? null : writes.since(),
                 writes == null ? null : writes.habit(),
                 due == null ? null : due.expected(),

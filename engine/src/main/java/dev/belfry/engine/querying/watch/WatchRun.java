@@ -40,7 +40,7 @@ final class WatchRun {
 
     private static final int TABLES_PER_COLUMN_READ = 2_000;
 
-    /** A count that fails has usually waited for a lock, so the others wait for the next evaluation. */
+    /** After so many counts have waited in vain, the others are left to the next evaluation. */
     private static final int MOST_FAILED_COUNTS = 3;
 
     /** A table's rhythm, as learned up to the start of a day. It is null while the table has too little history. */

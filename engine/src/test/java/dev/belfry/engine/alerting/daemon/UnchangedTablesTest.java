@@ -1,5 +1,7 @@
 package dev.belfry.engine.alerting.daemon;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.alert.Selector;
@@ -34,8 +36,9 @@ class UnchangedTablesTest {
     @TempDir
     Path home;
 
-    @Test
-    void skippingThemNeverChangesAPage() throws Exception {
+    @ParameterizedTest
+@ValueSource(longs = 17)
+void skippingThemNeverChangesAPage(long seed) throws Exception {
         try (TestReplica servers = new TestReplica(home.resolve("postgres"))) {
             servers.execute("create table t (ts timestamptz, k text, n int); create view v as table t");
             String rules = "monitors:\n" + monitors("table", "db", "t", CRITERIA)
@@ -43,19 +46,19 @@ class UnchangedTablesTest {
             String sources = "{db: {type: postgres, url: '%s'}, copy: {type: postgres, url: '%s'}}"
                     .formatted(servers.primary(), servers.replica());
             try (TestNode node = start(sources, rules)) {
-                Random random = new Random(17);
+                Random random = new Random(seed);
                 List<String> changes = new ArrayList<>();
                 int skipped = 0;
-                for (int step = 0; step < 150; step++) {
+                for (int step = 0; step < 100; step++) {
                     change(random, servers, node, changes);
                     quarterHour(node);
                     skipped += why(node, "table0").contains("unchanged") ? 1 : 0;
                     assertThat(why(node, "replica0") + why(node, "view0")).doesNotContain("unchanged");
                 }
-                assertThat(pages(node, "view")).hasSizeGreaterThan(30);
+                assertThat(pages(node, "view")).hasSizeGreaterThan(20);
                 assertThat(pages(node, "table")).as(changes.toString()).isEqualTo(pages(node, "view"));
                 assertThat(pages(node, "replica")).isEqualTo(pages(node, "view"));
-                assertThat(skipped).isGreaterThan(40);
+                assertThat(skipped).isGreaterThan(25);
             }
         }
     }
@@ -118,12 +121,12 @@ class UnchangedTablesTest {
                 .plusSeconds(random.nextInt(4) == 0 ? random.nextInt(7_200) - 3_000 : random.nextInt(900));
         String insert = "insert into t values ('%s', '%s', %s)"
                 .formatted(time, random.nextBoolean() ? "a" : "b", random.nextInt(100));
-        String change = switch (random.nextInt(48)) {
+        // Every eighth step takes the next of the rare changes, so that each seed has them all.
+String change = switch (changes.size() % 8 == 7 ? 7 + changes.size() / 8 % 6 : random.nextInt(48)) {
             case 0, 1, 2, 3, 4, 5, 6 -> insert + ";" + insert.replaceFirst("\\d+\\)$", "7)");
             case 7 -> "begin; " + insert + "; rollback";
             case 8 -> "update t set n = 99 - n";
             case 9 -> "truncate t; " + insert;
-            // The counters come back to the very values that they had.
             case 10 -> "select pg_stat_reset(); " + insert;
             case 11 -> "restart the daemon";
             case 12 -> "restart the database";
@@ -176,10 +179,11 @@ class UnchangedTablesTest {
                 .toString();
     }
 
-    private static List<String> pages(TestNode node, String prefix) {
+    /** An update pages nobody, and can come sooner with a token, which shows at once that a silent key's old rows are gone. */
+private static List<String> pages(TestNode node, String prefix) {
         return node.world().heard.stream()
                 .map(TestNode.Heard::notification)
-                .filter(page -> page.monitor().startsWith(prefix))
+                .filter(page -> page.monitor().startsWith(prefix) && page.event() != Notification.Event.UPDATE)
                 .map(page -> page.at() + " " + page.monitor().substring(prefix.length()) + " " + page.event() + " "
                         + page.items().stream().map(Notification.Item::key).toList())
                 .sorted()

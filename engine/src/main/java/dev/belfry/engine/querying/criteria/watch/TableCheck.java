@@ -112,7 +112,11 @@ public final class TableCheck {
                 && (cycle.watches(Check.FRESHNESS) || cycle.watches(Check.VOLUME));
     }
 
-    /** @param lastLoad null if the past does not show it for sure */
+    public void setNoPast() {
+seeded = true;
+}
+
+/** @param lastLoad null if the past does not show it for sure */
     public void setPast(@Nullable Instant lastLoad) {
         seeded = true;
         writes = writes == null ? null : writes.withPast(lastLoad);

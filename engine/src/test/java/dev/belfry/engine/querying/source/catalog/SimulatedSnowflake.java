@@ -153,7 +153,7 @@ public final class SimulatedSnowflake implements ResponseDefinitionTransformerV2
                 FROM duckdb_views() WHERE database_name = 'OPS' AND NOT internal""");
         try (Statement statement = duck.createStatement();
                 ResultSet table =
-                        statement.executeQuery("SELECT table_oid, schema_name, table_name FROM duckdb_tables()")) {
+                        statement.executeQuery("SELECT table_oid, schema_name, table_name FROM duckdb_tables() WHERE database_name = 'OPS'")) {
             while (table.next()) {
                 sql.append(" UNION ALL SELECT '%s', %s, 'OPS', %s, 'TABLE', count(*) FROM %s"
                         .formatted(

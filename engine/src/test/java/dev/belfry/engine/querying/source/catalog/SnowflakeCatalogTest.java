@@ -1,5 +1,8 @@
 package dev.belfry.engine.querying.source.catalog;
 
+import dev.belfry.rules.model.TableId;
+import java.util.Map;
+import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.querying.source.Source;
@@ -39,7 +42,21 @@ class SnowflakeCatalogTest extends CatalogContract {
     }
 
     @Test
-    void aForbiddenTableIsFoundOnceAndSpoilsNoOther() throws SQLException {
+    void theDmlHistoryGivesEachHoursNetRowsAtItsEnd() throws SQLException {
+        execute("""
+                ATTACH ':memory:' AS snowflake; CREATE SCHEMA snowflake.account_usage;
+                CREATE TABLE snowflake.account_usage.table_dml_history AS
+                SELECT 'OPS' AS database_name, schema_name, 'T' AS table_name, TIMESTAMPTZ '2026-03-01 02:00:00Z' AS start_time,
+                  TIMESTAMPTZ '2026-03-01 03:00:00Z' AS end_time, 70 AS rows_added, 20 AS rows_removed
+                FROM unnest(['RAW', 'OTHER']) schemas(schema_name)""");
+        TableId table = TableId.of("RAW", "T");
+
+        assertThat(catalog().loads(List.of(table), Instant.parse("2026-02-01T00:00:00Z")))
+                .isEqualTo(Map.of(table, List.of(new Load(Instant.parse("2026-03-01T02:59:59Z"), 50))));
+        assertThat(account.takeWarehouseStatements()).hasSize(1);
+    }
+
+    @Test void aForbiddenTableIsFoundOnceAndSpoilsNoOther() throws SQLException {
         execute(
                 "CREATE SCHEMA MIXED; CREATE TABLE MIXED.A (N INT); CREATE TABLE MIXED.B (N INT); CREATE TABLE MIXED.C (N INT)");
         account.forbid("MIXED.B");
