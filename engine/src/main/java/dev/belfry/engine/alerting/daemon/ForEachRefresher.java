@@ -140,7 +140,7 @@ final class ForEachRefresher {
                         rows.trouble() == State.ForEachRows.Trouble.SOURCE_DOWN && activeRules.reads(queried.source());
                 if (!told) {
                     causes.computeIfAbsent(family.name(), name -> new LinkedHashSet<>())
-                            .add(inWords(rows));
+                            .add(family.rows() instanceof Family.Tables ? ofTables(rows) : inWords(rows));
                 }
             }
         }
@@ -195,6 +195,11 @@ final class ForEachRefresher {
         }
         boolean suddenlyEmpty = answer.lastGood().isEmpty() && lastGood != null && !lastGood.isEmpty();
         return suddenlyEmpty ? new State.ForEachRows(lastGood, State.ForEachRows.Trouble.SUDDENLY_EMPTY) : answer;
+    }
+
+    private static String ofTables(State.ForEachRows rows) {
+        return "its `tables` cannot be listed or match nothing, as the log tells"
+                + (rows.lastGood() == null ? ", so nothing is monitored" : ", so the last good ones stay");
     }
 
     private static String inWords(State.ForEachRows rows) {

@@ -1,6 +1,5 @@
 package dev.belfry.engine.querying.watch;
 
-import java.util.ArrayList;
 import dev.belfry.engine.querying.criteria.rhythm.Rhythm;
 import dev.belfry.engine.querying.criteria.watch.Cycle;
 import dev.belfry.engine.querying.criteria.watch.TableCheck;
@@ -11,6 +10,7 @@ import dev.belfry.rules.model.Which;
 import dev.belfry.rules.sql.Names;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -68,7 +68,7 @@ public record PastReader(Cycle cycle, WatchedSource source, TableHistory history
         Instant from = cycle.at().minus(Rhythm.USUAL_REACH);
         Map<TableId, List<Load>> recorded = recorded(tables, from);
         List<TableId> filled = new ArrayList<>();
-long started = System.nanoTime();
+        long started = System.nanoTime();
         for (TableCheck table : tables) {
             List<Load> known = recorded.getOrDefault(table.id(), List.of());
             if (!known.isEmpty()) {
@@ -88,13 +88,13 @@ long started = System.nanoTime();
                 .max(Comparator.naturalOrder())
                 .filter(at -> at.plus(GIVEN_UP).isAfter(cycle.at()));
         if (last.isEmpty()) {
- table.setNoPast();
- return;
-}
-history.add(table.id(), loads, cycle.at());
-filled.add(table.id());
-table.setPast(showsLastLoad ? last.get() : null);
-}
+            table.setNoPast();
+            return;
+        }
+        history.add(table.id(), loads, cycle.at());
+        filled.add(table.id());
+        table.setPast(showsLastLoad ? last.get() : null);
+    }
 
     private Map<TableId, List<Load>> recorded(List<TableCheck> tables, Instant from) {
         try {
@@ -105,12 +105,16 @@ table.setPast(showsLastLoad ? last.get() : null);
     }
 
     /** Empty while the table is locked, so that it is tried again. */
-private Optional<List<Load>> fromColumn(TableCheck table, Instant from) {
+    private Optional<List<Load>> fromColumn(TableCheck table, Instant from) {
         Which which = cycle.monitor().which();
         try {
             return loadTime(which, table.columns().keySet())
                     .map(column -> source.loads(table.listed(), column, which.zone(), from, cycle.at()))
-                    .or(() -> Optional.of(List.of())); } catch (SourceException e) { return e.kind() == SourceException.Kind.LOCKED ? Optional.empty() : withoutPast(table.id().toString(), e, Optional.of(List.of()));
+                    .or(() -> Optional.of(List.of()));
+        } catch (SourceException e) {
+            return e.kind() == SourceException.Kind.LOCKED
+                    ? Optional.empty()
+                    : withoutPast(table.id().toString(), e, Optional.of(List.of()));
         }
     }
 

@@ -46,7 +46,8 @@ public record SqlWatchedSource(Source source, Catalog catalog) implements Watche
             return List.of();
         }
         String time = dialect.syntax().quote(column);
-        Column.Kind kind = source.queryUnlessLocked("SELECT " + time + " FROM " + sql(table.id()) + " WHERE 1 = 0", 0, row -> {})
+        Column.Kind kind = source.queryUnlessLocked(
+                        "SELECT " + time + " FROM " + sql(table.id()) + " WHERE 1 = 0", 0, row -> {})
                 .get(0)
                 .kind();
         if (kind != Column.Kind.INSTANT && kind != Column.Kind.WALL_CLOCK) {

@@ -1,7 +1,5 @@
 package dev.belfry.engine.alerting.daemon;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.alert.Selector;
@@ -20,6 +18,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A view has no change token, so the monitors of a view show what those of its table must page. */
 class UnchangedTablesTest {
@@ -37,8 +37,8 @@ class UnchangedTablesTest {
     Path home;
 
     @ParameterizedTest
-@ValueSource(longs = 17)
-void skippingThemNeverChangesAPage(long seed) throws Exception {
+    @ValueSource(longs = 17)
+    void skippingThemNeverChangesAPage(long seed) throws Exception {
         try (TestReplica servers = new TestReplica(home.resolve("postgres"))) {
             servers.execute("create table t (ts timestamptz, k text, n int); create view v as table t");
             String rules = "monitors:\n" + monitors("table", "db", "t", CRITERIA)
@@ -122,7 +122,7 @@ void skippingThemNeverChangesAPage(long seed) throws Exception {
         String insert = "insert into t values ('%s', '%s', %s)"
                 .formatted(time, random.nextBoolean() ? "a" : "b", random.nextInt(100));
         // Every eighth step takes the next of the rare changes, so that each seed has them all.
-String change = switch (changes.size() % 8 == 7 ? 7 + changes.size() / 8 % 6 : random.nextInt(48)) {
+        String change = switch (changes.size() % 8 == 7 ? 7 + changes.size() / 8 % 6 : random.nextInt(48)) {
             case 0, 1, 2, 3, 4, 5, 6 -> insert + ";" + insert.replaceFirst("\\d+\\)$", "7)");
             case 7 -> "begin; " + insert + "; rollback";
             case 8 -> "update t set n = 99 - n";
@@ -180,7 +180,7 @@ String change = switch (changes.size() % 8 == 7 ? 7 + changes.size() / 8 % 6 : r
     }
 
     /** An update pages nobody, and can come sooner with a token, which shows at once that a silent key's old rows are gone. */
-private static List<String> pages(TestNode node, String prefix) {
+    private static List<String> pages(TestNode node, String prefix) {
         return node.world().heard.stream()
                 .map(TestNode.Heard::notification)
                 .filter(page -> page.monitor().startsWith(prefix) && page.event() != Notification.Event.UPDATE)

@@ -18,7 +18,8 @@ class CoveragePageTest {
         try (Site site = new Site(home, TestNode.DEEP + WATCH)) {
             site.after("a,1", "b,2");
             Site.Visitor visitor = site.login(Site.TOKEN);
-            assertThat(visitor.get("/coverage").body()).contains("main.queues", "Learning", "monitors/deep", "monitors/all");
+            assertThat(visitor.get("/coverage").body())
+                    .contains("main.queues", "Learning", "monitors/deep", "monitors/all");
 
             site.node.write("queues.csv", "name,depth,<b>\na,high,1\n").minute();
 
@@ -27,7 +28,12 @@ class CoveragePageTest {
                     .contains("1 open alert", "data-chart", "Schema changes", "depth is VARCHAR", "&lt;b&gt;")
                     .doesNotContain("<b> (");
             assertThat(visitor.get("/table?source=db&name=main.other").status()).isEqualTo(404);
-            assertThat(site.api("GET", "/coverage", "").json().get(0).get("state").asText()).isEqualTo("alerting");
+            assertThat(site.api("GET", "/coverage", "")
+                            .json()
+                            .get(0)
+                            .get("state")
+                            .asText())
+                    .isEqualTo("alerting");
         }
     }
 }

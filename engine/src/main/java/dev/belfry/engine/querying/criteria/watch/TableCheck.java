@@ -113,10 +113,10 @@ public final class TableCheck {
     }
 
     public void setNoPast() {
-seeded = true;
-}
+        seeded = true;
+    }
 
-/** @param lastLoad null if the past does not show it for sure */
+    /** @param lastLoad null if the past does not show it for sure */
     public void setPast(@Nullable Instant lastLoad) {
         seeded = true;
         writes = writes == null ? null : writes.withPast(lastLoad);

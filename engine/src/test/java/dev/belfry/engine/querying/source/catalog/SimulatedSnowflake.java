@@ -152,8 +152,8 @@ public final class SimulatedSnowflake implements ResponseDefinitionTransformerV2
                 SELECT view_oid::VARCHAR AS created_on, view_name AS name, database_name, schema_name, 'VIEW' AS kind, 0 AS "rows"
                 FROM duckdb_views() WHERE database_name = 'OPS' AND NOT internal""");
         try (Statement statement = duck.createStatement();
-                ResultSet table =
-                        statement.executeQuery("SELECT table_oid, schema_name, table_name FROM duckdb_tables() WHERE database_name = 'OPS'")) {
+                ResultSet table = statement.executeQuery(
+                        "SELECT table_oid, schema_name, table_name FROM duckdb_tables() WHERE database_name = 'OPS'")) {
             while (table.next()) {
                 sql.append(" UNION ALL SELECT '%s', %s, 'OPS', %s, 'TABLE', count(*) FROM %s"
                         .formatted(

@@ -1,15 +1,15 @@
 package dev.belfry.engine.querying.source.catalog;
 
-import dev.belfry.rules.model.TableId;
-import java.util.Map;
-import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.querying.source.Source;
 import dev.belfry.engine.querying.source.TestSources;
 import dev.belfry.rules.model.TableGlobs;
+import dev.belfry.rules.model.TableId;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -56,7 +56,8 @@ class SnowflakeCatalogTest extends CatalogContract {
         assertThat(account.takeWarehouseStatements()).hasSize(1);
     }
 
-    @Test void aForbiddenTableIsFoundOnceAndSpoilsNoOther() throws SQLException {
+    @Test
+    void aForbiddenTableIsFoundOnceAndSpoilsNoOther() throws SQLException {
         execute(
                 "CREATE SCHEMA MIXED; CREATE TABLE MIXED.A (N INT); CREATE TABLE MIXED.B (N INT); CREATE TABLE MIXED.C (N INT)");
         account.forbid("MIXED.B");
