@@ -105,7 +105,11 @@ public final class LateLook {
 
     /** The runs to judge again, for a monitor with a window. */
     public Optional<Windows> windows(boolean untilRun) {
-        List<Span> runs = runs(outlastsWindow(), Collections.min(List.of(window, DAY)));
+        List<Span> runs = untilRun && startsAfterGap()
+                ? List.of(new Span(
+                        since,
+                        context.monitor().schedule().next(at.minusMillis(1)).plusMillis(1)))
+                : runs(outlastsWindow(), Collections.min(List.of(window, DAY)));
         return runs.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Windows(
@@ -116,6 +120,16 @@ public final class LateLook {
                         untilRun,
                         outlastsWindow(),
                         MAX_RUNS));
+    }
+
+    /**
+     * Whether this is the first evaluation, and its window does not reach back to the scheduled run before it. The rows
+     * in between must be noted now, or the next look would take them for late ones.
+     */
+    private boolean startsAfterGap() {
+        return isOn()
+                && succeeded == null
+                && context.monitor().schedule().latest(at.minusMillis(1)).isBefore(at.minus(window));
     }
 
     /**

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Properties;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each way in which a table moves, at default settings. */
 class MovingTablesTest extends NodeScenario {
@@ -49,6 +51,15 @@ class MovingTablesTest extends NodeScenario {
         node.at("2026-03-04T10:00:00Z");
         node.runs("09:50,before,failed", "10:30,backfill,failed");
         assertThat(node.minutes(61)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"14, 10:05", "22, 10:16"})
+    void aRowFromJustBeforeTheFirstWindowIsNotTakenForALateOne(int startMinute, String rowTime) {
+        start().minutes(startMinute);
+        node.runs(rowTime + ",before,failed");
+        node.reload(rules(FAILED.formatted("2m") + ", every: 15m"));
+        assertThat(node.minutes(70)).isEmpty();
     }
 
     @Test

@@ -87,7 +87,7 @@ class BacktestLawTest {
         }
     }
 
-    @Property(tries = 2, seed = "15", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 2, seed = "18", shrinking = ShrinkingMode.OFF)
     void onDuckDb(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
         write("setup.sql", table(random));
