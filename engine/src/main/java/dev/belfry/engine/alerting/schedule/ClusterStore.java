@@ -26,7 +26,9 @@ import org.slf4j.LoggerFactory;
  * reflection.
  */
 public final class ClusterStore extends JobStoreTX {
-    private static final String CLUSTER = "belfry";
+    // Quartz stores the name of the job's class, and never again fires a trigger whose class a node could not load.
+    // So this name changes whenever that class moves, and nodes of two versions keep their schedules apart.
+    private static final String CLUSTER = "belfry-2";
     // Quartz presumes a node dead 7.5 s after it misses a check-in.
     private static final long CHECK_IN_MILLIS = 1000;
 
