@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param confirmUntil up to when {@code below} is judged on the window that is {@code lateness} older
  * @param episodes for each key, the breaches of the last day that are already known
  * @param open the breaches that were found late, while they are shown
+ * @param loads null unless the monitor is {@code freshness: learned}
  */
 public record LateRows(
         int definition,
@@ -27,7 +28,25 @@ public record LateRows(
         Instant shownAt,
         Instant confirmUntil,
         Map<Key, List<Episode>> episodes,
-        Map<Key, Breach> open) {
+        Map<Key, Breach> open,
+        @Nullable LateLoads loads) {
+
+    public LateRows(
+            int definition,
+            Instant since,
+            Duration lateness,
+            Instant shownAt,
+            Instant confirmUntil,
+            Map<Key, List<Episode>> episodes,
+            Map<Key, Breach> open) {
+        this(definition, since, lateness, shownAt, confirmUntil, episodes, open, null);
+    }
+
+    /** For a monitor that judges no earlier run again. */
+    public static LateRows of(int definition, Duration lateness, LateLoads loads) {
+        return new LateRows(
+                definition, Instant.EPOCH, lateness, Instant.EPOCH, Instant.EPOCH, Map.of(), Map.of(), loads);
+    }
 
     /** The runs between two at which the key was fine. Two that overlap are one incident. It has no end while it lasts. */
     public record Episode(Instant start, @Nullable Instant end) {

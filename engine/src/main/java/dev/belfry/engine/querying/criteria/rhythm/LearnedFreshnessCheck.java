@@ -45,13 +45,11 @@ public final class LearnedFreshnessCheck {
     /** What has been learned of the monitor so far, if anything. */
     public record Rhythms(Monitor monitor, Criterion.LearnedFreshness criterion) implements Need<KeyRhythms> {}
 
-    /** One key at this instant. */
-    private record Standing(Key key, @Nullable Instant last, Rhythm.@Nullable Due due) {}
-
     private final EvaluationContext context;
     private final Monitor monitor;
     private final KeyRhythms.Day learned;
     private final boolean dates;
+    private final BatchDelays batches;
 
     /** What is added to a deadline: {@code lag}, and the whole day that a DATE stands for. */
     private final Duration allowance;
@@ -61,6 +59,7 @@ public final class LearnedFreshnessCheck {
         this.monitor = context.monitor();
         this.learned = learned;
         this.dates = dates;
+        this.batches = new BatchDelays(context, dates);
         this.allowance = context.which().lag().plus(dates ? DAY : Duration.ZERO);
     }
 
@@ -93,12 +92,14 @@ public final class LearnedFreshnessCheck {
 
     private Inquiry<List<Evaluation>> inquire() {
         Instant recent = Collections.max(
-                List.of(learned.start(), context.at().minus(allowance).minus(learned.longestPause())));
+                        List.of(learned.start(), context.at().minus(allowance).minus(learned.longestPause())))
+                .minus(batches.reach());
         return Inquiry.ask(new Need.Newest(monitor, context.visibleFrom(recent)))
                 .then(fresh -> WatchedKeys.of(context, fresh.keySet()).then(watched -> {
                     List<Standing> standings = standings(watched, fresh);
                     return lookBack(standings, fresh, recent)
-                            .then(found -> judge(watched, found == fresh ? standings : standings(watched, found)));
+                            .map(found -> found == fresh ? standings : standings(watched, found))
+                            .then(all -> batches.observe(all).then(observed -> judge(watched, all)));
                 }));
     }
 
@@ -148,7 +149,10 @@ public final class LearnedFreshnessCheck {
         Instant since =
                 standing.due() == null ? standing.last() : standing.due().deadline();
         return since != null
-                && since.plus(allowance).plus(context.which().forgetAfter()).isBefore(context.at())
+                && since.plus(allowance)
+                        .plus(batches.reach())
+                        .plus(context.which().forgetAfter())
+                        .isBefore(context.at())
                 && !context.memory().held().contains(standing.key())
                 && !context.memory().doubted().containsKey(standing.key());
     }
@@ -156,7 +160,8 @@ public final class LearnedFreshnessCheck {
     /** An alert stays open if its key is silent for so long that the table no longer shows its rhythm. */
     private boolean isLate(Standing standing) {
         if (standing.due() != null) {
-            return context.at().isAfter(standing.due().deadline().plus(allowance));
+            return context.at()
+                    .isAfter(standing.due().deadline().plus(allowance).plus(batches.allowance(standing)));
         }
         return context.memory().held().contains(standing.key())
                 && (standing.last() == null
@@ -168,33 +173,44 @@ public final class LearnedFreshnessCheck {
         Instant oldest = context.at();
         for (Standing standing : standings.isEmpty() ? List.of(new Standing(Key.EMPTY, null, null)) : standings) {
             Instant last = standing.last();
-            boolean late = isLate(standing);
+            Instant firstBatchBy = isLate(standing) ? batches.firstBatchBy(standing) : null;
+            boolean late = firstBatchBy == null && isLate(standing);
+            boolean unknown = firstBatchBy != null || standing.due() == null;
             oldest = late && last != null && last.isBefore(oldest) ? last : oldest;
             verdicts.add(new Verdict(
                     standing.key(),
-                    late ? Verdict.Status.BREACH : standing.due() == null ? Verdict.Status.NO_DATA : Verdict.Status.OK,
+                    late ? Verdict.Status.BREACH : unknown ? Verdict.Status.NO_DATA : Verdict.Status.OK,
                     late ? monitor.severity() : null,
                     last == null ? null : BigDecimal.valueOf(age(last).toSeconds()),
-                    () -> evidence(standing, late)));
+                    () -> evidence(standing, late, firstBatchBy)));
         }
         return SampleRows.attach(monitor, context.visibleFrom(oldest), verdicts)
-                .map(shown -> context.judged(shown, watched.unlisted(), watched.remembered()));
+                .map(shown -> batches.done().judged(shown, watched.unlisted(), watched.remembered()));
     }
 
-    private Evidence evidence(Standing standing, boolean late) {
+    private Evidence evidence(Standing standing, boolean late, @Nullable Instant firstBatchBy) {
         Instant last = standing.last();
         Rhythm.Due due = standing.due();
         String lastLoad = last == null ? "there has been no load lately" : "the last load was " + time(last);
         if (last == null || due == null) {
             return Evidence.of(late ? lastLoad : lastLoad + "; judging it takes " + Rhythm.NEEDS);
         }
-        Instant deadline = due.deadline().plus(allowance);
+        if (firstBatchBy != null) {
+            return Evidence.of(
+                    lastLoad + "; its rows may come in batches, so the next has until " + time(firstBatchBy));
+        }
+        Duration forBatch = batches.allowance(standing);
+        Instant deadline = due.deadline().plus(allowance).plus(forBatch);
         // A date has no time of day.
         String habit = dates
                 ? due.habit().get().replaceFirst(" (by|at about) \\d\\d:\\d\\d$", "")
                 : due.habit().get();
         String message = "%s; %s, and the next %s due %s"
-                .formatted(habit, lastLoad, late ? "was" : "is", (dates ? "for " : "by ") + time(due.expected()));
+                        .formatted(
+                                habit, lastLoad, late ? "was" : "is", (dates ? "for " : "by ") + time(due.expected()))
+                + (forBatch.isZero()
+                        ? ""
+                        : "; its rows come in batches, which are given " + Durations.format(forBatch) + " more");
         Duration allowed = Duration.between(last, deadline).truncatedTo(ChronoUnit.SECONDS);
         return new Evidence(
                 message,

@@ -1,0 +1,256 @@
+package dev.belfry.engine.querying.criteria.rhythm;
+
+import dev.belfry.engine.querying.criteria.EvaluationContext;
+import dev.belfry.engine.querying.criteria.Inquiry;
+import dev.belfry.engine.querying.criteria.history.HistoryNeed;
+import dev.belfry.engine.querying.criteria.history.Streaks;
+import dev.belfry.engine.querying.verdict.LateLoads;
+import dev.belfry.engine.querying.verdict.LateLoads.Delay;
+import dev.belfry.engine.querying.verdict.LateLoads.FirstBatch;
+import dev.belfry.engine.querying.verdict.LateRows;
+import dev.belfry.rules.model.Key;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Learns, in one evaluation, how long rows wait for the batch that loads them. The table's past cannot show that. A
+ * key shows it when it was overdue, and then gets rows whose times lie in that wait.
+ */
+final class BatchDelays {
+    /** A row may be this late, or this far ahead, in any table. */
+    private static final Duration SLACK = Duration.ofMinutes(5);
+
+    /** Rows that come later than over a long weekend are a backfill. */
+    private static final Duration LONGEST = Duration.ofDays(4);
+
+    /** Long enough to hold two weekends. */
+    private static final Duration KEPT = Duration.ofDays(15);
+
+    private static final Duration HOURLY_WAIT = Duration.ofHours(2);
+    private static final Duration NIGHTLY_WAIT = Duration.ofHours(30);
+    private static final Pattern LOAD_TIME = Pattern.compile("(?i)(?<![a-z])(load|sync|ingest|insert|extract)");
+
+    private final EvaluationContext context;
+    private final Instant at;
+    private final Duration lag;
+    private final boolean on;
+    private final @Nullable LateLoads before;
+    private final Map<Key, List<Delay>> delays = new HashMap<>();
+    private final Map<Key, Instant> overdue = new HashMap<>();
+    private @Nullable FirstBatch firstBatch;
+    private @Nullable Instant newest;
+    private boolean judging;
+
+    BatchDelays(EvaluationContext context, boolean dates) {
+        this.context = context;
+        this.at = context.at();
+        this.lag = context.which().lag();
+        this.on = !dates
+                && context.liveness().changedAt() != null
+                && !context.which().appendOnly();
+        LateRows stored = context.memory().late();
+        this.before = on && stored != null && stored.definition() == definition() ? stored.loads() : null;
+        if (before != null) {
+            before.delays()
+                    .forEach((key, own) -> delays.put(
+                            key,
+                            own.stream()
+                                    .filter(delay -> delay.seenAt().plus(KEPT).isAfter(at))
+                                    .toList()));
+            delays.values().removeIf(List::isEmpty);
+            FirstBatch first = before.firstBatch();
+            firstBatch = first != null && first.until().isAfter(at) ? first : null;
+        }
+    }
+
+    /** How much older than its rhythm allows a row that has only just come may be. */
+    Duration reach() {
+        Duration longest = withMargin(longest(delays.values().stream().flatMap(List::stream)));
+        return firstBatch == null
+                ? longest
+                : Collections.max(List.of(longest, Duration.between(firstBatch.newest(), firstBatch.until())));
+    }
+
+    /** Call it once, before asking about a key. It reads only if a key that was overdue has new rows. */
+    Inquiry<BatchDelays> observe(List<Standing> standings) {
+        if (!on) {
+            return Inquiry.done(this);
+        }
+        Map<Key, Instant> lasts = new HashMap<>();
+        for (Standing standing : standings) {
+            Instant last = standing.last();
+            Rhythm.Due due = standing.due();
+            judging |= due != null;
+            if (last != null) {
+                lasts.put(standing.key(), last);
+                if (due != null && due.deadline().plus(lag).isBefore(at)) {
+                    overdue.put(standing.key(), last);
+                }
+            }
+        }
+        if (!lasts.isEmpty()) {
+            Instant latest = Collections.max(lasts.values());
+            newest = latest;
+            lasts.put(Key.EMPTY, latest);
+            if (!overdue.isEmpty() && age(latest).compareTo(SLACK.multipliedBy(2)) > 0) {
+                overdue.put(Key.EMPTY, latest);
+            }
+            if (before == null) {
+                firstBatch = guessFirstBatch(standings, latest);
+            }
+        }
+        return measure(lasts);
+    }
+
+    /**
+     * A steady table that is silent at first sight has stopped, or waits for a batch. A batch is taken to be hourly,
+     * or nightly if the rows end just before a full hour, which a stop seldom does.
+     */
+    private @Nullable FirstBatch guessFirstBatch(List<Standing> standings, Instant latest) {
+        boolean silent = age(latest).compareTo(SLACK.multipliedBy(2)) > 0
+                && standings.stream()
+                        .anyMatch(standing -> latest.equals(standing.last())
+                                && standing.due() != null
+                                && standing.due().deadline().isBefore(latest.plus(HOURLY_WAIT))
+                                && standing.due().expected().plus(lag).isBefore(at));
+        if (!silent
+                || LOAD_TIME.matcher(String.valueOf(context.which().time())).find()
+                || !context.memory().held().isEmpty()
+                || !context.memory().doubted().isEmpty()) {
+            return null;
+        }
+        boolean nightly = latest.atZone(context.monitor().timezone()).getMinute() >= 50
+                && withMargin(age(latest)).compareTo(HOURLY_WAIT) > 0;
+        Instant until = latest.plus(lag).plus(nightly ? NIGHTLY_WAIT : HOURLY_WAIT);
+        return until.isAfter(at) ? new FirstBatch(latest, until) : null;
+    }
+
+    private Inquiry<BatchDelays> measure(Map<Key, Instant> lasts) {
+        Instant previous = context.memory().succeededAt();
+        if (before == null || previous == null || !previous.isBefore(at)) {
+            return Inquiry.done(this);
+        }
+        Instant missedUntil = previous.minus(lag).minus(SLACK);
+        Map<Key, Instant> resumed = new HashMap<>(before.overdue());
+        resumed.entrySet()
+                .removeIf(
+                        was -> !lasts.getOrDefault(was.getKey(), was.getValue()).isAfter(was.getValue())
+                                || !was.getValue().isBefore(missedUntil)
+                                || was.getValue().plus(LONGEST).isBefore(missedUntil));
+        if (resumed.isEmpty()) {
+            return Inquiry.done(this);
+        }
+        // After downtime, the rows may have been there for long.
+        Instant seen = Collections.min(List.of(at, context.monitor().schedule().next(previous)));
+        Instant from = Collections.min(resumed.values());
+        return Inquiry.ask(new HistoryNeed.Completions(context.monitor(), from, missedUntil, KeyRhythms.STREAK))
+                .map(streaks -> {
+                    resumed.forEach((key, last) -> {
+                        Stream<Streaks> own =
+                                key.isEmpty() ? streaks.values().stream() : Stream.ofNullable(streaks.get(key));
+                        List<Instant> missed = new ArrayList<>();
+                        own.forEach(
+                                each -> each.forEach(last.plusMillis(1), missedUntil, (one, end) -> missed.add(one)));
+                        if (!missed.isEmpty()) {
+                            add(key, Duration.between(Collections.min(missed).plus(lag), seen));
+                        }
+                    });
+                    return this;
+                });
+    }
+
+    private void add(Key key, Duration exact) {
+        Duration length = SLACK.multipliedBy(exact.plus(SLACK).minusMillis(1).dividedBy(SLACK));
+        List<Delay> own = new ArrayList<>(delays.getOrDefault(key, List.of()));
+        Delay last = own.isEmpty() ? null : own.get(own.size() - 1);
+        // One batch may come in several parts, and must not pass for a habit.
+        if (last != null && last.seenAt().plus(length.dividedBy(2)).isAfter(at)) {
+            own.set(own.size() - 1, new Delay(last.seenAt(), Collections.max(List.of(length, last.length()))));
+        } else {
+            own.add(new Delay(at, length));
+        }
+        delays.put(key, own.stream().filter(delay -> !isOutdone(delay, own)).toList());
+    }
+
+    /** Only the two longest count, so one that two later ones have matched never will. */
+    private static boolean isOutdone(Delay delay, List<Delay> all) {
+        return all.stream()
+                        .filter(other -> other.seenAt().isAfter(delay.seenAt())
+                                && other.length().compareTo(delay.length()) >= 0)
+                        .count()
+                >= 2;
+    }
+
+    /** What is added to the key's deadline. */
+    Duration allowance(Standing standing) {
+        return withMargin(Collections.max(List.of(usual(standing.key(), standing.last()), usual(Key.EMPTY, newest))));
+    }
+
+    /** A single delay may have been an outage, so it counts only until rows have come on time. */
+    private Duration usual(Key key, @Nullable Instant last) {
+        List<Delay> own = delays.getOrDefault(key, List.of());
+        if (own.size() == 1) {
+            Delay only = own.get(0);
+            return last == null || last.isAfter(only.seenAt().plus(SLACK)) ? Duration.ZERO : only.length();
+        }
+        return own.stream()
+                .map(Delay::length)
+                .sorted(Comparator.reverseOrder())
+                .skip(1)
+                .findFirst()
+                .orElse(Duration.ZERO);
+    }
+
+    /** Until when the key may be waiting for the first batch that the monitor sees; null if it is not. */
+    @Nullable
+    Instant firstBatchBy(Standing standing) {
+        Instant last = standing.last();
+        Rhythm.Due due = standing.due();
+        return firstBatch != null
+                        && last != null
+                        && due != null
+                        && !last.isAfter(firstBatch.newest())
+                        && due.deadline().isAfter(firstBatch.newest())
+                ? firstBatch.until()
+                : null;
+    }
+
+    /** The evaluation, remembering all this. The first evaluation is the first that can judge a key. */
+    EvaluationContext done() {
+        if (before == null && !judging) {
+            return context.remembering(null);
+        }
+        var loads = new LateLoads(Map.copyOf(overdue), Map.copyOf(delays), firstBatch);
+        Duration lateness = delays.keySet().stream()
+                .map(key -> usual(key, newest))
+                .max(Comparator.naturalOrder())
+                .orElse(Duration.ZERO);
+        return context.remembering(LateRows.of(definition(), lateness, loads));
+    }
+
+    private Duration age(Instant time) {
+        return Duration.between(time.plus(lag), at);
+    }
+
+    private static Duration longest(Stream<Delay> some) {
+        return some.map(Delay::length).max(Comparator.naturalOrder()).orElse(Duration.ZERO);
+    }
+
+    private static Duration withMargin(Duration delay) {
+        return delay.plus(delay.dividedBy(4));
+    }
+
+    private int definition() {
+        return Objects.hash(context.which().time(), context.which().zone(), lag);
+    }
+}
