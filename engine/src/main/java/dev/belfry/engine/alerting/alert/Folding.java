@@ -3,6 +3,7 @@ package dev.belfry.engine.alerting.alert;
 import dev.belfry.engine.querying.lineage.Graph;
 import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.rules.model.Monitor;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * for one step.
  */
 final class Folding {
+    /** How soon an alert that its root's notification had no room for tries the next. */
+    private static final Duration NEXT_UPDATE = Duration.ofSeconds(1);
+
     /** The firing alerts about lateness or volume on one source, as they were before this step's mutes. */
     private record Candidates(TableAlerts byTable, Map<String, Alert> byId) {}
 
@@ -33,6 +37,7 @@ final class Folding {
     private final Roots roots;
     private final UpstreamChecks upstreamChecks;
     private final Map<String, Candidates> candidates = new HashMap<>();
+    private final Map<String, FoldedList.Room> rooms = new HashMap<>();
     private @Nullable Set<String> inTrouble;
 
     Folding(StepContext context, OpenDrafts drafts, Confirmation confirmation, Parents parents) {
@@ -98,6 +103,28 @@ final class Folding {
                     drafts.allAlerts().filter(Alert::isTrouble).map(Alert::id).collect(Collectors.toSet());
         }
         return inTrouble;
+    }
+
+    /**
+     * What the next notification of the root's monitor can still name. It may replace one that is still queued, so it
+     * must also name the alerts of that one.
+     */
+    private FoldedList.Room roomOf(Alert root, Candidates firing) {
+        return rooms.computeIfAbsent(
+                root.monitor().source() + "\n" + root.monitor().name(), unused -> {
+                    var room = new FoldedList.Room();
+                    for (Alert other : firing.byId().values()) {
+                        Fold fold = other.hold().fold();
+                        Alert into = fold == null || fold.stage() != Fold.Stage.NAMING || fold.root() == null
+                                ? null
+                                : firing.byId().get(fold.root());
+                        if (into != null
+                                && into.monitor().name().equals(root.monitor().name())) {
+                            context.monitorIndex().tableOf(other).ifPresent(table -> room.take(table.toString()));
+                        }
+                    }
+                    return room;
+                });
     }
 
     private Candidates candidates(String source, Graph graph) {
@@ -215,10 +242,15 @@ final class Folding {
                 undecidedUntil = newVerdictBy;
                 return Optional.empty();
             }
+            if (present == null && !roomOf(root, firing).fits(table.toString())) {
+                undecidedUntil = now.plus(NEXT_UPDATE);
+                return Optional.empty();
+            }
             String reason = "folded into " + LineageText.nameOf(context, root, above, alert) + ", upstream";
             Optional<Mute> mute =
                     parents.mute(new Parents.Known(root, naming.until()), alert, Mute.Kind.FOLDED, reason);
             if (mute.isPresent() && present == null) {
+                roomOf(root, firing).take(table.toString());
                 drafts.of(root.monitor().name()).put(root.with(root.page().changed()));
                 changeCatchUp(alert.id(), CatchUp::abandon);
             }

@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** What one step's notifications say of lineage. Of another team's alert they name only the table. */
 final class LineageText {
     private static final int MOST_NAMES = 8;
-    private static final int MOST_ROWS = 200;
 
     /** @param summary to follow the notification's own */
     record Part(String summary, List<Fact> facts, List<Notification.Table> tables) {
@@ -60,12 +59,13 @@ final class LineageText {
         if (lineage == null) {
             return Part.NONE;
         }
-        // The newest come first, so that a list which is cut short still names those that the notification is for.
+        // Those that no notification has named yet come first, so that a list which is cut short still has them.
         List<Alert> folded = alerts.stream()
                 .flatMap(alert -> foldedByRoot().getOrDefault(alert.id(), List.of()).stream())
-                .sorted(Comparator.comparing((Alert alert) ->
-                                Objects.requireNonNull(alert.hold().fold()).since())
-                        .reversed()
+                .sorted(Comparator.comparing(
+                                (Alert alert) ->
+                                        Objects.requireNonNull(alert.hold().fold()),
+                                Comparator.comparing(Fold::stage).thenComparing(Fold::since, Comparator.reverseOrder()))
                         .thenComparing(this::tableName))
                 .toList();
         List<Fact> facts = new ArrayList<>();
@@ -90,13 +90,7 @@ final class LineageText {
         return new Part(
                 " (" + Words.count(tables, "table") + " downstream folded into this)",
                 facts,
-                List.of(new Notification.Table(
-                        "Folded into this",
-                        List.of("table", "alert"),
-                        folded.stream()
-                                .limit(MOST_ROWS)
-                                .map(alert -> row(alert, lead))
-                                .toList())));
+                FoldedList.of(Lists.mapped(folded, alert -> entry(alert, lead))));
     }
 
     /** Whether the recipient gets the root's notifications, which say what is folded into it. */
@@ -115,8 +109,8 @@ final class LineageText {
         return recipientsByRoot.getOrDefault(fold.root(), Set.of()).contains(recipient);
     }
 
-    private List<@Nullable String> row(Alert folded, Alert root) {
-        return List.of(
+    private FoldedList.Entry entry(Alert folded, Alert root) {
+        return new FoldedList.Entry(
                 tableName(folded),
                 context.monitorIndex().sameTeam(folded, root) ? MessageText.title(folded) : "another team's");
     }

@@ -6,10 +6,13 @@ import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.notifiers.Notification;
+import dev.belfry.notifiers.text.Page;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Severity;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -48,6 +51,27 @@ class FoldingTest {
         assertThat(rig.sent().facts()).contains(new Notification.Fact("Dashboards", "Sales"));
         assertThat(see(rig.after("15m"), "a", "a", "a")).isEmpty();
         assertThat(see(rig.after("15m"), "a:ok", "a:ok", "a:ok")).containsExactly("RESOLVE pager raw");
+    }
+
+    @Test
+    void everyOneOfManyFoldedTablesIsNamedInWhatAPagerShows() {
+        List<String> tables = IntStream.range(0, 700)
+                .mapToObj(i -> "orders_by_region_and_day_%03d".formatted(i))
+                .toList();
+        Rig rig = new Rig(late("raw", "")
+                        + tables.stream().map(table -> late(table, "")).collect(Collectors.joining()))
+                .lineage("raw>mid mid>leaf "
+                        + tables.stream().map(table -> "raw>" + table).collect(Collectors.joining(" ")));
+        rig.record(Stream.concat(tables.stream(), Stream.of("raw"))
+                .map(table -> rig.judged(table, "a"))
+                .toArray(Evaluation[]::new));
+        assertThat(sent(rig)).containsExactly("TRIGGER pager raw");
+        String first = Page.of(rig.sent()).tables().toString();
+        rig.after("1s").tick();
+        assertThat(sent(rig)).containsExactly("UPDATE pager raw");
+        assertThat(rig.sent().summary()).endsWith("(700 tables downstream folded into this)");
+        assertThat(first + Page.of(rig.sent()).tables()).contains(tables);
+        assertThat(rig.after("1s").tick()).isEmpty();
     }
 
     @Test
