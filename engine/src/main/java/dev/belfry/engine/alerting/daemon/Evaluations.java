@@ -149,21 +149,21 @@ final class Evaluations {
                     machine -> machine.startFlood(without(outdatedOf(evaluations, memories, at), evaluations)));
         }
         Set<MonitorId> outdated = new LinkedHashSet<>();
-        Explanations.Begun explained = explanations.begin(evaluations);
-        transactions.stepForEach(
+        explanations.record(
                 evaluations,
-                (machine, some) -> {
-                    outdated.addAll(outdatedOf(some, memories, at));
-                    machine.record(without(outdated, some));
-                    explained.inTime().forEach(machine::explain);
-                },
-                evaluation -> evaluation.monitor().name(),
-                (machine, evaluation) -> machine.record(List.of(new Evaluation.Failed(
-                        evaluation.monitor(),
-                        evaluation.at(),
-                        false,
-                        "Belfry cannot record its result; the log says why"))));
-        explained.afterThePage().run();
+                (ready, explained) -> transactions.stepForEach(
+                        ready,
+                        (machine, some) -> {
+                            outdated.addAll(outdatedOf(some, memories, at));
+                            machine.record(without(outdated, some));
+                            explained.forEach(machine::explain);
+                        },
+                        evaluation -> evaluation.monitor().name(),
+                        (machine, evaluation) -> machine.record(List.of(new Evaluation.Failed(
+                                evaluation.monitor(),
+                                evaluation.at(),
+                                false,
+                                "Belfry cannot record its result; the log says why")))));
         return outdated;
     }
 

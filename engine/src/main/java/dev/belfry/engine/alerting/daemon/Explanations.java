@@ -9,6 +9,7 @@ import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Monitor;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,24 +19,22 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 
 /** Reads {@code explain} beside the evaluation that opens an alert, so that a slow read cannot hold up its page. */
 final class Explanations {
     /** An explanation that takes longer follows the page as an update. */
-    private static final Duration PATIENCE = Duration.ofSeconds(1);
+    private static final Duration PATIENCE = Duration.ofMillis(500);
 
     /** On each source, which leaves its other connections to the monitors. */
     private static final int READS_AT_ONCE = 2;
-
-    /** @param inTime what goes into the page itself */
-    record Begun(List<Explainer.Explanation> inTime, Runnable afterThePage) {}
 
     private final AlertState alertState;
     private final Evaluator evaluator;
     private final AlertTransactions transactions;
     private final Executor aside;
     private final Map<String, Semaphore> turns = new ConcurrentHashMap<>();
-    /** The monitors whose last explanation took too long. No page waits for their next. */
+    /** The monitors whose last explanation took too long. Their next page does not wait. */
     private final Set<String> slow = ConcurrentHashMap.newKeySet();
 
     Explanations(AlertState alertState, Evaluator evaluator, AlertTransactions transactions, Executor aside) {
@@ -45,8 +44,12 @@ final class Explanations {
         this.aside = aside;
     }
 
-    /** Call it before the evaluations are recorded. */
-    Begun begin(List<Evaluation> evaluations) {
+    /**
+     * Has each evaluation recorded once, as soon as its own monitor has nothing to wait for.
+     *
+     * @param recorder gets evaluations, and the explanations that go into their pages
+     */
+    void record(List<Evaluation> evaluations, BiConsumer<List<Evaluation>, List<Explainer.Explanation>> recorder) {
         Map<String, CompletableFuture<List<Explainer.Explanation>>> reads = new LinkedHashMap<>();
         Lists.grouped(
                         alertState.opening(Breach.among(evaluations)),
@@ -56,23 +59,50 @@ final class Explanations {
                 .limit(Explainer.MOST_MONITORS)
                 .forEach(own ->
                         reads.put(own.getKey(), CompletableFuture.supplyAsync(() -> read(own.getValue()), aside)));
-        CompletableFuture.allOf(reads.keySet().stream()
-                        .filter(name -> !slow.contains(name))
-                        .map(reads::get)
-                        .toArray(CompletableFuture[]::new))
-                .exceptionally(failure -> null)
-                .completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
-        List<Explainer.Explanation> inTime = new ArrayList<>();
-        List<CompletableFuture<List<Explainer.Explanation>>> late = new ArrayList<>();
+        Map<String, CompletableFuture<?>> waits = new HashMap<>();
         reads.forEach((name, read) -> {
-            if (read.isDone() && !read.isCompletedExceptionally()) {
-                inTime.addAll(read.join());
-            } else {
-                late.add(read);
+            if (!slow.contains(name)) {
+                waits.put(
+                        name,
+                        read.exceptionally(failure -> List.of())
+                                .completeOnTimeout(List.of(), PATIENCE.toMillis(), TimeUnit.MILLISECONDS));
             }
         });
-        return new Begun(inTime, () -> late.forEach(this::addLater));
+        List<Evaluation> left = evaluations;
+        while (!left.isEmpty()) {
+            waits.values().removeIf(CompletableFuture::isDone);
+            List<Evaluation> ready = left.stream()
+                    .filter(one -> !waits.containsKey(one.monitor().name()))
+                    .toList();
+            left = left.stream()
+                    .filter(one -> waits.containsKey(one.monitor().name()))
+                    .toList();
+            if (!ready.isEmpty()) {
+                recordNow(ready, reads, recorder);
+            }
+            if (!waits.isEmpty()) {
+                CompletableFuture.anyOf(waits.values().toArray(CompletableFuture[]::new))
+                        .join();
+            }
+        }
+    }
+
+    private void recordNow(
+            List<Evaluation> evaluations,
+            Map<String, CompletableFuture<List<Explainer.Explanation>>> reads,
+            BiConsumer<List<Evaluation>, List<Explainer.Explanation>> recorder) {
+        List<Explainer.Explanation> inTime = new ArrayList<>();
+        List<CompletableFuture<List<Explainer.Explanation>>> late = new ArrayList<>();
+        for (Evaluation evaluation : evaluations) {
+            var read = reads.remove(evaluation.monitor().name());
+            if (read != null && read.isDone() && !read.isCompletedExceptionally()) {
+                inTime.addAll(read.join());
+            } else if (read != null) {
+                late.add(read);
+            }
+        }
+        recorder.accept(evaluations, inTime);
+        late.forEach(this::addLater);
     }
 
     private List<Explainer.Explanation> read(List<Breach> ofOneMonitor) {

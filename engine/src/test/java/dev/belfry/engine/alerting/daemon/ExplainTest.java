@@ -119,6 +119,17 @@ class ExplainTest {
         }
     }
 
+    @Test
+    void anotherMonitorOfTheSameRunPagesBeforeTheWaitForASlowRead() {
+        try (TestNode node = node(FEW + ", explain: region}, {name: other, " + FEW)) {
+            node.world().aside = new ArrayList<Runnable>()::add;
+            node.minute();
+            assertThat(node.world().heard)
+                    .map(heard -> heard.notification().monitor())
+                    .containsExactly("other", "m");
+        }
+    }
+
     private static List<String> timeline(TestNode node) {
         return Views.of(node.engine(), Caller.OPERATOR).why(Selector.of("m"), 50).timeline().stream()
                 .map(Why.Moment::text)
