@@ -83,6 +83,7 @@ public final class OutboxSender implements AutoCloseable {
         this.routes = new ArrayList<>();
         all.forEach((id, config) ->
                 routes.add(new Route(id, config, latest.putIfAbsent(config.name(), config) != null, notifiers)));
+        RenamedDestinations.follow(database, destinations, latest);
         this.audiences = new Audiences(latest);
         this.tally = new AttemptTally(
                 destinations.stream().map(DestinationConfig::name).toList());

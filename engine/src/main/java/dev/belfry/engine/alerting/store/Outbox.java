@@ -84,6 +84,24 @@ public final class Outbox {
         }
     }
 
+    /** @param route by which the incident's earlier messages went; null if none has arrived */
+    public record Closed(
+            String incident, Recipient to, @Nullable String route) {}
+
+    /** The incidents whose last message to the destination is a resolve that is still to be sent. */
+    public List<Closed> closedButQueued(Handle handle, String destination) {
+        database.lock(handle, LOCK);
+        return handle.select("""
+                        select o.incident, o.recipient, r.route from outbox o
+                        left join receipts r on r.incident = o.incident and r.recipient = o.recipient
+                        where o.finished_at is null and o.destination = ? and o.event = 'RESOLVE' and not exists (
+                            select 1 from outbox later
+                            where later.incident = o.incident and later.recipient = o.recipient and later.id > o.id)""", destination)
+                .map((row, context) ->
+                        new Closed(row.getString(1), Recipient.parse(row.getString(2)), row.getString(3)))
+                .list();
+    }
+
     public List<Delivery> ofIncident(String incident, int limit) {
         return list("incident = ?", limit, incident);
     }

@@ -102,6 +102,18 @@ class OutboxSenderTest {
     }
 
     @Test
+    void whatIsQueuedForAClosedIncidentFollowsARenamedDestinationToItsNewUrl() {
+        add("a", TRIGGER, RESOLVE);
+        sender.close();
+        sender(Messages.webhook("renamed", "first", null), CHAT).close();
+        sender = sender(Messages.webhook("renamed", "second", null), CHAT);
+
+        sender.deliverDue();
+
+        assertThat(received).containsExactly("second TRIGGER a", "second RESOLVE a");
+    }
+
+    @Test
     void waitsAsLongAsTheServiceAsksAndKeepsTheOrder() {
         answer = sent -> attempts.size() == 1 ? new RetryLater("429", Duration.ofSeconds(2), "half-done") : OK;
         add("a", TRIGGER, RESOLVE);
