@@ -74,7 +74,9 @@
                         <tbody>
                         @for(CostReport.Group group : report.groups().stream().limit(CostPage.MOST_GROUPS).toList())
                             <tr>
-                                @for(String value : group.key().values())<td>${Show.orNull(value)}</td>@endfor
+                                @for(var part : group.key().asMap().entrySet())
+                                    <td class="text" data-name="${Show.sentence(part.getKey().replaceFirst("(?i)_name$", ""))}">${Words.shortened(Show.orNull(part.getValue()), 300)}</td>
+                                @endfor
                                 <td>
                                     <div class="gauge">
                                         @template.parts.meter(group.relativeCost().doubleValue(), group.deservesAttention())
@@ -101,7 +103,7 @@
         </section>
     @else
         <section class="card">
-            @template.parts.empty("coin", "No query history has been read", text = @`A report with <code>cost</code> keeps this page up to date. Looking at it never queries a source.`)
+            @template.parts.empty("coin", "No query history has been read", text = @`@if(model.readable().isEmpty())Add a report such as <code>reports: [{name: cost, cron: 0 8 * * *, window: 7d, cost: {table: query_history}, who: [ops]}]</code> to a rule file, with your own table of queries and your own destination. A Snowflake or BigQuery source needs none.@else Press the button above to read it now. A report with <code>cost</code> keeps this page up to date.@endif Looking at this page never queries a source.`)
         </section>
     @endfor
     <section class="card">

@@ -62,7 +62,9 @@
                     <h2>${Words.count(model.keys().total(), "key")}</h2>
                     <form action="${Links.monitor(model.name())}" role="search">@template.parts.search(frame, "Search keys")</form>
                 </header>
-                @if(model.keys().total() == 0)
+                @if(model.keys().total() == 0 && !frame.param("q").isEmpty())
+                    @template.parts.noKeyMatches(frame)
+                @elseif(model.keys().total() == 0)
                     @template.parts.empty("search", "No keys to show", text = @`A key is listed soon after it is first evaluated.`)
                 @else
                     <div class="scroll" tabindex="0">
@@ -73,7 +75,14 @@
                                 <tr>
                                     <th scope="row"><a href="${Links.alert(model.name(), trace.id())}">${Show.label(trace.key(), trace.source(), summary == null || summary.sources().size() > 1)}</a></th>
                                     <td>@if(model.states().containsKey(trace.id()))@template.parts.state(model.states().get(trace.id()))@else<small>none</small>@endif</td>
-                                    <td class="number">${trace.latest().map(point -> model.chart().show(point.value())).orElse("")}</td>
+                                    <td class="number">
+                                        !{var latest = trace.latest().orElseThrow();}
+                                        @if(model.chart().dots() && !model.isBreaching(trace))
+                                            no match <small>${model.chart().show(latest.value())}, @template.parts.when(frame, latest.time())</small>
+                                        @else
+                                            ${model.chart().show(latest.value())} <small>@template.parts.when(frame, latest.time())</small>
+                                        @endif
+                                    </td>
                                 </tr>
                             @endfor
                             </tbody>

@@ -25,7 +25,9 @@
         </section>
     @else
         @template.parts.picker(frame, "slo", model.choice(), more = @`@template.parts.spans(frame, SloPage.SPANS, model.span())`)
-        @if(total.sum().sampled() == 0)
+        @if(model.matching() == 0 && !frame.param("q").isEmpty())
+            <section class="card">@template.parts.noKeyMatches(frame)</section>
+        @elseif(total.sum().sampled() == 0)
             <section class="card">
                 @template.parts.empty("target", "No days to show", text = @`Days are stored as the monitor is evaluated. Reading the history fills in earlier ones.`)
             </section>

@@ -1,3 +1,5 @@
+@import dev.belfry.engine.interfaces.web.page.Links
+@import dev.belfry.engine.support.Words
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Show
 @import dev.belfry.engine.interfaces.web.page.VolumePage
@@ -25,9 +27,19 @@
     @else
         @template.parts.picker(frame, "volume", model.choice())
         @if(!model.alerts().isEmpty())
-            <section class="card" aria-label="Open alerts">@template.parts.alerts(frame, model.alerts())</section>
+            <section class="card">
+                <header>
+                    <h2>${Words.count(model.open(), "open alert")}</h2>
+                    @if(model.open() > model.alerts().size())
+                        <a href="${Links.search("monitor=" + monitor.name())}">See all</a>
+                    @endif
+                </header>
+                @template.parts.alerts(frame, model.alerts())
+            </section>
         @endif
-        @if(model.keys().total() == 0)
+        @if(model.keys().total() == 0 && !frame.param("q").isEmpty())
+            <section class="card">@template.parts.noKeyMatches(frame)</section>
+        @elseif(model.keys().total() == 0)
             <section class="card">
                 @template.parts.empty("bars", "No periods to show", text = @`Periods are stored as they are judged. Reading the history fills in earlier ones.`)
             </section>
@@ -61,8 +73,15 @@
                             @for(VolumePage.Bar bar : key.bars().stream().filter(VolumePage.Bar::isBad).toList())
                                 @template.parts.badge("critical", bar.grade().equals("flag") ? "warning" : "critical", Show.sentence(bar.grade()) + " " + bar.period())
                             @else
-                                <small>Nothing is missing or flagged.</small>
+                                @if(key.alerting())
+                                    <small>It has <a href="${key.link()}">an open alert</a>.</small>
+                                @elseif(!model.choice().failures().isEmpty())
+                                    <small>Periods after ${key.last().period()} may not have been judged.</small>
+                                @else
+                                    <small>Nothing is missing or flagged in the ${Words.count(key.bars().size(), "period")} shown.</small>
+                                @endif
                             @endfor
+                            @if(key.earlierBad() > 0)<small>Missing or flagged before these: ${key.earlierBad()}</small>@endif
                         </footer>
                     </section>
                 @endif

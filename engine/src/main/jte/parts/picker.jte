@@ -17,3 +17,6 @@
     </form>
     ${more}
 </div>
+@if(!choice.failures().isEmpty())
+    <p class="notice bad">This monitor cannot be evaluated, so what follows is out of date: <code>${choice.failures().get(0)}</code></p>
+@endif

@@ -17,18 +17,23 @@ import java.util.stream.Collectors;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** Results that are kept to be looked at. No alert depends on them. */
 public final class Results {
     private static final int LONGEST_LABEL = 200;
     private static final int DROPPED_AT_ONCE = 500;
-    private static final String MATCHING = " from results where owner = ? and label like ? escape '!'";
 
     /**
      * @param owner what it is listed under
      * @param label what it is sorted and searched by
+     * @param definition of the rule that it is a result of
      */
-    public record Row(String id, String owner, String label, Object body) {}
+    public record Row(
+            String id, String owner, String label, @Nullable String definition, Object body) {}
+
+    /** A row without its body. The label is in lower case. */
+    public record Listed(String id, String label, @Nullable String definition) {}
 
     private final StateDatabase database;
 
@@ -51,32 +56,24 @@ public final class Results {
         database.change(handle -> Batches.run(
                 handle,
                 """
-                insert into results (id, owner, label, changed_at, body) values (?, ?, ?, ?, ?)
-                on conflict (id) do update set owner = excluded.owner, changed_at = excluded.changed_at, body = excluded.body""",
+                insert into results (id, owner, label, changed_at, body, definition) values (?, ?, ?, ?, ?, ?)
+                on conflict (id) do update set owner = excluded.owner, changed_at = excluded.changed_at,
+                    body = excluded.body, definition = excluded.definition""",
                 packed,
                 (batch, row) -> batch.bind(0, row.getKey().id())
                         .bind(1, row.getKey().owner())
                         .bind(2, searchable(row.getKey().label()))
                         .bind(3, now.toEpochMilli())
-                        .bind(4, row.getValue())));
+                        .bind(4, row.getValue())
+                        .bind(5, row.getKey().definition())));
     }
 
-    /** The ids of an owner's results whose label holds the text, in the order of their labels. */
-    public List<String> ids(String owner, String text, int skip, int most) {
+    /** An owner's results, in the order of their labels. */
+    public List<Listed> list(String owner) {
         return database.read(handle -> handle.select(
-                        "select id" + MATCHING + " order by label, id limit ? offset ?",
-                        owner,
-                        pattern(text),
-                        most,
-                        skip)
-                .mapTo(String.class)
+                        "select id, label, definition from results where owner = ? order by label, id", owner)
+                .map((row, context) -> new Listed(row.getString(1), row.getString(2), row.getString(3)))
                 .list());
-    }
-
-    public int count(String owner, String text) {
-        return database.read(handle -> handle.select("select count(*)" + MATCHING, owner, pattern(text))
-                .mapTo(int.class)
-                .one());
     }
 
     /** Drops those that have not changed since then, and the stalest beyond so many. */
@@ -100,10 +97,6 @@ public final class Results {
                         .bindList("ids", ids)
                         .map((row, context) -> Map.entry(row.getString(1), row.getBytes(2)))
                         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-    }
-
-    private static String pattern(String text) {
-        return "%" + searchable(text).replaceAll("[!%_]", "!$0") + "%";
     }
 
     /** PostgreSQL refuses NUL in text, and long text in an index. */

@@ -65,9 +65,9 @@ final class Pages {
     }
 
     private CostPage cost(Visit visit) {
-        return new CostPage(
+        return CostPage.of(
                 visit.charts().costs(),
-                backfill.costQuestions(visit.visibility()).keySet(),
+                backfill.costQuestions(visit.visibility()),
                 visit.views().teams());
     }
 }

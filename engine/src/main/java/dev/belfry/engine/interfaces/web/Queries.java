@@ -12,6 +12,7 @@ import dev.belfry.engine.alerting.replay.tune.Tuner;
 import dev.belfry.engine.alerting.replay.tune.Tuning;
 import dev.belfry.engine.alerting.store.Firing;
 import dev.belfry.engine.interfaces.web.page.BacktestPage;
+import dev.belfry.engine.interfaces.web.page.Search;
 import dev.belfry.engine.querying.cost.CostQuestion;
 import dev.belfry.engine.querying.evaluate.Instances;
 import dev.belfry.engine.querying.lineage.Lineage;
@@ -30,10 +31,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** The work that someone asks of a source from the console: one piece at a time, and not for long. */
 final class Queries {
@@ -141,11 +142,14 @@ final class Queries {
         if (all.isEmpty()) {
             throw Refusal.notFound("no monitor with `slo` or `per` is called " + name);
         }
-        String wanted = text.toLowerCase(Locale.ROOT);
+        // Words that name a value of `by` say nothing of which instance is meant.
+        List<Search> words = Pattern.compile("\\s+")
+                .splitAsStream(text)
+                .map(Search::new)
+                .filter(word -> all.stream().anyMatch(monitor -> word.matchesKey(labelOf(monitor))))
+                .toList();
         List<Monitor> matching = all.stream()
-                .filter(monitor -> (monitor.id().instance() + " " + monitor.source())
-                        .toLowerCase(Locale.ROOT)
-                        .contains(wanted))
+                .filter(monitor -> words.stream().allMatch(word -> word.matchesKey(labelOf(monitor))))
                 .toList();
         List<Monitor> chosen = matching.isEmpty() ? all : matching;
         alone(deadline -> {
@@ -157,13 +161,17 @@ final class Queries {
         });
     }
 
+    private static String labelOf(Monitor monitor) {
+        return monitor.id().instance() + " " + monitor.source();
+    }
+
     void readCost(Visibility visibility, String source) {
-        CostQuestion question = backfill.costQuestions(visibility).get(source);
-        if (question == null) {
+        List<CostQuestion> questions = backfill.costQuestions(visibility).get(source);
+        if (questions == null) {
             throw Refusal.notFound(source + " is neither Snowflake nor BigQuery, and no cost report names it");
         }
         alone(deadline -> {
-            backfill.readCost(source, question);
+            backfill.readCost(source, questions);
             return source;
         });
     }

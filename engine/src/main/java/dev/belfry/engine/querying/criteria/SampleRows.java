@@ -36,8 +36,7 @@ public final class SampleRows {
         if (table == null) {
             return verdict;
         }
-        return new Verdict(verdict.key(), verdict.status(), verdict.severity(), verdict.value(), () -> {
-            Evidence bare = verdict.evidence().get();
+        return verdict.amending(bare -> {
             List<Evidence.Table> tables =
                     Stream.concat(bare.tables().stream(), Stream.of(table)).toList();
             return new Evidence(

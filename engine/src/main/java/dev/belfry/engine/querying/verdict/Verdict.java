@@ -4,6 +4,7 @@ import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Severity;
 import java.math.BigDecimal;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,17 +23,34 @@ public record Verdict(
 
     /** The same verdict, with more words at the end of its message. */
     public Verdict adding(Supplier<String> remark) {
-        return new Verdict(key, status, severity, value, () -> {
-            Evidence bare = evidence.get();
-            return new Evidence(
-                    bare.message() + remark.get(),
-                    bare.value(),
-                    bare.limit(),
-                    bare.band(),
-                    bare.grade(),
-                    bare.newest(),
-                    bare.tables());
-        });
+        return amending(bare -> new Evidence(
+                bare.message() + remark.get(),
+                bare.value(),
+                bare.limit(),
+                bare.band(),
+                bare.grade(),
+                bare.newest(),
+                bare.tables()));
+    }
+
+    public Verdict amending(UnaryOperator<Evidence> change) {
+        return new Verdict(key, status, severity, value, new Amended(evidence, change));
+    }
+
+    /** What the criterion gave as evidence, which may also hold the figures behind it. */
+    public Supplier<Evidence> basis() {
+        Supplier<Evidence> basis = evidence;
+        while (basis instanceof Amended amended) {
+            basis = amended.bare();
+        }
+        return basis;
+    }
+
+    private record Amended(Supplier<Evidence> bare, UnaryOperator<Evidence> change) implements Supplier<Evidence> {
+        @Override
+        public Evidence get() {
+            return change.apply(bare.get());
+        }
     }
 
     public enum Status {

@@ -21,7 +21,7 @@ class ResultsTest {
 
     @ParameterizedTest
     @EnumSource
-    void resultsAreReplacedListedAndSearchedAsText(TestState kind) {
+    void resultsAreReplacedAndListed(TestState kind) {
         String odd = "Z\0" + "é".repeat(5_000);
         try (StateDatabase database = StateDatabase.open(kind.fresh(home))) {
             var results = new Results(database);
@@ -29,11 +29,9 @@ class ResultsTest {
             results.put(List.of(row("1", "b_1", "new")), NOW);
 
             assertThat(results.get(List.of("1", "3", "4"), String.class)).isEqualTo(Map.of("1", "new", "3", odd));
-            assertThat(results.ids("m", "", 1, 2)).containsExactly("1", "3");
-            assertThat(results.ids("m", "%", 0, 9)).containsExactly("2");
-            assertThat(results.ids("m", "B_", 0, 9)).containsExactly("1");
-            assertThat(results.count("m", "z\0É")).isOne();
-            assertThat(results.count("other", "")).isZero();
+            assertThat(results.list("m")).extracting(Results.Listed::id).containsExactly("2", "1", "3");
+            assertThat(results.list("m").get(2).label()).startsWith("z é");
+            assertThat(results.list("other")).isEmpty();
         }
     }
 
@@ -45,9 +43,9 @@ class ResultsTest {
             IntStream.range(0, 5).forEach(i -> results.put(List.of(row("r" + i, "r" + i, "")), NOW.plusSeconds(i)));
 
             results.prune(NOW.plusSeconds(1), 9);
-            assertThat(results.count("m", "")).isEqualTo(4);
+            assertThat(results.list("m")).hasSize(4);
             results.prune(NOW, 2);
-            assertThat(results.ids("m", "", 0, 9)).containsExactly("r3", "r4");
+            assertThat(results.list("m")).extracting(Results.Listed::id).containsExactly("r3", "r4");
         }
     }
 
@@ -67,6 +65,6 @@ class ResultsTest {
     }
 
     private static Results.Row row(String id, String label, String body) {
-        return new Results.Row(id, "m", label, body);
+        return new Results.Row(id, "m", label, null, body);
     }
 }

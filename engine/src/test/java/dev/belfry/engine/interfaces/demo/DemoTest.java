@@ -11,6 +11,7 @@ import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.delivery.Destinations;
+import dev.belfry.engine.alerting.store.Results;
 import dev.belfry.engine.querying.cost.CostReport;
 import dev.belfry.rules.read.RuleFiles;
 import java.io.IOException;
@@ -58,7 +59,10 @@ class DemoTest {
                 .extracting(alert -> alert.key().toString())
                 .containsExactlyInAnyOrder(
                         "table=landing.clicks, check=freshness", "table=landing.fx_rates, check=schema");
-        assertThat(chartStore.traces("pipelines-fresh", "initech", 0, 9))
+        assertThat(chartStore.traces(chartStore.keys("pipelines-fresh").stream()
+                        .filter(key -> key.label().contains("initech"))
+                        .map(Results.Listed::id)
+                        .toList()))
                 .flatMap(Trace::points)
                 .anyMatch(Point::breach);
         Instant now = engine.now();

@@ -349,7 +349,7 @@ class PagesTest {
         assertThat(visitor.post("/backtest", "yaml", rule, "span", "7d").body())
                 .contains("Feb 25, 02:00:00", "1 page", "data-chart");
         assertThat(site.node.look()).isEmpty();
-        assertThat(site.chartStore.count("late", "")).isZero();
+        assertThat(site.chartStore.keys("late")).isEmpty();
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.belfry.engine.querying.evaluate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.criteria.slo.SloDay;
 import dev.belfry.engine.querying.criteria.slo.SloReport;
 import dev.belfry.engine.querying.plan.Warehouse.Kind;
@@ -49,7 +50,9 @@ class SloTest {
             assertThat(runs.evidence("2024-03-01 03:07").message())
                     .isEqualTo("budget spent on 2024-03-01: data was 15m or more old for 73 minutes, of a budget of 72;"
                             + " 38.14% fresh so far (objective 95%), 1 late run");
-            assertThat(runs.at("2024-03-02 01:11")).containsExactly("OK 0");
+            assertThat(runs.at("2024-03-02 01:11"))
+                    .as("the end of the day before, and then today")
+                    .containsExactly("BREACH 0.03284671532846715", "OK 0");
             assertThat(runs.at("2024-03-02 01:12")).containsExactly("BREACH 0");
         }
     }
@@ -107,8 +110,15 @@ class SloTest {
                 .forEach(sampled::add));
         try (var runs = new Chronicle(kind, table(jobs), rule)) {
             assertThat(runs.report(first, last, at).days())
-                    .usingRecursiveFieldByFieldElementComparatorIgnoringFields("objective")
+                    .usingRecursiveFieldByFieldElementComparatorIgnoringFields("objective", "stale")
                     .isEqualTo(sampled);
+            assertThat(runs.report(first, last, at).days())
+                    .filteredOn(day -> !day.met())
+                    .allSatisfy(day -> assertThat(day.stale().stream()
+                                    .mapToLong(span -> Math.floorDiv(Span.micros(span.end()) - 1, 60_000_000)
+                                            - Math.floorDiv(Span.micros(span.start()) - 1, 60_000_000))
+                                    .sum())
+                            .isEqualTo(day.minutes() - day.goodMinutes()));
         }
     }
 
@@ -168,6 +178,8 @@ class SloTest {
                 good,
                 late,
                 (int) Duration.between(start, end).toMinutes(),
-                BigDecimal.ONE);
+                BigDecimal.ONE,
+                !at.isBefore(end.minusSeconds(60)),
+                List.of());
     }
 }

@@ -73,25 +73,28 @@ public final class Backfill {
     }
 
     /** What the cost reports ask for, or without any, the last week of each source that has a history of its own. */
-    public Map<String, CostQuestion> costQuestions(Visibility visibility) {
-        Map<String, CostQuestion> questions = new TreeMap<>();
-        for (SourceConfig settings : config.readableSources()) {
-            if (Costs.hasOwnHistory(settings.syntax()) && visibility.seesSource(settings.name())) {
-                questions.put(settings.name(), question(null, List.of(), COST_SPAN, config.timezone()));
-            }
-        }
+    public Map<String, List<CostQuestion>> costQuestions(Visibility visibility) {
+        Map<String, List<CostQuestion>> questions = new TreeMap<>();
         for (Report report : visibility.reports()) {
             if (report.content() instanceof Report.Cost cost) {
                 cost.sources()
-                        .forEach(source -> questions.put(
-                                source, question(cost.table(), cost.by(), report.window(), report.timezone())));
+                        .forEach(source -> questions
+                                .computeIfAbsent(source, unused -> new ArrayList<>())
+                                .add(question(cost.table(), cost.by(), report.window(), report.timezone())));
+            }
+        }
+        for (SourceConfig settings : config.readableSources()) {
+            if (Costs.hasOwnHistory(settings.syntax()) && visibility.seesSource(settings.name())) {
+                questions.putIfAbsent(
+                        settings.name(), List.of(question(null, List.of(), COST_SPAN, config.timezone())));
             }
         }
         return questions;
     }
 
-    public void readCost(String source, CostQuestion question) {
-        chartStore.add(Costs.of(sources.get(source), question));
+    public void readCost(String source, List<CostQuestion> questions) {
+        questions.forEach(
+                question -> chartStore.add(Costs.of(sources.get(source), question), question.table(), question.by()));
     }
 
     private CostQuestion question(@Nullable String table, List<String> by, Duration span, ZoneId zone) {
@@ -114,18 +117,19 @@ public final class Backfill {
         for (SloDay day : evaluator
                 .answer(SloReport.inquire(monitor, LocalDate.ofInstant(from, zone), today, now), now)
                 .days()) {
-            boolean missed = day.day().equals(today) ? day.budgetLeft().signum() < 0 : !day.met();
-            days.computeIfAbsent(day.key(), unused -> new ArrayList<>()).add(Point.of(day, zone, missed));
+
+            days.computeIfAbsent(day.key(), unused -> new ArrayList<>()).add(Point.of(day, zone));
         }
+        String definition = new Definitions().of(monitor);
         return days.entrySet().stream()
-                .map(key -> Trace.of(monitor.id(), key.getKey(), key.getValue()))
+                .map(key -> Trace.of(monitor.id(), key.getKey(), definition, key.getValue()))
                 .toList();
     }
 
     /** A monitor that last ran long ago judges every period since. */
     private static List<Trace> periods(Evaluator evaluator, Monitor monitor, Instant from, Instant now) {
         var memory = new Memory(from, Map.of(), Set.of(), null, null);
-        var read = new PendingPoints();
+        var read = new PendingPoints(new Definitions());
         for (Evaluation evaluation : evaluator.evaluate(List.of(monitor), now, id -> memory)) {
             if (evaluation instanceof Evaluation.Failed failed) {
                 throw new Refusal(failed.cause());

@@ -1,21 +1,27 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
+import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.ActiveRules;
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.store.Results;
+import dev.belfry.engine.querying.cost.CostQuestion;
 import dev.belfry.engine.querying.cost.CostReport;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
+import dev.belfry.rules.model.Report;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,17 +32,33 @@ public final class ChartStore {
     private static final int MOST_COSTS = 100;
     private static final int MOST_COST_GROUPS = 200;
 
+    /** A period is a fact of its own, so the newest are not thinned. */
+    private static final int WHOLE_PERIODS = 300;
+
     /** No monitor has this name. */
     private static final String COSTS = ":costs";
 
-    /** @param at when it was read */
-    public record Cost(CostReport report, Instant at) {}
+    /**
+     * @param at when it was read
+     * @param asked the table and columns as they were typed; null if that was not stored
+     */
+    public record Cost(
+            CostReport report, Instant at, @Nullable String asked) {
+        public boolean answers(CostQuestion question) {
+            return asked == null || asked.equals(asked(question.table(), question.by()));
+        }
+
+        private static String asked(@Nullable String table, List<String> by) {
+            return table + " " + by;
+        }
+    }
 
     private final Duration retention;
     private final InstantSource clock;
     private final Supplier<ActiveRules> rules;
     private final Results results;
-    private final PendingPoints pendingPoints = new PendingPoints();
+    private final Definitions definitions = new Definitions();
+    private final PendingPoints pendingPoints = new PendingPoints(definitions);
 
     public ChartStore(Engine engine) {
         this.retention = engine.config().retention();
@@ -48,7 +70,11 @@ public final class ChartStore {
                 pendingPoints.add(judged);
             }
         }));
-        engine.listenToReports((report, made) -> made.costs().forEach(this::add));
+        engine.listenToReports((report, made) -> {
+            if (report.content() instanceof Report.Cost asked) {
+                made.costs().forEach(cost -> add(cost, asked.table(), asked.by()));
+            }
+        });
     }
 
     /** Writes the keys that have waited longest, in short transactions. */
@@ -57,12 +83,14 @@ public final class ChartStore {
     }
 
     public void prune() {
+        definitions.clear();
         results.prune(clock.instant().minus(retention), MOST_KEYS);
     }
 
     /** What is stored of a key, and what this node has yet to store. */
     public Trace trace(MonitorId monitor, Key key) {
-        Trace fresh = Trace.of(monitor, key, pendingPoints.of(monitor, key));
+        Monitor inForce = rules.get().monitorIndex().get(monitor);
+        Trace fresh = inForce == null ? Trace.of(monitor, key, null, List.of()) : pendingPoints.of(inForce, key);
         return results.get(List.of(fresh.id()), Trace.class)
                 .getOrDefault(fresh.id(), fresh)
                 .plus(fresh);
@@ -72,26 +100,38 @@ public final class ChartStore {
     public Optional<Trace> trace(String id) {
         return id.startsWith(COSTS)
                 ? Optional.empty()
-                : read(List.of(id)).stream().findFirst();
+                : traces(List.of(id)).stream().findFirst();
     }
 
-    /** The monitor's keys that hold the text, by key and source. */
-    public List<Trace> traces(String monitor, String text, int skip, int most) {
-        return read(results.ids(listOf(monitor), text, skip, most));
+    /** The keys that the monitor has as it is now defined, by key and source. Once it is removed, all that it had. */
+    public List<Results.Listed> keys(String monitor) {
+        Set<String> inForce = rules.get().monitorIndex().named(monitor).stream()
+                .map(definitions::of)
+                .collect(Collectors.toSet());
+        return results.list(listOf(monitor)).stream()
+                .filter(key -> inForce.isEmpty() || key.definition() == null || inForce.contains(key.definition()))
+                .toList();
     }
 
-    public int count(String monitor, String text) {
-        return results.count(listOf(monitor), text);
-    }
-
-    /** The latest for each source and grouping. */
+    /** The latest for each source and grouping. One that does not say what was asked gives way to any that does. */
     public List<Cost> costs() {
-        List<String> ids = results.ids(COSTS, "", 0, MOST_COSTS);
+        List<String> ids = results.list(COSTS).stream()
+                .map(Results.Listed::id)
+                .limit(MOST_COSTS)
+                .toList();
         Map<String, Cost> found = results.get(ids, Cost.class);
-        return ids.stream().flatMap(id -> Stream.ofNullable(found.get(id))).toList();
+        Set<String> known = found.values().stream()
+                .filter(cost -> cost.asked() != null)
+                .map(cost -> cost.report().source())
+                .collect(Collectors.toSet());
+        return ids.stream()
+                .flatMap(id -> Stream.ofNullable(found.get(id)))
+                .filter(cost ->
+                        cost.asked() != null || !known.contains(cost.report().source()))
+                .toList();
     }
 
-    void add(CostReport whole) {
+    void add(CostReport whole, @Nullable String table, List<String> by) {
         var report = new CostReport(
                 whole.source(),
                 whole.from(),
@@ -100,15 +140,18 @@ public final class ChartStore {
                 whole.by(),
                 whole.groups().stream().limit(MOST_COST_GROUPS).toList(),
                 whole.warehouses());
-        String label = report.source() + " " + report.by();
+        String asked = Cost.asked(table, by);
+        String label = report.source() + " " + asked;
         results.put(
-                List.of(new Results.Row(COSTS + label, COSTS, label, new Cost(report, clock.instant()))),
+                List.of(new Results.Row(COSTS + label, COSTS, label, null, new Cost(report, clock.instant(), asked))),
                 clock.instant());
     }
 
     /** Should two nodes write one key at the same moment, the chart lacks the points of one of them. */
     synchronized void write(List<Trace> traces) {
-        for (List<Trace> batch : Lists.chunks(traces, KEYS_AT_ONCE)) {
+        // Points that waited through an edit of their rule must not replace those of the new one.
+        for (List<Trace> batch :
+                Lists.chunks(traces.stream().filter(this::isCurrent).toList(), KEYS_AT_ONCE)) {
             Map<String, Trace> stored =
                     results.get(batch.stream().map(Trace::id).toList(), Trace.class);
             results.put(
@@ -125,7 +168,11 @@ public final class ChartStore {
                 trace.id(),
                 listOf(trace.monitor()),
                 trace.key() + " " + trace.source(),
-                trace.thinned(clock.instant(), retention));
+                trace.definition(),
+                trace.thinned(
+                        clock.instant(),
+                        retention,
+                        monitorOf(trace).filter(Backfill::suits).isPresent() ? WHOLE_PERIODS : 0));
     }
 
     /** With the team in it, a monitor that takes over a name from another team does not inherit its keys. */
@@ -134,24 +181,46 @@ public final class ChartStore {
         return team == null ? monitor : team + "/" + monitor;
     }
 
-    private List<Trace> read(List<String> ids) {
-        Map<String, Trace> found = results.get(ids, Trace.class);
+    /** In the order of the ids, without those of another definition. */
+    public List<Trace> traces(List<String> ids) {
+        Map<String, Trace> found = new HashMap<>();
+        Lists.chunks(ids, KEYS_AT_ONCE).forEach(some -> found.putAll(results.get(some, Trace.class)));
         return ids.stream()
                 .flatMap(id -> Stream.ofNullable(found.get(id)))
                 .map(this::withPending)
+                .filter(trace -> !trace.points().isEmpty())
                 .toList();
     }
 
     private Trace withPending(Trace stored) {
-        List<Monitor> named = rules.get().monitorIndex().named(stored.monitor());
-        if (named.isEmpty()) {
-            return stored;
-        }
-        Map<String, @Nullable String> instance = stored.key().asMap();
-        Map<String, @Nullable String> key = stored.key().asMap();
-        instance.keySet().retainAll(named.get(0).id().instance().names());
-        key.keySet().retainAll(named.get(0).which().keyNames());
-        var monitor = new MonitorId(stored.monitor(), stored.source(), Key.of(instance));
-        return stored.plus(Trace.of(monitor, Key.of(key), pendingPoints.of(monitor, Key.of(key))));
+        return monitorOf(stored)
+                .map(monitor -> {
+                    Key key = part(stored.key(), monitor.which().keyNames());
+                    Trace fresh = pendingPoints.of(monitor, key);
+                    return fresh.id().equals(stored.id()) ? stored.plus(fresh) : stored.with(List.of());
+                })
+                .orElse(stored);
+    }
+
+    private boolean isCurrent(Trace trace) {
+        return monitorOf(trace)
+                .map(monitor -> trace.isOf(definitions.of(monitor)))
+                .orElse(true);
+    }
+
+    private Optional<Monitor> monitorOf(Trace trace) {
+        MonitorIndex monitors = rules.get().monitorIndex();
+        return monitors.named(trace.monitor()).stream()
+                .findFirst()
+                .map(first -> monitors.get(new MonitorId(
+                        trace.monitor(),
+                        trace.source(),
+                        part(trace.key(), first.id().instance().names()))));
+    }
+
+    private static Key part(Key key, List<String> names) {
+        Map<String, @Nullable String> parts = key.asMap();
+        parts.keySet().retainAll(names);
+        return Key.of(parts);
     }
 }

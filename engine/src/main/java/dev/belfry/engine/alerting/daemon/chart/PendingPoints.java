@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
+import dev.belfry.engine.querying.criteria.history.ReviewEvidence;
 import dev.belfry.engine.querying.criteria.series.Periods;
 import dev.belfry.engine.querying.criteria.slo.SloEvidence;
 import dev.belfry.engine.querying.verdict.Evaluation;
@@ -13,10 +14,13 @@ import dev.belfry.rules.model.MonitorId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,10 +33,19 @@ final class PendingPoints {
     /** With 2,000 keys stored a minute, this leaves each about six points for its wait. */
     private static final int KEYS_PER_FINEST_STEP = 1_000;
 
-    private record Place(MonitorId monitor, Key key) {}
+    private record Place(MonitorId monitor, String definition, Key key) {}
+
+    private final Definitions definitions;
 
     private final Map<Place, List<Point>> waiting = new LinkedHashMap<>();
     private final LruCache<Point, Point> shared = new LruCache<>();
+
+    /** The keys with a period under review that alerts. Late rows may yet change its grade. */
+    private final Set<Place> underReview = new HashSet<>();
+
+    PendingPoints(Definitions definitions) {
+        this.definitions = definitions;
+    }
 
     synchronized void add(Evaluation.Judged judged) {
         Monitor monitor = judged.monitor();
@@ -54,12 +67,21 @@ final class PendingPoints {
     synchronized List<Trace> take(int most) {
         List<Place> first = waiting.keySet().stream().limit(most).toList();
         return first.stream()
-                .map(place -> Trace.of(place.monitor(), place.key(), Objects.requireNonNull(waiting.remove(place))))
+                .map(place -> Trace.of(
+                        place.monitor(),
+                        place.key(),
+                        place.definition(),
+                        Objects.requireNonNull(waiting.remove(place))))
                 .toList();
     }
 
-    synchronized List<Point> of(MonitorId monitor, Key key) {
-        return List.copyOf(waiting.getOrDefault(new Place(monitor, key), List.of()));
+    synchronized Trace of(Monitor monitor, Key key) {
+        Place place = placeOf(monitor, key);
+        return Trace.of(monitor.id(), key, place.definition(), List.copyOf(waiting.getOrDefault(place, List.of())));
+    }
+
+    private Place placeOf(Monitor monitor, Key key) {
+        return new Place(monitor.id(), definitions.of(monitor), key);
     }
 
     /** Every key has the same limits, so evidence is made once, and only when a step begins. */
@@ -90,6 +112,9 @@ final class PendingPoints {
         }
         for (Verdict verdict : judged.verdicts()) {
             List<Point> points = pointsOf(judged, verdict);
+            if (verdict.basis() instanceof ReviewEvidence review && isOrWasUnderReview(judged, verdict)) {
+                regrade(points, review);
+            }
             Point last = last(points);
             Point bare = Point.of(start, verdict, Evidence.Band.NONE, null);
             if (last == null
@@ -102,19 +127,49 @@ final class PendingPoints {
         }
     }
 
+    private boolean isOrWasUnderReview(Evaluation.Judged judged, Verdict verdict) {
+        Place place = placeOf(judged.monitor(), verdict.key());
+        if (verdict.severity() != null) {
+            underReview.add(place);
+            return true;
+        }
+        return underReview.remove(place) || judged.memory().held().contains(verdict.key());
+    }
+
+    private static void regrade(List<Point> points, ReviewEvidence review) {
+        Map<Long, Point> byStart = new TreeMap<>();
+        points.forEach(point -> byStart.put(point.at(), point));
+        review.earlier()
+                .get()
+                .forEach(period -> byStart.put(
+                        period.start().getEpochSecond(),
+                        Point.of(period.start(), period.value(), period.band(), period.alerts(), period.grade())));
+        int place = 0;
+        for (Point point : byStart.values()) {
+            if (place < points.size()) {
+                points.set(place, point);
+            } else {
+                points.add(point);
+            }
+            place++;
+        }
+    }
+
     private void addDay(Evaluation.Judged judged) {
         for (Verdict verdict : judged.verdicts()) {
-            if (verdict.evidence() instanceof SloEvidence slo) {
-                Point day = Point.of(slo.day(), judged.monitor().timezone(), verdict.severity() != null);
+            if (verdict.basis() instanceof SloEvidence slo) {
+                Point day = Point.of(slo.day(), judged.monitor().timezone());
                 Trace.append(pointsOf(judged, verdict), day, Trace.FINEST_STEP);
             }
         }
     }
 
-    /** Past the limit, a new key's points go nowhere. */
+    /** Points go nowhere if they say that there is no key, or are those of a new key past the limit. */
     private List<Point> pointsOf(Evaluation.Judged judged, Verdict verdict) {
-        var place = new Place(judged.monitor().id(), verdict.key());
-        return waiting.size() < MOST_KEYS || waiting.containsKey(place)
+        Place place = placeOf(judged.monitor(), verdict.key());
+        boolean isKey =
+                !verdict.key().isEmpty() || judged.monitor().which().by().isEmpty();
+        return isKey && (waiting.size() < MOST_KEYS || waiting.containsKey(place))
                 ? waiting.computeIfAbsent(place, unused -> new PackedPoints(shared))
                 : new ArrayList<>();
     }

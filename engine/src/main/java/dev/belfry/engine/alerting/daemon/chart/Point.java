@@ -7,6 +7,9 @@ import dev.belfry.engine.querying.verdict.Verdict;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,25 +26,53 @@ public record Point(
         boolean breach,
         @Nullable String grade,
         @Nullable Minutes minutes) {
-    /** How a freshness objective was kept. */
+    /**
+     * How a freshness objective was kept.
+     *
+     * @param partial whether it was judged before its last minute
+     * @param stale the longest stretches of a missed day, in order
+     */
     @JsonFormat(shape = JsonFormat.Shape.ARRAY)
-    public record Minutes(int sampled, int good, int lateRuns) {}
+    public record Minutes(
+            int sampled,
+            int good,
+            int lateRuns,
+            boolean partial,
+            @Nullable List<Stale> stale) {}
+
+    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+    public record Stale(long from, long to) {}
+
+    public static final int MOST_STRETCHES = 10;
 
     static Point of(Instant at, Verdict verdict, Evidence.Band band, @Nullable String grade) {
-        BigDecimal exact = verdict.value();
-        Double value = exact == null || Double.isInfinite(exact.doubleValue()) ? null : exact.doubleValue();
-        return new Point(at.getEpochSecond(), value, band.low(), band.high(), verdict.severity() != null, grade, null);
+        return of(at, verdict.value(), band, verdict.severity() != null, grade);
     }
 
-    static Point of(SloDay day, ZoneId zone, boolean missed) {
+    static Point of(
+            Instant at, @Nullable BigDecimal exact, Evidence.Band band, boolean breach, @Nullable String grade) {
+        Double value = exact == null || Double.isInfinite(exact.doubleValue()) ? null : exact.doubleValue();
+        return new Point(at.getEpochSecond(), value, band.low(), band.high(), breach, grade, null);
+    }
+
+    static Point of(SloDay day, ZoneId zone) {
+        List<Stale> stale = day.stale().stream()
+                .map(span -> new Stale(
+                        Objects.requireNonNull(span.start()).getEpochSecond(),
+                        Objects.requireNonNull(span.end()).getEpochSecond()))
+                .sorted(Comparator.comparingLong(each -> each.from() - each.to()))
+                .limit(MOST_STRETCHES)
+                .sorted(Comparator.comparingLong(Stale::from))
+                .toList();
         return new Point(
                 day.day().atStartOfDay(zone).toEpochSecond(),
                 day.share().doubleValue(),
                 day.objective().doubleValue(),
                 null,
-                missed,
+                !day.met(),
                 null,
-                new Minutes(day.minutes(), day.goodMinutes(), day.lateRuns()));
+                new Minutes(
+                        day.minutes(), day.goodMinutes(), day.lateRuns(), !day.over(), stale.isEmpty() ? null : stale));
     }
 
     Point with(long time, @Nullable Double number) {

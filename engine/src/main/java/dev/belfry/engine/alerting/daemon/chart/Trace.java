@@ -11,15 +11,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values of one key over time.
  *
  * @param id that of the key's alert
  * @param key the monitor's instance, then the values of {@code by}
+ * @param definition of the rule that gave the points; null if that was not stored
  * @param points oldest first
  */
-public record Trace(String id, String monitor, String source, Key key, List<Point> points) {
+public record Trace(
+        String id,
+        String monitor,
+        String source,
+        Key key,
+        @Nullable String definition,
+        List<Point> points) {
     /** Up to this age, one point is kept of each step. */
     private record Tier(Duration age, Duration step) {}
 
@@ -34,12 +42,13 @@ public record Trace(String id, String monitor, String source, Key key, List<Poin
     /** Not a day, since two midnights can fall in one when the clocks change. */
     private static final Duration COARSEST_STEP = Duration.ofHours(12);
 
-    static Trace of(MonitorId monitor, Key key, List<Point> points) {
+    static Trace of(MonitorId monitor, Key key, @Nullable String definition, List<Point> points) {
         return new Trace(
                 Alert.idOf(monitor, key),
                 monitor.name(),
                 monitor.source(),
                 monitor.instance().with(key),
+                definition,
                 points);
     }
 
@@ -53,21 +62,33 @@ public record Trace(String id, String monitor, String source, Key key, List<Poin
                 .toList();
     }
 
-    /** Where both have a point at one time, the newer one's stays. */
+    /** Whether its points are those of a rule with this definition. */
+    boolean isOf(@Nullable String other) {
+        return definition == null || other == null || definition.equals(other);
+    }
+
+    /** Where both have a point at one time, the newer one's stays. Points of another definition give way altogether. */
     Trace plus(Trace newer) {
+        if (!isOf(newer.definition)) {
+            return newer.with(List.of()).plus(newer);
+        }
         if (newer.points.isEmpty()) {
             return this;
         }
         Map<Long, Point> all = new TreeMap<>();
         Stream.concat(points.stream(), newer.points.stream()).forEach(point -> all.put(point.at(), point));
-        return with(List.copyOf(all.values()));
+        return newer.with(List.copyOf(all.values()));
     }
 
-    Trace thinned(Instant now, Duration retention) {
+    /** @param whole how many of the newest points are all kept */
+    Trace thinned(Instant now, Duration retention, int whole) {
+        List<Point> recent = since(now.minus(retention));
+        int cut = Math.max(0, recent.size() - whole);
         List<Point> kept = new ArrayList<>();
-        for (Point point : since(now.minus(retention))) {
+        for (Point point : recent.subList(0, cut)) {
             append(kept, point, stepAt(Duration.between(point.time(), now)));
         }
+        kept.addAll(recent.subList(cut, recent.size()));
         return with(kept);
     }
 
@@ -90,7 +111,7 @@ public record Trace(String id, String monitor, String source, Key key, List<Poin
         return COARSEST_STEP;
     }
 
-    private Trace with(List<Point> next) {
-        return new Trace(id, monitor, source, key, next);
+    Trace with(List<Point> next) {
+        return new Trace(id, monitor, source, key, definition, next);
     }
 }

@@ -4,8 +4,10 @@ import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.daemon.Visibility;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
+import dev.belfry.engine.alerting.store.Results;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** The stored results that one caller may see. */
 public final class ChartViews {
@@ -27,17 +29,18 @@ public final class ChartViews {
         return store.trace(id).filter(this::sees);
     }
 
-    /** The monitor's keys that hold the text, by key and source. */
-    public List<Trace> traces(String monitor, String text, int skip, int most) {
+    /** The ids of the monitor's keys, by key and source. The test gets both as one text, in lower case. */
+    public List<String> keys(String monitor, Predicate<String> wanted) {
         return visibility.seesName(monitor)
-                ? store.traces(monitor, text, skip, most).stream()
-                        .filter(this::sees)
+                ? store.keys(monitor).stream()
+                        .filter(key -> wanted.test(key.label()))
+                        .map(Results.Listed::id)
                         .toList()
                 : List.of();
     }
 
-    public int count(String monitor, String text) {
-        return visibility.seesName(monitor) ? store.count(monitor, text) : 0;
+    public List<Trace> traces(List<String> ids) {
+        return store.traces(ids).stream().filter(this::sees).toList();
     }
 
     public List<ChartStore.Cost> costs() {

@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  * The monitors that a page can show, and the one that it does.
  *
  * @param names for a list to pick from; the others are reached from their own pages
+ * @param failures why the monitor cannot be evaluated just now
  */
-public record Choice(List<String> names, @Nullable Monitor monitor, boolean manySources) {
+public record Choice(List<String> names, @Nullable Monitor monitor, boolean manySources, List<String> failures) {
     private static final int MOST_NAMES = 500;
 
     static Choice of(Views views, Class<? extends Criterion> kind, Frame frame) {
@@ -23,7 +24,7 @@ public record Choice(List<String> names, @Nullable Monitor monitor, boolean many
                 .sorted()
                 .toList();
         if (all.isEmpty()) {
-            return new Choice(all, null, false);
+            return new Choice(all, null, false, List.of());
         }
         List<Monitor> chosen = monitorIndex.named(frame.choice("monitor", all, all.get(0)));
         return new Choice(
@@ -33,6 +34,7 @@ public record Choice(List<String> names, @Nullable Monitor monitor, boolean many
                         .distinct()
                         .toList(),
                 chosen.get(0),
-                chosen.stream().map(Monitor::source).distinct().count() > 1);
+                chosen.stream().map(Monitor::source).distinct().count() > 1,
+                views.summary(chosen).failures());
     }
 }

@@ -6,7 +6,6 @@ import dev.belfry.engine.querying.watch.TableCoverage.State;
 import dev.belfry.notifiers.text.Text;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -16,9 +15,9 @@ import java.util.stream.Stream;
 public record CoveragePage(Paged<TableCoverage> tables, Map<State, Long> counts, boolean manySources) {
     public static CoveragePage of(Views views, Frame frame) {
         List<TableCoverage> all = views.coverage().tables();
-        List<String> words = List.of(frame.param("q").toLowerCase(Locale.ROOT).split("\\s+", -1));
+        var search = new Search(frame.param("q"));
         List<TableCoverage> found = all.stream()
-                .filter(table -> words.stream().allMatch(searched(table)::contains))
+                .filter(table -> search.matches(() -> searched(table)))
                 .sorted(Comparator.comparing(TableCoverage::state))
                 .toList();
         return new CoveragePage(
@@ -28,9 +27,12 @@ public record CoveragePage(Paged<TableCoverage> tables, Map<State, Long> counts,
     }
 
     private static String searched(TableCoverage table) {
-        return Stream.of(table.source(), table.table(), "state=" + Text.lowerCase(table.state()), table.monitors())
+        return Stream.of(
+                        "source=" + table.source(),
+                        "table=" + table.table(),
+                        "state=" + Text.lowerCase(table.state()),
+                        table.monitors())
                 .map(Object::toString)
-                .collect(Collectors.joining(" "))
-                .toLowerCase(Locale.ROOT);
+                .collect(Collectors.joining(" "));
     }
 }

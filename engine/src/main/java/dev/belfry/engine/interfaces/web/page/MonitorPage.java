@@ -59,7 +59,7 @@ public record MonitorPage(
         }
         OpenAlerts open = views.open(name);
         List<AlertView> alerts = open.views(0, ALERTS);
-        Paged<Trace> keys = Paged.traces(charts, name, frame, KEYS);
+        Paged<Trace> keys = Paged.traces(charts, name, open, frame, KEYS);
         Set<String> listed = keys.items().stream().map(Trace::id).collect(Collectors.toSet());
         Monitor first = named.isEmpty() ? null : named.get(0);
         return new MonitorPage(
@@ -79,6 +79,11 @@ public record MonitorPage(
                         .collect(Collectors.toMap(AlertView::id, alert -> alert)),
                 views.silences(first == null ? new MonitorId(name, "", Key.EMPTY) : first.id(), Key.EMPTY),
                 views.moments(entries));
+    }
+
+    public boolean isBreaching(Trace trace) {
+        AlertView alert = states.get(trace.id());
+        return alert != null && alert.state() != AlertView.State.RECOVERING;
     }
 
     private static List<Trace> charted(ChartViews charts, List<AlertView> alerts, List<Trace> listed) {

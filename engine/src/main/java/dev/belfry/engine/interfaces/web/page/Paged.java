@@ -2,8 +2,12 @@ package dev.belfry.engine.interfaces.web.page;
 
 import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.view.ChartViews;
+import dev.belfry.engine.alerting.daemon.view.OpenAlerts;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * One page of a long list.
@@ -23,9 +27,15 @@ public record Paged<T>(List<T> items, int total, int number, int size) {
         return new Paged<>(fetch.apply((number - 1) * size), total, number, size);
     }
 
-    static Paged<Trace> traces(ChartViews charts, String monitor, Frame frame, int size) {
-        String text = frame.param("q");
-        return of(charts.count(monitor, text), frame, size, skip -> charts.traces(monitor, text, skip, size));
+    /** The keys that match the search, those with an open alert first. */
+    static Paged<Trace> traces(ChartViews charts, String monitor, OpenAlerts open, Frame frame, int size) {
+        Set<String> alerting =
+                open.all().stream().map(each -> each.alert().id()).collect(Collectors.toSet());
+        List<String> ids = charts.keys(monitor, new Search(frame.param("q"))::matchesKey).stream()
+                .sorted(Comparator.comparing(id -> !alerting.contains(id)))
+                .toList();
+        Paged<String> page = of(ids, frame, size);
+        return new Paged<>(charts.traces(page.items), page.total, page.number, size);
     }
 
     <U> Paged<U> map(Function<T, U> change) {

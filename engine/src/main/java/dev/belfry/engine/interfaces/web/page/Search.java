@@ -14,12 +14,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Words that must all occur, in any letter case. {@code NAME=VALUE} must occur whole, so that acme is not acme2. */
-final class Search {
+public final class Search {
     private static final int MOST_WORDS = 10;
 
     private final List<String> words;
 
-    Search(String typed) {
+    public Search(String typed) {
         this.words = Pattern.compile("\\s+")
                 .splitAsStream(typed.strip().toLowerCase(Locale.ROOT))
                 .filter(word -> !word.isEmpty())
@@ -27,7 +27,7 @@ final class Search {
                 .toList();
     }
 
-    private boolean matches(Supplier<String> text) {
+    boolean matches(Supplier<String> text) {
         if (words.isEmpty()) {
             return true;
         }
@@ -55,6 +55,14 @@ final class Search {
                 .append(monitor.which().from().sql().replace("\"", ""))
                 .append(team(monitor.origin().team()))
                 .toString());
+    }
+
+    /** @param label a stored key and then its source, such as {@code tenant=acme, job=load db} */
+    public boolean matchesKey(String label) {
+        return matches(() -> {
+            int source = label.lastIndexOf(' ') + 1;
+            return label.substring(0, source).replace(", ", " ") + "source=" + label.substring(source);
+        });
     }
 
     private static String team(@Nullable String team) {

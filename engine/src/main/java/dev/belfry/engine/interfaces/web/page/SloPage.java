@@ -9,8 +9,10 @@ import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -18,7 +20,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -40,19 +44,31 @@ public record SloPage(
         int matching) {
     public static final List<String> SPANS = List.of("7d", "30d", "90d");
 
-    private static final int MOST_PIPELINES = 500;
+    private static final int MOST_PIPELINES = 20_000;
     private static final int PIPELINES_A_PAGE = 25;
     private static final int MOST_GROUPS = 15;
-    private static final Comparator<Row> WORST_FIRST =
-            Comparator.comparingDouble((Row row) -> row.sum().share()).thenComparing(Row::label);
+    private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("HH:mm", Locale.ENGLISH);
+    private static final Comparator<Row> WORST_FIRST = Comparator.comparing(
+                    (Row row) -> !row.sum().missed())
+            .thenComparingDouble(row -> row.sum().share())
+            .thenComparing(Row::label);
 
-    /** @param missed whether some pipeline missed the objective */
-    public record Cell(long sampled, long good, long lateRuns, boolean missed) {
-        static final Cell NONE = new Cell(0, 0, 0, false);
+    /**
+     * @param missed whether some pipeline missed the objective
+     * @param partial whether some pipeline's day was not judged to its end
+     * @param stale when one pipeline's data was stale, in words
+     */
+    public record Cell(long sampled, long good, long lateRuns, boolean missed, boolean partial, String stale) {
+        static final Cell NONE = new Cell(0, 0, 0, false, false, "");
 
         Cell plus(Cell other) {
             return new Cell(
-                    sampled + other.sampled, good + other.good, lateRuns + other.lateRuns, missed || other.missed);
+                    sampled + other.sampled,
+                    good + other.good,
+                    lateRuns + other.lateRuns,
+                    missed || other.missed,
+                    partial || other.partial,
+                    "");
         }
 
         public double share() {
@@ -70,7 +86,8 @@ public record SloPage(
             return sampled == 0
                     ? "no data"
                     : (missed ? "missed, " : "") + Show.percent(share()) + " fresh, "
-                            + Words.count(lateRuns, "late run");
+                            + Words.count(lateRuns, "late run")
+                            + (partial ? ", over the part of the day that was judged" : "") + stale;
         }
     }
 
@@ -122,12 +139,13 @@ public record SloPage(
                 .toArray();
         String name = monitor == null ? "" : monitor.name();
 
-        List<Trace> traces = charts.traces(name, frame.param("q"), 0, MOST_PIPELINES);
+        List<String> ids = charts.keys(name, new Search(frame.param("q"))::matchesKey);
+        List<Trace> traces = charts.traces(ids.subList(0, Math.min(ids.size(), MOST_PIPELINES)));
         List<Row> rows = traces.stream()
                 .map(trace -> new Row(
                         Show.label(trace.key(), trace.source(), choice.manySources()),
                         Links.alert(name, trace.id()),
-                        cells(trace, starts)))
+                        cells(trace, starts, zone)))
                 .toList();
         return new SloPage(
                 choice,
@@ -136,7 +154,7 @@ public record SloPage(
                 Row.of("All", rows, days.size()),
                 groupings(traces, rows, days.size()),
                 Paged.of(worstFirst(rows), frame, PIPELINES_A_PAGE),
-                charts.count(name, frame.param("q")));
+                ids.size() > MOST_PIPELINES ? ids.size() : rows.size());
     }
 
     /** A grouping says nothing new if it has one group, or one for each pipeline. */
@@ -168,15 +186,38 @@ public record SloPage(
         return rows.stream().sorted(WORST_FIRST).toList();
     }
 
-    private static List<Cell> cells(Trace trace, long[] starts) {
+    private static List<Cell> cells(Trace trace, long[] starts, ZoneId zone) {
         List<Cell> cells = new ArrayList<>(Collections.nCopies(starts.length, Cell.NONE));
         for (Point point : trace.points()) {
             Point.Minutes minutes = point.minutes();
             int day = Arrays.binarySearch(starts, point.at());
             if (minutes != null && day >= 0) {
-                cells.set(day, new Cell(minutes.sampled(), minutes.good(), minutes.lateRuns(), point.breach()));
+                cells.set(
+                        day,
+                        new Cell(
+                                minutes.sampled(),
+                                minutes.good(),
+                                minutes.lateRuns(),
+                                point.breach(),
+                                minutes.partial(),
+                                stale(minutes, zone)));
             }
         }
         return cells;
+    }
+
+    private static String stale(Point.Minutes minutes, ZoneId zone) {
+        List<Point.Stale> stale = minutes.stale();
+        if (stale == null) {
+            return "";
+        }
+        LongFunction<String> clock =
+                second -> CLOCK.format(Instant.ofEpochSecond(second).atZone(zone));
+        return stale.stream()
+                .map(each -> clock.apply(each.from()) + " to " + clock.apply(each.to()))
+                .collect(Collectors.joining(
+                        ", ",
+                        stale.size() < Point.MOST_STRETCHES ? ". Stale from " : ". Stale longest from ",
+                        " " + Words.zone(zone)));
     }
 }

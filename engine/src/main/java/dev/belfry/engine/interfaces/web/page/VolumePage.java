@@ -4,6 +4,7 @@ import dev.belfry.engine.alerting.daemon.chart.Point;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.ChartViews;
+import dev.belfry.engine.alerting.daemon.view.OpenAlerts;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Monitor;
@@ -15,6 +16,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param alerts the most pressing of those that are open
  */
-public record VolumePage(Choice choice, List<AlertView> alerts, Paged<Bars> keys) {
+public record VolumePage(Choice choice, List<AlertView> alerts, int open, Paged<Bars> keys) {
     private static final int KEYS = 12;
     private static final int PERIODS = 60;
     private static final int ALERTS = 5;
@@ -50,8 +53,11 @@ public record VolumePage(Choice choice, List<AlertView> alerts, Paged<Bars> keys
         }
     }
 
-    /** @param top the value at the top of the drawing */
-    public record Bars(String label, String link, List<Bar> bars, double top) {
+    /**
+     * @param top the value at the top of the drawing
+     * @param earlierBad how many stored periods before the bars are missing or flagged
+     */
+    public record Bars(String label, String link, List<Bar> bars, double top, long earlierBad, boolean alerting) {
         public String x(double slot) {
             return Show.length(slot / PERIODS);
         }
@@ -70,19 +76,24 @@ public record VolumePage(Choice choice, List<AlertView> alerts, Paged<Bars> keys
         Choice choice = Choice.of(views, Criterion.Baseline.class, frame);
         Monitor monitor = choice.monitor();
         if (monitor == null) {
-            return new VolumePage(choice, List.of(), Paged.of(List.of(), frame, KEYS));
+            return new VolumePage(choice, List.of(), 0, Paged.of(List.of(), frame, KEYS));
         }
+        OpenAlerts open = views.open(monitor.name());
+        Set<String> alerting =
+                open.all().stream().map(each -> each.alert().id()).collect(Collectors.toSet());
         return new VolumePage(
                 choice,
-                views.open(monitor.name()).views(0, ALERTS),
-                Paged.traces(charts, monitor.name(), frame, KEYS)
-                        .map(trace -> bars(trace, monitor, choice.manySources())));
+                open.views(0, ALERTS),
+                open.size(),
+                Paged.traces(charts, monitor.name(), open, frame, KEYS)
+                        .map(trace -> bars(trace, monitor, choice.manySources(), alerting.contains(trace.id()))));
     }
 
-    private static Bars bars(Trace trace, Monitor monitor, boolean manySources) {
+    private static Bars bars(Trace trace, Monitor monitor, boolean manySources, boolean alerting) {
         Criterion.Baseline baseline = (Criterion.Baseline) monitor.what();
         long newest = trace.points().stream().mapToLong(Point::at).max().orElse(0);
         List<Bar> bars = new ArrayList<>();
+        long earlierBad = 0;
         for (Point point : trace.points()) {
             long back =
                     Math.round((double) (newest - point.at()) / baseline.per().toSeconds());
@@ -94,6 +105,8 @@ public record VolumePage(Choice choice, List<AlertView> alerts, Paged<Bars> keys
                         Objects.requireNonNullElse(point.value(), 0.0),
                         mean(point, baseline),
                         Objects.requireNonNullElse(point.grade(), "ungraded").toLowerCase(Locale.ROOT)));
+            } else if ("MISSING".equals(point.grade()) || "FLAG".equals(point.grade())) {
+                earlierBad++;
             }
         }
         double top = bars.stream()
@@ -104,7 +117,9 @@ public record VolumePage(Choice choice, List<AlertView> alerts, Paged<Bars> keys
                 Show.label(trace.key(), trace.source(), manySources),
                 Links.alert(trace.monitor(), trace.id()),
                 bars,
-                top);
+                top,
+                earlierBad,
+                alerting);
     }
 
     /** A point's limits are shares of the mean. */

@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +64,25 @@ final class BaselineJudge implements Judge {
                     ? subject.valueless(period)
                     : subject.learning(period, Grader.FEWEST_PERIODS + " earlier periods");
         }
-        return subject.judged(alerting.length > 0, value, () -> evidence(period, alerting));
+        Supplier<Evidence> evidence = () -> evidence(period, alerting);
+        return subject.judged(
+                alerting.length > 0,
+                value,
+                baseline.review() == null
+                        ? evidence
+                        : new ReviewEvidence(
+                                evidence,
+                                () -> reviewed(period).skip(1).limit(MAX_LISTED).mapToObj(this::graded)));
+    }
+
+    private ReviewEvidence.Graded graded(int period) {
+        Grade grade = grader.grade(period);
+        return new ReviewEvidence.Graded(
+                series.timeline().start(period),
+                series.value(period),
+                band(grader.mean(period)),
+                grade == null ? null : grade.name(),
+                alerts.at(period) > 0);
     }
 
     /** Newest first. */
@@ -79,7 +98,7 @@ final class BaselineJudge implements Judge {
                 headline(period, grade, mean) + earlier(period, alerting),
                 shown(period),
                 mean == null ? "" : "a mean of " + Figures.of(mean),
-                mean == null || mean.signum() < 0 ? Evidence.Band.NONE : band(mean),
+                band(mean),
                 grade == null ? null : grade.name(),
                 null,
                 baseline.review() == null ? List.of() : List.of(table(period, alerting)));
@@ -122,7 +141,10 @@ final class BaselineJudge implements Judge {
     }
 
     /** Between the nearest alerting grades on either side of NORMAL. */
-    private Evidence.Band band(BigDecimal mean) {
+    private Evidence.Band band(@Nullable BigDecimal mean) {
+        if (mean == null || mean.signum() < 0) {
+            return Evidence.Band.NONE;
+        }
         Set<Grade> alertOn = baseline.alertOn();
         Baseline.Bands bands = baseline.bands();
         BigDecimal low = alertOn.contains(Grade.LOW) ? bands.low() : alertOn.contains(Grade.FLAG) ? bands.flag() : null;

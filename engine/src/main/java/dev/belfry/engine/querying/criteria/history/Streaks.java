@@ -5,7 +5,9 @@ import static dev.belfry.engine.querying.criteria.Span.micros;
 import dev.belfry.engine.querying.criteria.Span;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 
@@ -92,5 +94,20 @@ public final class Streaks {
     /** How many whole minutes fall from one time up to, but not including, the other. */
     private static long minutes(long from, long to) {
         return Math.max(0, Math.floorDiv(to - 1, MINUTE) - Math.floorDiv(from - 1, MINUTE));
+    }
+
+    /** The stretches of such a span in which the data was stale, each from when it became so until the next row. */
+    public List<Span> stale(Instant start, Instant end, boolean older) {
+        long to = micros(end);
+        long since = older ? micros(start) : size == 0 ? to : Math.max(micros(start), firsts[0]);
+        List<Span> stale = new ArrayList<>();
+        for (int i = firstEndingFrom(since - freshness); since < to; i++) {
+            long until = i < size ? Math.min(to, firsts[i]) : to;
+            if (minutes(since, until) > 0) {
+                stale.add(new Span(Span.instant(since), Span.instant(until)));
+            }
+            since = i < size ? lasts[i] + freshness : to;
+        }
+        return stale;
     }
 }

@@ -12,15 +12,20 @@ import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** {@code slo}: a breach once more of today's minutes were stale than the whole day may have. */
 public final class SloCheck {
+    private static final int MAX_UNFINISHED_DAYS = 7;
+
     private final Criterion.Slo slo;
     private final EvaluationContext context;
     private final Monitor monitor;
@@ -38,13 +43,42 @@ public final class SloCheck {
     }
 
     public static Inquiry<List<Evaluation>> inquire(Criterion.Slo slo, EvaluationContext context) {
-        return new SloCheck(slo, context).inquire();
+        SloCheck present = new SloCheck(slo, context);
+        Inquiry<List<Evaluation>> all = Inquiry.done(List.of());
+        for (Instant end : present.endsOfUnfinishedDays()) {
+            all = followedBy(all, new SloCheck(slo, context.at(end)), true);
+        }
+        return followedBy(all, present, false);
     }
 
-    private Inquiry<List<Evaluation>> inquire() {
+    private static Inquiry<List<Evaluation>> followedBy(Inquiry<List<Evaluation>> first, SloCheck next, boolean past) {
+        return first.then(earlier -> next.inquire(past)
+                .map(later -> Stream.concat(earlier.stream(), later.stream()).toList()));
+    }
+
+    /** When the last minute could first be judged, of each earlier day that the last run did not see to its end. */
+    private List<Instant> endsOfUnfinishedDays() {
+        Instant succeeded = context.memory().succeededAt();
+        if (succeeded == null || !succeeded.isBefore(context.at())) {
+            return List.of();
+        }
+        Duration lag = context.which().lag();
+        Instant judged = succeeded.minus(lag);
+        LocalDate first = Collections.max(
+                List.of(LocalDate.ofInstant(judged, monitor.timezone()), today.minusDays(MAX_UNFINISHED_DAYS)));
+        return Stream.iterate(first, day -> day.isBefore(today), day -> day.plusDays(1))
+                .filter(day -> Days.counts(monitor.calendar(), day))
+                .map(day -> Days.start(day.plusDays(1), monitor.timezone()))
+                .filter(end -> !SloRecord.isOver(end, judged))
+                .map(end -> end.minusSeconds(1).plus(lag))
+                .toList();
+    }
+
+    /** @param past whether the day is an earlier one, after which further keys may have begun */
+    private Inquiry<List<Evaluation>> inquire(boolean past) {
         Instant from = midnight.minus(slo.freshness());
         // A row that is updated in place is always about as new as the moment of reading.
-        Instant newest = context.liveness().visibleUntil().isAfter(context.at())
+        Instant newest = !past && context.liveness().visibleUntil().isAfter(context.at())
                 ? context.liveness().visibleUntil().minus(context.which().lag())
                 : through;
         return Inquiry.ask(new HistoryNeed.Completions(monitor, from, newest, slo.freshness()))

@@ -8,6 +8,7 @@ import dev.belfry.rules.model.Monitor;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -26,13 +27,26 @@ record SloRecord(Monitor monitor, Instant through, Map<Key, Streaks> streaks, Ma
         Criterion.Slo slo = (Criterion.Slo) monitor.what();
         Instant start = Days.start(day, monitor.timezone());
         Instant end = Days.start(day.plusDays(1), monitor.timezone());
-        Streaks.Tally tally = Objects.requireNonNullElseGet(streaks.get(key), () -> new Streaks(slo.freshness()))
-                .tally(
-                        start,
-                        through.isBefore(end) ? through.plusNanos(1000) : end,
-                        older.getOrDefault(key, Instant.MIN).isAfter(start.minus(STRAY)));
-        int dayMinutes = (int) Duration.between(start, end).toMinutes();
+        Streaks own = Objects.requireNonNullElseGet(streaks.get(key), () -> new Streaks(slo.freshness()));
+        Instant until = through.isBefore(end) ? through.plusNanos(1000) : end;
+        boolean hasOlder = older.getOrDefault(key, Instant.MIN).isAfter(start.minus(STRAY));
+        Streaks.Tally tally = own.tally(start, until, hasOlder);
         return new SloDay(
-                shownAs, day, tally.minutes(), tally.goodMinutes(), tally.lateRuns(), dayMinutes, slo.objective());
+                shownAs,
+                day,
+                tally.minutes(),
+                tally.goodMinutes(),
+                tally.lateRuns(),
+                (int) Duration.between(start, end).toMinutes(),
+                slo.objective(),
+                isOver(end, through),
+                SloDay.meets(tally.goodMinutes(), tally.minutes(), slo.objective())
+                        ? List.of()
+                        : own.stale(start, until, hasOlder));
+    }
+
+    /** Whether sampling through an instant covers the last minute of a day. */
+    static boolean isOver(Instant endOfDay, Instant through) {
+        return !through.isBefore(endOfDay.minusSeconds(60));
     }
 }

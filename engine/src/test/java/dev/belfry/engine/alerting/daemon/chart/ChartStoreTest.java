@@ -3,6 +3,7 @@ package dev.belfry.engine.alerting.daemon.chart;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.daemon.TestNode;
+import dev.belfry.engine.alerting.store.Results;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Memory;
@@ -35,7 +36,7 @@ class ChartStoreTest {
             node.depths("a,5").minute();
             chartStore.flush(10);
             node.depths("a,50").minute();
-            assertThat(chartStore.traces("deep", "", 0, 10).get(0).points())
+            assertThat(traces(chartStore).get(0).points())
                     .extracting(Point::value)
                     .containsExactly(5.0, 50.0);
 
@@ -55,9 +56,9 @@ class ChartStoreTest {
             for (int turn = 1; turn <= 3; turn++) {
                 node.depths("a,1", "b,1", "c,1").minute();
                 chartStore.flush(1);
-                assertThat(chartStore.count("deep", "")).isEqualTo(turn);
+                assertThat(chartStore.keys("deep").size()).isEqualTo(turn);
             }
-            assertThat(chartStore.traces("deep", "", 0, 10))
+            assertThat(traces(chartStore))
                     .allSatisfy(trace -> assertThat(trace.points()).hasSize(3));
         }
     }
@@ -69,11 +70,11 @@ class ChartStoreTest {
             node.minute();
             chartStore.flush(10);
             chartStore.prune();
-            assertThat(chartStore.count("deep", "")).isOne();
+            assertThat(chartStore.keys("deep").size()).isOne();
 
             node.world().now = node.world().now.plus(Duration.ofDays(8));
             chartStore.prune();
-            assertThat(chartStore.count("deep", "")).isZero();
+            assertThat(chartStore.keys("deep").size()).isZero();
         }
     }
 
@@ -90,7 +91,7 @@ class ChartStoreTest {
                             BigDecimal.ONE,
                             () -> Evidence.of("made " + made.incrementAndGet())))
                     .toList();
-            var pendingPoints = new PendingPoints();
+            var pendingPoints = new PendingPoints(new Definitions());
             for (int round = 0; round < 60; round++) {
                 pendingPoints.add(new Evaluation.Judged(
                         monitor, node.world().now.plusSeconds(10L * round), verdicts, "", Memory.EMPTY));
@@ -107,7 +108,7 @@ class ChartStoreTest {
     void thinningBoundsATraceAndHidesNoBreach() {
         Instant start = Instant.parse("2026-01-01T00:00:00Z");
         Instant breach = start.plus(Duration.ofDays(40)).plusSeconds(610);
-        Trace trace = Trace.of(DEEP, A, List.of());
+        Trace trace = Trace.of(DEEP, A, null, List.of());
         Instant now = start;
         for (int hour = 0; hour < 100 * 24; hour++) {
             List<Point> fresh = new ArrayList<>();
@@ -121,7 +122,7 @@ class ChartStoreTest {
                         null,
                         null));
             }
-            trace = trace.plus(Trace.of(DEEP, A, fresh)).thinned(now, Duration.ofDays(90));
+            trace = trace.plus(Trace.of(DEEP, A, null, fresh)).thinned(now, Duration.ofDays(90), 0);
         }
 
         assertThat(trace.points())
@@ -130,5 +131,9 @@ class ChartStoreTest {
                 .extracting(Point::time)
                 .containsExactly(breach);
         assertThat(trace.points().get(0).time()).isAfterOrEqualTo(now.minus(Duration.ofDays(90)));
+    }
+
+    private static List<Trace> traces(ChartStore store) {
+        return store.traces(store.keys("deep").stream().map(Results.Listed::id).toList());
     }
 }

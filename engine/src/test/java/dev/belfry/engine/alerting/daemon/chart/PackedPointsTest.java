@@ -26,7 +26,7 @@ class PackedPointsTest {
                     (double) random.nextInt(3),
                     random.nextBoolean(),
                     random.nextBoolean() ? null : "LOW",
-                    random.nextBoolean() ? null : new Point.Minutes(10, random.nextInt(10), 1));
+                    random.nextBoolean() ? null : new Point.Minutes(10, random.nextInt(10), 1, false, null));
             Trace.append(packed, point, STEP);
             Trace.append(plain, point, STEP);
         }
