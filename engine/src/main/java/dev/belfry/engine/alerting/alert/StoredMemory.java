@@ -1,6 +1,7 @@
 package dev.belfry.engine.alerting.alert;
 
 import dev.belfry.engine.querying.verdict.BadRow;
+import dev.belfry.engine.querying.verdict.Fingerprints;
 import dev.belfry.engine.querying.verdict.LateRows;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.rules.model.Key;
@@ -32,7 +33,7 @@ public record StoredMemory(
     /** What a monitor judges, whatever it is called. */
     record Subject(String rows, int criterion) {
         static Subject of(Monitor monitor) {
-            return new Subject(rowsOf(monitor), monitor.what().toString().hashCode());
+            return new Subject(rowsOf(monitor), Fingerprints.of(monitor.what()));
         }
     }
 

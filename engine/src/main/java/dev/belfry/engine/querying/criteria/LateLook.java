@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.criteria;
 
+import dev.belfry.engine.querying.verdict.Fingerprints;
 import dev.belfry.engine.querying.verdict.LateRows;
 import dev.belfry.engine.querying.verdict.LateRows.Breach;
 import dev.belfry.engine.querying.verdict.LateRows.Episode;
@@ -299,7 +300,7 @@ public final class LateLook {
                 which.where(),
                 which.by().stream().map(key -> List.of(key.name(), key.sql())).toList(),
                 which.lag(),
-                monitor.what().toString(),
+                Fingerprints.of(monitor.what()),
                 monitor.schedule().toString(),
                 monitor.timezone());
     }

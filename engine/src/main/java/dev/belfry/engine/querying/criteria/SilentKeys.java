@@ -45,8 +45,14 @@ public record SilentKeys(
                             which.discoversKeys() || !missing.isEmpty(),
                             new Need.LastSeen(context.monitor(), lately, missing, previous))
                     .then(recent -> {
-                        Set<Key> found = new LinkedHashSet<>(which.discoversKeys() ? recent.keySet() : Set.of());
-                        found.removeIf(key -> !lately.contains(Objects.requireNonNull(recent.get(key))));
+                        Set<Key> found = new LinkedHashSet<>();
+                        recent.forEach((key, time) -> {
+                            if (which.discoversKeys()
+                                    && lately.contains(time)
+                                    && !watched.keys().contains(key)) {
+                                found.add(key);
+                            }
+                        });
                         Collection<Key> keys = found.isEmpty() ? watched.keys() : watched.and(found);
                         Set<Key> still = missing.stream()
                                 .filter(key -> !recent.containsKey(key))
@@ -56,8 +62,8 @@ public record SilentKeys(
                                         new Need.LastSeen(
                                                 context.monitor(), new Span(null, lately.start()), still, previous))
                                 .then(older -> {
-                                    Map<Key, Instant> all = new HashMap<>(older);
-                                    all.putAll(recent);
+                                    Map<Key, Instant> all = older.isEmpty() ? recent : new HashMap<>(recent);
+                                    older.forEach(all::putIfAbsent);
                                     boolean rowless = keys.isEmpty()
                                             || still.stream()
                                                     .anyMatch(key -> !all.containsKey(key) && !present.contains(key));

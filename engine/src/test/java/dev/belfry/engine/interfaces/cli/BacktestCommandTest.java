@@ -84,7 +84,7 @@ class BacktestCommandTest {
     @Test
     void letsAParentThatWasNotNamedMuteItsChild() {
         String child =
-                "{name: child, depends_on: late, for_each: {rows: [{team: x}]}, which: {table: loads, time: ts}, what: {freshness: 30m}, who: [oncall]}";
+                "{name: child, depends_on: {monitor: late, key: any}, for_each: {rows: [{team: x}]}, which: {table: loads, time: ts}, what: {freshness: 30m}, who: [oncall]}";
 
         Ran ran = cli(LATE.formatted("15m"), child).run("backtest", "child", "--from", "2h");
 
@@ -112,13 +112,13 @@ class BacktestCommandTest {
     }
 
     @Test
-    void findsTheInstantsThatABadRowSpoilsAndReplaysTheRest() {
+    void namesABadRowAndJudgesTheRest() {
         String measure =
                 "{name: m, which: {table: loads, time: ts}, who: [oncall], what: {window: 15m, above: 0, measure: \"sum(cast(if(minute(ts) = 25, k, '1') as int))\"}}";
 
         Ran ran = cli(measure).run("backtest", "--from", "2h", "--json");
 
-        assertThat(ran.err()).contains("m on db failed 1 time from 2024-03-01T10:30:00Z");
+        assertThat(ran.err()).contains("from 2024-03-01T10:30:00Z", "the row of 2024-03-01 10:25 UTC is left out");
         assertThat(ran.json().findValuesAsText("opened")).containsExactly("2024-03-01T10:15:00Z");
         assertThat(ran.json().findValuesAsText("severity")).containsExactly("critical");
         assertThat(ran.exit()).isEqualTo(Exit.FAILED);

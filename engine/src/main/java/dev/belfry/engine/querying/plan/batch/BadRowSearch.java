@@ -86,7 +86,7 @@ final class BadRowSearch {
             return;
         }
         Span rows = statements < MAX_STATEMENTS ? narrowed(span) : span;
-        Instant last = Span.instant(Math.min(rows.endMicros() - 1, Span.micros(table.at())));
+        Instant last = rows.end() == null ? table.at() : Span.instant(rows.endMicros() - 1);
         if (statements >= MAX_STATEMENTS || rows.endMicros() - rows.startMicros() <= 1) {
             leftOut.add(rows);
             found.add(new BadRow(last, cause));

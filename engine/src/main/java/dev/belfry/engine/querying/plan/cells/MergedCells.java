@@ -53,7 +53,8 @@ public final class MergedCells {
     /** Empty if these cells turn out not to merge as the database would have it. */
     public static Optional<MergedCells> of(Cells cells, List<Measure> measures) {
         return cells.view(
-                measures, () -> Optional.of(new MergedCells(cells, measures)).filter(MergedCells::isSound));
+                MergedCells.class,
+                () -> Optional.of(new MergedCells(cells, measures)).filter(MergedCells::isSound));
     }
 
     /** Whether two keys differ only in ways that a collation may ignore, so that only the database can group them. */

@@ -36,6 +36,8 @@ public record LookBack(
                 && last.at.equals(previous)
                 && last.missing.containsAll(missing)
                 && (stretch != null ? unchanged : wanted.table().session().trusts(held.readAt()));
-        return same || moved ? Plan.reuse(held) : Plan.afresh(wanted);
+        // On a table that stays as it is, a key can only go silent by going missing.
+        boolean noneMissing = settled && previous != null && missing.isEmpty() && held.by() != null;
+        return same || moved || noneMissing ? Plan.reuse(held) : Plan.afresh(wanted);
     }
 }

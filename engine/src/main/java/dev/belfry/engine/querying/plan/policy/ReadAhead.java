@@ -82,8 +82,12 @@ public final class ReadAhead implements ReadPolicy {
     private static boolean serves(Held held, Aggregation wanted) {
         Span span = wanted.span();
         if (held.grid() instanceof RegularGrid grid) {
+            Instant start = wanted.kind() == Aggregation.Kind.NEWEST ? span.end() : span.start();
             return held.covers(span)
-                    && edges(wanted).allMatch(edge -> grid.isEdge(edge) && micros(edge) >= firstEdge(held));
+                    && start != null
+                    && micros(start) >= firstEdge(held)
+                    && grid.isEdge(start)
+                    && grid.isEdge(Objects.requireNonNull(span.end()));
         }
         return held.by() != null
                 && (held.span().equals(span) || wanted.table().which().time() == null);

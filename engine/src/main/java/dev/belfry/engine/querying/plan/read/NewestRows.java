@@ -26,9 +26,11 @@ record NewestRows(Aggregator aggregator, Policies policies) {
     void lastSeen(Request<Need.LastSeen, Map<Key, Instant>> request, Table table, Batch batch) {
         Need.LastSeen need = request.need();
         ReadAhead replay = policies.replayOf(table);
-        ReadPolicy policy = replay != null && need.previous() != null
-                ? replay
-                : new LookBack(need.missing(), need.previous(), table.at(), replay != null, policies.stretchOf(table));
+        ReadPolicy policy =
+                replay != null && need.previous() != null && !need.missing().isEmpty()
+                        ? replay
+                        : new LookBack(
+                                need.missing(), need.previous(), table.at(), replay != null, policies.stretchOf(table));
         aggregator.totals(
                 request, of(table, need.span()).as(Statement.Purpose.LOOK_BACK), policy, batch, (key, measures) ->
                         (Instant) measures[0]);
