@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code freshness: learned} remembers of rows that became visible long after their time. In both maps, {@link
@@ -13,15 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param overdue the time of the newest row of each key that is overdue by its rhythm alone
  * @param delays the longest recent delays of each key, the oldest first
- * @param firstBatch null unless the first evaluation found the table as it would be between two batches
  */
-public record LateLoads(
-        Map<Key, Instant> overdue,
-        Map<Key, List<Delay>> delays,
-        @Nullable FirstBatch firstBatch) {
+public record LateLoads(Map<Key, Instant> overdue, Map<Key, List<Delay>> delays) {
     /** @param length how long after its time and {@code lag} the oldest row of a batch was first seen */
     public record Delay(Instant seenAt, Duration length) {}
-
-    /** A batch that ends with the row of {@code newest} must be followed by another before {@code until}. */
-    public record FirstBatch(Instant newest, Instant until) {}
 }

@@ -20,9 +20,9 @@ class BatchLoadsTest extends NodeScenario {
     private Duration every;
 
     @Test
-    void anHourlyLoadNeverPagesAndItsStopDoes() {
+    void anHourlyLoadPagesOnceAndThenOnlyForItsStop() {
         begin("02T20:30", 15);
-        assertThat(until("03T02:00", BatchLoadsTest::hourly)).isEmpty();
+        assertThat(until("03T02:00", BatchLoadsTest::hourly)).containsExactly("02T20:30 trigger", "02T21:00 resolve");
         node.restart();
         assertThat(until("03T04:00", BatchLoadsTest::hourly)).isEmpty();
         assertThat(until("03T06:00", stoppedAt("03T04:00"))).containsExactly("03T05:45 trigger");
@@ -30,16 +30,10 @@ class BatchLoadsTest extends NodeScenario {
     }
 
     @Test
-    void aNightlyLoadNeverPagesAndItsStopDoes() {
+    void aNightlyLoadPagesOnceAndThenOnlyForItsStop() {
         begin("02T10:00", 60);
-        assertThat(until("05T04:00", BatchLoadsTest::nightly)).isEmpty();
+        assertThat(until("05T04:00", BatchLoadsTest::nightly)).containsExactly("02T10:00 trigger", "03T03:00 resolve");
         assertThat(until("06T12:00", stoppedAt("05T00:00"))).containsExactly("06T11:00 trigger");
-    }
-
-    @Test
-    void aTableThatIsFirstSeenJustAfterItsLoadPagesOnce() {
-        begin("02T10:00", 15);
-        assertThat(until("02T14:00", BatchLoadsTest::hourly)).containsExactly("02T10:30 trigger", "02T11:00 resolve");
     }
 
     @Test
@@ -54,7 +48,7 @@ class BatchLoadsTest extends NodeScenario {
     @Test
     void aTableThatHadStoppedBeforeTheFirstEvaluationPages() {
         begin("02T10:00", 15);
-        assertThat(until("02T10:15", stoppedAt("02T06:20"))).containsExactly("02T10:00 trigger");
+        assertThat(until("02T10:15", stoppedAt("02T06:55"))).containsExactly("02T10:00 trigger");
     }
 
     private void begin(String firstRun, int minutes) {

@@ -6,7 +6,6 @@ import dev.belfry.engine.querying.criteria.history.HistoryNeed;
 import dev.belfry.engine.querying.criteria.history.Streaks;
 import dev.belfry.engine.querying.verdict.LateLoads;
 import dev.belfry.engine.querying.verdict.LateLoads.Delay;
-import dev.belfry.engine.querying.verdict.LateLoads.FirstBatch;
 import dev.belfry.engine.querying.verdict.LateRows;
 import dev.belfry.rules.model.Key;
 import java.time.Duration;
@@ -18,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,10 +34,6 @@ final class BatchDelays {
     /** Long enough to hold two weekends. */
     private static final Duration KEPT = Duration.ofDays(15);
 
-    private static final Duration HOURLY_WAIT = Duration.ofHours(2);
-    private static final Duration NIGHTLY_WAIT = Duration.ofHours(30);
-    private static final Pattern LOAD_TIME = Pattern.compile("(?i)(?<![a-z])(load|sync|ingest|insert|extract)");
-
     private final EvaluationContext context;
     private final Instant at;
     private final Duration lag;
@@ -47,7 +41,7 @@ final class BatchDelays {
     private final @Nullable LateLoads before;
     private final Map<Key, List<Delay>> delays = new HashMap<>();
     private final Map<Key, Instant> overdue = new HashMap<>();
-    private @Nullable FirstBatch firstBatch;
+
     private @Nullable Instant newest;
     private boolean judging;
 
@@ -68,17 +62,12 @@ final class BatchDelays {
                                     .filter(delay -> delay.seenAt().plus(KEPT).isAfter(at))
                                     .toList()));
             delays.values().removeIf(List::isEmpty);
-            FirstBatch first = before.firstBatch();
-            firstBatch = first != null && first.until().isAfter(at) ? first : null;
         }
     }
 
     /** How much older than its rhythm allows a row that has only just come may be. */
     Duration reach() {
-        Duration longest = withMargin(longest(delays.values().stream().flatMap(List::stream)));
-        return firstBatch == null
-                ? longest
-                : Collections.max(List.of(longest, Duration.between(firstBatch.newest(), firstBatch.until())));
+        return withMargin(longest(delays.values().stream().flatMap(List::stream)));
     }
 
     /** Call it once, before asking about a key. It reads only if a key that was overdue has new rows. */
@@ -105,34 +94,8 @@ final class BatchDelays {
             if (!overdue.isEmpty() && age(latest).compareTo(SLACK.multipliedBy(2)) > 0) {
                 overdue.put(Key.EMPTY, latest);
             }
-            if (before == null) {
-                firstBatch = guessFirstBatch(standings, latest);
-            }
         }
         return measure(lasts);
-    }
-
-    /**
-     * A steady table that is silent at first sight has stopped, or waits for a batch. A batch is taken to be hourly,
-     * or nightly if the rows end just before a full hour, which a stop seldom does.
-     */
-    private @Nullable FirstBatch guessFirstBatch(List<Standing> standings, Instant latest) {
-        boolean silent = age(latest).compareTo(SLACK.multipliedBy(2)) > 0
-                && standings.stream()
-                        .anyMatch(standing -> latest.equals(standing.last())
-                                && standing.due() != null
-                                && standing.due().deadline().isBefore(latest.plus(HOURLY_WAIT))
-                                && standing.due().expected().plus(lag).isBefore(at));
-        if (!silent
-                || LOAD_TIME.matcher(String.valueOf(context.which().time())).find()
-                || !context.memory().held().isEmpty()
-                || !context.memory().doubted().isEmpty()) {
-            return null;
-        }
-        boolean nightly = latest.atZone(context.monitor().timezone()).getMinute() >= 50
-                && withMargin(age(latest)).compareTo(HOURLY_WAIT) > 0;
-        Instant until = latest.plus(lag).plus(nightly ? NIGHTLY_WAIT : HOURLY_WAIT);
-        return until.isAfter(at) ? new FirstBatch(latest, until) : null;
     }
 
     private Inquiry<BatchDelays> measure(Map<Key, Instant> lasts) {
@@ -211,26 +174,12 @@ final class BatchDelays {
                 .orElse(Duration.ZERO);
     }
 
-    /** Until when the key may be waiting for the first batch that the monitor sees; null if it is not. */
-    @Nullable
-    Instant firstBatchBy(Standing standing) {
-        Instant last = standing.last();
-        Rhythm.Due due = standing.due();
-        return firstBatch != null
-                        && last != null
-                        && due != null
-                        && !last.isAfter(firstBatch.newest())
-                        && due.deadline().isAfter(firstBatch.newest())
-                ? firstBatch.until()
-                : null;
-    }
-
     /** The evaluation, remembering all this. The first evaluation is the first that can judge a key. */
     EvaluationContext done() {
         if (before == null && !judging) {
             return context.remembering(null);
         }
-        var loads = new LateLoads(Map.copyOf(overdue), Map.copyOf(delays), firstBatch);
+        var loads = new LateLoads(Map.copyOf(overdue), Map.copyOf(delays));
         Duration lateness = delays.keySet().stream()
                 .map(key -> usual(key, newest))
                 .max(Comparator.naturalOrder())

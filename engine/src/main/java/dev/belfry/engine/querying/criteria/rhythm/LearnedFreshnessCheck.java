@@ -31,7 +31,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * {@code freshness: learned}: whether each key's next load is overdue by its {@link Rhythm}. Rhythms are learned from the
@@ -173,32 +172,28 @@ public final class LearnedFreshnessCheck {
         Instant oldest = context.at();
         for (Standing standing : standings.isEmpty() ? List.of(new Standing(Key.EMPTY, null, null)) : standings) {
             Instant last = standing.last();
-            Instant firstBatchBy = isLate(standing) ? batches.firstBatchBy(standing) : null;
-            boolean late = firstBatchBy == null && isLate(standing);
-            boolean unknown = firstBatchBy != null || standing.due() == null;
+            boolean late = isLate(standing);
+            boolean unknown = standing.due() == null;
             oldest = late && last != null && last.isBefore(oldest) ? last : oldest;
             verdicts.add(new Verdict(
                     standing.key(),
                     late ? Verdict.Status.BREACH : unknown ? Verdict.Status.NO_DATA : Verdict.Status.OK,
                     late ? monitor.severity() : null,
                     last == null ? null : BigDecimal.valueOf(age(last).toSeconds()),
-                    () -> evidence(standing, late, firstBatchBy)));
+                    () -> evidence(standing, late)));
         }
         return SampleRows.attach(monitor, context.visibleFrom(oldest), verdicts)
                 .map(shown -> batches.done().judged(shown, watched.unlisted(), watched.remembered()));
     }
 
-    private Evidence evidence(Standing standing, boolean late, @Nullable Instant firstBatchBy) {
+    private Evidence evidence(Standing standing, boolean late) {
         Instant last = standing.last();
         Rhythm.Due due = standing.due();
         String lastLoad = last == null ? "there has been no load lately" : "the last load was " + time(last);
         if (last == null || due == null) {
             return Evidence.of(late ? lastLoad : lastLoad + "; judging it takes " + Rhythm.NEEDS);
         }
-        if (firstBatchBy != null) {
-            return Evidence.of(
-                    lastLoad + "; its rows may come in batches, so the next has until " + time(firstBatchBy));
-        }
+
         Duration forBatch = batches.allowance(standing);
         Instant deadline = due.deadline().plus(allowance).plus(forBatch);
         // A date has no time of day.
