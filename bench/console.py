@@ -37,7 +37,7 @@ DAILY = [
     {"name": "volume", "which": LOADS, "what": {"measure": "count(*)", "per": "1d", "baseline": "28d"}, "every": "1h"},
 ]
 REJECTED = [monitor(1) | {"name": f"rejected{n}", "who": ["rejecting"]} for n in range(20)]
-TRIAL = json.dumps({"monitors": [DAILY[1] | {"every": "1d", "who": ["oncall"]}]})
+TRIAL = json.dumps({"monitors": [DAILY[1] | {"name": "trial", "every": "1d", "who": ["oncall"]}]})
 # Seconds of age and of step, as the daemon thins them.
 TIERS = [(90 * 86400, 43200), (7 * 86400, 3600), (86400, 1800), (7200, 120), (600, 10), (0, 1)]
 

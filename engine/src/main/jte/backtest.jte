@@ -14,26 +14,32 @@
     <p class="notice">These are the first ${BacktestPage.MOST_CHARTS} monitors. Name one to see it alone.</p>
 @endif
 @for(String name : model.outcome().monitors().stream().limit(BacktestPage.MOST_CHARTS).toList())
-    !{var outcome = model.outcome().of(name);}
+    !{var outcome = model.outcome().of(name); var chart = model.chart(name);}
     <section class="card">
-        <header><h2>${name}</h2></header>
+        <header>
+            <h2>${name}</h2>
+            <small>@if(model.before() != null && model.before().monitors().contains(name))In force → this draft. @endif@if(outcome.series().size() > chart.lines().size())The chart shows ${chart.lines().size()} of ${Words.count(outcome.series().size(), "key")}.@endif</small>
+        </header>
         @for(Outcome.Trouble trouble : outcome.errors().stream().limit(3).toList())
             <p class="notice bad">${Words.count(trouble.count(), "evaluation")} failed${trouble.abandoned() ? ", and the rest were not tried" : ""}: <code>${trouble.cause()}</code></p>
         @endfor
+        @if(model.before() != null && !model.before().of(name).errors().isEmpty())
+            <p class="notice bad">The rule in force failed, so its figures are too low: <code>${model.before().of(name).errors().get(0).cause()}</code></p>
+        @endif
         <dl class="figures inset">
-            <div><dt>Incidents</dt><dd>${Show.number(outcome.incidents().size())}</dd></div>
-            <div><dt>Time firing</dt><dd>${Durations.format(outcome.timeFiring())}</dd></div>
-            @for(Outcome.Messages messages : outcome.messages())
-                <div><dt>To ${messages.to().toString()}</dt><dd>${Words.count(messages.pages(), "page")}</dd></div>
+            <div><dt>Incidents</dt><dd>${model.change(name, own -> Show.number(own.incidents().size()))}</dd></div>
+            <div><dt>Time firing</dt><dd>${model.change(name, own -> Durations.format(own.timeFiring()))}</dd></div>
+            @for(var recipient : model.recipients(name))
+                <div><dt>To ${recipient.toString()}</dt><dd>${model.pages(name, recipient)}</dd></div>
             @endfor
         </dl>
-        @template.parts.chart(model.chart(name))
+        @template.parts.chart(chart)
         @if(!outcome.incidents().isEmpty())
             <div class="scroll" tabindex="0">
                 <table>
                     <thead><tr><th>Opened</th><th>Lasted</th><th>Severity</th><th>Key</th><th>Why</th></tr></thead>
                     <tbody>
-                    @for(Outcome.Firing incident : outcome.incidents().stream().limit(BacktestPage.MOST_INCIDENTS).toList())
+                    @for(Outcome.Firing incident : model.incidents(name))
                         !{String severity = incident.severity().toString();}
                         <tr>
                             <td>${frame.clock(incident.opened())}</td>
@@ -47,7 +53,7 @@
                 </table>
             </div>
             @if(outcome.incidents().size() > BacktestPage.MOST_INCIDENTS)
-                <footer><small>These are the first ${BacktestPage.MOST_INCIDENTS}. <code>belfry backtest</code> lists all.</small></footer>
+                <footer><small>These are ${BacktestPage.MOST_INCIDENTS} of ${Show.number(outcome.incidents().size())}: the most severe, and then the newest. <code>belfry backtest</code> lists all.</small></footer>
             @endif
         @endif
     </section>

@@ -113,6 +113,6 @@
                 <small>Estimated from the rules, for an X-Small Snowflake warehouse that suspends after a minute and has no other work.</small>
             </div>
         </header>
-        <div hx-get="own-cost" hx-trigger="load"><p class="hint">Working it out…</p></div>
+        <div id="estimate" data-keep hx-get="own-cost" hx-trigger="load"><p class="hint">Working it out…</p></div>
     </section>
 `)

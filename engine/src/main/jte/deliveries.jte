@@ -21,9 +21,14 @@
             </nav>
         </div>
     </div>
+    @if(model.retried() != null)
+        <p id="retried" class="notice${model.retried().isFailing() && !model.awaited() ? " bad" : ""}" role="status" data-awaited="${model.awaited() ? "true" : null}">
+            The ${model.retried().event()} of ${model.retried().monitor()} to ${model.retried().to().toString()}: ${model.awaited() ? "trying again…" : model.retried().fate() + "."}
+        </p>
+    @endif
     <section class="card">
         @if(model.deliveries().isEmpty())
-            @template.parts.empty("send", model.onlyFailed() ? "Nothing was rejected" : "Nothing has been sent", text = @`A notification that a destination rejects stays here until it is retried or dismissed.`)
+            @template.parts.empty("send", model.onlyFailed() ? "No rejected notification is left" : "Nothing has been sent", text = @`A notification that a destination rejects stays here until it is retried or dismissed.`)
         @else
             <ul class="alerts">
                 @for(DeliveryView delivery : model.deliveries())
@@ -43,12 +48,14 @@
                                 <span class="chip"><i>${delivery.event()} to</i> ${delivery.to().toString()}</span>
                             </div>
                             <p>${delivery.summary()}</p>
-                            @if(delivery.error() != null)
+                            @if(delivery.isFailing())
                                 <code>${delivery.error()}</code>
+                            @elseif(delivery.error() != null)
+                                <small>An earlier attempt failed: ${delivery.error()}</small>
                             @endif
                             @if(delivery.status() == DeliveryView.Status.FAILED)
                                 <div class="actions">
-                                    @template.parts.button(frame, "retry", "id", String.valueOf(delivery.id()), "Retry")
+                                    @template.parts.retry(frame, delivery)
                                     @template.parts.button(frame, "dismiss", "id", String.valueOf(delivery.id()), "Dismiss")
                                 </div>
                             @endif

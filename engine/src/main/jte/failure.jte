@@ -3,7 +3,7 @@
 @import dev.belfry.engine.interfaces.web.page.Show
 @param Frame frame
 @param FailurePage model
-@template.parts.layout(frame, model.title(), "", body = @`
+@template.parts.layout(frame, model.title(), "", live = false, body = @`
     <section class="card">
         <div class="empty" role="alert">
             @template.parts.icon("warning")

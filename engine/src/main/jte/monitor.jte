@@ -37,6 +37,7 @@
     @if(summary != null && !summary.failures().isEmpty())
         <p class="notice bad">It cannot be evaluated, so its alerts stay as they were: <code>${summary.failures().get(0)}</code></p>
     @endif
+    @template.parts.olderVersion(model.definition())
     @if(!model.silences().isEmpty())
         <section class="card" aria-label="Silences">@template.parts.silences(frame, model.silences())</section>
     @endif

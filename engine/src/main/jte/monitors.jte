@@ -18,7 +18,8 @@
                 <table class="stacked">
                     <thead><tr><th>Monitor</th><th>State</th><th>Criterion</th><th>Source</th><th>Owner</th><th class="number">Keys</th><th>Runs</th><th>Last run</th></tr></thead>
                     <tbody>
-                    @for(var row : model.monitors().items())
+                    @for(var item : model.monitors().items())
+                        !{var row = item.summary();}
                         <tr>
                             <th scope="row"><a class="name" href="${Links.monitor(row.first().name())}">${row.first().name()}</a></th>
                             <td>
@@ -34,7 +35,7 @@
                             </td>
                             <td data-name="Criterion">${row.first().what().label()}</td>
                             <td data-name="Source">${Show.sources(row.sources())}</td>
-                            <td data-name="Owner">${row.first().wording().owner()}</td>
+                            <td data-name="Owner">${item.owners()}</td>
                             <td data-name="Keys" class="number">${Show.number(row.keys())}</td>
                             <td data-name="Runs">${SourcePlan.spelled(row.first().schedule())}</td>
                             <td data-name="Last run">@if(row.ranAt() != null)@template.parts.when(frame, row.ranAt())@endif</td>
@@ -44,10 +45,22 @@
                 </table>
             </div>
             @template.parts.pager(frame, model.monitors())
+        @elseif(!model.disabled().isEmpty())
+            @template.parts.empty("search", "No running monitor matches", text = @`Those below are disabled.`)
         @elseif(frame.param("q").isEmpty())
             @template.parts.noMonitors()
         @else
             @template.parts.empty("search", "No monitor matches", text = @`Try fewer words, or <a href="monitors">see all monitors</a>.`)
         @endif
     </section>
+    @if(!model.disabled().isEmpty())
+        <section class="card">
+            <header><h2>Disabled</h2><small>These have <code>enabled: false</code>, and do not run.</small></header>
+            <ul class="health">
+                @for(var monitor : model.disabled())
+                    <li><b>${monitor.name()}</b><small>${monitor.origin().place()}</small></li>
+                @endfor
+            </ul>
+        </section>
+    @endif
 `)

@@ -13,57 +13,55 @@
             @template.parts.search(frame, "Search by monitor, team, source, tenant or label")
         </form>
     </div>
-    <div id="live" hx-get="${frame.here()}" hx-trigger="every 10s" hx-select="#live" hx-swap="outerHTML">
-        <nav class="tiles" aria-label="States">
-            @for(Overview.Tab tab : Overview.Tab.values())
-                !{String state = Text.lowerCase(tab); boolean chosen = frame.param("state").equals(state);}
-                <a class="tile ${model.count(tab) > 0 ? state : "zero"}" href="${frame.with("state", chosen ? "" : state)}" aria-current="${chosen ? "true" : null}">
-                    <span>@template.parts.icon(name = tab == Overview.Tab.FIRING ? "bell" : state)${Show.sentence(state)}</span>
-                    <b>${Show.number(model.count(tab))}</b>
-                </a>
-            @endfor
-            <a class="tile ${model.status().broken() > 0 ? "firing" : "zero"}" href="${model.status().broken() > 0 ? frame.here() + "#broken" : null}">
-                <span>@template.parts.icon("warning")Broken</span>
-                <b>${Show.number(model.status().broken())}</b>
+    <nav class="tiles" aria-label="States">
+        @for(Overview.Tab tab : Overview.Tab.values())
+            !{String state = Text.lowerCase(tab); boolean chosen = frame.param("state").equals(state);}
+            <a class="tile ${model.count(tab) > 0 ? state : "zero"}" href="${frame.with("state", chosen ? "" : state)}" aria-current="${chosen ? "true" : null}">
+                <span>@template.parts.icon(name = tab == Overview.Tab.FIRING ? "bell" : state)${Show.sentence(state)}</span>
+                <b>${Show.number(model.count(tab))}</b>
             </a>
-        </nav>
-        <div class="columns">
-            <div>
-                @if(model.status().broken() > 0)
-                    @template.parts.broken(model.status())
+        @endfor
+        <a class="tile ${model.status().broken() > 0 ? "firing" : "zero"}" href="${model.status().broken() > 0 ? frame.here() + "#broken" : null}">
+            <span>@template.parts.icon("warning")Broken</span>
+            <b>${Show.number(model.status().broken())}</b>
+        </a>
+    </nav>
+    <div class="columns">
+        <div>
+            @if(model.status().broken() > 0)
+                @template.parts.broken(model.status())
+            @endif
+            <section class="card" aria-label="Open alerts">
+                @if(model.alerts().total() > 0)
+                    @template.parts.alerts(frame, model.alerts().items())
+                    @template.parts.pager(frame, model.alerts())
+                @elseif(!frame.param("q").isEmpty() || !frame.param("state").isEmpty())
+                    @template.parts.empty("search", "No open alert matches", text = @`Search for words such as <code>tenant=acme</code>, or <a href="./">see all alerts</a>.`)
+                @elseif(model.status().monitors() == 0)
+                    @template.parts.noMonitors()
+                @else
+                    @template.parts.empty("ok", model.status().broken() > 0 ? "No alert is open" : "All is quiet", text = @`Belfry is watching <a href="monitors">${Words.count(model.status().monitors(), "monitor")}</a>.`)
                 @endif
-                <section class="card" aria-label="Open alerts">
-                    @if(model.alerts().total() > 0)
-                        @template.parts.alerts(frame, model.alerts().items())
-                        @template.parts.pager(frame, model.alerts())
-                    @elseif(!frame.param("q").isEmpty() || !frame.param("state").isEmpty())
-                        @template.parts.empty("search", "No open alert matches", text = @`Search for words such as <code>tenant=acme</code>, or <a href="./">see all alerts</a>.`)
-                    @elseif(model.status().monitors() == 0)
-                        @template.parts.noMonitors()
-                    @else
-                        @template.parts.empty("ok", model.status().broken() > 0 ? "No alert is open" : "All is quiet", text = @`Belfry is watching <a href="monitors">${Words.count(model.status().monitors(), "monitor")}</a>.`)
-                    @endif
-                </section>
-            </div>
-            <aside>
-                @template.parts.health(frame, model.status())
-                @if(!model.latest().isEmpty())
-                    <section class="card">
-                        <header>
-                            <h2>Latest notifications</h2>
-                            <a href="deliveries">All</a>
-                        </header>
-                        <ul class="health">
-                            @for(DeliveryView delivery : model.latest())
-                                <li>
-                                    <div>${delivery.monitor()}<small>${Show.sentence(delivery.event())} to ${delivery.to().toString()}${delivery.status() == DeliveryView.Status.DELIVERED ? "" : ", " + Text.lowerCase(delivery.status())}</small></div>
-                                    <small>@template.parts.when(frame, delivery.at())</small>
-                                </li>
-                            @endfor
-                        </ul>
-                    </section>
-                @endif
-            </aside>
+            </section>
         </div>
+        <aside>
+            @template.parts.health(frame, model.status())
+            @if(!model.latest().isEmpty())
+                <section class="card">
+                    <header>
+                        <h2>Latest notifications</h2>
+                        <a href="deliveries">All</a>
+                    </header>
+                    <ul class="health">
+                        @for(DeliveryView delivery : model.latest())
+                            <li>
+                                <div>${delivery.monitor()}<small>${Show.sentence(delivery.event())} to ${delivery.to().toString()}${delivery.status() == DeliveryView.Status.DELIVERED ? "" : ", " + Text.lowerCase(delivery.status())}</small></div>
+                                <small>@template.parts.when(frame, delivery.at())</small>
+                            </li>
+                        @endfor
+                    </ul>
+                </section>
+            @endif
+        </aside>
     </div>
 `)

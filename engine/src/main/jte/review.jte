@@ -36,7 +36,7 @@
             @template.parts.reviewGroups(frame, "Monitor", monitors.items(), model.inForce())
             @template.parts.pager(frame, monitors)
         </section>
-        <div id="tuning" aria-live="polite"></div>
+        <div id="tuning" data-keep aria-live="polite"></div>
         @if(!review.nights().isEmpty())
             <section class="card">
                 <header><h2>Nights, from ${Review.NIGHT_BEGINS.toString()} to ${Review.NIGHT_ENDS.toString()}</h2></header>

@@ -21,13 +21,14 @@
     @if(frame.viewer().mayAct())
         <section class="card">
             <header><h2>New silence</h2></header>
-            <form id="new-silence" class="inset" method="post" action="silence" hx-post="silence" hx-target="find .refusal">
-                <div class="fields">
+            <form id="new-silence" class="inset" method="post" action="silence" hx-post="silence">
+                <div id="selector" class="fields">
                     <label class="grow">Monitor <input name="monitor" required placeholder="A name, billing-* or *"></label>
                     <label class="grow">Source <input name="source" placeholder="Any"></label>
                     <label class="grow">Key <input name="key" placeholder="tenant=acme, job=load"></label>
                     <label class="grow">Labels <input name="label" placeholder="tier=gold"></label>
                 </div>
+                <div id="matches" aria-live="polite" hx-post="silence-matches" hx-trigger="input from:#selector delay:300ms" hx-sync="this:replace"></div>
                 <div class="fields">@template.parts.silenceFields(frame)</div>
             </form>
         </section>

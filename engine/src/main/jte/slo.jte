@@ -43,7 +43,7 @@
             </div>
             <section class="card">
                 <header>
-                    <h2>By pipeline</h2>
+                    <h2>By pipeline <small>Tap a day for its figures</small></h2>
                     <span class="legend days"><i class="perfect"></i>Always fresh <i class="met"></i>Met <i class="missed"></i>Missed <i class="none"></i>No data</span>
                 </header>
                 @template.parts.sloRows("Pipeline", days, model.pipelines().items())
@@ -61,7 +61,7 @@
             <section class="card">
                 <header><h2>Late runs per day</h2><small>At most ${Show.number(total.mostLateRuns())}</small></header>
                 <figure class="bars">
-                    <svg role="img" aria-label="Late runs per day">
+                    <svg role="img" tabindex="0" data-cells="All pipelines" aria-label="Late runs per day">
                         @for(int day = 0; day < days.size(); day++)
                             !{long late = total.cells().get(day).lateRuns(); double height = (double) late / Math.max(1, total.mostLateRuns());}
                             <rect class="normal" x="${Show.length((day + 0.1) / days.size())}" width="${Show.length(0.8 / days.size())}" y="${Show.length(1 - height)}" height="${Show.length(height)}" rx="2"><title>${days.get(day)}: ${Words.count(late, "late run")}</title></rect>

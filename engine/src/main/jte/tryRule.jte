@@ -1,8 +1,9 @@
+@import dev.belfry.rules.model.RowPath
 @import dev.belfry.engine.interfaces.web.page.EditorPage
 @import dev.belfry.engine.interfaces.web.page.Frame
 @param Frame frame
 @param EditorPage model
-@template.parts.layout(frame, "Try a rule", "try", body = @`
+@template.parts.layout(frame, "Try a rule", "try", live = false, body = @`
     <div class="heading">
         <div>
             <h1>Try a rule</h1>
@@ -10,11 +11,19 @@
         </div>
     </div>
     @if(frame.viewer().mayAct())
-        <form id="trial" class="card" hx-post="backtest" hx-target="#outcome" hx-disabled-elt="#run" hx-disinherit="*">
+        <form id="trial" class="card" hx-post="backtest" hx-target="#outcome" hx-disinherit="*">
             @template.parts.proof(frame)
-            <div class="editor">
+            <input type="hidden" name="file" value="${model.file()}">
+            <header>
+                <h2>${model.file().isEmpty() ? "A new file" : RowPath.shown(model.file())}</h2>
+                <div class="actions">
+                    <button id="undo" type="button" hidden>Discard my changes</button>
+                    <button id="copy" type="button">Copy</button>
+                </div>
+            </header>
+            <div class="editor" data-line="${model.line()}">
                 <div class="lines" aria-hidden="true"></div>
-                <textarea name="yaml" aria-label="A rule file" aria-describedby="problems" spellcheck="false" autocapitalize="off" wrap="off" hx-post="check" hx-trigger="load, input delay:400ms" hx-target="#problems" hx-sync="this:replace">${model.yaml()}</textarea>
+                <textarea name="yaml" aria-label="A rule file" aria-describedby="problems" spellcheck="false" autocomplete="off" autocapitalize="off" wrap="off" hx-post="check" hx-trigger="load, input delay:400ms" hx-target="#problems" hx-sync="this:replace">${model.yaml()}</textarea>
             </div>
             <div id="problems" aria-live="polite"></div>
             <footer class="fields">
@@ -40,6 +49,7 @@
                 <small class="busy">Replaying…</small>
             </footer>
         </form>
+        <p id="outdated" class="notice caution" hidden>This result is of an earlier draft. Run the backtest again.</p>
         <div id="outcome" aria-live="polite"></div>
     @else
         <section class="card">

@@ -55,7 +55,7 @@
                             <small>${key.last().words()}</small>
                         </header>
                         <figure class="bars">
-                            <svg role="img" aria-label="Periods of ${key.label()}, by grade">
+                            <svg role="img" tabindex="0" data-cells="${key.label()}" aria-label="Periods of ${key.label()}, by grade">
                                 @for(VolumePage.Bar bar : key.bars())
                                     !{double height = key.height(bar.grade().equals("missing") ? key.top() : bar.value());}
                                     <rect class="${bar.grade()}" x="${key.x(bar.slot() + 0.12)}" width="${key.x(0.76)}" y="${Show.length(1 - height)}" height="${Show.length(height)}" rx="1.5"><title>${bar.words()}</title></rect>

@@ -5,7 +5,7 @@
 @param boolean unacknowledged
 @if(frame.viewer().mayAct())
     @if(unacknowledged)
-        <form id="acknowledge" class="fields" method="post" action="acknowledge">
+        <form id="acknowledge" class="fields" method="post" action="acknowledge" hx-post="acknowledge">
             @template.parts.proof(frame)
             <input type="hidden" name="monitor" value="${monitor}">
             <input type="hidden" name="alert" value="${alert}">
@@ -16,7 +16,7 @@
     @endif
     <details id="silence">
         <summary class="button">@template.parts.icon("muted")${alert.isEmpty() ? "Silence all" : "Silence"}</summary>
-        <form class="fields" method="post" action="silence" hx-post="silence" hx-target="find .refusal">
+        <form class="fields" method="post" action="silence" hx-post="silence">
             <input type="hidden" name="monitor" value="${monitor}">
             <input type="hidden" name="alert" value="${alert}">
             @template.parts.silenceFields(frame)

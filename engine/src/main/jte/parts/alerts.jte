@@ -15,6 +15,9 @@
                     @template.parts.key(alert.key())
                 </div>
                 <p>${alert.message()}</p>
+                @if(!alert.undelivered().isEmpty())
+                    @template.parts.badge("critical", "send", alert.told().isEmpty() ? "Nobody has been told" : "Not everyone has been told")
+                @endif
                 @if(alert.muted() != null)
                     <small>${Show.sentence(alert.muted())}</small>
                 @elseif(alert.acknowledgedBy() != null)

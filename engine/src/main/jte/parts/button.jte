@@ -4,9 +4,10 @@
 @param String field
 @param String value
 @param String text
+@param String back = null
 @if(frame.viewer().mayAct())
-    <form method="post" action="${action}">
-        @template.parts.proof(frame)
+    <form method="post" action="${action}" hx-post="${action}">
+        @template.parts.proof(frame, back)
         <input type="hidden" name="author" value="${frame.viewer().name()}">
         <button name="${field}" value="${value}">${text}</button>
     </form>

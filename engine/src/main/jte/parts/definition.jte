@@ -1,3 +1,4 @@
+@import dev.belfry.rules.model.Key
 @import dev.belfry.engine.querying.evaluate.SourcePlan
 @import dev.belfry.engine.interfaces.web.page.Definition
 @import dev.belfry.engine.interfaces.web.page.Frame
@@ -17,6 +18,16 @@
         <dt>Tells</dt><dd>${String.join(", ", definition.recipients())}</dd>
         @if(monitor.origin().team() != null)
             <dt>Team</dt><dd>${monitor.origin().team()}</dd>
+        @endif
+        @if(!definition.alike())
+            <dt>Owner, labels</dt><dd>They differ by instance.</dd>
+        @else
+            @if(monitor.wording().owner() != null)
+                <dt>Owner</dt><dd>${monitor.wording().owner()}</dd>
+            @endif
+            @if(!monitor.wording().labels().isEmpty())
+                <dt>Labels</dt><dd class="chips">@template.parts.key(Key.of(monitor.wording().labels()))</dd>
+            @endif
         @endif
         <dt>File</dt><dd>${monitor.origin().place()}</dd>
     </dl>

@@ -5,7 +5,7 @@
 @if(frame.viewer().mayAct())
     <details id="forget">
         <summary class="button">Forget</summary>
-        <form class="fields" method="post" action="forget">
+        <form class="fields" method="post" action="forget" hx-post="forget">
             @template.parts.proof(frame)
             <input type="hidden" name="monitor" value="${monitor}">
             <input type="hidden" name="alert" value="${alert}">

@@ -4,6 +4,7 @@
 @param String title
 @param String section
 @param Content body
+@param boolean live = true
 @template.parts.document(frame, title, body = @`
     <a class="skip" href="${frame.here()}#main">Skip to the content</a>
     <div class="shell">
@@ -31,11 +32,14 @@
             @endif
         </header>
         <main id="main" tabindex="-1">
-            <p id="offline" class="notice bad" role="alert" hidden>Belfry does not answer, so this page may be out of date.</p>
+            <div class="floating">
+                <p id="readout" class="notice" role="status" hidden></p>
+                <p id="stale" class="notice bad" role="alert" hidden></p>
+            </div>
             @if(frame.viewer().isInNoTeam())
                 <p class="notice bad" role="alert">You are in no team, so nothing is shown to you. Ask Belfry's operator to add one of your groups to a team.</p>
             @endif
-            ${body}
+            <div id="${live ? "live" : null}">${body}</div>
         </main>
     </div>
 `)

@@ -5,7 +5,7 @@
 @if(frame.viewer().mayAct())
     <details id="mark">
         <summary class="button">@template.parts.icon("flag")Mark</summary>
-        <form class="fields" method="post" action="mark">
+        <form class="fields" method="post" action="mark" hx-post="mark">
             @template.parts.proof(frame)
             <input type="hidden" name="monitor" value="${monitor}">
             <input type="hidden" name="alert" value="${alert}">

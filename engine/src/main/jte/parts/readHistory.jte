@@ -3,7 +3,7 @@
 @param Frame frame
 @param Monitor monitor
 @if(frame.viewer().mayAct())
-    <form method="post" action="read-history">
+    <form method="post" action="read-history" hx-post="read-history">
         @template.parts.proof(frame)
         <input type="hidden" name="monitor" value="${monitor.name()}">
         <input type="hidden" name="q" value="${frame.param("q")}">

@@ -21,7 +21,7 @@
                 <th scope="row"><a href="${row.link()}">${row.label()}</a></th>
                 <td class="number">${row.sum().sampled() == 0 ? "no data" : Show.percent(row.sum().share())}</td>
                 <td>
-                    <div class="days" role="img" aria-label="${row.missedIn(days)}">
+                    <div class="days" role="img" tabindex="0" data-cells="${row.label()}" aria-label="${row.missedIn(days)}">
                         @for(int day = 0; day < days.size(); day++)
                             <i class="${row.cells().get(day).look()}" title="${days.get(day)}: ${row.cells().get(day).words()}"></i>
                         @endfor

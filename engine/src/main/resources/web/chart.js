@@ -25,16 +25,33 @@ function format(unit, value, options) {
     return value.toLocaleString('en-US', unit === 'SHARE' ? {style: 'percent', maximumFractionDigits: 2} : options);
 }
 
-/** Lines share a limit only if it is the same wherever they meet. */
-function limits(lines, place) {
-    const known = new Map();
-    for (const point of lines.flatMap(line => line.points).filter(point => point[place] !== null)) {
-        if (lines.length > 1 && (known.get(point[AT]) ?? point[place]) !== point[place]) {
-            return [];
-        }
-        known.set(point[AT], point[place]);
+/** Lines share a limit if it is the same wherever they meet, and otherwise each has its own. */
+function limits(lines, place, label) {
+    const own = lines.map((line, index) => ({
+        label: `${label}, ${line.label}`,
+        colour: 'series-' + index,
+        points: line.points.filter(point => point[place] !== null).map(point => [point[AT], point[place]]),
+    }));
+    const all = own.flatMap(bound => bound.points);
+    const known = new Map(all);
+    return all.every(([at, value]) => known.get(at) === value) ? [{label, points: [...known].sort((a, b) => a[0] - b[0])}] : own;
+}
+
+function boundsOf({lines, limits: fixed, dots}) {
+    const times = [...new Set(lines.flatMap(line => line.points.map(point => point[AT])))].sort((a, b) => a - b);
+    const bounds = fixed.length
+        ? fixed.map(({label, value, critical}) => ({label, colour: critical ? 'critical' : 'amber', points: times.map(at => [at, value])}))
+        : [...limits(lines, LOW, 'Lower limit'), ...limits(lines, HIGH, 'Upper limit')];
+    return bounds.filter(bound => bound.points.length && !dots);
+}
+
+/** A zoom and the hidden lines go into the address, so that a link or a refresh shows the same. */
+function remember(figure, changes) {
+    if (figure.closest('#live')) {
+        const address = new URL(location);
+        Object.entries(changes).forEach(([name, value]) => value ? address.searchParams.set(name, value) : address.searchParams.delete(name));
+        history.replaceState(null, '', address);
     }
-    return [...known].sort((a, b) => a[0] - b[0]);
 }
 
 function shadeIncidents(plot, incidents) {
@@ -53,12 +70,27 @@ function shadeIncidents(plot, incidents) {
     ctx.restore();
 }
 
-export function drawChart(figure) {
+const drawn = new Map();
+matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => drawn.forEach(({plot}) => plot.redraw()));
+
+/** Draws the charts that are new, and lets go of those that have left the page. */
+export function drawCharts() {
+    drawn.forEach(({plot, observer}, figure) => {
+        if (!figure.isConnected) {
+            observer.disconnect();
+            plot.destroy();
+            drawn.delete(figure);
+        }
+    });
+    document.querySelectorAll('.chart:empty').forEach(drawChart);
+}
+
+function drawChart(figure) {
+    const hidden = new URLSearchParams(location.search).get('hide')?.split('\n') ?? [];
     const chart = JSON.parse(figure.dataset.chart);
     const shown = (plot, value) => value == null ? '' : format(chart.unit, value, {maximumSignificantDigits: 10});
-    const bounds = [[LOW, 'Lower limit'], [HIGH, 'Upper limit']]
-        .map(([place, label]) => ({label, points: limits(chart.lines, place)}))
-        .filter(bound => bound.points.length && !chart.dots);
+    const bounds = boundsOf(chart);
+    const isBand = bounds.length === 2 && !bounds.some(bound => bound.colour);
     const columns = points => [points.map(point => point[AT]), points.map(point => point[VALUE])];
     const data = uPlot.join([...chart.lines, ...bounds].map(each => columns(each.points)));
     const start = chart.dots ? chart.from : Math.max(chart.from, Math.min(data[0][0], chart.to - 60));
@@ -71,6 +103,7 @@ export function drawChart(figure) {
         const alone = chart.dots || line.points.length === 1;
         return {
             label: line.label,
+            show: !hidden.includes(line.label),
             value: shown,
             stroke,
             width: 2,
@@ -82,7 +115,8 @@ export function drawChart(figure) {
     const edges = bounds.map(bound => ({
         label: bound.label,
         value: shown,
-        stroke: () => colour(bounds.length === 2 ? 'edge' : 'critical'),
+        show: !hidden.includes(bound.label),
+        stroke: () => colour(bound.colour ?? (isBand ? 'edge' : 'critical')),
         width: 1,
         dash: [5, 4],
         points: {show: false},
@@ -117,13 +151,24 @@ export function drawChart(figure) {
             },
         ],
         series: [{label: 'Time', value: (plot, at) => at == null ? '' : clock(at, {...DAY, ...TIME, second: '2-digit'})}, ...values, ...edges],
-        bands: bounds.length === 2 ? [{series: [values.length + 2, values.length + 1], fill: () => colour('band')}] : [],
-        hooks: {drawAxes: [plot => shadeIncidents(plot, chart.incidents)]},
+        bands: isBand ? [{series: [values.length + 2, values.length + 1], fill: () => colour('band')}] : [],
+        hooks: {
+            drawAxes: [plot => shadeIncidents(plot, chart.incidents)],
+            setSeries: [plot => remember(figure, {hide: plot.series.slice(1).filter(line => !line.show).map(line => line.label).join('\n')})],
+            setSelect: [plot => {
+                const {left, width} = plot.select;
+                if (width > 0) {
+                    remember(figure, {from: Math.floor(plot.posToVal(left, 'x')), to: Math.ceil(plot.posToVal(left + width, 'x'))});
+                }
+            }],
+        },
     }, data, figure);
 
     if (chart.incidents.some(incident => incident.to > start)) {
         figure.append(Object.assign(document.createElement('figcaption'), {textContent: 'An incident was open'}));
     }
-    new ResizeObserver(() => plot.setSize(size())).observe(figure);
-    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => plot.redraw());
+    plot.over.addEventListener('dblclick', () => remember(figure, {from: null, to: null}));
+    const observer = new ResizeObserver(() => plot.setSize(size()));
+    observer.observe(figure);
+    drawn.set(figure, {plot, observer});
 }

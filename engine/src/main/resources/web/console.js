@@ -1,4 +1,7 @@
-import {drawChart} from './chart.js';
+import './cells.js';
+import './forms.js';
+import {drawCharts} from './chart.js';
+import {startRefreshing} from './refresh.js';
 import {startEditor} from './editor.js';
 
 const find = selector => document.querySelector(selector);
@@ -15,18 +18,21 @@ function offerLink() {
     }
 }
 
-function drawCharts() {
-    document.querySelectorAll('.chart:empty').forEach(drawChart);
-}
-
 offerLink();
 drawCharts();
 if (find('.editor')) {
-    startEditor(find('.editor'), find('#problems'));
+    startEditor(find('#trial'), find('#outcome'));
+}
+if (find('#live')) {
+    startRefreshing(drawCharts);
 }
 find('.side [aria-current]')?.scrollIntoView({block: 'nearest', inline: 'center'});
 find('[data-back]')?.addEventListener('click', () => history.back());
-addEventListener('toggle', ({target}) => target.matches('#silence[open]') && find('#silence [name=reason]').focus(), true);
+addEventListener('click', ({target}) => {
+    if (target.closest('#silence:not([open]) > summary')) {
+        setTimeout(() => find('#silence [name=reason]').focus());
+    }
+});
 addEventListener('hashchange', offerLink);
 
 addEventListener('keydown', event => {
@@ -37,22 +43,3 @@ addEventListener('keydown', event => {
 });
 
 addEventListener('htmx:afterSettle', drawCharts);
-
-// A refresh waits while nobody looks, and while it would take away the focus, a selection or an open form.
-addEventListener('htmx:beforeRequest', event => {
-    const {elt} = event.detail;
-    if (elt.id === 'live' && (document.hidden || elt.querySelector(':focus-visible, details[open]') || !getSelection().isCollapsed)) {
-        event.preventDefault();
-    }
-});
-
-// The answer to a form is shown even when it is a refusal.
-addEventListener('htmx:beforeSwap', ({detail}) => {
-    if (detail.requestConfig.verb === 'post') {
-        detail.shouldSwap = true;
-        detail.isError = false;
-    }
-    find('#offline').hidden = !detail.isError;
-});
-
-addEventListener('htmx:sendError', () => find('#offline').hidden = false);

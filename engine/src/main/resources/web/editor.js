@@ -1,6 +1,11 @@
-/** Numbers the lines of a text area, and writes each problem beside its line. */
-export function startEditor(editor, list) {
+/** Numbers the lines of a text area, writes each problem beside its line, and keeps the draft for as long as the tab. */
+export function startEditor(form, outcome) {
+    const editor = form.querySelector('.editor');
+    const list = form.querySelector('#problems');
+    const undo = form.querySelector('#undo');
+    const copy = form.querySelector('#copy');
     const text = editor.querySelector('textarea');
+    const draft = 'draft ' + location.pathname + location.search;
     const lines = editor.querySelector('.lines');
 
     function paint(problems) {
@@ -16,7 +21,40 @@ export function startEditor(editor, list) {
         }));
     }
 
-    text.addEventListener('input', () => paint([]));
+    const fields = () => JSON.stringify([...new FormData(form)]);
+    let tried;
+
+    function markOutcome() {
+        const outdated = outcome.hasChildNodes() && tried !== fields();
+        document.querySelector('#outdated').hidden = !outdated;
+        outcome.classList.toggle('outdated', outdated);
+    }
+
+    function edited() {
+        undo.hidden = text.value === text.defaultValue;
+        if (undo.hidden) {
+            sessionStorage.removeItem(draft);
+        } else {
+            sessionStorage.setItem(draft, text.value);
+        }
+        copy.textContent = 'Copy';
+        list.querySelector('.fine')?.replaceChildren('Checking…');
+        paint([]);
+    }
+
+    text.addEventListener('input', edited);
+    form.addEventListener('input', markOutcome);
+    form.addEventListener('submit', () => tried = fields());
+    outcome.addEventListener('htmx:afterSettle', markOutcome);
+    undo.addEventListener('click', () => {
+        text.value = text.defaultValue;
+        text.dispatchEvent(new Event('input', {bubbles: true}));
+    });
+    // The newer clipboard API is not there over plain HTTP.
+    copy.addEventListener('click', () => {
+        text.select();
+        copy.textContent = document.execCommand('copy') ? 'Copied' : 'Copy';
+    });
     list.addEventListener('htmx:afterSettle', () => paint([...list.querySelectorAll('[data-line]')]));
     list.addEventListener('click', event => {
         const problem = event.target.closest('[data-line]');
@@ -27,5 +65,8 @@ export function startEditor(editor, list) {
             text.setSelectionRange(place, place);
         }
     });
-    paint([]);
+    text.value = sessionStorage.getItem(draft) ?? text.value;
+    edited();
+    const first = lines.children[editor.dataset.line - 1];
+    editor.scrollTop = first ? first.offsetTop - lines.firstChild.offsetTop : 0;
 }

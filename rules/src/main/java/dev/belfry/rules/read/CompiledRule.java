@@ -2,6 +2,7 @@ package dev.belfry.rules.read;
 
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.config.Team;
+import dev.belfry.rules.model.Disabled;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Monitor;
@@ -38,6 +39,9 @@ final class CompiledRule {
     /** The names in its alerts' keys; null if only the rows of a query will tell. */
     @Nullable
     List<String> keyNames;
+
+    @Nullable
+    Disabled disabled;
 
     boolean isReport;
     boolean hasSlo;

@@ -224,7 +224,8 @@ final class FolderLoad {
         RuleSet rules = new RuleSet(
                 sound.stream().flatMap(rule -> rule.monitors.stream()).toList(),
                 sound.stream().flatMap(rule -> rule.families.stream()).toList(),
-                sound.stream().flatMap(rule -> Stream.ofNullable(rule.report)).toList());
+                sound.stream().flatMap(rule -> Stream.ofNullable(rule.report)).toList(),
+                sound.stream().flatMap(rule -> Stream.ofNullable(rule.disabled)).toList());
         Map<String, String> accepted = new TreeMap<>();
         chosen.forEach((path, file) -> accepted.put(path, file.text));
         return new Loaded(rules, Problem.inOrder(problems), Collections.unmodifiableMap(accepted));

@@ -2,6 +2,7 @@ package dev.belfry.rules.read;
 
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.model.Disabled;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -143,6 +144,7 @@ final class RuleCompiler {
         if (!keys.validOr(MonitorKeys.ENABLED, true)) {
             rule.monitors.clear();
             rule.families.clear();
+            rule.disabled = rule.name == null ? null : new Disabled(rule.name.value(), origin);
         }
     }
 

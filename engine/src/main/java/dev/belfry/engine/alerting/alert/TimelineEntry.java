@@ -42,7 +42,7 @@ public record TimelineEntry(
         ACKNOWLEDGED,
         /** Someone marked it as real or as a false alarm. */
         MARKED,
-        /** Something happened to its incident in PagerDuty. */
+        /** Something happened to its incident in PagerDuty, or to its silence. */
         NOTED,
         REMEDY,
         /** It goes on under another name. */

@@ -2,6 +2,7 @@ package dev.belfry.engine.alerting.daemon;
 
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.AlertMachine;
+import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
@@ -193,10 +194,32 @@ public final class Controls {
                 id, silence.selector(), silence.author(), silence.reason(), silence.from(), clock.instant());
         String by = actorIfNamed(author);
         transactions.step(machine -> {
+            for (Alert alert : mutedBy(silence)) {
+                machine.log(new TimelineEntry(
+                        clock.instant(),
+                        alert.monitor().name(),
+                        alert.monitor().source(),
+                        alert.fullKey(),
+                        alert.id(),
+                        TimelineEntry.Kind.NOTED,
+                        null,
+                        by + " ended the silence (" + silence.reason() + ")",
+                        null));
+            }
             machine.silence(ended);
             audit(by, "ended the silence of", silence.selector().toString(), teamsOf(silence));
         });
         return ended;
+    }
+
+    private List<Alert> mutedBy(Silence silence) {
+        MonitorIndex monitors = visibility.monitors();
+        return store.state().alertState().alertsByMonitor().committed().values().stream()
+                .flatMap(open -> open.alerts().stream())
+                .filter(alert -> alert.hold().mute() != null
+                        && silence.isActive(clock.instant())
+                        && silence.selector().matches(alert, monitors))
+                .toList();
     }
 
     public void retry(long delivery, @Nullable String author) {

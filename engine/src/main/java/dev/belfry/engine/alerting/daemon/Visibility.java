@@ -11,6 +11,7 @@ import dev.belfry.engine.querying.lineage.Graph;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.config.Team;
+import dev.belfry.rules.model.Disabled;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Key;
@@ -53,6 +54,12 @@ public final class Visibility {
     public List<Family> families() {
         return rules.rules().families().stream()
                 .filter(family -> caller.sees(family.origin().team()))
+                .toList();
+    }
+
+    public List<Disabled> disabled() {
+        return rules.rules().disabled().stream()
+                .filter(monitor -> caller.sees(monitor.origin().team()))
                 .toList();
     }
 
@@ -101,6 +108,11 @@ public final class Visibility {
                 .filter(alert -> alert.isTrouble() && alert.monitor().source().equals(source))
                 .flatMap(alert -> rules.monitorIndex().tableOf(alert).stream())
                 .collect(Collectors.toSet());
+    }
+
+    /** Whether the caller's rules may use the templates of this file. */
+    public boolean drawsOn(String file) {
+        return config.ownerOf(file) == null || seesFile(file);
     }
 
     /** @param file in the rules folder */

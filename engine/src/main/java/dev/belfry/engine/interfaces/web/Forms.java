@@ -5,6 +5,7 @@ import static dev.belfry.engine.interfaces.web.Inputs.text;
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.daemon.Refusal;
 import dev.belfry.engine.alerting.daemon.view.MonitorKey;
+import dev.belfry.engine.interfaces.web.page.SilenceMatches;
 import dev.belfry.rules.model.Key;
 import io.javalin.http.Context;
 import java.time.Instant;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the console's buttons do. Each leads back to the page that it was on. */
 final class Forms {
+    /** Any other comma is part of a value. */
+    private static final Pattern BETWEEN_PAIRS = Pattern.compile("\\s*+,\\s*+(?=[^,=]++=|$)");
+
     private final Queries queries;
 
     Forms(Queries queries) {
@@ -37,6 +41,11 @@ final class Forms {
                                 author(visit)));
         routes.form("/forget", Right.ACT, visit -> visit.controls().forget(selector(visit), author(visit)));
         routes.form("/silence", Right.ACT, Forms::silence);
+        routes.form(
+                "/silence-matches",
+                Right.ACT,
+                "silenceMatches",
+                (visit, frame) -> SilenceMatches.of(visit.views(), selector(visit)));
         routes.form(
                 "/end-silence",
                 Right.ACT,
@@ -66,8 +75,7 @@ final class Forms {
                 (visit, frame) -> queries.backtest(
                         draft(visit),
                         text(visit.request(), "only"),
-                        Inputs.duration(text(visit.request(), "span"), "span"),
-                        visit.views().monitors().lineage()));
+                        Inputs.duration(text(visit.request(), "span"), "span")));
     }
 
     private static void silence(Visit visit) {
@@ -82,9 +90,12 @@ final class Forms {
                         now.plus(Inputs.duration(text(form, "for"), "for")));
     }
 
-    private static Queries.RuleDraft draft(Visit visit) {
-        return Queries.RuleDraft.of(
-                visit.visibility(), text(visit.request(), "team"), Inputs.raw(visit.request(), "yaml"));
+    private static RuleDraft draft(Visit visit) {
+        return RuleDraft.of(
+                visit.views(),
+                text(visit.request(), "file"),
+                text(visit.request(), "team"),
+                Inputs.raw(visit.request(), "yaml"));
     }
 
     private static @Nullable String author(Visit visit) {
@@ -117,7 +128,7 @@ final class Forms {
 
     private static Map<String, String> pairs(Context form, String field) {
         return Inputs.pairs(
-                Pattern.compile("\\s*,\\s*")
+                BETWEEN_PAIRS
                         .splitAsStream(text(form, field))
                         .filter(pair -> !pair.isEmpty())
                         .map(pair -> pair.replaceFirst("\\s*=\\s*", "="))

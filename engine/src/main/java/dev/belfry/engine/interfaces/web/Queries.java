@@ -12,26 +12,23 @@ import dev.belfry.engine.alerting.replay.tune.Tuner;
 import dev.belfry.engine.alerting.replay.tune.Tuning;
 import dev.belfry.engine.alerting.store.Firing;
 import dev.belfry.engine.interfaces.web.page.BacktestPage;
+import dev.belfry.engine.interfaces.web.page.EditorPage;
 import dev.belfry.engine.interfaces.web.page.Search;
 import dev.belfry.engine.querying.cost.CostQuestion;
 import dev.belfry.engine.querying.evaluate.Instances;
-import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.rules.config.Config;
-import dev.belfry.rules.config.Team;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.RuleSet;
 import dev.belfry.rules.read.Loaded;
-import dev.belfry.rules.read.RuleFiles;
 import dev.belfry.rules.read.RuleReader;
 import io.javalin.http.TooManyRequestsResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -39,25 +36,9 @@ import java.util.regex.Pattern;
 /** The work that someone asks of a source from the console: one piece at a time, and not for long. */
 final class Queries {
     private static final Duration LONGEST = Duration.ofMinutes(1);
-    private static final int MOST_CHARACTERS = 100_000;
+
     private static final int MOST_MONITORS = 200;
     private static final Duration LONGEST_SPAN = Duration.ofDays(90);
-
-    /** Rules from the editor, and the file that they are read as, which decides what they may use. */
-    record RuleDraft(String file, String yaml) {
-        /** @param team empty for the operator, or for a member's first team */
-        static RuleDraft of(Visibility visibility, String team, String yaml) {
-            List<String> teams = visibility.teams().stream().map(Team::name).toList();
-            if (team.isEmpty() && visibility.caller().seesAll()) {
-                return new RuleDraft("rules.yaml", yaml);
-            }
-            String owner = teams.stream()
-                    .filter(name -> team.isEmpty() || name.equals(team))
-                    .findFirst()
-                    .orElseThrow(() -> Refusal.forbidden("you are not in the team " + team));
-            return new RuleDraft(owner + "/rules.yaml", yaml);
-        }
-    }
 
     private final Config config;
     private final Sources sources;
@@ -74,16 +55,15 @@ final class Queries {
         this.reader = new RuleReader(config);
     }
 
-    /** Reads the text as if it were the only rule file. */
     synchronized Loaded check(RuleDraft draft) {
-        if (draft.yaml().length() > MOST_CHARACTERS) {
+        if (draft.yaml().length() > EditorPage.MOST_CHARACTERS) {
             throw new Refusal("the console tries up to 100,000 characters; for more, use `belfry backtest`");
         }
-        return reader.read(RuleFiles.of(Map.of(draft.file(), draft.yaml())), Map.of());
+        return draft.read(reader);
     }
 
     /** @param only the name of one of its monitors, or empty for all */
-    BacktestPage backtest(RuleDraft draft, String only, Duration span, Map<String, Lineage> lineage) {
+    BacktestPage backtest(RuleDraft draft, String only, Duration span) {
         Loaded loaded = check(draft);
         if (!loaded.errors().isEmpty()) {
             throw new Refusal("correct the errors first");
@@ -101,15 +81,25 @@ final class Queries {
                         "the console tries 1 to " + MOST_MONITORS + " monitors, and this makes " + chosen.size());
             }
             Instant now = clock.instant();
-            Outcome outcome = new Backtest(config, sources, new JavaPredicates(config.plugins()), lineage)
-                    .run(
-                            chosen,
-                            Ancestors.in(new MonitorIndex(all, lineage), chosen),
-                            now.minus(span),
-                            now,
-                            at -> requireTime(deadline, "choose a shorter span, or use `belfry backtest`"));
-            return new BacktestPage(outcome);
+            List<Monitor> running = draft.replaced().stream()
+                    .filter(monitor -> only.isEmpty() || monitor.name().equals(only))
+                    .toList();
+            Outcome after = replay(chosen, draft.inForceWith(all), now.minus(span), now, deadline);
+            if (running.isEmpty() || running.size() > MOST_MONITORS) {
+                return new BacktestPage(after, null);
+            }
+            return new BacktestPage(after, replay(running, draft.views().monitors(), now.minus(span), now, deadline));
         });
+    }
+
+    private Outcome replay(List<Monitor> chosen, MonitorIndex all, Instant from, Instant to, Instant deadline) {
+        return new Backtest(config, sources, new JavaPredicates(config.plugins()), all.lineage())
+                .run(
+                        chosen,
+                        Ancestors.in(all, chosen),
+                        from,
+                        to,
+                        at -> requireTime(deadline, "choose a shorter span, or use `belfry backtest`"));
     }
 
     Tuning tune(Views views, String name) {

@@ -26,6 +26,8 @@ import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.chromium.ChromiumNetworkConditions;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
@@ -81,13 +83,15 @@ class BrowserTest {
     @AfterEach
     void noScriptFailedAndNothingWasBlocked() {
         List<LogEntry> log = browser.manage().logs().get(LogType.BROWSER).getAll();
+        network(false, 0);
         browser.manage().deleteAllCookies();
         browser.get("about:blank");
         site.close();
         assertThat(log)
                 .filteredOn(entry -> entry.getLevel().getName().equals("SEVERE"))
                 .extracting(LogEntry::getMessage)
-                .allMatch(message -> message.matches("(?s).*status of 40[01].*"));
+                .allMatch(message -> message.matches(
+                        "(?s).*(status of 40[01]|ERR_INTERNET_DISCONNECTED|htmx:(afterRequest|sendError)).*"));
     }
 
     @Test
@@ -209,15 +213,77 @@ class BrowserTest {
     }
 
     @Test
-    void anAlertsPageFollowsItToItsResolve() throws IOException {
+    void aRefreshKeepsWhatWasTypedAndFocusedAndSaysWhenItFails() throws IOException {
         logIn();
         browser.get(site.url() + site.linkedPage());
         awaitText("#state", "Critical");
+        find("#mark summary").click();
+        find("#mark [name=note]").sendKeys("half a thought");
+        refresh();
+        awaitText("#stale", "Updates wait while you type");
+        browser.executeScript("document.querySelector('.hero .chip').focus()");
 
         site.after("orders,5", "clicks,50");
-
+        refresh();
         awaitText("#state", "Resolved");
         awaitText("#timeline", "Resolved");
+        assertThat(find("#mark[open] [name=note]").getDomProperty("value")).isEqualTo("half a thought");
+        assertThat(browser.switchTo().activeElement().getText()).contains("orders");
+        assertThat(find("#stale").isDisplayed()).isFalse();
+
+        network(true, 0);
+        refresh();
+        awaitText("#stale", "Belfry does not answer");
+        find("#mark [value=real]").click();
+        awaitText("#mark [role=alert]", "did not answer");
+    }
+
+    @Test
+    void aSecondTapOnASlowNetworkDoesNothing() throws IOException {
+        browser.get(loginLink());
+        network(false, 300);
+        tapTwice("#login button");
+        awaitText("h1", "Alerts");
+        browser.get(site.url() + "/silences");
+        find("[name=monitor]").sendKeys("deep");
+        awaitText("#matches", "matches 2 open alerts");
+        find("[name=reason]").sendKeys("a known backlog");
+        tapTwice("#new-silence button");
+        awaitText("#silences", "a known backlog");
+        assertThat(site.api("GET", "/silences", "").json()).hasSize(1);
+        tapTwice("#silences button");
+        awaitText("main", "Nothing is silenced");
+    }
+
+    @Test
+    void aZoomAndAHiddenKeyAreInTheAddress() throws IOException {
+        logIn();
+        browser.get(site.url() + "/monitors/deep");
+        find(".u-legend .u-series:nth-child(2) th").click();
+        new Actions(browser)
+                .clickAndHold(find(".u-over"))
+                .moveByOffset(40, 0)
+                .moveByOffset(40, 0)
+                .release()
+                .perform();
+        assertThat(browser.getCurrentUrl()).contains("hide=", "from=", "to=");
+        browser.get(browser.getCurrentUrl().replaceAll("&(from|to)=\\d+", ""));
+        assertThat(find(".u-legend .u-off").getText()).containsAnyOf("orders", "clicks");
+    }
+
+    @Test
+    void anSloDayIsReadByKeyboard() throws IOException {
+        site.node
+                .runs("08:00,load,ok")
+                .reload(
+                        "monitors: [{name: s, which: {table: runs, time: ts, by: job}, what: {slo: {freshness: 1h, objective: 95%}}, every: 1m, who: pager}]");
+        site.after("orders,0");
+        logIn();
+        browser.get(site.url() + "/slo");
+        find("[data-cells=load]").sendKeys(Keys.END);
+        awaitText("#readout", "Stale from 09:00 to 10:03");
+        find("[data-cells=load]").sendKeys(Keys.ARROW_LEFT);
+        awaitText("#readout", "Mar 1: no data");
     }
 
     @Test
@@ -242,6 +308,27 @@ class BrowserTest {
         awaitText("#outcome", "2 pages");
         assertThat(find("#outcome canvas").isDisplayed()).isTrue();
         assertThat(site.node.look()).isEmpty();
+
+        find("textarea").sendKeys("x");
+        awaitText("#outdated", "earlier draft");
+        browser.navigate().refresh();
+        awaitText("#problems", "1dx");
+    }
+
+    /** As when the tab comes back into view, which spares the wait for the next one. */
+    private static void refresh() {
+        browser.executeScript("document.dispatchEvent(new Event('visibilitychange'))");
+    }
+
+    private static void tapTwice(String selector) {
+        browser.executeScript("arguments[0].click(); setTimeout(() => arguments[0].click(), 100)", find(selector));
+    }
+
+    private static void network(boolean offline, int latency) {
+        var conditions = new ChromiumNetworkConditions();
+        conditions.setOffline(offline);
+        conditions.setLatency(Duration.ofMillis(latency));
+        browser.setNetworkConditions(conditions);
     }
 
     private void logIn() throws IOException {

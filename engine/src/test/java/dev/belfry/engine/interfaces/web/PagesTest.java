@@ -2,8 +2,11 @@ package dev.belfry.engine.interfaces.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.alerting.daemon.TestNode;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
+import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.interfaces.web.page.EditorPage;
 import dev.belfry.engine.interfaces.web.page.Links;
 import dev.belfry.engine.interfaces.web.page.Show;
 import dev.belfry.notifiers.SendResult;
@@ -272,13 +275,110 @@ class PagesTest {
         world.receiver =
                 heard -> heard.to().equals("pager") ? new SendResult.Rejected("bad routing key") : world.accept(heard);
         site.after("a,50");
-        String page = visitor.get("/deliveries?status=failed").body();
-        assertThat(page).contains("bad routing key");
+        assertThat(visitor.get("/deliveries?status=failed").body()).contains("bad routing key");
+
+        assertThat(visitor.get("/").body()).contains("Nobody has been told");
+        AlertView alert = site.alerts().stream()
+                .filter(each -> each.monitor().equals("deep"))
+                .findFirst()
+                .orElseThrow();
+        String own = visitor.get("/" + Links.alert("deep", alert.id())).body();
+        assertThat(own)
+                .contains("Nobody has been told", "was rejected", "bad routing key")
+                .doesNotContain("Sent to");
+
+        String id = Site.first("(?<=name=\"id\" value=\")\\d+", own);
+        String outcome = "/" + Site.first("deliveries\\?retried=[^\"]+", own).replace("&amp;", "&");
+        visitor.post("/retry", "id", id);
+        assertThat(visitor.get(outcome).body()).contains("to pager: trying again");
+        site.node.look();
+        assertThat(visitor.get(outcome).body()).contains("to pager: rejected (bad routing key)");
 
         world.receiver = world::accept;
-        visitor.post("/retry", "id", Site.first("(?<=name=\"id\" value=\")\\d+", page));
-
+        visitor.post("/retry", "id", id);
         assertThat(site.node.look()).contains("trigger pager a");
+        assertThat(visitor.get(outcome).body())
+                .contains("to pager: delivered at attempt 3", "An earlier attempt failed");
+    }
+
+    @Test
+    void aSilenceSaysWhatItMatchesWhenItEndsAndWhoEndedIt() throws IOException {
+        start(TestNode.DEEP);
+        String page = site.after("\"Acme, Inc\",50").linkedPage();
+        assertThat(visitor.post("/silence-matches", "monitor", "deep", "key", "name=ACME, INC")
+                        .body())
+                .contains("matches no open alert", "Acme, Inc");
+        assertThat(visitor.post("/silence-matches", "monitor", "deep", "key", "name=Acme, Inc")
+                        .body())
+                .contains("matches 1 open alert");
+        visitor.post("/silence", "monitor", "deep", "key", "name=Acme, Inc", "for", "1h", "author", "x", "reason", "y");
+        String muted = visitor.get(page).body();
+        assertThat(muted).contains("It is muted until 2026-03-02 11:01");
+        visitor.post("/end-silence", "id", Site.first("(?<=name=\"id\" value=\")\\w+", muted), "author", "on-call");
+        assertThat(visitor.get(page).body()).contains("on-call ended the silence");
+    }
+
+    @Test
+    void anAlertSaysWhatItWaitsFor() throws IOException {
+        start(TestNode.DEEP + "    for: 1m\n    until: acknowledged\n");
+        String page =
+                "/" + Links.alert("deep", site.after("a,50").alerts().get(0).id());
+        assertThat(visitor.get(page).body()).contains("lasts until 2026-03-02 10:02");
+        site.after("a,50").after("a,7");
+        assertThat(visitor.get(page).body())
+                .contains("until someone acknowledges it", "Last value in breach", "Value now</dt><dd>7<");
+    }
+
+    @Test
+    void aMonitorShowsItsDefaultsItsLimitsAndThatItIsOldOrDisabled() throws IOException {
+        String rules = "defaults: {owner: streaming, labels: {tier: gold}}\n"
+                + TestNode.DEEP.replace("10", "{warning: 10, critical: 90}");
+        start(rules);
+        site.after("a,5").after("a,6");
+        assertThat(visitor.get("/monitors/deep").body())
+                .contains("<dd>streaming", "<bdi>gold", "Critical limit", "Warning limit", ",6.0,");
+        assertThat(visitor.get("/monitors/deep?to="
+                                + site.node.world().now.minusSeconds(30).getEpochSecond())
+                        .body())
+                .contains(",5.0,")
+                .doesNotContain(",6.0,");
+        site.node.reload(rules + "    nonsense: 1\n");
+        assertThat(visitor.get("/monitors/deep").body()).contains("an older version is in force", "nonsense");
+        site.node.reload(rules + "    enabled: false\n");
+        assertThat(visitor.get("/monitors?q=deep").body()).contains("Disabled", "<b>deep</b>");
+    }
+
+    @Test
+    void aDraftIsCheckedAndTriedAsAChangeToTheRulesInForce() throws IOException {
+        startWithHistory();
+        String late = "monitors: [{name: late, use: age, with: {limit: 2h}, depends_on: [fresh2]}]";
+        site.node
+                .write("rules/shared.yaml", """
+        templates: [{name: age, params: [limit], which: {table: runs, time: at}, what: {freshness: '${limit}'}, every: 1h, who: [pager]}]
+        """)
+                .write("rules/parent.yaml", "monitors: [{name: fresh2, use: age, with: {limit: 9d}}]")
+                .write("rules/late.yaml", late)
+                .reload();
+        assertThat(visitor.post("/check", "yaml", late, "file", "late.yaml").body())
+                .contains("No mistakes");
+        assertThat(visitor.post("/check", "yaml", late).body())
+                .contains("late.yaml")
+                .doesNotContain("No mistakes");
+        assertThat(visitor.post("/backtest", "yaml", late.replace("2h", "2d"), "file", "late.yaml", "span", "7d")
+                        .body())
+                .contains("1 → 0 pages")
+                .doesNotContain("fresh2");
+    }
+
+    @Test
+    void aMonitorOfALongFileIsTriedWithItsDefaults() throws IOException {
+        start("defaults:\n  who: [pager]\n" + TestNode.DEEP.replace("    who: [pager]\n", "")
+                + "  - {name: other, enabled: false, which: {table: queues}, what: {sql: depth > 1}}\n"
+                + "# padding\n".repeat(11_000));
+        String draft = EditorPage.of(Views.of(site.node.engine(), Caller.OPERATOR), "deep")
+                .yaml();
+        assertThat(visitor.post("/check", "yaml", draft, "file", "rules.yaml").body())
+                .contains("No mistakes");
     }
 
     @Test
@@ -359,10 +459,10 @@ class PagesTest {
         assertThat(visitor.post("/backtest", "yaml", "monitors: [{}]", "span", "1d")
                         .body())
                 .contains("Correct the errors first");
-        assertThat(visitor.post("/backtest", "yaml", TestNode.DEEP, "span", "91d")
+        assertThat(visitor.post("/backtest", "yaml", TestNode.DEEP, "span", "91d", "file", "rules.yaml")
                         .body())
                 .contains("up to 90 days");
-        assertThat(visitor.post("/backtest", "yaml", TestNode.DEEP, "span", "1d", "only", "other")
+        assertThat(visitor.post("/backtest", "yaml", TestNode.DEEP, "span", "1d", "only", "other", "file", "rules.yaml")
                         .body())
                 .contains("this makes 0");
         assertThat(visitor.post("/check", "yaml", "#".repeat(100_001)).body()).contains("100,000 characters");

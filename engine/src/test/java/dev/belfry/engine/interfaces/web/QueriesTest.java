@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.TestNode;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
+import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.delivery.Destinations;
 import dev.belfry.engine.interfaces.web.page.BacktestPage;
 import java.nio.file.Path;
@@ -15,7 +17,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -71,6 +72,12 @@ class QueriesTest {
     }
 
     private BacktestPage backtest(Duration span) {
-        return queries.backtest(new Queries.RuleDraft("rules.yaml", TestNode.DEEP), "", span, Map.of());
+        return queries.backtest(
+                new RuleDraft(
+                        "new.yaml",
+                        TestNode.DEEP.replace("name: deep", "name: draft"),
+                        Views.of(engine, Caller.OPERATOR)),
+                "",
+                span);
     }
 }

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon.view;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.belfry.engine.alerting.store.Delivery;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.text.Text;
@@ -50,6 +51,11 @@ public record DeliveryView(
                 delivery.attempts(),
                 delivery.finishedAt(),
                 delivery.error());
+    }
+
+    @JsonIgnore
+    public boolean isFailing() {
+        return status == Status.FAILED || (status == Status.QUEUED && error != null);
     }
 
     /** What became of it, in words. */

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon.view;
 
+import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.Selector;
@@ -92,6 +93,21 @@ public final class Views {
     public Optional<String> ruleFile(String file) {
         return Optional.ofNullable(store.state().rules().texts().get(file))
                 .filter(text -> visibility().seesFile(file));
+    }
+
+    /** What keeps the present version of a rule file out of force. */
+    public List<String> mistakesIn(String file) {
+        return visibility().seesFile(file)
+                ? store.state().rules().errors().getOrDefault(file, "").lines().toList()
+                : List.of();
+    }
+
+    /** The texts in force of the rule files that the caller's rules can draw on: their own, and the operator's. */
+    public Map<String, String> ruleFilesInReach() {
+        Visibility visible = visibility();
+        Map<String, String> texts = new HashMap<>(store.state().rules().texts());
+        texts.keySet().removeIf(file -> !visible.drawsOn(file));
+        return texts;
     }
 
     /** When the monitor's table was last read, if its last verdicts came from a change token that had not moved. */
@@ -194,6 +210,23 @@ public final class Views {
         Outbox outbox = outbox();
         return (onlyFailed ? outbox.failed(beforeId, most) : outbox.recent(beforeId, most))
                 .stream().map(DeliveryView::of).toList();
+    }
+
+    public Optional<DeliveryView> delivery(long id) {
+        return outbox().find(id).map(DeliveryView::of);
+    }
+
+    /** The messages about an alert that were tried, and have not arrived. */
+    public List<DeliveryView> failing(Alert alert) {
+        return alertState
+                .alertsOf(alert.monitor().name())
+                .incidentsByAlert()
+                .getOrDefault(alert.id(), List.of())
+                .stream()
+                .flatMap(incident -> outbox().ofIncident(incident.id(), 1_000).stream())
+                .map(DeliveryView::of)
+                .filter(DeliveryView::isFailing)
+                .toList();
     }
 
     /** @param selector names one monitor, which may be a removed one */

@@ -2,21 +2,26 @@ package dev.belfry.engine.interfaces.web.page;
 
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.AuthorText;
+import dev.belfry.engine.alerting.alert.Mute;
 import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
+import dev.belfry.engine.alerting.daemon.chart.Point;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.ChartViews;
+import dev.belfry.engine.alerting.daemon.view.DeliveryView;
 import dev.belfry.engine.alerting.daemon.view.MonitorKey;
 import dev.belfry.engine.alerting.daemon.view.Plans;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.daemon.view.Why;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.Wording;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +40,8 @@ public record AlertPage(
         @Nullable Definition definition,
         boolean forgettable,
         List<String> failures,
+        List<DeliveryView> failing,
+        @Nullable Point latest,
         Chart chart,
         @Nullable Diagram lineage,
 
@@ -58,9 +65,11 @@ public record AlertPage(
                         .orElse(null),
                 evidence,
                 AuthorText.of(wording, subject.key(), evidence),
-                monitor == null ? null : Definition.of(monitor, plans),
+                monitor == null ? null : Definition.of(views, List.of(monitor), plans),
                 monitor != null && monitor.remembersKeys(),
                 monitor == null ? List.of() : views.summary(List.of(monitor)).failures(),
+                open == null ? List.of() : views.failing(open),
+                trace.flatMap(Trace::latest).orElse(null),
                 Chart.of(monitor, trace.stream().toList(), views, frame),
                 Diagram.of(views, monitor, subject.key()),
                 views.silences(
@@ -70,19 +79,40 @@ public record AlertPage(
     }
 
     /** Who knows of it, and why not. */
-    public String standing() {
-        if (view == null) {
+    public String standing(Frame frame) {
+        Alert alert = subject.open();
+        Lifecycle lifecycle =
+                definition == null ? Lifecycle.DEFAULT : definition.monitor().lifecycle();
+        if (view == null || alert == null) {
             return "";
         }
         return view.toldInWords()
                 + switch (view.state()) {
                     case FIRING -> " Nobody has acknowledged it.";
-                    case PENDING -> " It fires if the breach lasts.";
-                    case MUTED -> " It is muted: " + view.muted() + ".";
+                    case PENDING ->
+                        " It fires if the breach lasts until "
+                                + frame.exact(alert.since().plus(lifecycle.pendingFor())) + ".";
+                    case MUTED -> " It is muted" + until(alert.hold().mute(), frame) + ": " + view.muted() + ".";
                     case ACKNOWLEDGED -> "";
-                    case RECOVERING -> " The breach has gone, and its rule keeps it open for now.";
+                    case RECOVERING ->
+                        " The breach has gone, and it stays open until "
+                                + (lifecycle.until() == Lifecycle.Until.ACKNOWLEDGED
+                                        ? "someone acknowledges it"
+                                        : frame.exact(Objects.requireNonNull(
+                                                        alert.last().clearSince())
+                                                .plus(lifecycle.keepFiringFor())))
+                                + ".";
                 }
                 + (view.acknowledgedBy() == null ? "" : " Acknowledged by " + view.acknowledgedBy() + ".");
+    }
+
+    private static String until(@Nullable Mute mute, Frame frame) {
+        return mute == null || mute.until() == null ? "" : " until " + frame.exact(mute.until());
+    }
+
+    /** Whether the open alert's message, value and rows are those of a breach that has gone. */
+    public boolean hasCleared() {
+        return subject.open() != null && subject.open().last().clearSince() != null;
     }
 
     /** How its last alert ended, if none is open. */

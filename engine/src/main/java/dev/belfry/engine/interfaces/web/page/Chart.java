@@ -9,20 +9,30 @@ import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Criterion.Unit;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.Severity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Values over time, as chart.js takes them. Times are seconds since the epoch.
  *
- * @param span which of the usual spans it shows
+ * @param span which of the usual spans it shows; empty if it has times of its own
  * @param dots whether each value stands alone, as a predicate's matches do
+ * @param limits those of the rule, where it has one for each of several severities
  */
 public record Chart(
-        String span, long from, long to, Unit unit, boolean dots, List<Curve> lines, List<Stretch> incidents) {
+        String span,
+        long from,
+        long to,
+        Unit unit,
+        boolean dots,
+        List<Curve> lines,
+        List<Stretch> incidents,
+        List<Limit> limits) {
     static final int MOST_LINES = 6;
     private static final int MOST_ENTRIES = 1_200;
 
@@ -30,12 +40,21 @@ public record Chart(
 
     public record Stretch(long from, long to) {}
 
+    public record Limit(String label, double value, boolean critical) {}
+
     static Chart of(@Nullable Monitor monitor, List<Trace> traces, Views views, Frame frame) {
         String span = frame.choice("span", Frame.SPANS, monitor == null ? "1d" : usualSpan(monitor));
-        Instant from = frame.now().minus(Durations.parse(span));
+        long now = frame.now().getEpochSecond();
+        Instant to = Instant.ofEpochSecond(Math.min(now, frame.number("to", now)));
+        long usualStart = to.minus(Durations.parse(span)).getEpochSecond();
+        Instant from = Instant.ofEpochSecond(Math.min(to.getEpochSecond() - 1, frame.number("from", usualStart)));
         boolean manySources = traces.stream().map(Trace::source).distinct().count() > 1;
         List<Curve> lines = traces.stream()
-                .map(trace -> new Curve(Show.label(trace.key(), trace.source(), manySources), trace.since(from)))
+                .map(trace -> new Curve(
+                        Show.label(trace.key(), trace.source(), manySources),
+                        trace.since(from).stream()
+                                .filter(point -> point.at() <= to.getEpochSecond())
+                                .toList()))
                 .filter(line -> !line.points().isEmpty())
                 .toList();
         List<Stretch> incidents = traces.stream()
@@ -43,7 +62,14 @@ public record Chart(
                         incidents(views.timelineOfAlert(trace.id(), MOST_ENTRIES / traces.size()), frame.now())
                                 .stream())
                 .toList();
-        return of(span, from, frame.now(), monitor == null ? null : monitor.what(), lines, incidents);
+        return of(
+                        frame.param("from").isEmpty() && frame.param("to").isEmpty() ? span : "",
+                        from,
+                        to,
+                        monitor == null ? null : monitor.what(),
+                        lines,
+                        incidents)
+                .withLimitsIf(sharesCriterion(traces, views, monitor));
     }
 
     static Chart of(
@@ -61,7 +87,35 @@ public record Chart(
                 what == null ? Unit.NUMBER : what.unit(),
                 dots,
                 lines,
-                incidents);
+                incidents,
+                what == null || what.severities().size() < 2 ? List.of() : limits(what));
+    }
+
+    /** The rows of a {@code for_each} may each give other limits. */
+    private static boolean sharesCriterion(List<Trace> traces, Views views, @Nullable Monitor monitor) {
+        return monitor != null
+                && views.monitors().named(monitor.name()).stream()
+                        .filter(each -> traces.stream()
+                                .anyMatch(trace -> trace.source().equals(each.source())
+                                        && trace.key().includes(each.id().instance())))
+                        .allMatch(each -> each.what().equals(monitor.what()));
+    }
+
+    Chart withLimitsIf(boolean shared) {
+        return shared ? this : new Chart(span, from, to, unit, dots, lines, incidents, List.of());
+    }
+
+    private static List<Limit> limits(Criterion what) {
+        List<Limit> limits = new ArrayList<>();
+        BiConsumer<Severity, Number> add = (severity, value) -> limits.add(
+                new Limit(Show.sentence(severity + " limit"), value.doubleValue(), severity == Severity.CRITICAL));
+        if (what instanceof Criterion.Measure measure) {
+            measure.above().bySeverity().forEach(add);
+            measure.below().bySeverity().forEach(add);
+        } else if (what instanceof Criterion.Freshness freshness) {
+            freshness.maxAge().bySeverity().forEach((severity, age) -> add.accept(severity, age.toSeconds()));
+        }
+        return limits;
     }
 
     public String show(@Nullable Double value) {

@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.web.page;
 
+import dev.belfry.engine.alerting.alert.Ancestors;
 import dev.belfry.engine.alerting.daemon.Visibility;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.rules.config.Team;
@@ -10,17 +11,26 @@ import dev.belfry.rules.sql.Names;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * What the editor starts with.
  *
+ * @param file the one in force that it would replace; empty for a new one
+ * @param line where the monitor begins
  * @param only the monitor to backtest, or empty for all
  * @param team whose rights the rules are tried with; empty for the operator's
  * @param teams the choices for that
  */
-public record EditorPage(String yaml, String only, String team, List<String> teams) {
-    private static final int LONGEST_FILE = 20_000;
+public record EditorPage(String yaml, String file, int line, String only, String team, List<String> teams) {
+    public static final String NEW_FILE = "draft.yaml";
+    public static final int MOST_CHARACTERS = 100_000;
+
+    /** From a key at the top of a file up to the next. */
+    private static final Pattern SHARED_SECTIONS = Pattern.compile("(?ms)^(defaults|templates)\\s*:.*?(?=^\\w|\\z)");
 
     /** A monitor comes with its file, for the defaults and templates there, unless that is long. */
     public static EditorPage of(Views views, String name) {
@@ -31,17 +41,31 @@ public record EditorPage(String yaml, String only, String team, List<String> tea
                         visible.teams().stream().map(Team::name))
                 .toList();
         if (named.isEmpty()) {
-            return new EditorPage(sample(views), "", teams.stream().findFirst().orElse(""), teams);
+            return new EditorPage(
+                    sample(views), "", 1, "", teams.stream().findFirst().orElse(""), teams);
         }
         Origin origin = named.get(0).origin();
-        String file = views.ruleFile(origin.file()).orElse(null);
+        String text = views.ruleFile(origin.file()).orElse("");
+        boolean whole = !text.isEmpty() && text.length() < MOST_CHARACTERS * 0.9;
         return new EditorPage(
-                file != null && file.length() <= LONGEST_FILE
-                        ? file
-                        : "monitors:\n" + origin.yaml().indent(2),
+                whole ? text : excerpt(views, named, text),
+                origin.file(),
+                whole ? origin.line() : 2,
                 name,
                 Objects.requireNonNullElse(origin.team(), ""),
-                teams);
+                List.of());
+    }
+
+    /** The monitor, and what it needs of its file. */
+    private static String excerpt(Views views, List<Monitor> named, String text) {
+        String file = named.get(0).origin().file();
+        Stream<String> monitors = Stream.concat(named.stream(), Ancestors.in(views.monitors(), named).stream())
+                .map(Monitor::origin)
+                .filter(origin -> origin.file().equals(file))
+                .distinct()
+                .map(origin -> origin.yaml().indent(2));
+        return Stream.concat(monitors, SHARED_SECTIONS.matcher(text).results().map(MatchResult::group))
+                .collect(Collectors.joining("", "monitors:\n", ""));
     }
 
     /** On a table that is known to exist, if there is one. */

@@ -76,6 +76,10 @@ public record Frame(String path, Map<String, List<String>> query, Viewer viewer,
         Map<String, String> params = new TreeMap<>();
         query.keySet().forEach(each -> params.put(each, param(each)));
         params.remove("page");
+        if (name.equals("span")) {
+            params.remove("from");
+            params.remove("to");
+        }
         params.put(name, value);
         String joined = params.entrySet().stream()
                 .filter(param -> !param.getValue().isEmpty())

@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.web.page;
 
+import dev.belfry.engine.alerting.daemon.view.DeliveryView;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.TableId;
 
@@ -25,5 +26,11 @@ public final class Links {
 
     public static String search(String term) {
         return "./?q=" + Words.inUrl(term);
+    }
+
+    /** Deliveries, with the outcome of the next attempt at one of them. */
+    public static String retried(DeliveryView delivery, String status) {
+        return "deliveries?retried=" + delivery.id() + "&after=" + delivery.attempts()
+                + (status.isEmpty() ? "" : "&status=" + Words.inUrl(status));
     }
 }

@@ -65,7 +65,7 @@ public record MonitorPage(
         return new MonitorPage(
                 name,
                 first == null ? null : views.summary(named),
-                first == null ? null : Definition.of(first, plans),
+                first == null ? null : Definition.of(views, named, plans),
                 alerts,
                 open.size(),
                 Chart.of(
