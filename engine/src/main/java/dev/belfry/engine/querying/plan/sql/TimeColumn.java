@@ -54,6 +54,10 @@ public record TimeColumn(
         }
         LocalDateTime clock = value instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) value;
         ZonedDateTime time = finite(clock, EARLIEST, LATEST).atZone(zone);
+        if (span.end() != null && time.minusDays(1).toInstant().isAfter(span.end())) {
+            // The bounds rule that out, but DuckDB's driver gives a date of -infinity as one far ahead.
+            return EARLIEST.toInstant(ZoneOffset.UTC);
+        }
         Instant later = time.withLaterOffsetAtOverlap().toInstant();
         return kind == Column.Kind.WALL_CLOCK && span.contains(later) ? later : time.toInstant();
     }
