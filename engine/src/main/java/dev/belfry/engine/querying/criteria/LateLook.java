@@ -35,7 +35,6 @@ public final class LateLook {
     private static final Duration DAY = Duration.ofDays(1);
     private static final Duration LATENESS_KEPT = Duration.ofDays(3);
     private static final int MAX_RUNS = 12_000;
-    private static final int MAX_EPISODES = 20_000;
 
     private final EvaluationContext context;
     private final Instant at;
@@ -49,7 +48,7 @@ public final class LateLook {
     private Duration lateness = Duration.ZERO;
     private Instant shownAt = Instant.EPOCH;
     private Instant confirmUntil = Instant.EPOCH;
-    private final Map<Key, List<Episode>> episodes = new HashMap<>();
+    private final KnownBreaches known;
     private final Map<Key, Breach> open = new HashMap<>();
 
     /** @param window how long a breach that is found late is shown */
@@ -62,8 +61,8 @@ public final class LateLook {
         this.before = isOn() && stored != null && stored.definition() == definition() ? stored : null;
         this.succeeded = before == null || last == null ? null : Collections.min(List.of(last, at));
         this.since = before == null ? at.minus(HOUR) : before.since();
+        this.known = new KnownBreaches(before == null ? Map.of() : before.episodes());
         if (before != null) {
-            episodes.putAll(before.episodes());
             open.putAll(before.open());
             open.values().removeIf(breach -> !breach.until().isAfter(at));
             confirmUntil = before.confirmUntil();
@@ -171,12 +170,7 @@ public final class LateLook {
     /** Notes the keys that are in breach now, after they were last judged at an earlier run. */
     public void breaching(Set<Key> keys, Instant earlier, Instant now) {
         if (isOn()) {
-            episodes.replaceAll((key, own) -> keys.contains(key) || own.stream().allMatch(each -> each.end() != null)
-                    ? own
-                    : own.stream()
-                            .map(each -> each.end() == null ? new Episode(each.start(), now) : each)
-                            .toList());
-            keys.forEach(key -> note(key, new Episode(earlier, null)));
+            known.breaching(keys, earlier, now);
         }
     }
 
@@ -202,21 +196,12 @@ public final class LateLook {
 
     /** Whether the key was in breach when it was last judged. */
     public boolean isBreaching(Key key) {
-        return episodes.getOrDefault(key, List.of()).stream().anyMatch(each -> each.end() == null);
+        return known.isBreaching(key);
     }
 
     /** Notes a breach, and says whether it is part of none that was known. */
     public boolean note(Key key, Episode episode) {
-        List<Episode> known = episodes.getOrDefault(key, List.of());
-        List<Episode> same = known.stream().filter(episode::overlaps).toList();
-        Episode whole = same.stream().reduce(episode, Episode::hull);
-        if (!same.equals(List.of(whole))) {
-            episodes.put(
-                    key,
-                    Stream.concat(known.stream().filter(each -> !same.contains(each)), Stream.of(whole))
-                            .toList());
-        }
-        return same.isEmpty() && succeeded != null;
+        return known.add(key, episode) && succeeded != null;
     }
 
     /** Shows a breach for a window from now, since it came too late for its own. */
@@ -264,30 +249,15 @@ public final class LateLook {
             return context.remembering(null);
         }
         if (isHourly()) {
-            forgetBefore(oldestKept());
+            known.forgetEndedBy(oldestKept());
         }
-        List<Instant> ends = episodes.values().stream()
-                .flatMap(List::stream)
-                .flatMap(each -> Stream.ofNullable(each.end()))
-                .toList();
-        if (ends.size() > MAX_EPISODES) {
-            since = ends.stream()
-                    .sorted()
-                    .skip(ends.size() - MAX_EPISODES / 2)
-                    .findFirst()
-                    .orElseThrow();
-            forgetBefore(since);
-        }
-        LateRows next = new LateRows(
-                definition(), since, lateness, shownAt, confirmUntil, Map.copyOf(episodes), Map.copyOf(open));
+        known.excessUntil().ifPresent(time -> {
+            since = time;
+            known.forgetEndedBy(time);
+        });
+        LateRows next =
+                new LateRows(definition(), since, lateness, shownAt, confirmUntil, known.all(), Map.copyOf(open));
         return context.remembering(next.equals(before) ? before : next);
-    }
-
-    private void forgetBefore(Instant oldest) {
-        episodes.replaceAll((key, own) -> own.stream()
-                .filter(each -> each.end() == null || each.end().isAfter(oldest))
-                .toList());
-        episodes.values().removeIf(List::isEmpty);
     }
 
     private int definition() {
