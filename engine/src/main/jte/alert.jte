@@ -90,7 +90,7 @@
     @if(model.lineage() != null)
         @template.parts.lineage(model.lineage())
     @endif
-    @if(model.definition() != null || !model.chart().lines().isEmpty())
+    @if((model.definition() != null && !model.definition().monitor().what().readsCatalog()) || !model.chart().lines().isEmpty())
         @template.parts.history(frame, model.chart())
     @endif
     @for(Evidence.Table table : model.evidence().tables())

@@ -12,6 +12,9 @@
             @template.parts.search(frame, "Search by table, source or monitor")
         </form>
     </div>
+    @if(model.anyBroken())
+        <p class="notice bad">A monitor, source or rule file is <a href="./#broken">broken</a>, so some of these tables may not be watched just now.</p>
+    @endif
     @if(!model.counts().isEmpty())
         <section class="card" aria-label="Tables by state">
             <dl class="figures">

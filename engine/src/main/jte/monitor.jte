@@ -9,7 +9,7 @@
 @import dev.belfry.rules.model.Criterion
 @param Frame frame
 @param MonitorPage model
-!{var summary = model.summary();}
+!{var summary = model.summary(); boolean watches = summary != null && summary.first().what().readsCatalog();}
 @template.parts.layout(frame, model.name(), "monitors", body = @`
     <nav class="crumbs" aria-label="Path"><a href="monitors">Monitors</a></nav>
     <div class="heading">
@@ -26,7 +26,7 @@
                 <a class="button" href="${Links.about("slo", model.name())}">@template.parts.icon("target")SLO</a>
             @elseif(summary != null && summary.first().what() instanceof Criterion.Baseline)
                 <a class="button" href="${Links.about("volume", model.name())}">@template.parts.icon("bars")Volume</a>
-            @elseif(summary != null && summary.first().what().readsCatalog())
+            @elseif(watches)
                 <a class="button" href="coverage?q=${Words.inUrl(model.name())}">@template.parts.icon("grid")Coverage</a>
             @elseif(summary != null && Backfill.suits(summary.first()))
                 @template.parts.readHistory(frame, summary.first())
@@ -52,13 +52,15 @@
             @template.parts.alerts(frame, model.alerts())
         </section>
     @endif
-    @template.parts.history(frame, model.chart(), model.keys().total())
+    @if(!watches)
+        @template.parts.history(frame, model.chart(), model.keys().total())
+    @endif
     @if(model.lineage() != null)
         @template.parts.lineage(model.lineage())
     @endif
     <div class="columns even">
         <div>
-            <section class="card">
+            <section class="card" hidden="${watches}">
                 <header>
                     <h2>${Words.count(model.keys().total(), "key")}</h2>
                     <form action="${Links.monitor(model.name())}" role="search">@template.parts.search(frame, "Search keys")</form>
@@ -70,20 +72,19 @@
                 @else
                     <div class="scroll" tabindex="0">
                         <table>
-                            <thead><tr><th>Key</th><th>Alert</th><th class="number">Latest value</th></tr></thead>
+                            <thead><tr><th>Key</th><th>Alert</th><th class="number">Latest value</th><th class="number">As of</th></tr></thead>
                             <tbody>
                             @for(Trace trace : model.keys().items())
                                 <tr>
                                     <th scope="row"><a href="${Links.alert(model.name(), trace.id())}">${Show.label(trace.key(), trace.source(), summary == null || summary.sources().size() > 1)}</a></th>
                                     <td>@if(model.states().containsKey(trace.id()))@template.parts.state(model.states().get(trace.id()))@else<small>none</small>@endif</td>
-                                    <td class="number">
-                                        !{var latest = trace.latest().orElseThrow();}
-                                        @if(model.chart().dots() && !model.isBreaching(trace))
-                                            no match <small>${model.chart().show(latest.value())}, @template.parts.when(frame, latest.time())</small>
-                                        @else
-                                            ${model.chart().show(latest.value())} <small>@template.parts.when(frame, latest.time())</small>
-                                        @endif
-                                    </td>
+                                    !{var latest = trace.latest().orElseThrow(); String value = model.chart().show(latest.value());}
+                                    @if(model.chart().dots() && !model.isBreaching(trace))
+                                        <td class="number" colspan="2">no match <small>The last, of ${value}, was @template.parts.when(frame, latest.time())</small></td>
+                                    @else
+                                        <td class="number">${value}</td>
+                                        <td class="number"><small>@template.parts.when(frame, latest.time())</small></td>
+                                    @endif
                                 </tr>
                             @endfor
                             </tbody>

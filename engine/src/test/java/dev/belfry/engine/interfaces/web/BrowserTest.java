@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.belfry.engine.alerting.daemon.TestNode;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
+import dev.belfry.engine.querying.source.TestPostgres;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -313,6 +314,33 @@ class BrowserTest {
         awaitText("#outdated", "earlier draft");
         browser.navigate().refresh();
         awaitText("#problems", "1dx");
+    }
+
+    @Test
+    void aBacktestOnASourceThatHangsSaysSoAndCanBeRunAgain() throws IOException {
+        String url = TestPostgres.newDatabase();
+        TestPostgres.execute(
+                url,
+                "create view hung as select to_timestamp(length(s::text)) as ts from pg_sleep(600) s; create view quick as select now() as ts");
+        site.server.close();
+        site = new Site(site.node
+                .reconfigure("sources:", "sources:\n  pg: {type: postgres, timeout: 1s, url: '" + url + "'}")
+                .restart());
+        logIn();
+        browser.get(site.url() + "/try");
+        String rule =
+                "monitors: [{name: m, which: {source: pg, table: %s, time: ts}, what: {freshness: 1h}, every: 1d, who: pager}]";
+        find("option[value='1d']").click();
+        browser.executeScript("arguments[0].value = arguments[1]", find("textarea"), rule.formatted("hung"));
+        tapTwice("#run");
+        awaitText("#outcome", "failed");
+        browser.executeScript("arguments[0].value = arguments[1]", find("textarea"), rule.formatted("quick"));
+        tapTwice("#run");
+        await().atMost(PATIENCE)
+                .ignoreExceptions()
+                .untilAsserted(() -> assertThat(find("#outcome").getText())
+                        .contains("Incidents")
+                        .doesNotContain("failed"));
     }
 
     /** As when the tab comes back into view, which spares the wait for the next one. */

@@ -259,6 +259,7 @@ class PagesTest {
         site.after("a,0").after("a,0");
 
         assertThat(visitor.get("/").body()).contains("A rule file has a mistake", "monitrs", "dpeth");
+        assertThat(visitor.get("/coverage").body()).contains("may not be watched just now");
         assertThat(site.alerts()).isNotEmpty().allSatisfy(fault -> {
             assertThat(visitor.get("/" + Links.alert(fault.monitor(), fault.id()))
                             .body())

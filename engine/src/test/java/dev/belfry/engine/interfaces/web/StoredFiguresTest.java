@@ -212,4 +212,14 @@ class StoredFiguresTest {
                         .toList());
         return shown.size();
     }
+
+    @Test
+    void aPredicateThatHasClearedHasNoLatestValue() throws IOException {
+        start(
+                "monitors: [{name: m, which: {table: queues, by: [name]}, what: {sql: depth > 10}, every: 1m, who: [pager]}]");
+        site.after("a,50");
+        assertThat(page("/monitors/m")).doesNotContain("no match");
+        site.after("a,0").after("a,0");
+        assertThat(page("/monitors/m")).contains("no match <small>The last, of 1, was");
+    }
 }

@@ -11,8 +11,13 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The watched tables, those in trouble first. */
-public record CoveragePage(Paged<TableCoverage> tables, Map<State, Long> counts, boolean manySources) {
+/**
+ * The watched tables, those in trouble first.
+ *
+ * @param anyBroken whether a monitor or source is failing, so that a table may only seem to be watched
+ */
+public record CoveragePage(
+        Paged<TableCoverage> tables, Map<State, Long> counts, boolean manySources, boolean anyBroken) {
     public static CoveragePage of(Views views, Frame frame) {
         List<TableCoverage> all = views.coverage().tables();
         var search = new Search(frame.param("q"));
@@ -23,7 +28,8 @@ public record CoveragePage(Paged<TableCoverage> tables, Map<State, Long> counts,
         return new CoveragePage(
                 Paged.of(found, frame, Paged.ROWS),
                 all.stream().collect(Collectors.groupingBy(TableCoverage::state, TreeMap::new, Collectors.counting())),
-                all.stream().map(TableCoverage::source).distinct().count() > 1);
+                all.stream().map(TableCoverage::source).distinct().count() > 1,
+                views.statusInMemory().anyBroken());
     }
 
     private static String searched(TableCoverage table) {
