@@ -2,6 +2,7 @@ package dev.belfry.engine.alerting.daemon.chart;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.daemon.TestNode;
 import dev.belfry.engine.alerting.store.Results;
 import dev.belfry.engine.querying.verdict.Evaluation;
@@ -16,7 +17,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -135,5 +138,30 @@ class ChartStoreTest {
 
     private static List<Trace> traces(ChartStore store) {
         return store.traces(store.keys("deep").stream().map(Results.Listed::id).toList());
+    }
+
+    @Test
+    void resultsThatWereStoredWithoutADefinitionAreTakenForThoseOfTheRuleInForce() {
+        try (var node = new TestNode(home, TestNode.DEEP)) {
+            String id = Alert.idOf(DEEP, A);
+            List<Object> day = Arrays.asList(
+                    node.world().now.minusSeconds(86_400).getEpochSecond(),
+                    0.5,
+                    0.95,
+                    null,
+                    true,
+                    null,
+                    List.of(1440, 720, 1));
+            var released = Map.of("id", id, "monitor", "deep", "source", "db", "key", A, "points", List.of(day));
+            new Results(node.engine().store().database())
+                    .put(List.of(new Results.Row(id, "deep", "name=a db", null, released)), node.world().now);
+            var chartStore = new ChartStore(node.engine());
+            node.depths("a,5").minute();
+            chartStore.flush(10);
+
+            assertThat(traces(chartStore).get(0).points())
+                    .extracting(Point::minutes)
+                    .containsExactly(new Point.Minutes(1440, 720, 1, false, null), null);
+        }
     }
 }
