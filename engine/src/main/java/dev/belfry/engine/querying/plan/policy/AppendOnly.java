@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AppendOnly implements ReadPolicy {
     private static final Duration SHORTEST_WINDOW = Duration.ofMinutes(10);
-    private static final int FEWEST_BUCKETS = 64;
+    private static final int FEWEST_BUCKETS = 128;
     private static final int READS_BETWEEN_CHECKS = 12;
     private static final int MAX_CELLS = 300_000;
     private static final Duration PAUSE = Duration.ofDays(1);
