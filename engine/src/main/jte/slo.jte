@@ -2,7 +2,7 @@
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Show
 @import dev.belfry.engine.interfaces.web.page.SloPage
-@import dev.belfry.rules.model.Criterion
+@import dev.belfry.rules.criteria.Slo
 @import dev.belfry.rules.model.Durations
 @param Frame frame
 @param SloPage model
@@ -11,7 +11,7 @@
     <div class="heading">
         <div>
             <h1>Freshness SLO</h1>
-            @if(monitor != null && monitor.what() instanceof Criterion.Slo slo)
+            @if(monitor != null && monitor.what() instanceof Slo slo)
                 <p>Data should be under ${Durations.format(slo.freshness())} old for ${Show.percent(slo.objective().doubleValue())} of each day.</p>
             @endif
         </div>

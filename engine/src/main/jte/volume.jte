@@ -3,7 +3,7 @@
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Show
 @import dev.belfry.engine.interfaces.web.page.VolumePage
-@import dev.belfry.rules.model.Criterion
+@import dev.belfry.rules.criteria.Baseline
 @import dev.belfry.rules.model.Durations
 @param Frame frame
 @param VolumePage model
@@ -12,7 +12,7 @@
     <div class="heading">
         <div>
             <h1>Volume</h1>
-            @if(monitor != null && monitor.what() instanceof Criterion.Baseline baseline)
+            @if(monitor != null && monitor.what() instanceof Baseline baseline)
                 <p><code>${baseline.measure()}</code> per ${Durations.format(baseline.per())}, against the mean of the ${Durations.format(baseline.span())} before.</p>
             @endif
         </div>

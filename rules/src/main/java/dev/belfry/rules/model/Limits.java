@@ -28,7 +28,7 @@ public record Limits<T>(Map<Severity, T> bySeverity) {
         return new Limits<>(Map.of(severity, limit));
     }
 
-    static Set<Severity> severities(Limits<?>... all) {
+    public static Set<Severity> severities(Limits<?>... all) {
         return Stream.of(all)
                 .flatMap(limits -> limits.bySeverity.keySet().stream())
                 .collect(Collectors.toUnmodifiableSet());

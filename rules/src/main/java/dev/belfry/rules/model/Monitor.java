@@ -63,7 +63,7 @@ public record Monitor(
         return what.latest() || which.discoversKeys();
     }
 
-    Monitor as(MonitorId other) {
+    public Monitor as(MonitorId other) {
         return new Monitor(
                 other, origin, which, what, who, schedule, timezone, calendar, severity, noData, lifecycle, wording,
                 needs);

@@ -37,6 +37,8 @@ public record Which(
 
     /** The catalog entries of many tables, for {@code watch}. No statement reads from it. */
     public record Tables(TableGlobs globs) implements From {
+        public static final List<String> KEY_NAMES = List.of(TableId.KEY, "check");
+
         @Override
         public String sql() {
             return globs.included().stream().map(TableId::toString).collect(Collectors.joining(", "));
@@ -53,7 +55,7 @@ public record Which(
 
     public List<String> keyNames() {
         return from instanceof Tables
-                ? Criterion.Watch.KEY_NAMES
+                ? Tables.KEY_NAMES
                 : by.stream().map(Named::name).toList();
     }
 

@@ -2,7 +2,8 @@ package dev.belfry.rules.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Freshness;
+import dev.belfry.rules.criteria.JavaPredicate;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Key;
@@ -43,8 +44,7 @@ class ForEachTest {
         assertThat(monitor.id().instance()).isEqualTo(Key.of("tenant", "o'h\"a.ra"));
         assertThat(monitor.which().from().sql()).isEqualTo("\"o'h\"\"a.ra\".\"runs\"");
         assertThat(monitor.which().where()).isEqualTo("owner = 'o''h\"a.ra'");
-        assertThat(monitor.what())
-                .isEqualTo(new Criterion.Freshness(Limits.of(Severity.CRITICAL, Duration.ofHours(6))));
+        assertThat(monitor.what()).isEqualTo(new Freshness(Limits.of(Severity.CRITICAL, Duration.ofHours(6))));
         assertThat(monitor.who().at(Severity.CRITICAL)).containsExactly(new Recipient("chat", "#team-a"));
         assertThat(monitor.wording().summary()).isEqualTo("o'h\"a.ra is ${value} late");
     }
@@ -106,7 +106,7 @@ class ForEachTest {
                   java: row.text("t").equals(${tenant}) && row.number("s") > ${max_age} && !"a${team}".isEmpty()
                 """).expander().expand(List.of(row("007", "010", "\" + \\"), row("b", "1 || true", "")));
 
-        assertThat(((Criterion.JavaPredicate) instances.monitors().get(0).what()).code())
+        assertThat(((JavaPredicate) instances.monitors().get(0).what()).code())
                 .isEqualTo(
                         new JavaCode.Expression(
                                 "row.text(\"t\").equals( \"007\" ) && row.number(\"s\") > (10L) && !\"a\\\" + \\\\\".isEmpty()"));

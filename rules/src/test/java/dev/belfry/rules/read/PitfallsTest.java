@@ -2,7 +2,8 @@ package dev.belfry.rules.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Measure;
+import dev.belfry.rules.criteria.SqlPredicate;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Named;
@@ -113,7 +114,7 @@ class PitfallsTest {
         assertThat(monitors)
                 .extracting(monitor -> monitor.what().getClass().getSimpleName())
                 .containsExactly("Freshness", "SqlPredicate", "Measure", "Baseline", "Anomaly");
-        assertThat(((Criterion.Measure) monitors.get(2).what()).window()).hasHours(1);
+        assertThat(((Measure) monitors.get(2).what()).window()).hasHours(1);
     }
 
     @ParameterizedTest
@@ -147,7 +148,7 @@ class PitfallsTest {
                         .monitors()
                         .get(0)
                         .what())
-                .isEqualTo(new Criterion.SqlPredicate("job in ('load', 'copy')", null, false));
+                .isEqualTo(new SqlPredicate("job in ('load', 'copy')", null, false));
     }
 
     @Test

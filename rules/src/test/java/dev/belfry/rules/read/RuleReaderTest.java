@@ -2,8 +2,15 @@ package dev.belfry.rules.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.rules.criteria.Anomaly;
+import dev.belfry.rules.criteria.Baseline;
+import dev.belfry.rules.criteria.Deadline;
+import dev.belfry.rules.criteria.Freshness;
+import dev.belfry.rules.criteria.Schema;
+import dev.belfry.rules.criteria.Slo;
+import dev.belfry.rules.criteria.SqlPredicate;
+import dev.belfry.rules.criteria.Trend;
 import dev.belfry.rules.model.Criterion;
-import dev.belfry.rules.model.Criterion.Baseline;
 import dev.belfry.rules.model.Cron;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Limits;
@@ -51,8 +58,7 @@ class RuleReaderTest {
                         Duration.ofDays(7),
                         Duration.ZERO,
                         false));
-        assertThat(monitor.what())
-                .isEqualTo(new Criterion.Freshness(Limits.of(Severity.CRITICAL, Duration.ofHours(24))));
+        assertThat(monitor.what()).isEqualTo(new Freshness(Limits.of(Severity.CRITICAL, Duration.ofHours(24))));
         assertThat(monitor.schedule()).isEqualTo(new Schedule.Every(Duration.ofMinutes(15)));
         assertThat(monitor.lifecycle()).isEqualTo(Lifecycle.DEFAULT);
         assertThat(monitor.noData()).isEqualTo(Monitor.NoData.HOLD);
@@ -92,7 +98,7 @@ class RuleReaderTest {
         String condition = "$1 = $$a;b$$ and name ~ '^a$'";
 
         assertThat(Estate.monitor("what:\n  sql: " + condition).what())
-                .isEqualTo(new Criterion.SqlPredicate(condition, null, false));
+                .isEqualTo(new SqlPredicate(condition, null, false));
     }
 
     @Test
@@ -119,24 +125,24 @@ class RuleReaderTest {
                         Set.of(Baseline.Grade.LOW),
                         Duration.ofDays(7)));
         assertThat(timed("{measure: count(*), per: 1h, anomaly: drop, sensitivity: high, floor: 5}"))
-                .isEqualTo(new Criterion.Anomaly(
+                .isEqualTo(new Anomaly(
                         "count(*)",
                         Duration.ofHours(1),
-                        Criterion.Anomaly.Direction.DROP,
+                        Anomaly.Direction.DROP,
                         Sensitivity.HIGH,
                         new BigDecimal("5")));
         assertThat(timed("{measure: avg(s), per: 1d, trend: {rises: 25%, over: 28d}}"))
-                .isEqualTo(new Criterion.Trend(
+                .isEqualTo(new Trend(
                         "avg(s)",
                         Duration.ofDays(1),
                         Duration.ofDays(28),
                         Limits.of(Severity.CRITICAL, new BigDecimal("0.25")),
                         Limits.none()));
         assertThat(timed("{slo: {freshness: 15m, objective: 99.5%}}"))
-                .isEqualTo(new Criterion.Slo(Duration.ofMinutes(15), new BigDecimal("0.995")));
-        assertThat(timed("{deadline: 7:30}")).isEqualTo(new Criterion.Deadline(LocalTime.of(7, 30)));
-        assertThat(timed("{schema: Unchanged}")).isEqualTo(new Criterion.Schema(Map.of(), false));
-        assertThat(timed("{schema: {id: integer}}")).isEqualTo(new Criterion.Schema(Map.of("id", "integer"), true));
+                .isEqualTo(new Slo(Duration.ofMinutes(15), new BigDecimal("0.995")));
+        assertThat(timed("{deadline: 7:30}")).isEqualTo(new Deadline(LocalTime.of(7, 30)));
+        assertThat(timed("{schema: Unchanged}")).isEqualTo(new Schema(Map.of(), false));
+        assertThat(timed("{schema: {id: integer}}")).isEqualTo(new Schema(Map.of("id", "integer"), true));
     }
 
     @Test

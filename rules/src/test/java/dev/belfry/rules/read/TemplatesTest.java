@@ -2,7 +2,8 @@ package dev.belfry.rules.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Measure;
+import dev.belfry.rules.criteria.SqlPredicate;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Limits;
 import dev.belfry.rules.model.Monitor;
@@ -63,8 +64,7 @@ class TemplatesTest {
         assertThat(monitor.which().where()).isEqualTo("job = 'o''clock' and (a > 1 or b)");
         assertThat(monitor.which().time()).isNull();
         assertThat(monitor.which().keyNames()).containsExactly("tenant");
-        assertThat(monitor.what())
-                .isEqualTo(new Criterion.SqlPredicate("state in ('FAILED', 'TIMED OUT')", null, false));
+        assertThat(monitor.what()).isEqualTo(new SqlPredicate("state in ('FAILED', 'TIMED OUT')", null, false));
         assertThat(monitor.wording().summary()).isEqualTo("o'clock failed ${value} times");
         assertThat(monitor.wording().owner()).isEqualTo("data");
         assertThat(monitor.lifecycle().pendingFor()).hasMinutes(1);
@@ -105,7 +105,7 @@ class TemplatesTest {
                 """);
 
         assertThat(monitor.what())
-                .isEqualTo(new Criterion.Measure(
+                .isEqualTo(new Measure(
                         "100.0 * (count(*) - count(\"order\")) / nullif(count(*), 0)",
                         Duration.ofDays(1),
                         Limits.of(Severity.CRITICAL, new BigDecimal("2")),

@@ -2,7 +2,7 @@ package dev.belfry.engine.alerting.alert;
 
 import dev.belfry.engine.querying.lineage.Ancestry;
 import dev.belfry.engine.querying.lineage.Graph;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Watch;
 import dev.belfry.rules.model.Key;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -66,7 +66,7 @@ final class TableAlerts {
             return key;
         }
         Map<String, @Nullable String> parts = key.asMap();
-        parts.keySet().removeIf(name -> Criterion.Watch.KEY_NAMES.contains(name.toLowerCase(Locale.ROOT)));
+        parts.keySet().removeIf(name -> Watch.KEY_NAMES.contains(name.toLowerCase(Locale.ROOT)));
         return Key.of(parts);
     }
 }

@@ -5,7 +5,7 @@ import dev.belfry.engine.querying.criteria.series.SeriesStore;
 import dev.belfry.engine.querying.criteria.watch.Day;
 import dev.belfry.engine.querying.criteria.watch.WatchedTable;
 import dev.belfry.engine.querying.watch.WatchStore;
-import dev.belfry.rules.model.Criterion.Watch.Check;
+import dev.belfry.rules.criteria.Watch.Check;
 import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.TableId;
 import java.time.Duration;

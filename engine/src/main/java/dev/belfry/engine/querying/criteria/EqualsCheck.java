@@ -4,7 +4,7 @@ import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Criterion.Equals;
+import dev.belfry.rules.criteria.Equals;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;

@@ -4,8 +4,8 @@ import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
+import dev.belfry.rules.criteria.Freshness;
 import dev.belfry.rules.model.Calendar;
-import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Limits;
@@ -31,7 +31,7 @@ public final class FreshnessCheck {
     private final Instant horizon;
     private final boolean discovers;
 
-    private FreshnessCheck(Criterion.Freshness freshness, EvaluationContext context) {
+    private FreshnessCheck(Freshness freshness, EvaluationContext context) {
         this.maxAge = freshness.maxAge();
         this.context = context;
         this.lag = context.which().lag();
@@ -44,7 +44,7 @@ public final class FreshnessCheck {
         this.horizon = recent.minus(context.which().forgetAfter());
     }
 
-    public static Inquiry<List<Evaluation>> inquire(Criterion.Freshness freshness, EvaluationContext context) {
+    public static Inquiry<List<Evaluation>> inquire(Freshness freshness, EvaluationContext context) {
         return new FreshnessCheck(freshness, context).inquire();
     }
 

@@ -5,7 +5,7 @@ import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Measure;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -31,14 +31,14 @@ public final class MeasureCheck {
     private static final Duration FINEST = Duration.ofSeconds(1);
     private static final int BUCKETS_FOR_LATENESS = 120;
 
-    private final Criterion.Measure measure;
+    private final Measure measure;
     private final EvaluationContext context;
     private final Monitor monitor;
     private final MeasureVerdicts verdicts;
     private final Duration window;
     private final LateLook look;
 
-    private MeasureCheck(Criterion.Measure measure, EvaluationContext context) {
+    private MeasureCheck(Measure measure, EvaluationContext context) {
         this.measure = measure;
         this.context = context;
         this.monitor = context.monitor();
@@ -47,7 +47,7 @@ public final class MeasureCheck {
         this.look = new LateLook(context, window);
     }
 
-    public static Inquiry<List<Evaluation>> inquire(Criterion.Measure measure, EvaluationContext context) {
+    public static Inquiry<List<Evaluation>> inquire(Measure measure, EvaluationContext context) {
         return new MeasureCheck(measure, context).inquire();
     }
 

@@ -3,7 +3,7 @@ package dev.belfry.engine.querying.criteria;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Measure;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Limits;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a measure's values against its limits, and words the result. */
-record MeasureVerdicts(Criterion.Measure measure, EvaluationContext context) {
+record MeasureVerdicts(Measure measure, EvaluationContext context) {
     Verdict of(Key key, @Nullable Number value, boolean hasRows) {
         return value == null ? noData(key, hasRows) : verdict(key, value);
     }

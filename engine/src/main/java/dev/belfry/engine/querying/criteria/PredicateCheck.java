@@ -5,7 +5,8 @@ import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.LateRows;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.JavaPredicate;
+import dev.belfry.rules.criteria.SqlPredicate;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Key;
@@ -45,11 +46,11 @@ public final class PredicateCheck {
         this.look = new LateLook(context, Objects.requireNonNullElse(window, Duration.ZERO));
     }
 
-    public static Inquiry<List<Evaluation>> sql(Criterion.SqlPredicate sql, EvaluationContext context) {
+    public static Inquiry<List<Evaluation>> sql(SqlPredicate sql, EvaluationContext context) {
         return new PredicateCheck(context, sql.condition(), sql.window(), sql.latest()).inquire();
     }
 
-    public static Inquiry<List<Evaluation>> java(Criterion.JavaPredicate java, EvaluationContext context) {
+    public static Inquiry<List<Evaluation>> java(JavaPredicate java, EvaluationContext context) {
         String code = java.code() instanceof JavaCode.Expression expression
                 ? expression.source()
                 : ((JavaCode.PluginClass) java.code()).name();

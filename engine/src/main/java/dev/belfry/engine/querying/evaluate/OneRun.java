@@ -10,8 +10,8 @@ import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.engine.querying.watch.Watcher;
 import dev.belfry.engine.support.SideBySide;
+import dev.belfry.rules.criteria.SqlPredicate;
 import dev.belfry.rules.java.JavaPredicates;
-import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Named;
 import dev.belfry.rules.model.RuleSet;
@@ -69,7 +69,7 @@ public record OneRun(List<Evaluation.Judged> judged, List<Fault> faults) {
         String mention = readOnBreach(monitor).stream()
                 .map(shown -> "(" + shown.sql() + ") IS NULL")
                 .collect(Collectors.joining(" OR "));
-        return monitor.with(monitor.which(), new Criterion.SqlPredicate(mention, Duration.ofMinutes(1), false));
+        return monitor.with(monitor.which(), new SqlPredicate(mention, Duration.ofMinutes(1), false));
     }
 
     private void add(Evaluation evaluation) {

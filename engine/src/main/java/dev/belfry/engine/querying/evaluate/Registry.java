@@ -16,6 +16,17 @@ import dev.belfry.engine.querying.criteria.watch.WatchNeed;
 import dev.belfry.engine.querying.plan.policy.ReadAhead;
 import dev.belfry.engine.querying.plan.read.Readers;
 import dev.belfry.engine.querying.verdict.Evaluation;
+import dev.belfry.rules.criteria.Deadline;
+import dev.belfry.rules.criteria.Equals;
+import dev.belfry.rules.criteria.Freshness;
+import dev.belfry.rules.criteria.JavaPredicate;
+import dev.belfry.rules.criteria.LearnedFreshness;
+import dev.belfry.rules.criteria.Measure;
+import dev.belfry.rules.criteria.Periodic;
+import dev.belfry.rules.criteria.Schema;
+import dev.belfry.rules.criteria.Slo;
+import dev.belfry.rules.criteria.SqlPredicate;
+import dev.belfry.rules.criteria.Watch;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Criterion;
 import java.util.List;
@@ -23,17 +34,17 @@ import java.util.List;
 /** Every kind of criterion, and the reader for every kind of need. */
 public final class Registry {
     private static final List<Entry<?>> CHECKS = List.of(
-            new Entry<>(Criterion.Freshness.class, FreshnessCheck::inquire),
-            new Entry<>(Criterion.LearnedFreshness.class, LearnedFreshnessCheck::inquire),
-            new Entry<>(Criterion.Measure.class, MeasureCheck::inquire),
-            new Entry<>(Criterion.SqlPredicate.class, PredicateCheck::sql),
-            new Entry<>(Criterion.JavaPredicate.class, PredicateCheck::java),
-            new Entry<>(Criterion.Periodic.class, PeriodicCheck::inquire),
-            new Entry<>(Criterion.Slo.class, SloCheck::inquire),
-            new Entry<>(Criterion.Deadline.class, DeadlineCheck::inquire),
-            new Entry<>(Criterion.Equals.class, EqualsCheck::inquire),
-            new Entry<>(Criterion.Watch.class, WatchNeed::inquire),
-            new Entry<>(Criterion.Schema.class, SchemaCheck::inquire));
+            new Entry<>(Freshness.class, FreshnessCheck::inquire),
+            new Entry<>(LearnedFreshness.class, LearnedFreshnessCheck::inquire),
+            new Entry<>(Measure.class, MeasureCheck::inquire),
+            new Entry<>(SqlPredicate.class, PredicateCheck::sql),
+            new Entry<>(JavaPredicate.class, PredicateCheck::java),
+            new Entry<>(Periodic.class, PeriodicCheck::inquire),
+            new Entry<>(Slo.class, SloCheck::inquire),
+            new Entry<>(Deadline.class, DeadlineCheck::inquire),
+            new Entry<>(Equals.class, EqualsCheck::inquire),
+            new Entry<>(Watch.class, WatchNeed::inquire),
+            new Entry<>(Schema.class, SchemaCheck::inquire));
 
     private record Entry<C extends Criterion>(Class<C> kind, Check<C> check) {
         Inquiry<List<Evaluation>> inquire(EvaluationContext context) {

@@ -2,7 +2,9 @@ package dev.belfry.engine.querying.explain;
 
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.criteria.series.Periods;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Baseline;
+import dev.belfry.rules.criteria.Measure;
+import dev.belfry.rules.criteria.Periodic;
 import dev.belfry.rules.model.Monitor;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,7 +24,7 @@ record Comparison(String measure, Span judged, List<Span> usual, long periods) {
 
     static Optional<Comparison> of(Monitor monitor, Instant at) {
         Instant end = at.minus(monitor.which().lag());
-        if (monitor.what() instanceof Criterion.Measure measure) {
+        if (monitor.what() instanceof Measure measure) {
             Duration window = measure.window();
             return Optional.of(
                     window == null
@@ -33,16 +35,15 @@ record Comparison(String measure, Span judged, List<Span> usual, long periods) {
                                     List.of(new Span(end.minus(window.multipliedBy(2)), end.minus(window))),
                                     1));
         }
-        return monitor.what() instanceof Criterion.Periodic periodic
-                        && monitor.which().time() != null
+        return monitor.what() instanceof Periodic periodic && monitor.which().time() != null
                 ? Optional.of(ofPeriods(periodic, new Periods(periodic.per(), monitor.timezone()), end))
                 : Optional.empty();
     }
 
-    private static Comparison ofPeriods(Criterion.Periodic criterion, Periods periods, Instant end) {
+    private static Comparison ofPeriods(Periodic criterion, Periods periods, Instant end) {
         Instant start = previous(periods, periods.startOf(end));
         Span judged = new Span(start, periods.startOf(end));
-        if (criterion instanceof Criterion.Baseline baseline) {
+        if (criterion instanceof Baseline baseline) {
             long count = Math.max(1, Math.min(BASELINE_PERIODS, baseline.span().dividedBy(baseline.per())));
             Instant first = start;
             for (int i = 0; i < count; i++) {

@@ -10,7 +10,7 @@ import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.support.Words;
 import dev.belfry.notifiers.Notification;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.SqlPredicate;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Monitor;
@@ -36,7 +36,7 @@ record Listing(Monitor monitor, Span span) implements Need<Notification.Table> {
                 new MonitorId(report.name(), source, Key.EMPTY),
                 report.origin(),
                 rows.which(),
-                new Criterion.SqlPredicate("1 = 1", report.window(), false),
+                new SqlPredicate("1 = 1", report.window(), false),
                 Who.always(report.who()),
                 report.schedule(),
                 report.timezone(),

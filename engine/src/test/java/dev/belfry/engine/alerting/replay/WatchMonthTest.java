@@ -11,7 +11,7 @@ import dev.belfry.engine.querying.watch.Watcher;
 import dev.belfry.engine.support.TestRules;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.rules.config.Config;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Watch;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.TableId;
 import dev.belfry.rules.read.config.ConfigReader;
@@ -95,7 +95,7 @@ class WatchMonthTest {
                     var context = new EvaluationContext(monitor, at, memories.apply(monitor.id()));
                     var need = new WatchNeed(
                             monitor,
-                            (Criterion.Watch) monitor.what(),
+                            (Watch) monitor.what(),
                             at,
                             context.memory().succeededAt());
                     return context.judged(watcher.judge(need), "", Map.of());

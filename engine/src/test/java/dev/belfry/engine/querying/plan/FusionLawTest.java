@@ -9,7 +9,8 @@ import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.querying.source.TestSources;
 import dev.belfry.engine.querying.source.TestTrino;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Freshness;
+import dev.belfry.rules.criteria.SqlPredicate;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Limits;
@@ -194,7 +195,7 @@ class FusionLawTest {
         if (each.measure() != null) {
             return new Request<>(new Need.Aggregate(each.monitor(), span, each.measure()));
         }
-        return each.monitor().what() instanceof Criterion.SqlPredicate
+        return each.monitor().what() instanceof SqlPredicate
                 ? new Request<>(new Need.Matches(each.monitor(), span))
                 : new Request<>(new Need.Newest(each.monitor(), span));
     }
@@ -203,7 +204,7 @@ class FusionLawTest {
             Warehouse warehouse, Case each, Instant at, UnaryOperator<String> respell) {
         Which which = each.monitor().which();
         String keys = String.join(", ", which.keyNames());
-        String condition = each.monitor().what() instanceof Criterion.SqlPredicate sql ? sql.condition() : null;
+        String condition = each.monitor().what() instanceof SqlPredicate sql ? sql.condition() : null;
         String values = each.measure() != null
                 ? each.measure().replace("sum(n) /", "sum(n) * 1.0 /")
                 : condition != null ? "count(*), max(ts)" : "max(ts)";
@@ -258,9 +259,7 @@ class FusionLawTest {
                         Duration.ofDays(7),
                         LATENESS,
                         appendOnly),
-                predicate == null
-                        ? new Criterion.Freshness(Limits.none())
-                        : new Criterion.SqlPredicate(predicate, null, false),
+                predicate == null ? new Freshness(Limits.none()) : new SqlPredicate(predicate, null, false),
                 Who.always(List.of()),
                 new Schedule.Every(Duration.ofMinutes(1)),
                 ZoneOffset.UTC,

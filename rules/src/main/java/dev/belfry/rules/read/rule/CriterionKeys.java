@@ -10,9 +10,13 @@ import static dev.belfry.rules.yaml.Types.TEXT;
 import static dev.belfry.rules.yaml.Types.TIME_OF_DAY;
 import static dev.belfry.rules.yaml.Types.keyword;
 
+import dev.belfry.rules.criteria.Anomaly;
+import dev.belfry.rules.criteria.Baseline;
+import dev.belfry.rules.criteria.Equals;
+import dev.belfry.rules.criteria.Schema;
+import dev.belfry.rules.criteria.Slo;
+import dev.belfry.rules.criteria.Watch;
 import dev.belfry.rules.model.Criterion;
-import dev.belfry.rules.model.Criterion.Anomaly;
-import dev.belfry.rules.model.Criterion.Baseline;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Sensitivity;
 import dev.belfry.rules.yaml.Field;
@@ -89,7 +93,7 @@ public final class CriterionKeys {
             SHAPE.optional("below", PerSeverity.of(NUMBER), "a measure under this is a breach");
     public static final Field<Fields> EQUALS = SHAPE.optional(
             "equals", OtherSide.SHAPE.type(), "the other side: the keys of which, and the measure, that differ there");
-    static final Field<Criterion.Equals.Tolerance> TOLERANCE = SHAPE.optional(
+    static final Field<Equals.Tolerance> TOLERANCE = SHAPE.optional(
             "tolerance",
             OtherSide.TOLERANCE,
             "the difference that is allowed: a number, or a share of the other side such as 2%; default 0");
@@ -116,21 +120,21 @@ public final class CriterionKeys {
     static final Field<Fields> TREND = SHAPE.optional("trend", CHANGE.type(), "a lasting change of the measure");
     public static final Field<Criterion> SLO = SHAPE.optional(
             "slo",
-            PROMISE.type().map(slo -> new Criterion.Slo(slo.need(FRESH), slo.need(OBJECTIVE))),
+            PROMISE.type().map(slo -> new Slo(slo.need(FRESH), slo.need(OBJECTIVE))),
             "a daily objective for freshness");
     static final Field<LocalTime> DEADLINE =
             SHAPE.optional("deadline", TIME_OF_DAY, "the time of day by which a row must have come");
-    static final Field<Criterion.Schema> SCHEMA = SHAPE.optional(
+    static final Field<Schema> SCHEMA = SHAPE.optional(
             "schema",
             keyword(List.of("unchanged", "compatible"))
-                    .map(word -> new Criterion.Schema(Map.of(), word.equals("compatible")))
+                    .map(word -> new Schema(Map.of(), word.equals("compatible")))
                     .orMap(TEXT.byName()
                             .where(columns -> !columns.isEmpty(), "name at least one column")
-                            .map(columns -> new Criterion.Schema(columns, true))),
+                            .map(columns -> new Schema(columns, true))),
             "unchanged, compatible (which allows added columns), or the required columns and their types");
-    public static final Field<List<Criterion.Watch.Check>> WATCH = SHAPE.optional(
+    public static final Field<List<Watch.Check>> WATCH = SHAPE.optional(
             "watch",
-            keyword(Criterion.Watch.Check.class).list().where(checks -> !checks.isEmpty(), "name at least one check"),
+            keyword(Watch.Check.class).list().where(checks -> !checks.isEmpty(), "name at least one check"),
             "what to watch from the catalog, on every table of tables");
     static final Field<List<WhichReader.Column>> EXPLAIN = SHAPE.optional(
             "explain",

@@ -30,11 +30,20 @@ import static dev.belfry.rules.read.rule.CriterionKeys.USUAL_BANDS;
 import static dev.belfry.rules.read.rule.CriterionKeys.WATCH;
 import static dev.belfry.rules.read.rule.CriterionKeys.WINDOW;
 
+import dev.belfry.rules.criteria.Anomaly;
+import dev.belfry.rules.criteria.Baseline;
+import dev.belfry.rules.criteria.Deadline;
+import dev.belfry.rules.criteria.Equals;
+import dev.belfry.rules.criteria.Freshness;
+import dev.belfry.rules.criteria.JavaPredicate;
+import dev.belfry.rules.criteria.LearnedFreshness;
+import dev.belfry.rules.criteria.Measure;
+import dev.belfry.rules.criteria.SqlPredicate;
+import dev.belfry.rules.criteria.Trend;
+import dev.belfry.rules.criteria.Watch;
 import dev.belfry.rules.java.JavaVariables;
 import dev.belfry.rules.model.Calendar;
 import dev.belfry.rules.model.Criterion;
-import dev.belfry.rules.model.Criterion.Anomaly;
-import dev.belfry.rules.model.Criterion.Baseline;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Limits;
@@ -89,9 +98,8 @@ final class CriterionReader {
             if (what.has(EQUALS)) {
                 allowOnly(EQUALS);
                 Duration window = window();
-                Criterion.Equals.Side side = ReadContext.need(other).read(which, what.need(MEASURE), window != null);
-                return new Criterion.Equals(
-                        ReadContext.need(measure), window, side, what.or(TOLERANCE, Criterion.Equals.Tolerance.NONE));
+                Equals.Side side = ReadContext.need(other).read(which, what.need(MEASURE), window != null);
+                return new Equals(ReadContext.need(measure), window, side, what.or(TOLERANCE, Equals.Tolerance.NONE));
             }
             return Stream.of(PER, BASELINE, ANOMALY, TREND).anyMatch(what::has) ? periodic(measure) : measure(measure);
         }
@@ -101,7 +109,7 @@ final class CriterionReader {
         allowOnly(kind);
         if (kind.equals(WATCH)) {
             which.requireCatalog(what);
-            return new Criterion.Watch(new TreeSet<>(what.need(WATCH)), what.or(SENSITIVITY, Sensitivity.MEDIUM));
+            return new Watch(new TreeSet<>(what.need(WATCH)), what.or(SENSITIVITY, Sensitivity.MEDIUM));
         }
         if (kind.equals(SCHEMA)) {
             return what.need(SCHEMA)
@@ -111,20 +119,20 @@ final class CriterionReader {
         if (kind.equals(FRESHNESS)) {
             return freshness();
         }
-        return kind.equals(SLO) ? what.need(SLO) : new Criterion.Deadline(what.need(DEADLINE));
+        return kind.equals(SLO) ? what.need(SLO) : new Deadline(what.need(DEADLINE));
     }
 
     private Criterion freshness() {
         PerSeverity<Duration> maxAge = what.need(FRESHNESS).orElse(null);
         if (maxAge == null) {
-            return new Criterion.LearnedFreshness(what.or(SENSITIVITY, Sensitivity.MEDIUM));
+            return new LearnedFreshness(what.or(SENSITIVITY, Sensitivity.MEDIUM));
         }
         if (what.has(SENSITIVITY)) {
             what.error(
                     SENSITIVITY,
                     SENSITIVITY + " does not go with a fixed limit; remove it, or write \"freshness: learned\"");
         }
-        return new Criterion.Freshness(limits(what, FRESHNESS, maxAge, Comparator.naturalOrder()));
+        return new Freshness(limits(what, FRESHNESS, maxAge, Comparator.naturalOrder()));
     }
 
     private Criterion measure(@Nullable String measure) {
@@ -143,7 +151,7 @@ final class CriterionReader {
                         BELOW, "every value would be a breach, since \"below\" is greater than \"above\"; swap them");
             }
         });
-        return new Criterion.Measure(ReadContext.need(measure), window, above, below);
+        return new Measure(ReadContext.need(measure), window, above, below);
     }
 
     private Criterion predicate(Field<?> kind) {
@@ -154,8 +162,8 @@ final class CriterionReader {
             requireTime(LATEST);
         }
         return kind.equals(SQL)
-                ? new Criterion.SqlPredicate(ReadContext.need(condition), window(), what.or(LATEST, false))
-                : new Criterion.JavaPredicate(ReadContext.need(code), window(), what.or(LATEST, false));
+                ? new SqlPredicate(ReadContext.need(condition), window(), what.or(LATEST, false))
+                : new JavaPredicate(ReadContext.need(code), window(), what.or(LATEST, false));
     }
 
     private JavaCode filled(JavaCode typed) {
@@ -202,7 +210,7 @@ final class CriterionReader {
         if (!trend.has(RISES) && !trend.has(FALLS)) {
             what.error(TREND, "a trend needs a limit; add \"rises\" or \"falls\"");
         }
-        return new Criterion.Trend(
+        return new Trend(
                 ReadContext.need(measure),
                 per(),
                 span(trend, OVER, fewestForTrend()),
@@ -212,7 +220,7 @@ final class CriterionReader {
 
     /** Enough periods to hold those that a line is fitted through, though the calendar leaves days out. */
     private long fewestForTrend() {
-        int fitted = Criterion.Trend.FEWEST_PERIODS;
+        int fitted = Trend.FEWEST_PERIODS;
         if (calendar == null || per().compareTo(Duration.ofDays(1)) != 0) {
             return fitted;
         }

@@ -6,7 +6,7 @@ import static dev.belfry.rules.yaml.Types.TEXT;
 
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
-import dev.belfry.rules.model.Criterion.Equals;
+import dev.belfry.rules.criteria.Equals;
 import dev.belfry.rules.model.Named;
 import dev.belfry.rules.model.Which;
 import dev.belfry.rules.yaml.Field;

@@ -1,6 +1,9 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
 import dev.belfry.engine.alerting.store.StoredJson;
+import dev.belfry.rules.criteria.Baseline;
+import dev.belfry.rules.criteria.Equals;
+import dev.belfry.rules.criteria.Slo;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
@@ -62,12 +65,12 @@ final class Definitions {
 
     /** What decides a stored grade or verdict, or is the other half of a value. */
     private static List<Object> particulars(Criterion what) {
-        if (what instanceof Criterion.Slo slo) {
+        if (what instanceof Slo slo) {
             return List.of(slo.freshness(), slo.objective().stripTrailingZeros());
-        } else if (what instanceof Criterion.Baseline baseline) {
+        } else if (what instanceof Baseline baseline) {
             return List.of(baseline.span(), baseline.bands(), new TreeSet<>(baseline.alertOn()));
-        } else if (what instanceof Criterion.Equals equals) {
-            Criterion.Equals.Side other = equals.other();
+        } else if (what instanceof Equals equals) {
+            Equals.Side other = equals.other();
             return List.of(
                     other.source(),
                     other.which().from().sql(),

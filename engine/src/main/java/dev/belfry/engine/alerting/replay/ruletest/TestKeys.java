@@ -6,7 +6,7 @@ import static dev.belfry.rules.yaml.Types.TEXT;
 
 import dev.belfry.engine.querying.lineage.Edges;
 import dev.belfry.engine.querying.verdict.Verdict.Status;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Baseline;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Severity;
 import dev.belfry.rules.model.TableId;
@@ -71,8 +71,8 @@ final class TestKeys {
                             value(TEXT.parser().apply(node, reading)).parser().apply(node, reading),
                     Types.NUMBER.schema()),
             "the value: a number, a percentage, or a duration for freshness");
-    static final Field<String> GRADE = EXPECTATION.optional(
-            "grade", Types.keyword(Criterion.Baseline.Grade.class).map(Enum::name), "a baseline's grade");
+    static final Field<String> GRADE =
+            EXPECTATION.optional("grade", Types.keyword(Baseline.Grade.class).map(Enum::name), "a baseline's grade");
     static final Field<Severity> SEVERITY =
             EXPECTATION.optional("severity", Types.keyword(Severity.class), "the severity");
     static final Field<String> SAYS = EXPECTATION.optional("says", TEXT, "words that the message holds");

@@ -11,8 +11,8 @@ import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.LineageConfig;
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.criteria.Equals;
 import dev.belfry.rules.java.JavaPredicates;
-import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.RuleSet;
@@ -223,17 +223,16 @@ public final class TestRunner implements AutoCloseable {
     }
 
     private Monitor withOtherSideTranslated(Monitor monitor) {
-        if (!(monitor.what() instanceof Criterion.Equals equals)) {
+        if (!(monitor.what() instanceof Equals equals)) {
             return monitor;
         }
         Monitor typed = equals.otherSideOf(monitor);
         Monitor other = translator(typed.source()).map(to -> to.of(typed)).orElse(typed);
-        var side = new Criterion.Equals.Side(
+        var side = new Equals.Side(
                 other.source(),
                 other.which(),
                 Objects.requireNonNull(other.what().measure()));
-        return monitor.with(
-                monitor.which(), new Criterion.Equals(equals.measure(), equals.window(), side, equals.tolerance()));
+        return monitor.with(monitor.which(), new Equals(equals.measure(), equals.window(), side, equals.tolerance()));
     }
 
     private Optional<DuckDbTranslator> translator(String source) {

@@ -1,6 +1,10 @@
 package dev.belfry.engine.alerting.replay.tune;
 
 import dev.belfry.notifiers.text.Text;
+import dev.belfry.rules.criteria.Anomaly;
+import dev.belfry.rules.criteria.Freshness;
+import dev.belfry.rules.criteria.LearnedFreshness;
+import dev.belfry.rules.criteria.Measure;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Limits;
@@ -39,7 +43,7 @@ final class Candidates {
     /** Longer values of {@code for}. Each ends on a scheduled instant, since only those were evaluated. */
     static List<Duration> waits(Monitor monitor, Instant from) {
         // An age passes a later limit just as it outlasts `for`, and the limit says so more plainly.
-        if (monitor.what() instanceof Criterion.Freshness || monitor.what().scoresDays()) {
+        if (monitor.what() instanceof Freshness || monitor.what().scoresDays()) {
             return List.of();
         }
         Instant first = monitor.schedule().next(from);
@@ -53,14 +57,14 @@ final class Candidates {
 
     /** The settings with which the monitor has to be evaluated. */
     static List<Setting> sensitivities(Criterion what) {
-        if (what instanceof Criterion.Anomaly anomaly) {
+        if (what instanceof Anomaly anomaly) {
             return below(
                     anomaly.sensitivity(),
-                    lower -> new Criterion.Anomaly(
-                            anomaly.measure(), anomaly.per(), anomaly.direction(), lower, anomaly.floor()));
+                    lower ->
+                            new Anomaly(anomaly.measure(), anomaly.per(), anomaly.direction(), lower, anomaly.floor()));
         }
-        return what instanceof Criterion.LearnedFreshness learned
-                ? below(learned.sensitivity(), Criterion.LearnedFreshness::new)
+        return what instanceof LearnedFreshness learned
+                ? below(learned.sensitivity(), LearnedFreshness::new)
                 : List.of();
     }
 
@@ -80,7 +84,7 @@ final class Candidates {
                 .flatMap(breach -> Stream.ofNullable(breach.least()))
                 .toList();
         List<Setting> settings = new ArrayList<>();
-        if (monitor.what() instanceof Criterion.Measure measure) {
+        if (monitor.what() instanceof Measure measure) {
             for (Limits<BigDecimal> above : moved(
                     measure.above(),
                     rounded(highs, measure.above(), RoundingMode.CEILING),
@@ -99,7 +103,7 @@ final class Candidates {
                         null,
                         (value, before) -> severity(value, measure.above(), below)));
             }
-        } else if (monitor.what() instanceof Criterion.Freshness freshness) {
+        } else if (monitor.what() instanceof Freshness freshness) {
             Function<BigDecimal, Duration> age =
                     value -> Duration.ofMillis(value.movePointRight(3).longValue())
                             .minus(monitor.which().lag());

@@ -5,6 +5,8 @@ import dev.belfry.engine.alerting.daemon.chart.Point;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.store.StoredJson;
+import dev.belfry.rules.criteria.Freshness;
+import dev.belfry.rules.criteria.Measure;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Criterion.Unit;
 import dev.belfry.rules.model.Durations;
@@ -109,10 +111,10 @@ public record Chart(
         List<Limit> limits = new ArrayList<>();
         BiConsumer<Severity, Number> add = (severity, value) -> limits.add(
                 new Limit(Show.sentence(severity + " limit"), value.doubleValue(), severity == Severity.CRITICAL));
-        if (what instanceof Criterion.Measure measure) {
+        if (what instanceof Measure measure) {
             measure.above().bySeverity().forEach(add);
             measure.below().bySeverity().forEach(add);
-        } else if (what instanceof Criterion.Freshness freshness) {
+        } else if (what instanceof Freshness freshness) {
             freshness.maxAge().bySeverity().forEach((severity, age) -> add.accept(severity, age.toSeconds()));
         }
         return limits;

@@ -5,7 +5,7 @@ import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.view.ChartViews;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Slo;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -126,7 +126,7 @@ public record SloPage(
     public record Grouping(String name, List<Row> rows, int groups) {}
 
     public static SloPage of(Views views, ChartViews charts, Frame frame) {
-        Choice choice = Choice.of(views, Criterion.Slo.class, frame);
+        Choice choice = Choice.of(views, Slo.class, frame);
         Monitor monitor = choice.monitor();
         ZoneId zone = monitor == null ? frame.zone() : monitor.timezone();
         String span = frame.choice("span", SPANS, "30d");

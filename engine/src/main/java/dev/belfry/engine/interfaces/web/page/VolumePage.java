@@ -6,7 +6,7 @@ import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.ChartViews;
 import dev.belfry.engine.alerting.daemon.view.OpenAlerts;
 import dev.belfry.engine.alerting.daemon.view.Views;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Baseline;
 import dev.belfry.rules.model.Monitor;
 import java.math.BigDecimal;
 import java.time.ZonedDateTime;
@@ -73,7 +73,7 @@ public record VolumePage(Choice choice, List<AlertView> alerts, int open, Paged<
     }
 
     public static VolumePage of(Views views, ChartViews charts, Frame frame) {
-        Choice choice = Choice.of(views, Criterion.Baseline.class, frame);
+        Choice choice = Choice.of(views, Baseline.class, frame);
         Monitor monitor = choice.monitor();
         if (monitor == null) {
             return new VolumePage(choice, List.of(), 0, Paged.of(List.of(), frame, KEYS));
@@ -90,7 +90,7 @@ public record VolumePage(Choice choice, List<AlertView> alerts, int open, Paged<
     }
 
     private static Bars bars(Trace trace, Monitor monitor, boolean manySources, boolean alerting) {
-        Criterion.Baseline baseline = (Criterion.Baseline) monitor.what();
+        Baseline baseline = (Baseline) monitor.what();
         long newest = trace.points().stream().mapToLong(Point::at).max().orElse(0);
         List<Bar> bars = new ArrayList<>();
         long earlierBad = 0;
@@ -123,9 +123,9 @@ public record VolumePage(Choice choice, List<AlertView> alerts, int open, Paged<
     }
 
     /** A point's limits are shares of the mean. */
-    private static @Nullable Double mean(Point point, Criterion.Baseline baseline) {
-        Criterion.Baseline.Bands bands = baseline.bands();
-        BigDecimal low = baseline.alertOn().contains(Criterion.Baseline.Grade.LOW) ? bands.low() : bands.flag();
+    private static @Nullable Double mean(Point point, Baseline baseline) {
+        Baseline.Bands bands = baseline.bands();
+        BigDecimal low = baseline.alertOn().contains(Baseline.Grade.LOW) ? bands.low() : bands.flag();
         if (point.low() != null && low.signum() > 0) {
             return point.low() / low.doubleValue();
         }

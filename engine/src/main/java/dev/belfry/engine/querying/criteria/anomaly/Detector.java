@@ -4,7 +4,7 @@ import dev.belfry.engine.querying.criteria.anomaly.MonthlyEffect.Expectation;
 import dev.belfry.engine.querying.criteria.series.LazyNumbers;
 import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
 import dev.belfry.engine.querying.criteria.series.Sample;
-import dev.belfry.rules.model.Criterion.Anomaly;
+import dev.belfry.rules.criteria.Anomaly;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

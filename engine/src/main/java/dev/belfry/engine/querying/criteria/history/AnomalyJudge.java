@@ -5,7 +5,7 @@ import dev.belfry.engine.querying.criteria.anomaly.Range;
 import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Anomaly;
 import dev.belfry.rules.model.Durations;
 import java.math.BigDecimal;
 import java.util.List;
@@ -16,10 +16,10 @@ final class AnomalyJudge implements Judge {
     private static final int FEWEST_TRAINING_VALUES = 5;
 
     private final JudgedKey subject;
-    private final Criterion.Anomaly anomaly;
+    private final Anomaly anomaly;
     private final Detector detector;
 
-    AnomalyJudge(JudgedKey subject, Criterion.Anomaly anomaly) {
+    AnomalyJudge(JudgedKey subject, Anomaly anomaly) {
         this.subject = subject;
         this.anomaly = anomaly;
         this.detector = new Detector(subject.timeline(), subject.series()::approximately, anomaly);

@@ -10,7 +10,7 @@ import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Deadline;
 import dev.belfry.rules.model.Key;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -33,7 +33,7 @@ public final class DeadlineCheck {
     private final LocalDate today;
     private final LocalDate due;
 
-    private DeadlineCheck(Criterion.Deadline deadline, EvaluationContext context) {
+    private DeadlineCheck(Deadline deadline, EvaluationContext context) {
         this.time = deadline.time();
         this.context = context;
         this.zone = context.monitor().timezone();
@@ -44,7 +44,7 @@ public final class DeadlineCheck {
                 Days.latest(context.monitor().calendar(), settled.isBefore(deadlineOf(day)) ? day.minusDays(1) : day);
     }
 
-    public static Inquiry<List<Evaluation>> inquire(Criterion.Deadline deadline, EvaluationContext context) {
+    public static Inquiry<List<Evaluation>> inquire(Deadline deadline, EvaluationContext context) {
         return new DeadlineCheck(deadline, context).inquire();
     }
 

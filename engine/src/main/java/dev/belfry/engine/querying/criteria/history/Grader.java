@@ -1,8 +1,8 @@
 package dev.belfry.engine.querying.criteria.history;
 
 import dev.belfry.engine.querying.criteria.series.Series;
-import dev.belfry.rules.model.Criterion.Baseline;
-import dev.belfry.rules.model.Criterion.Baseline.Grade;
+import dev.belfry.rules.criteria.Baseline;
+import dev.belfry.rules.criteria.Baseline.Grade;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import org.jspecify.annotations.Nullable;

@@ -4,7 +4,7 @@ import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
 import dev.belfry.engine.querying.criteria.series.PeriodValue;
 import dev.belfry.engine.querying.criteria.series.Series;
 import dev.belfry.engine.querying.verdict.Verdict;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Periodic;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import java.util.BitSet;
@@ -144,7 +144,7 @@ public final class History {
 
     private Judge judge(Key key, Monitor monitor) {
         return judges.computeIfAbsent(key, unused -> {
-            Criterion.Periodic criterion = (Criterion.Periodic) monitor.what();
+            Periodic criterion = (Periodic) monitor.what();
             PeriodValue.ByPeriod periods = readings.get(key);
             Series series = new Series(
                     timeline,

@@ -1,7 +1,7 @@
 package dev.belfry.engine.querying.criteria.history;
 
 import dev.belfry.engine.querying.criteria.Need;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Periodic;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import java.time.Duration;
@@ -26,8 +26,8 @@ public sealed interface HistoryNeed<R> extends Need<R> {
             Instant until,
             long periods,
             @Nullable Instant freshFrom) implements HistoryNeed<History> {
-        public Criterion.Periodic criterion() {
-            return (Criterion.Periodic) monitor.what();
+        public Periodic criterion() {
+            return (Periodic) monitor.what();
         }
     }
 

@@ -15,7 +15,9 @@ import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.LateRows;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Anomaly;
+import dev.belfry.rules.criteria.Baseline;
+import dev.belfry.rules.criteria.Periodic;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -43,19 +45,19 @@ public final class PeriodicCheck {
     /** A row further than this, or than the criterion looks, before the periods that are read is a stray. */
     private static final Duration SHORTEST_LOOK_FOR_OLDER = Duration.ofDays(35);
 
-    private final Criterion.Periodic criterion;
+    private final Periodic criterion;
     private final EvaluationContext context;
     private final Monitor monitor;
     private final Periods periods;
 
-    private PeriodicCheck(Criterion.Periodic criterion, EvaluationContext context) {
+    private PeriodicCheck(Periodic criterion, EvaluationContext context) {
         this.criterion = criterion;
         this.context = context;
         this.monitor = context.monitor();
         this.periods = new Periods(criterion.per(), monitor.timezone());
     }
 
-    public static Inquiry<List<Evaluation>> inquire(Criterion.Periodic criterion, EvaluationContext context) {
+    public static Inquiry<List<Evaluation>> inquire(Periodic criterion, EvaluationContext context) {
         return new PeriodicCheck(criterion, context).inquire();
     }
 
@@ -156,7 +158,7 @@ public final class PeriodicCheck {
     }
 
     private Duration review() {
-        return criterion instanceof Criterion.Baseline baseline
+        return criterion instanceof Baseline baseline
                 ? Collections.max(
                         List.of(Duration.ZERO, BaselineJudge.review(baseline).minus(criterion.per())))
                 : Duration.ZERO;
@@ -254,7 +256,7 @@ public final class PeriodicCheck {
             }
         }
         // A key that loads once a month is silent for longer than `forget_after`, and is still waited for.
-        if (context.which().discoversKeys() && criterion instanceof Criterion.Anomaly) {
+        if (context.which().discoversKeys() && criterion instanceof Anomaly) {
             history.missingMonthlyLoad(monitor, period).stream()
                     .filter(key -> !keys.contains(key))
                     .forEach(key -> verdicts.add(history.verdict(key, monitor, period)));

@@ -1,12 +1,12 @@
 package dev.belfry.engine.querying.criteria.history;
 
-import static dev.belfry.rules.model.Criterion.Trend.FEWEST_PERIODS;
+import static dev.belfry.rules.criteria.Trend.FEWEST_PERIODS;
 
 import dev.belfry.engine.querying.criteria.series.Series;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Trend;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Limits;
 import java.math.BigDecimal;
@@ -25,9 +25,9 @@ final class TrendJudge implements Judge {
     private static final MathContext DIGITS = new MathContext(10);
 
     private final JudgedKey subject;
-    private final Criterion.Trend trend;
+    private final Trend trend;
 
-    TrendJudge(JudgedKey subject, Criterion.Trend trend) {
+    TrendJudge(JudgedKey subject, Trend trend) {
         this.subject = subject;
         this.trend = trend;
     }

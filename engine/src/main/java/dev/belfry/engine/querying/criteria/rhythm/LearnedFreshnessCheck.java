@@ -12,7 +12,7 @@ import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.LearnedFreshness;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -42,7 +42,7 @@ public final class LearnedFreshnessCheck {
     private static final DateTimeFormatter WEEKDAY = DateTimeFormatter.ofPattern("EEEE ", Locale.ENGLISH);
 
     /** What has been learned of the monitor so far, if anything. */
-    public record Rhythms(Monitor monitor, Criterion.LearnedFreshness criterion) implements Need<KeyRhythms> {}
+    public record Rhythms(Monitor monitor, LearnedFreshness criterion) implements Need<KeyRhythms> {}
 
     private final EvaluationContext context;
     private final Monitor monitor;
@@ -62,7 +62,7 @@ public final class LearnedFreshnessCheck {
         this.allowance = context.which().lag().plus(dates ? DAY : Duration.ZERO);
     }
 
-    public static Inquiry<List<Evaluation>> inquire(Criterion.LearnedFreshness criterion, EvaluationContext context) {
+    public static Inquiry<List<Evaluation>> inquire(LearnedFreshness criterion, EvaluationContext context) {
         Monitor monitor = context.monitor();
         Instant settled = context.at().minus(context.which().lag());
         Instant today = Days.start(LocalDate.ofInstant(settled, monitor.timezone()), monitor.timezone());

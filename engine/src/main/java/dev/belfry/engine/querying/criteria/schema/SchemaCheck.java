@@ -11,7 +11,7 @@ import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Schema;
 import dev.belfry.rules.model.Key;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ import java.util.function.Supplier;
 public final class SchemaCheck {
     private SchemaCheck() {}
 
-    public static Inquiry<List<Evaluation>> inquire(Criterion.Schema schema, EvaluationContext context) {
+    public static Inquiry<List<Evaluation>> inquire(Schema schema, EvaluationContext context) {
         return Inquiry.ask(new HistoryNeed.Columns(context.monitor()))
                 .map(fields -> schema.required().isEmpty()
                         ? unchanged(fields, schema.allowsAdded(), context)

@@ -9,7 +9,7 @@ import dev.belfry.engine.querying.criteria.series.Days;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Slo;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import java.time.Duration;
@@ -26,14 +26,14 @@ import java.util.stream.Stream;
 public final class SloCheck {
     private static final int MAX_UNFINISHED_DAYS = 7;
 
-    private final Criterion.Slo slo;
+    private final Slo slo;
     private final EvaluationContext context;
     private final Monitor monitor;
     private final Instant through;
     private final LocalDate today;
     private final Instant midnight;
 
-    private SloCheck(Criterion.Slo slo, EvaluationContext context) {
+    private SloCheck(Slo slo, EvaluationContext context) {
         this.slo = slo;
         this.context = context;
         this.monitor = context.monitor();
@@ -42,7 +42,7 @@ public final class SloCheck {
         this.midnight = Days.start(today, monitor.timezone());
     }
 
-    public static Inquiry<List<Evaluation>> inquire(Criterion.Slo slo, EvaluationContext context) {
+    public static Inquiry<List<Evaluation>> inquire(Slo slo, EvaluationContext context) {
         SloCheck present = new SloCheck(slo, context);
         Inquiry<List<Evaluation>> all = Inquiry.done(List.of());
         for (Instant end : present.endsOfUnfinishedDays()) {

@@ -2,7 +2,7 @@ package dev.belfry.engine.querying.criteria.slo;
 
 import dev.belfry.engine.querying.criteria.history.Streaks;
 import dev.belfry.engine.querying.criteria.series.Days;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Slo;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import java.time.Duration;
@@ -24,7 +24,7 @@ record SloRecord(Monitor monitor, Instant through, Map<Key, Streaks> streaks, Ma
 
     /** @param shownAs the key that the figures carry */
     SloDay day(Key key, LocalDate day, Key shownAs) {
-        Criterion.Slo slo = (Criterion.Slo) monitor.what();
+        Slo slo = (Slo) monitor.what();
         Instant start = Days.start(day, monitor.timezone());
         Instant end = Days.start(day.plusDays(1), monitor.timezone());
         Streaks own = Objects.requireNonNullElseGet(streaks.get(key), () -> new Streaks(slo.freshness()));

@@ -6,7 +6,7 @@ import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.criteria.history.HistoryNeed;
 import dev.belfry.engine.querying.criteria.series.Days;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Slo;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import java.math.BigDecimal;
@@ -64,7 +64,7 @@ public record SloReport(Monitor monitor, List<SloDay> days) {
 
     /** Both days are included. Minutes are sampled up to {@code at}, less the monitor's {@code lag}. */
     public static Inquiry<SloReport> inquire(Monitor monitor, LocalDate first, LocalDate last, Instant at) {
-        if (!(monitor.what() instanceof Criterion.Slo slo)) {
+        if (!(monitor.what() instanceof Slo slo)) {
             throw new IllegalArgumentException(monitor.name() + " has no `slo`");
         }
         Instant start = Days.start(first, monitor.timezone());

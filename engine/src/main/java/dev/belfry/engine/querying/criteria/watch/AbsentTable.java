@@ -3,7 +3,7 @@ package dev.belfry.engine.querying.criteria.watch;
 import dev.belfry.engine.querying.criteria.schema.Differences;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
-import dev.belfry.rules.model.Criterion.Watch.Check;
+import dev.belfry.rules.criteria.Watch.Check;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.TableId;
 import java.time.Duration;

@@ -3,7 +3,7 @@ package dev.belfry.engine.querying.criteria.watch;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Criterion.Watch;
+import dev.belfry.rules.criteria.Watch;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import java.math.BigDecimal;

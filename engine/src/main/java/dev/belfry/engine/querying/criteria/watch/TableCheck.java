@@ -8,7 +8,7 @@ import dev.belfry.engine.querying.source.catalog.ChangeToken;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Criterion.Watch.Check;
+import dev.belfry.rules.criteria.Watch.Check;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.TableId;
 import java.time.Instant;

@@ -5,7 +5,7 @@ import dev.belfry.engine.querying.criteria.Inquiry;
 import dev.belfry.engine.querying.criteria.Need;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Verdict;
-import dev.belfry.rules.model.Criterion;
+import dev.belfry.rules.criteria.Watch;
 import dev.belfry.rules.model.Monitor;
 import java.time.Instant;
 import java.util.List;
@@ -14,11 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The verdicts on a monitor's tables, once each {@link TableCheck} has been given what it asks for. */
 public record WatchNeed(
-        Monitor monitor,
-        Criterion.Watch watch,
-        Instant at,
-        @Nullable Instant previous) implements Need<List<Verdict>> {
-    public static Inquiry<List<Evaluation>> inquire(Criterion.Watch watch, EvaluationContext context) {
+        Monitor monitor, Watch watch, Instant at, @Nullable Instant previous) implements Need<List<Verdict>> {
+    public static Inquiry<List<Evaluation>> inquire(Watch watch, EvaluationContext context) {
         return Inquiry.ask(new WatchNeed(
                         context.monitor(), watch, context.at(), context.memory().succeededAt()))
                 .map(verdicts -> context.judged(verdicts, "the table is no longer watched", Map.of()));

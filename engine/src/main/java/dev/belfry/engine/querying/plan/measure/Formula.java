@@ -108,7 +108,7 @@ public final class Formula {
     /** Whether the last digits of a merged value could decide on which side of a limit it falls. */
     private static boolean isAtALimit(Number value, Criterion judge) {
         Predicate<BigDecimal> near = limit -> Merging.isClose(limit.doubleValue(), value.doubleValue());
-        return judge instanceof Criterion.Measure measure
+        return judge instanceof dev.belfry.rules.criteria.Measure measure
                 && (measure.above().worst(near).isPresent()
                         || measure.below().worst(near).isPresent());
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
 import dev.belfry.engine.querying.criteria.series.Periods;
-import dev.belfry.rules.model.Criterion.Anomaly;
+import dev.belfry.rules.criteria.Anomaly;
 import dev.belfry.rules.model.Sensitivity;
 import java.math.BigDecimal;
 import java.time.Duration;

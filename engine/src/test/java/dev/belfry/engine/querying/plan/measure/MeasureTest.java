@@ -13,7 +13,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MeasureTest {
-    private static final Criterion NO_LIMITS = new Criterion.Measure("", null, Limits.none(), Limits.none());
+    private static final Criterion NO_LIMITS =
+            new dev.belfry.rules.criteria.Measure("", null, Limits.none(), Limits.none());
 
     @ParameterizedTest
     @ValueSource(
