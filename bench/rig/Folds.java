@@ -1,7 +1,7 @@
-import dev.belfry.engine.alerting.alert.AlertMachine;
-import dev.belfry.engine.alerting.alert.AlertState;
+import dev.belfry.engine.alerting.alert.machine.AlertMachine;
+import dev.belfry.engine.alerting.alert.state.AlertState;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
-import dev.belfry.engine.alerting.alert.Surroundings;
+import dev.belfry.engine.alerting.alert.step.Surroundings;
 import dev.belfry.engine.querying.lineage.Graph;
 import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.engine.querying.lineage.ManifestEdges;

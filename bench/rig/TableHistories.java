@@ -1,4 +1,4 @@
-import dev.belfry.engine.alerting.store.StateDatabase;
+import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.alerting.store.StoredSeries;
 import dev.belfry.engine.querying.criteria.watch.Day;
 import dev.belfry.engine.querying.watch.TableHistory;

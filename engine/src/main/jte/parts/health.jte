@@ -1,6 +1,6 @@
 @import dev.belfry.engine.support.Words
 @import dev.belfry.engine.alerting.daemon.view.Status
-@import dev.belfry.engine.alerting.store.Backlog
+@import dev.belfry.engine.alerting.store.outbox.Backlog
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Show
 @param Frame frame

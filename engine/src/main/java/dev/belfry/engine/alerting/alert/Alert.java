@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.engine.alerting.alert.state.AlertState;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Lifecycle;
@@ -47,7 +48,7 @@ public record Alert(
             @Nullable Instant unknownSince) {
 
         /** Whether the latest verdict on the key was a breach. */
-        boolean isCurrent() {
+        public boolean isCurrent() {
             return clearSince == null && unknownSince == null;
         }
     }
@@ -69,24 +70,24 @@ public record Alert(
             Lifecycle.@Nullable Escalation escalation,
             @Nullable String note) {
 
-        static Page unsent(int number, Instant raisedAt) {
+        public static Page unsent(int number, Instant raisedAt) {
             return new Page(number, raisedAt, null, null, 0, null, null);
         }
 
-        Page raised(Instant at) {
+        public Page raised(Instant at) {
             return new Page(number, at, sentAt, acknowledgedBy, changes, escalation, note);
         }
 
-        Page sent(Instant now, Lifecycle.@Nullable Escalation next) {
+        public Page sent(Instant now, Lifecycle.@Nullable Escalation next) {
             return new Page(number, raisedAt, sentAt == null ? now : sentAt, acknowledgedBy, changes, next, note);
         }
 
-        Page acknowledged(String by, @Nullable String itsNote) {
+        public Page acknowledged(String by, @Nullable String itsNote) {
             return new Page(number, raisedAt, sentAt, by, changes, escalation, itsNote);
         }
 
         /** The time until an escalation starts again. */
-        Page unacknowledged() {
+        public Page unacknowledged() {
             return new Page(number, raisedAt, null, null, changes, escalation, null);
         }
 
@@ -97,12 +98,12 @@ public record Alert(
                     : sentAt.truncatedTo(ChronoUnit.SECONDS).plus(escalation.after());
         }
 
-        Page changed() {
+        public Page changed() {
             return new Page(number, raisedAt, sentAt, acknowledgedBy, changes + 1, escalation, note);
         }
 
         /** @param restartsEscalation whether those who get it have the whole time to answer again */
-        Page next(Instant at, boolean restartsEscalation) {
+        public Page next(Instant at, boolean restartsEscalation) {
             return new Page(number + 1, at, restartsEscalation ? null : sentAt, null, changes, escalation, null);
         }
     }
@@ -120,13 +121,13 @@ public record Alert(
             boolean remedyFailed,
             @Nullable Instant confirmAt,
             @Nullable Fold fold) {
-        static final Hold NONE = new Hold(null, 0, false, null, null);
+        public static final Hold NONE = new Hold(null, 0, false, null, null);
 
-        Hold with(@Nullable Mute next, @Nullable Instant nextConfirmAt) {
+        public Hold with(@Nullable Mute next, @Nullable Instant nextConfirmAt) {
             return new Hold(next, attempts, remedyFailed, nextConfirmAt, fold);
         }
 
-        Hold with(@Nullable Fold next) {
+        public Hold with(@Nullable Fold next) {
             return new Hold(mute, attempts, remedyFailed, confirmAt, next);
         }
     }
@@ -162,40 +163,40 @@ public record Alert(
         return isMutedBy(Mute.Kind.FOLDED) && hold.fold() != null ? hold.fold().root() : null;
     }
 
-    boolean isMutedBy(Mute.Kind kind) {
+    public boolean isMutedBy(Mute.Kind kind) {
         return hold.mute() != null && hold.mute().kind() == kind;
     }
 
-    boolean wantsAttention() {
+    public boolean wantsAttention() {
         return firing() && !acknowledged() && hold.mute() == null;
     }
 
-    Alert fired(Instant at) {
+    public Alert fired(Instant at) {
         return new Alert(id, monitor, key, since, at, severity, last, Page.unsent(1, at), hold);
     }
 
     /** The same alert under another name. */
-    Alert of(MonitorId nextMonitor, Key nextKey) {
+    public Alert of(MonitorId nextMonitor, Key nextKey) {
         return new Alert(idOf(nextMonitor, nextKey), nextMonitor, nextKey, since, firedAt, severity, last, page, hold);
     }
 
-    Alert startedAt(Instant next) {
+    public Alert startedAt(Instant next) {
         return new Alert(id, monitor, key, next, firedAt, severity, last, page, hold);
     }
 
-    Alert with(Severity next) {
+    public Alert with(Severity next) {
         return new Alert(id, monitor, key, since, firedAt, next, last, page, hold);
     }
 
-    Alert with(Sighting next) {
+    public Alert with(Sighting next) {
         return new Alert(id, monitor, key, since, firedAt, severity, next, page, hold);
     }
 
-    Alert with(Page next) {
+    public Alert with(Page next) {
         return new Alert(id, monitor, key, since, firedAt, severity, last, next, hold);
     }
 
-    Alert with(Hold next) {
+    public Alert with(Hold next) {
         return new Alert(id, monitor, key, since, firedAt, severity, last, page, next);
     }
 }

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Tells one failure from another under the same key, so that an open alert does not stand for a later one. */
-final class Causes {
+public final class Causes {
     private static final String FAULTS = "Faults";
 
     /** The titles of the tables in which each row is one thing that is wrong. */
@@ -30,7 +30,7 @@ final class Causes {
     }
 
     /** Whether something is wrong now that was not before. */
-    static boolean anyNew(Alert.Sighting before, Alert.Sighting after) {
+    public static boolean anyNew(Alert.Sighting before, Alert.Sighting after) {
         Side was = sideOf(before);
         Side is = sideOf(after);
         if (was != null && is != null && was != is) {

@@ -7,12 +7,12 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Short, stable names for lists of text. They are stored, so the method must not change. */
-final class Digests {
+public final class Digests {
     private static final HexFormat HEX = HexFormat.of();
 
     private Digests() {}
 
-    static String of(List<? extends @Nullable String> parts) {
+    public static String of(List<? extends @Nullable String> parts) {
         StringBuilder text = new StringBuilder();
         for (String part : parts) {
             if (part == null) {

@@ -39,7 +39,7 @@ public record Effects(
      */
     public record Attempt(String action, int number, Alert alert, Notification notification) {}
 
-    Effects() {
+    public Effects() {
         this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new LinkedHashSet<>(), new ArrayList<>());
     }
 }

@@ -71,22 +71,22 @@ public enum Fault {
         return monitorName;
     }
 
-    String whenOver() {
+    public String whenOver() {
         return whenOver;
     }
 
-    Verdict verdict(Key key, Finding finding) {
+    public Verdict verdict(Key key, Finding finding) {
         return verdict(key, severity, finding);
     }
 
-    static Verdict verdict(Key key, Severity severity, Finding finding) {
+    public static Verdict verdict(Key key, Severity severity, Finding finding) {
         Evidence evidence = new Evidence(
                 finding.message(), "", "", Evidence.Band.NONE, null, null, Causes.asTables(finding.causes()));
         return new Verdict(key, Verdict.Status.BREACH, severity, null, () -> evidence);
     }
 
     /** @param source empty for a fault that is no source's */
-    MonitorId on(String source) {
+    public MonitorId on(String source) {
         return new MonitorId(monitorName, source, Key.EMPTY);
     }
 
@@ -95,18 +95,18 @@ public enum Fault {
         return team == null ? key : Key.of(TEAM, team).with(key);
     }
 
-    static MonitorId brokenFor(Recipient recipient, Monitor monitor) {
+    public static MonitorId brokenFor(Recipient recipient, Monitor monitor) {
         return new MonitorId(
                 MONITOR_BROKEN.monitorName,
                 monitor.source(),
                 of(monitor.origin().team(), Key.of(RECIPIENT, recipient.toString())));
     }
 
-    static Optional<Recipient> recipientOf(MonitorId id) {
+    public static Optional<Recipient> recipientOf(MonitorId id) {
         return Optional.ofNullable(id.instance().asMap().get(RECIPIENT)).map(Recipient::parse);
     }
 
-    static @Nullable Policy policy(MonitorId id, Config config) {
+    public static @Nullable Policy policy(MonitorId id, Config config) {
         for (Fault fault : values()) {
             if (fault.monitorName.equals(id.name())) {
                 List<Recipient> who = recipientOf(id).map(List::of).orElseGet(() -> fault.hearers(id, config));

@@ -22,12 +22,12 @@ public record Fold(Stage stage, @Nullable String root, int page, Instant since) 
         CATCHING_UP
     }
 
-    Fold named() {
+    public Fold named() {
         return new Fold(Stage.NAMED, root, page, since);
     }
 
     /** Whether this is the very alert, and not a later one of the same monitor and key. */
-    boolean isInto(Alert other) {
+    public boolean isInto(Alert other) {
         Instant firedAt = other.firedAt();
         return (stage == Stage.NAMING || stage == Stage.NAMED)
                 && other.id().equals(root)

@@ -35,7 +35,7 @@ public record Incident(
 
     /** How much the recipient has been sent of one alert: its page's number, its severity and its changes. */
     public record Told(int page, Severity severity, int changes) {
-        static Told of(Alert alert) {
+        public static Told of(Alert alert) {
             return new Told(
                     alert.page().number(), alert.severity(), alert.page().changes());
         }
@@ -48,35 +48,35 @@ public record Incident(
     }
 
     /** Whether its recipient has also been sent the alert's latest change. */
-    boolean isUpToDateOn(Alert alert) {
+    public boolean isUpToDateOn(Alert alert) {
         return carries(alert)
                 && Objects.requireNonNull(members.get(alert.id())).changes()
                         >= alert.page().changes();
     }
 
-    Incident with(Map<String, Told> next) {
+    public Incident with(Map<String, Told> next) {
         return new Incident(id, to, severity, shared, next, since, toldAt, acknowledged, audience, reply);
     }
 
-    Incident addressedTo(Recipient recipient, @Nullable String itsAudience) {
+    public Incident addressedTo(Recipient recipient, @Nullable String itsAudience) {
         return new Incident(id, recipient, severity, shared, members, since, toldAt, acknowledged, itsAudience, reply);
     }
 
-    int pageOf(String alert) {
+    public int pageOf(String alert) {
         return Objects.requireNonNull(members.get(alert)).page();
     }
 
-    Incident joinedBy(List<Alert> alerts) {
+    public Incident joinedBy(List<Alert> alerts) {
         Map<String, Told> all = new LinkedHashMap<>(members);
         alerts.forEach(alert -> all.put(alert.id(), Told.of(alert)));
         return with(all);
     }
 
-    Incident told(Instant now) {
+    public Incident told(Instant now) {
         return new Incident(id, to, severity, shared, members, since, now, acknowledged, audience, reply);
     }
 
-    Incident pagedAnew(Severity next) {
+    public Incident pagedAnew(Severity next) {
         return new Incident(id, to, next, shared, members, since, toldAt, false, audience, reply);
     }
 
@@ -100,12 +100,12 @@ public record Incident(
     }
 
     /** It counts as acknowledged there, so that the acknowledgement is not sent back. */
-    Incident replied(IncidentStatus status, Instant now) {
+    public Incident replied(IncidentStatus status, Instant now) {
         return new Incident(
                 id, to, severity, shared, members, since, now, status.state() != State.TRIGGERED, audience, status);
     }
 
-    Incident withAcknowledgement() {
+    public Incident withAcknowledgement() {
         return new Incident(id, to, severity, shared, members, since, toldAt, true, audience, reply);
     }
 }

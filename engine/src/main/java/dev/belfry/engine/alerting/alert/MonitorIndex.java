@@ -111,15 +111,15 @@ public final class MonitorIndex {
                         lineage));
     }
 
-    Set<String> sourcesOf(String name) {
+    public Set<String> sourcesOf(String name) {
         return sources.getOrDefault(name, Set.of());
     }
 
-    Set<String> dependentsOf(String name) {
+    public Set<String> dependentsOf(String name) {
         return dependents.getOrDefault(name, Set.of());
     }
 
-    Set<String> parentsOf(String name) {
+    public Set<String> parentsOf(String name) {
         return named(name).stream()
                 .limit(1)
                 .flatMap(monitor -> monitor.lifecycle().dependsOn().stream())
@@ -127,7 +127,7 @@ public final class MonitorIndex {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    boolean sameTeam(Alert one, Alert other) {
+    public boolean sameTeam(Alert one, Alert other) {
         return Objects.equals(
                 teamOf(one.monitor().name(), one.fullKey()),
                 teamOf(other.monitor().name(), other.fullKey()));
@@ -149,22 +149,22 @@ public final class MonitorIndex {
     }
 
     /** Whether it is of a kind that can be folded, and be folded into. */
-    boolean folds(Alert alert) {
+    public boolean folds(Alert alert) {
         Monitor monitor = get(alert.monitor());
         return monitor != null && monitor.what().aboutArrival(alert.key());
     }
 
     /** The monitors on a source that can have such alerts. */
-    List<Monitor> foldingOn(String source) {
+    public List<Monitor> foldingOn(String source) {
         return folding.getOrDefault(source, List.of());
     }
 
-    Set<String> foldingNamesOn(String source) {
+    public Set<String> foldingNamesOn(String source) {
         return foldingNames.getOrDefault(source, Set.of());
     }
 
     /** The monitors whose folds may change when one of these does. */
-    List<String> foldingWith(Stream<String> names) {
+    public List<String> foldingWith(Stream<String> names) {
         return foldingNames.isEmpty()
                 ? List.of()
                 : names.flatMap(name -> sourcesOf(name).stream()

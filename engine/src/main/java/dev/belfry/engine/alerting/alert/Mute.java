@@ -24,7 +24,7 @@ public record Mute(Kind kind, String reason, @Nullable Instant until) {
     }
 
     /** Whether it ends by itself at {@code until} at the latest, and a page follows if the breach lasts. */
-    boolean isBrief() {
+    public boolean isBrief() {
         return kind == Kind.WAITING || kind == Kind.CATCHING_UP;
     }
 }

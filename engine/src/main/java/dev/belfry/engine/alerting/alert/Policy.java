@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param highest the most severe that its alerts can be
  */
-record Policy(Who who, Lifecycle lifecycle, Wording wording, Severity highest) {
+public record Policy(Who who, Lifecycle lifecycle, Wording wording, Severity highest) {
 
-    static Policy of(Monitor monitor) {
+    public static Policy of(Monitor monitor) {
         Severity highest = monitor.severity();
         if (monitor.lifecycle().escalation() != null
                 && !monitor.what().severities().isEmpty()) {
@@ -28,23 +28,23 @@ record Policy(Who who, Lifecycle lifecycle, Wording wording, Severity highest) {
     }
 
     /** Null while those who hear only of the highest severity have not been paged, since they come first. */
-    Lifecycle.@Nullable Escalation escalationAt(Severity severity) {
+    public Lifecycle.@Nullable Escalation escalationAt(Severity severity) {
         Lifecycle.Escalation escalation = lifecycle.escalation();
         return escalation != null && who.at(severity).containsAll(who.at(highest)) ? escalation : null;
     }
 
     /** Whether the breach has gone and the alert is only waiting to close, so that nobody new need hear of it. */
-    boolean isRecovering(Alert alert) {
+    public boolean isRecovering(Alert alert) {
         return alert.last().clearSince() != null && lifecycle.until() == Lifecycle.Until.RECOVERED;
     }
 
     /** Everyone who may be told of one of its alerts. */
-    Stream<Recipient> everyone() {
+    public Stream<Recipient> everyone() {
         Lifecycle.Escalation escalation = lifecycle.escalation();
         return escalation == null ? who.everyone() : Stream.concat(who.everyone(), escalation.who().stream());
     }
 
-    boolean concerns(Recipient recipient, Severity severity) {
+    public boolean concerns(Recipient recipient, Severity severity) {
         Lifecycle.Escalation escalation = escalationAt(severity);
         return who.at(severity).contains(recipient)
                 || (escalation != null && escalation.who().contains(recipient));

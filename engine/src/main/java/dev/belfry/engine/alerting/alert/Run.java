@@ -41,7 +41,7 @@ public record Run(
 
     /** When it last gave verdicts. */
     @Nullable
-    Instant judgedAt() {
+    public Instant judgedAt() {
         return failure == null ? at : succeededAt;
     }
 }

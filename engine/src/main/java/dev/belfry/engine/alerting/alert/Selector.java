@@ -46,7 +46,7 @@ public record Selector(
     }
 
     /** Whether it gives the alert's monitor and whole key, so that whoever wrote it knows of that alert. */
-    boolean names(Alert alert) {
+    public boolean names(Alert alert) {
         return monitor.equals(alert.monitor().name()) && key.includes(alert.fullKey());
     }
 

@@ -52,13 +52,13 @@ public record TimelineEntry(
         RECOVERED
     }
 
-    static TimelineEntry of(Instant at, Alert alert, Kind kind, String text, @Nullable String incident) {
+    public static TimelineEntry of(Instant at, Alert alert, Kind kind, String text, @Nullable String incident) {
         MonitorId id = alert.monitor();
         return new TimelineEntry(
                 at, id.name(), id.source(), alert.fullKey(), alert.id(), kind, alert.severity(), text, incident);
     }
 
-    static TimelineEntry of(Instant at, MonitorId id, Kind kind, String text) {
+    public static TimelineEntry of(Instant at, MonitorId id, Kind kind, String text) {
         return new TimelineEntry(at, id.name(), id.source(), id.instance(), null, kind, null, text, null);
     }
 }

@@ -1,4 +1,4 @@
-/** The alert state machine: evaluations in, notices out. It does no I/O and reads no clock. */
+/** Alerts, incidents and their timeline. This package and those below it do no I/O and read no clock. */
 @NullMarked
 package dev.belfry.engine.alerting.alert;
 

@@ -1,5 +1,8 @@
 package dev.belfry.engine.alerting.daemon;
 
+import dev.belfry.engine.alerting.daemon.health.Heartbeat;
+import dev.belfry.engine.alerting.daemon.rules.ActiveRules;
+import dev.belfry.engine.alerting.daemon.rules.RuleWatcher;
 import dev.belfry.engine.alerting.delivery.Destinations;
 import dev.belfry.engine.alerting.schedule.Scheduler;
 import dev.belfry.engine.alerting.schedule.Slot;

@@ -1,10 +1,11 @@
 package dev.belfry.engine.alerting.daemon;
 
 import dev.belfry.engine.alerting.alert.Alert;
-import dev.belfry.engine.alerting.alert.AlertMachine;
 import dev.belfry.engine.alerting.alert.Incident;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
-import dev.belfry.engine.alerting.alert.TransactionalMap;
+import dev.belfry.engine.alerting.alert.machine.AlertMachine;
+import dev.belfry.engine.alerting.alert.state.TransactionalMap;
+import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.notifiers.http.CallFailed;
 import dev.belfry.notifiers.pagerduty.IncidentStatus;
 import dev.belfry.notifiers.pagerduty.PagerDutyAccount;

@@ -1,6 +1,9 @@
 package dev.belfry.engine.alerting.daemon;
 
-import dev.belfry.engine.alerting.daemon.IncidentControls.Outcome;
+import dev.belfry.engine.alerting.daemon.control.Caller;
+import dev.belfry.engine.alerting.daemon.control.IncidentControls;
+import dev.belfry.engine.alerting.daemon.control.IncidentControls.Outcome;
+import dev.belfry.engine.alerting.daemon.control.Refusal;
 import dev.belfry.engine.alerting.store.Clicks;
 import dev.belfry.notifiers.http.CallFailed;
 import dev.belfry.notifiers.slack.Click;

@@ -1,6 +1,6 @@
 package dev.belfry.engine.alerting.delivery;
 
-import dev.belfry.engine.alerting.store.Claim;
+import dev.belfry.engine.alerting.store.outbox.Claim;
 import dev.belfry.notifiers.SendResult;
 import java.time.Duration;
 import java.time.Instant;

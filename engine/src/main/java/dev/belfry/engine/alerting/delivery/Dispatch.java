@@ -1,9 +1,9 @@
 package dev.belfry.engine.alerting.delivery;
 
-import dev.belfry.engine.alerting.store.AttemptOutcome;
-import dev.belfry.engine.alerting.store.Claim;
-import dev.belfry.engine.alerting.store.Leases;
-import dev.belfry.engine.alerting.store.StateDatabase;
+import dev.belfry.engine.alerting.store.database.StateDatabase;
+import dev.belfry.engine.alerting.store.outbox.AttemptOutcome;
+import dev.belfry.engine.alerting.store.outbox.Claim;
+import dev.belfry.engine.alerting.store.outbox.Leases;
 import dev.belfry.notifiers.SendResult;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.belfry.engine.alerting.delivery;
 
-import dev.belfry.engine.alerting.store.AttemptOutcome;
-import dev.belfry.engine.alerting.store.Claim;
+import dev.belfry.engine.alerting.store.outbox.AttemptOutcome;
+import dev.belfry.engine.alerting.store.outbox.Claim;
 import dev.belfry.notifiers.SendResult;
 import dev.belfry.notifiers.text.Text;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package dev.belfry.engine.alerting.delivery;
 
 import dev.belfry.engine.alerting.alert.Effects;
-import dev.belfry.engine.alerting.store.Outbox;
-import dev.belfry.engine.alerting.store.StateDatabase;
+import dev.belfry.engine.alerting.store.database.StateDatabase;
+import dev.belfry.engine.alerting.store.outbox.Outbox;
 import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.model.Recipient;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.belfry.engine.alerting.delivery;
 
-import dev.belfry.engine.alerting.store.AttemptOutcome;
-import dev.belfry.engine.alerting.store.Claim;
-import dev.belfry.engine.alerting.store.Leases;
+import dev.belfry.engine.alerting.store.outbox.AttemptOutcome;
+import dev.belfry.engine.alerting.store.outbox.Claim;
+import dev.belfry.engine.alerting.store.outbox.Leases;
 import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.notifiers.Notifier;
 import dev.belfry.notifiers.SendResult;

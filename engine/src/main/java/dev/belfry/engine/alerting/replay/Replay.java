@@ -1,11 +1,11 @@
 package dev.belfry.engine.alerting.replay;
 
-import dev.belfry.engine.alerting.alert.AlertMachine;
-import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Effects;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
-import dev.belfry.engine.alerting.alert.Surroundings;
+import dev.belfry.engine.alerting.alert.machine.AlertMachine;
+import dev.belfry.engine.alerting.alert.state.AlertState;
+import dev.belfry.engine.alerting.alert.step.Surroundings;
 import dev.belfry.engine.querying.criteria.Numbers;
 import dev.belfry.engine.querying.explain.Breach;
 import dev.belfry.engine.querying.explain.Explainer;

@@ -1,6 +1,6 @@
 package dev.belfry.engine.alerting.schedule;
 
-import dev.belfry.engine.alerting.store.StateDatabase;
+import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.support.DaemonThreads;
 import java.time.Duration;
 import java.time.Instant;

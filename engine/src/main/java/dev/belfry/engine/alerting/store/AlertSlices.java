@@ -3,7 +3,7 @@ package dev.belfry.engine.alerting.store;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Incident;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
-import dev.belfry.engine.alerting.alert.TransactionalMap;
+import dev.belfry.engine.alerting.alert.state.TransactionalMap;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.belfry.engine.alerting.store;
 
+import dev.belfry.engine.alerting.store.database.StoreException;
+import dev.belfry.engine.alerting.store.database.StoredJson;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;

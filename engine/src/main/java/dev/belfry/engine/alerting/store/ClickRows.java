@@ -1,5 +1,7 @@
 package dev.belfry.engine.alerting.store;
 
+import dev.belfry.engine.alerting.store.database.StateDatabase;
+import dev.belfry.engine.alerting.store.database.StoredJson;
 import java.util.List;
 
 /** The clicks of a cluster. */

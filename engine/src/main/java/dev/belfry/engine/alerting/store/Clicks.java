@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.store;
 
+import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.notifiers.slack.Click;
 import dev.belfry.notifiers.text.Ids;
 import dev.belfry.rules.config.Config;

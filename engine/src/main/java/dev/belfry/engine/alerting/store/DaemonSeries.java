@@ -1,5 +1,9 @@
 package dev.belfry.engine.alerting.store;
 
+import dev.belfry.engine.alerting.store.database.PostgresState;
+import dev.belfry.engine.alerting.store.database.SqliteState;
+import dev.belfry.engine.alerting.store.database.StateFolder;
+import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.criteria.series.SeriesStore;
 import dev.belfry.rules.config.Config;

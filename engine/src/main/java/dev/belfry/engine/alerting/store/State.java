@@ -1,15 +1,17 @@
 package dev.belfry.engine.alerting.store;
 
-import dev.belfry.engine.alerting.alert.AlertState;
-import dev.belfry.engine.alerting.alert.Attempts;
-import dev.belfry.engine.alerting.alert.CatchUp;
-import dev.belfry.engine.alerting.alert.Explained;
-import dev.belfry.engine.alerting.alert.KeptBack;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.Run;
 import dev.belfry.engine.alerting.alert.Silence;
-import dev.belfry.engine.alerting.alert.StoredMemory;
-import dev.belfry.engine.alerting.alert.TransactionalMap;
+import dev.belfry.engine.alerting.alert.state.AlertState;
+import dev.belfry.engine.alerting.alert.state.Attempts;
+import dev.belfry.engine.alerting.alert.state.CatchUp;
+import dev.belfry.engine.alerting.alert.state.Explained;
+import dev.belfry.engine.alerting.alert.state.KeptBack;
+import dev.belfry.engine.alerting.alert.state.StoredMemory;
+import dev.belfry.engine.alerting.alert.state.TransactionalMap;
+import dev.belfry.engine.alerting.store.database.Batches;
+import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.querying.criteria.watch.WatchedTable;
 import dev.belfry.engine.querying.lineage.KnownLineage;
 import dev.belfry.rules.model.MonitorId;

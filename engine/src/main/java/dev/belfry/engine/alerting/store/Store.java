@@ -1,5 +1,10 @@
 package dev.belfry.engine.alerting.store;
 
+import dev.belfry.engine.alerting.store.database.StateDatabase;
+import dev.belfry.engine.alerting.store.history.AuditLog;
+import dev.belfry.engine.alerting.store.history.Firings;
+import dev.belfry.engine.alerting.store.history.StoredTimeline;
+import dev.belfry.engine.alerting.store.outbox.Outbox;
 import dev.belfry.rules.config.Config;
 import java.time.InstantSource;
 

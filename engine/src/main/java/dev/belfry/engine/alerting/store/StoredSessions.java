@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.store;
 
+import dev.belfry.engine.alerting.store.database.StateDatabase;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;

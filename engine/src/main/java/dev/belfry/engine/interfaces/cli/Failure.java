@@ -1,6 +1,6 @@
 package dev.belfry.engine.interfaces.cli;
 
-import dev.belfry.engine.alerting.store.StoreException;
+import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.querying.source.SourceException;

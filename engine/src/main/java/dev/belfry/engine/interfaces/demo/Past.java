@@ -2,13 +2,13 @@ package dev.belfry.engine.interfaces.demo;
 
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Selector;
-import dev.belfry.engine.alerting.daemon.Caller;
-import dev.belfry.engine.alerting.daemon.Controls;
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
+import dev.belfry.engine.alerting.daemon.control.Caller;
+import dev.belfry.engine.alerting.daemon.control.Controls;
 import dev.belfry.engine.alerting.schedule.Slot;
-import dev.belfry.engine.alerting.store.Firing;
+import dev.belfry.engine.alerting.store.history.Firing;
 import dev.belfry.notifiers.SendResult;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Key;

@@ -12,7 +12,7 @@ import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.AuditView;
 import dev.belfry.engine.alerting.daemon.view.Why;
-import dev.belfry.engine.alerting.store.Firing;
+import dev.belfry.engine.alerting.store.history.Firing;
 import dev.belfry.engine.querying.report.Review;
 import dev.belfry.engine.support.Resources;
 import dev.belfry.rules.model.Key;

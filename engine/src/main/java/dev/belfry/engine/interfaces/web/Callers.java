@@ -1,6 +1,6 @@
 package dev.belfry.engine.interfaces.web;
 
-import dev.belfry.engine.alerting.daemon.Caller;
+import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.interfaces.web.login.AccessTokens;
 import dev.belfry.engine.interfaces.web.login.Secrets;
 import dev.belfry.engine.interfaces.web.login.Sessions;

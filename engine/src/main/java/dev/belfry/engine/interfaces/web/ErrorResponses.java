@@ -1,7 +1,7 @@
 package dev.belfry.engine.interfaces.web;
 
-import dev.belfry.engine.alerting.daemon.Refusal;
-import dev.belfry.engine.alerting.store.StoreException;
+import dev.belfry.engine.alerting.daemon.control.Refusal;
+import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.engine.interfaces.web.login.ProviderException;
 import dev.belfry.engine.interfaces.web.page.FailurePage;
 import dev.belfry.engine.interfaces.web.page.Show;

@@ -3,7 +3,7 @@ package dev.belfry.engine.interfaces.web;
 import static dev.belfry.engine.interfaces.web.Inputs.text;
 
 import dev.belfry.engine.alerting.alert.Selector;
-import dev.belfry.engine.alerting.daemon.Refusal;
+import dev.belfry.engine.alerting.daemon.control.Refusal;
 import dev.belfry.engine.alerting.daemon.view.MonitorKey;
 import dev.belfry.engine.interfaces.web.page.SilenceMatches;
 import dev.belfry.rules.model.Key;

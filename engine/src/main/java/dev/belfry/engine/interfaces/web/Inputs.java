@@ -1,7 +1,7 @@
 package dev.belfry.engine.interfaces.web;
 
-import dev.belfry.engine.alerting.daemon.Refusal;
-import dev.belfry.engine.alerting.store.Firing;
+import dev.belfry.engine.alerting.daemon.control.Refusal;
+import dev.belfry.engine.alerting.store.history.Firing;
 import dev.belfry.rules.model.Durations;
 import io.javalin.http.Context;
 import java.time.DateTimeException;

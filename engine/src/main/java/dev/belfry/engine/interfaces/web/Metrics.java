@@ -1,14 +1,14 @@
 package dev.belfry.engine.interfaces.web;
 
-import dev.belfry.engine.alerting.daemon.Health;
-import dev.belfry.engine.alerting.daemon.Workload;
+import dev.belfry.engine.alerting.daemon.evaluation.Workload;
+import dev.belfry.engine.alerting.daemon.health.Health;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.OpenAlerts;
 import dev.belfry.engine.alerting.daemon.view.Status;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.delivery.Counts;
 import dev.belfry.engine.alerting.delivery.OutboxSender;
-import dev.belfry.engine.alerting.store.Backlog;
+import dev.belfry.engine.alerting.store.outbox.Backlog;
 import dev.belfry.rules.model.Severity;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;

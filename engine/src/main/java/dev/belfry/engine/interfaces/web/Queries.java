@@ -2,15 +2,15 @@ package dev.belfry.engine.interfaces.web;
 
 import dev.belfry.engine.alerting.alert.Ancestors;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
-import dev.belfry.engine.alerting.daemon.Refusal;
-import dev.belfry.engine.alerting.daemon.Visibility;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
+import dev.belfry.engine.alerting.daemon.control.Refusal;
+import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.replay.Backtest;
 import dev.belfry.engine.alerting.replay.Outcome;
 import dev.belfry.engine.alerting.replay.tune.Tuner;
 import dev.belfry.engine.alerting.replay.tune.Tuning;
-import dev.belfry.engine.alerting.store.Firing;
+import dev.belfry.engine.alerting.store.history.Firing;
 import dev.belfry.engine.interfaces.web.page.BacktestPage;
 import dev.belfry.engine.interfaces.web.page.EditorPage;
 import dev.belfry.engine.interfaces.web.page.Search;

@@ -3,7 +3,7 @@ package dev.belfry.engine.interfaces.web;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Selector;
-import dev.belfry.engine.alerting.daemon.Refusal;
+import dev.belfry.engine.alerting.daemon.control.Refusal;
 import dev.belfry.rules.model.Key;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.belfry.engine.interfaces.web;
 
-import dev.belfry.engine.alerting.daemon.Caller;
-import dev.belfry.engine.alerting.daemon.Refusal;
+import dev.belfry.engine.alerting.daemon.control.Caller;
+import dev.belfry.engine.alerting.daemon.control.Refusal;
 import io.javalin.security.RouteRole;
 
 /** Who may use a route. What they then see or change is kept to their teams by the views and the controls. */

@@ -1,6 +1,6 @@
 package dev.belfry.engine.interfaces.web;
 
-import dev.belfry.engine.alerting.daemon.Caller;
+import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.interfaces.web.page.Frame;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;

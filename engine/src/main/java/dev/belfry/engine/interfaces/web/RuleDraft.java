@@ -1,8 +1,8 @@
 package dev.belfry.engine.interfaces.web;
 
 import dev.belfry.engine.alerting.alert.MonitorIndex;
-import dev.belfry.engine.alerting.daemon.Refusal;
-import dev.belfry.engine.alerting.daemon.Visibility;
+import dev.belfry.engine.alerting.daemon.control.Refusal;
+import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.replay.Subset;
 import dev.belfry.engine.interfaces.web.page.EditorPage;

@@ -1,6 +1,6 @@
 package dev.belfry.engine.interfaces.web;
 
-import dev.belfry.engine.alerting.daemon.Refusal;
+import dev.belfry.engine.alerting.daemon.control.Refusal;
 import dev.belfry.engine.interfaces.web.login.IdentityProvider;
 import dev.belfry.engine.interfaces.web.login.Person;
 import dev.belfry.engine.interfaces.web.login.Secrets;

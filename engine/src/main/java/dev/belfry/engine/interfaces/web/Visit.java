@@ -1,10 +1,10 @@
 package dev.belfry.engine.interfaces.web;
 
-import dev.belfry.engine.alerting.daemon.Caller;
-import dev.belfry.engine.alerting.daemon.Controls;
 import dev.belfry.engine.alerting.daemon.Engine;
-import dev.belfry.engine.alerting.daemon.Visibility;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
+import dev.belfry.engine.alerting.daemon.control.Caller;
+import dev.belfry.engine.alerting.daemon.control.Controls;
+import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.alerting.daemon.view.ChartViews;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import io.javalin.http.Context;

@@ -2,6 +2,7 @@ package dev.belfry.engine.alerting.alert;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.engine.alerting.alert.machine.FloodStart;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.notifiers.Notification;
 import java.util.List;

@@ -2,6 +2,10 @@ package dev.belfry.engine.alerting.alert;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.engine.alerting.alert.machine.AlertMachine;
+import dev.belfry.engine.alerting.alert.state.AlertState;
+import dev.belfry.engine.alerting.alert.state.TransactionalMap;
+import dev.belfry.engine.alerting.alert.step.Surroundings;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.rules.model.Key;

@@ -1,5 +1,8 @@
 package dev.belfry.engine.alerting.alert;
 
+import dev.belfry.engine.alerting.alert.machine.AlertMachine;
+import dev.belfry.engine.alerting.alert.state.AlertState;
+import dev.belfry.engine.alerting.alert.step.Surroundings;
 import dev.belfry.engine.querying.lineage.Edges;
 import dev.belfry.engine.querying.lineage.Graph;
 import dev.belfry.engine.querying.lineage.Lineage;

@@ -2,6 +2,9 @@ package dev.belfry.engine.alerting.alert;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.engine.alerting.alert.machine.AlertMachine;
+import dev.belfry.engine.alerting.alert.state.AlertState;
+import dev.belfry.engine.alerting.alert.step.Surroundings;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Key;

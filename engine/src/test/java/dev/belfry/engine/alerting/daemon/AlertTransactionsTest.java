@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.alert.Silence;
+import dev.belfry.engine.alerting.daemon.transaction.AlertTransactions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.Selector;
+import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.store.TestState;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Key;

@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.engine.alerting.alert.Selector;
+import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.daemon.view.Why;
-import dev.belfry.engine.alerting.store.StoreException;
+import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.notifiers.SendResult;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Mute;
 import dev.belfry.engine.alerting.alert.Selector;
+import dev.belfry.engine.alerting.daemon.control.Caller;
+import dev.belfry.engine.alerting.daemon.control.Controls;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.querying.dbt.DbtProject;
 import dev.belfry.notifiers.Notification;

@@ -6,10 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
+import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.view.AuditView;
 import dev.belfry.engine.alerting.daemon.view.Views;
-import dev.belfry.engine.alerting.store.StoreException;
 import dev.belfry.engine.alerting.store.TestState;
+import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.http.CallFailed;
 import dev.belfry.notifiers.pagerduty.PagerDutyAccount;

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.engine.alerting.alert.Selector;
+import dev.belfry.engine.alerting.daemon.control.Caller;
+import dev.belfry.engine.alerting.daemon.control.Controls;
 import dev.belfry.engine.alerting.daemon.view.Views;
-import dev.belfry.engine.alerting.store.Firing;
-import dev.belfry.engine.alerting.store.Firing.Mark;
 import dev.belfry.engine.alerting.store.TestState;
+import dev.belfry.engine.alerting.store.history.Firing;
+import dev.belfry.engine.alerting.store.history.Firing.Mark;
 import dev.belfry.engine.querying.report.Review;
 import dev.belfry.engine.querying.report.Review.Figures;
 import dev.belfry.rules.config.Config;

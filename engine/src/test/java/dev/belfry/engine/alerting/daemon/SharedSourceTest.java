@@ -2,6 +2,7 @@ package dev.belfry.engine.alerting.daemon;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.querying.source.TestPostgres;
 import java.nio.file.Path;

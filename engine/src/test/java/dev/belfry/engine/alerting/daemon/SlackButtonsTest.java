@@ -4,11 +4,13 @@ import static dev.belfry.engine.alerting.daemon.TestNode.DEEP;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.alert.Selector;
+import dev.belfry.engine.alerting.daemon.control.Caller;
+import dev.belfry.engine.alerting.daemon.control.Controls;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.store.Clicks;
-import dev.belfry.engine.alerting.store.Firing;
-import dev.belfry.engine.alerting.store.StoreException;
 import dev.belfry.engine.alerting.store.TestState;
+import dev.belfry.engine.alerting.store.database.StoreException;
+import dev.belfry.engine.alerting.store.history.Firing;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.rules.config.Config;
 import io.javalin.websocket.WsContext;

@@ -1,6 +1,8 @@
 package dev.belfry.engine.alerting.daemon;
 
 import dev.belfry.engine.alerting.alert.Fault;
+import dev.belfry.engine.alerting.daemon.control.Caller;
+import dev.belfry.engine.alerting.daemon.control.Controls;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.SendResult;
 import dev.belfry.rules.config.Config;

@@ -3,9 +3,10 @@ package dev.belfry.engine.alerting.daemon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.alert.Selector;
+import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.Views;
-import dev.belfry.engine.alerting.store.Outbox;
+import dev.belfry.engine.alerting.store.outbox.Outbox;
 import dev.belfry.notifiers.SendResult;
 import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.model.Recipient;

@@ -3,6 +3,7 @@ package dev.belfry.engine.alerting.daemon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.alert.Selector;
+import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.querying.source.TestReplica;
 import dev.belfry.engine.querying.source.catalog.SimulatedSnowflake;

@@ -7,11 +7,11 @@ import static com.github.tomakehurst.wiremock.core.WireMockConfiguration.options
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.tomakehurst.wiremock.WireMockServer;
-import dev.belfry.engine.alerting.store.Outbox;
-import dev.belfry.engine.alerting.store.Outgoing;
-import dev.belfry.engine.alerting.store.Routes;
-import dev.belfry.engine.alerting.store.StateDatabase;
 import dev.belfry.engine.alerting.store.TestState;
+import dev.belfry.engine.alerting.store.database.StateDatabase;
+import dev.belfry.engine.alerting.store.outbox.Outbox;
+import dev.belfry.engine.alerting.store.outbox.Outgoing;
+import dev.belfry.engine.alerting.store.outbox.Routes;
 import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.notifiers.Notification.Level;
 import dev.belfry.rules.config.DestinationConfig;

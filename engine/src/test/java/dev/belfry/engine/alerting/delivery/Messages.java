@@ -1,6 +1,6 @@
 package dev.belfry.engine.alerting.delivery;
 
-import dev.belfry.engine.alerting.store.Outgoing;
+import dev.belfry.engine.alerting.store.outbox.Outgoing;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.notifiers.Notification.Level;

@@ -3,8 +3,8 @@ package dev.belfry.engine.alerting.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.belfry.engine.alerting.store.StateDatabase;
 import dev.belfry.engine.alerting.store.TestState;
+import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.querying.source.TestPostgres;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Cron;

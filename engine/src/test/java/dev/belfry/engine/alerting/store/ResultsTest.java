@@ -2,6 +2,8 @@ package dev.belfry.engine.alerting.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.engine.alerting.store.database.Move;
+import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.rules.config.Config;
 import java.nio.file.Path;
 import java.time.Instant;

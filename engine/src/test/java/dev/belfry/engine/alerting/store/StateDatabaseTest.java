@@ -3,6 +3,8 @@ package dev.belfry.engine.alerting.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.belfry.engine.alerting.store.database.StateDatabase;
+import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.Secret;
 import java.io.IOException;

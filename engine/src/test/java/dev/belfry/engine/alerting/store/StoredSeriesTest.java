@@ -2,6 +2,7 @@ package dev.belfry.engine.alerting.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.criteria.series.InMemorySeries;
 import dev.belfry.engine.querying.criteria.series.SeriesStore;

@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.belfry.engine.alerting.daemon.Daemon;
-import dev.belfry.engine.alerting.store.StoredJson;
+import dev.belfry.engine.alerting.store.database.StoredJson;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.web.WebServer;
 import dev.belfry.rules.config.Config;

@@ -3,10 +3,10 @@ package dev.belfry.engine.interfaces.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.delivery.Messages;
-import dev.belfry.engine.alerting.store.Delivery;
-import dev.belfry.engine.alerting.store.Outbox;
-import dev.belfry.engine.alerting.store.Outgoing;
-import dev.belfry.engine.alerting.store.StateDatabase;
+import dev.belfry.engine.alerting.store.database.StateDatabase;
+import dev.belfry.engine.alerting.store.outbox.Delivery;
+import dev.belfry.engine.alerting.store.outbox.Outbox;
+import dev.belfry.engine.alerting.store.outbox.Outgoing;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.querying.source.TestPostgres;
 import dev.belfry.notifiers.Notification;

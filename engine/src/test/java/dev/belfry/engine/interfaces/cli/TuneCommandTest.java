@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
-import dev.belfry.engine.alerting.store.Firing;
-import dev.belfry.engine.alerting.store.StateDatabase;
 import dev.belfry.engine.alerting.store.Store;
+import dev.belfry.engine.alerting.store.database.StateDatabase;
+import dev.belfry.engine.alerting.store.history.Firing;
 import dev.belfry.engine.interfaces.cli.Cli.Ran;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Key;

@@ -2,8 +2,8 @@ package dev.belfry.engine.interfaces.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.alerting.daemon.TestNode;
+import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.interfaces.web.page.EditorPage;

@@ -2,9 +2,9 @@ package dev.belfry.engine.interfaces.web;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alerting.alert.Selector;
-import dev.belfry.engine.alerting.daemon.Caller;
 import dev.belfry.engine.alerting.daemon.TestNode;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
+import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import java.io.IOException;

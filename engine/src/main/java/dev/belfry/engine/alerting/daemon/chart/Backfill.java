@@ -1,7 +1,7 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
-import dev.belfry.engine.alerting.daemon.Refusal;
-import dev.belfry.engine.alerting.daemon.Visibility;
+import dev.belfry.engine.alerting.daemon.control.Refusal;
+import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.alerting.store.DaemonSeries;
 import dev.belfry.engine.querying.cost.CostQuestion;
 import dev.belfry.engine.querying.cost.Costs;

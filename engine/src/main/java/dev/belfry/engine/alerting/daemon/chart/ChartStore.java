@@ -1,8 +1,8 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
 import dev.belfry.engine.alerting.alert.MonitorIndex;
-import dev.belfry.engine.alerting.daemon.ActiveRules;
 import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.daemon.rules.ActiveRules;
 import dev.belfry.engine.alerting.store.Results;
 import dev.belfry.engine.querying.cost.CostQuestion;
 import dev.belfry.engine.querying.cost.CostReport;

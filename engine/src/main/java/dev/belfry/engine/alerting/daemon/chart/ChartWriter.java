@@ -1,6 +1,6 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
-import dev.belfry.engine.alerting.daemon.Health;
+import dev.belfry.engine.alerting.daemon.health.Health;
 import dev.belfry.engine.support.DaemonThreads;
 import java.time.Duration;
 import java.util.concurrent.Executors;

@@ -1,6 +1,6 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
-import dev.belfry.engine.alerting.store.StoredJson;
+import dev.belfry.engine.alerting.store.database.StoredJson;
 import dev.belfry.rules.criteria.Baseline;
 import dev.belfry.rules.criteria.Equals;
 import dev.belfry.rules.criteria.Slo;

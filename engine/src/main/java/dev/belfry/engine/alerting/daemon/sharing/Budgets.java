@@ -1,7 +1,7 @@
 package dev.belfry.engine.alerting.daemon.sharing;
 
 import dev.belfry.engine.alerting.store.State;
-import dev.belfry.engine.alerting.store.StoredJson;
+import dev.belfry.engine.alerting.store.database.StoredJson;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.Team;

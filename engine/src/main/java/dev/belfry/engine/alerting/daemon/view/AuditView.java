@@ -1,8 +1,8 @@
 package dev.belfry.engine.alerting.daemon.view;
 
-import dev.belfry.engine.alerting.daemon.Caller;
-import dev.belfry.engine.alerting.store.AuditEntry;
-import dev.belfry.engine.alerting.store.AuditLog;
+import dev.belfry.engine.alerting.daemon.control.Caller;
+import dev.belfry.engine.alerting.store.history.AuditEntry;
+import dev.belfry.engine.alerting.store.history.AuditLog;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;

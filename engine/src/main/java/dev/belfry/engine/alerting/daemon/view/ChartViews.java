@@ -1,9 +1,9 @@
 package dev.belfry.engine.alerting.daemon.view;
 
 import dev.belfry.engine.alerting.alert.Alert;
-import dev.belfry.engine.alerting.daemon.Visibility;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
+import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.alerting.store.Results;
 import java.util.List;
 import java.util.Optional;

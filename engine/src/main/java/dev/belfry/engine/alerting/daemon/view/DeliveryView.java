@@ -1,7 +1,7 @@
 package dev.belfry.engine.alerting.daemon.view;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import dev.belfry.engine.alerting.store.Delivery;
+import dev.belfry.engine.alerting.store.outbox.Delivery;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.text.Text;
 import dev.belfry.rules.model.Recipient;

@@ -3,7 +3,7 @@ package dev.belfry.engine.alerting.daemon.view;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.Selector;
-import dev.belfry.engine.alerting.daemon.Refusal;
+import dev.belfry.engine.alerting.daemon.control.Refusal;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import java.util.Map;

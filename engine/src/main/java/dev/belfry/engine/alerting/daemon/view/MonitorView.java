@@ -1,7 +1,7 @@
 package dev.belfry.engine.alerting.daemon.view;
 
-import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Run;
+import dev.belfry.engine.alerting.alert.state.AlertState;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Monitor;
 import java.time.Duration;

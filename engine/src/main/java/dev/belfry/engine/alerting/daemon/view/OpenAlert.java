@@ -1,8 +1,8 @@
 package dev.belfry.engine.alerting.daemon.view;
 
 import dev.belfry.engine.alerting.alert.Alert;
-import dev.belfry.engine.alerting.alert.AuthorText;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
+import dev.belfry.engine.alerting.alert.notice.AuthorText;
 import dev.belfry.rules.model.Wording;
 import org.jspecify.annotations.Nullable;
 

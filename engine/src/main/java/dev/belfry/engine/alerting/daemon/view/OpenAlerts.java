@@ -1,14 +1,14 @@
 package dev.belfry.engine.alerting.daemon.view;
 
 import dev.belfry.engine.alerting.alert.Alert;
-import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Deliveries;
 import dev.belfry.engine.alerting.alert.Incident;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
-import dev.belfry.engine.alerting.daemon.Visibility;
-import dev.belfry.engine.alerting.store.PageFates;
+import dev.belfry.engine.alerting.alert.state.AlertState;
+import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.alerting.store.Store;
+import dev.belfry.engine.alerting.store.outbox.PageFates;
 import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;

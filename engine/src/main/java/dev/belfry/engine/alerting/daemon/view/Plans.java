@@ -1,7 +1,7 @@
 package dev.belfry.engine.alerting.daemon.view;
 
 import dev.belfry.engine.alerting.alert.MonitorIndex;
-import dev.belfry.engine.alerting.daemon.Visibility;
+import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.querying.evaluate.DryRun;
 import dev.belfry.engine.querying.evaluate.Estimate;
 import dev.belfry.engine.querying.evaluate.SourcePlan;

@@ -1,12 +1,12 @@
 package dev.belfry.engine.alerting.daemon.view;
 
-import dev.belfry.engine.alerting.alert.AlertState;
 import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.Run;
-import dev.belfry.engine.alerting.daemon.Visibility;
-import dev.belfry.engine.alerting.store.Backlog;
+import dev.belfry.engine.alerting.alert.state.AlertState;
+import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.alerting.store.State;
+import dev.belfry.engine.alerting.store.outbox.Backlog;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;

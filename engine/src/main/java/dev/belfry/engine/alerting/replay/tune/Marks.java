@@ -1,7 +1,7 @@
 package dev.belfry.engine.alerting.replay.tune;
 
 import dev.belfry.engine.alerting.replay.Outcome;
-import dev.belfry.engine.alerting.store.Firing;
+import dev.belfry.engine.alerting.store.history.Firing;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Key;

@@ -4,7 +4,7 @@ import dev.belfry.engine.alerting.replay.Backtest;
 import dev.belfry.engine.alerting.replay.Outcome;
 import dev.belfry.engine.alerting.replay.Replay;
 import dev.belfry.engine.alerting.replay.Tally;
-import dev.belfry.engine.alerting.store.Firing;
+import dev.belfry.engine.alerting.store.history.Firing;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Monitor;

@@ -5,7 +5,7 @@ import dev.belfry.engine.alerting.replay.Backtest;
 import dev.belfry.engine.alerting.replay.Subset;
 import dev.belfry.engine.alerting.replay.tune.Tuner;
 import dev.belfry.engine.alerting.replay.tune.Tuning;
-import dev.belfry.engine.alerting.store.Firing;
+import dev.belfry.engine.alerting.store.history.Firing;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;

@@ -1,8 +1,8 @@
 package dev.belfry.engine.interfaces.cli.oncall;
 
-import dev.belfry.engine.alerting.store.Firing;
-import dev.belfry.engine.alerting.store.Firings;
-import dev.belfry.engine.alerting.store.StateDatabase;
+import dev.belfry.engine.alerting.store.database.StateDatabase;
+import dev.belfry.engine.alerting.store.history.Firing;
+import dev.belfry.engine.alerting.store.history.Firings;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.support.Words;

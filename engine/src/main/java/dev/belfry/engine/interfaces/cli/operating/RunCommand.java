@@ -2,7 +2,7 @@ package dev.belfry.engine.interfaces.cli.operating;
 
 import dev.belfry.engine.alerting.daemon.Daemon;
 import dev.belfry.engine.alerting.daemon.Engine;
-import dev.belfry.engine.alerting.daemon.Systemd;
+import dev.belfry.engine.alerting.daemon.health.Systemd;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;

@@ -1,7 +1,7 @@
 package dev.belfry.engine.interfaces.cli.operating;
 
-import dev.belfry.engine.alerting.store.Backup;
-import dev.belfry.engine.alerting.store.Move;
+import dev.belfry.engine.alerting.store.database.Backup;
+import dev.belfry.engine.alerting.store.database.Move;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;

@@ -1,8 +1,8 @@
 package dev.belfry.engine.interfaces.web.login;
 
-import dev.belfry.engine.alerting.daemon.Caller;
+import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.store.State;
-import dev.belfry.engine.alerting.store.StateDatabase;
+import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.Secret;
 import dev.belfry.rules.config.Team;

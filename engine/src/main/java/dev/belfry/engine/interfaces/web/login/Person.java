@@ -1,6 +1,6 @@
 package dev.belfry.engine.interfaces.web.login;
 
-import dev.belfry.engine.alerting.daemon.Caller;
+import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.Team;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.belfry.engine.interfaces.web.login;
 
-import dev.belfry.engine.alerting.daemon.Caller;
-import dev.belfry.engine.alerting.store.StoredJson;
+import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.store.StoredSessions;
+import dev.belfry.engine.alerting.store.database.StoredJson;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.config.Config;
 import java.time.Duration;

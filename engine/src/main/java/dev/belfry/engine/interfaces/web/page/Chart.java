@@ -4,7 +4,7 @@ import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.alerting.daemon.chart.Point;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.view.Views;
-import dev.belfry.engine.alerting.store.StoredJson;
+import dev.belfry.engine.alerting.store.database.StoredJson;
 import dev.belfry.rules.criteria.Freshness;
 import dev.belfry.rules.criteria.Measure;
 import dev.belfry.rules.model.Criterion;

@@ -2,8 +2,8 @@ package dev.belfry.engine.interfaces.web.page;
 
 import dev.belfry.engine.alerting.daemon.view.DeliveryView;
 import dev.belfry.engine.alerting.daemon.view.Views;
-import dev.belfry.engine.alerting.store.Backlog;
-import dev.belfry.engine.alerting.store.Outbox;
+import dev.belfry.engine.alerting.store.outbox.Backlog;
+import dev.belfry.engine.alerting.store.outbox.Outbox;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

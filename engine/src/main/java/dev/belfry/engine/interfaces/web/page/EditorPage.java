@@ -1,7 +1,7 @@
 package dev.belfry.engine.interfaces.web.page;
 
 import dev.belfry.engine.alerting.alert.Ancestors;
-import dev.belfry.engine.alerting.daemon.Visibility;
+import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.rules.config.Team;
 import dev.belfry.rules.model.Monitor;

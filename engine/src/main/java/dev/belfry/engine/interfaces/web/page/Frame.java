@@ -1,6 +1,6 @@
 package dev.belfry.engine.interfaces.web.page;
 
-import dev.belfry.engine.alerting.daemon.Caller;
+import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Durations;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.belfry.engine.interfaces.web.page;
 
-import dev.belfry.engine.alerting.daemon.Refusal;
 import dev.belfry.engine.alerting.daemon.chart.Point;
+import dev.belfry.engine.alerting.daemon.control.Refusal;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.CoverageView;
 import dev.belfry.engine.alerting.daemon.view.TableView;

@@ -1,0 +1,113 @@
+package dev.belfry.engine.alerting.alert.notice;
+
+import dev.belfry.engine.alerting.alert.Alert;
+import dev.belfry.engine.alerting.alert.Deliveries;
+import dev.belfry.engine.alerting.alert.Incident;
+import dev.belfry.engine.alerting.alert.Policy;
+import dev.belfry.engine.alerting.alert.step.MonitorAlertsDraft;
+import dev.belfry.engine.alerting.alert.step.StepContext;
+import dev.belfry.notifiers.Notification.Event;
+import dev.belfry.rules.model.Lifecycle;
+import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.Severity;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Puts alerts that a recipient has not heard of into incidents, as the monitor's {@code group} says. */
+record Paging(StepContext context, MonitorAlertsDraft draft, RecipientIncidents line) {
+    /** Past this many open incidents of one monitor, new keys share one. */
+    private static final int MOST_SEPARATE_INCIDENTS = 20;
+
+    /** When more tables than this break in one evaluation, a migration or an outage is behind it. */
+    private static final int MOST_SEPARATE_TABLES = 6;
+
+    void page(List<Alert> unheard) {
+        List<Alert> fresh = line.isConversation() ? pageInTheirThreads(unheard) : unheard;
+        if (fresh.isEmpty()) {
+            return;
+        }
+        Policy policy = context.policy(fresh.get(0).monitor());
+        Lifecycle.Group group =
+                policy == null ? Lifecycle.Group.AUTO : policy.lifecycle().group();
+        boolean auto = group == Lifecycle.Group.AUTO;
+        boolean crowded = line.incidents().size() + fresh.size() > MOST_SEPARATE_INCIDENTS || isOneEvent(fresh);
+        if (auto && line.isConversation()) {
+            open(fresh, false);
+        } else if (group == Lifecycle.Group.ALL || (auto && crowded)) {
+            share(fresh);
+        } else {
+            fresh.forEach(alert -> open(List.of(alert), false));
+        }
+    }
+
+    private boolean isOneEvent(List<Alert> fresh) {
+        Monitor monitor = context.monitorIndex().get(fresh.get(0).monitor());
+        return fresh.size() > MOST_SEPARATE_TABLES
+                && monitor != null
+                && monitor.what().readsCatalog();
+    }
+
+    /** In a conversation an alert keeps its thread. Returns those that have none. */
+    private List<Alert> pageInTheirThreads(List<Alert> unheard) {
+        Map<String, List<Alert>> byThread = unheard.stream()
+                .collect(Collectors.groupingBy(alert -> line.latestFor(alert)
+                        .filter(incident -> !line.hasMovedSince(incident))
+                        .map(Incident::id)
+                        .orElse("")));
+        for (Incident incident : line.incidents()) {
+            List<Alert> risen = byThread.get(incident.id());
+            if (risen != null) {
+                Severity severity = Collections.max(List.of(incident.severity(), worst(risen)));
+                line.keep(line.tell(incident.joinedBy(risen).pagedAnew(severity), Event.TRIGGER, risen));
+            }
+        }
+        return byThread.getOrDefault("", List.of());
+    }
+
+    /** Joining makes no noise, so it will do only for a first page, and one no louder than what is still ringing. */
+    private void share(List<Alert> fresh) {
+        Severity severity = worst(fresh);
+        boolean firstPages =
+                fresh.stream().allMatch(alert -> line.latestFor(alert).isEmpty());
+        line.incidents().stream()
+                .filter(incident -> firstPages && incident.shared() && !incident.acknowledged())
+                .filter(incident -> !severity.exceeds(incident.severity()) && isRinging(incident))
+                .findFirst()
+                .ifPresentOrElse(
+                        incident -> line.keep(line.tell(incident.joinedBy(fresh), Event.UPDATE, fresh)),
+                        () -> open(fresh, true));
+    }
+
+    /** Whether it reaches the destination's present audience, and still asks for their attention. */
+    private boolean isRinging(Incident incident) {
+        return !line.hasMovedSince(incident)
+                && draft.alerts().stream()
+                        .filter(alert -> alert.wantsAttention() && incident.carries(alert))
+                        .findFirst()
+                        .filter(alert -> context.deliveries().fateOf(incident, alert) != Deliveries.Fate.REJECTED)
+                        .isPresent();
+    }
+
+    private void open(List<Alert> members, boolean shared) {
+        Alert first = members.get(0);
+        String id = line.newIncidentId(first);
+        Instant since = members.stream()
+                .map(Alert::since)
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        var empty = new Incident(
+                id, line.to(), worst(members), shared, Map.of(), since, context.now(), false, line.audience(), null);
+        line.keep(line.tell(empty.joinedBy(members), Event.TRIGGER, members));
+    }
+
+    private static Severity worst(List<Alert> alerts) {
+        return alerts.stream()
+                .map(Alert::severity)
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,211 @@
+package dev.belfry.engine.alerting.daemon.rules;
+
+import dev.belfry.engine.alerting.alert.Fault;
+import dev.belfry.engine.alerting.daemon.sharing.SideQueries;
+import dev.belfry.engine.alerting.store.State;
+import dev.belfry.engine.querying.evaluate.Families;
+import dev.belfry.engine.querying.source.SourceException;
+import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.support.Lists;
+import dev.belfry.rules.model.Family;
+import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.MonitorId;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads the rows of {@code for_each} queries, which add and remove monitors. */
+public final class ForEachRefresher {
+
+    private static final Logger LOG = LoggerFactory.getLogger(ForEachRefresher.class);
+    private static final int MOST_CAUSES = 3;
+
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private final State state;
+    private final Sources sources;
+    private final SideQueries queries;
+
+    private final Executor aside;
+    private final Set<MonitorId> slow = ConcurrentHashMap.newKeySet();
+    private final Set<MonitorId> beingRead = ConcurrentHashMap.newKeySet();
+
+    public ForEachRefresher(State state, Sources sources, SideQueries queries, Executor aside) {
+        this.queries = queries;
+
+        this.state = state;
+        this.sources = sources;
+        this.aside = aside;
+    }
+
+    /**
+     * Waits for the queries on a family's own source. Those on another get a moment, and then go on aside: that source
+     * may hang, and the last good rows will do. Where there are teams, that holds for every query.
+     *
+     * @param changed called when any rows, or what is wrong with them, have changed
+     */
+    public CompletableFuture<Void> refresh(List<Family> families, Runnable changed) {
+        Map<Boolean, List<Family>> byWait = families.stream()
+                .filter(family -> family.rows() instanceof Family.Fetched)
+                .collect(Collectors.partitioningBy(family -> !queries.hasTeams() && !readsElsewhere(family)));
+        refreshNow(byWait.getOrDefault(true, List.of()), changed);
+        List<Family> others = byWait.getOrDefault(false, List.of()).stream()
+                .filter(family -> beingRead.add(ActiveRules.idOf(family)))
+                .toList();
+        List<CompletableFuture<Void>> all = new ArrayList<>();
+        List<CompletableFuture<Void>> awaited = new ArrayList<>();
+        for (List<Family> own : Lists.grouped(
+                        others, family -> Optional.ofNullable(family.origin().team()))
+                .values()) {
+            boolean wasSlow = own.stream().map(ActiveRules::idOf).anyMatch(slow::contains);
+            CompletableFuture<Void> done = refreshAside(own, changed);
+            all.add(done);
+            if (!wasSlow) {
+                awaited.add(done);
+            }
+        }
+        allOf(awaited)
+                .completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        return allOf(all);
+    }
+
+    private CompletableFuture<Void> refreshAside(List<Family> families, Runnable changed) {
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        aside.execute(() -> {
+            long began = System.nanoTime();
+            try {
+                refreshNow(families, changed);
+            } finally {
+                boolean tookLong = System.nanoTime() - began > PATIENCE.toNanos();
+                families.stream().map(ActiveRules::idOf).forEach(tookLong ? slow::add : slow::remove);
+                families.stream().map(ActiveRules::idOf).forEach(beingRead::remove);
+                done.complete(null);
+            }
+        });
+        return done;
+    }
+
+    private static CompletableFuture<Void> allOf(List<CompletableFuture<Void>> parts) {
+        return CompletableFuture.allOf(parts.toArray(CompletableFuture<?>[]::new));
+    }
+
+    private static boolean readsElsewhere(Family family) {
+        return family.rows() instanceof Family.Fetched queried
+                && !queried.source().equals(family.source());
+    }
+
+    private void refreshNow(List<Family> families, Runnable onChange) {
+
+        Map<Family.RowSource, State.ForEachRows> answers = new HashMap<>();
+        Map<MonitorId, State.ForEachRows> changed = new HashMap<>();
+        for (Family family : families) {
+            if (family.rows() instanceof Family.Fetched queried) {
+                State.ForEachRows before = state.rows().committed().get(ActiveRules.idOf(family));
+                State.ForEachRows rows =
+                        keepingLastGood(before, answers.computeIfAbsent(queried, unused -> read(family, queried)));
+                if (!rows.equals(before)) {
+                    changed.put(ActiveRules.idOf(family), rows);
+                }
+            }
+        }
+        if (!changed.isEmpty()) {
+            state.change(handle -> changed.forEach(state.rows()::put));
+            onChange.run();
+        }
+    }
+
+    /** What the operators should hear, by family. A source that is down has an alert of its own. */
+    public Map<Key, Fault.Finding> troubles(ActiveRules activeRules) {
+        Map<String, Set<String>> causes = new TreeMap<>();
+        for (Family family : activeRules.rules().families()) {
+            State.ForEachRows rows = state.rows().committed().get(ActiveRules.idOf(family));
+            if (family.rows() instanceof Family.Fetched queried && rows != null && rows.trouble() != null) {
+                boolean told =
+                        rows.trouble() == State.ForEachRows.Trouble.SOURCE_DOWN && activeRules.reads(queried.source());
+                if (!told) {
+                    causes.computeIfAbsent(family.name(), name -> new LinkedHashSet<>())
+                            .add(family.rows() instanceof Family.Tables ? ofTables(rows) : inWords(rows));
+                }
+            }
+        }
+        activeRules
+                .badRows()
+                .forEach((id, cause) -> causes.computeIfAbsent(id.name(), name -> new LinkedHashSet<>())
+                        .add("the row [" + id.instance() + "] is not monitored: " + cause));
+        Map<Key, Fault.Finding> troubles = new LinkedHashMap<>();
+        causes.forEach((name, all) -> troubles.put(
+                Fault.of(activeRules.teamOf(name), Key.of("monitor", name)),
+                new Fault.Finding(
+                        "for_each of " + name + ": "
+                                + all.stream().limit(MOST_CAUSES).collect(Collectors.joining("; ")),
+                        List.copyOf(all))));
+        return troubles;
+    }
+
+    /** Call it within a change of the state. */
+    public void forgetAbsent(ActiveRules activeRules) {
+        if (activeRules.brokenFiles().isEmpty()) {
+            Set<MonitorId> present = activeRules.rules().families().stream()
+                    .map(ActiveRules::idOf)
+                    .collect(Collectors.toSet());
+            state.rows().all().keySet().stream()
+                    .filter(id -> !present.contains(id))
+                    .forEach(state.rows()::remove);
+        }
+    }
+
+    private State.ForEachRows read(Family family, Family.Fetched queried) {
+        try {
+            return new State.ForEachRows(
+                    queries.run(
+                            family.origin().team(),
+                            family.name(),
+                            List.of(queried.source()),
+                            slow.contains(ActiveRules.idOf(family)),
+                            () -> Families.rows(family, sources)),
+                    null);
+        } catch (SourceException e) {
+            LOG.warn("the for_each query of {} failed on {}: {}", family.name(), queried.source(), e.getMessage());
+            boolean down = e.kind() == SourceException.Kind.UNREACHABLE;
+            return new State.ForEachRows(
+                    null, down ? State.ForEachRows.Trouble.SOURCE_DOWN : State.ForEachRows.Trouble.FAILED);
+        }
+    }
+
+    private static State.ForEachRows keepingLastGood(State.@Nullable ForEachRows before, State.ForEachRows answer) {
+        var lastGood = before == null ? null : before.lastGood();
+        if (answer.lastGood() == null) {
+            return new State.ForEachRows(lastGood, answer.trouble());
+        }
+        boolean suddenlyEmpty = answer.lastGood().isEmpty() && lastGood != null && !lastGood.isEmpty();
+        return suddenlyEmpty ? new State.ForEachRows(lastGood, State.ForEachRows.Trouble.SUDDENLY_EMPTY) : answer;
+    }
+
+    private static String ofTables(State.ForEachRows rows) {
+        return "its `tables` cannot be listed or match nothing, as the log tells"
+                + (rows.lastGood() == null ? ", so nothing is monitored" : ", so the last good ones stay");
+    }
+
+    private static String inWords(State.ForEachRows rows) {
+        return (rows.trouble() == State.ForEachRows.Trouble.SUDDENLY_EMPTY
+                        ? "its query suddenly gives no rows"
+                        : "its query fails, as the log tells")
+                + (rows.lastGood() == null ? ", so nothing is monitored" : ", so the last good rows stay");
+    }
+}
