@@ -1,6 +1,6 @@
 import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.alerting.store.StoredSeries;
-import dev.belfry.engine.querying.criteria.watch.Day;
+import dev.belfry.engine.querying.watch.table.Day;
 import dev.belfry.engine.querying.watch.TableHistory;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.TableId;

@@ -29,7 +29,8 @@ class ArchitectureTest {
             List.of("querying.source", "querying.verdict"),
             List.of("support"));
 
-    private static final String[] PURE = engine(Stream.of("alerting.alert", "querying.criteria"));
+    private static final String[] PURE =
+            engine(Stream.of("alerting.alert", "querying.criteria", "querying.watch.table"));
     private static final String TESTS = ArchitectureTest.class
             .getProtectionDomain()
             .getCodeSource()

@@ -98,6 +98,11 @@ public interface Criterion {
         return false;
     }
 
+    /** What it checks of each table in the catalog. Empty unless it {@link #readsCatalog}. */
+    default Set<WatchCheck> checks() {
+        return Set.of();
+    }
+
     /** Whether a breach means that rows are late or too few, which a table passes on to those built on it. */
     default boolean aboutArrival() {
         return false;

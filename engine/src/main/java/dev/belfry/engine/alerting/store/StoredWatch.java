@@ -2,12 +2,12 @@ package dev.belfry.engine.alerting.store;
 
 import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.querying.criteria.series.SeriesStore;
-import dev.belfry.engine.querying.criteria.watch.Day;
-import dev.belfry.engine.querying.criteria.watch.WatchedTable;
 import dev.belfry.engine.querying.watch.WatchStore;
-import dev.belfry.rules.criteria.Watch.Check;
+import dev.belfry.engine.querying.watch.table.Day;
+import dev.belfry.engine.querying.watch.table.WatchedTable;
 import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.TableId;
+import dev.belfry.rules.model.WatchCheck;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -62,7 +62,7 @@ public record StoredWatch(Store store) implements WatchStore {
                         changes.at(),
                         monitor.name(),
                         monitor.source(),
-                        monitor.instance().with(Check.SCHEMA.keyOf(table.getKey())),
+                        monitor.instance().with(WatchCheck.SCHEMA.keyOf(table.getKey())),
                         null,
                         TimelineEntry.Kind.CHANGED,
                         null,

@@ -1,8 +1,8 @@
 package dev.belfry.engine.querying.evaluate;
 
 import dev.belfry.engine.querying.plan.Statement;
-import dev.belfry.engine.querying.plan.warehouse.UptimeForecast;
-import dev.belfry.engine.querying.plan.warehouse.WarehouseSize;
+import dev.belfry.engine.querying.plan.uptime.UptimeForecast;
+import dev.belfry.engine.querying.plan.uptime.WarehouseSize;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Schedule;

@@ -1,9 +1,9 @@
 package dev.belfry.engine.querying.watch;
 
-import dev.belfry.engine.querying.criteria.watch.WatchedTable;
 import dev.belfry.engine.querying.source.catalog.Catalog;
 import dev.belfry.engine.querying.source.catalog.CatalogTable;
 import dev.belfry.engine.querying.source.catalog.Unmatched;
+import dev.belfry.engine.querying.watch.table.WatchedTable;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.TableGlobs;
 import dev.belfry.rules.model.TableId;

@@ -1,10 +1,10 @@
 package dev.belfry.engine.querying.watch;
 
 import dev.belfry.engine.querying.criteria.rhythm.Rhythm;
-import dev.belfry.engine.querying.criteria.watch.Cycle;
-import dev.belfry.engine.querying.criteria.watch.TableCheck;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.catalog.Load;
+import dev.belfry.engine.querying.watch.table.Cycle;
+import dev.belfry.engine.querying.watch.table.TableCheck;
 import dev.belfry.rules.model.TableId;
 import dev.belfry.rules.model.Which;
 import dev.belfry.rules.sql.Names;

@@ -1,15 +1,14 @@
 package dev.belfry.engine.querying.watch;
 
 import dev.belfry.engine.querying.criteria.rhythm.Rhythm;
-import dev.belfry.engine.querying.criteria.watch.Growth;
-import dev.belfry.engine.querying.criteria.watch.Shape;
-import dev.belfry.engine.querying.criteria.watch.Size;
-import dev.belfry.engine.querying.criteria.watch.WatchedTable;
-import dev.belfry.engine.querying.criteria.watch.Writes;
-import dev.belfry.rules.criteria.Watch;
-import dev.belfry.rules.criteria.Watch.Check;
+import dev.belfry.engine.querying.watch.table.Growth;
+import dev.belfry.engine.querying.watch.table.Shape;
+import dev.belfry.engine.querying.watch.table.Size;
+import dev.belfry.engine.querying.watch.table.WatchedTable;
+import dev.belfry.engine.querying.watch.table.Writes;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.TableId;
+import dev.belfry.rules.model.WatchCheck;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -31,7 +30,7 @@ public record TableCoverage(
         TableId table,
         State state,
         List<String> monitors,
-        List<Check> checks,
+        List<WatchCheck> checks,
         List<String> notes,
         @Nullable Long rows,
         @Nullable Instant changedAt,
@@ -51,11 +50,8 @@ public record TableCoverage(
     /** @param seen null if no catalog has been read for it */
     public static TableCoverage of(
             String source, TableId table, List<Monitor> monitors, @Nullable WatchedTable seen, boolean alerting) {
-        Set<Check> wanted = EnumSet.noneOf(Check.class);
-        monitors.stream()
-                .map(Monitor::what)
-                .filter(Watch.class::isInstance)
-                .forEach(what -> wanted.addAll(((Watch) what).checks()));
+        Set<WatchCheck> wanted = EnumSet.noneOf(WatchCheck.class);
+        monitors.forEach(monitor -> wanted.addAll(monitor.what().checks()));
         boolean readable = seen == null || seen.readable();
         Writes writes = seen == null ? null : seen.writes();
         Size size = seen == null ? null : seen.size();
@@ -69,17 +65,17 @@ public record TableCoverage(
         if (seen != null && seen.missingSince() != null) {
             notes.add("it is gone from the catalog");
         }
-        if (size == null && wanted.removeAll(Set.of(Check.FRESHNESS, Check.VOLUME))) {
+        if (size == null && wanted.removeAll(Set.of(WatchCheck.FRESHNESS, WatchCheck.VOLUME))) {
             notes.add("it holds no rows of its own, so only its schema can be watched");
         }
-        if (writes == null && wanted.remove(Check.FRESHNESS)) {
+        if (writes == null && wanted.remove(WatchCheck.FRESHNESS)) {
             notes.add("its freshness cannot be watched, since the catalog shows no writes, as on a replica");
         }
-        if (writes != null && writes.habit() == null && wanted.remove(Check.FRESHNESS)) {
+        if (writes != null && writes.habit() == null && wanted.remove(WatchCheck.FRESHNESS)) {
             notes.add("freshness needs " + Rhythm.NEEDS);
             learning = true;
         }
-        if (seen != null && wanted.contains(Check.VOLUME) && !seen.growth().learned()) {
+        if (seen != null && wanted.contains(WatchCheck.VOLUME) && !seen.growth().learned()) {
             notes.add("growth needs " + Growth.NEEDS);
             learning |= seen.growth().isYoung();
         }

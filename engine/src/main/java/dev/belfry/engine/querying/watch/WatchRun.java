@@ -1,16 +1,16 @@
 package dev.belfry.engine.querying.watch;
 
 import dev.belfry.engine.querying.criteria.rhythm.Rhythm;
-import dev.belfry.engine.querying.criteria.watch.AbsentTable;
-import dev.belfry.engine.querying.criteria.watch.Cycle;
-import dev.belfry.engine.querying.criteria.watch.Day;
-import dev.belfry.engine.querying.criteria.watch.TableCheck;
-import dev.belfry.engine.querying.criteria.watch.WatchedTable;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.catalog.CatalogColumn;
 import dev.belfry.engine.querying.source.catalog.CatalogTable;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
+import dev.belfry.engine.querying.watch.table.AbsentTable;
+import dev.belfry.engine.querying.watch.table.Cycle;
+import dev.belfry.engine.querying.watch.table.Day;
+import dev.belfry.engine.querying.watch.table.TableCheck;
+import dev.belfry.engine.querying.watch.table.WatchedTable;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Calendar;
 import dev.belfry.rules.model.Key;

@@ -1,7 +1,7 @@
 package dev.belfry.engine.querying.watch;
 
 import dev.belfry.engine.querying.criteria.series.SeriesStore;
-import dev.belfry.engine.querying.criteria.watch.WatchedTable;
+import dev.belfry.engine.querying.watch.table.WatchedTable;
 import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.TableId;
 import java.time.Instant;

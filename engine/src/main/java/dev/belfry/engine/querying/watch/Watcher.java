@@ -1,10 +1,9 @@
 package dev.belfry.engine.querying.watch;
 
-import dev.belfry.engine.querying.criteria.watch.Cycle;
-import dev.belfry.engine.querying.criteria.watch.WatchNeed;
 import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
+import dev.belfry.engine.querying.watch.table.Cycle;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.TableId;
@@ -52,7 +51,8 @@ public final class Watcher {
         Map<TableId, WatchRun.Learned> own = rhythms.computeIfAbsent(monitor, id -> new HashMap<>());
         // A run off schedule can overlap one on it, and each must start from what the other saved.
         synchronized (own) {
-            return new WatchRun(Cycle.of(need, acknowledged.of(monitor)), sources.apply(need), store, own).run();
+            Cycle cycle = Cycle.of(need.monitor(), need.watch(), need.at(), need.previous(), acknowledged.of(monitor));
+            return new WatchRun(cycle, sources.apply(need), store, own).run();
         }
     }
 }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.replay.SimulatedWarehouse.Table;
 import dev.belfry.engine.querying.criteria.EvaluationContext;
-import dev.belfry.engine.querying.criteria.watch.WatchNeed;
 import dev.belfry.engine.querying.source.catalog.CatalogColumn;
 import dev.belfry.engine.querying.watch.InMemoryWatchStore;
+import dev.belfry.engine.querying.watch.WatchNeed;
 import dev.belfry.engine.querying.watch.Watcher;
 import dev.belfry.engine.support.TestRules;
 import dev.belfry.notifiers.Notification;

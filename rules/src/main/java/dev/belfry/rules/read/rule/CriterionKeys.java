@@ -15,10 +15,10 @@ import dev.belfry.rules.criteria.Baseline;
 import dev.belfry.rules.criteria.Equals;
 import dev.belfry.rules.criteria.Schema;
 import dev.belfry.rules.criteria.Slo;
-import dev.belfry.rules.criteria.Watch;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Sensitivity;
+import dev.belfry.rules.model.WatchCheck;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Node;
@@ -132,9 +132,9 @@ public final class CriterionKeys {
                             .where(columns -> !columns.isEmpty(), "name at least one column")
                             .map(columns -> new Schema(columns, true))),
             "unchanged, compatible (which allows added columns), or the required columns and their types");
-    public static final Field<List<Watch.Check>> WATCH = SHAPE.optional(
+    public static final Field<List<WatchCheck>> WATCH = SHAPE.optional(
             "watch",
-            keyword(Watch.Check.class).list().where(checks -> !checks.isEmpty(), "name at least one check"),
+            keyword(WatchCheck.class).list().where(checks -> !checks.isEmpty(), "name at least one check"),
             "what to watch from the catalog, on every table of tables");
     static final Field<List<WhichReader.Column>> EXPLAIN = SHAPE.optional(
             "explain",

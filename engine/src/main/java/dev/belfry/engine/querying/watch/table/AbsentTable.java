@@ -1,11 +1,11 @@
-package dev.belfry.engine.querying.criteria.watch;
+package dev.belfry.engine.querying.watch.table;
 
 import dev.belfry.engine.querying.criteria.schema.Differences;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
-import dev.belfry.rules.criteria.Watch.Check;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.TableId;
+import dev.belfry.rules.model.WatchCheck;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -39,13 +39,13 @@ public record AbsentTable(@Nullable WatchedTable remembered, List<Verdict> verdi
 
     public static AbsentTable missing(Cycle cycle, TableId id, WatchedTable before) {
         Instant since = Objects.requireNonNullElse(before.missingSince(), cycle.at());
-        Key key = Check.SCHEMA.keyOf(id);
+        Key key = WatchCheck.SCHEMA.keyOf(id);
         Evidence acknowledged = cycle.acknowledged().get(key);
         if (acknowledged != null && acknowledged.tables().containsAll(GONE.tables())) {
             return new AbsentTable(null, List.of(cycle.ok(key, 0L, () -> "it was accepted that the table is gone")));
         }
         boolean isWatched =
-                cycle.watches(Check.SCHEMA) || since.plus(FORGOTTEN_AFTER).isAfter(cycle.at());
+                cycle.watches(WatchCheck.SCHEMA) || since.plus(FORGOTTEN_AFTER).isAfter(cycle.at());
         if (!before.established() || !before.readable() || !isWatched) {
             return new AbsentTable(null, List.of());
         }
@@ -58,7 +58,7 @@ public record AbsentTable(@Nullable WatchedTable remembered, List<Verdict> verdi
     }
 
     private static List<Verdict> unknown(Cycle cycle, TableId id, String why) {
-        return Stream.of(Check.values())
+        return Stream.of(WatchCheck.values())
                 .filter(cycle::watches)
                 .map(check -> cycle.unknown(check.keyOf(id), why))
                 .toList();

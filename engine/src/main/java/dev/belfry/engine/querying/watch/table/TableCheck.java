@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.criteria.watch;
+package dev.belfry.engine.querying.watch.table;
 
 import dev.belfry.engine.querying.criteria.rhythm.Rhythm;
 import dev.belfry.engine.querying.criteria.schema.Differences;
@@ -8,9 +8,9 @@ import dev.belfry.engine.querying.source.catalog.ChangeToken;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.criteria.Watch.Check;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.TableId;
+import dev.belfry.rules.model.WatchCheck;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -90,7 +90,7 @@ public final class TableCheck {
                             Differences.unpack(before.accepted()), Differences.unpack(shape.accepted()))
                     .describe();
         }
-        if (!cycle.watches(Check.SCHEMA)) {
+        if (!cycle.watches(WatchCheck.SCHEMA)) {
             shape = shape.accepting();
         }
     }
@@ -109,7 +109,7 @@ public final class TableCheck {
                 && established
                 && shape != null
                 && day != null
-                && (cycle.watches(Check.FRESHNESS) || cycle.watches(Check.VOLUME));
+                && (cycle.watches(WatchCheck.FRESHNESS) || cycle.watches(WatchCheck.VOLUME));
     }
 
     public void setNoPast() {
@@ -144,7 +144,7 @@ public final class TableCheck {
 
     /** The start of the day up to which a rhythm is to be learned; null if none is needed. */
     public @Nullable Instant needsRhythm(String settings) {
-        return writes == null || !cycle.watches(Check.FRESHNESS) || settings.equals(writes.dueBy())
+        return writes == null || !cycle.watches(WatchCheck.FRESHNESS) || settings.equals(writes.dueBy())
                 ? null
                 : Cycle.startOfDay(writes.since(), cycle.monitor());
     }
@@ -154,7 +154,7 @@ public final class TableCheck {
     }
 
     public boolean needsCount() {
-        return size != null && cycle.watches(Check.VOLUME) && size.needsCount(lastWrite(), cycle);
+        return size != null && cycle.watches(WatchCheck.VOLUME) && size.needsCount(lastWrite(), cycle);
     }
 
     public void setCount(long exact) {
@@ -164,14 +164,14 @@ public final class TableCheck {
     /** Also accepts what has been acknowledged, so call it before {@link #remembered}. */
     public List<Verdict> verdicts() {
         List<Verdict> verdicts = new ArrayList<>(3);
-        if (writes != null && cycle.watches(Check.FRESHNESS)) {
-            verdicts.add(writes.verdict(Check.FRESHNESS.keyOf(id()), cycle));
+        if (writes != null && cycle.watches(WatchCheck.FRESHNESS)) {
+            verdicts.add(writes.verdict(WatchCheck.FRESHNESS.keyOf(id()), cycle));
         }
-        if (size != null && cycle.watches(Check.VOLUME)) {
-            verdicts.add(volume(Check.VOLUME.keyOf(id()), size));
+        if (size != null && cycle.watches(WatchCheck.VOLUME)) {
+            verdicts.add(volume(WatchCheck.VOLUME.keyOf(id()), size));
         }
-        if (cycle.watches(Check.SCHEMA)) {
-            verdicts.add(schema(Check.SCHEMA.keyOf(id())));
+        if (cycle.watches(WatchCheck.SCHEMA)) {
+            verdicts.add(schema(WatchCheck.SCHEMA.keyOf(id())));
         }
         return verdicts;
     }

@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.criteria.watch;
+package dev.belfry.engine.querying.watch.table;
 
 import dev.belfry.engine.querying.source.catalog.CatalogTable;
 import java.time.Instant;

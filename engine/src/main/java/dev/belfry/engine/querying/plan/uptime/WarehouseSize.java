@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.plan.warehouse;
+package dev.belfry.engine.querying.plan.uptime;
 
 import java.util.Arrays;
 import java.util.Locale;

@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.criteria.watch;
+package dev.belfry.engine.querying.watch.table;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.belfry.engine.querying.criteria.Numbers;
@@ -8,8 +8,8 @@ import dev.belfry.engine.querying.criteria.series.Periods;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.criteria.Anomaly;
-import dev.belfry.rules.criteria.Watch;
 import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.WatchCheck;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -54,9 +54,9 @@ public record Growth(
 
     /** Whether the table's history is needed to judge this day. A day without a change is for freshness to judge. */
     static boolean judges(Day day, Cycle cycle) {
-        return cycle.watches(Watch.Check.VOLUME)
+        return cycle.watches(WatchCheck.VOLUME)
                 && !day.disturbed()
-                && (day.loads().signum() != 0 || day.growth() > 0 || !cycle.watches(Watch.Check.FRESHNESS))
+                && (day.loads().signum() != 0 || day.growth() > 0 || !cycle.watches(WatchCheck.FRESHNESS))
                 && day.lastRows() >= Size.FEWEST_ROWS;
     }
 

@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.criteria.watch;
+package dev.belfry.engine.querying.watch.table;
 
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
@@ -6,6 +6,7 @@ import dev.belfry.engine.support.Words;
 import dev.belfry.rules.criteria.Watch;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.model.WatchCheck;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,15 +33,14 @@ public record Cycle(
         Map<Key, Evidence> acknowledged) {
     private static final Duration HARMLESS_GAP = Duration.ofHours(1);
 
-    public static Cycle of(WatchNeed need, Map<Key, Evidence> acknowledged) {
-        Monitor monitor = need.monitor();
-        Instant at = need.at();
+    public static Cycle of(
+            Monitor monitor, Watch watch, Instant at, @Nullable Instant previous, Map<Key, Evidence> acknowledged) {
         Instant latest = monitor.schedule().latest(at);
         Duration interval = Duration.between(monitor.schedule().latest(latest.minusMillis(1)), latest);
-        return new Cycle(monitor, need.watch(), at, startOfDay(at, monitor), need.previous(), interval, acknowledged);
+        return new Cycle(monitor, watch, at, startOfDay(at, monitor), previous, interval, acknowledged);
     }
 
-    public boolean watches(Watch.Check check) {
+    public boolean watches(WatchCheck check) {
         return watch.checks().contains(check);
     }
 

@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.criteria.watch;
+package dev.belfry.engine.querying.watch.table;
 
 import dev.belfry.engine.querying.criteria.Numbers;
 import dev.belfry.engine.querying.verdict.Evidence;

@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.plan.warehouse;
+package dev.belfry.engine.querying.plan.uptime;
 
 import java.time.Duration;
 import java.time.Instant;

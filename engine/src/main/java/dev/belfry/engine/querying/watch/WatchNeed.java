@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.criteria.watch;
+package dev.belfry.engine.querying.watch;
 
 import dev.belfry.engine.querying.criteria.EvaluationContext;
 import dev.belfry.engine.querying.criteria.Inquiry;
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The verdicts on a monitor's tables, once each {@link TableCheck} has been given what it asks for. */
+/** The verdicts on a monitor's tables, from the catalog and from what was seen of them before. */
 public record WatchNeed(
         Monitor monitor, Watch watch, Instant at, @Nullable Instant previous) implements Need<List<Verdict>> {
     public static Inquiry<List<Evaluation>> inquire(Watch watch, EvaluationContext context) {

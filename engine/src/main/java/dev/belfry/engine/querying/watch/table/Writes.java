@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.criteria.watch;
+package dev.belfry.engine.querying.watch.table;
 
 import dev.belfry.engine.querying.criteria.rhythm.Rhythm;
 import dev.belfry.engine.querying.source.catalog.ChangeToken;
