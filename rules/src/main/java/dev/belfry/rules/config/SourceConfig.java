@@ -33,6 +33,11 @@ public record SourceConfig(
         this(name, syntax, timeout, connections, writable, allowedDestinations, connection, LineageConfig.NONE);
     }
 
+    /** When a driver or a server gives up by itself. That is after Belfry's own deadline, which reports it. */
+    public Duration backstop() {
+        return timeout.plusSeconds(5);
+    }
+
     public sealed interface Connection {
         Map<String, Secret> properties();
     }

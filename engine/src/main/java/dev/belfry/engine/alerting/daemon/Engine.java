@@ -38,7 +38,7 @@ import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.evaluate.UnchangedTables;
 import dev.belfry.engine.querying.plan.policy.ChangeTokens;
 import dev.belfry.engine.querying.report.Reports;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.source.files.FileSources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.watch.Watcher;

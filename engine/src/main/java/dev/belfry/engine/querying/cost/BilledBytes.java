@@ -1,8 +1,8 @@
 package dev.belfry.engine.querying.cost;
 
 import dev.belfry.engine.querying.plan.sql.Sql;
-import dev.belfry.engine.querying.source.BigQuerySource;
 import dev.belfry.engine.querying.source.Dialect;
+import dev.belfry.engine.querying.source.bigquery.BigQuerySource;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.sql.Names;

@@ -1,6 +1,6 @@
 package dev.belfry.engine.querying.cost;
 
-import dev.belfry.engine.querying.source.BigQuerySource;
+import dev.belfry.engine.querying.source.bigquery.BigQuerySource;
 import dev.belfry.notifiers.Notification.Table;
 import dev.belfry.rules.model.ByteSizes;
 import dev.belfry.rules.model.Durations;

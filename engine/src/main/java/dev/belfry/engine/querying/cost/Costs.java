@@ -1,7 +1,7 @@
 package dev.belfry.engine.querying.cost;
 
-import dev.belfry.engine.querying.source.BigQuerySource;
 import dev.belfry.engine.querying.source.Source;
+import dev.belfry.engine.querying.source.bigquery.BigQuerySource;
 import dev.belfry.rules.sql.Syntax;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,7 +1,7 @@
 package dev.belfry.engine.querying.evaluate;
 
-import dev.belfry.engine.querying.source.BigQuerySource;
 import dev.belfry.engine.querying.source.SourceException;
+import dev.belfry.engine.querying.source.bigquery.BigQuerySource;
 import dev.belfry.rules.model.ByteSizes;
 import java.math.BigDecimal;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.belfry.engine.querying.evaluate;
 import dev.belfry.engine.querying.criteria.Liveness;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.read.SqlReadings;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.rules.java.JavaPredicates;

@@ -2,7 +2,7 @@ package dev.belfry.engine.querying.evaluate;
 
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.policy.ChangeTokens;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.java.JavaPredicates;

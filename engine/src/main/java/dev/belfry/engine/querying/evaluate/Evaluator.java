@@ -13,7 +13,7 @@ import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.plan.read.Readers;
 import dev.belfry.engine.querying.plan.read.SqlReadings;
 import dev.belfry.engine.querying.source.SourceException;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.verdict.BadRow;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;

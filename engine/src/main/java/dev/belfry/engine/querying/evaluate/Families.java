@@ -1,8 +1,8 @@
 package dev.belfry.engine.querying.evaluate;
 
 import dev.belfry.engine.querying.source.Source;
-import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.source.catalog.Catalogs;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.rules.config.RuleTable;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.read.RuleRows;

@@ -1,7 +1,7 @@
 package dev.belfry.engine.querying.evaluate;
 
 import dev.belfry.engine.querying.source.SourceException;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;

@@ -10,7 +10,7 @@ import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.evaluate.Registry;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.read.SqlReadings;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.support.Words;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.Notification.Fact;

@@ -6,22 +6,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The few pieces of SQL that databases spell differently. Arguments and results are SQL text. */
 public interface Dialect {
-    static Dialect of(Syntax syntax) {
-        return switch (syntax) {
-            case DUCKDB -> new DuckDbDialect();
-            case POSTGRES -> new PostgresDialect();
-            case SNOWFLAKE -> new SnowflakeDialect();
-            case MYSQL -> new MySqlDialect();
-            case BIGQUERY -> new BigQueryDialect();
-            case TRINO -> new TrinoDialect();
-            case ANSI -> new AnsiDialect();
-        };
-    }
 
     Syntax syntax();
 
     /** Whether the database finds rows through indexes, where a warehouse scans columns. */
     boolean hasIndexes();
+
+    Arithmetic arithmetic();
 
     /** Null if the database cannot be asked what a SELECT would cost. */
     default @Nullable Explain explain() {

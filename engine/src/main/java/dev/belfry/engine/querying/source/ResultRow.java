@@ -7,22 +7,39 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The current row of a result, valid only until the next. Columns count from 0. */
-public interface ResultRow {
-    List<Column> columns();
+public final class ResultRow {
+    private final List<Column> columns;
+    private final @Nullable Object[] values;
+
+    public ResultRow(List<Column> columns) {
+        this.columns = List.copyOf(columns);
+        this.values = new Object[columns.size()];
+    }
+
+    /** For the source, as it moves on to the next row. */
+    public void set(int column, @Nullable Object value) {
+        values[column] = value;
+    }
+
+    public List<Column> columns() {
+        return columns;
+    }
 
     /**
      * By the column's kind: String, BigDecimal, Double (which may be NaN), Boolean, Instant, LocalDateTime or LocalDate.
      * A DECIMAL that is NaN or infinite is a Double. No value depends on the zone of the JVM or the database.
      */
-    @Nullable
-    Object value(int column);
+    public @Nullable Object value(int column) {
+        return values[column];
+    }
 
     /** The value as a key or a person sees it, spelled the same on every database. */
-    @Nullable
-    String text(int column);
+    public @Nullable String text(int column) {
+        return spell(values[column]);
+    }
 
     /** How {@link #text} spells a value. */
-    static @Nullable String spell(@Nullable Object value) {
+    public static @Nullable String spell(@Nullable Object value) {
         if (value instanceof BigDecimal number) {
             return number.stripTrailingZeros().toPlainString();
         } else if (value instanceof Double number && Double.isFinite(number)) {

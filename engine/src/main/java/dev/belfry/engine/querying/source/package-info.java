@@ -1,4 +1,4 @@
-/** The databases that monitors read: pools, dialects, deadlines and the row cap. */
+/** What the rest of Belfry knows of a database: a source that answers statements, and its dialect. */
 @NullMarked
 package dev.belfry.engine.querying.source;
 

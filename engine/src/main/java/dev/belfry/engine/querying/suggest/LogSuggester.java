@@ -2,7 +2,7 @@ package dev.belfry.engine.querying.suggest;
 
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.Source;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.sql.Syntax;

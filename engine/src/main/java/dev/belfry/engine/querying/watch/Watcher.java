@@ -1,6 +1,6 @@
 package dev.belfry.engine.querying.watch;
 
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.querying.watch.table.Cycle;

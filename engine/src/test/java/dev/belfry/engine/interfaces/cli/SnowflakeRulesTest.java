@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.evaluate.Instances;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.engine.support.TestRules;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.read.SqlReadings;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.engine.querying.verdict.Verdict;

@@ -11,6 +11,7 @@ import com.google.api.services.bigquery.model.Job;
 import com.google.api.services.bigquery.model.JobConfiguration;
 import dev.belfry.engine.querying.source.SourceException.Kind;
 import dev.belfry.engine.querying.source.TestBigQuery.Refusal;
+import dev.belfry.engine.querying.source.bigquery.BigQueryRows;
 import dev.belfry.rules.config.SourceConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -127,8 +128,8 @@ class BigQueryTest extends DialectContract {
                     {"name": "at", "type": "TIMESTAMP"}, {"name": "codes", "type": "INTEGER", "mode": "REPEATED"}]}]},
                  "rows": [{"f": [{"v": "-Infinity"}, {"v": [
                    {"v": {"f": [{"v": "1000000"}, {"v": [{"v": "1"}, {"v": "2"}]}]}}, {"v": {"f": [{"v": null}, {"v": []}]}}]}]}]}""", GetQueryResultsResponse.class);
-        BigQueryRow row = new BigQueryRow(sent.getSchema());
-        row.read(sent.getRows().get(0));
+        ResultRow row = new ResultRow(BigQueryRows.columns(sent.getSchema()));
+        BigQueryRows.read(sent.getRows().get(0), sent.getSchema().getFields(), row);
 
         assertThat(row.value(0)).isEqualTo(Double.NEGATIVE_INFINITY);
         assertThat(row.columns().get(1).type()).isEqualTo("ARRAY<STRUCT<at TIMESTAMP, codes ARRAY<INT64>>>");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.engine.querying.source.SourceException.Kind;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.Secret;
 import dev.belfry.rules.config.SourceConfig;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.engine.querying.cost.CostQuestion;
 import dev.belfry.engine.querying.cost.CostReport;
 import dev.belfry.engine.querying.cost.Costs;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.sql.Syntax;
 import java.nio.file.Path;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.engine.querying.source.Column.Kind;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.rules.config.SourceConfig;
 import java.math.BigDecimal;
 import java.nio.file.Path;

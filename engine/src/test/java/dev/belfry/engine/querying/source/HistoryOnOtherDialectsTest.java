@@ -3,6 +3,7 @@ package dev.belfry.engine.querying.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.querying.evaluate.Evaluator;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.suggest.Suggester;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;

@@ -3,6 +3,7 @@ package dev.belfry.engine.querying.source;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.belfry.engine.querying.source.jdbc.Drivers;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.sql.Syntax;
 import java.io.IOException;

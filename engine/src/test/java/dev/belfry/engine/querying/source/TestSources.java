@@ -3,6 +3,7 @@ package dev.belfry.engine.querying.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.Secret;

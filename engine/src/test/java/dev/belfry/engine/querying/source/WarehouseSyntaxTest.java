@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.belfry.engine.querying.source.Column.Kind;
+import dev.belfry.engine.querying.source.databases.Databases;
 import dev.belfry.rules.sql.Syntax;
 import java.io.IOException;
 import java.io.Writer;
@@ -33,7 +34,7 @@ class WarehouseSyntaxTest {
         assumeTrue(
                 Files.exists(SQLGLOT) || "true".equals(System.getenv("CI")),
                 "sqlglot is not installed (apt-get install python3-sqlglot)");
-        List<String> statements = statements(Dialect.of(syntax));
+        List<String> statements = statements(Databases.dialect(syntax));
         Process parser = new ProcessBuilder(
                         "/usr/bin/python3", "-c", PARSE, syntax.name().toLowerCase(Locale.ROOT))
                 .redirectErrorStream(true)

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.engine.querying.evaluate.Evaluator;
-import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.source.TestSources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.engine.support.TestRules;

@@ -3,7 +3,7 @@ package dev.belfry.engine.alerting.daemon.evaluation;
 import dev.belfry.engine.alerting.daemon.rules.ActiveRules;
 import dev.belfry.engine.alerting.daemon.rules.LiveRules;
 import dev.belfry.engine.querying.source.SourceException;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.sql.Syntax;

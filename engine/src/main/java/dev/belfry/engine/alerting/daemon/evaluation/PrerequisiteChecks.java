@@ -8,7 +8,7 @@ import dev.belfry.engine.alerting.daemon.rules.LiveRules;
 import dev.belfry.engine.alerting.daemon.transaction.AlertTransactions;
 import dev.belfry.engine.querying.evaluate.Prerequisites;
 import dev.belfry.engine.querying.source.SourceException;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;

@@ -5,7 +5,7 @@ import dev.belfry.engine.alerting.daemon.sharing.SideQueries;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.querying.evaluate.Families;
 import dev.belfry.engine.querying.source.SourceException;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Key;

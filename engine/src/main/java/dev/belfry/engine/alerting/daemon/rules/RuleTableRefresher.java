@@ -5,7 +5,7 @@ import dev.belfry.engine.alerting.schedule.Slot;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.querying.evaluate.Families;
 import dev.belfry.engine.querying.source.SourceException;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.RuleTable;
 import dev.belfry.rules.config.Team;

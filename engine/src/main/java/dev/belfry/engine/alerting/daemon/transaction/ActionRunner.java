@@ -5,7 +5,7 @@ import dev.belfry.engine.alerting.alert.Effects;
 import dev.belfry.engine.alerting.alert.Mute;
 import dev.belfry.engine.alerting.alert.state.AlertState;
 import dev.belfry.engine.querying.source.Source;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.notifiers.Notifier;
 import dev.belfry.rules.config.Action;
 import dev.belfry.rules.config.Config;

@@ -6,7 +6,7 @@ import dev.belfry.engine.querying.evaluate.DryRun;
 import dev.belfry.engine.querying.evaluate.Estimate;
 import dev.belfry.engine.querying.evaluate.SourcePlan;
 import dev.belfry.engine.querying.plan.Statement;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Monitor;
 import java.time.Instant;

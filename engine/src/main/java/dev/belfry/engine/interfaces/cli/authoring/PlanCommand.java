@@ -13,7 +13,7 @@ import dev.belfry.engine.querying.evaluate.Instances;
 import dev.belfry.engine.querying.evaluate.SourcePlan;
 import dev.belfry.engine.querying.plan.uptime.UptimeForecast;
 import dev.belfry.engine.querying.plan.uptime.WarehouseSize;
-import dev.belfry.engine.querying.source.BigQuerySource;
+import dev.belfry.engine.querying.source.bigquery.BigQuerySource;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.RuleSet;
 import java.time.Duration;

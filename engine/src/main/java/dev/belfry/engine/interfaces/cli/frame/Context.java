@@ -2,7 +2,7 @@ package dev.belfry.engine.interfaces.cli.frame;
 
 import dev.belfry.engine.querying.evaluate.Families;
 import dev.belfry.engine.querying.source.SourceException;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.RuleTable;
 import dev.belfry.rules.java.JavaPredicates;

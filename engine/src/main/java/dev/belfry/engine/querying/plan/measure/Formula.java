@@ -1,6 +1,8 @@
 package dev.belfry.engine.querying.plan.measure;
 
+import dev.belfry.engine.querying.source.Arithmetic;
 import dev.belfry.engine.querying.source.Column;
+import dev.belfry.engine.querying.source.databases.Databases;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.sql.Syntax;
@@ -56,17 +58,18 @@ public final class Formula {
 
     private Formula(Syntax syntax, Term term) {
         this.syntax = syntax;
-        this.arithmetic = new Arithmetic(syntax);
+        this.arithmetic = Databases.dialect(syntax).arithmetic();
         this.whole = compile(term).step();
         this.calculates = !isOneAggregate(term);
         this.picksOneValue = term instanceof Term.Aggregate sole
                 && Set.of("min", "max").contains(sole.call().function());
     }
 
-    /** Null if it cannot be done. In strict SQL even the scale of an average is the database's choice. */
+    /** Null if it cannot be done. */
     static @Nullable Formula of(Syntax syntax, Term term) {
         try {
-            return syntax == Syntax.ANSI && !isOneAggregate(term) ? null : new Formula(syntax, term);
+            Formula formula = new Formula(syntax, term);
+            return formula.calculates && !formula.arithmetic.isKnown() ? null : formula;
         } catch (UnsupportedOperationException e) {
             return null;
         }
@@ -141,10 +144,9 @@ public final class Formula {
         return coalesce(compile(arguments.get(0)), compile(arguments.get(1)));
     }
 
-    /** MySQL goes on with more digits of a quotient than it shows, and how many depends on its plan. */
     private Typed operand(Term term) {
         Typed operand = compile(term);
-        require(!operand.quotient() || syntax != Syntax.MYSQL);
+        require(!operand.quotient() || !arithmetic.hidesDigitsOfQuotients());
         return operand;
     }
 
@@ -160,20 +162,15 @@ public final class Formula {
 
     private Typed operation(char operator, Typed left, Typed right) {
         boolean fractional = left.fractional() || right.fractional();
-        // PostgreSQL truncates a quotient of integers, and a value does not say whether its type is one.
-        require(operator != '/' || fractional || syntax != Syntax.POSTGRES);
+        // A value does not say whether its type is an integer.
+        require(operator != '/' || fractional || !arithmetic.truncatesIntegerQuotients());
         divides |= operator == '/';
         return new Typed(both(left, right, (a, b) -> arithmetic.apply(operator, a, b)), fractional, operator == '/');
     }
 
-    /** PostgreSQL's FLOAT is a double and its NUMERIC is exact. Elsewhere these may round. */
     private Typed cast(Typed value, String type) {
-        boolean postgres = syntax == Syntax.POSTGRES;
-        boolean exact = postgres && type.equals("numeric");
-        require(exact
-                || type.equals("double")
-                || type.equals("doubleprecision")
-                || (postgres && type.matches("float8?")));
+        boolean exact = arithmetic.isExact(type);
+        require(exact || arithmetic.isDouble(type));
         return new Typed(
                 merged -> {
                     Number number = value.number(merged);

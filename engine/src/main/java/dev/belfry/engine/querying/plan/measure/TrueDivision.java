@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.plan.measure;
 
+import dev.belfry.engine.querying.source.databases.Databases;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.sql.Tokens;
 import java.util.stream.IntStream;
@@ -9,11 +10,8 @@ final class TrueDivision {
     private TrueDivision() {}
 
     static String of(Syntax syntax, String measure) {
-        String factor = switch (syntax) {
-            case DUCKDB, MYSQL, SNOWFLAKE, BIGQUERY -> "";
-            case POSTGRES -> " * 1.0 ";
-            case ANSI, TRINO -> " * CAST(1 AS DOUBLE PRECISION) ";
-        };
+        String one = Databases.dialect(syntax).arithmetic().factorForFraction();
+        String factor = one.isEmpty() ? "" : " * " + one + " ";
         Tokens code = Tokens.of(syntax, measure);
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < code.size(); i++) {

@@ -8,7 +8,7 @@ import dev.belfry.engine.querying.plan.batch.SourceCache;
 import dev.belfry.engine.querying.plan.session.Session;
 import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.querying.plan.session.TableFacts;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Named;

@@ -5,9 +5,9 @@ import com.google.api.services.bigquery.model.DatasetList;
 import com.google.api.services.bigquery.model.Streamingbuffer;
 import com.google.api.services.bigquery.model.Table;
 import com.google.api.services.bigquery.model.TableList;
-import dev.belfry.engine.querying.source.BigQueryRow;
-import dev.belfry.engine.querying.source.BigQuerySource;
 import dev.belfry.engine.querying.source.SourceException;
+import dev.belfry.engine.querying.source.bigquery.BigQueryRows;
+import dev.belfry.engine.querying.source.bigquery.BigQuerySource;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.SideBySide;
 import dev.belfry.rules.model.TableGlobs;
@@ -126,7 +126,7 @@ record BigQueryCatalog(BigQuerySource source) implements Catalog {
     private static List<CatalogColumn> columnsOf(Table table) {
         return table.getSchema() == null
                 ? List.of()
-                : BigQueryRow.columns(table.getSchema()).stream()
+                : BigQueryRows.columns(table.getSchema()).stream()
                         .map(column -> new CatalogColumn(column.name(), column.type()))
                         .toList();
     }

@@ -1,9 +1,9 @@
 package dev.belfry.engine.querying.source.catalog;
 
-import dev.belfry.engine.querying.source.BigQuerySource;
 import dev.belfry.engine.querying.source.Source;
 import dev.belfry.engine.querying.source.SourceException;
-import dev.belfry.engine.querying.source.Sources;
+import dev.belfry.engine.querying.source.bigquery.BigQuerySource;
+import dev.belfry.engine.querying.source.databases.Sources;
 import java.util.Optional;
 
 /** Which databases have a catalog that Belfry can read. */
@@ -37,7 +37,7 @@ public final class Catalogs {
             case SNOWFLAKE -> Optional.of(new SnowflakeCatalog(source));
             case TRINO -> Optional.of(new TrinoCatalog(source));
             case BIGQUERY -> Optional.of(new BigQueryCatalog((BigQuerySource) source));
-            case ANSI -> Optional.empty();
+            default -> Optional.empty();
         };
     }
 }

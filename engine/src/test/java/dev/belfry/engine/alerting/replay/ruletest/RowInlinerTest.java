@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.Dialect;
+import dev.belfry.engine.querying.source.databases.Databases;
 import dev.belfry.rules.sql.Syntax;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RowInlinerTest {
-    private final Dialect dialect = Dialect.of(Syntax.DUCKDB);
+    private final Dialect dialect = Databases.dialect(Syntax.DUCKDB);
     private final TestRows rows =
             new TestRows(List.of(new Column("n", "", Column.Kind.DECIMAL)), List.of(List.of(1)), 0);
 

@@ -3,8 +3,8 @@ package dev.belfry.engine.querying.source.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.querying.source.Source;
-import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.source.TestSources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.model.TableGlobs;
 import dev.belfry.rules.sql.Syntax;

@@ -1,8 +1,8 @@
 package dev.belfry.engine.querying.source.files;
 
 import dev.belfry.engine.querying.source.Source;
-import dev.belfry.engine.querying.source.Sources;
 import dev.belfry.engine.querying.source.TestSources;
+import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.source.files.typing.DuckDbStatements;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.LinePattern;
