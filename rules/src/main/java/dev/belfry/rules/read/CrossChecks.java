@@ -50,9 +50,9 @@ final class CrossChecks {
             CompiledRule first = (rule.isReport ? reports : monitors).putIfAbsent(name.value(), rule);
             if (first != null && first.name != null) {
                 if (hadName.test(name) && !hadName.test(first.name)) {
-                    first.problems.add(taken(first.name, name));
+                    first.problems.add(taken(first.name, name, first.mayRead(rule)));
                 } else {
-                    rule.problems.add(taken(name, first.name));
+                    rule.problems.add(taken(name, first.name, rule.mayRead(first)));
                 }
             } else if (!rule.isReport) {
                 checkCycle(rule, name.value());
@@ -89,9 +89,10 @@ final class CrossChecks {
                 .toList();
     }
 
-    private static Problem taken(Located<String> name, Located<String> holder) {
-        return name.at()
-                .error("the name \"" + name.value() + "\" is already used at " + holder.at() + "; choose another");
+    /** A team is not told where the name is used unless that is in its own files. */
+    private static Problem taken(Located<String> name, Located<String> holder, boolean maySeeHolder) {
+        String how = maySeeHolder ? "already used at " + holder.at() : "taken";
+        return name.at().error("the name \"" + name.value() + "\" is " + how + "; choose another");
     }
 
     /** Follows only the rules so far, so the one that closes a cycle finds it. */

@@ -5,6 +5,8 @@ import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.engine.interfaces.web.login.ProviderException;
 import dev.belfry.engine.interfaces.web.page.FailurePage;
 import dev.belfry.engine.interfaces.web.page.Show;
+import dev.belfry.engine.interfaces.web.route.Callers;
+import dev.belfry.engine.interfaces.web.route.Html;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;

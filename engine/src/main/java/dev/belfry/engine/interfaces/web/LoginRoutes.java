@@ -3,6 +3,13 @@ package dev.belfry.engine.interfaces.web;
 import dev.belfry.engine.interfaces.web.login.AccessTokens;
 import dev.belfry.engine.interfaces.web.login.Sessions;
 import dev.belfry.engine.interfaces.web.page.Login;
+import dev.belfry.engine.interfaces.web.route.Callers;
+import dev.belfry.engine.interfaces.web.route.Cookies;
+import dev.belfry.engine.interfaces.web.route.Html;
+import dev.belfry.engine.interfaces.web.route.Inputs;
+import dev.belfry.engine.interfaces.web.route.Router;
+import dev.belfry.engine.interfaces.web.route.Submissions;
+import dev.belfry.engine.interfaces.web.route.Visit;
 import dev.belfry.rules.config.Config;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
@@ -46,7 +53,7 @@ final class LoginRoutes {
             sessions.close(Callers.bearer(request));
             request.status(HttpStatus.NO_CONTENT);
         });
-        routes.json(HandlerType.GET, "/login-link", Right.READ, this::loginLink);
+        routes.read("/login-link", this::loginLink);
     }
 
     /** The secret is in the fragment, which a browser sends to no server and no log. */
@@ -94,7 +101,7 @@ final class LoginRoutes {
         Optional<Sessions.Visitor> admitted = ticket.isEmpty()
                 ? tokens.holderOf(Inputs.text(request, "token"))
                         .map(caller -> new Sessions.Visitor(caller, Inputs.text(request, "name")))
-                : sessions.redeemLink(ticket);
+                : sessions.redeemLink(ticket, Inputs.text(request, Submissions.FIELD));
         String next = Inputs.text(request, "next");
         if (admitted.isPresent()) {
             admit(request, sessions.open(Sessions.Kind.LOGIN, admitted.get(), Sessions.LOGIN_LIFE), next);

@@ -1,10 +1,16 @@
 package dev.belfry.engine.interfaces.web;
 
 import dev.belfry.engine.alerting.daemon.control.Refusal;
+import dev.belfry.engine.interfaces.web.api.Api;
+import dev.belfry.engine.interfaces.web.api.Requests;
 import dev.belfry.engine.interfaces.web.login.IdentityProvider;
 import dev.belfry.engine.interfaces.web.login.Person;
 import dev.belfry.engine.interfaces.web.login.Secrets;
 import dev.belfry.engine.interfaces.web.login.Sessions;
+import dev.belfry.engine.interfaces.web.route.Callers;
+import dev.belfry.engine.interfaces.web.route.Cookies;
+import dev.belfry.engine.interfaces.web.route.Html;
+import dev.belfry.engine.interfaces.web.route.Router;
 import dev.belfry.engine.support.Words;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;

@@ -11,10 +11,21 @@ import dev.belfry.engine.alerting.daemon.health.Health;
 import dev.belfry.engine.alerting.daemon.view.Plans;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.store.StoredSessions;
+import dev.belfry.engine.interfaces.web.api.Api;
+import dev.belfry.engine.interfaces.web.api.ApiJson;
+import dev.belfry.engine.interfaces.web.console.Assets;
+import dev.belfry.engine.interfaces.web.console.Forms;
+import dev.belfry.engine.interfaces.web.console.Pages;
+import dev.belfry.engine.interfaces.web.console.Queries;
 import dev.belfry.engine.interfaces.web.login.AccessTokens;
 import dev.belfry.engine.interfaces.web.login.IdentityProvider;
 import dev.belfry.engine.interfaces.web.login.LocalAccess;
 import dev.belfry.engine.interfaces.web.login.Sessions;
+import dev.belfry.engine.interfaces.web.route.Callers;
+import dev.belfry.engine.interfaces.web.route.Cookies;
+import dev.belfry.engine.interfaces.web.route.Router;
+import dev.belfry.engine.interfaces.web.route.Submissions;
+import dev.belfry.engine.interfaces.web.route.Visit;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.java.JavaPredicates;
 import io.javalin.Javalin;
@@ -63,8 +74,8 @@ public final class WebServer implements AutoCloseable {
         Config.Web web = config.web().get();
         var tokens = new AccessTokens(config, engine.store().state());
         var provider = web.login() == null ? null : new IdentityProvider(web.login(), web.url() + SignInRoutes.RETURN);
-        var sessions = new Sessions(
-                config, tokens, provider, new StoredSessions(engine.store().database(), engine::now), engine::now);
+        var stored = new StoredSessions(engine.store().database(), engine::now);
+        var sessions = new Sessions(config, tokens, provider, stored, engine::now);
         var cookies = new Cookies(web.url(), engine.store().state());
         var callers = new Callers(tokens, sessions, cookies, config.timezone(), engine::now);
         loginRoutes = new LoginRoutes(web, tokens, sessions, callers, cookies);
@@ -88,14 +99,17 @@ public final class WebServer implements AutoCloseable {
             javalin.jsonMapper(new JavalinJackson(ApiJson.MAPPER, false));
             javalin.routes.before(request -> HEADERS.forEach(request::header));
             var routes = new Router(
-                    javalin.routes, callers, (request, caller) -> new Visit(request, caller, engine, chartStore));
+                    javalin.routes,
+                    callers,
+                    new Submissions(stored, engine::now),
+                    (request, caller) -> new Visit(request, caller, engine, chartStore));
             addProbes(routes, engine.health(), metrics);
             Api.addTo(routes);
             Assets.addTo(routes);
             loginRoutes.addTo(routes);
             new SignInRoutes(provider, sessions, loginRoutes, callers, cookies).addTo(routes);
             new Pages(plans, backfill).addTo(routes);
-            new Forms(new Queries(config, engine.sources(), engine::now, backfill)).addTo(routes);
+            Forms.addTo(routes, new Queries(config, engine.sources(), engine::now, backfill));
             new ErrorResponses(loginRoutes, callers, config::scrub).addTo(javalin.routes);
         });
         try {

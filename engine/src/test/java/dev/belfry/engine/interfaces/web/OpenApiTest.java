@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.alerting.daemon.TestNode;
+import dev.belfry.engine.interfaces.web.api.ApiJson;
+import dev.belfry.engine.interfaces.web.route.Router;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

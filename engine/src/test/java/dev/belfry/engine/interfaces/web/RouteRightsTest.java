@@ -3,6 +3,8 @@ package dev.belfry.engine.interfaces.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.daemon.TestNode;
+import dev.belfry.engine.interfaces.web.route.Right;
+import dev.belfry.engine.interfaces.web.route.Router;
 import dev.belfry.notifiers.SendResult;
 import io.javalin.router.Endpoint;
 import io.javalin.security.Roles;

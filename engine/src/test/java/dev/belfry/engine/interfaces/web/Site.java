@@ -7,6 +7,8 @@ import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.interfaces.web.api.ApiJson;
+import dev.belfry.engine.interfaces.web.route.Router;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;

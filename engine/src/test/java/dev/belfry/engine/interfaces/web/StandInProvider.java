@@ -16,6 +16,7 @@ import com.nimbusds.oauth2.sdk.pkce.CodeChallenge;
 import com.nimbusds.oauth2.sdk.pkce.CodeChallengeMethod;
 import com.nimbusds.oauth2.sdk.pkce.CodeVerifier;
 import com.nimbusds.oauth2.sdk.util.URLUtils;
+import dev.belfry.engine.interfaces.web.route.Callers;
 import io.javalin.Javalin;
 import io.javalin.http.Context;
 import java.net.URI;

@@ -2,6 +2,7 @@ package dev.belfry.engine.interfaces.web;
 
 import dev.belfry.engine.alerting.daemon.TestNode;
 import dev.belfry.engine.interfaces.web.login.Sessions;
+import dev.belfry.engine.interfaces.web.route.Router;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -111,11 +111,6 @@ public final class Visibility {
                 .collect(Collectors.toSet());
     }
 
-    /** Whether the caller's rules may use the templates of this file. */
-    public boolean drawsOn(String file) {
-        return config.ownerOf(file) == null || seesFile(file);
-    }
-
     /** @param file in the rules folder */
     public boolean seesFile(String file) {
         return caller.sees(config.ownerOf(file));

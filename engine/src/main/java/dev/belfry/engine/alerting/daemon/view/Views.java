@@ -102,14 +102,6 @@ public final class Views {
                 : List.of();
     }
 
-    /** The texts in force of the rule files that the caller's rules can draw on: their own, and the operator's. */
-    public Map<String, String> ruleFilesInReach() {
-        Visibility visible = visibility();
-        Map<String, String> texts = new HashMap<>(store.state().rules().texts());
-        texts.keySet().removeIf(file -> !visible.drawsOn(file));
-        return texts;
-    }
-
     /** When the monitor's table was last read, if its last verdicts came from a change token that had not moved. */
     Optional<Instant> unchangedSince(MonitorView monitor) {
         return Optional.ofNullable(monitor.ranAt()).flatMap(at -> changeTokens.reliedOn(monitor.first(), at));

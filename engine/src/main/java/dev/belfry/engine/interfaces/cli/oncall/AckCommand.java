@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
-import dev.belfry.engine.interfaces.web.Requests;
+import dev.belfry.engine.interfaces.web.api.Requests;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.MonitorId;
 import java.io.IOException;

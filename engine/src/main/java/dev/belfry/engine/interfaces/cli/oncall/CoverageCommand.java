@@ -6,7 +6,7 @@ import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Selection;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.TextTable;
-import dev.belfry.engine.interfaces.web.ApiJson;
+import dev.belfry.engine.interfaces.web.api.ApiJson;
 import dev.belfry.engine.querying.criteria.Numbers;
 import dev.belfry.engine.querying.evaluate.Instances;
 import dev.belfry.engine.querying.source.SourceException;

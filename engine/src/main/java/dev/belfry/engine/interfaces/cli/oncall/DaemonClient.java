@@ -3,7 +3,7 @@ package dev.belfry.engine.interfaces.cli.oncall;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
-import dev.belfry.engine.interfaces.web.ApiJson;
+import dev.belfry.engine.interfaces.web.api.ApiJson;
 import dev.belfry.engine.interfaces.web.login.AccessTokens;
 import dev.belfry.engine.interfaces.web.login.LocalAccess;
 import dev.belfry.rules.config.Config;

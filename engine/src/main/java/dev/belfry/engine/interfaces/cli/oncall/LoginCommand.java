@@ -7,7 +7,7 @@ import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
-import dev.belfry.engine.interfaces.web.Requests;
+import dev.belfry.engine.interfaces.web.api.Requests;
 import dev.belfry.engine.interfaces.web.login.Secrets;
 import dev.belfry.engine.interfaces.web.login.Sessions;
 import dev.belfry.rules.config.Config;

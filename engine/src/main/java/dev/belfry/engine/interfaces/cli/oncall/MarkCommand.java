@@ -6,7 +6,7 @@ import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
-import dev.belfry.engine.interfaces.web.Requests;
+import dev.belfry.engine.interfaces.web.api.Requests;
 import dev.belfry.engine.support.Words;
 import dev.belfry.notifiers.text.Text;
 import dev.belfry.rules.model.Key;

@@ -20,7 +20,7 @@ public final class Sessions {
     public static final Duration LOGIN_LIFE = Duration.ofDays(30);
     public static final Duration LINK_LIFE = Duration.ofMinutes(10);
 
-    /** How long the provider's word on someone's groups holds. */
+    /** How long someone's groups are trusted before the provider must be asked again. */
     private static final Duration TRUSTED_FOR = Duration.ofMinutes(5);
 
     /** From this age on, one request asks the provider again while the others go on. */
@@ -36,12 +36,15 @@ public final class Sessions {
     private static final int LONGEST_NAME = 100;
 
     public enum Kind {
-        /** Is in a login link, and buys one login. */
+        /** The secret in a login link. It can be exchanged for one login. */
         LINK,
-        /** Is in the demo's link, which is the only way in, and so buys any number. */
+        /** A link that was just used, together with the form that used it. */
+        USED_LINK,
+        /** The secret in the demo's link. The demo has no other way in, so it works any number of times. */
         REUSABLE_LINK,
-        /** Is pasted into the command line that asked for it, and buys one login. */
+        /** What someone pastes into the command line that asked for it. It can be exchanged for one login. */
         CODE,
+        /** The secret in a browser's cookie, or the token that {@code belfry login} keeps. */
         LOGIN
     }
 
@@ -118,10 +121,21 @@ public final class Sessions {
         });
     }
 
-    /** Whom a link lets in, if anyone still. */
-    public Optional<Visitor> redeemLink(String secret) {
-        return take(idOf(Kind.LINK, secret))
-                .or(() -> stored.find(idOf(Kind.REUSABLE_LINK, secret)).map(Sessions::parse))
+    /**
+     * Whom a login link lets in. A link works once, except that the form which used it may be sent again for a minute,
+     * in case its answer was lost.
+     *
+     * @param submission the random value of that form, or empty
+     */
+    public Optional<Visitor> redeemLink(String secret, String submission) {
+        String sentAgain = idOf(Kind.USED_LINK, secret + submission);
+        Optional<Session> unused = take(idOf(Kind.LINK, secret));
+        if (unused.isPresent() && !submission.isEmpty()) {
+            add(sentAgain, unused.get(), Duration.ofMinutes(1));
+        }
+        return unused.or(() -> stored.find(sentAgain)
+                        .or(() -> stored.find(idOf(Kind.REUSABLE_LINK, secret)))
+                        .map(Sessions::parse))
                 .flatMap(session -> holder(session, secret));
     }
 

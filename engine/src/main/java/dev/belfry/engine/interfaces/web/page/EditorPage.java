@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * @param teams the choices for that
  */
 public record EditorPage(String yaml, String file, int line, String only, String team, List<String> teams) {
-    public static final String NEW_FILE = "draft.yaml";
+
     public static final int MOST_CHARACTERS = 100_000;
 
     /** From a key at the top of a file up to the next. */

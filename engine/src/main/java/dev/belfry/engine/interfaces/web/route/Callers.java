@@ -1,4 +1,4 @@
-package dev.belfry.engine.interfaces.web;
+package dev.belfry.engine.interfaces.web.route;
 
 import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.interfaces.web.login.AccessTokens;
@@ -15,13 +15,13 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Finds out who is asking: from the token of an API call, or from a browser's cookie. */
-final class Callers {
+public final class Callers {
     private static final String VISITOR = "visitor";
 
     private static final String BEARER = "Bearer ";
 
     /** A stranger asked for a page, and gets the login page in its place. */
-    static final class LoginNeeded extends RuntimeException {
+    public static final class LoginNeeded extends RuntimeException {
         LoginNeeded() {
             super(null, null, false, false);
         }
@@ -33,7 +33,7 @@ final class Callers {
     private final ZoneId zone;
     private final InstantSource clock;
 
-    Callers(AccessTokens tokens, Sessions sessions, Cookies cookies, ZoneId zone, InstantSource clock) {
+    public Callers(AccessTokens tokens, Sessions sessions, Cookies cookies, ZoneId zone, InstantSource clock) {
         this.cookies = cookies;
         this.tokens = tokens;
         this.sessions = sessions;
@@ -68,7 +68,7 @@ final class Callers {
     }
 
     /** Asks neither the state nor the provider, so that it also serves the page that says they are down. */
-    Frame frame(Context request) {
+    public Frame frame(Context request) {
         Sessions.Visitor visitor = request.attribute(VISITOR);
         Frame.Viewer viewer = visitor == null
                 ? Frame.Viewer.STRANGER
@@ -76,7 +76,7 @@ final class Callers {
         return new Frame(request.path(), request.queryParamMap(), viewer, clock.instant(), zone);
     }
 
-    Optional<Sessions.Visitor> visitor(Context request) {
+    public Optional<Sessions.Visitor> visitor(Context request) {
         String secret = cookies.get(request, Cookies.Name.SESSION);
         Optional<Sessions.Visitor> visitor = secret.isEmpty() ? Optional.empty() : sessions.find(secret);
         visitor.ifPresent(known -> request.attribute(VISITOR, known));
@@ -84,20 +84,20 @@ final class Callers {
     }
 
     /** Empty if the call has none. */
-    static String bearer(Context request) {
+    public static String bearer(Context request) {
         String header = Objects.requireNonNullElse(request.header("Authorization"), "");
         return header.regionMatches(true, 0, BEARER, 0, BEARER.length())
                 ? header.substring(BEARER.length()).strip()
                 : "";
     }
 
-    void requireProof(Context request) {
+    public void requireProof(Context request) {
         if (!Secrets.same(Inputs.text(request, "proof"), proof(request))) {
             throw new ForbiddenResponse("this form is from another login; reload its page and try again");
         }
     }
 
-    static void requireOwnSite(Context request) {
+    public static void requireOwnSite(Context request) {
         if (Set.of("cross-site", "same-site").contains(String.valueOf(request.header("Sec-Fetch-Site")))) {
             throw new ForbiddenResponse("this form was sent from another site");
         }

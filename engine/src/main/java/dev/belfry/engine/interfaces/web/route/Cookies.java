@@ -1,4 +1,4 @@
-package dev.belfry.engine.interfaces.web;
+package dev.belfry.engine.interfaces.web.route;
 
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.interfaces.web.login.Secrets;
@@ -14,8 +14,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The console's cookies. A browser shares cookies between the ports of a host, so their names say whose they are. */
-final class Cookies {
-    enum Name {
+public final class Cookies {
+    public enum Name {
         SESSION,
         WANTED,
         ATTEMPT
@@ -28,7 +28,7 @@ final class Cookies {
     private final boolean https;
 
     /** The nodes of a cluster share the state and the address, and so the names. */
-    Cookies(@Nullable String url, State state) {
+    public Cookies(@Nullable String url, State state) {
         String installation = state.write(handle -> {
             if (state.notes().get(NOTE) == null) {
                 state.notes().put(NOTE, Secrets.random());
@@ -40,13 +40,13 @@ final class Cookies {
     }
 
     /** Empty if the browser has none. */
-    String get(Context request, Name name) {
+    public String get(Context request, Name name) {
         String kept = Objects.requireNonNullElse(request.cookie(nameOf(name)), "");
         return kept.matches("(?:[^%]|%\\p{XDigit}{2})*+") ? URLDecoder.decode(kept, StandardCharsets.UTF_8) : "";
     }
 
     /** Lax, and not Strict, so that a link in a chat message or a page opens without a new login. */
-    void set(Context request, Name name, String value, Duration life) {
+    public void set(Context request, Name name, String value, Duration life) {
         request.cookie(new Cookie(
                 nameOf(name),
                 URLEncoder.encode(value, StandardCharsets.UTF_8),
@@ -58,7 +58,7 @@ final class Cookies {
                 SameSite.LAX));
     }
 
-    void clear(Context request, Name name) {
+    public void clear(Context request, Name name) {
         set(request, name, "", Duration.ZERO);
     }
 

@@ -1,7 +1,6 @@
-package dev.belfry.engine.interfaces.web;
+package dev.belfry.engine.interfaces.web.api;
 
 import static io.javalin.http.HandlerType.DELETE;
-import static io.javalin.http.HandlerType.GET;
 import static io.javalin.http.HandlerType.POST;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -13,6 +12,9 @@ import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.AuditView;
 import dev.belfry.engine.alerting.daemon.view.Why;
 import dev.belfry.engine.alerting.store.history.Firing;
+import dev.belfry.engine.interfaces.web.route.Inputs;
+import dev.belfry.engine.interfaces.web.route.Router;
+import dev.belfry.engine.interfaces.web.route.Visit;
 import dev.belfry.engine.querying.report.Review;
 import dev.belfry.engine.support.Resources;
 import dev.belfry.rules.model.Key;
@@ -28,54 +30,44 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** {@code /api/v1}. */
-final class Api {
+/** The calls under {@code /api/v1}. {@code openapi.yaml} describes each. */
+public final class Api {
     private static final int USUAL_LIMIT = 100;
     private static final int HIGHEST_LIMIT = 10_000;
 
     private Api() {}
 
-    static void addTo(Router routes) {
-        routes.json(GET, "/status", Right.READ, visit -> visit.views().status());
-        routes.api(GET, "/alerts", Right.READ, Api::alerts);
-        routes.json(GET, "/monitors/{name}/why", Right.READ, Api::why);
-        routes.json(POST, "/acknowledgements", Right.ACT, Api::acknowledge);
-        routes.json(POST, "/forgotten-keys", Right.ACT, Api::forget);
-        routes.json(GET, "/marks", Right.READ, Api::marks);
-        routes.json(POST, "/marks", Right.ACT, Api::mark);
-        routes.json(
-                GET, "/coverage", Right.READ, visit -> visit.views().coverage().tables());
-        routes.json(GET, "/review", Right.READ, Api::review);
-        routes.json(GET, "/silences", Right.READ, visit -> visit.views().silences());
-        routes.json(POST, "/silences", Right.ACT, Api::silence);
-        routes.json(
-                DELETE,
-                "/silences/{id}",
-                Right.ACT,
-                visit -> visit.controls().endSilence(visit.request().pathParam("id"), author(visit)));
-        routes.json(
-                GET,
-                "/deliveries",
-                Right.READ,
-                visit -> visit.views().deliveries(onlyFailed(visit.request()), limit(visit.request())));
-        routes.json(
+    public static void addTo(Router routes) {
+        routes.read("/status", visit -> visit.views().status());
+        routes.readRaw("/alerts", Api::alerts);
+        routes.read("/monitors/{name}/why", Api::why);
+        routes.read("/marks", Api::marks);
+        routes.read("/coverage", visit -> visit.views().coverage().tables());
+        routes.read("/review", Api::review);
+        routes.read("/silences", visit -> visit.views().silences());
+        routes.read(
+                "/deliveries", visit -> visit.views().deliveries(onlyFailed(visit.request()), limit(visit.request())));
+        routes.read("/audit", Api::audit);
+        routes.read("/teams", visit -> visit.views().teams());
+        routes.read("/me", Visit::caller);
+        routes.readRaw(
+                "/openapi.yaml",
+                visit -> visit.request().contentType("application/yaml").result(Resources.bytes("/web/openapi.yaml")));
+
+        routes.act(POST, "/acknowledgements", Api::acknowledge);
+        routes.act(POST, "/forgotten-keys", Api::forget);
+        routes.act(POST, "/marks", Api::mark);
+        routes.act(POST, "/silences", Api::silence);
+        routes.act(DELETE, "/silences/{id}", visit -> visit.controls().endSilence(id(visit), author(visit)));
+        routes.act(
                 POST,
                 "/deliveries/retry",
-                Right.ACT,
                 visit -> Map.of("retried", visit.controls().retryAll(author(visit))));
-        routes.json(POST, "/deliveries/{id}/retry", Right.ACT, Api::retry);
-        routes.json(POST, "/deliveries/{id}/dismiss", Right.ACT, Api::dismiss);
-        routes.json(GET, "/audit", Right.READ, Api::audit);
-        routes.json(GET, "/teams", Right.READ, visit -> visit.views().teams());
-        routes.json(GET, "/me", Right.READ, Visit::caller);
-        routes.api(
-                GET,
-                "/openapi.yaml",
-                Right.READ,
-                visit -> visit.request().contentType("application/yaml").result(Resources.bytes("/web/openapi.yaml")));
+        routes.act(POST, "/deliveries/{id}/retry", Api::retry);
+        routes.act(POST, "/deliveries/{id}/dismiss", Api::dismiss);
     }
 
-    /** Streamed, since an outage can make tens of megabytes of them. */
+    /** The answer is streamed, because in a large outage the alerts take tens of megabytes. */
     private static void alerts(Visit visit) throws IOException {
         Context request = visit.request();
         Selector selector = selector(request, Objects.requireNonNullElse(request.queryParam("monitor"), "*"));
@@ -136,12 +128,12 @@ final class Api {
     }
 
     private static Map<String, Integer> retry(Visit visit) {
-        visit.controls().retry(Inputs.number(visit.request().pathParam("id"), "id"), author(visit));
+        visit.controls().retry(Inputs.number(id(visit), "id"), author(visit));
         return Map.of("retried", 1);
     }
 
     private static Map<String, Integer> dismiss(Visit visit) {
-        visit.controls().dismiss(Inputs.number(visit.request().pathParam("id"), "id"), author(visit));
+        visit.controls().dismiss(Inputs.number(id(visit), "id"), author(visit));
         return Map.of("dismissed", 1);
     }
 
@@ -153,6 +145,10 @@ final class Api {
                         Objects.requireNonNullElse(request.queryParam("q"), ""),
                         before == null ? Long.MAX_VALUE : Inputs.number(before, "before"),
                         limit(request));
+    }
+
+    private static String id(Visit visit) {
+        return visit.request().pathParam("id");
     }
 
     /** For the calls that have no body. */
@@ -182,7 +178,7 @@ final class Api {
         return limit == null ? USUAL_LIMIT : (int) Math.min(Inputs.number(limit, "limit"), HIGHEST_LIMIT);
     }
 
-    static <T> T body(Context request, Class<T> type) {
+    public static <T> T body(Context request, Class<T> type) {
         try {
             return Optional.ofNullable(ApiJson.MAPPER.readValue(request.body(), type))
                     .orElseThrow(() -> new BadRequestResponse("the body must be a JSON object"));

@@ -1,4 +1,4 @@
-package dev.belfry.engine.interfaces.web;
+package dev.belfry.engine.interfaces.web.route;
 
 import dev.belfry.engine.alerting.daemon.control.Refusal;
 import dev.belfry.engine.alerting.store.history.Firing;
@@ -17,19 +17,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the values of a query or a form. */
-final class Inputs {
+public final class Inputs {
     private Inputs() {}
 
-    /** As it was typed; empty if the form lacks it. */
-    static String raw(Context form, String field) {
-        return Objects.requireNonNullElse(form.formParam(field), "");
+    /** Without surrounding spaces, and empty if the form lacks the field. */
+    public static String text(Context form, String field) {
+        return Objects.requireNonNullElse(form.formParam(field), "").strip();
     }
 
-    static String text(Context form, String field) {
-        return raw(form, field).strip();
-    }
-
-    static Map<String, String> pairs(List<String> typed, String name) {
+    public static Map<String, String> pairs(List<String> typed, String name) {
         Map<String, String> pairs = new LinkedHashMap<>();
         for (String pair : typed) {
             String[] parts = pair.split("=", 2);
@@ -43,14 +39,14 @@ final class Inputs {
         return pairs;
     }
 
-    static long number(String text, String name) {
+    public static long number(String text, String name) {
         if (!text.matches("[1-9]\\d{0,17}")) {
             throw new Refusal(name + " must be a whole number above 0");
         }
         return Long.parseLong(text);
     }
 
-    static Firing.Mark mark(@Nullable String text) {
+    public static Firing.Mark mark(@Nullable String text) {
         return Stream.of(Firing.Mark.values())
                 .filter(mark ->
                         mark.name().equalsIgnoreCase(String.valueOf(text).replace('-', '_')))
@@ -58,8 +54,8 @@ final class Inputs {
                 .orElseThrow(() -> new Refusal("mark must be false_alarm or real"));
     }
 
-    /** A time, or how long before another. */
-    static Instant time(String text, Instant end, String name) {
+    /** Reads either a time, or a span that is counted back from {@code end}. */
+    public static Instant time(String text, Instant end, String name) {
         try {
             return text.matches("\\d{4}-.*") ? OffsetDateTime.parse(text).toInstant() : end.minus(duration(text, name));
         } catch (DateTimeException e) {
@@ -67,7 +63,7 @@ final class Inputs {
         }
     }
 
-    static ZoneId zone(String text) {
+    public static ZoneId zone(String text) {
         try {
             return ZoneId.of(text);
         } catch (DateTimeException e) {
@@ -75,7 +71,7 @@ final class Inputs {
         }
     }
 
-    static Duration duration(String text, String name) {
+    public static Duration duration(String text, String name) {
         try {
             return Durations.parse(text);
         } catch (IllegalArgumentException e) {

@@ -1,4 +1,4 @@
-package dev.belfry.engine.interfaces.web;
+package dev.belfry.engine.interfaces.web.api;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.DeserializationFeature;

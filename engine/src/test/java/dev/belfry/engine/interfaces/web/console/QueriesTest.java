@@ -1,4 +1,4 @@
-package dev.belfry.engine.interfaces.web;
+package dev.belfry.engine.interfaces.web.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,7 +9,7 @@ import dev.belfry.engine.alerting.daemon.TestNode;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.control.Caller;
-import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.alerting.daemon.view.RuleDraft;
 import dev.belfry.engine.alerting.delivery.Destinations;
 import dev.belfry.engine.interfaces.web.page.BacktestPage;
 import java.nio.file.Path;
@@ -73,10 +73,7 @@ class QueriesTest {
 
     private BacktestPage backtest(Duration span) {
         return queries.backtest(
-                new RuleDraft(
-                        "new.yaml",
-                        TestNode.DEEP.replace("name: deep", "name: draft"),
-                        Views.of(engine, Caller.OPERATOR)),
+                RuleDraft.of(engine, Caller.OPERATOR, "", "", TestNode.DEEP.replace("name: deep", "name: draft")),
                 "",
                 span);
     }

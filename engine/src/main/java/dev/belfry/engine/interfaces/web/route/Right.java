@@ -1,11 +1,11 @@
-package dev.belfry.engine.interfaces.web;
+package dev.belfry.engine.interfaces.web.route;
 
 import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.control.Refusal;
 import io.javalin.security.RouteRole;
 
 /** Who may use a route. What they then see or change is kept to their teams by the views and the controls. */
-enum Right implements RouteRole {
+public enum Right implements RouteRole {
     /** Strangers too. */
     ANYONE,
     /** Anyone who has a token or has signed in. */

@@ -1,4 +1,4 @@
-package dev.belfry.engine.interfaces.web;
+package dev.belfry.engine.interfaces.web.route;
 
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
@@ -6,54 +6,71 @@ import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.control.Controls;
 import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.alerting.daemon.view.ChartViews;
+import dev.belfry.engine.alerting.daemon.view.RuleDraft;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import io.javalin.http.Context;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Objects;
 
-/** One request by someone who is known. All that a route shows or changes comes from here, and so is theirs to see. */
-final class Visit {
+/** One request by a known caller. Routes get their data only from here, so they show and change only the caller's. */
+public final class Visit {
     private final Context request;
     private final Caller caller;
     private final Engine engine;
     private final ChartStore chartStore;
 
-    Visit(Context request, Caller caller, Engine engine, ChartStore chartStore) {
+    public Visit(Context request, Caller caller, Engine engine, ChartStore chartStore) {
         this.request = request;
         this.caller = caller;
         this.engine = engine;
         this.chartStore = chartStore;
     }
 
-    Context request() {
+    public Context request() {
         return request;
     }
 
-    Caller caller() {
+    /** A field of the form that was sent, without surrounding spaces. Empty if the form lacks it. */
+    public String field(String name) {
+        return Inputs.text(request, name);
+    }
+
+    public Caller caller() {
         return caller;
     }
 
-    Visibility visibility() {
+    public Visibility visibility() {
         return engine.visibility(caller);
     }
 
-    Views views() {
+    public Views views() {
         return Views.of(engine, caller);
     }
 
-    ChartViews charts() {
+    public ChartViews charts() {
         return new ChartViews(chartStore, visibility());
     }
 
-    Controls controls() {
+    /** The rule file in the editor's form. */
+    public RuleDraft draft() {
+        return RuleDraft.of(
+                engine,
+                caller,
+                field("file"),
+                field("team"),
+                Objects.requireNonNullElse(request.formParam("yaml"), ""));
+    }
+
+    public Controls controls() {
         return engine.controls(caller);
     }
 
-    ZoneId zone() {
+    public ZoneId zone() {
         return engine.config().timezone();
     }
 
-    Instant now() {
+    public Instant now() {
         return engine.now();
     }
 }

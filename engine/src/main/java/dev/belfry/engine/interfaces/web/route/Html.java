@@ -1,4 +1,4 @@
-package dev.belfry.engine.interfaces.web;
+package dev.belfry.engine.interfaces.web.route;
 
 import dev.belfry.engine.interfaces.web.page.Frame;
 import gg.jte.ContentType;
@@ -8,10 +8,9 @@ import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Renders templates, which escape all that they are given. */
-final class Html {
+public final class Html {
     private static final TemplateEngine TEMPLATES = TemplateEngine.createPrecompiled(ContentType.Html);
 
     /** In a key, it would make the words after it read backwards. */
@@ -19,7 +18,7 @@ final class Html {
 
     private Html() {}
 
-    static void send(Context request, String template, Frame frame, Object model) {
+    public static void send(Context request, String template, Frame frame, Object model) {
         var html = new StringOutput();
         TEMPLATES.render(template + ".jte", Map.of("frame", frame, "model", model), html);
         String page = html.toString().replace(RIGHT_TO_LEFT_OVERRIDE, '\ufffd');
@@ -27,13 +26,13 @@ final class Html {
     }
 
     /** Whether the answer goes into a page that is already open. */
-    static boolean isPart(Context request) {
+    public static boolean isPart(Context request) {
         return request.header("HX-Request") != null;
     }
 
-    /** Every form is posted to the top level, and the address is taken as relative to that, so it stays on this site. */
-    static void goTo(Context request, @Nullable String page) {
-        String path = page != null && page.matches("[!-~]{1,4000}") ? page : "";
+    /** Redirects. Forms are posted to the console's root, and the address is made relative to it, so it stays on this site. */
+    public static void goTo(Context request, String page) {
+        String path = page.matches("[!-~]{1,4000}") ? page : "";
         String address = "./" + path.replaceFirst("^\\./", "");
         if (isPart(request)) {
             request.header("HX-Redirect", address);

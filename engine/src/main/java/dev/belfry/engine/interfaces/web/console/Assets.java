@@ -1,5 +1,6 @@
-package dev.belfry.engine.interfaces.web;
+package dev.belfry.engine.interfaces.web.console;
 
+import dev.belfry.engine.interfaces.web.route.Router;
 import dev.belfry.engine.support.Resources;
 import io.javalin.http.HandlerType;
 import java.util.List;
@@ -7,7 +8,7 @@ import java.util.Map;
 import java.util.UUID;
 
 /** The files that pages need, all from the jar. */
-final class Assets {
+public final class Assets {
     private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
     private static final List<String> FILES = List.of(
             "/web/console.css",
@@ -27,7 +28,7 @@ final class Assets {
 
     private Assets() {}
 
-    static void addTo(Router routes) {
+    public static void addTo(Router routes) {
         for (String file : FILES) {
             String type = TYPES.get(file.substring(file.lastIndexOf('.') + 1)) + "; charset=utf-8";
             routes.open(HandlerType.GET, "/assets" + file.substring(file.lastIndexOf('/')), request -> {

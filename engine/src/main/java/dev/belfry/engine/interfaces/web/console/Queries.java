@@ -1,10 +1,11 @@
-package dev.belfry.engine.interfaces.web;
+package dev.belfry.engine.interfaces.web.console;
 
 import dev.belfry.engine.alerting.alert.Ancestors;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.control.Refusal;
 import dev.belfry.engine.alerting.daemon.control.Visibility;
+import dev.belfry.engine.alerting.daemon.view.RuleDraft;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.replay.Backtest;
 import dev.belfry.engine.alerting.replay.Outcome;
@@ -33,8 +34,8 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** The work that someone asks of a source from the console: one piece at a time, and not for long. */
-final class Queries {
+/** The queries that the console's buttons send to a source. One runs at a time, and is stopped after a minute. */
+public final class Queries {
     private static final Duration LONGEST = Duration.ofMinutes(1);
 
     private static final int MOST_MONITORS = 200;
@@ -47,7 +48,7 @@ final class Queries {
     private final RuleReader reader;
     private final Semaphore turn = new Semaphore(1);
 
-    Queries(Config config, Sources sources, InstantSource clock, Backfill backfill) {
+    public Queries(Config config, Sources sources, InstantSource clock, Backfill backfill) {
         this.config = config;
         this.sources = sources;
         this.clock = clock;
@@ -56,7 +57,7 @@ final class Queries {
     }
 
     synchronized Loaded check(RuleDraft draft) {
-        if (draft.yaml().length() > EditorPage.MOST_CHARACTERS) {
+        if (draft.length() > EditorPage.MOST_CHARACTERS) {
             throw new Refusal("the console tries up to 100,000 characters; for more, use `belfry backtest`");
         }
         return draft.read(reader);
@@ -88,7 +89,7 @@ final class Queries {
             if (running.isEmpty() || running.size() > MOST_MONITORS) {
                 return new BacktestPage(after, null);
             }
-            return new BacktestPage(after, replay(running, draft.views().monitors(), now.minus(span), now, deadline));
+            return new BacktestPage(after, replay(running, draft.inForce(), now.minus(span), now, deadline));
         });
     }
 
