@@ -91,7 +91,7 @@ class ArchitectureTest {
                 .orShould()
                 .dependOnClassesThat()
                 .haveNameMatching(
-                        "dev.belfry.engine.querying.source.databases.Sources?|java.io.File.*|java.net.(.*Socket|http..*|URL)")
+                        "dev.belfry.engine.querying.source.(Source|databases.Sources)|java.io.File.*|java.net.(.*Socket|http..*|URL)")
                 .check(CLASSES);
     }
 

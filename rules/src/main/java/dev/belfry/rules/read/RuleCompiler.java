@@ -2,6 +2,7 @@ package dev.belfry.rules.read;
 
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.criteria.Slo;
 import dev.belfry.rules.model.Disabled;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Key;
@@ -13,20 +14,19 @@ import dev.belfry.rules.model.Schedule;
 import dev.belfry.rules.model.TableGlobs;
 import dev.belfry.rules.model.TableId;
 import dev.belfry.rules.model.Who;
-import dev.belfry.rules.read.rule.CriterionKeys;
 import dev.belfry.rules.read.rule.ForEach;
 import dev.belfry.rules.read.rule.LifecycleReader;
 import dev.belfry.rules.read.rule.MonitorKeys;
 import dev.belfry.rules.read.rule.MonitorReader;
 import dev.belfry.rules.read.rule.ReportReader;
-import dev.belfry.rules.read.rule.Scope;
-import dev.belfry.rules.read.rule.SourceChoice;
-import dev.belfry.rules.read.rule.TableChoice;
 import dev.belfry.rules.read.rule.TeamRights;
 import dev.belfry.rules.read.rule.Timing;
 import dev.belfry.rules.read.template.Overlay;
 import dev.belfry.rules.read.template.Packs;
 import dev.belfry.rules.read.template.Template;
+import dev.belfry.rules.read.which.Scope;
+import dev.belfry.rules.read.which.SourceChoice;
+import dev.belfry.rules.read.which.TableChoice;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Node;
@@ -115,7 +115,7 @@ final class RuleCompiler {
         Fields keys = MonitorKeys.MONITOR.read(filled.keys(), new ReadContext(rule.problems, scope));
         rule.dependsOn.addAll(keys.validOr(LifecycleReader.DEPENDS_ON, List.of()));
         Fields what = keys.ifValid(MonitorKeys.WHAT);
-        rule.hasSlo = what != null && what.has(CriterionKeys.SLO);
+        rule.hasSlo = what != null && what.has(Slo.SLO);
         Stream.of(MonitorKeys.WHICH, MonitorKeys.WHAT, MonitorKeys.WHO)
                 .forEach(field -> keys.context().check(keys.at(), () -> keys.need(field)));
 

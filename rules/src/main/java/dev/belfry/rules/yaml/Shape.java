@@ -20,7 +20,7 @@ public final class Shape {
     }
 
     public <T> Field<T> optional(String name, Type<T> type, String help) {
-        return add(new Field<>(name, type, help, false));
+        return add(Field.optional(name, type, help));
     }
 
     public <T> Field<T> required(String name, Type<T> type, String help) {

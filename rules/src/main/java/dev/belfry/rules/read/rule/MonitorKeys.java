@@ -6,10 +6,13 @@ import static dev.belfry.rules.yaml.Types.RAW;
 import static dev.belfry.rules.yaml.Types.TEXT;
 import static dev.belfry.rules.yaml.Types.keyword;
 
+import dev.belfry.rules.criteria.Kinds;
+import dev.belfry.rules.criteria.What;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Recipient;
 import dev.belfry.rules.model.Severity;
 import dev.belfry.rules.read.config.Audience;
+import dev.belfry.rules.read.which.WhichReader;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
@@ -25,15 +28,14 @@ public final class MonitorKeys {
 
     private static final Shape BODY = new Shape(Timing.SHAPE, LifecycleReader.SHAPE, WordingReader.SHAPE);
     public static final Field<Fields> WHICH = BODY.optional("which", WhichReader.SHAPE.type(), "the rows to look at");
-    public static final Field<Fields> WHAT =
-            BODY.optional("what", CriterionKeys.SHAPE.type(), "what is wrong with them");
+    public static final Field<Fields> WHAT = BODY.optional("what", Kinds.SHAPE.type(), "what is wrong with them");
     public static final Field<PerSeverity<List<Located<Recipient>>>> WHO = BODY.optional(
             "who", PerSeverity.of(Audience.RECIPIENTS), "the destinations to tell, or a list for each severity");
     static final Field<Severity> SEVERITY =
             BODY.optional("severity", keyword(Severity.class), "for a single limit; default critical");
     static final Field<Monitor.NoData> NO_DATA = BODY.optional(
             "no_data", keyword(Monitor.NoData.class), "what a missing value does; default alert with below, else hold");
-    static final Field<String> CALENDAR = BODY.add(CriterionKeys.CALENDAR);
+    static final Field<String> CALENDAR = BODY.add(What.CALENDAR);
     static final Field<List<Fields>> NEEDS =
             BODY.optional("needs", PrerequisiteReader.TYPE, "the settings and grants without which it sees nothing");
     public static final Field<Boolean> ENABLED = BODY.optional("enabled", BOOLEAN, "false turns it off");

@@ -10,6 +10,9 @@ import static dev.belfry.rules.read.rule.MonitorKeys.WHO;
 
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.criteria.Kinds;
+import dev.belfry.rules.criteria.Watch;
+import dev.belfry.rules.criteria.What;
 import dev.belfry.rules.model.Calendar;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.JavaCode;
@@ -24,12 +27,15 @@ import dev.belfry.rules.model.Which;
 import dev.belfry.rules.model.Who;
 import dev.belfry.rules.model.Wording;
 import dev.belfry.rules.read.config.Audience;
+import dev.belfry.rules.read.which.Scope;
+import dev.belfry.rules.read.which.WhichReader;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Spelling;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -65,23 +71,23 @@ public record MonitorReader(Config config, Timing timing) {
     private Monitor monitor(Draft draft, SourceConfig source, Key instance) {
         Fields keys = draft.keys();
         ReadContext context = keys.context();
-        OtherSide other = OtherSide.of(keys, source, config, draft.scope());
-        Stream<SourceConfig> sides = other == null ? Stream.of(source) : Stream.of(source, other.source());
-        Audience audience = new Audience(
-                config.destinations(),
-                Stream.concat(sides, draft.alsoReads().stream()).distinct().toList());
+        Set<SourceConfig> read = new LinkedHashSet<>(List.of(source));
         WhichReader rows = new WhichReader(keys.need(WHICH), source.syntax(), draft.scope(), watches(keys));
         Which which = context.attempt(keys.at(WHICH), rows::read);
         Calendar calendar = calendar(keys);
         Criterion what = context.attempt(
                 keys.at(WHAT),
-                () -> new CriterionReader(
-                                keys.need(WHAT),
-                                rows,
-                                keys.validOr(SEVERITY, Severity.CRITICAL),
-                                calendar,
-                                draft.javaToCheck())
-                        .read(other));
+                () -> Kinds.read(new What(
+                        keys.need(WHAT),
+                        rows,
+                        source,
+                        config,
+                        keys.validOr(SEVERITY, Severity.CRITICAL),
+                        calendar,
+                        read::add,
+                        draft.javaToCheck())));
+        read.addAll(draft.alsoReads());
+        Audience audience = new Audience(config.destinations(), List.copyOf(read));
         Who who = context.attempt(keys.at(WHO), () -> audience.who(keys.need(WHO), keys.at(WHO), context));
         Schedule schedule = context.attempt(keys.at(), () -> timing.ofMonitor(keys));
 
@@ -126,7 +132,7 @@ public record MonitorReader(Config config, Timing timing) {
     /** Whether the monitor's criterion is {@code watch}. */
     public static boolean watches(Fields keys) {
         Fields what = keys.ifValid(WHAT);
-        return what != null && what.has(CriterionKeys.WATCH);
+        return what != null && what.has(Watch.WATCH);
     }
 
     private static void requireHearers(Fields keys, Who who, Set<Severity> reachable) {

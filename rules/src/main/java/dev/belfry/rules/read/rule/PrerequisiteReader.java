@@ -4,6 +4,8 @@ import static dev.belfry.rules.yaml.Types.RAW;
 import static dev.belfry.rules.yaml.Types.TEXT;
 
 import dev.belfry.rules.model.Prerequisite;
+import dev.belfry.rules.read.which.Scope;
+import dev.belfry.rules.read.which.SqlText;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.yaml.Document;
 import dev.belfry.rules.yaml.Field;

@@ -4,6 +4,7 @@ import static dev.belfry.rules.yaml.Types.SPAN;
 import static dev.belfry.rules.yaml.Types.TEXT;
 import static dev.belfry.rules.yaml.Types.ZONE;
 
+import dev.belfry.rules.criteria.What;
 import dev.belfry.rules.model.Cron;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Schedule;
@@ -61,8 +62,7 @@ public final class Timing {
             return written(monitor);
         }
         Fields what = monitor.need(MonitorKeys.WHAT);
-        Duration span =
-                what.or(CriterionKeys.WINDOW, Optional.empty()).orElse(what.or(CriterionKeys.PER, USUAL_INTERVAL));
+        Duration span = what.or(What.WINDOW, Optional.empty()).orElse(what.or(What.PER, USUAL_INTERVAL));
         return new Schedule.Every(span.compareTo(USUAL_INTERVAL) < 0 ? span : USUAL_INTERVAL);
     }
 

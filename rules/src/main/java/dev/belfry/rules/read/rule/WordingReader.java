@@ -2,10 +2,13 @@ package dev.belfry.rules.read.rule;
 
 import static dev.belfry.rules.yaml.Types.RAW;
 
+import dev.belfry.rules.criteria.What;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Named;
 import dev.belfry.rules.model.Variables;
 import dev.belfry.rules.model.Wording;
+import dev.belfry.rules.read.which.Scope;
+import dev.belfry.rules.read.which.WhichReader;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Node;
@@ -33,7 +36,7 @@ public final class WordingReader {
     public static final Field<List<WhichReader.Column>> SHOW =
             SHAPE.optional("show", WhichReader.COLUMNS, "the columns of sample rows to include");
 
-    private static final Field<List<WhichReader.Column>> EXPLAIN = SHAPE.add(CriterionKeys.EXPLAIN);
+    private static final Field<List<WhichReader.Column>> EXPLAIN = SHAPE.add(What.EXPLAIN);
 
     private final Fields monitor;
     private final Scope scope;

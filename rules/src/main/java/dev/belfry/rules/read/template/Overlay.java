@@ -1,12 +1,12 @@
 package dev.belfry.rules.read.template;
 
-import dev.belfry.rules.read.rule.CriterionKeys;
+import dev.belfry.rules.criteria.Kinds;
 import dev.belfry.rules.read.rule.MonitorKeys;
-import dev.belfry.rules.read.rule.Scope;
-import dev.belfry.rules.read.rule.TableChoice;
 import dev.belfry.rules.read.rule.Timing;
-import dev.belfry.rules.read.rule.WhichReader;
 import dev.belfry.rules.read.rule.WordingReader;
+import dev.belfry.rules.read.which.Scope;
+import dev.belfry.rules.read.which.TableChoice;
+import dev.belfry.rules.read.which.WhichReader;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.Node.Entry;
@@ -58,33 +58,15 @@ public final class Overlay {
         }
         if (top.value() instanceof Mapping upper && under instanceof Mapping lower) {
             if (top.is(MonitorKeys.WHAT.name())) {
-                return isWholeCriterion(upper) && isWholeCriterion(lower)
+                return Kinds.isWhole(upper) && Kinds.isWhole(lower)
                         ? upper
-                        : lay(upper, suiting(upper, lower), false);
+                        : lay(upper, Kinds.suiting(upper, lower), false);
             }
             if (MERGED.stream().anyMatch(field -> top.is(field.name()))) {
                 return lay(upper, lower, joinFilters && top.is(MonitorKeys.WHICH.name()));
             }
         }
         return top.value();
-    }
-
-    /** Of the inherited keys of {@code what}, those that go with the monitor's own: freshness inherits no window. */
-    private static Mapping suiting(Mapping own, Mapping inherited) {
-        return Stream.of(CriterionKeys.PERIODIC, List.<Field<?>>of(CriterionKeys.EQUALS), CriterionKeys.KINDS)
-                .flatMap(List::stream)
-                .filter(kind -> own.get(kind.name()) != null || inherited.get(kind.name()) != null)
-                .map(CriterionKeys::keysOf)
-                .filter(keys -> has(own, keys).size() == own.entries().size())
-                .findFirst()
-                .map(keys -> inherited.with(inherited.entries().stream()
-                        .filter(entry -> keys.stream().anyMatch(key -> entry.is(key.name())))
-                        .toList()))
-                .orElse(inherited);
-    }
-
-    private static boolean isWholeCriterion(Mapping what) {
-        return !has(what, CriterionKeys.KINDS).isEmpty();
     }
 
     private static boolean hasRival(Mapping top, Entry entry) {

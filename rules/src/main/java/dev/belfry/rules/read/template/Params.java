@@ -1,10 +1,12 @@
 package dev.belfry.rules.read.template;
 
+import dev.belfry.rules.criteria.JavaPredicate;
+import dev.belfry.rules.criteria.SqlPredicate;
+import dev.belfry.rules.criteria.What;
 import dev.belfry.rules.model.Variables;
-import dev.belfry.rules.read.rule.CriterionKeys;
-import dev.belfry.rules.read.rule.Scope;
-import dev.belfry.rules.read.rule.WhichReader;
 import dev.belfry.rules.read.rule.WordingReader;
+import dev.belfry.rules.read.which.Scope;
+import dev.belfry.rules.read.which.WhichReader;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.Node.Entry;
@@ -36,9 +38,9 @@ final class Params {
             WhichReader.TIME,
             WhichReader.WHERE,
             WhichReader.BY,
-            CriterionKeys.MEASURE,
-            CriterionKeys.SQL,
-            CriterionKeys.JAVA,
+            What.MEASURE,
+            SqlPredicate.SQL,
+            JavaPredicate.JAVA,
             WordingReader.SHOW);
     private static final Pattern QUOTED_VARIABLE = Pattern.compile("(['\"])(" + Variables.PATTERN + ")\\1");
     private static final Pattern NAME_PART = Pattern.compile("(?:\"[^\"]*+\"|[^.\"]++)++");

@@ -1,7 +1,7 @@
 package dev.belfry.rules.read.template;
 
 import dev.belfry.rules.read.rule.MonitorKeys;
-import dev.belfry.rules.read.rule.Scope;
+import dev.belfry.rules.read.which.Scope;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Node;

@@ -1,4 +1,4 @@
-package dev.belfry.rules.read.rule;
+package dev.belfry.rules.read.which;
 
 import dev.belfry.rules.model.Variables;
 import dev.belfry.rules.yaml.Node;
@@ -45,7 +45,7 @@ public record Scope(Map<String, Param> params, @Nullable Map<String, @Nullable S
     }
 
     /** Works on a piece of code. A mistake in it names each param as its author did. */
-    String withTypedNames(Supplier<String> step) {
+    public String withTypedNames(Supplier<String> step) {
         try {
             return step.get();
         } catch (IllegalArgumentException e) {
@@ -59,7 +59,7 @@ public record Scope(Map<String, Param> params, @Nullable Map<String, @Nullable S
     }
 
     /** The values with which to fill a piece of code. */
-    Map<String, @Nullable String> valuesFor(String code) {
+    public Map<String, @Nullable String> valuesFor(String code) {
         Map<String, @Nullable String> known = row == null ? Variables.placeholders(code + params.values()) : row;
         if (params.isEmpty()) {
             return known;
@@ -88,7 +88,7 @@ public record Scope(Map<String, Param> params, @Nullable Map<String, @Nullable S
     }
 
     /** Text for people, in which other variables stay for the notification to fill. */
-    String words(String text) {
+    public String words(String text) {
         if (row == null || row.isEmpty()) {
             return text;
         }

@@ -1,4 +1,4 @@
-package dev.belfry.rules.read.rule;
+package dev.belfry.rules.read.which;
 
 import static dev.belfry.rules.yaml.Types.TEXT;
 
@@ -30,12 +30,13 @@ public final class TableChoice {
 
     private static final Type<List<TableId>> GLOBS = TEXT.map(TableChoice::glob).list();
 
-    static final Shape SHAPE = new Shape(SourceChoice.SHAPE);
+    public static final Shape SHAPE = new Shape(SourceChoice.SHAPE);
     public static final Field<List<TableId>> TABLES = SHAPE.optional(
             "tables",
             GLOBS.where(globs -> !globs.isEmpty(), "name at least one glob, such as \"raw.*\""),
             "globs over schema.table or database.schema.table, in place of table");
-    static final Field<List<TableId>> EXCEPT = SHAPE.optional("except", GLOBS, "globs of the tables to leave out");
+    public static final Field<List<TableId>> EXCEPT =
+            SHAPE.optional("except", GLOBS, "globs of the tables to leave out");
 
     private TableChoice() {}
 

@@ -1,4 +1,4 @@
-package dev.belfry.rules.read.rule;
+package dev.belfry.rules.read.which;
 
 import static dev.belfry.rules.yaml.Types.TEXT;
 
@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 
 /** Reads the {@code source} key. */
 public final class SourceChoice {
-    static final Shape SHAPE = new Shape();
+    public static final Shape SHAPE = new Shape();
     public static final Field<List<Located<String>>> SOURCE = SHAPE.optional(
             "source", TEXT.located().list(), "a name, a list or a glob; optional when there is one source");
 

@@ -1,4 +1,4 @@
-package dev.belfry.rules.read.rule;
+package dev.belfry.rules.read.which;
 
 import dev.belfry.rules.model.Variables;
 import dev.belfry.rules.sql.AuthorSql;
@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Makes what an author typed into finished SQL for one database. Each method gives null after it reports a mistake. */
-record SqlText(Syntax syntax, Scope scope, ReadContext context) {
+public record SqlText(Syntax syntax, Scope scope, ReadContext context) {
     @Nullable
     String table(Node.Scalar typed) {
         return attempt(typed, () -> Names.table(syntax, typed.text(), scope.valuesFor(typed.text())));
@@ -43,15 +43,7 @@ record SqlText(Syntax syntax, Scope scope, ReadContext context) {
         });
     }
 
-    @Nullable
-    String measure(Node.Scalar typed) {
-        String sql = expression(typed);
-
-        return sql;
-    }
-
-    @Nullable
-    String expression(Node.Scalar typed) {
+    public @Nullable String expression(Node.Scalar typed) {
         return attempt(typed, () -> {
             String sql = withoutTimes(fill(AuthorSql.fragment(syntax, typed.text()), typed.at()));
             if (Variables.only(typed.text()).filter(use -> use.form() == null).isPresent()) {
@@ -70,8 +62,7 @@ record SqlText(Syntax syntax, Scope scope, ReadContext context) {
     }
 
     /** A query for keys or variables. */
-    @Nullable
-    String lookup(Node.Scalar typed) {
+    public @Nullable String lookup(Node.Scalar typed) {
         return attempt(typed, () -> withoutTimes(ReadContext.need(query(typed))));
     }
 

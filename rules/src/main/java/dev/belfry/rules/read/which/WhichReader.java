@@ -1,4 +1,4 @@
-package dev.belfry.rules.read.rule;
+package dev.belfry.rules.read.which;
 
 import static dev.belfry.rules.yaml.Types.BOOLEAN;
 import static dev.belfry.rules.yaml.Types.CELL;
@@ -31,15 +31,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code which}. */
 public final class WhichReader {
-    record Column(String name, Node.Scalar sql) {}
+    public record Column(String name, Node.Scalar sql) {}
 
     /** A list of columns, or a map from name to expression. */
-    static final Type<List<Column>> COLUMNS = RAW.map(WhichReader::column)
+    public static final Type<List<Column>> COLUMNS = RAW.map(WhichReader::column)
             .list()
             .orMap(RAW.byName()
                     .map(named -> named.entrySet().stream()
@@ -59,7 +58,7 @@ public final class WhichReader {
     private static final Type<List<Map<String, Optional<String>>>> EXPECTED_KEYS =
             CELL.map(value -> Map.of("", value)).orMap(CELL.byName()).list();
 
-    static final Shape SHAPE = new Shape(TableChoice.SHAPE);
+    public static final Shape SHAPE = new Shape(TableChoice.SHAPE);
     public static final Field<Node.Scalar> TABLE = SHAPE.optional("table", RAW, "a table or view");
     public static final Field<Node.Scalar> QUERY =
             SHAPE.optional("query", RAW, "one read-only statement, in place of table");
@@ -71,7 +70,7 @@ public final class WhichReader {
             SHAPE.optional("where", RAW.list(), "an SQL filter, or several that must all hold");
     public static final Field<List<Column>> BY =
             SHAPE.optional("by", COLUMNS, "columns, or names with expressions; one alert for each distinct key");
-    static final Field<Node> EXPECT = SHAPE.optional(
+    public static final Field<Node> EXPECT = SHAPE.optional(
             "expect",
             EXPECTED_KEYS.later().orMap(EXPECT_QUERY.type().later()),
             "the keys that must exist: a list, or a query");
@@ -82,13 +81,16 @@ public final class WhichReader {
     private static final Field<Boolean> APPEND_ONLY =
             SHAPE.optional("append_only", BOOLEAN, "true promises that rows older than lag never change");
 
+    /** The keys that say nothing of a catalog. */
+    public static final List<Field<?>> OF_ROWS = List.of(WHERE, BY, EXPECT, LAG, APPEND_ONLY, FORGET_AFTER);
+
     private final Fields which;
     private final Syntax syntax;
     private final SqlText source;
     private final Which.@Nullable From from;
 
     /** @param watches whether {@code tables} stands for the catalog, and not for the table of the scope's row */
-    WhichReader(Fields which, Syntax syntax, Scope scope, boolean watches) {
+    public WhichReader(Fields which, Syntax syntax, Scope scope, boolean watches) {
         this.which = which;
         this.syntax = syntax;
         this.source = new SqlText(syntax, scope, which.context());
@@ -96,37 +98,26 @@ public final class WhichReader {
     }
 
     /** For the SQL that is applied to the rows. */
-    SqlText rowSql() {
+    public SqlText rowSql() {
         return from instanceof Which.Show ? new SqlText(Syntax.DUCKDB, source.scope(), source.context()) : source;
     }
 
-    boolean hasTime() {
+    public boolean hasTime() {
         return which.has(TIME);
     }
 
     /** Whether the rows can be limited to a span of time. */
-    boolean takesWindow() {
+    public boolean takesWindow() {
         return hasTime()
                 || (ReadContext.need(from) instanceof Which.Query query
                         && SqlVariables.timesIn(syntax, query.sql()).contains(SqlVariables.WINDOW_START));
     }
 
-    /** A watch reads a catalog, so the keys that choose rows do not go with it. */
-    void requireCatalog(Fields what) {
-        if (!which.has(TableChoice.TABLES)) {
-            what.error(CriterionKeys.WATCH, "\"watch\" needs \"tables\" under \"which\", as in tables: [\"raw.*\"]");
-        }
-        Stream.of(WHERE, BY, EXPECT, LAG, APPEND_ONLY, FORGET_AFTER)
-                .filter(which::has)
-                .forEach(field ->
-                        which.error(field, field + " does not go with \"watch\", which reads no rows; remove it"));
-        if (hasTime() && Names.label(which.need(TIME).text()).isEmpty()) {
-            which.error(
-                    TIME, "with \"watch\", \"time\" is the plain name of the column that says when a row was loaded");
-        }
+    public Fields keys() {
+        return which;
     }
 
-    Which read() {
+    public Which read() {
         String time = which.attempt(TIME, rowSql()::column);
         String where = which.attempt(WHERE, this::conditions);
         List<Named> by = which.attempt(BY, this::columns);
@@ -146,7 +137,7 @@ public final class WhichReader {
                 which.or(APPEND_ONLY, false));
     }
 
-    List<Named> columns(List<Column> columns) {
+    public List<Named> columns(List<Column> columns) {
         return ReadContext.each(columns, column -> {
             String sql = column.name().equals(column.sql().text())
                     ? rowSql().column(column.sql())
