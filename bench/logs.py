@@ -1,28 +1,20 @@
 """An access log, beside Debian's mtail: read once, followed as it grows, and rotated while the daemon is killed."""
 
-import gzip
 import json
 import os
 import random
 import re
 import resource
-import shutil
 import subprocess
 import time
 from collections import Counter
-from functools import lru_cache
 from pathlib import Path
 
+from rig.access_log import STATUSES, line, rotate
 from rig.belfry import Belfry
 from rig.receiver import Receiver
 from rig.session import Session, resident_mb, wait_for
 
-STATUSES = [200, 200, 200, 304, 200, 404, 200, 500]
-AGENTS = [
-    "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/120.0 Safari/537.36",
-    "Mozilla/5.0 (iPhone; CPU iPhone OS 17_2 like Mac OS X) Mobile/15E148",
-    "curl/8.4.0",
-]
 MTAIL_PROGRAM = r"""counter requests by status
 /^(?P<client>\S+) \S+ (?P<user>\S+) \[(?P<time>[^\]]+)\] "(?P<method>\S+) (?P<path>\S+) [^"]*" (?P<status>\d{3}) (?P<bytes>\d+)/ {
   strptime($time, "02/Jan/2006:15:04:05 -0700")
@@ -36,17 +28,6 @@ BY_STATUS = {
     "every": "1s",
 }
 LINES_A_SECOND = 5_000
-
-
-@lru_cache(maxsize=1)
-def stamp(second: int) -> str:
-    return time.strftime("%d/%b/%Y:%H:%M:%S +0000", time.gmtime(second))
-
-
-def line(number: int, at: float) -> str:
-    """Its `bytes` is its number."""
-    request = f"GET /api/items/{number * 7919 % 9973} HTTP/1.1"
-    return f'192.0.2.{number % 251} - - [{stamp(int(at))}] "{request}" {STATUSES[number % 8]} {number} "https://example.com/" "{AGENTS[number % 3]}"\n'
 
 
 def old_log(session: Session, name: str, lines: int) -> Path:
@@ -125,20 +106,6 @@ def follow(session: Session) -> None:
         daemon.kill()
 
 
-def rotate(log: Path, turn: int) -> None:
-    """As logrotate with `rotate 2` and `delaycompress`, by renaming and by `copytruncate` in turn."""
-    first, second = Path(f"{log}.1"), Path(f"{log}.2.gz")
-    second.unlink(missing_ok=True)
-    if first.exists():
-        second.write_bytes(gzip.compress(first.read_bytes(), compresslevel=1))
-        first.unlink()
-    if turn % 2:
-        log.rename(first)
-    else:
-        shutil.copyfile(log, first)
-    log.write_text("")
-
-
 def endure(session: Session) -> None:
     seconds, rotation, kills = (32, 8, 2) if session.short else (60 * session.minutes, 60, 10)
     choose, receiver, log = random.Random(1), Receiver(session), session.write("endured-access.log", line(0, time.time()))
@@ -156,7 +123,7 @@ def endure(session: Session) -> None:
             time.sleep(0.05)
         if elapsed > (rotations + 1) * rotation:
             rotations += 1
-            rotate(log, rotations)
+            rotate(log, by_renaming=rotations % 2 == 1)
         if kill_times and elapsed > kill_times[0]:
             kill_times.pop(0)
             resident.append(resident_mb(daemon.process))

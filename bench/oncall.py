@@ -72,7 +72,7 @@ def crash(session: Session, receiver: Receiver) -> None:
     belfry = Belfry(session, "crashed", MEMORY, [monitor], destinations={"oncall": settings, "backup": backup, "ops": LOG}).start()
     wait_for("page", api.keys)
     belfry.kill()
-    api.acknowledged.update(api.keys())
+    api.acknowledge(api.keys()[0])
     time.sleep(5)
     belfry.start().ready()
     time.sleep(2)

@@ -31,6 +31,10 @@ def fetch(url: str, body: object = None, timeout: float = 5) -> str | None:
         return None
 
 
+def pagerduty(url: str) -> dict:
+    return {"type": "pagerduty", "routing_key": "k" * 32, "url": url, "rate_limit": "none"}
+
+
 class Belfry:
     """A folder with a configuration and rules. Pages go to RECEIVER/NAME, and word to the operators to RECEIVER/ops."""
 

@@ -24,9 +24,10 @@ SETTINGS = {
 
 
 class Postgres:
-    def __init__(self, session: Session) -> None:
-        self.session, self.port = session, free_port()
+    def __init__(self, session: Session, **settings: object) -> None:
+        self.session, self.port, self.settings = session, free_port(), SETTINGS | settings
         self.programs = max(Path("/usr/lib/postgresql").glob("*/bin"))
+        self.psql = [self.programs / "psql", "-qXAt", "-v", "ON_ERROR_STOP=1", "-h", "127.0.0.1", "-p", str(self.port), "-U", "postgres"]
         self.data = session.folder / "postgres"
         self.data.mkdir()
         # PostgreSQL refuses to run as root.
@@ -39,7 +40,7 @@ class Postgres:
         self.start()
 
     def start(self) -> None:
-        settings = [f"--{name}={value}" for name, value in SETTINGS.items()]
+        settings = [f"--{name}={value}" for name, value in self.settings.items()]
         command = [self.programs / "postgres", "-D", self.data, "-p", str(self.port), *settings]
         self.process = self.session.spawn("postgres", command, **self.account)
         self.session.cleanup.callback(self.stop, signal.SIGQUIT)
@@ -51,8 +52,7 @@ class Postgres:
         self.process.wait()
 
     def sql(self, script: str) -> str:
-        psql = [self.programs / "psql", "-qXAt", "-v", "ON_ERROR_STOP=1", "-h", "127.0.0.1", "-p", str(self.port), "-U", "postgres"]
-        return subprocess.run(psql, input=script, text=True, check=True, stdout=subprocess.PIPE).stdout.strip()
+        return subprocess.run(self.psql, input=script, text=True, check=True, stdout=subprocess.PIPE).stdout.strip()
 
     def login(self, user: str) -> str:
         """Each contender has a user of its own, by which its share of the CPU is known."""
@@ -61,6 +61,9 @@ class Postgres:
 
     def source(self, user: str) -> dict:
         return {"type": "postgres", "url": f"jdbc:postgresql://127.0.0.1:{self.port}/postgres", "user": self.login(user)}
+
+    def state(self, database: str = "postgres") -> dict:
+        return {"url": f"jdbc:postgresql://127.0.0.1:{self.port}/{database}", "user": "postgres"}
 
     def cpu_ms(self, seconds: float) -> Counter:
         """The CPU time that each user's server processes take in this span, as the kernel counts it."""

@@ -6,8 +6,9 @@ import re
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from functools import cached_property
 
 from rig.session import Session
 
@@ -15,11 +16,12 @@ LENGTH = re.compile(rb"(?i)content-length: *(\d+)")
 REPLY = b'{"status":"success"}'
 
 
-class Arrival(NamedTuple):
+@dataclass(frozen=True)
+class Arrival:
     at: float
     body: bytes
 
-    @property
+    @cached_property
     def event(self) -> dict:
         return json.loads(self.body)
 

@@ -41,13 +41,17 @@ def _serve(session: Session, handler: type[_Handler]) -> int:
     return server.server_port
 
 
+def _now() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+
 class PagerDutyApi:
     """Has an incident for each key that `keys` gives. None names its key, which is the costly case."""
 
     def __init__(self, session: Session, keys: Callable[[], list[str]]) -> None:
         self.keys = keys
         self.requests: list[float] = []
-        self.acknowledged: set[str] = set()
+        self.acknowledged_at: dict[str, str] = {}
         api = self
 
         class Handler(_Handler):
@@ -58,6 +62,9 @@ class PagerDutyApi:
 
         self.url = f"http://127.0.0.1:{_serve(session, Handler)}"
 
+    def acknowledge(self, key: str) -> None:
+        self.acknowledged_at[key] = _now()
+
     def answer(self, path: list[str], query: dict[str, list[str]]) -> dict:
         if path[-1] == "alerts":
             return {"alerts": [{"alert_key": path[-2], "status": "triggered"}], "more": False}
@@ -66,11 +73,11 @@ class PagerDutyApi:
         return {"incidents": [self.incident(key) for key in keys[offset : offset + 100]], "more": offset + 100 < len(keys)}
 
     def incident(self, key: str) -> dict:
-        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-        answers = [{"at": now, "acknowledger": {"type": "user_reference", "summary": "on-call"}}] * (key in self.acknowledged)
+        changed = self.acknowledged_at.get(key, _now())
+        answers = [{"at": changed, "acknowledger": {"type": "user_reference", "summary": "on-call"}}] * (key in self.acknowledged_at)
         return {
             "id": key, "status": "acknowledged" if answers else "triggered", "service": {"id": "PSERVICE"},
-            "last_status_change_at": now, "acknowledgements": answers, "alert_counts": {"all": 1, "resolved": 0},
+            "last_status_change_at": changed, "acknowledgements": answers, "alert_counts": {"all": 1, "resolved": 0},
         }
 
 

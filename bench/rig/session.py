@@ -34,6 +34,13 @@ class Session:
     def report(self, measure: str, result: object) -> None:
         print(f"| {measure} | {result} |", flush=True)
 
+    def report_fifths(self, samples: list[dict[str, float]]) -> None:
+        """Shows whether each figure levels off."""
+        fifths = [samples[len(samples) * n // 5 : len(samples) * (n + 1) // 5] for n in range(5)]
+        for name in samples[0]:
+            peaks = (max(sample[name] for sample in fifth) for fifth in fifths)
+            self.report(f"{name}, the peak of each fifth of the run", ", ".join(f"{peak:.0f}" for peak in peaks))
+
     def require_none(self, measure: str, found: list) -> None:
         """A promise, and not a figure: the run fails if it is broken."""
         self.report(measure, len(found))
