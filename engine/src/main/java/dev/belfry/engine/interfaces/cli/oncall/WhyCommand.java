@@ -2,6 +2,7 @@ package dev.belfry.engine.interfaces.cli.oncall;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alerting.daemon.view.Why;
+import dev.belfry.engine.interfaces.cli.client.DaemonClient;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;

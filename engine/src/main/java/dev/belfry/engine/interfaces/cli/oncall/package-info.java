@@ -1,4 +1,4 @@
-/** The commands that talk to a running daemon. */
+/** The commands for looking at the running daemon's alerts and answering them. */
 @NullMarked
 package dev.belfry.engine.interfaces.cli.oncall;
 

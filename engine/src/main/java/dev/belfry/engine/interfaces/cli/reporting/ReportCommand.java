@@ -7,7 +7,6 @@ import dev.belfry.engine.interfaces.cli.frame.Selection;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
 import dev.belfry.engine.interfaces.cli.frame.TitledTables;
-import dev.belfry.engine.interfaces.cli.oncall.ReviewCommand;
 import dev.belfry.engine.querying.report.Reports;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.rules.model.Report;

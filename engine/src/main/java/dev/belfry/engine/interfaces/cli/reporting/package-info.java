@@ -1,4 +1,4 @@
-/** The commands that print figures from a source's history. None needs a daemon. */
+/** The commands that print a report: on cost, coverage, lineage, objectives and pages. */
 @NullMarked
 package dev.belfry.engine.interfaces.cli.reporting;
 

@@ -1,0 +1,38 @@
+package dev.belfry.engine.interfaces.cli.frame;
+
+import dev.belfry.engine.querying.evaluate.Instances.Fault;
+import dev.belfry.engine.support.Lists;
+import dev.belfry.engine.support.Words;
+import dev.belfry.rules.model.MonitorId;
+import java.util.List;
+import java.util.function.Function;
+
+/** The first of a monitor's instances that fail for one cause. A slip in a {@code for_each} would fill the screen. */
+public record SameFailures<T>(T first, int count) {
+
+    public static <T> List<SameFailures<T>> among(
+            List<T> failures, Function<T, MonitorId> id, Function<T, String> cause) {
+        return Lists.grouped(
+                        failures,
+                        failure -> List.of(
+                                id.apply(failure).name(), id.apply(failure).source(), cause.apply(failure)))
+                .values()
+                .stream()
+                .map(group -> new SameFailures<>(group.get(0), group.size()))
+                .toList();
+    }
+
+    public static List<Fault> once(List<Fault> faults) {
+        return among(faults, Fault::id, Fault::cause).stream()
+                .map(alike -> {
+                    Fault first = alike.first();
+                    return new Fault(first.id(), first.origin(), first.sourceDown(), first.cause() + alike.remark());
+                })
+                .toList();
+    }
+
+    /** To follow the cause. */
+    public String remark() {
+        return count == 1 ? "" : " (the same for " + Words.count(count - 1, "more instance") + ")";
+    }
+}

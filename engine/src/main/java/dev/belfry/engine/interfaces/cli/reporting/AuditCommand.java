@@ -1,0 +1,49 @@
+package dev.belfry.engine.interfaces.cli.reporting;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.belfry.engine.alerting.daemon.view.AuditView;
+import dev.belfry.engine.interfaces.cli.client.DaemonClient;
+import dev.belfry.engine.interfaces.cli.frame.Context;
+import dev.belfry.engine.interfaces.cli.frame.Exit;
+import dev.belfry.engine.interfaces.cli.frame.Subcommand;
+import dev.belfry.engine.interfaces.cli.frame.TextTable;
+import dev.belfry.engine.support.Words;
+import java.io.IOException;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+public final class AuditCommand implements Subcommand {
+    @Parameters(
+            paramLabel = "WORD",
+            description = "List only the entries that hold all of these, such as a person, a monitor or a team.")
+    private List<String> words = new ArrayList<>();
+
+    @Option(names = "--limit", paramLabel = "N", description = "How many to list. Default: 40.")
+    private int limit = 40;
+
+    @Override
+    public Exit run(Context context) throws IOException {
+        JsonNode entries =
+                new DaemonClient(context).get("/audit?limit=" + limit + "&q=" + Words.inUrl(String.join(" ", words)));
+        if (context.json()) {
+            context.terminal().printJson(entries);
+        } else if (entries.isEmpty()) {
+            context.terminal().print(words.isEmpty() ? "Nothing has been done yet." : "No entry holds those words.");
+        } else {
+            TextTable table = new TextTable("TIME", "WHO", "THROUGH", "TEAM", "DID");
+            for (AuditView entry : DaemonClient.as(entries, AuditView[].class)) {
+                table.row(
+                        entry.at().truncatedTo(ChronoUnit.SECONDS),
+                        entry.who(),
+                        entry.via(),
+                        String.join(", ", entry.teams()),
+                        entry.action() + " " + entry.subject());
+            }
+            context.terminal().print(table);
+        }
+        return Exit.FINE;
+    }
+}
