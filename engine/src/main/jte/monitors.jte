@@ -1,4 +1,4 @@
-@import dev.belfry.engine.querying.evaluate.SourcePlan
+@import dev.belfry.engine.querying.estimate.SourcePlan
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Links
 @import dev.belfry.engine.interfaces.web.page.MonitorsPage

@@ -1,6 +1,6 @@
 @import dev.belfry.engine.support.Words
-@import dev.belfry.engine.querying.evaluate.Estimate
-@import dev.belfry.engine.querying.evaluate.SourcePlan
+@import dev.belfry.engine.querying.estimate.Estimate
+@import dev.belfry.engine.querying.estimate.SourcePlan
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Show
 @param Frame frame

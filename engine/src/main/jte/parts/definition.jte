@@ -1,5 +1,5 @@
 @import dev.belfry.rules.model.Key
-@import dev.belfry.engine.querying.evaluate.SourcePlan
+@import dev.belfry.engine.querying.estimate.SourcePlan
 @import dev.belfry.engine.interfaces.web.page.Definition
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Links

@@ -22,7 +22,7 @@ class ArchitectureTest {
             List.of("alerting.store"),
             List.of("alerting.alert"),
             List.of("querying.dbt", "querying.explain", "querying.lineage"),
-            List.of("querying.suggest", "querying.report"),
+            List.of("querying.suggest", "querying.report", "querying.estimate"),
             List.of("querying.cost", "querying.evaluate"),
             List.of("querying.plan", "querying.watch"),
             List.of("querying.criteria"),

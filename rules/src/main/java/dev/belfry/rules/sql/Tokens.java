@@ -14,11 +14,6 @@ public final class Tokens {
             "(?i)now|today|current_\\w+|localtime(stamp)?|\\w+_timestamp|sysdate|systimestamp|getdate|curdate|curtime"
                     + "|utc_\\w+|age|rand|random|uuid\\w*");
 
-    private static final Pattern CLOCK = Pattern.compile(
-            "(?i)'(now|today)'|current_(date|time|timestamp|datetime)|localtime(stamp)?|sysdate|systimestamp|utc_(date|time|timestamp)");
-    private static final Pattern CLOCK_FUNCTION = Pattern.compile(
-            "(?i)now|today|age|getdate|getutcdate|curdate|curtime|get_current_\\w+|(clock|statement|transaction|unix)_timestamp|rand|random");
-
     private final List<Token> all;
     private final int[] places;
 
@@ -67,14 +62,6 @@ public final class Tokens {
                 .noneMatch(i -> get(i).kind() == Token.Kind.VARIABLE
                         || UNSTEADY.matcher(get(i).text().replace("'", "")).matches()
                         || get(i).text().contains("${"));
-    }
-
-    /** Narrower than {@link #isSteady}, which also doubts any name that may be a clock's. */
-    public boolean readsClock() {
-        return IntStream.range(0, size())
-                .anyMatch(
-                        i -> (is(i + 1, "(") && CLOCK_FUNCTION.matcher(lower(i)).matches())
-                                || CLOCK.matcher(lower(i)).matches());
     }
 
     public Tokens slice(int from, int to) {

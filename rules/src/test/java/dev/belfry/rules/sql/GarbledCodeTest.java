@@ -34,7 +34,6 @@ class GarbledCodeTest {
                         () -> AuthorSql.fragment(syntax, code),
                         () -> AuthorSql.query(syntax, code),
                         () -> Pitfalls.valueInPlaceOfName(Tokens.of(syntax, code)),
-                        () -> Tokens.of(syntax, code).readsClock(),
                         () -> Tokens.of(syntax, code).unwrapped().isSteady(),
                         () -> AccountUsage.lag(code),
                         () -> Names.column(syntax, code),

@@ -3,13 +3,12 @@ package dev.belfry.engine.alerting.replay;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.store.DaemonSeries;
 import dev.belfry.engine.querying.evaluate.Evaluator;
-import dev.belfry.engine.querying.evaluate.Registry;
 import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.plan.policy.ReadAhead;
 import dev.belfry.engine.querying.plan.read.Readers;
-import dev.belfry.engine.querying.plan.read.SqlReadings;
+import dev.belfry.engine.querying.plan.read.Readings;
 import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.rules.config.Config;
@@ -69,9 +68,8 @@ public final class Backtest {
         List<Monitor> all = Stream.concat(monitors.stream(), parents.stream()).toList();
         Replay.requireWithin(MAX_INSTANTS, all.stream().map(Monitor::schedule), from, to);
         ReadAhead readAhead = new ReadAhead(to, all.size());
-        Readers readers =
-                Registry.replaying(java, readAhead).with(Snapshots.onlyFrom(new DaemonSeries(config.state())));
-        Evaluator evaluator = new Evaluator(new SqlReadings(sources, readers, Statement.Runner.REAL));
+        Readers readers = Readers.replaying(java, readAhead).with(Snapshots.onlyFrom(new DaemonSeries(config.state())));
+        Evaluator evaluator = new Evaluator(new Readings(sources, readers, Statement.Runner.REAL));
         List<String> names = monitors.stream().map(Monitor::name).distinct().toList();
         Tally tally = new Tally(Set.copyOf(names));
         Plot plot = new Plot(Set.copyOf(names), from, to);

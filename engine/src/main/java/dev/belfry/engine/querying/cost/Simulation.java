@@ -1,8 +1,7 @@
 package dev.belfry.engine.querying.cost;
 
+import dev.belfry.engine.querying.cost.Uptime.Stretch;
 import dev.belfry.engine.querying.plan.sql.Sql;
-import dev.belfry.engine.querying.plan.uptime.Uptime;
-import dev.belfry.engine.querying.plan.uptime.Uptime.Stretch;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.querying.source.Source;
 import java.time.Duration;

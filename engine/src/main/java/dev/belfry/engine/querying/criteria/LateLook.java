@@ -58,7 +58,7 @@ public final class LateLook {
         this.window = window;
         LateRows stored = context.memory().late();
         Instant last = context.memory().succeededAt();
-        this.before = isOn() && stored != null && stored.definition() == definition() ? stored : null;
+        this.before = isOn(context) && stored != null && stored.definition() == definition() ? stored : null;
         this.succeeded = before == null || last == null ? null : Collections.min(List.of(last, at));
         this.since = before == null ? at.minus(HOUR) : before.since();
         this.known = new KnownBreaches(before == null ? Map.of() : before.episodes());
@@ -71,7 +71,7 @@ public final class LateLook {
         }
     }
 
-    public boolean isOn() {
+    public static boolean isOn(EvaluationContext context) {
         return context.liveness().changedAt() != null
                 && !context.which().appendOnly()
                 && context.which().time() != null;
@@ -127,7 +127,7 @@ public final class LateLook {
      * in between must be noted now, or the next look would take them for late ones.
      */
     private boolean startsAfterGap() {
-        return isOn()
+        return isOn(context)
                 && succeeded == null
                 && context.monitor().schedule().latest(at.minusMillis(1)).isBefore(at.minus(window));
     }
@@ -139,7 +139,7 @@ public final class LateLook {
      * @param length how much older than a run its oldest rows are, up to a day
      */
     public List<Span> runs(boolean everyRun, Duration length) {
-        if (!isOn() || !(everyRun || isHourly())) {
+        if (!isOn(context) || !(everyRun || isHourly())) {
             return List.of();
         } else if (succeeded == null) {
             return List.of(new Span(since, at));
@@ -169,7 +169,7 @@ public final class LateLook {
 
     /** Notes the keys that are in breach now, after they were last judged at an earlier run. */
     public void breaching(Set<Key> keys, Instant earlier, Instant now) {
-        if (isOn()) {
+        if (isOn(context)) {
             known.breaching(keys, earlier, now);
         }
     }
@@ -187,7 +187,7 @@ public final class LateLook {
 
     /** Whether a breach at this run would still be known. */
     public boolean remembers(Instant run) {
-        return isOn() && !run.isBefore(since) && run.isAfter(oldestKept());
+        return isOn(context) && !run.isBefore(since) && run.isAfter(oldestKept());
     }
 
     private Instant oldestKept() {
@@ -245,7 +245,7 @@ public final class LateLook {
 
     /** The evaluation, remembering all this. */
     public EvaluationContext done() {
-        if (!isOn()) {
+        if (!isOn(context)) {
             return context.remembering(null);
         }
         if (isHourly()) {

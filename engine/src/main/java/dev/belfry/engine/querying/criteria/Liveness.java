@@ -14,7 +14,12 @@ public record Liveness(Instant visibleUntil, @Nullable Instant changedAt) {
     /** A writer's clock may be this far ahead. */
     private static final Duration SKEW = Duration.ofMinutes(5);
 
-    /** Nothing after the instant is seen. */
+    /** Whether rows after the instant are seen, as they are when it is the present. */
+    public boolean seesBeyond(Instant at) {
+        return visibleUntil.isAfter(at);
+    }
+
+    /** Nothing after the instant is seen, and SQL that reads the clock gets that instant. */
     public static Liveness asOf(Instant at) {
         return new Liveness(at, null);
     }

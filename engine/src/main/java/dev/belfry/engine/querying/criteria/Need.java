@@ -81,8 +81,8 @@ public interface Need<R> {
     }
 
     /**
-     * Where the windows of earlier runs are in breach, by the rows as they are now. It fails only for a source that is
-     * down or a table that is locked, and is empty for SQL that reads the clock.
+     * Where the windows of earlier runs are in breach, by the rows as they are now. A window that cannot be read is left out, unless the source is
+     * down or the table is locked.
      *
      * @param measure null for the number of rows that meet the monitor's predicate
      * @param severity of a window's value, which is null where it has none; null if that is no breach

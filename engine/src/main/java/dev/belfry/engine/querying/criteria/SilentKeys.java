@@ -77,7 +77,7 @@ public record SilentKeys(
     /** The span starts on the hour, so that one reading does for a while. */
     private static Inquiry<Map<Key, Instant>> ahead(EvaluationContext context, boolean rowless) {
         return lastSeen(
-                rowless && context.liveness().visibleUntil().isAfter(context.at()),
+                rowless && context.liveness().seesBeyond(context.at()),
                 new Need.LastSeen(context.monitor(), new Span(context.at().truncatedTo(ChronoUnit.HOURS), null)));
     }
 

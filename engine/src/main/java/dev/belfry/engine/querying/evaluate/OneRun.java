@@ -4,7 +4,8 @@ import dev.belfry.engine.querying.criteria.Liveness;
 import dev.belfry.engine.querying.evaluate.Instances.Fault;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.learned.Snapshots;
-import dev.belfry.engine.querying.plan.read.SqlReadings;
+import dev.belfry.engine.querying.plan.read.Readers;
+import dev.belfry.engine.querying.plan.read.Readings;
 import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
@@ -27,18 +28,16 @@ import java.util.stream.Stream;
 /** Monitors, evaluated once with no memory. Sources run side by side. */
 public record OneRun(List<Evaluation.Judged> judged, List<Fault> faults) {
 
-    public static OneRun of(RuleSet rules, Sources sources, JavaPredicates java, Instant at) {
-        return of(rules, sources, java, at, Liveness.asOf(at), Snapshots.inMemory());
+    private static OneRun of(RuleSet rules, Sources sources, JavaPredicates java, Instant at) {
+        return of(rules, sources, java, at, Liveness.present(at), Snapshots.inMemory());
     }
 
     public static OneRun of(
             RuleSet rules, Sources sources, JavaPredicates java, Instant at, Liveness liveness, Snapshots snapshots) {
         Instances instances = Instances.of(rules, sources);
         Evaluator evaluator = new Evaluator(
-                new SqlReadings(
-                        sources,
-                        Registry.readers(java).with(snapshots).with(Watcher.once(sources)),
-                        Statement.Runner.REAL),
+                new Readings(
+                        sources, Readers.of(java).with(snapshots).with(Watcher.once(sources)), Statement.Runner.REAL),
                 unused -> liveness);
         OneRun run = new OneRun(new ArrayList<>(), new ArrayList<>(instances.faults()));
         Map<String, List<Monitor>> bySource = instances.monitors().stream()

@@ -1,9 +1,11 @@
 package dev.belfry.engine.querying.plan;
 
+import dev.belfry.engine.querying.plan.sql.SqlClock;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.querying.source.Source;
 import dev.belfry.rules.model.Monitor;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -39,5 +41,17 @@ public record Statement(String sql, long maxRows, Purpose purpose, List<Monitor>
                 (source, statement, eachRow) -> source.queryUnlessLocked(statement.sql(), statement.maxRows(), eachRow);
 
         List<Column> run(Source source, Statement statement, Consumer<ResultRow> eachRow);
+
+        /** The same, but SQL that reads the clock gets this instant. */
+        default Runner asOf(Instant at) {
+            return (source, typed, eachRow) -> run(
+                    source,
+                    new Statement(
+                            SqlClock.pinned(typed.sql(), at, source.dialect()),
+                            typed.maxRows(),
+                            typed.purpose(),
+                            typed.monitors()),
+                    eachRow);
+        }
     }
 }

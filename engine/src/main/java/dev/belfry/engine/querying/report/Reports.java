@@ -7,9 +7,9 @@ import dev.belfry.engine.querying.cost.Costs;
 import dev.belfry.engine.querying.criteria.Inquiry;
 import dev.belfry.engine.querying.criteria.slo.SloReport;
 import dev.belfry.engine.querying.evaluate.Evaluator;
-import dev.belfry.engine.querying.evaluate.Registry;
 import dev.belfry.engine.querying.plan.Statement;
-import dev.belfry.engine.querying.plan.read.SqlReadings;
+import dev.belfry.engine.querying.plan.read.Readers;
+import dev.belfry.engine.querying.plan.read.Readings;
 import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.support.Words;
 import dev.belfry.notifiers.Notification;
@@ -41,8 +41,8 @@ public final class Reports {
     public Reports(Sources sources, JavaPredicates java, Review.Maker reviews) {
         this.reviews = reviews;
         this.sources = sources;
-        this.evaluator = new Evaluator(new SqlReadings(
-                sources, Registry.readers(java).add(Listing.class, Listing::read), Statement.Runner.REAL));
+        this.evaluator = new Evaluator(
+                new Readings(sources, Readers.of(java).add(Listing.class, Listing::read), Statement.Runner.REAL));
     }
 
     /**

@@ -31,6 +31,11 @@ public interface Dialect {
     /** An aggregate: how many rows meet the condition. 0 over no rows. */
     String countIf(String condition);
 
+    /** An integer of at most 64 bits that is the same for rows with the same values in these columns. Null if there is none. */
+    default @Nullable String hash(List<String> columns) {
+        return null;
+    }
+
     /** The statement, cut to its first rows. */
     String limit(String select, long rows);
 

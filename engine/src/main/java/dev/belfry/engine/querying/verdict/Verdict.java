@@ -3,8 +3,11 @@ package dev.belfry.engine.querying.verdict;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Severity;
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +23,13 @@ public record Verdict(
         @Nullable Severity severity,
         @Nullable BigDecimal value,
         Supplier<Evidence> evidence) {
+
+    public static Set<Key> breachingKeys(List<Verdict> verdicts) {
+        return verdicts.stream()
+                .filter(verdict -> verdict.status == Status.BREACH)
+                .map(Verdict::key)
+                .collect(Collectors.toSet());
+    }
 
     /** The same verdict, with more words at the end of its message. */
     public Verdict adding(Supplier<String> remark) {

@@ -37,6 +37,23 @@ class MovingTablesTest extends NodeScenario {
     }
 
     @Test
+    void aLateRowPagesAlthoughTheSqlReadsTheClock() {
+        start("name: m, " + JOBS + ", what: {sql: status = 'failed' and ts > now() - interval 100 year, window: 2m}")
+                .minutes(10);
+        node.runs("10:07,load,failed");
+        assertThat(node.minute()).containsExactly("trigger pager load");
+    }
+
+    /** The database's own clock is long after the test's, so by it every row is old. */
+    @Test
+    void anEarlierWindowThatIsInBreachOnlyByTheClockOfTodayPagesNobody() {
+        start("name: m, " + JOBS + ", what: {sql: ts < now() - interval 1 hour, window: 2m}")
+                .minutes(10);
+        node.runs("10:07,load,running");
+        assertThat(node.minutes(60)).isEmpty();
+    }
+
+    @Test
     void aTableThatHasShownALaterRowIsReadThatFarBackAtEachRun() {
         start(FAILED.formatted("2m")).minutes(40);
         node.runs("10:10,first,failed");

@@ -7,11 +7,10 @@ import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.schedule.Slot;
 import dev.belfry.engine.querying.evaluate.Evaluator;
-import dev.belfry.engine.querying.evaluate.Registry;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.policy.ReadAhead;
 import dev.belfry.engine.querying.plan.read.Readers;
-import dev.belfry.engine.querying.plan.read.SqlReadings;
+import dev.belfry.engine.querying.plan.read.Readings;
 import dev.belfry.engine.querying.source.TestPostgres;
 import dev.belfry.engine.querying.source.TestTrino;
 import dev.belfry.engine.querying.source.databases.Sources;
@@ -163,9 +162,9 @@ class BacktestLawTest {
                             .distinct()
                             .count());
             // With so many monitors to share the memory, each read lasts only a few runs.
-            Readers ahead = Registry.replaying(java, new ReadAhead(TO, 20_000));
+            Readers ahead = Readers.replaying(java, new ReadAhead(TO, 20_000));
             Set<String> readAhead = verdicts(config, sources, ahead, all);
-            Set<String> plain = verdicts(config, sources, Registry.readers(java), all);
+            Set<String> plain = verdicts(config, sources, Readers.of(java), all);
             assertThat(readAhead.stream().filter(verdict -> !plain.contains(verdict)))
                     .isEmpty();
             assertThat(readAhead).hasSameSizeAs(plain);
@@ -201,7 +200,7 @@ class BacktestLawTest {
     }
 
     private static Set<String> verdicts(Config config, Sources sources, Readers readers, List<Monitor> monitors) {
-        Evaluator evaluator = new Evaluator(new SqlReadings(sources, readers, Statement.Runner.REAL));
+        Evaluator evaluator = new Evaluator(new Readings(sources, readers, Statement.Runner.REAL));
         Set<String> verdicts = new TreeSet<>();
         Replay.Judge judge = (due, at, memory) -> {
             List<Evaluation> evaluations = evaluator.evaluate(due, at, memory);

@@ -6,7 +6,7 @@ import static com.github.tomakehurst.wiremock.client.WireMock.urlPathEqualTo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.interfaces.cli.frame.Exit;
-import dev.belfry.engine.querying.evaluate.DryRun;
+import dev.belfry.engine.querying.estimate.DryRun;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.evaluate.OneRun;
 import dev.belfry.engine.querying.plan.Statement;

@@ -5,7 +5,7 @@ import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.Warehouse;
 import dev.belfry.engine.querying.plan.policy.ReadAhead;
 import dev.belfry.engine.querying.plan.read.Readers;
-import dev.belfry.engine.querying.plan.read.SqlReadings;
+import dev.belfry.engine.querying.plan.read.Readings;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;
@@ -36,7 +36,7 @@ final class Chronicle implements AutoCloseable {
     Chronicle(Warehouse.Kind kind, String setUp, String monitor) {
         this.trial = new Trial(kind, setUp);
         this.monitor = trial.monitors(monitor).rules.monitors().get(0);
-        this.evaluator = evaluator(Registry.readers(trial.warehouse.java));
+        this.evaluator = evaluator(Readers.of(trial.warehouse.java));
     }
 
     /** Another rule on the same rows, with nothing remembered. */
@@ -46,11 +46,11 @@ final class Chronicle implements AutoCloseable {
     }
 
     Chronicle afresh() {
-        return restart(Registry.readers(trial.warehouse.java));
+        return restart(Readers.of(trial.warehouse.java));
     }
 
     Chronicle replaying(String until) {
-        return restart(Registry.replaying(trial.warehouse.java, new ReadAhead(time(until), 1)));
+        return restart(Readers.replaying(trial.warehouse.java, new ReadAhead(time(until), 1)));
     }
 
     Chronicle onWeekdays() {
@@ -126,7 +126,7 @@ final class Chronicle implements AutoCloseable {
     }
 
     private Evaluator evaluator(Readers readers) {
-        return new Evaluator(new SqlReadings(trial.warehouse.sources, readers, (source, statement, eachRow) -> {
+        return new Evaluator(new Readings(trial.warehouse.sources, readers, (source, statement, eachRow) -> {
             if (statement.purpose() != Statement.Purpose.DESCRIBE) {
                 scans.add(statement.sql());
             }

@@ -3,7 +3,8 @@ package dev.belfry.engine.querying.evaluate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.querying.plan.Statement;
-import dev.belfry.engine.querying.plan.read.SqlReadings;
+import dev.belfry.engine.querying.plan.read.Readers;
+import dev.belfry.engine.querying.plan.read.Readings;
 import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
@@ -66,7 +67,7 @@ class EstateTest {
                     .flatMap(family -> family.expander().expand(Families.rows(family, sources)).monitors().stream())
                     .toList();
             List<Evaluation> evaluations = new Evaluator(
-                            new SqlReadings(sources, Registry.readers(new JavaPredicates(home)), counting))
+                            new Readings(sources, Readers.of(new JavaPredicates(home)), counting))
                     .evaluate(monitors, Trial.NOON, id -> Memory.EMPTY);
 
             assertThat(evaluations).hasSize(3 * TENANTS * CRITERIA.size());

@@ -178,7 +178,7 @@ class FusionLawTest {
     private static void compare(Warehouse warehouse, List<Case> cases, Instant at, UnaryOperator<String> respell) {
         List<Request<?, ?>> requests =
                 cases.stream().<Request<?, ?>>map(each -> request(each, at)).toList();
-        warehouse.readings.at(at).answer(requests);
+        warehouse.readings.at(at, runner -> runner).answer(requests);
         for (int i = 0; i < cases.size(); i++) {
             Map<List<String>, String> planned = new HashMap<>();
             ((Map<?, ?>) requests.get(i).reading())

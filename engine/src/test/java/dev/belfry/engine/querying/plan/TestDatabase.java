@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.belfry.engine.querying.evaluate.Evaluator;
+import dev.belfry.engine.querying.plan.read.Readings;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.querying.source.TestMariaDb;
 import dev.belfry.engine.querying.source.TestSources;

@@ -2,8 +2,8 @@ package dev.belfry.engine.querying.plan;
 
 import static dev.belfry.engine.querying.source.TestSources.writable;
 
-import dev.belfry.engine.querying.evaluate.Registry;
-import dev.belfry.engine.querying.plan.read.SqlReadings;
+import dev.belfry.engine.querying.plan.read.Readers;
+import dev.belfry.engine.querying.plan.read.Readings;
 import dev.belfry.engine.querying.source.Source;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.TestSources;
@@ -45,7 +45,7 @@ public final class Warehouse implements AutoCloseable {
     public Warehouse(Path home, SourceConfig source) {
         config = TestSources.config(home, Set.of(), source);
         sources = new Sources(config);
-        readings = new SqlReadings(sources, Registry.readers(java), (target, statement, eachRow) -> {
+        readings = new Readings(sources, Readers.of(java), (target, statement, eachRow) -> {
             sent.add(statement);
             try {
                 return Statement.Runner.REAL.run(target, statement, eachRow);

@@ -5,6 +5,7 @@ import static dev.belfry.engine.querying.source.TestSources.lines;
 import static dev.belfry.engine.querying.source.TestSources.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.belfry.engine.querying.source.Column.Kind;
 import dev.belfry.engine.querying.source.databases.Sources;
@@ -143,6 +144,16 @@ abstract class DialectContract {
             })
     void textStaysText(String text) {
         assertThat(lines(source, "SELECT " + dialect.literal(text))).containsExactly(text);
+    }
+
+    @Test
+    void aHashTellsRowsApart() {
+        String hash = dialect.hash(List.of("tenant", "amount", "passed", "ended"));
+        assumeThat(hash).isNotNull();
+        assertThat(rows(source, "SELECT " + hash + " FROM runs"))
+                .map(row -> ((BigDecimal) row.get(0)).longValueExact())
+                .doesNotHaveDuplicates()
+                .hasSize(3);
     }
 
     @Test

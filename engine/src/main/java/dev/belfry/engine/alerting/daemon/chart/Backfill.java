@@ -8,11 +8,10 @@ import dev.belfry.engine.querying.cost.Costs;
 import dev.belfry.engine.querying.criteria.slo.SloDay;
 import dev.belfry.engine.querying.criteria.slo.SloReport;
 import dev.belfry.engine.querying.evaluate.Evaluator;
-import dev.belfry.engine.querying.evaluate.Registry;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.plan.read.Readers;
-import dev.belfry.engine.querying.plan.read.SqlReadings;
+import dev.belfry.engine.querying.plan.read.Readings;
 import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
@@ -61,9 +60,9 @@ public final class Backfill {
 
     /** Reads the days of an SLO, or the periods of a baseline, anomaly or trend. */
     public void read(Monitor monitor) {
-        Readers readers = Registry.readers(new JavaPredicates(config.plugins()))
+        Readers readers = Readers.of(new JavaPredicates(config.plugins()))
                 .with(Snapshots.onlyFrom(new DaemonSeries(config.state())));
-        var evaluator = new Evaluator(new SqlReadings(sources, readers, Statement.Runner.REAL));
+        var evaluator = new Evaluator(new Readings(sources, readers, Statement.Runner.REAL));
         Instant now = clock.instant();
         Instant from = now.minus(Collections.min(List.of(LONGEST, config.retention())));
         chartStore.write(

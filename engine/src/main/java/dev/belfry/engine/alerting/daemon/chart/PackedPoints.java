@@ -1,8 +1,8 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
-import dev.belfry.engine.support.LruCache;
 import java.util.AbstractList;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 
@@ -13,13 +13,13 @@ import java.util.function.Function;
 final class PackedPoints extends AbstractList<Point> {
     private static final int ROOM = 7;
 
-    private final LruCache<Point, Point> shared;
+    private final Map<Point, Point> shared;
     private long[] timesAndValues = new long[2 * ROOM];
     private Point[] rests = new Point[ROOM];
     private int size;
 
     /** @param shared all but the time and the value is mostly the same, from key to key and from run to run */
-    PackedPoints(LruCache<Point, Point> shared) {
+    PackedPoints(Map<Point, Point> shared) {
         this.shared = shared;
     }
 
@@ -54,6 +54,6 @@ final class PackedPoints extends AbstractList<Point> {
     private void put(int index, Point point) {
         timesAndValues[2 * index] = point.at();
         timesAndValues[2 * index + 1] = Double.doubleToLongBits(Objects.requireNonNullElse(point.value(), Double.NaN));
-        rests[index] = shared.get(point.with(0, null), Function.identity());
+        rests[index] = shared.computeIfAbsent(point.with(0, null), Function.identity());
     }
 }

@@ -6,7 +6,7 @@ import dev.belfry.engine.querying.criteria.slo.SloEvidence;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
-import dev.belfry.engine.support.LruCache;
+import dev.belfry.engine.support.Caches;
 import dev.belfry.rules.model.Calendar;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -38,7 +38,7 @@ final class PendingPoints {
     private final Definitions definitions;
 
     private final Map<Place, List<Point>> waiting = new LinkedHashMap<>();
-    private final LruCache<Point, Point> shared = new LruCache<>();
+    private final Map<Point, Point> shared = Caches.atMost(50_000);
 
     /** The keys with a period under review that alerts. Late rows may yet change its grade. */
     private final Set<Place> underReview = new HashSet<>();

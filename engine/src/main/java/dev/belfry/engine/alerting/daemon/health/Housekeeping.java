@@ -11,7 +11,7 @@ import dev.belfry.engine.alerting.store.StoredSeries;
 import dev.belfry.engine.alerting.store.StoredWatch;
 import dev.belfry.engine.alerting.store.outbox.Backlog;
 import dev.belfry.engine.querying.evaluate.Evaluator;
-import dev.belfry.engine.querying.plan.Readings;
+import dev.belfry.engine.querying.plan.policy.BrokenPromise;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.notifiers.text.Text;
 import dev.belfry.rules.model.Key;
@@ -176,7 +176,7 @@ public final class Housekeeping {
                                                 .monitorIndex()
                                                 .get(promise.monitor().id())))
                                 .toList(),
-                        Readings.BrokenPromise::message)
+                        BrokenPromise::message)
                 .forEach((message, promises) -> causes.put(
                         Key.of(
                                 "monitor",

@@ -2,9 +2,9 @@ package dev.belfry.engine.alerting.daemon.view;
 
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.control.Visibility;
-import dev.belfry.engine.querying.evaluate.DryRun;
-import dev.belfry.engine.querying.evaluate.Estimate;
-import dev.belfry.engine.querying.evaluate.SourcePlan;
+import dev.belfry.engine.querying.estimate.DryRun;
+import dev.belfry.engine.querying.estimate.Estimate;
+import dev.belfry.engine.querying.estimate.SourcePlan;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.rules.java.JavaPredicates;

@@ -7,13 +7,13 @@ import dev.belfry.engine.alerting.replay.ReplayTimes;
 import dev.belfry.engine.alerting.replay.ruletest.RuleTest.Probe;
 import dev.belfry.engine.querying.criteria.Liveness;
 import dev.belfry.engine.querying.evaluate.Evaluator;
-import dev.belfry.engine.querying.evaluate.Registry;
 import dev.belfry.engine.querying.explain.Breach;
 import dev.belfry.engine.querying.explain.Explainer;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.plan.policy.ReadAhead;
-import dev.belfry.engine.querying.plan.read.SqlReadings;
+import dev.belfry.engine.querying.plan.read.Readers;
+import dev.belfry.engine.querying.plan.read.Readings;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
@@ -149,9 +149,9 @@ final class TestRun implements Replay.Judge {
         // A step may add rows from before its own time, which are late as they would be for the daemon.
         Instant changedAt = test.tables().size() > 1 ? Collections.max(List.of(since, test.from())) : null;
         return new Evaluator(
-                new SqlReadings(
+                new Readings(
                         sources,
-                        Registry.replaying(java, new ReadAhead(test.to(), monitors.size()))
+                        Readers.replaying(java, new ReadAhead(test.to(), monitors.size()))
                                 .with(snapshots)
                                 .with(watcher),
                         runner),

@@ -2,8 +2,8 @@ package dev.belfry.engine.interfaces.cli.reporting;
 
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
 import dev.belfry.engine.querying.criteria.Numbers;
-import dev.belfry.engine.querying.evaluate.BytesEstimate;
-import dev.belfry.engine.querying.evaluate.SourcePlan;
+import dev.belfry.engine.querying.estimate.BytesEstimate;
+import dev.belfry.engine.querying.estimate.SourcePlan;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.ByteSizes;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.belfry.engine.interfaces.cli.reporting;
 
 import dev.belfry.engine.querying.criteria.Numbers;
-import dev.belfry.engine.querying.evaluate.SourcePlan;
+import dev.belfry.engine.querying.estimate.SourcePlan;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.config.Team;
 import dev.belfry.rules.model.Durations;

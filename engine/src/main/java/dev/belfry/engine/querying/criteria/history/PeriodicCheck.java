@@ -33,7 +33,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,11 +68,9 @@ public final class PeriodicCheck {
         // The spare period and hour cover a change of the clocks.
         Instant from =
                 firstEnd.minus(criterion.per().multipliedBy(2)).minus(reach).minus(Duration.ofHours(1));
-        LateLook look = new LateLook(context, criterion.per());
-        look.include(until.plus(context.which().lag()));
-        Instant lateFrom = oldestLookedAt(look);
+        Instant lateFrom = oldestLookedAt(lateLook(until));
         // The same for every run, so that the hourly look finds its periods already held.
-        Instant first = look.isOn() ? from.minus(criterion.per()).minus(Duration.ofHours(26)) : from;
+        Instant first = LateLook.isOn(context) ? from.minus(criterion.per()).minus(Duration.ofHours(26)) : from;
         Function<@Nullable Instant, Inquiry<List<Evaluation>>> judged =
                 freshFrom -> read(new HistoryNeed.Measures(monitor, first, until, count, freshFrom), reach)
                         .then(history -> judge(history, firstEnd, until, lateFrom));
@@ -85,12 +82,19 @@ public final class PeriodicCheck {
                     // A file that comes late must clear its alert, so what alerts is read again each time.
                     return judged.apply(Stream.concat(
                                     Stream.of(until.minus(review())),
-                                    look.open().values().stream().map(LateRows.Breach::time))
+                                    lateLook(until).open().values().stream().map(LateRows.Breach::time))
                             .min(Comparator.naturalOrder())
                             .orElseThrow()
                             .minusSeconds(1));
                 })
                 .then(evaluations -> withSamples(evaluations, until));
+    }
+
+    /** Judging changes a look, and an evaluation may judge twice, so each use gets a new one. */
+    private LateLook lateLook(Instant until) {
+        LateLook look = new LateLook(context, criterion.per());
+        look.include(until.plus(context.which().lag()));
+        return look;
     }
 
     /** An instant in the oldest period that may have got late rows since it was last read; null if there is none. */
@@ -176,13 +180,13 @@ public final class PeriodicCheck {
                         timeline.start(first).minus(context.which().forgetAfter()));
                 keys = watched.and(history.keysWithRows(Math.max(0, recent), last));
             }
-            LateLook look = new LateLook(context, criterion.per());
-            look.include(until.plus(context.which().lag()));
+            LateLook look = lateLook(until);
             List<Evaluation> evaluations = new ArrayList<>();
             for (int period = first; period <= last; period++) {
                 if (period == last || timeline.counts(period)) {
                     List<Verdict> verdicts = verdicts(history, keys, period, period < last);
-                    look.breaching(breaching(verdicts), runOf(timeline, period - 1), runOf(timeline, period));
+                    look.breaching(
+                            Verdict.breachingKeys(verdicts), runOf(timeline, period - 1), runOf(timeline, period));
                     if (period == last && lateFrom != null) {
                         lookAgain(look, history, keys, timeline.indexOf(lateFrom), first);
                     }
@@ -200,13 +204,6 @@ public final class PeriodicCheck {
     /** When a period can first be judged. */
     private Instant runOf(NumberedPeriods timeline, int period) {
         return timeline.start(period + 1).plus(context.which().lag());
-    }
-
-    private static Set<Key> breaching(List<Verdict> verdicts) {
-        return verdicts.stream()
-                .filter(verdict -> verdict.status() == Verdict.Status.BREACH)
-                .map(Verdict::key)
-                .collect(Collectors.toSet());
     }
 
     /** Late rows cannot empty a period, so only those that have rows are judged again. */

@@ -8,7 +8,6 @@ import dev.belfry.engine.querying.plan.scan.Read;
 import dev.belfry.engine.querying.plan.session.Session;
 import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.support.DaemonThreads;
-import dev.belfry.rules.java.JavaPredicates;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -35,7 +34,7 @@ public final class Batch {
     private static final int MAX_SEARCHES = 5;
 
     private final Session session;
-    private final SourceCache cache;
+
     private final JavaRows javaRows;
     private final List<Read> reads = Collections.synchronizedList(new ArrayList<>());
     private final List<RowRead.Job> rowJobs = Collections.synchronizedList(new ArrayList<>());
@@ -43,10 +42,20 @@ public final class Batch {
     private final Map<Object, Object> shared = new ConcurrentHashMap<>();
     private final AtomicInteger searches = new AtomicInteger(MAX_SEARCHES);
 
-    public Batch(Session session, SourceCache cache, JavaPredicates java) {
+    public Batch(Session session, JavaRows javaRows) {
         this.session = session;
-        this.cache = cache;
-        this.javaRows = new JavaRows(java);
+        this.javaRows = javaRows;
+    }
+
+    /** Reads one aggregation at once, apart from the batch. It may be of another session. */
+    public Cells readNow(Aggregation aggregation) {
+        List<Cells> read = new ArrayList<>();
+        Batch own = new Batch(aggregation.table().session(), javaRows);
+        own.add(aggregation, null, read::add, failure -> {
+            throw failure;
+        });
+        own.run();
+        return read.get(0);
     }
 
     /** Works something out for the first reader that asks, and gives the same to the others. */
@@ -81,7 +90,8 @@ public final class Batch {
 
     /** Hands over the rows of a span that the monitor's Java matches, each with the values of some expressions. */
     public void addMatches(Table table, Span span, List<String> extras, RowRead.Sink sink) {
-        rowJobs.add(javaRows.job(Aggregation.of(table, Aggregation.Kind.TOTALS, span, null), extras, sink));
+        rowJobs.add(javaRows.job(
+                Aggregation.of(table, Aggregation.Kind.TOTALS, span, table.sql().where()), extras, sink));
     }
 
     private void queue(
@@ -108,8 +118,8 @@ public final class Batch {
 
     private Queue<Runnable> tasks() {
         Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
-        Isolation<Read> aggregates = new Isolation<>(session, cache.lanes(), new ScanStatements(session)::plan, tasks);
-        Isolation<RowRead.Job> rows = new Isolation<>(session, cache.lanes(), RowRead::plan, tasks);
+        Isolation<Read> aggregates = new Isolation<>(session, new ScanStatements(session)::plan, tasks);
+        Isolation<RowRead.Job> rows = new Isolation<>(session, RowRead::plan, tasks);
         aggregates.queue(reads, false);
         rows.queue(rowJobs, false);
         tasks.addAll(lone);

@@ -2,11 +2,11 @@ package dev.belfry.engine.querying.plan.batch;
 
 import dev.belfry.engine.querying.plan.session.Session;
 import dev.belfry.engine.querying.plan.session.SharedStatement;
+import dev.belfry.engine.querying.plan.session.SourceCache.Lane;
 import dev.belfry.engine.querying.plan.session.TableFacts;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.SourceException.Kind;
 import dev.belfry.engine.support.Lists;
-import dev.belfry.engine.support.LruCache;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
 import java.util.List;
@@ -26,22 +26,16 @@ final class Isolation<J extends SharedStatement.Job> {
     private static final AtomicLong NUMBERS = new AtomicLong();
     private static final int MANY = 16;
 
-    /** @param slow it timed out or met a lock, so it goes last */
-    record Lane(Instant since, long number, boolean slow) {}
-
     private final Session session;
-    private final LruCache<MonitorId, Lane> lanes;
+    private final Map<MonitorId, Lane> lanes;
     private final Function<List<J>, List<SharedStatement<J>>> planner;
 
     private final Queue<Runnable> tasks;
 
-    Isolation(
-            Session session,
-            LruCache<MonitorId, Lane> lanes,
-            Function<List<J>, List<SharedStatement<J>>> planner,
-            Queue<Runnable> tasks) {
+    Isolation(Session session, Function<List<J>, List<SharedStatement<J>>> planner, Queue<Runnable> tasks) {
+
         this.session = session;
-        this.lanes = lanes;
+        this.lanes = session.cache().lanes();
         this.planner = planner;
         this.tasks = tasks;
     }

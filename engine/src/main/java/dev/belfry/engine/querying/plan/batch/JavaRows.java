@@ -6,6 +6,7 @@ import dev.belfry.engine.querying.plan.cells.RegularGrid;
 import dev.belfry.engine.querying.plan.cells.TimeGrid;
 import dev.belfry.engine.querying.plan.measure.Merging;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
+import dev.belfry.engine.querying.plan.session.BadRows;
 import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.source.Column;
@@ -46,7 +47,8 @@ public record JavaRows(JavaPredicates java) {
         Table table = rows.table();
         Criterion what = table.monitor().what();
         JavaCode code = Objects.requireNonNull(what.code());
-        String filter = Sql.allOf(table.guarded(rows.filter(), rows.spans()).conditions());
+        String filter =
+                Sql.allOf(BadRows.avoiding(table, rows.filter(), rows.spans()).conditions());
         boolean ranked = what.latest() && rows.grid().equals(TimeGrid.Whole.SPAN);
         RowRead.Fetched fetched = new RowRead.Fetched(
                 table.from(rows.span()),
@@ -134,7 +136,7 @@ public record JavaRows(JavaPredicates java) {
 
         @Override
         public void skip(Key key, BadRow row) {
-            rows.table().badRows().add(row);
+            BadRows.of(rows.table()).add(row);
             if (newest) {
                 Tally tally = tally(key, row.time());
                 tally.failed = (Instant) Merging.merged("max", tally.failed, row.time());

@@ -1,18 +1,19 @@
 package dev.belfry.engine.querying.plan.measure;
 
-import dev.belfry.engine.support.LruCache;
+import dev.belfry.engine.support.Caches;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.sql.Token;
 import dev.belfry.rules.sql.Tokens;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An aggregate expression, and as much as is plainly understood of it. Those that give the same SQL are equal. */
 public final class Measure {
-    private static final LruCache<Text, Measure> PARSED = new LruCache<>();
+    private static final Map<Text, Measure> PARSED = Caches.whileUsed();
 
     /** Any other word might be an aggregate that we do not know. */
     private static final Set<String> SCALARS = Set.of(
@@ -78,7 +79,7 @@ public final class Measure {
     }
 
     public static Measure of(Syntax syntax, String sql) {
-        return PARSED.get(new Text(syntax, sql), Measure::new);
+        return PARSED.computeIfAbsent(new Text(syntax, sql), Measure::new);
     }
 
     /** As the author typed it, but for its divisions. */

@@ -10,6 +10,7 @@ import dev.belfry.engine.querying.plan.cells.RegularGrid;
 import dev.belfry.engine.querying.plan.cells.TimeGrid;
 import dev.belfry.engine.querying.plan.measure.Formula;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
+import dev.belfry.engine.querying.plan.session.BadRows;
 import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.rules.model.Key;
@@ -19,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -227,7 +227,7 @@ public final class Aggregator {
         }
 
         private void answer(Held held) {
-            Optional.ofNullable(table.newestBadRow(wanted.span())).ifPresent(request::skip);
+            BadRows.newestIn(table, wanted.span()).ifPresent(request::skip);
             answer.accept(before, held);
         }
     }

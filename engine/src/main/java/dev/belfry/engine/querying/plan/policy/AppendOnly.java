@@ -1,7 +1,6 @@
 package dev.belfry.engine.querying.plan.policy;
 
 import dev.belfry.engine.querying.criteria.Span;
-import dev.belfry.engine.querying.plan.Readings;
 import dev.belfry.engine.querying.plan.cells.Cells;
 import dev.belfry.engine.querying.plan.cells.RegularGrid;
 import dev.belfry.engine.querying.plan.measure.Merging;
@@ -44,7 +43,7 @@ public final class AppendOnly implements ReadPolicy {
     /** A row is often stamped a moment before it commits, also where {@code lag} says 0. */
     private static final Duration GRACE = Duration.ofMinutes(1);
 
-    private final Map<MonitorId, Readings.BrokenPromise> broken = new ConcurrentHashMap<>();
+    private final Map<MonitorId, BrokenPromise> broken = new ConcurrentHashMap<>();
 
     public static boolean suits(Aggregation wanted) {
         Table table = wanted.table();
@@ -57,10 +56,11 @@ public final class AppendOnly implements ReadPolicy {
                 && !table.time().isLocal()
                 && table.dialect().syntax() != Syntax.ANSI
                 && table.monitor().what().code() == null
-                && wanted.isSteady();
+                && table.sql().steady()
+                && wanted.canMerge();
     }
 
-    public List<Readings.BrokenPromise> brokenPromises(Instant now) {
+    public List<BrokenPromise> brokenPromises(Instant now) {
         broken.values().removeIf(promise -> now.isAfter(promise.found().plus(PAUSE)));
         return List.copyOf(broken.values());
     }
@@ -138,7 +138,7 @@ public final class AppendOnly implements ReadPolicy {
                 && IntStream.range(0, some.length).allMatch(i -> Merging.isSame(some[i], others[i]));
     }
 
-    private static Readings.BrokenPromise promiseBroken(Table table, Instant changed) {
+    private static BrokenPromise promiseBroken(Table table, Instant changed) {
         Which which = table.which();
         String message = ("`append_only` does not hold for %s: rows of about %s were added, changed or deleted after"
                         + " their `lag` of %s. It is read in full for a day; raise `lag` or remove `append_only`")
@@ -146,6 +146,6 @@ public final class AppendOnly implements ReadPolicy {
                         which.from() instanceof Which.Table name ? name.sql() : "the query",
                         Words.time(changed, ZoneOffset.UTC),
                         Durations.format(which.lag()));
-        return new Readings.BrokenPromise(table.monitor(), table.at(), message);
+        return new BrokenPromise(table.monitor(), table.at(), message);
     }
 }

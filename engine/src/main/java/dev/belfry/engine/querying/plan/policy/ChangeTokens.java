@@ -9,8 +9,8 @@ import dev.belfry.engine.querying.source.catalog.Catalog;
 import dev.belfry.engine.querying.source.catalog.Catalogs;
 import dev.belfry.engine.querying.source.catalog.ChangeToken;
 import dev.belfry.engine.querying.source.databases.Sources;
+import dev.belfry.engine.support.Caches;
 import dev.belfry.engine.support.Lists;
-import dev.belfry.engine.support.LruCache;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
@@ -60,7 +60,7 @@ public final class ChangeTokens {
 
     private final Sources sources;
     private final Map<String, Optional<Catalog>> catalogs = new ConcurrentHashMap<>();
-    private final LruCache<MonitorId, Seen> seen = new LruCache<>();
+    private final Map<MonitorId, Seen> seen = Caches.whileUsed();
     private final AtomicLong stretches = new AtomicLong();
 
     public ChangeTokens(Sources sources) {

@@ -1,6 +1,5 @@
 package dev.belfry.engine.querying.plan.policy;
 
-import dev.belfry.engine.querying.plan.Readings;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
 import dev.belfry.engine.querying.plan.session.Table;
 import java.time.Instant;
@@ -48,7 +47,7 @@ public final class Policies {
         return replay != null && ReadAhead.isSettled(table) ? replay : null;
     }
 
-    public List<Readings.BrokenPromise> brokenPromises(Instant now) {
+    public List<BrokenPromise> brokenPromises(Instant now) {
         return appendOnly.brokenPromises(now);
     }
 }

@@ -7,7 +7,6 @@ import dev.belfry.engine.querying.plan.batch.JavaRows;
 import dev.belfry.engine.querying.plan.cells.RegularGrid;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
 import dev.belfry.engine.querying.plan.session.Table;
-import dev.belfry.rules.sql.SqlVariables;
 import dev.belfry.rules.sql.Syntax;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,17 +55,17 @@ public final class ReadAhead implements ReadPolicy {
 
     /** Whether the table's rows are the same at every evaluation. */
     public static boolean isSettled(Table table) {
-        return !table.timeVariables().contains(SqlVariables.NOW);
+        return !table.sql().readsClock();
     }
 
     @Override
     public @Nullable Plan plan(Aggregation wanted, Held held) {
         Span span = wanted.span();
         Table table = wanted.table();
-        if (serves(held, wanted)) {
+        if (table.sql().readsClock() || !table.sql().timeVariables().isEmpty()) {
+            return decline(table, "its SQL uses the time of the evaluation");
+        } else if (serves(held, wanted)) {
             return Plan.reuse(held);
-        } else if (!table.timeVariables().isEmpty()) {
-            return decline(table, "its query uses the time of the evaluation");
         } else if (JavaRows.readsClock(table.monitor().what().code())) {
             return decline(table, "its Java may use `now`");
         } else if (span.end() == null || table.which().time() == null) {

@@ -36,7 +36,7 @@ public record Aggregates(Aggregator aggregator, Policies policies) {
     }
 
     static Aggregation of(Table table, Span span, String measure) {
-        return Aggregation.of(table, Aggregation.Kind.TOTALS, span, null, Aggregation.COUNT, measure);
+        return Aggregation.of(table, Aggregation.Kind.TOTALS, span, table.sql().where(), Aggregation.COUNT, measure);
     }
 
     static void overNoRows(Request<Need.OverNoRows, Optional<Number>> request, Table table, Batch batch) {

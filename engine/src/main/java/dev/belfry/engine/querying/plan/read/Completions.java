@@ -72,7 +72,7 @@ record Completions(Aggregator aggregator, Policies policies) {
                         table,
                         Aggregation.Kind.TOTALS,
                         slice,
-                        null,
+                        table.sql().where(),
                         "MIN(" + time.sql() + ")",
                         Aggregation.newest(table))
                 .over(new TimeGrid.Gaps(RegularGrid.of(freshness, Instant.EPOCH, time, start)), List.of(slice));

@@ -8,7 +8,6 @@ import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.batch.Batch;
 import dev.belfry.engine.querying.plan.cells.Cells;
 import dev.belfry.engine.querying.plan.cells.MergedCells;
-import dev.belfry.engine.querying.plan.cells.RegularGrid;
 import dev.belfry.engine.querying.plan.measure.Formula;
 import dev.belfry.engine.querying.plan.measure.Merging;
 import dev.belfry.engine.querying.plan.policy.Aggregator;
@@ -25,8 +24,8 @@ import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Severity;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -35,8 +34,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.stream.LongStream;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,12 +46,6 @@ import org.slf4j.LoggerFactory;
 final class EarlierWindows {
     private static final Logger LOG = LoggerFactory.getLogger(EarlierWindows.class);
     private static final Duration PAUSE = Duration.ofDays(1);
-
-    /** A stretch without the edge of a window is one bucket if it is this share of all that is read. */
-    private static final int WORTH_JOINING = 10;
-
-    /** The same for every monitor that has the same windows. */
-    private record Layout(List<Window> windows, RegularGrid grid, List<Span> spans) {}
 
     /** Holds no cells, only the fact that the buckets have failed. */
     private record UnlessFailed(Aggregation read) implements ReadPolicy {
@@ -88,103 +83,60 @@ final class EarlierWindows {
     }
 
     void read() {
-        if (table.readsClock()) {
-            request.answer(breaches);
-            return;
-        }
         if (table.which().time() == null) {
             readEach();
             return;
         }
-        Layout layout =
-                batch.once(List.of(need.windows(), table.time()), this::layout).orElse(null);
-        if (layout == null) {
-            request.answer(breaches);
+        batch.once(
+                        List.of(need.windows(), table.time()),
+                        () -> WindowGrid.of(need.windows().all(), table.time()))
+                .ifPresentOrElse(this::read, this::answer);
+    }
+
+    private void read(WindowGrid windows) {
+        Span span = windows.hull();
+        Aggregation wanted = over(table, span);
+        if (!wanted.canMerge()
+                || !table.sql().timeVariables().isEmpty()
+                || table.time().kind() == Column.Kind.DATE
+                || !table.time()
+                        .steadyUntil(Objects.requireNonNull(span.start()))
+                        .isAfter(span.end())) {
+            readEach();
             return;
         }
-        Aggregation wanted = over(layout.spans().stream().reduce(Span::hull).orElseThrow());
-        Span span = wanted.span();
-        boolean regular = wanted.canMerge()
-                && table.timeVariables().isEmpty()
-                && table.time().kind() != Column.Kind.DATE
-                && table.time()
-                        .steadyUntil(Objects.requireNonNull(span.start()))
-                        .isAfter(span.end());
-        ChangeTokens.Stretch stretch = regular ? policies.stretchOf(table) : null;
+        BiConsumer<Held, Held> merge = (before, held) -> merge(windows.windows(), wanted, held.cells());
+        ChangeTokens.Stretch stretch = policies.stretchOf(table);
         if (stretch != null) {
+            // The hourly look and the others share what is held of an unchanged table.
             Aggregation anyLook = wanted.as(Statement.Purpose.LATE_ROWS);
             ReadPolicy unchanged = new Unchanged(
-                    stretch, layout.windows().stream().map(Window::span).toList());
+                    stretch, windows.windows().stream().map(Window::span).toList());
             if (unchanged.plan(anyLook, aggregator.held(anyLook, unchanged)) != null) {
-                aggregator.buckets(
-                        request,
-                        anyLook,
-                        unchanged,
-                        batch,
-                        this::readEach,
-                        (before, held) -> merge(layout, wanted, held.cells()));
+                aggregator.buckets(request, anyLook, unchanged, batch, this::readEach, merge);
                 return;
             }
         }
-        ReadPolicy policy = new UnlessFailed(regular ? wanted.over(layout.grid(), layout.spans()) : wanted);
-        if (regular && !aggregator.held(wanted, policy).failedWithin(PAUSE, table.at())) {
-            aggregator.buckets(
-                    request,
-                    wanted,
-                    policy,
-                    batch,
-                    this::readEach,
-                    (before, held) -> merge(layout, wanted, held.cells()));
-        } else {
+        ReadPolicy policy = new UnlessFailed(wanted.over(windows.grid(), windows.spans()));
+        if (aggregator.held(wanted, policy).failedWithin(PAUSE, table.at())) {
             readEach();
+        } else {
+            aggregator.buckets(request, wanted, policy, batch, this::readEach, merge);
         }
     }
 
-    private Aggregation over(Span span) {
-        return (need.measure() == null ? Predicates.of(table, span) : Aggregates.of(table, span, need.measure()))
+    private Aggregation over(Table rows, Span span) {
+        return (need.measure() == null ? Predicates.of(rows, span) : Aggregates.of(rows, span, need.measure()))
                 .as(need.windows().everyRun() ? Statement.Purpose.LATE_ROWS : Statement.Purpose.LATE_ROWS_HOURLY);
     }
 
-    private Optional<Layout> layout() {
-        List<Window> windows = need.windows().all();
-        if (windows.isEmpty()) {
-            return Optional.empty();
-        }
-        long[] edges = windows.stream()
-                .flatMapToLong(window ->
-                        LongStream.of(window.span().startMicros(), window.span().endMicros()))
-                .sorted()
-                .toArray();
-        long length = edges[edges.length - 1] - edges[0];
-        Instant first = Span.instant(edges[0]);
-        RegularGrid grid = RegularGrid.of(Duration.of(length, ChronoUnit.MICROS), first, table.time(), first);
-        List<Span> joined = new ArrayList<>();
-        List<Span> spans = new ArrayList<>();
-        for (int i = 1; i < edges.length; i++) {
-            grid = grid.with(Span.instant(edges[i]));
-            if (edges[i] - edges[i - 1] > length / WORTH_JOINING) {
-                Span stretch = new Span(Span.instant(edges[i - 1]), Span.instant(edges[i]));
-                if (windows.stream().anyMatch(window -> window.span().overlaps(stretch))) {
-                    joined.add(stretch);
-                } else {
-                    spans.add(new Span(first, stretch.start()));
-                    first = Span.instant(edges[i]);
-                }
-            }
-        }
-        spans.add(new Span(first, Span.instant(edges[edges.length - 1])));
-        long width = grid.width();
-        joined.removeIf(stretch -> stretch.endMicros() - stretch.startMicros() <= width);
-        return Optional.of(new Layout(windows, grid.joining(joined), spans));
-    }
-
-    private void merge(Layout layout, Aggregation wanted, Cells cells) {
+    private void merge(List<Window> windows, Aggregation wanted, Cells cells) {
         MergedCells merged = MergedCells.of(cells, wanted.measures()).orElseThrow();
         for (int number = 0; number < cells.keys().size(); number++) {
             Key key = cells.keys().get(number);
             @Nullable Object[] last = null;
             Severity severity = severity(key, null);
-            for (Window window : layout.windows()) {
+            for (Window window : windows) {
                 @Nullable
                 Object[] values = merged.values(
                         number,
@@ -205,11 +157,44 @@ final class EarlierWindows {
         cells.keys().forEach(rowless::remove);
         rowless.stream()
                 .filter(key -> severity(key, null) != null)
-                .forEach(key -> layout.windows().forEach(window -> add(key, window, null)));
-        request.answer(breaches);
+                .forEach(key -> windows.forEach(window -> add(key, window, null)));
+        answer();
     }
 
-    /** The present window matters more than these, so one that cannot be read is left out. */
+    private void answer() {
+        if (table.sql().readsClock() && !breaches.isEmpty()) {
+            batch.alone(request, this::trueAtTheirTime);
+        } else {
+            request.answer(breaches);
+        }
+    }
+
+    /**
+     * SQL that reads the clock can find an old window in breach now that was not then, as with {@code started < now() -
+     * interval '1 hour'}. So a breach must also hold with the clock of its first or its last run.
+     */
+    private Map<Key, List<Need.Breach>> trueAtTheirTime() {
+        Map<Instant, Span> windows = new HashMap<>();
+        Stream.concat(need.windows().all().stream(), need.windows().covering().stream())
+                .forEach(window -> windows.put(window.run(), window.span()));
+        Map<Instant, Set<Key>> byRun = new HashMap<>();
+        Function<Instant, Set<Key>> read = run -> {
+            Table then = new Table(table.monitor(), table.session().asOf(run));
+            try {
+                Span window = then.window(Objects.requireNonNull(windows.get(run)));
+                return inBreach(batch.readNow(over(then, window))).keySet();
+            } catch (RuntimeException e) {
+                leaveOut(e);
+                return Set.of();
+            }
+        };
+        breaches.forEach((key, own) -> own.removeIf(breach -> Stream.of(breach.first(), breach.last())
+                .noneMatch(run -> byRun.computeIfAbsent(run, read).contains(key))));
+        breaches.values().removeIf(List::isEmpty);
+        return breaches;
+    }
+
+    /** Each takes a SELECT of its own, so only as many are read as cover every row. */
     private void readEach() {
         List<Window> windows = need.windows().covering();
         Map<Integer, Map<Key, Optional<@Nullable Object[]>>> found = new ConcurrentSkipListMap<>();
@@ -221,25 +206,27 @@ final class EarlierWindows {
                     if (found.size() == windows.size()) {
                         found.forEach((each, keys) ->
                                 keys.forEach((key, values) -> add(key, windows.get(each), values.orElse(null))));
-                        request.answer(breaches);
+                        answer();
                     }
                 }
             };
             batch.add(
-                    over(table.window(windows.get(i).span())),
+                    over(table, table.window(windows.get(i).span())),
                     null,
                     cells -> request.attempt(() -> take.accept(inBreach(cells))),
                     cause -> {
-                        if (SourceException.is(cause, SourceException.Kind.UNREACHABLE, SourceException.Kind.LOCKED)) {
-                            request.fail(cause);
-                        }
-                        LOG.warn(
-                                "{}: cannot judge an earlier window: {}",
-                                table.monitor().id(),
-                                cause.getMessage());
+                        leaveOut(cause);
                         take.accept(Map.of());
                     });
         }
+    }
+
+    /** The present window matters more than the earlier ones, so it is judged even if one of them cannot be read. */
+    private void leaveOut(RuntimeException cause) {
+        if (SourceException.is(cause, SourceException.Kind.UNREACHABLE, SourceException.Kind.LOCKED)) {
+            request.fail(cause);
+        }
+        LOG.warn("{}: cannot judge an earlier window: {}", table.monitor().id(), cause.getMessage());
     }
 
     private Map<Key, Optional<@Nullable Object[]>> inBreach(Cells cells) {

@@ -37,6 +37,6 @@ record NewestRows(Aggregator aggregator, Policies policies) {
     }
 
     private static Aggregation of(Table table, Span span) {
-        return Aggregation.of(table, Aggregation.Kind.NEWEST, span, null, Aggregation.newest(table));
+        return Aggregation.of(table, Aggregation.Kind.NEWEST, span, table.sql().where(), Aggregation.newest(table));
     }
 }

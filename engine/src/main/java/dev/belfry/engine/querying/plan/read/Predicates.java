@@ -8,6 +8,7 @@ import dev.belfry.engine.querying.plan.policy.Aggregator;
 import dev.belfry.engine.querying.plan.policy.Policies;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
 import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.sql.Filter;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.rules.model.Key;
@@ -35,11 +36,11 @@ record Predicates(Aggregator aggregator, Policies policies) {
 
     /** The number of matching rows and, if they have a time, the newest. */
     static Aggregation of(Table table, Span span) {
-        String condition = table.monitor().what().condition();
+        Filter matching = table.sql().matching();
         return table.which().time() == null
-                ? Aggregation.of(table, Aggregation.Kind.TOTALS, span, condition, Aggregation.COUNT)
+                ? Aggregation.of(table, Aggregation.Kind.TOTALS, span, matching, Aggregation.COUNT)
                 : Aggregation.of(
-                        table, Aggregation.Kind.TOTALS, span, condition, Aggregation.COUNT, Aggregation.newest(table));
+                        table, Aggregation.Kind.TOTALS, span, matching, Aggregation.COUNT, Aggregation.newest(table));
     }
 
     /** Rows that tie for newest are all judged, so the result does not depend on their order. */
@@ -51,7 +52,7 @@ record Predicates(Aggregator aggregator, Policies policies) {
                 table,
                 Aggregation.Kind.NEWEST,
                 table.window(request.need().span()),
-                null,
+                table.sql().where(),
                 Aggregation.newest(table),
                 matched);
         aggregator.totals(request, wanted, policies.forWindow(wanted), batch, (key, times) -> {

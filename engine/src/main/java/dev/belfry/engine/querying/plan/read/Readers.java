@@ -30,8 +30,16 @@ public final class Readers {
     private final JavaPredicates java;
     private final Policies policies;
 
-    /** @param replay null for tables that are still being written */
-    public Readers(JavaPredicates java, @Nullable ReadAhead replay) {
+    public static Readers of(JavaPredicates java) {
+        return new Readers(java, null);
+    }
+
+    /** For stepping through the past, over tables that do not change meanwhile. Rows for {@code show} are not read. */
+    public static Readers replaying(JavaPredicates java, ReadAhead replay) {
+        return new Readers(java, replay);
+    }
+
+    private Readers(JavaPredicates java, @Nullable ReadAhead replay) {
         this.java = java;
         this.policies = new Policies(replay);
         NewestRows newest = new NewestRows(aggregator, policies);

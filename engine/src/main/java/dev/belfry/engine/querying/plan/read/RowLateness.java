@@ -15,9 +15,11 @@ import dev.belfry.engine.querying.plan.policy.ReadPolicy;
 import dev.belfry.engine.querying.plan.policy.Unchanged;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
 import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.sql.Filter;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.plan.sql.TimeColumn;
 import dev.belfry.engine.querying.source.Column;
+import dev.belfry.rules.model.Which;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -62,19 +64,18 @@ record RowLateness(Aggregator aggregator, Policies policies) {
         TimeColumn time = table.time();
         Instant start = Objects.requireNonNull(need.span().start());
         if (time.kind() == Column.Kind.DATE
-                || table.readsClock()
+                || (table.sql().readsClock() && !(table.which().from() instanceof Which.Table))
                 || !time.steadyUntil(start).isAfter(need.span().end())) {
             request.answer(Duration.ZERO);
             return;
         }
         RegularGrid grid = RegularGrid.of(
                 need.precision(), Instant.EPOCH.minus(table.which().lag()), time, start);
-        Aggregation wanted = Aggregation.of(
-                        table,
-                        Aggregation.Kind.TOTALS,
-                        new Span(grid.floor(start), need.span().end()),
-                        null,
-                        Aggregation.COUNT)
+        // A condition on the clock lets more rows in as time passes, and they would look late.
+        Filter where = table.sql().where();
+        Filter counted = table.sql().readsClock() ? new Filter(where.equalities(), List.of(), true) : where;
+        Span span = new Span(grid.floor(start), need.span().end());
+        Aggregation wanted = Aggregation.of(table, Aggregation.Kind.TOTALS, span, counted, Aggregation.COUNT)
                 .by(List.of())
                 .as(need.everyRun() ? Statement.Purpose.LATE_ROWS : Statement.Purpose.LATE_ROWS_HOURLY);
         aggregator.buckets(

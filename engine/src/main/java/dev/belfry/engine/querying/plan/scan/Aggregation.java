@@ -9,10 +9,7 @@ import dev.belfry.engine.querying.plan.measure.Measure;
 import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.querying.plan.sql.Filter;
 import dev.belfry.engine.querying.plan.sql.Sql;
-import dev.belfry.engine.support.LruCache;
-import dev.belfry.rules.model.Which;
-import dev.belfry.rules.sql.Syntax;
-import dev.belfry.rules.sql.Tokens;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -36,7 +33,6 @@ public record Aggregation(
         TimeGrid grid,
         Statement.Purpose purpose) {
     public static final String COUNT = "COUNT(*)";
-    private static final LruCache<Which.From, Boolean> STEADY = new LruCache<>();
 
     public enum Kind {
         /** The measures are about all of a key's rows. */
@@ -45,14 +41,15 @@ public record Aggregation(
         NEWEST
     }
 
-    public static Aggregation of(Table table, Kind kind, Span span, @Nullable String condition, String... measures) {
-        Syntax syntax = table.dialect().syntax();
+    public static Aggregation of(Table table, Kind kind, Span span, Filter filter, String... measures) {
+        Measure[] parsed = new Measure[measures.length];
+        Arrays.setAll(parsed, i -> Measure.of(table.dialect().syntax(), measures[i]));
         return new Aggregation(
                 table,
                 kind,
-                Filter.of(syntax, table.which().where(), condition),
+                filter,
                 table.keys(),
-                Stream.of(measures).map(measure -> Measure.of(syntax, measure)).toList(),
+                List.of(parsed),
                 List.of(span),
                 TimeGrid.Whole.SPAN,
                 Statement.Purpose.READ);
@@ -95,20 +92,6 @@ public record Aggregation(
     /** Whether the cells of a regular grid can answer it. */
     public boolean canMerge() {
         return kind == Kind.NEWEST || MergedCells.suits(measures);
-    }
-
-    /** Whether a row counts the same for good: nothing reads a clock or another table. */
-    public boolean isSteady() {
-        Syntax syntax = table.dialect().syntax();
-        Which.From from = table.which().from();
-        return filter.steady()
-                && keys.stream().allMatch(key -> Filter.of(syntax, key, null).steady())
-                && MergedCells.suits(measures)
-                && (from instanceof Which.Table
-                        || (from instanceof Which.Query query
-                                && STEADY.get(
-                                        from,
-                                        unused -> Tokens.of(syntax, query.sql()).isSteady())));
     }
 
     /** Pieces of its SQL that can be selected on their own. A subquery is not, since some databases refuse it there. */

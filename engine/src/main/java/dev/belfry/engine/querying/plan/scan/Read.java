@@ -5,6 +5,7 @@ import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.cells.Cells;
 import dev.belfry.engine.querying.plan.cells.TimeGrid;
 import dev.belfry.engine.querying.plan.measure.Measure;
+import dev.belfry.engine.querying.plan.session.BadRows;
 import dev.belfry.engine.querying.plan.session.SharedStatement;
 import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.querying.plan.sql.Filter;
@@ -48,7 +49,7 @@ public record Read(
         List<Span> spans = what.grid().equals(TimeGrid.Whole.SPAN) ? List.of() : what.spans();
         Relation relation = new Relation(
                 table.from(what.span()), table.timeIfAny(), what.keys(), what.grid(), spans, what.purpose());
-        return new Read(what, relation, table.guarded(what.filter(), what.spans()), enough, answer, failure);
+        return new Read(what, relation, BadRows.avoiding(table, what.filter(), what.spans()), enough, answer, failure);
     }
 
     @Override

@@ -11,9 +11,7 @@ import dev.belfry.engine.querying.source.Dialect;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.querying.source.Source;
 import dev.belfry.engine.querying.source.SourceException;
-import dev.belfry.engine.support.LruCache;
 import dev.belfry.rules.model.Monitor;
-import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.model.Which;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,7 +42,7 @@ public final class Session {
 
     private final @Nullable Session showSession;
     private final TableFacts facts;
-    private final LruCache<MonitorId, BadRows> badRows;
+    private final SourceCache cache;
     private final Map<Filled, String> queries = new ConcurrentHashMap<>();
     private final OncePerKey<String, String> shown = new OncePerKey<>();
     private final OncePerKey<String, Listing> listed = new OncePerKey<>();
@@ -53,19 +51,19 @@ public final class Session {
 
     /** @param showSession where a SHOW runs, if this source only judges its rows */
     public Session(
-            Source source,
-            Statement.Runner runner,
-            Instant at,
-            LruCache<Which.From, TableFacts.Known> tables,
-            LruCache<MonitorId, BadRows> badRows,
-            @Nullable Session showSession) {
+            Source source, Statement.Runner runner, Instant at, SourceCache cache, @Nullable Session showSession) {
         this.source = source;
         this.runner = runner;
         this.at = at;
-        this.badRows = badRows;
+        this.cache = cache;
 
         this.showSession = showSession;
-        this.facts = new TableFacts(this, tables);
+        this.facts = new TableFacts(this, cache.tables());
+    }
+
+    /** One for an earlier evaluation, in which SQL that reads the clock gets that instant. */
+    public Session asOf(Instant earlier) {
+        return new Session(source, runner.asOf(earlier), earlier, cache, showSession);
     }
 
     public Dialect dialect() {
@@ -85,8 +83,8 @@ public final class Session {
         return facts;
     }
 
-    LruCache<MonitorId, BadRows> badRows() {
-        return badRows;
+    public SourceCache cache() {
+        return cache;
     }
 
     /** Whether the fault may lie with only some of what a statement asks, and there is time to find out. */

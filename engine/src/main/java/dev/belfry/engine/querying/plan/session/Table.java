@@ -5,22 +5,17 @@ import dev.belfry.engine.querying.criteria.series.Days;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.sql.EpochNumber;
 import dev.belfry.engine.querying.plan.sql.Filter;
+import dev.belfry.engine.querying.plan.sql.MonitorSql;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.plan.sql.TimeColumn;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.Dialect;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.querying.source.SourceException;
-import dev.belfry.engine.querying.verdict.BadRow;
-import dev.belfry.engine.support.LruCache;
-import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
-import dev.belfry.rules.model.Named;
 import dev.belfry.rules.model.Which;
-import dev.belfry.rules.sql.SqlVariables;
 import dev.belfry.rules.sql.Syntax;
-import dev.belfry.rules.sql.Tokens;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -30,27 +25,26 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One monitor's rows at one evaluation: the pieces of SQL that select them, and the way to send it. */
 public final class Table {
-    private static final Pattern PLAIN_NAME = Pattern.compile("\"[^\"]*+\"|`[^`]*+`|\\w++");
-
-    private static final LruCache<String, Boolean> READS_CLOCK = new LruCache<>();
 
     private final Monitor monitor;
     private final Session session;
-    private final List<String> keyNames;
+    private final MonitorSql sql;
     private volatile @Nullable TimeColumn time;
 
     public Table(Monitor monitor, Session session) {
         this.monitor = monitor;
         this.session = session;
-        this.keyNames = List.copyOf(monitor.which().keyNames());
+        this.sql = MonitorSql.of(monitor, session.dialect());
+    }
+
+    public MonitorSql sql() {
+        return sql;
     }
 
     public Monitor monitor() {
@@ -72,9 +66,7 @@ public final class Table {
 
     /** What follows FROM. The span fills a query's {@code ${window_start}} and {@code ${window_end}}. */
     public String from(Span span) {
-        boolean hasVariables =
-                which().from() instanceof Which.Query query && query.sql().contains("${");
-        return session.from(monitor, span, hasVariables ? timeIfAny() : null);
+        return session.from(monitor, span, sql.timeVariables().isEmpty() ? null : timeIfAny());
     }
 
     /** "FROM ... WHERE ...": the rows in the span that pass {@code where} and the further conditions. */
@@ -83,45 +75,9 @@ public final class Table {
                 .map(condition -> "(" + condition + ")")
                 .toList();
         List<String> all = new ArrayList<>(bounds(span));
-        all.addAll(guarded(new Filter(Map.of(), own, false), List.of(span)).conditions());
+        all.addAll(BadRows.avoiding(this, new Filter(Map.of(), own, false), List.of(span))
+                .conditions());
         return "FROM " + from(span) + Sql.where(all);
-    }
-
-    /** The filter as it must be sent, so that it is tried on no row that is known to break it. */
-    public Filter guarded(Filter filter, List<Span> spans) {
-        BadRows bad = knownBadRows();
-        List<Span> leftOut = bad == null ? null : bad.leftOut();
-        return leftOut == null ? filter : guarded(filter, spans, leftOut);
-    }
-
-    /** Only CASE fixes the order in which a database tries conditions. */
-    public Filter guarded(Filter filter, List<Span> spans, List<Span> leftOut) {
-        List<String> safe = new ArrayList<>(bounds(spans));
-        leftOut.stream()
-                .filter(bad -> spans.stream().anyMatch(bad::overlaps))
-                .forEach(bad -> safe.add("NOT (" + Sql.allOf(bounds(bad)) + ")"));
-        String guard =
-                "(CASE WHEN %s THEN %s END = 1)".formatted(Sql.allOf(safe), Sql.flag(Sql.allOf(filter.conditions())));
-        return new Filter(Map.of(), List.of(guard), filter.steady());
-    }
-
-    public BadRows badRows() {
-        BadRows bad = knownBadRows();
-        if (bad == null) {
-            bad = new BadRows(monitor, at());
-            session.badRows().put(monitor.id(), bad);
-        }
-        return bad;
-    }
-
-    public @Nullable BadRow newestBadRow(Span span) {
-        BadRows bad = knownBadRows();
-        return bad == null ? null : bad.newestIn(span);
-    }
-
-    private @Nullable BadRows knownBadRows() {
-        BadRows bad = session.badRows().get(monitor.id());
-        return bad != null && bad.holdsFor(this) ? bad : null;
     }
 
     /** A date stands for its whole day, so a window shorter than a day sees the days that it touches. */
@@ -135,25 +91,6 @@ public final class Table {
             return span;
         }
         return new Span(Days.start(LocalDate.ofInstant(span.start(), time().zone()), time().zone()), span.end());
-    }
-
-    /** Whether its SQL reads the clock, so that an earlier window cannot be judged as it would have been then. */
-    public boolean readsClock() {
-        Criterion what = monitor.what();
-        Stream<@Nullable String> own =
-                Stream.of(which().from().sql(), which().where(), which().time(), what.condition(), what.measure());
-        return timeVariables().contains(SqlVariables.NOW)
-                || Stream.concat(own.filter(Objects::nonNull), keys().stream())
-                        .anyMatch(sql -> READS_CLOCK.get(
-                                sql,
-                                unused -> Tokens.of(dialect().syntax(), sql).readsClock()));
-    }
-
-    /** Whether its query has {@code ${now}} or the variables of a window. */
-    public Set<String> timeVariables() {
-        return which().from() instanceof Which.Query query && query.sql().contains("${")
-                ? SqlVariables.timesIn(dialect().syntax(), query.sql())
-                : Set.of();
     }
 
     /** The conditions that keep the rows of any of the spans. */
@@ -181,36 +118,35 @@ public final class Table {
 
     @Nullable
     public TimeColumn timeIfAny() {
-        String sql = which().time();
-        if (time == null && sql != null) {
-            time = timeColumn(sql);
+        if (time == null && sql.time() != null) {
+            time = timeColumn(sql.time());
         }
         return time;
     }
 
-    private TimeColumn timeColumn(String time) {
-        Column column = describe(time);
+    private TimeColumn timeColumn(String expression) {
+        String typed = Objects.requireNonNull(which().time());
+        Column column = describe(typed);
         Column.Kind kind = column.isUntyped() ? Column.Kind.INSTANT : column.kind();
-        String sql = PLAIN_NAME.matcher(time).matches() ? time : "(" + time + ")";
-        if (isEpoch(sql, kind)) {
-            return TimeColumn.of(new EpochNumber(sql), which().zone());
+        if (isEpoch(expression, kind)) {
+            return TimeColumn.of(new EpochNumber(expression), which().zone());
         }
         if (!kind.isTime()) {
             forget();
             throw new IllegalArgumentException(("`time` must be a timestamp or a date, but %1$s is %2$s;"
                             + " convert it, as in `time: cast(%1$s as timestamp)`")
-                    .formatted(time, column.type().toLowerCase(Locale.ROOT)));
+                    .formatted(typed, column.type().toLowerCase(Locale.ROOT)));
         }
-        return new TimeColumn(sql, kind, zone(kind));
+        return new TimeColumn(expression, kind, zone(kind));
     }
 
-    /** Logs often write their times so. A column of smaller numbers would put every row in 1970, outside any window. */
-    private boolean isEpoch(String sql, Column.Kind kind) {
+    /** Logs often write their times as epoch numbers. Small numbers are refused, since every row would be in 1970. */
+    private boolean isEpoch(String expression, Column.Kind kind) {
         if (dialect().syntax() != Syntax.DUCKDB || (kind != Column.Kind.DECIMAL && kind != Column.Kind.FLOAT)) {
             return false;
         }
         return session.facts()
-                .largest(monitor, sql, number -> {
+                .largest(monitor, expression, number -> {
                     List<Number> found = new ArrayList<>();
                     String rows = session.from(monitor, new Span(null, at()), null);
                     query("SELECT MAX(" + number + ") FROM " + rows, 1, Statement.Purpose.DESCRIBE, row -> {
@@ -232,7 +168,7 @@ public final class Table {
 
     /** The expressions of {@code by}. */
     public List<String> keys() {
-        return which().by().stream().map(Named::sql).toList();
+        return sql.keys();
     }
 
     /** A window function's OVER clause: each key's rows, newest first. */
@@ -247,11 +183,11 @@ public final class Table {
 
     /** The key whose values start at this column. */
     public Key key(ResultRow row, int first) {
-        return key(Sql.texts(row, first, keyNames.size()));
+        return key(Sql.texts(row, first, sql.keys().size()));
     }
 
     public Key key(List<@Nullable String> values) {
-        return values.isEmpty() ? Key.EMPTY : new Key(keyNames, values);
+        return values.isEmpty() ? Key.EMPTY : new Key(sql.keyNames(), values);
     }
 
     /** The type of an expression over these rows. It is remembered for an hour, or until a statement fails. */
@@ -260,13 +196,13 @@ public final class Table {
     }
 
     /** Sends a statement that serves this monitor alone. */
-    public List<Column> query(String sql, long maxRows, Consumer<ResultRow> eachRow) {
-        return query(sql, maxRows, Statement.Purpose.READ, eachRow);
+    public List<Column> query(String select, long maxRows, Consumer<ResultRow> eachRow) {
+        return query(select, maxRows, Statement.Purpose.READ, eachRow);
     }
 
-    public List<Column> query(String sql, long maxRows, Statement.Purpose purpose, Consumer<ResultRow> eachRow) {
+    public List<Column> query(String select, long maxRows, Statement.Purpose purpose, Consumer<ResultRow> eachRow) {
         try {
-            return session.send(new Statement(sql, maxRows, purpose, List.of(monitor)), eachRow);
+            return session.send(new Statement(select, maxRows, purpose, List.of(monitor)), eachRow);
         } catch (SourceException e) {
             forget();
             throw e;

@@ -5,7 +5,6 @@ import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.support.Lists;
-import dev.belfry.engine.support.LruCache;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Which;
 import java.time.Duration;
@@ -42,14 +41,14 @@ public final class TableFacts {
     private record ExpressionKey(Which.From from, String expression) {}
 
     private final Session session;
-    private final LruCache<Which.From, Known> tables;
+    private final Map<Which.From, Known> tables;
 
     /** This evaluation keeps to what it has learned, even when the next must learn it again. */
     private final Map<Which.From, Known> held = new ConcurrentHashMap<>();
 
     private final Map<ExpressionKey, RuntimeException> failures = new ConcurrentHashMap<>();
 
-    public TableFacts(Session session, LruCache<Which.From, Known> tables) {
+    public TableFacts(Session session, Map<Which.From, Known> tables) {
         this.session = session;
         this.tables = tables;
     }

@@ -1,6 +1,5 @@
 package dev.belfry.engine.querying.plan.sql;
 
-import dev.belfry.engine.support.LruCache;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.sql.Token;
 import dev.belfry.rules.sql.Tokens;
@@ -22,16 +21,24 @@ import org.jspecify.annotations.Nullable;
  */
 public record Filter(Map<Filter.Operand, String> equalities, List<String> others, boolean steady) {
     private static final int DEEPEST = 20;
-    private static final LruCache<Text, Filter> PARSED = new LruCache<>();
 
     /** Databases coerce a list of strings and numbers differently from each alone, so the two never share a list. */
     public record Operand(String column, boolean numeric) {}
 
-    private record Text(
-            Syntax syntax, @Nullable String where, @Nullable String condition) {}
-
     public static Filter of(Syntax syntax, @Nullable String where, @Nullable String condition) {
-        return PARSED.get(new Text(syntax, where, condition), Filter::parse);
+        Map<Operand, String> equalities =
+                new TreeMap<>(Comparator.comparing(Operand::column).thenComparing(Operand::numeric));
+        List<String> others = new ArrayList<>();
+        List<Tokens> parts = Stream.of(where, condition)
+                .filter(Objects::nonNull)
+                .flatMap(sql -> conjuncts(Tokens.of(syntax, sql), syntax, 0))
+                .toList();
+        for (Tokens part : parts) {
+            if (!addEquality(part, equalities)) {
+                others.add("(" + part.text() + ")");
+            }
+        }
+        return new Filter(equalities, others, parts.stream().allMatch(part -> part.isSteady() && !part.has("select")));
     }
 
     /** All of it, as conditions that must each hold. */
@@ -40,22 +47,6 @@ public record Filter(Map<Filter.Operand, String> equalities, List<String> others
                         equalities.entrySet().stream().map(each -> each.getKey().column() + " = " + each.getValue()),
                         others.stream())
                 .toList();
-    }
-
-    private static Filter parse(Text text) {
-        Map<Operand, String> equalities =
-                new TreeMap<>(Comparator.comparing(Operand::column).thenComparing(Operand::numeric));
-        List<String> others = new ArrayList<>();
-        List<Tokens> parts = Stream.of(text.where(), text.condition())
-                .filter(Objects::nonNull)
-                .flatMap(sql -> conjuncts(Tokens.of(text.syntax(), sql), text.syntax(), 0))
-                .toList();
-        for (Tokens part : parts) {
-            if (!addEquality(part, equalities)) {
-                others.add("(" + part.text() + ")");
-            }
-        }
-        return new Filter(equalities, others, parts.stream().allMatch(part -> part.isSteady() && !part.has("select")));
     }
 
     private static Stream<Tokens> conjuncts(Tokens code, Syntax syntax, int depth) {

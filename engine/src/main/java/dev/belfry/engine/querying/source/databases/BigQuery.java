@@ -25,6 +25,11 @@ final class BigQuery extends Ansi {
     }
 
     @Override
+    public String hash(List<String> columns) {
+        return "FARM_FINGERPRINT(TO_JSON_STRING(STRUCT(" + String.join(", ", columns) + ")))";
+    }
+
+    @Override
     public String floorDiv(String dividend, long divisor) {
         return "DIV(" + multipleBelow(dividend, divisor) + ", " + divisor + ")";
     }

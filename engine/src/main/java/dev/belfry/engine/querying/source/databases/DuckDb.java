@@ -22,6 +22,7 @@ import java.sql.SQLRecoverableException;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
@@ -43,6 +44,11 @@ final class DuckDb extends Ansi {
     @Override
     public String epochMicros(String time, Column.Kind kind) {
         return "epoch_us(" + cast(time, kind == Column.Kind.DATE ? Column.Kind.WALL_CLOCK : kind) + ")";
+    }
+
+    @Override
+    public String hash(List<String> columns) {
+        return "(hash(" + String.join(", ", columns) + ") >> 1)";
     }
 
     @Override

@@ -50,6 +50,11 @@ final class MySql extends Ansi {
     }
 
     @Override
+    public String hash(List<String> columns) {
+        return "CRC32(CONCAT_WS(',', " + String.join(", ", columns) + "))";
+    }
+
+    @Override
     String table(List<Column> columns, List<List<String>> rows) {
         return union(columns, rows);
     }

@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -43,6 +44,11 @@ final class Postgres extends Ansi {
     public String epochMicros(String time, Column.Kind kind) {
         // EXTRACT gives a slow NUMERIC. A double is exact to the microsecond from the year 1900 to 2100.
         return "CAST(DATE_PART('epoch', " + time + ") * 1000000 AS BIGINT)";
+    }
+
+    @Override
+    public String hash(List<String> columns) {
+        return "hashtext(CAST(ROW(" + String.join(", ", columns) + ") AS text))";
     }
 
     @Override

@@ -24,6 +24,7 @@ import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
@@ -49,6 +50,11 @@ final class Snowflake extends Ansi {
     public String epochMicros(String time, Column.Kind kind) {
         return "DATE_PART(EPOCH_MICROSECOND, " + (kind == Column.Kind.DATE ? cast(time, Column.Kind.WALL_CLOCK) : time)
                 + ")";
+    }
+
+    @Override
+    public String hash(List<String> columns) {
+        return "HASH(" + String.join(", ", columns) + ")";
     }
 
     @Override

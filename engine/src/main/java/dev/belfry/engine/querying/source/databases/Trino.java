@@ -38,6 +38,11 @@ final class Trino extends Ansi {
     }
 
     @Override
+    public String hash(List<String> columns) {
+        return "crc32(to_utf8(format('" + "%s,".repeat(columns.size()) + "', " + String.join(", ", columns) + ")))";
+    }
+
+    @Override
     String instant(String utcClock) {
         return "TIMESTAMP '" + utcClock + " UTC'";
     }

@@ -2,9 +2,9 @@ package dev.belfry.engine.alerting.daemon.chart;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.engine.support.LruCache;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -16,7 +16,7 @@ class PackedPointsTest {
     @Property(tries = 200, seed = "1")
     void holdsWhatAPlainListHolds(@ForAll long seed) {
         var random = new Random(seed);
-        List<Point> packed = new PackedPoints(new LruCache<>());
+        List<Point> packed = new PackedPoints(new HashMap<>());
         List<Point> plain = new ArrayList<>();
         for (long at = 0; at < 400; at += random.nextInt(15)) {
             var point = new Point(

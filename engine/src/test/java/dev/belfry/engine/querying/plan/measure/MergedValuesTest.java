@@ -2,12 +2,12 @@ package dev.belfry.engine.querying.plan.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.engine.querying.evaluate.Registry;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.TestDatabase;
 import dev.belfry.engine.querying.plan.Warehouse;
 import dev.belfry.engine.querying.plan.policy.ReadAhead;
-import dev.belfry.engine.querying.plan.read.SqlReadings;
+import dev.belfry.engine.querying.plan.read.Readers;
+import dev.belfry.engine.querying.plan.read.Readings;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.sql.Syntax;
 import java.math.BigDecimal;
@@ -183,8 +183,8 @@ class MergedValuesTest {
     private static Map<String, List<String>> backtest(TestDatabase db, String which, String what) {
         Warehouse warehouse = db.warehouse;
         ReadAhead readAhead = new ReadAhead(LATER, 1);
-        SqlReadings replay = new SqlReadings(
-                warehouse.sources, Registry.replaying(warehouse.java, readAhead), Statement.Runner.REAL);
+        Readings replay =
+                new Readings(warehouse.sources, Readers.replaying(warehouse.java, readAhead), Statement.Runner.REAL);
         return TestDatabase.results(replay, rule(db, which, what), LATER);
     }
 

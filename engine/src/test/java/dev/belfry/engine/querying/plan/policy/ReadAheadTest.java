@@ -3,10 +3,10 @@ package dev.belfry.engine.querying.plan.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.querying.evaluate.Evaluator;
-import dev.belfry.engine.querying.evaluate.Registry;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.Warehouse;
-import dev.belfry.engine.querying.plan.read.SqlReadings;
+import dev.belfry.engine.querying.plan.read.Readers;
+import dev.belfry.engine.querying.plan.read.Readings;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.engine.support.TestRules;
@@ -52,7 +52,7 @@ class ReadAheadTest {
                     return Statement.Runner.REAL.run(source, statement, eachRow);
                 };
                 Evaluator evaluator = new Evaluator(
-                        new SqlReadings(db.sources, Registry.replaying(db.java, new ReadAhead(to, 1)), counting));
+                        new Readings(db.sources, Readers.replaying(db.java, new ReadAhead(to, 1)), counting));
                 for (Instant at = from; !at.isAfter(to); at = at.plusSeconds(300)) {
                     assertThat(evaluator.evaluate(monitors, at, id -> Memory.EMPTY))
                             .singleElement()

@@ -1,8 +1,6 @@
-package dev.belfry.engine.querying.evaluate;
+package dev.belfry.engine.querying.estimate;
 
 import dev.belfry.engine.querying.plan.Statement;
-import dev.belfry.engine.querying.plan.uptime.UptimeForecast;
-import dev.belfry.engine.querying.plan.uptime.WarehouseSize;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Schedule;

@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.plan.uptime;
+package dev.belfry.engine.querying.estimate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

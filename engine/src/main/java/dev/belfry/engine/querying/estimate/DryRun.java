@@ -1,8 +1,10 @@
-package dev.belfry.engine.querying.evaluate;
+package dev.belfry.engine.querying.estimate;
 
 import dev.belfry.engine.querying.criteria.Liveness;
+import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.plan.Statement;
-import dev.belfry.engine.querying.plan.read.SqlReadings;
+import dev.belfry.engine.querying.plan.read.Readers;
+import dev.belfry.engine.querying.plan.read.Readings;
 import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
@@ -62,7 +64,7 @@ public final class DryRun {
     }
 
     private List<Evaluation.Failed> failures(List<Monitor> monitors, Instant at, Statement.Runner runner) {
-        Evaluator evaluator = new Evaluator(new SqlReadings(sources, Registry.readers(java), runner), Liveness::moving);
+        Evaluator evaluator = new Evaluator(new Readings(sources, Readers.of(java), runner), Liveness::moving);
         Map<MonitorId, Evaluation.Failed> failures = new LinkedHashMap<>();
         for (Evaluation evaluation : evaluator.evaluate(monitors, at, id -> Memory.EMPTY)) {
             if (evaluation instanceof Evaluation.Failed failed) {

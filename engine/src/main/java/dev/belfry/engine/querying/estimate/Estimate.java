@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.evaluate;
+package dev.belfry.engine.querying.estimate;
 
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.policy.ChangeTokens;

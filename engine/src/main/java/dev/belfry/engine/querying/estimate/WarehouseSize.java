@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.plan.uptime;
+package dev.belfry.engine.querying.estimate;
 
 import java.util.Arrays;
 import java.util.Locale;

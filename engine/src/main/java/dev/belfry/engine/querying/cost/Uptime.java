@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.plan.uptime;
+package dev.belfry.engine.querying.cost;
 
 import java.time.Duration;
 import java.time.Instant;

@@ -1,5 +1,12 @@
-package dev.belfry.engine.querying.criteria;
+package dev.belfry.engine.querying.criteria.measure;
 
+import dev.belfry.engine.querying.criteria.EvaluationContext;
+import dev.belfry.engine.querying.criteria.Inquiry;
+import dev.belfry.engine.querying.criteria.Need;
+import dev.belfry.engine.querying.criteria.Numbers;
+import dev.belfry.engine.querying.criteria.SampleRows;
+import dev.belfry.engine.querying.criteria.Span;
+import dev.belfry.engine.querying.criteria.WatchedKeys;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;

@@ -1,19 +1,17 @@
 package dev.belfry.engine.querying.evaluate;
 
 import dev.belfry.engine.querying.criteria.Check;
-import dev.belfry.engine.querying.criteria.EqualsCheck;
 import dev.belfry.engine.querying.criteria.EvaluationContext;
 import dev.belfry.engine.querying.criteria.FreshnessCheck;
 import dev.belfry.engine.querying.criteria.Inquiry;
-import dev.belfry.engine.querying.criteria.MeasureCheck;
 import dev.belfry.engine.querying.criteria.PredicateCheck;
 import dev.belfry.engine.querying.criteria.history.DeadlineCheck;
 import dev.belfry.engine.querying.criteria.history.PeriodicCheck;
+import dev.belfry.engine.querying.criteria.measure.EqualsCheck;
+import dev.belfry.engine.querying.criteria.measure.MeasureCheck;
 import dev.belfry.engine.querying.criteria.rhythm.LearnedFreshnessCheck;
 import dev.belfry.engine.querying.criteria.schema.SchemaCheck;
 import dev.belfry.engine.querying.criteria.slo.SloCheck;
-import dev.belfry.engine.querying.plan.policy.ReadAhead;
-import dev.belfry.engine.querying.plan.read.Readers;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.watch.WatchNeed;
 import dev.belfry.rules.criteria.Deadline;
@@ -27,12 +25,11 @@ import dev.belfry.rules.criteria.Schema;
 import dev.belfry.rules.criteria.Slo;
 import dev.belfry.rules.criteria.SqlPredicate;
 import dev.belfry.rules.criteria.Watch;
-import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Criterion;
 import java.util.List;
 
-/** Every kind of criterion, and the reader for every kind of need. */
-public final class Registry {
+/** The check for each kind of criterion. */
+final class Checks {
     private static final List<Entry<?>> CHECKS = List.of(
             new Entry<>(Freshness.class, FreshnessCheck::inquire),
             new Entry<>(LearnedFreshness.class, LearnedFreshnessCheck::inquire),
@@ -52,16 +49,7 @@ public final class Registry {
         }
     }
 
-    private Registry() {}
-
-    public static Readers readers(JavaPredicates java) {
-        return new Readers(java, null);
-    }
-
-    /** For stepping through the past, over tables that do not change meanwhile. Rows for {@code show} are not read. */
-    public static Readers replaying(JavaPredicates java, ReadAhead replay) {
-        return new Readers(java, replay);
-    }
+    private Checks() {}
 
     static Inquiry<List<Evaluation>> inquire(EvaluationContext context) {
         Criterion what = context.monitor().what();

@@ -1,28 +1,33 @@
 package dev.belfry.engine.querying.plan.read;
 
-import dev.belfry.engine.querying.plan.Readings;
 import dev.belfry.engine.querying.plan.Request;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.batch.Batch;
-import dev.belfry.engine.querying.plan.batch.SourceCache;
+import dev.belfry.engine.querying.plan.batch.JavaRows;
+import dev.belfry.engine.querying.plan.policy.BrokenPromise;
 import dev.belfry.engine.querying.plan.session.Session;
+import dev.belfry.engine.querying.plan.session.SourceCache;
 import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.querying.plan.session.TableFacts;
 import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Monitor;
-import dev.belfry.rules.model.Named;
 import dev.belfry.rules.model.Which;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
-/** Readings from the sources themselves. Make one and keep it, since it learns. Thread-safe. */
-public final class SqlReadings implements Readings {
+/** Answers needs from the sources. Make one and keep it, since it caches what it learns. Thread-safe. */
+public final class Readings {
+    /** The reads of one evaluation. */
+    public interface Visit {
+        /** Answers or fails each request. A round holds at most one request for each monitor. */
+        void answer(List<Request<?, ?>> round);
+    }
 
     /** Where a monitor's SQL runs: on its source or, after a SHOW, in the embedded database. */
     private record Place(String source, boolean show) {}
@@ -32,25 +37,25 @@ public final class SqlReadings implements Readings {
     private final Statement.Runner runner;
     private final Map<Place, SourceCache> caches = new ConcurrentHashMap<>();
 
-    public SqlReadings(Sources sources, Readers readers, Statement.Runner runner) {
+    public Readings(Sources sources, Readers readers, Statement.Runner runner) {
         this.sources = sources;
         this.readers = readers;
         this.runner = runner;
     }
 
-    @Override
+    /** @param around wraps whatever sends the statements, for example to time them */
     public Visit at(Instant at, UnaryOperator<Statement.Runner> around) {
         Statement.Runner sender = around.apply(runner);
         Map<Place, Session> sessions = new HashMap<>();
         return round -> {
             round.forEach(request -> sources.files()
                     .willRead(request.monitor(), at, request.need().span().start()));
-            Lists.grouped(round, SqlReadings::place)
-                    .forEach((place, requests) -> answer(requests, session(place, at, sender, sessions), cache(place)));
+            Lists.grouped(round, Readings::place)
+                    .forEach((place, requests) -> answer(requests, session(place, at, sender, sessions)));
         };
     }
 
-    @Override
+    /** The tables that are read in full for now. */
     public List<BrokenPromise> brokenPromises(Instant now) {
         return readers.policies().brokenPromises(now);
     }
@@ -67,21 +72,15 @@ public final class SqlReadings implements Readings {
                         place.show() ? sources.scratch() : sources.get(place.source()),
                         sender,
                         at,
-                        cache(place).tables(),
-                        cache(place).badRows(),
+                        caches.computeIfAbsent(place, first -> new SourceCache()),
                         showSession));
     }
 
-    private SourceCache cache(Place place) {
-        return caches.computeIfAbsent(place, first -> new SourceCache());
-    }
-
-    private void answer(List<Request<?, ?>> requests, Session session, SourceCache cache) {
-        session.facts()
-                .learn(requests.stream()
-                        .flatMap(request -> probes(request.monitor()))
-                        .toList());
-        Batch batch = new Batch(session, cache, readers.java());
+    private void answer(List<Request<?, ?>> requests, Session session) {
+        List<TableFacts.Probe> probes = new ArrayList<>();
+        requests.forEach(request -> addProbes(request.monitor(), probes));
+        session.facts().learn(probes);
+        Batch batch = new Batch(session, new JavaRows(readers.java()));
         for (Request<?, ?> request : requests) {
             try {
                 readers.arrange(request, new Table(request.monitor(), session), batch);
@@ -92,14 +91,14 @@ public final class SqlReadings implements Readings {
         batch.run();
     }
 
-    /** The types that readers will ask for, so that they can be learned together. */
-    private static Stream<TableFacts.Probe> probes(Monitor monitor) {
-        if (monitor.what().readsCatalog()) {
-            return Stream.empty();
-        }
+    /** The types that readers will ask for, so that they can be learned in one statement. */
+    private static void addProbes(Monitor monitor, List<TableFacts.Probe> probes) {
         Which which = monitor.which();
-        Stream<String> keys =
-                which.expect() == null ? Stream.empty() : which.by().stream().map(Named::sql);
-        return Stream.concat(Stream.ofNullable(which.time()), keys).map(sql -> new TableFacts.Probe(monitor, sql));
+        if (which.time() != null && !monitor.what().readsCatalog()) {
+            probes.add(new TableFacts.Probe(monitor, which.time()));
+        }
+        if (which.expect() != null) {
+            which.by().forEach(key -> probes.add(new TableFacts.Probe(monitor, key.sql())));
+        }
     }
 }

@@ -1,5 +1,6 @@
-package dev.belfry.engine.querying.plan.uptime;
+package dev.belfry.engine.querying.estimate;
 
+import dev.belfry.engine.querying.cost.Uptime;
 import dev.belfry.rules.model.Schedule;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,5 +1,7 @@
-package dev.belfry.engine.querying.criteria;
+package dev.belfry.engine.querying.criteria.measure;
 
+import dev.belfry.engine.querying.criteria.EvaluationContext;
+import dev.belfry.engine.querying.criteria.Numbers;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
