@@ -1,8 +1,17 @@
 package dev.belfry.rules.config;
 
+import dev.belfry.rules.destinations.Email;
+import dev.belfry.rules.destinations.Kind;
+import dev.belfry.rules.destinations.Log;
+import dev.belfry.rules.destinations.MsTeams;
+import dev.belfry.rules.destinations.PagerDuty;
+import dev.belfry.rules.destinations.Settings;
+import dev.belfry.rules.destinations.SlackBot;
+import dev.belfry.rules.destinations.Sns;
+import dev.belfry.rules.destinations.Webhook;
+import dev.belfry.rules.environment.Deferred;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,82 +23,37 @@ import org.jspecify.annotations.Nullable;
 public record DestinationConfig(
         String name, Type type, @Nullable RateLimit rateLimit, List<String> allowed, Deferred<Settings> settings) {
 
+    /** Every type of destination, from the one that disturbs people least to the one that wakes them. */
     public enum Type {
-        PAGERDUTY,
-        SLACK,
-        MSTEAMS,
-        EMAIL,
-        WEBHOOK,
-        SNS,
-        LOG;
+        LOG(Log.KIND),
+        SLACK(SlackBot.KIND),
+        MSTEAMS(MsTeams.KIND),
+        EMAIL(Email.KIND),
+        WEBHOOK(Webhook.KIND),
+        SNS(Sns.KIND),
+        PAGERDUTY(PagerDuty.KIND);
 
-        /** Whether people read it as a conversation, so that keys which fire together share a message. */
+        @SuppressWarnings("ImmutableEnumChecker") // A kind's keys are all declared before it is made.
+        private final Kind kind;
+
+        Type(Kind kind) {
+            this.kind = kind;
+        }
+
+        public Kind kind() {
+            return kind;
+        }
+
         public boolean isConversation() {
-            return this == SLACK || this == MSTEAMS || this == EMAIL;
+            return kind.isConversation();
         }
     }
 
     public record RateLimit(int count, Duration per) {}
 
-    public sealed interface Settings {}
-
-    /**
-     * @param url the full enqueue URL, also when it follows from {@code region}
-     * @param api null unless acknowledgements are read back
-     */
-    public record PagerDuty(
-            Secret routingKey, String url, @Nullable Api api) implements Settings {
-        public record Api(Secret token, String url, Duration poll) {}
+    /** Whether it is known to reach nobody unless a rule names an address. */
+    public boolean needsAddress() {
+        Settings known = settings.value();
+        return known != null && known.needsAddress();
     }
-
-    public record SlackWebhook(Secret url) implements Settings {}
-
-    /** @param appToken null unless messages have buttons */
-    public record SlackBot(
-            Secret token,
-            String channel,
-            String apiUrl,
-            @Nullable Secret appToken) implements Settings {}
-
-    public record MsTeams(Secret url) implements Settings {}
-
-    public record Email(
-            String host,
-            int port,
-            Tls tls,
-            @Nullable String user,
-            @Nullable Secret password,
-            @Nullable OAuth oauth,
-            String from,
-            List<String> to)
-            implements Settings {
-
-        /** @param refreshToken null for the client credentials grant */
-        public record OAuth(
-                String tokenUrl,
-                String clientId,
-                Secret clientSecret,
-                @Nullable String scope,
-                @Nullable Secret refreshToken) {}
-
-        public enum Tls {
-            STARTTLS,
-            IMPLICIT,
-            NONE
-        }
-    }
-
-    public record Webhook(
-            Secret url,
-            Map<String, Secret> headers,
-            @Nullable Secret secret) implements Settings {}
-
-    /** Without keys, the AWS SDK finds its own credentials. */
-    public record Sns(
-            String topicArn,
-            @Nullable String endpoint,
-            @Nullable String accessKeyId,
-            @Nullable Secret secretAccessKey) implements Settings {}
-
-    public record Log() implements Settings {}
 }

@@ -1,5 +1,7 @@
 package dev.belfry.rules.config;
 
+import dev.belfry.rules.environment.Deferred;
+import dev.belfry.rules.environment.Secret;
 import dev.belfry.rules.sql.Syntax;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -128,15 +128,31 @@ public final class AuthorSql {
         if ((syntax == Syntax.POSTGRES && escaped) || (syntax == Syntax.SNOWFLAKE && computed)) {
             throw new IllegalArgumentException("write names as they are, without U& or IDENTIFIER");
         }
-        // After a dot, a function needs no parentheses, except on Trino.
-        boolean mayBeCall = code.is(i + 1, "(") || (code.is(i - 1, ".") && syntax != Syntax.TRINO);
-        String name = token.kind() == Kind.QUOTED_NAME
-                ? token.text().substring(1, token.text().length() - 1)
-                : token.text();
-        if (mayBeCall && SideEffects.of(syntax, name.toLowerCase(Locale.ROOT))) {
-            throw new IllegalArgumentException("a rule can only read tables, so it cannot call " + name
-                    + "; if it is safe, ask for a view that calls it");
+        // After a dot, a function needs no parentheses.
+        if (!code.is(i + 1, "(") && !code.is(i - 1, ".")) {
+            return;
         }
+        String name = token.unquoted().toLowerCase(Locale.ROOT);
+        if (syntax.hasSideEffects(name) || (isTableFunction(code, i) && !syntax.allowsTableFunction(name))) {
+            throw new IllegalArgumentException(cannotCall(token.unquoted()));
+        }
+    }
+
+    public static String cannotCall(String function) {
+        return "a rule can only read tables, so it cannot call " + function
+                + "; if it is safe, ask for a view that calls it";
+    }
+
+    /** Whether this is the last part of the name in {@code TABLE(catalog.schema.name(}. */
+    private static boolean isTableFunction(Tokens code, int i) {
+        if (!code.is(i + 1, "(") || code.get(i).kind() == Kind.SYMBOL || READS.contains(code.lower(i))) {
+            return false;
+        }
+        int first = i;
+        while (code.is(first - 1, ".")) {
+            first -= 2;
+        }
+        return code.is(first - 1, "(") && code.is(first - 2, "table");
     }
 
     /** Most of these words are also good names for a column or a function, so their neighbours decide. */

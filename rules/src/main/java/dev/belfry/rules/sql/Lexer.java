@@ -1,6 +1,7 @@
 package dev.belfry.rules.sql;
 
 import dev.belfry.rules.model.Variables;
+import dev.belfry.rules.sql.Syntax.Trait;
 import dev.belfry.rules.sql.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,15 +15,14 @@ public final class Lexer {
 
     private final Syntax syntax;
     private final String sql;
-    private final boolean likePostgres;
+
     private final boolean backticks;
     private int at;
 
     private Lexer(Syntax syntax, String sql) {
         this.syntax = syntax;
         this.sql = sql;
-        this.likePostgres = syntax == Syntax.POSTGRES || syntax == Syntax.DUCKDB;
-        this.backticks = syntax == Syntax.MYSQL || syntax == Syntax.BIGQUERY;
+        this.backticks = syntax.has(Trait.BACKTICKS);
     }
 
     /** @throws IllegalArgumentException if a quote or a comment is never closed */
@@ -49,12 +49,12 @@ public final class Lexer {
             return blockComment();
         }
         if (c == '\'' || (c == '"' && backticks)) {
-            return quoted(syntax.backslashEscapes(), Kind.STRING);
+            return quoted(syntax.has(Trait.BACKSLASH_ESCAPES), Kind.STRING);
         }
         if (c == (backticks ? '`' : '"')) {
-            return quoted(syntax == Syntax.BIGQUERY, Kind.QUOTED_NAME);
+            return quoted(syntax.has(Trait.TRIPLE_QUOTES), Kind.QUOTED_NAME);
         }
-        if (likePostgres && (sees("e'") || sees("E'"))) {
+        if (syntax.has(Trait.POSTGRES_STRINGS) && (sees("e'") || sees("E'"))) {
             at++;
             return quoted(true, Kind.STRING);
         }
@@ -71,9 +71,9 @@ public final class Lexer {
 
     private boolean atLineComment() {
         if (sees("--")) {
-            return syntax != Syntax.MYSQL || at + 2 == sql.length() || sql.charAt(at + 2) <= ' ';
+            return !syntax.has(Trait.SPACE_AFTER_DASHES) || at + 2 == sql.length() || sql.charAt(at + 2) <= ' ';
         }
-        return backticks ? sees("#") : syntax == Syntax.SNOWFLAKE && sees("//");
+        return backticks ? sees("#") : syntax.has(Trait.SLASH_COMMENTS) && sees("//");
     }
 
     private Kind blockComment() {
@@ -83,7 +83,7 @@ public final class Lexer {
             if (at >= sql.length()) {
                 throw unclosed("comment", start);
             }
-            int change = sees("*/") ? -1 : sees("/*") && (depth == 0 || likePostgres) ? 1 : 0;
+            int change = sees("*/") ? -1 : sees("/*") && (depth == 0 || syntax.has(Trait.NESTED_COMMENTS)) ? 1 : 0;
             depth += change;
             at += change == 0 ? 1 : 2;
         } while (depth > 0);
@@ -93,11 +93,11 @@ public final class Lexer {
     private Kind quoted(boolean backslashEscapes, Kind kind) {
         int start = at;
         String single = sql.substring(at, at + 1);
-        String quote = syntax == Syntax.BIGQUERY && sees(single.repeat(3)) ? single.repeat(3) : single;
+        String quote = syntax.has(Trait.TRIPLE_QUOTES) && sees(single.repeat(3)) ? single.repeat(3) : single;
         at += quote.length();
         while (at < sql.length()) {
             if ((backslashEscapes && sees("\\"))
-                    || (syntax != Syntax.BIGQUERY && sees(quote) && sql.startsWith(quote, at + 1))) {
+                    || (!syntax.has(Trait.TRIPLE_QUOTES) && sees(quote) && sql.startsWith(quote, at + 1))) {
                 at += 2;
             } else if (sees(quote)) {
                 at += quote.length();
@@ -116,7 +116,7 @@ public final class Lexer {
             return Kind.VARIABLE;
         }
         Matcher tag = DOLLAR_TAG.matcher(sql).region(at, sql.length());
-        if (tag.lookingAt() && (likePostgres || (syntax == Syntax.SNOWFLAKE && sees("$$")))) {
+        if (tag.lookingAt() && syntax.has(sees("$$") ? Trait.DOLLAR_QUOTES : Trait.POSTGRES_STRINGS)) {
             int close = sql.indexOf(tag.group(), tag.end());
             if (close < 0) {
                 throw unclosed("quote", at);

@@ -16,6 +16,11 @@ public record Token(Kind kind, String text) {
         return text.equalsIgnoreCase(wordOrSymbol);
     }
 
+    /** A name without the quotes around it. */
+    public String unquoted() {
+        return kind == Kind.QUOTED_NAME ? text.substring(1, text.length() - 1) : text;
+    }
+
     public boolean isBlank() {
         return kind == Kind.SPACE || kind == Kind.COMMENT;
     }

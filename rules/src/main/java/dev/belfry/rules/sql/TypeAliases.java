@@ -1,7 +1,6 @@
 package dev.belfry.rules.sql;
 
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,71 +12,6 @@ public final class TypeAliases {
 
     /** A float of up to this many bits is stored in four bytes. */
     private static final int SINGLE_PRECISION = 24;
-
-    private static final Map<Syntax, Map<String, String>> MEANINGS = Map.of(
-            Syntax.POSTGRES, Map.of("float", "double"),
-            Syntax.DUCKDB,
-                    Map.of(
-                            "char",
-                            "varchar",
-                            "character",
-                            "varchar",
-                            "bpchar",
-                            "varchar",
-                            "nchar",
-                            "varchar",
-                            "binary",
-                            "blob",
-                            "varbinary",
-                            "blob",
-                            "varbit",
-                            "bit",
-                            "bit varying",
-                            "bit"),
-            Syntax.MYSQL,
-                    Map.of(
-                            "real",
-                            "double",
-                            "bool",
-                            "tinyint",
-                            "boolean",
-                            "tinyint",
-                            "serial",
-                            "bigint unsigned",
-                            "enum",
-                            "char",
-                            "set",
-                            "char"),
-            Syntax.SNOWFLAKE,
-                    Map.of(
-                            "float",
-                            "double",
-                            "float4",
-                            "double",
-                            "real",
-                            "double",
-                            "char",
-                            "varchar",
-                            "character",
-                            "varchar",
-                            "nchar",
-                            "varchar",
-                            "varbinary",
-                            "binary"),
-            Syntax.BIGQUERY,
-                    Map.of(
-                            "float",
-                            "double",
-                            "int",
-                            "bigint",
-                            "integer",
-                            "bigint",
-                            "smallint",
-                            "bigint",
-                            "tinyint",
-                            "bigint",
-                            "byteint",
-                            "bigint"));
 
     private TypeAliases() {}
 
@@ -92,7 +26,7 @@ public final class TypeAliases {
         if (type.group(1).equals("float") && size != null && size.matches("\\d{1,2}") && syntax != Syntax.SNOWFLAKE) {
             return (Integer.parseInt(size) <= SINGLE_PRECISION ? "real" : "double") + type.group(3);
         }
-        String meant = MEANINGS.getOrDefault(syntax, Map.of()).get(type.group(1));
-        return meant == null ? typed : meant + (size == null ? "" : "(" + size + ")") + type.group(3);
+        String meant = syntax.typeMeant(type.group(1));
+        return meant.equals(type.group(1)) ? typed : meant + (size == null ? "" : "(" + size + ")") + type.group(3);
     }
 }

@@ -5,13 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.rules.config.Action;
 import dev.belfry.rules.config.Config;
-import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.DestinationConfig;
-import dev.belfry.rules.config.DestinationConfig.Email;
 import dev.belfry.rules.config.DestinationConfig.RateLimit;
 import dev.belfry.rules.config.Maintenance;
-import dev.belfry.rules.config.Secret;
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.destinations.Email;
+import dev.belfry.rules.destinations.PagerDuty;
+import dev.belfry.rules.environment.Deferred;
+import dev.belfry.rules.environment.Secret;
 import dev.belfry.rules.model.Cron;
 import dev.belfry.rules.model.ProblemsException;
 import dev.belfry.rules.model.Recipient;
@@ -132,7 +133,7 @@ class ConfigReaderTest {
                         DestinationConfig.Type.PAGERDUTY,
                         new RateLimit(120, Duration.ofMinutes(1)),
                         List.of(),
-                        Deferred.of(new DestinationConfig.PagerDuty(
+                        Deferred.of(new PagerDuty(
                                 new Secret("routing-key"), "https://events.eu.pagerduty.com/v2/enqueue", null))));
         assertThat(config.destinations().get("mail"))
                 .isEqualTo(new DestinationConfig(

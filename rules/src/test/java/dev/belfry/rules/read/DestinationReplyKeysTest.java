@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.rules.config.DestinationConfig;
-import dev.belfry.rules.config.Secret;
+import dev.belfry.rules.destinations.Email;
+import dev.belfry.rules.destinations.PagerDuty;
+import dev.belfry.rules.environment.Secret;
 import dev.belfry.rules.read.config.ConfigReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,13 +26,12 @@ class DestinationReplyKeysTest {
 
     @Test
     void pagerDutysRestApiFollowsTheRegion() throws IOException {
-        var pager = (DestinationConfig.PagerDuty) read("type: pagerduty, routing_key: k, region: eu, api_token: t")
+        var pager = (PagerDuty) read("type: pagerduty, routing_key: k, region: eu, api_token: t")
                 .settings()
                 .get();
 
         assertThat(pager.api())
-                .isEqualTo(new DestinationConfig.PagerDuty.Api(
-                        new Secret("t"), "https://api.eu.pagerduty.com", Duration.ofSeconds(30)));
+                .isEqualTo(new PagerDuty.Api(new Secret("t"), "https://api.eu.pagerduty.com", Duration.ofSeconds(30)));
     }
 
     @Test
@@ -42,7 +43,7 @@ class DestinationReplyKeysTest {
 
     @Test
     void oauthLogsInAsTheSender() throws IOException {
-        var mail = (DestinationConfig.Email) read("type: email, host: h, from: 'Belfry <b@example.com>', " + OAUTH)
+        var mail = (Email) read("type: email, host: h, from: 'Belfry <b@example.com>', " + OAUTH)
                 .settings()
                 .get();
 

@@ -17,6 +17,7 @@ class AuthorSqlTest {
             SNOWFLAKE | select system$pipe_status('p') from identifier('t')
             POSTGRES | select dblink, 'pg_read_file(' from pg_catalog.pg_replication_slots, pg_stat_statements
             MYSQL | select `a;`, 1--1 from t
+            TRINO | select t.query from table(exclude_columns(table(select (a), query from t), descriptor(a))) t
             """)
     void acceptsAStatementThatOnlyReads(Syntax syntax, String sql) {
         assertThat(AuthorSql.query(syntax, "/* why; */ " + sql + "; -- done")).isEqualTo(sql);
@@ -46,6 +47,9 @@ class AuthorSqlTest {
             POSTGRES | select pg_advisory_lock(1) | cannot call
             POSTGRES | select query_to_xml('select 1', true, true, '') | cannot call
             MYSQL | select LOAD_FILE('notes') | cannot call LOAD_FILE
+            MYSQL | select sys_exec('true') | cannot call sys_exec
+            TRINO | select * from table(shop.system."query"('delete from t')) | cannot call query
+            TRINO | select * from table(any_new_function('x')) | cannot call any_new_function
             MYSQL | select 1 --/**/1 | put a space after
             MYSQL | ${first} from t | not with a variable
             """)

@@ -6,7 +6,9 @@ import dev.belfry.notifiers.pagerduty.PagerDutyAccount;
 import dev.belfry.notifiers.slack.Click;
 import dev.belfry.notifiers.slack.SlackWorkspace;
 import dev.belfry.notifiers.slack.SocketMode;
-import dev.belfry.rules.config.DestinationConfig;
+import dev.belfry.rules.destinations.PagerDuty;
+import dev.belfry.rules.destinations.Settings;
+import dev.belfry.rules.destinations.SlackBot;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -42,15 +44,15 @@ final class ReplyListeners implements AutoCloseable {
     ReplyListeners(Engine engine) {
         this.engine = engine;
         this.faults = new ReplyFaults(engine);
-        Map<List<Object>, NavigableMap<String, DestinationConfig.PagerDuty.Api>> pagers = new HashMap<>();
+        Map<List<Object>, NavigableMap<String, PagerDuty.Api>> pagers = new HashMap<>();
         Map<List<Object>, String> apps = new HashMap<>();
         Map<String, SlackWorkspace> workspaces = new HashMap<>();
         new TreeMap<>(engine.config().destinations()).forEach((name, destination) -> {
-            DestinationConfig.Settings settings = destination.settings().get();
-            if (settings instanceof DestinationConfig.PagerDuty pager && pager.api() != null) {
+            Settings settings = destination.settings().get();
+            if (settings instanceof PagerDuty pager && pager.api() != null) {
                 pagers.computeIfAbsent(List.of(pager.api().url(), pager.api().token()), unused -> new TreeMap<>())
                         .put(name, pager.api());
-            } else if (settings instanceof DestinationConfig.SlackBot slack
+            } else if (settings instanceof SlackBot slack
                     && slack.appToken() != null
                     && apps.putIfAbsent(List.of(slack.apiUrl(), slack.appToken()), name) == null) {
                 // Slack sends a click to any of an app's connections, so destinations that share an app share one.
@@ -64,11 +66,11 @@ final class ReplyListeners implements AutoCloseable {
         this.threads = Executors.newScheduledThreadPool(2 * pollers.size() + 1, new DaemonThreads("replies"));
     }
 
-    private void addPoller(NavigableMap<String, DestinationConfig.PagerDuty.Api> sharing) {
-        DestinationConfig.PagerDuty.Api api = sharing.firstEntry().getValue();
+    private void addPoller(NavigableMap<String, PagerDuty.Api> sharing) {
+        PagerDuty.Api api = sharing.firstEntry().getValue();
         var account = new PagerDutyAccount(api.token().reveal(), api.url(), engine::now);
         Duration period = sharing.values().stream()
-                .map(DestinationConfig.PagerDuty.Api::poll)
+                .map(PagerDuty.Api::poll)
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
         sharing.keySet().forEach(name -> accounts.put(name, account));

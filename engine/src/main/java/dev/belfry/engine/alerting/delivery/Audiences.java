@@ -29,18 +29,9 @@ public final class Audiences {
 
     /** @param addressed whether an author chose the channel or the address, so that the default one plays no part */
     private static String of(DestinationConfig destination, boolean addressed) {
-        DestinationConfig.Settings settings = destination.settings().get();
-        String audience =
+        String route =
                 Destinations.route(destination).substring(destination.name().length());
-        if (settings instanceof DestinationConfig.PagerDuty pager) {
-            audience += pager.routingKey().reveal().strip();
-        } else if (settings instanceof DestinationConfig.SlackBot slack && !addressed) {
-            audience += slack.channel();
-        } else if (destination.type() == DestinationConfig.Type.LOG) {
-            audience = destination.name();
-        } else if (settings instanceof DestinationConfig.Email && addressed) {
-            audience = "";
-        }
+        String audience = destination.settings().get().audience(destination.name(), route, addressed);
         return UUID.nameUUIDFromBytes(audience.getBytes(StandardCharsets.UTF_8))
                 .toString()
                 .substring(0, DIGITS);

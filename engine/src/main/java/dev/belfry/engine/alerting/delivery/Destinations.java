@@ -12,15 +12,15 @@ import dev.belfry.notifiers.slack.SlackWebhookNotifier;
 import dev.belfry.notifiers.sns.SnsNotifier;
 import dev.belfry.notifiers.webhook.WebhookNotifier;
 import dev.belfry.rules.config.DestinationConfig;
-import dev.belfry.rules.config.DestinationConfig.Email;
-import dev.belfry.rules.config.DestinationConfig.MsTeams;
-import dev.belfry.rules.config.DestinationConfig.PagerDuty;
-import dev.belfry.rules.config.DestinationConfig.Settings;
-import dev.belfry.rules.config.DestinationConfig.SlackBot;
-import dev.belfry.rules.config.DestinationConfig.SlackWebhook;
-import dev.belfry.rules.config.DestinationConfig.Sns;
-import dev.belfry.rules.config.DestinationConfig.Webhook;
-import dev.belfry.rules.config.Secret;
+import dev.belfry.rules.destinations.Email;
+import dev.belfry.rules.destinations.MsTeams;
+import dev.belfry.rules.destinations.PagerDuty;
+import dev.belfry.rules.destinations.Settings;
+import dev.belfry.rules.destinations.SlackBot;
+import dev.belfry.rules.destinations.SlackWebhook;
+import dev.belfry.rules.destinations.Sns;
+import dev.belfry.rules.destinations.Webhook;
+import dev.belfry.rules.environment.Secret;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -117,27 +117,7 @@ public final class Destinations {
     /** Names the destination as it is set up now. It changes with who is reached, and not with a new password. */
     static String route(DestinationConfig destination) {
         String audience =
-                destination.type() + " " + audience(destination.settings().get());
+                destination.type() + " " + destination.settings().get().target();
         return destination.name() + ":" + UUID.nameUUIDFromBytes(audience.getBytes(StandardCharsets.UTF_8));
-    }
-
-    /** PagerDuty's routing key and Slack's channel are left out, as receipts hold them. */
-    private static String audience(Settings settings) {
-        if (settings instanceof PagerDuty pager) {
-            return pager.url();
-        } else if (settings instanceof SlackWebhook slack) {
-            return slack.url().reveal();
-        } else if (settings instanceof SlackBot slack) {
-            return slack.apiUrl();
-        } else if (settings instanceof MsTeams teams) {
-            return teams.url().reveal();
-        } else if (settings instanceof Email mail) {
-            return mail.to().toString();
-        } else if (settings instanceof Webhook webhook) {
-            return webhook.url().reveal();
-        } else if (settings instanceof Sns sns) {
-            return sns.topicArn();
-        }
-        return "";
     }
 }

@@ -7,7 +7,7 @@ import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.notifiers.Notifier;
 import dev.belfry.notifiers.SendResult;
 import dev.belfry.rules.config.DestinationConfig;
-import dev.belfry.rules.config.Secret;
+import dev.belfry.rules.environment.Secret;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.store;
 
+import dev.belfry.engine.alerting.daemon.chart.Point;
 import dev.belfry.engine.alerting.store.database.PostgresState;
 import dev.belfry.engine.alerting.store.database.SqliteState;
 import dev.belfry.engine.alerting.store.database.StateFolder;
@@ -7,7 +8,7 @@ import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.criteria.series.SeriesStore;
 import dev.belfry.rules.config.Config;
-import dev.belfry.rules.config.Deferred;
+import dev.belfry.rules.environment.Deferred;
 import dev.belfry.rules.model.Key;
 import java.nio.file.Files;
 import java.time.Duration;

@@ -25,14 +25,6 @@ public final class Suggester {
 
     private static final Duration LONGEST_HISTORY = Duration.ofDays(90);
     /** An unreviewed rule should wake nobody. */
-    private static final List<DestinationConfig.Type> QUIETEST_FIRST = List.of(
-            DestinationConfig.Type.LOG,
-            DestinationConfig.Type.SLACK,
-            DestinationConfig.Type.MSTEAMS,
-            DestinationConfig.Type.EMAIL,
-            DestinationConfig.Type.WEBHOOK,
-            DestinationConfig.Type.SNS,
-            DestinationConfig.Type.PAGERDUTY);
 
     /** Without {@code time} or {@code by}, they are guessed. {@code history} counts back from the newest row. */
     public record Request(String table, @Nullable String time, List<String> by, Duration history, Instant now) {}
@@ -122,9 +114,8 @@ public final class Suggester {
         List<String> allowed = known == null ? List.of("*") : known.allowedDestinations();
         return config.destinations().values().stream()
                 .filter(destination -> Globs.anyMatches(allowed, destination.name()))
-                .filter(destination -> !(destination.settings().value() instanceof DestinationConfig.Email email
-                        && email.to().isEmpty()))
-                .min(Comparator.comparing((DestinationConfig one) -> QUIETEST_FIRST.indexOf(one.type()))
+                .filter(destination -> !destination.needsAddress())
+                .min(Comparator.comparing(DestinationConfig::type)
                         .thenComparing(one -> config.operators().contains(new Recipient(one.name(), null)))
                         .thenComparing(DestinationConfig::name))
                 .map(DestinationConfig::name)

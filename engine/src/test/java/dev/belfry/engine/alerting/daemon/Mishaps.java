@@ -3,7 +3,7 @@ package dev.belfry.engine.alerting.daemon;
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.SendResult;
-import dev.belfry.rules.config.DestinationConfig;
+import dev.belfry.rules.destinations.Webhook;
 import dev.belfry.rules.model.Key;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -88,7 +88,7 @@ final class Mishaps {
         random = new Random(seed);
         var world = new TestNode.World();
         world.receiver = this::receive;
-        world.receiverName = destination -> destination.settings().get() instanceof DestinationConfig.Webhook hook
+        world.receiverName = destination -> destination.settings().get() instanceof Webhook hook
                 ? hook.url().reveal().substring("http://127.0.0.1:9/".length()) + " " + destination.name()
                 : destination.name();
         node = new TestNode(home, world, "", rules())

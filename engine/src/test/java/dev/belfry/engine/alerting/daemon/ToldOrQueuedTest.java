@@ -8,7 +8,9 @@ import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.store.outbox.Outbox;
 import dev.belfry.notifiers.SendResult;
-import dev.belfry.rules.config.DestinationConfig;
+import dev.belfry.rules.destinations.Settings;
+import dev.belfry.rules.destinations.SlackWebhook;
+import dev.belfry.rules.destinations.Webhook;
 import dev.belfry.rules.model.Recipient;
 import org.junit.jupiter.api.Test;
 
@@ -153,12 +155,10 @@ class ToldOrQueuedTest extends NodeScenario {
 
     private void nameReceiversByUrl() {
         world.receiverName = destination -> {
-            DestinationConfig.Settings settings = destination.settings().get();
-            String url = settings instanceof DestinationConfig.Webhook webhook
+            Settings settings = destination.settings().get();
+            String url = settings instanceof Webhook webhook
                     ? webhook.url().reveal()
-                    : settings instanceof DestinationConfig.SlackWebhook slack
-                            ? slack.url().reveal()
-                            : destination.name();
+                    : settings instanceof SlackWebhook slack ? slack.url().reveal() : destination.name();
             return url.substring(url.lastIndexOf('/') + 1);
         };
     }

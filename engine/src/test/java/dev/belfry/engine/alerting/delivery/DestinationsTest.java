@@ -15,7 +15,15 @@ import dev.belfry.engine.alerting.store.outbox.Routes;
 import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.notifiers.Notification.Level;
 import dev.belfry.rules.config.DestinationConfig;
-import dev.belfry.rules.config.Secret;
+import dev.belfry.rules.destinations.Email;
+import dev.belfry.rules.destinations.Log;
+import dev.belfry.rules.destinations.MsTeams;
+import dev.belfry.rules.destinations.PagerDuty;
+import dev.belfry.rules.destinations.SlackBot;
+import dev.belfry.rules.destinations.SlackWebhook;
+import dev.belfry.rules.destinations.Sns;
+import dev.belfry.rules.destinations.Webhook;
+import dev.belfry.rules.environment.Secret;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,8 +57,8 @@ class DestinationsTest {
 
     @Test
     void slackThrottlingIsWaitedOut() {
-        DestinationConfig slack = Messages.destination(
-                "out", DestinationConfig.Type.SLACK, null, new DestinationConfig.SlackWebhook(new Secret(url())));
+        DestinationConfig slack =
+                Messages.destination("out", DestinationConfig.Type.SLACK, null, new SlackWebhook(new Secret(url())));
         service.stubFor(post("/in").willReturn(status(429).withHeader("Retry-After", "2")));
         try (OutboxSender sender = sender(slack)) {
             add(Event.TRIGGER);
@@ -72,10 +80,7 @@ class DestinationsTest {
         for (Event event : List.of(Event.TRIGGER, Event.RESOLVE)) {
             Secret key = new Secret("key-at-" + event);
             try (OutboxSender sender = sender(Messages.destination(
-                    "out",
-                    DestinationConfig.Type.PAGERDUTY,
-                    null,
-                    new DestinationConfig.PagerDuty(key, url(), null)))) {
+                    "out", DestinationConfig.Type.PAGERDUTY, null, new PagerDuty(key, url(), null)))) {
                 add(event);
                 sender.deliverDue();
             }
@@ -94,45 +99,37 @@ class DestinationsTest {
                                 "a",
                                 DestinationConfig.Type.PAGERDUTY,
                                 limit,
-                                new DestinationConfig.PagerDuty(
-                                        secret,
-                                        url(),
-                                        new DestinationConfig.PagerDuty.Api(secret, url(), Duration.ofSeconds(30)))),
+                                new PagerDuty(secret, url(), new PagerDuty.Api(secret, url(), Duration.ofSeconds(30)))),
+                        Messages.destination("b", DestinationConfig.Type.SLACK, null, new SlackWebhook(secret)),
                         Messages.destination(
-                                "b", DestinationConfig.Type.SLACK, null, new DestinationConfig.SlackWebhook(secret)),
-                        Messages.destination(
-                                "c",
-                                DestinationConfig.Type.SLACK,
-                                null,
-                                new DestinationConfig.SlackBot(secret, "#x", url(), secret)),
+                                "c", DestinationConfig.Type.SLACK, null, new SlackBot(secret, "#x", url(), secret)),
                         Messages.destination(
                                 "d",
                                 DestinationConfig.Type.EMAIL,
                                 null,
-                                new DestinationConfig.Email(
+                                new Email(
                                         "127.0.0.1",
                                         25,
-                                        DestinationConfig.Email.Tls.NONE,
+                                        Email.Tls.NONE,
                                         "u",
                                         secret,
-                                        new DestinationConfig.Email.OAuth(url(), "id", secret, null, secret),
+                                        new Email.OAuth(url(), "id", secret, null, secret),
                                         "a@example.com",
                                         List.of("b@example.com"))),
                         Messages.destination(
                                 "e",
                                 DestinationConfig.Type.WEBHOOK,
                                 null,
-                                new DestinationConfig.Webhook(secret, Map.of("X-Key", secret), secret)),
+                                new Webhook(secret, Map.of("X-Key", secret), secret)),
                         Messages.destination(
-                                "f",
-                                DestinationConfig.Type.SNS,
-                                null,
-                                new DestinationConfig.Sns("arn", url(), "id", secret)),
-                        Messages.destination(
-                                "h", DestinationConfig.Type.MSTEAMS, null, new DestinationConfig.MsTeams(secret)),
-                        Messages.destination("g", DestinationConfig.Type.LOG, null, new DestinationConfig.Log()))
+                                "f", DestinationConfig.Type.SNS, null, new Sns("arn", url(), "id", secret)),
+                        Messages.destination("h", DestinationConfig.Type.MSTEAMS, null, new MsTeams(secret)),
+                        Messages.destination("g", DestinationConfig.Type.LOG, null, new Log()))
                 .collect(Collectors.toMap(Destinations::route, destination -> destination));
-        assertThat(all).hasSameSizeAs(DestinationConfig.Settings.class.getPermittedSubclasses());
+        assertThat(all)
+                .hasSize(Stream.of(DestinationConfig.Type.values())
+                        .mapToInt(type -> type.kind().settings().size())
+                        .sum());
 
         assertThat(Routes.register(database, all, now)).isEmpty();
 

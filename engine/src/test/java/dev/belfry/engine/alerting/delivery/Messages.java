@@ -4,10 +4,12 @@ import dev.belfry.engine.alerting.store.outbox.Outgoing;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.notifiers.Notification.Level;
-import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.config.DestinationConfig.RateLimit;
-import dev.belfry.rules.config.Secret;
+import dev.belfry.rules.destinations.Settings;
+import dev.belfry.rules.destinations.Webhook;
+import dev.belfry.rules.environment.Deferred;
+import dev.belfry.rules.environment.Secret;
 import dev.belfry.rules.model.Recipient;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -46,15 +48,10 @@ public final class Messages {
     }
 
     static DestinationConfig webhook(String name, String url, RateLimit limit) {
-        return destination(
-                name,
-                DestinationConfig.Type.WEBHOOK,
-                limit,
-                new DestinationConfig.Webhook(new Secret(url), Map.of(), null));
+        return destination(name, DestinationConfig.Type.WEBHOOK, limit, new Webhook(new Secret(url), Map.of(), null));
     }
 
-    static DestinationConfig destination(
-            String name, DestinationConfig.Type type, RateLimit limit, DestinationConfig.Settings settings) {
+    static DestinationConfig destination(String name, DestinationConfig.Type type, RateLimit limit, Settings settings) {
         return new DestinationConfig(name, type, limit, List.of(), Deferred.of(settings));
     }
 }

@@ -27,6 +27,7 @@ import dev.belfry.notifiers.SendResult.Rejected;
 import dev.belfry.notifiers.SendResult.RetryLater;
 import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.config.DestinationConfig.RateLimit;
+import dev.belfry.rules.destinations.Webhook;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -417,8 +418,7 @@ class OutboxSenderTest {
     }
 
     private Notifier receiver(DestinationConfig destination) {
-        String name =
-                ((DestinationConfig.Webhook) destination.settings().get()).url().reveal();
+        String name = ((Webhook) destination.settings().get()).url().reveal();
         return (notification, address, receipt) -> {
             Sent sent = new Sent(name, notification, receipt);
             attempts.add(sent);

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.rules.config.Config;
-import dev.belfry.rules.config.Secret;
+import dev.belfry.rules.environment.Secret;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

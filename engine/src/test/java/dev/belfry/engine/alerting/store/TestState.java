@@ -2,7 +2,7 @@ package dev.belfry.engine.alerting.store;
 
 import dev.belfry.engine.querying.source.TestPostgres;
 import dev.belfry.rules.config.Config;
-import dev.belfry.rules.config.Secret;
+import dev.belfry.rules.environment.Secret;
 import java.nio.file.Path;
 
 /** New, empty state of either kind. */

@@ -11,7 +11,7 @@ import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.querying.source.TestPostgres;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.rules.config.Config;
-import dev.belfry.rules.config.Secret;
+import dev.belfry.rules.environment.Secret;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

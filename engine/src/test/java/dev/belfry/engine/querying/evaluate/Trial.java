@@ -8,9 +8,10 @@ import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.engine.support.TestRules;
 import dev.belfry.rules.config.Config;
-import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.destinations.Log;
+import dev.belfry.rules.environment.Deferred;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
@@ -115,8 +116,8 @@ final class Trial implements AutoCloseable {
     /** Rules may not read a writable source, so they are not told that the test writes to it. */
     private static Config withOncall(Config config) {
         SourceConfig db = config.sources().get("db");
-        DestinationConfig oncall = new DestinationConfig(
-                "oncall", DestinationConfig.Type.LOG, null, List.of(), Deferred.of(new DestinationConfig.Log()));
+        DestinationConfig oncall =
+                new DestinationConfig("oncall", DestinationConfig.Type.LOG, null, List.of(), Deferred.of(new Log()));
         return new Config(
                 config.home(),
                 config.rules(),

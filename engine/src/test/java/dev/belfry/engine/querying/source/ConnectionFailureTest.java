@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.engine.querying.source.SourceException.Kind;
 import dev.belfry.engine.querying.source.databases.Sources;
-import dev.belfry.rules.config.Deferred;
-import dev.belfry.rules.config.Secret;
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.environment.Deferred;
+import dev.belfry.rules.environment.Secret;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.sql.Syntax;
 import java.io.IOException;

@@ -5,6 +5,8 @@ import static dev.belfry.rules.yaml.Types.REFERENCE;
 
 import dev.belfry.rules.config.Action;
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.destinations.Webhook;
+import dev.belfry.rules.environment.Environment;
 import dev.belfry.rules.model.Variables;
 import dev.belfry.rules.sql.SqlVariables;
 import dev.belfry.rules.yaml.Field;
@@ -23,7 +25,7 @@ final class ActionReader {
     private static final Field<Node.Scalar> SQL =
             SHAPE.optional("sql", RAW, "the statement to run; its variables are the alert's key");
     private static final Field<Node> HTTP =
-            SHAPE.optional("http", DestinationReader.HTTP.type().later(), "a webhook to call, in place of sql");
+            SHAPE.optional("http", Webhook.KIND.keys().type().later(), "a webhook to call, in place of sql");
 
     static final Type<Fields> TYPE = SHAPE.type();
 
@@ -34,7 +36,7 @@ final class ActionReader {
         if (action.oneOf(SQL, HTTP).equals(HTTP)) {
             action.oneOf(HTTP, SOURCE);
             return new Action.Http(environment.deferred(
-                    action.need(HTTP), DestinationReader.HTTP.type(), new DestinationReader(environment)::webhook));
+                    action.need(HTTP), Webhook.KIND.keys().type(), keys -> Webhook.KIND.read(keys, environment)));
         }
         action.need(SOURCE);
         SourceConfig source =

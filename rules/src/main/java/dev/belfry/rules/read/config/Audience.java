@@ -2,6 +2,7 @@ package dev.belfry.rules.read.config;
 
 import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.environment.Addresses;
 import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Recipient;
 import dev.belfry.rules.model.Severity;
@@ -56,8 +57,7 @@ public record Audience(Map<String, DestinationConfig> destinations, List<SourceC
         String address = recipient.address();
         if (address != null) {
             checkAddress(destination, address);
-        } else if (destination.settings().value() instanceof DestinationConfig.Email email
-                && email.to().isEmpty()) {
+        } else if (destination.needsAddress()) {
             throw new IllegalArgumentException(destination.name() + " has no \"to\"; name an address, as in \""
                     + destination.name() + ":ana@example.com\"");
         }

@@ -7,11 +7,13 @@ import static dev.belfry.rules.yaml.Types.TEXT;
 import static dev.belfry.rules.yaml.Types.ZONE;
 
 import dev.belfry.rules.config.Config;
-import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.config.Maintenance;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.config.Team;
+import dev.belfry.rules.environment.Addresses;
+import dev.belfry.rules.environment.Deferred;
+import dev.belfry.rules.environment.Environment;
 import dev.belfry.rules.model.Calendar;
 import dev.belfry.rules.model.Cron;
 import dev.belfry.rules.model.Problem;
@@ -157,7 +159,8 @@ public final class ConfigReader {
     private Config config() {
         ZoneId zone = file.validOr(TIMEZONE, ZoneId.of("UTC"));
         Set<String> destinationNames = file.validOr(DESTINATIONS, Map.of()).keySet();
-        Map<String, DestinationConfig> destinations = named(DESTINATIONS, new DestinationReader(environment)::read);
+        Map<String, DestinationConfig> destinations =
+                named(DESTINATIONS, (name, node) -> DestinationReader.read(name, node, environment));
         Map<String, SourceConfig> sources = named(SOURCES, new SourceReader(environment, destinationNames)::read);
         List<Recipient> operators = destinations.size() < destinationNames.size()
                 ? null

@@ -6,6 +6,8 @@ import static dev.belfry.rules.yaml.Types.keyword;
 import dev.belfry.rules.config.LinePattern;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.config.SourceConfig.FileTable;
+import dev.belfry.rules.environment.Addresses;
+import dev.belfry.rules.environment.Environment;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Shape;

@@ -7,10 +7,11 @@ import static dev.belfry.rules.yaml.Types.SPAN;
 import static dev.belfry.rules.yaml.Types.TEXT;
 import static dev.belfry.rules.yaml.Types.integer;
 
-import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.LineageConfig;
-import dev.belfry.rules.config.Secret;
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.environment.Deferred;
+import dev.belfry.rules.environment.Environment;
+import dev.belfry.rules.environment.Secret;
 import dev.belfry.rules.model.ByteSizes;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.sql.AuthorSql;
@@ -27,6 +28,7 @@ import dev.belfry.rules.yaml.Variants;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -130,9 +132,11 @@ final class SourceReader {
             DUCKDB.optional("init", TEXT, "a file of SQL that runs once as the database opens");
 
     static {
-        TYPES.add("postgres", COMMON, SERVER);
-        TYPES.add("mysql", COMMON, SERVER);
-        TYPES.add("trino", COMMON, SERVER);
+        // Every other database is reached by a JDBC address.
+        for (Syntax syntax :
+                EnumSet.complementOf(EnumSet.of(Syntax.SNOWFLAKE, Syntax.BIGQUERY, Syntax.DUCKDB, Syntax.ANSI))) {
+            TYPES.add(syntax.name().toLowerCase(Locale.ROOT), COMMON, SERVER);
+        }
     }
 
     static final Type<Variants.Variant> TYPE = TYPES.type();

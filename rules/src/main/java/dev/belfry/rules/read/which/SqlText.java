@@ -93,7 +93,7 @@ public record SqlText(Syntax syntax, Scope scope, ReadContext context) {
 
     /** Where a string does not take the type of what it meets, a param keeps the type that YAML gives it. */
     private String withConstants(String sql) {
-        if (syntax != Syntax.BIGQUERY && syntax != Syntax.TRINO) {
+        if (!syntax.has(Syntax.Trait.STRICT_STRINGS)) {
             return sql;
         }
         return Lexer.tokens(syntax, sql).stream()

@@ -1,6 +1,6 @@
 package dev.belfry.engine.alerting.daemon.health;
 
-import dev.belfry.rules.config.Secret;
+import dev.belfry.rules.environment.Secret;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;

@@ -9,8 +9,9 @@ import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.notifiers.Notifier;
 import dev.belfry.rules.config.Action;
 import dev.belfry.rules.config.Config;
-import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.DestinationConfig;
+import dev.belfry.rules.destinations.Settings;
+import dev.belfry.rules.environment.Deferred;
 import dev.belfry.rules.sql.SqlVariables;
 import java.util.List;
 import java.util.Objects;
@@ -82,7 +83,7 @@ public final class ActionRunner {
         }
     }
 
-    private Optional<String> post(Effects.Attempt attempt, DestinationConfig.Webhook webhook) {
+    private Optional<String> post(Effects.Attempt attempt, Settings webhook) {
         var target = new DestinationConfig(
                 attempt.action(), DestinationConfig.Type.WEBHOOK, null, List.of(), Deferred.of(webhook));
         try (Notifier notifier = notifiers.apply(target)) {

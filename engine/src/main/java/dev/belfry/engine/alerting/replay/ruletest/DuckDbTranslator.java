@@ -76,7 +76,7 @@ record DuckDbTranslator(Syntax syntax) {
         if (token.kind() == Token.Kind.QUOTED_NAME && text.startsWith("`")) {
             return Syntax.DUCKDB.quote(text.substring(1, text.length() - 1).replace("``", "`"));
         }
-        if (token.kind() == Token.Kind.STRING && syntax.backslashEscapes() && !text.startsWith("$")) {
+        if (token.kind() == Token.Kind.STRING && syntax.has(Syntax.Trait.BACKSLASH_ESCAPES) && !text.startsWith("$")) {
             String inner = text.substring(1, text.length() - 1);
             return Syntax.DUCKDB.literal(ESCAPE.matcher(inner)
                     .replaceAll(escape -> Matcher.quoteReplacement(unescaped(escape.group(), text.charAt(0)))));

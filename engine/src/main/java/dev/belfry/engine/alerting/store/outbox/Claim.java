@@ -3,7 +3,7 @@ package dev.belfry.engine.alerting.store.outbox;
 import dev.belfry.engine.alerting.store.database.StoredJson;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.Notification.Event;
-import dev.belfry.rules.config.Secret;
+import dev.belfry.rules.environment.Secret;
 import dev.belfry.rules.model.Recipient;
 import org.jspecify.annotations.Nullable;
 

@@ -6,7 +6,7 @@ import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.alerting.store.outbox.Delivery.Status;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.notifiers.Notification.Event;
-import dev.belfry.rules.config.Secret;
+import dev.belfry.rules.environment.Secret;
 import dev.belfry.rules.model.Recipient;
 import java.time.Duration;
 import java.time.Instant;

@@ -4,16 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.engine.alerting.store.database.StoredJson;
-import dev.belfry.rules.config.Deferred;
 import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.config.DestinationConfig.RateLimit;
-import dev.belfry.rules.config.DestinationConfig.Settings;
+import dev.belfry.rules.destinations.Settings;
+import dev.belfry.rules.environment.Deferred;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers destinations, so that an incident can be resolved where it was opened after belfry.yaml has changed. */
@@ -70,11 +69,11 @@ public final class Routes {
         }
 
         DestinationConfig config() {
-            Class<?> form = Stream.of(Settings.class.getPermittedSubclasses())
+            Class<? extends Settings> form = type.kind().settings().stream()
                     .filter(candidate -> candidate.getSimpleName().equals(kind))
                     .findAny()
                     .orElseThrow(() -> new StoreException("a newer Belfry stored the destination " + name));
-            Settings read = (Settings) StoredJson.MAPPER.convertValue(settings, form);
+            Settings read = StoredJson.MAPPER.convertValue(settings, form);
             return new DestinationConfig(name, type, rateLimit, List.of(), Deferred.of(read));
         }
     }

@@ -1,4 +1,4 @@
-package dev.belfry.rules.read.config;
+package dev.belfry.rules.environment;
 
 import static dev.belfry.rules.yaml.Types.TEXT;
 
@@ -11,11 +11,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Web and mail addresses. A web address may be a secret, so no message repeats one. */
-final class Addresses {
-    static final Type<String> URL =
+public final class Addresses {
+    public static final Type<String> URL =
             TEXT.where(Addresses::isWebAddress, "this must be a full http:// or https:// address");
-    static final Type<String> BASE_URL = URL.map(url -> url.endsWith("/") ? url.substring(0, url.length() - 1) : url);
-    static final Type<String> MAILBOX = TEXT.where(
+    public static final Type<String> BASE_URL =
+            URL.map(url -> url.endsWith("/") ? url.substring(0, url.length() - 1) : url);
+    public static final Type<String> MAILBOX = TEXT.where(
             text -> domainOf(withoutName(text)).isPresent(), "this must be one mail address, such as ana@example.com");
 
     private static final Pattern MAIL = Pattern.compile("[\\w.+'=&#-]++@([\\w.-]++)");
@@ -24,12 +25,12 @@ final class Addresses {
     private Addresses() {}
 
     /** Empty unless the text is one bare address. */
-    static Optional<String> domainOf(String address) {
+    public static Optional<String> domainOf(String address) {
         Matcher mail = MAIL.matcher(address);
         return mail.matches() ? Optional.of(mail.group(1).toLowerCase(Locale.ROOT)) : Optional.empty();
     }
 
-    static String withoutName(String mailbox) {
+    public static String withoutName(String mailbox) {
         Matcher named = NAMED.matcher(mailbox);
         return named.matches() ? named.group(1) : mailbox;
     }

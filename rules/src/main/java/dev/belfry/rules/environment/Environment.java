@@ -1,7 +1,5 @@
-package dev.belfry.rules.read.config;
+package dev.belfry.rules.environment;
 
-import dev.belfry.rules.config.Deferred;
-import dev.belfry.rules.config.Secret;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.ReadContext;
@@ -26,7 +24,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the operator's file may draw on: its folder, environment variables and secret files. It notes every secret. */
-final class Environment {
+public final class Environment {
     private static final Pattern REFERENCE =
             Pattern.compile("\\$\\$\\{|\\$\\{(?:file:([^}]++)|([A-Za-z_]\\w*+))}|\\$\\{");
     private static final Pattern SECRET_NAME =
@@ -41,44 +39,43 @@ final class Environment {
     private final ReadContext context;
     private final Set<String> secrets = new HashSet<>();
 
-    Environment(Path home, Function<String, @Nullable String> variables, Collection<Problem> problems) {
+    public Environment(Path home, Function<String, @Nullable String> variables, Collection<Problem> problems) {
         this.home = home;
         this.variables = variables;
         this.context = new ReadContext(problems, scalar -> resolve(scalar, problems));
     }
 
     /** For values that are needed at once, so that an unset variable is a mistake. */
-    ReadContext context() {
+    public ReadContext context() {
         return context;
     }
 
     /** For values that are needed later: each unset variable goes to the list. */
-    ReadContext context(List<Problem> unset) {
+    public ReadContext context(List<Problem> unset) {
         return context.resolving(scalar -> resolve(scalar, unset));
     }
 
-    <A, T> Deferred<T> deferred(Node node, Type<A> type, Function<A, T> build) {
+    public <A, T> Deferred<T> deferred(Node node, Type<A> type, Function<A, T> build) {
         List<Problem> unset = new ArrayList<>();
         T value = type.map(build).read(node, context(unset));
         return new Deferred<>(value, List.copyOf(unset));
     }
 
-    Path path(String typed) {
+    public Path path(String typed) {
         return home.resolve(typed).normalize();
     }
 
-    Secret secret(String text) {
+    public Secret secret(String text) {
         secrets.add(text);
         return new Secret(text);
     }
 
-    @Nullable
-    Secret secretIfAny(@Nullable String text) {
+    public @Nullable Secret secretIfAny(@Nullable String text) {
         return text == null ? null : secret(text);
     }
 
     /** An address whose path may be all that it takes to use it. A server's error may repeat just that path. */
-    Secret secretUrl(String url) {
+    public Secret secretUrl(String url) {
         String path = url.replaceFirst("^\\w+://[^/?]*+", "");
         if (path.length() >= SHORTEST_SECRET_PATH) {
             secrets.add(path);
@@ -88,7 +85,7 @@ final class Environment {
     }
 
     /** An address that may be shown, apart from a password in it. */
-    Secret url(String url) {
+    public Secret url(String url) {
         URL_PASSWORD
                 .matcher(url)
                 .results()
@@ -98,7 +95,7 @@ final class Environment {
     }
 
     /** Headers or driver properties. Masking a value such as "true" everywhere would garble messages, so names decide. */
-    Map<String, Secret> settings(Map<String, String> values) {
+    public Map<String, Secret> settings(Map<String, String> values) {
         Map<String, Secret> settings = new LinkedHashMap<>();
         values.forEach((name, value) -> {
             settings.put(name, new Secret(value));
@@ -110,7 +107,7 @@ final class Environment {
     }
 
     /** Longest first, so that a secret which holds another is masked whole. */
-    Set<Secret> secrets() {
+    public Set<Secret> secrets() {
         Set<Secret> ordered = secrets.stream()
                 .filter(text -> !text.isBlank())
                 .sorted(Comparator.comparingInt(String::length).reversed())

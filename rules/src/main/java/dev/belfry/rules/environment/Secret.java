@@ -1,4 +1,4 @@
-package dev.belfry.rules.config;
+package dev.belfry.rules.environment;
 
 import java.util.regex.Pattern;
 
@@ -7,7 +7,7 @@ public record Secret(String reveal) {
     private static final int SHORTEST_DISTINCTIVE = 6;
 
     /** A very short secret is left inside longer words, where a mask would garble the text and so give it away. */
-    String maskIn(String text) {
+    public String maskIn(String text) {
         if (reveal.length() >= SHORTEST_DISTINCTIVE || !text.contains(reveal)) {
             return text.replace(reveal, toString());
         }

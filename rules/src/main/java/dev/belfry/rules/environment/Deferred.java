@@ -1,4 +1,4 @@
-package dev.belfry.rules.config;
+package dev.belfry.rules.environment;
 
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.ProblemsException;
