@@ -92,24 +92,15 @@ public record Config(
 
     /** As that team's rules see it. */
     public Config forAuthor(@Nullable Team team) {
-        return new Config(
-                home,
-                rules,
-                state,
-                timezone,
-                operators,
-                heartbeat,
-                web,
-                retention,
-                sources,
-                destinations,
-                calendars,
-                maintenance,
-                actions,
-                teams,
-                ruleTables,
-                team,
-                secrets);
+        return with(sources, team);
+    }
+
+    public Config withSources(Map<String, SourceConfig> others) {
+        return with(others, author);
+    }
+
+    private Config with(Map<String, SourceConfig> otherSources, @Nullable Team team) {
+        return new Config(home, rules, state, timezone, operators, heartbeat, web, retention, otherSources, destinations, calendars, maintenance, actions, teams, ruleTables, team, secrets);
     }
 
     /** The text with every secret masked. */

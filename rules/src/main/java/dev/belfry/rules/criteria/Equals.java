@@ -1,5 +1,6 @@
 package dev.belfry.rules.criteria;
 
+import java.util.Objects;
 import static dev.belfry.rules.yaml.Types.NUMBER;
 import static dev.belfry.rules.yaml.Types.PERCENT;
 import static dev.belfry.rules.yaml.Types.RAW;
@@ -136,6 +137,14 @@ public record Equals(String measure, @Nullable Duration window, Side other, Tole
     @Override
     public List<Monitor> sidesOf(Monitor monitor) {
         return List.of(monitor, otherSideOf(monitor));
+    }
+
+    @Override
+    public Monitor withEachSide(Monitor monitor, UnaryOperator<Monitor> change) {
+        Monitor own = change.apply(monitor);
+        Monitor there = change.apply(otherSideOf(monitor));
+        Side side = new Side(other.source(), there.which(), Objects.requireNonNull(there.what().measure()));
+        return own.with(own.which(), new Equals(Objects.requireNonNull(own.what().measure()), window, side, tolerance));
     }
 
     @Override

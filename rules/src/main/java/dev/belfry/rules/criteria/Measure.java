@@ -1,5 +1,6 @@
 package dev.belfry.rules.criteria;
 
+import java.util.stream.Stream;
 import static dev.belfry.rules.yaml.Types.NUMBER;
 
 import dev.belfry.rules.model.Criterion;
@@ -68,6 +69,11 @@ public record Measure(String measure, @Nullable Duration window, Limits<BigDecim
     @Override
     public boolean hasPast() {
         return window != null;
+    }
+
+    @Override
+    public List<BigDecimal> fixedLimits() {
+        return Stream.of(above, below).flatMap(limits -> limits.bySeverity().values().stream()).toList();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.belfry.rules.model;
 
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -121,6 +122,16 @@ public interface Criterion {
     /** All that it reads, each as a monitor on one source. */
     default List<Monitor> sidesOf(Monitor monitor) {
         return List.of(monitor);
+    }
+
+    /** The monitor, with each of its {@link #sidesOf sides} changed. */
+    default Monitor withEachSide(Monitor monitor, UnaryOperator<Monitor> change) {
+        return change.apply(monitor);
+    }
+
+    /** The fixed numbers with which it compares a value. */
+    default List<BigDecimal> fixedLimits() {
+        return List.of();
     }
 
     /** The same criterion, with each piece of its SQL rewritten. */

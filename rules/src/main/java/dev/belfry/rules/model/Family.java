@@ -13,6 +13,10 @@ public record Family(String name, String source, Origin origin, Schedule schedul
 
     public static final int MAX_ROWS = 100_000;
 
+    public Family with(RowSource other) {
+        return new Family(name, source, origin, schedule, other, expander);
+    }
+
     public sealed interface RowSource {}
 
     public record Listed(List<Map<String, @Nullable String>> rows) implements RowSource {}

@@ -1,5 +1,6 @@
 package dev.belfry.rules.model;
 
+import java.util.EnumMap;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,9 @@ public record Limits<T>(Map<Severity, T> bySeverity) {
     public record Passed<T>(Severity severity, T limit) {}
 
     public Limits {
-        bySeverity = Collections.unmodifiableMap(new TreeMap<>(bySeverity));
+        Map<Severity, T> inOrder = new EnumMap<>(Severity.class);
+        inOrder.putAll(bySeverity);
+        bySeverity = Collections.unmodifiableMap(inOrder);
     }
 
     public static <T> Limits<T> none() {

@@ -53,6 +53,10 @@ public record Which(
     /** A statement that gives one column for each of {@code by}, by name or in order. */
     public record ExpectedQuery(String sql) implements Expect {}
 
+    public Which with(From other) {
+        return new Which(other, time, zone, where, by, expect, forgetAfter, lag, appendOnly);
+    }
+
     public List<String> keyNames() {
         return from instanceof Tables
                 ? Tables.KEY_NAMES

@@ -10,9 +10,7 @@ import java.util.stream.Stream;
 
 /** A stretch of an author's SQL, as its tokens without the blanks. */
 public final class Tokens {
-    private static final Pattern UNSTEADY = Pattern.compile(
-            "(?i)now|today|current_\\w+|localtime(stamp)?|\\w+_timestamp|sysdate|systimestamp|getdate|curdate|curtime"
-                    + "|utc_\\w+|age|rand|random|uuid\\w*");
+    
 
     private final List<Token> all;
     private final int[] places;
@@ -56,13 +54,7 @@ public final class Tokens {
         return IntStream.range(0, size()).anyMatch(i -> is(i, word));
     }
 
-    /** Whether it reads no clock and draws no lots, so that the same rows always give the same result. */
-    public boolean isSteady() {
-        return IntStream.range(0, size())
-                .noneMatch(i -> get(i).kind() == Token.Kind.VARIABLE
-                        || UNSTEADY.matcher(get(i).text().replace("'", "")).matches()
-                        || get(i).text().contains("${"));
-    }
+    
 
     public Tokens slice(int from, int to) {
         return new Tokens(all, Arrays.copyOfRange(places, from, to));

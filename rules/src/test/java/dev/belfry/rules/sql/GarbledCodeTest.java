@@ -34,7 +34,7 @@ class GarbledCodeTest {
                         () -> AuthorSql.fragment(syntax, code),
                         () -> AuthorSql.query(syntax, code),
                         () -> Pitfalls.valueInPlaceOfName(Tokens.of(syntax, code)),
-                        () -> Tokens.of(syntax, code).unwrapped().isSteady(),
+                        () -> Tokens.of(syntax, code).unwrapped(),
                         () -> AccountUsage.lag(code),
                         () -> Names.column(syntax, code),
                         () -> Names.table(syntax, code, values),

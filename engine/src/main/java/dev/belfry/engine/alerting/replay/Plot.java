@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.replay;
 
+import java.util.function.Function;
 import dev.belfry.engine.alerting.replay.Outcome.Point;
 import dev.belfry.engine.alerting.replay.Outcome.Series;
 import dev.belfry.engine.querying.verdict.Evaluation;
@@ -48,11 +49,13 @@ final class Plot {
                 from.plusMillis(Math.max(0, Duration.between(from, judged.at()).toMillis()) / stretch * stretch);
         criteria.putIfAbsent(id, evaluation.monitor().what());
         Map<Key, List<Point>> own = points.computeIfAbsent(id, unused -> new LinkedHashMap<>());
+        Function<Key, @Nullable List<Point>> newLine = key -> newLine(id.name());
+        boolean bandMoves = evaluation.monitor().what().per() != null;
         for (Verdict verdict : judged.verdicts()) {
             BigDecimal value = verdict.value();
-            List<Point> line = value == null ? null : own.computeIfAbsent(verdict.key(), key -> newLine(id.name()));
+            List<Point> line = value == null ? null : own.computeIfAbsent(verdict.key(), newLine);
             if (value != null && line != null) {
-                add(line, at, value, verdict, evaluation.monitor().what().per() != null);
+                add(line, at, value, verdict, bandMoves);
             }
         }
     }

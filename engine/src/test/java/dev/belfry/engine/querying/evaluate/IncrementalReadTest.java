@@ -134,6 +134,7 @@ class IncrementalReadTest {
             table: events, time: ts, where: ts < now() + interval '99 years'      | 1h  | 60 | false
             table: events, time: ts, where: n in (select n from events)           | 1h  | 60 | false
             table: events, time: ts, by: {old: now() is null}                     | 1h  | 60 | false
+            query: select ts as event_timestamp from events, time: event_timestamp | 1h | 60 | true
             query: select ts from events, time: ts                                | 1h  | 60 | true
             query: select ts from events where now() is not null, time: ts        | 1h  | 60 | false
             """)

@@ -37,24 +37,7 @@ record DuckDbTranslator(Syntax syntax) {
                 monitor.what().withSql(rest::of));
     }
 
-    /** The monitor with a table in place of its own query. */
-    static Monitor reading(String table, Monitor monitor) {
-        Which which = monitor.which();
-        Which.From from =
-                which.from() instanceof Which.Show ? new Which.Show("SELECT * FROM " + table) : new Which.Table(table);
-        return monitor.with(
-                new Which(
-                        from,
-                        which.time(),
-                        which.zone(),
-                        which.where(),
-                        which.by(),
-                        which.expect(),
-                        which.forgetAfter(),
-                        which.lag(),
-                        which.appendOnly()),
-                monitor.what());
-    }
+    
 
     String of(String sql) {
         return Lexer.tokens(syntax, sql).stream().map(this::of).collect(Collectors.joining());

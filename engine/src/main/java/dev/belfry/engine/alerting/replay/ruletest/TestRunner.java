@@ -123,9 +123,7 @@ public final class TestRunner implements AutoCloseable {
                     .ifPresent(family -> monitors.addAll(instances(family, test, tableRead)));
         }
         return monitors.stream()
-                .map(monitor ->
-                        translator(monitor.source()).map(to -> to.of(monitor)).orElse(monitor))
-                .map(this::withOtherSideTranslated)
+                .map(monitor -> monitor.what().withEachSide(monitor, this::translated))
                 .map(monitor -> withQueryRows(monitor, test))
                 .toList();
     }
@@ -171,21 +169,11 @@ public final class TestRunner implements AutoCloseable {
                     test.from(),
                     null,
                     tableRead);
-            Family.Listed rows = new Family.Listed(TableRows.read(wanted, catalog, Syntax.DUCKDB));
-            return new Family(
-                    family.name(), family.source(), family.origin(), family.schedule(), rows, family.expander());
+            return family.with(new Family.Listed(TableRows.read(wanted, catalog, Syntax.DUCKDB)));
         }
-        if (!(family.rows() instanceof Family.Queried query)) {
-            return family;
-        }
-        String sql = inlined(query.source(), query.sql(), test, tableRead);
-        return new Family(
-                family.name(),
-                family.source(),
-                family.origin(),
-                family.schedule(),
-                new Family.Queried(query.source(), sql),
-                family.expander());
+        return family.rows() instanceof Family.Queried query
+                ? family.with(new Family.Queried(query.source(), inlined(query.source(), query.sql(), test, tableRead)))
+                : family;
     }
 
     private String inlined(String source, String sql, RuleTest test, Consumer<String> tableRead) {
@@ -213,7 +201,8 @@ public final class TestRunner implements AutoCloseable {
         Which.From from = monitor.which().from();
         if (test.tables().firstEntry().getValue().containsKey(RuleTest.QUERY)
                 && (from instanceof Which.Query || from instanceof Which.Show)) {
-            return DuckDbTranslator.reading(RuleTest.QUERY, monitor);
+            Which.From given = from instanceof Which.Show ? new Which.Show("SELECT * FROM " + RuleTest.QUERY) : new Which.Table(RuleTest.QUERY);
+            return monitor.with(monitor.which().with(given), monitor.what());
         }
         if (from instanceof Which.Show) {
             throw new SourceException(
@@ -222,17 +211,8 @@ public final class TestRunner implements AutoCloseable {
         return monitor;
     }
 
-    private Monitor withOtherSideTranslated(Monitor monitor) {
-        if (!(monitor.what() instanceof Equals equals)) {
-            return monitor;
-        }
-        Monitor typed = equals.otherSideOf(monitor);
-        Monitor other = translator(typed.source()).map(to -> to.of(typed)).orElse(typed);
-        var side = new Equals.Side(
-                other.source(),
-                other.which(),
-                Objects.requireNonNull(other.what().measure()));
-        return monitor.with(monitor.which(), new Equals(equals.measure(), equals.window(), side, equals.tolerance()));
+    private Monitor translated(Monitor monitor) {
+        return translator(monitor.source()).map(to -> to.of(monitor)).orElse(monitor);
     }
 
     private Optional<DuckDbTranslator> translator(String source) {
@@ -253,23 +233,6 @@ public final class TestRunner implements AutoCloseable {
                         false,
                         List.of(),
                         Deferred.of(new SourceConfig.DuckDb(Map.of(), null, Map.of()))));
-        return new Config(
-                config.home(),
-                config.rules(),
-                config.state(),
-                config.timezone(),
-                config.operators(),
-                config.heartbeat(),
-                config.web(),
-                config.retention(),
-                sources,
-                config.destinations(),
-                config.calendars(),
-                config.maintenance(),
-                config.actions(),
-                config.teams(),
-                config.ruleTables(),
-                config.author(),
-                config.secrets());
+        return config.withSources(sources);
     }
 }

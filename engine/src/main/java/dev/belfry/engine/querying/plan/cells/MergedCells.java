@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.plan.cells;
 
+import java.math.BigDecimal;
 import dev.belfry.engine.querying.plan.measure.Formula;
 import dev.belfry.engine.querying.plan.measure.Measure;
 import dev.belfry.engine.querying.plan.measure.Merging;
@@ -20,9 +21,11 @@ public final class MergedCells {
     private final List<Measure> parts;
     private final List<String> functions;
     private final int[][] places;
+    private final double[] limits;
     private final @Nullable Window[] windows;
 
-    private MergedCells(Cells cells, List<Measure> measures) {
+    private MergedCells(Cells cells, List<Measure> measures, Criterion criterion) {
+        this.limits = criterion.fixedLimits().stream().mapToDouble(BigDecimal::doubleValue).toArray();
         this.cells = cells;
         this.formulas = measures.stream()
                 .map(measure -> Objects.requireNonNull(measure.formula()))
@@ -51,10 +54,10 @@ public final class MergedCells {
     }
 
     /** Empty if these cells turn out not to merge as the database would have it. */
-    public static Optional<MergedCells> of(Cells cells, List<Measure> measures) {
+    public static Optional<MergedCells> of(Cells cells, List<Measure> measures, Criterion criterion) {
         return cells.view(
                 MergedCells.class,
-                () -> Optional.of(new MergedCells(cells, measures)).filter(MergedCells::isSound));
+                () -> Optional.of(new MergedCells(cells, measures, criterion)).filter(MergedCells::isSound));
     }
 
     /** Whether two keys differ only in ways that a collation may ignore, so that only the database can group them. */
@@ -81,13 +84,13 @@ public final class MergedCells {
      * A key's measures over a span, any of which may be {@link Formula#UNDECIDED}. Null if it has no rows there. It is
      * the same array as last time if the span holds the same cells.
      */
-    public synchronized @Nullable Object @Nullable [] values(int key, long start, long end, Criterion judge) {
+    public synchronized @Nullable Object @Nullable [] values(int key, long start, long end) {
         Window window = windows[key];
         if (window == null) {
             window = new Window(key);
             windows[key] = window;
         }
-        return window.values(start, end, judge);
+        return window.values(start, end);
     }
 
     /** Frees what was kept to make the key's next span quick. */
@@ -125,7 +128,7 @@ public final class MergedCells {
         }
 
         @Nullable
-        Object @Nullable [] values(long from, long to, Criterion judge) {
+        Object @Nullable [] values(long from, long to) {
             int newFirst = seek(from, first);
             int newEnd = seek(to, end);
             if (newFirst != first || newEnd != end) {
@@ -135,7 +138,7 @@ public final class MergedCells {
                 for (first = newFirst; end < newEnd; end++) {
                     head = sum(head, cells.values(end));
                 }
-                values = first < end ? measures(sum(tails.get(pivot - 1 - first), head), judge) : null;
+                values = first < end ? measures(sum(tails.get(pivot - 1 - first), head)) : null;
             }
             return values;
         }
@@ -164,9 +167,9 @@ public final class MergedCells {
             }
         }
 
-        private @Nullable Object[] measures(@Nullable Object[] merged, Criterion judge) {
+        private @Nullable Object[] measures(@Nullable Object[] merged) {
             @Nullable Object[] measures = new Object[formulas.size()];
-            Arrays.setAll(measures, i -> formulas.get(i).value(place -> merged[places[i][place]], judge));
+            Arrays.setAll(measures, i -> formulas.get(i).value(place -> merged[places[i][place]], limits));
             return measures;
         }
     }

@@ -95,12 +95,12 @@ public final class Formula {
     /**
      * The value, or {@link #UNDECIDED}.
      *
-     * @param judge the criterion that will compare the value with its limits
+     * @param limits with which the value will be compared
      */
-    public @Nullable Object value(Parts merged, Criterion judge) {
+    public @Nullable Object value(Parts merged, double[] limits) {
         try {
             Object value = whole.value(merged);
-            return value instanceof Number number && !isCertain(number, merged) && isAtALimit(number, judge)
+            return value instanceof Number number && isAtALimit(number.doubleValue(), limits) && !isCertain(number, merged)
                     ? UNDECIDED
                     : value;
         } catch (ArithmeticException e) {
@@ -109,11 +109,13 @@ public final class Formula {
     }
 
     /** Whether the last digits of a merged value could decide on which side of a limit it falls. */
-    private static boolean isAtALimit(Number value, Criterion judge) {
-        Predicate<BigDecimal> near = limit -> Merging.isClose(limit.doubleValue(), value.doubleValue());
-        return judge instanceof dev.belfry.rules.criteria.Measure measure
-                && (measure.above().worst(near).isPresent()
-                        || measure.below().worst(near).isPresent());
+    private static boolean isAtALimit(double value, double[] limits) {
+        for (double limit : limits) {
+            if (Merging.isClose(limit, value)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether no order of the rows, and no way of rounding, could give another last digit. */

@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.plan.measure;
 
+import dev.belfry.engine.querying.plan.sql.SqlClock;
 import dev.belfry.engine.support.Caches;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.sql.Token;
@@ -74,7 +75,7 @@ public final class Measure {
         understood = split(code) && groupable;
         Term term = TermParser.parse(text.syntax(), around, calls);
         additive = term != null && term.isTotal();
-        formula = term != null && understood && code.isSteady() ? Formula.of(text.syntax(), term) : null;
+        formula = term != null && understood && SqlClock.isSteady(code) ? Formula.of(text.syntax(), term) : null;
         plain = sql("");
     }
 

@@ -84,17 +84,13 @@ public final class Aggregator {
         Span span = wanted.span();
         boolean regular = held.grid() instanceof RegularGrid;
         MergedCells merged = regular && wanted.kind() == Aggregation.Kind.TOTALS
-                ? MergedCells.of(cells, wanted.measures()).orElseThrow()
+                ? wanted.merged(cells).orElseThrow()
                 : null;
         Map<Key, V> totals = new LinkedHashMap<>();
         for (int key = 0; key < cells.keys().size(); key++) {
             @Nullable Object[] measures;
             if (merged != null) {
-                measures = merged.values(
-                        key,
-                        span.startMicros(),
-                        span.endMicros(),
-                        wanted.table().monitor().what());
+                measures = merged.values(key, span.startMicros(), span.endMicros());
             } else {
                 int last = (regular ? cells.firstFrom(key, span.endMicros()) : cells.first(key + 1)) - 1;
                 boolean within = last >= cells.first(key)
@@ -201,7 +197,7 @@ public final class Aggregator {
         private boolean merges(Cells cells) {
             return wanted.kind() == Aggregation.Kind.NEWEST
                     ? !MergedCells.hasLookalikes(cells.keys())
-                    : MergedCells.of(cells, wanted.measures()).isPresent();
+                    : wanted.merged(cells).isPresent();
         }
 
         private synchronized void fail(ReadPolicy.Plan plan, RuntimeException cause) {

@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.plan.policy;
 
+import dev.belfry.engine.querying.plan.sql.MonitorSql;
 import dev.belfry.engine.querying.plan.cells.MergedCells;
 import dev.belfry.engine.querying.plan.measure.Measure;
 import dev.belfry.engine.querying.plan.sql.Filter;
@@ -76,11 +77,7 @@ public final class ChangeTokens {
         return which.from() instanceof Which.Table
                 && what.code() == null
                 && interval.compareTo(tokenDelay.isZero() ? SHORTEST_INTERVAL : SHORTEST_WITH_LATE_TOKEN) >= 0
-                && Stream.concat(
-                                Stream.of(which.time(), which.where(), what.condition(), what.measure())
-                                        .filter(Objects::nonNull),
-                                which.by().stream().map(Named::sql))
-                        .allMatch(sql -> Filter.of(syntax, sql, null).steady());
+                && MonitorSql.of(monitor, syntax).steady();
     }
 
     /** Whether the monitor sends nothing while its table's token stays as it is, supposing that the table has one. */

@@ -131,7 +131,7 @@ final class EarlierWindows {
     }
 
     private void merge(List<Window> windows, Aggregation wanted, Cells cells) {
-        MergedCells merged = MergedCells.of(cells, wanted.measures()).orElseThrow();
+        MergedCells merged = wanted.merged(cells).orElseThrow();
         for (int number = 0; number < cells.keys().size(); number++) {
             Key key = cells.keys().get(number);
             @Nullable Object[] last = null;
@@ -141,8 +141,7 @@ final class EarlierWindows {
                 Object[] values = merged.values(
                         number,
                         window.span().startMicros(),
-                        window.span().endMicros(),
-                        table.monitor().what());
+                        window.span().endMicros());
                 if (values != last) {
                     severity = severity(key, values);
                     last = values;

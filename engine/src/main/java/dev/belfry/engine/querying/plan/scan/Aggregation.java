@@ -1,5 +1,7 @@
 package dev.belfry.engine.querying.plan.scan;
 
+import dev.belfry.engine.querying.plan.cells.Cells;
+import java.util.Optional;
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.cells.MergedCells;
@@ -87,6 +89,11 @@ public record Aggregation(
 
     public Aggregation by(List<String> others) {
         return new Aggregation(table, kind, filter, others, measures, spans, grid, purpose);
+    }
+
+    /** Its measures from cells that hold their parts. Empty if those do not merge as the database would have it. */
+    public Optional<MergedCells> merged(Cells cells) {
+        return MergedCells.of(cells, measures, table.monitor().what());
     }
 
     /** Whether the cells of a regular grid can answer it. */

@@ -40,7 +40,7 @@ public final class Table {
     public Table(Monitor monitor, Session session) {
         this.monitor = monitor;
         this.session = session;
-        this.sql = MonitorSql.of(monitor, session.dialect());
+        this.sql = MonitorSql.of(monitor, session.dialect().syntax());
     }
 
     public MonitorSql sql() {

@@ -38,7 +38,11 @@ public record Filter(Map<Filter.Operand, String> equalities, List<String> others
                 others.add("(" + part.text() + ")");
             }
         }
-        return new Filter(equalities, others, parts.stream().allMatch(part -> part.isSteady() && !part.has("select")));
+        return new Filter(equalities, others, parts.stream().allMatch(Filter::isSteady));
+    }
+
+    static boolean isSteady(Tokens expression) {
+        return SqlClock.isSteady(expression) && !expression.has("select");
     }
 
     /** All of it, as conditions that must each hold. */

@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.plan.sql;
 
+import java.util.ArrayList;
 import dev.belfry.engine.querying.source.Dialect;
 import dev.belfry.engine.support.Caches;
 import dev.belfry.rules.model.Monitor;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param matching {@code where}, and a predicate's condition
  * @param timeVariables which of {@code now}, {@code window_start} and {@code window_end} its query uses
  * @param readsClock whether it gives other results for the same rows at another time
- * @param steady whether a row is selected and grouped the same way for good, since no clock or other table is read
+ * @param steady whether a row counts the same for good, since nothing reads a clock or another table
  */
 public record MonitorSql(
         List<String> keyNames,
@@ -38,12 +39,11 @@ public record MonitorSql(
     private static final Pattern PLAIN_NAME = Pattern.compile("\"[^\"]*+\"|`[^`]*+`|\\w++");
     private static final Map<Monitor, MonitorSql> PARSED = Caches.whileKeyLives();
 
-    public static MonitorSql of(Monitor monitor, Dialect dialect) {
-        return PARSED.computeIfAbsent(monitor, unused -> parse(monitor, dialect));
+    public static MonitorSql of(Monitor monitor, Syntax syntax) {
+        return PARSED.computeIfAbsent(monitor, unused -> parse(monitor, syntax));
     }
 
-    private static MonitorSql parse(Monitor monitor, Dialect dialect) {
-        Syntax syntax = dialect.syntax();
+    private static MonitorSql parse(Monitor monitor, Syntax syntax) {
         Which which = monitor.which();
         String time = which.time();
         String condition = monitor.what().condition();
@@ -52,23 +52,18 @@ public record MonitorSql(
         Filter where = Filter.of(syntax, which.where(), null);
         Filter matching = condition == null ? where : Filter.of(syntax, which.where(), condition);
         Set<String> variables = query == null ? Set.of() : SqlVariables.timesIn(syntax, query);
-        Stream<String> pieces = Stream.concat(
-                keys.stream(),
-                Stream.of(query, which.where(), time, condition, monitor.what().measure())
-                        .filter(Objects::nonNull));
+        List<String> pieces = new ArrayList<>(keys);
+        Stream.of(which.where(), time, condition, monitor.what().measure()).filter(Objects::nonNull).forEach(pieces::add);
+        boolean readsClock = variables.contains(SqlVariables.NOW)
+                || Stream.concat(Stream.ofNullable(query), pieces.stream()).anyMatch(sql -> SqlClock.isRead(Tokens.of(syntax, sql)));
+        boolean steady = (query == null ? which.from() instanceof Which.Table : SqlClock.isSteady(Tokens.of(syntax, query)))
+                && pieces.stream().allMatch(sql -> Filter.isSteady(Tokens.of(syntax, sql)));
         return new MonitorSql(
                 List.copyOf(which.keyNames()),
                 keys,
                 time == null || PLAIN_NAME.matcher(time).matches() ? time : "(" + time + ")",
                 where,
                 matching,
-                variables,
-                variables.contains(SqlVariables.NOW) || pieces.anyMatch(sql -> SqlClock.isRead(sql, dialect)),
-                matching.steady()
-                        && keys.stream()
-                                .allMatch(key -> Filter.of(syntax, key, null).steady())
-                        && (query == null
-                                ? which.from() instanceof Which.Table
-                                : Tokens.of(syntax, query).isSteady()));
+                variables, readsClock, steady);
     }
 }

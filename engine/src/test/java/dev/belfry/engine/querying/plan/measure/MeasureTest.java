@@ -13,8 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MeasureTest {
-    private static final Criterion NO_LIMITS =
-            new dev.belfry.rules.criteria.Measure("", null, Limits.none(), Limits.none());
+    private static final double[] NO_LIMITS = {};
 
     @ParameterizedTest
     @ValueSource(
