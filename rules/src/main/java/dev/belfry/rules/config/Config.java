@@ -100,7 +100,24 @@ public record Config(
     }
 
     private Config with(Map<String, SourceConfig> otherSources, @Nullable Team team) {
-        return new Config(home, rules, state, timezone, operators, heartbeat, web, retention, otherSources, destinations, calendars, maintenance, actions, teams, ruleTables, team, secrets);
+        return new Config(
+                home,
+                rules,
+                state,
+                timezone,
+                operators,
+                heartbeat,
+                web,
+                retention,
+                otherSources,
+                destinations,
+                calendars,
+                maintenance,
+                actions,
+                teams,
+                ruleTables,
+                team,
+                secrets);
     }
 
     /** The text with every secret masked. */

@@ -1,6 +1,5 @@
 package dev.belfry.rules.criteria;
 
-import java.util.Objects;
 import static dev.belfry.rules.yaml.Types.NUMBER;
 import static dev.belfry.rules.yaml.Types.PERCENT;
 import static dev.belfry.rules.yaml.Types.RAW;
@@ -27,6 +26,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -143,8 +143,12 @@ public record Equals(String measure, @Nullable Duration window, Side other, Tole
     public Monitor withEachSide(Monitor monitor, UnaryOperator<Monitor> change) {
         Monitor own = change.apply(monitor);
         Monitor there = change.apply(otherSideOf(monitor));
-        Side side = new Side(other.source(), there.which(), Objects.requireNonNull(there.what().measure()));
-        return own.with(own.which(), new Equals(Objects.requireNonNull(own.what().measure()), window, side, tolerance));
+        Side side = new Side(
+                other.source(),
+                there.which(),
+                Objects.requireNonNull(there.what().measure()));
+        return own.with(
+                own.which(), new Equals(Objects.requireNonNull(own.what().measure()), window, side, tolerance));
     }
 
     @Override

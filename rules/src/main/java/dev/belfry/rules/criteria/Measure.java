@@ -1,6 +1,5 @@
 package dev.belfry.rules.criteria;
 
-import java.util.stream.Stream;
 import static dev.belfry.rules.yaml.Types.NUMBER;
 
 import dev.belfry.rules.model.Criterion;
@@ -16,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 public record Measure(String measure, @Nullable Duration window, Limits<BigDecimal> above, Limits<BigDecimal> below)
@@ -73,7 +73,9 @@ public record Measure(String measure, @Nullable Duration window, Limits<BigDecim
 
     @Override
     public List<BigDecimal> fixedLimits() {
-        return Stream.of(above, below).flatMap(limits -> limits.bySeverity().values().stream()).toList();
+        return Stream.of(above, below)
+                .flatMap(limits -> limits.bySeverity().values().stream())
+                .toList();
     }
 
     @Override

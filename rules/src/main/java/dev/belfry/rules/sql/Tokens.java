@@ -3,14 +3,12 @@ package dev.belfry.rules.sql;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A stretch of an author's SQL, as its tokens without the blanks. */
 public final class Tokens {
-    
 
     private final List<Token> all;
     private final int[] places;
@@ -53,8 +51,6 @@ public final class Tokens {
     public boolean has(String word) {
         return IntStream.range(0, size()).anyMatch(i -> is(i, word));
     }
-
-    
 
     public Tokens slice(int from, int to) {
         return new Tokens(all, Arrays.copyOfRange(places, from, to));

@@ -73,16 +73,16 @@ public final class Backtest {
         List<String> names = monitors.stream().map(Monitor::name).distinct().toList();
         Tally tally = new Tally(Set.copyOf(names));
         Plot plot = new Plot(Set.copyOf(names), from, to);
-        ReplayErrors troubles = new ReplayErrors();
+        ReplayErrors errors = new ReplayErrors();
         Replay.Judge judge = (due, at, memory) -> {
             progress.accept(at);
             List<Evaluation> evaluations = evaluator.evaluate(
-                    troubles.worthTrying(due).stream()
+                    errors.worthTrying(due).stream()
                             .filter(monitor -> !monitor.what().readsCatalog())
                             .toList(),
                     at,
                     memory);
-            evaluations.forEach(troubles::note);
+            evaluations.forEach(errors::note);
             evaluations.forEach(plot::add);
             observer.accept(at, evaluations);
             return evaluations;
@@ -90,7 +90,7 @@ public final class Backtest {
         new Replay(config, new MonitorIndex(all, lineage), from, judge, (at, effects) -> tally.add(effects))
                 .advanceTo(to);
         Map<String, String> slow = new TreeMap<>(readAhead.readByInstant());
-        troubles.all().stream()
+        errors.all().stream()
                 .filter(Outcome.Trouble::abandoned)
                 .forEach(trouble -> slow.remove(trouble.monitor().name()));
         return new Outcome(
@@ -100,7 +100,7 @@ public final class Backtest {
                 tally.incidents(),
                 tally.messages(),
                 plot.series(),
-                troubles.all(),
+                errors.all(),
                 caveats(all, from, to, slow));
     }
 

@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.replay;
 
-import java.util.function.Function;
 import dev.belfry.engine.alerting.replay.Outcome.Point;
 import dev.belfry.engine.alerting.replay.Outcome.Series;
 import dev.belfry.engine.querying.verdict.Evaluation;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps enough of the values of a replay for a chart, in the same memory however long the replay is. */

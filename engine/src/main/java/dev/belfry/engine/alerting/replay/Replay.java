@@ -7,7 +7,7 @@ import dev.belfry.engine.alerting.alert.machine.AlertMachine;
 import dev.belfry.engine.alerting.alert.state.AlertState;
 import dev.belfry.engine.alerting.alert.step.Surroundings;
 import dev.belfry.engine.querying.criteria.Numbers;
-import dev.belfry.engine.querying.explain.Breach;
+import dev.belfry.engine.querying.explain.BreachingKey;
 import dev.belfry.engine.querying.explain.Explainer;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
@@ -37,7 +37,7 @@ public final class Replay {
     public interface Judge {
         List<Evaluation> evaluate(List<Monitor> due, Instant at, Function<MonitorId, Memory> memory);
 
-        default List<Explainer.Explanation> explain(List<Breach> opening) {
+        default List<Explainer.Explanation> explain(List<BreachingKey> opening) {
             return List.of();
         }
     }
@@ -129,7 +129,7 @@ public final class Replay {
 
     private void record(AlertMachine machine, List<Evaluation> evaluations) {
         machine.record(evaluations);
-        judge.explain(alertState.opening(Breach.among(evaluations))).forEach(machine::explain);
+        judge.explain(alertState.opening(BreachingKey.among(evaluations))).forEach(machine::explain);
     }
 
     private boolean isFirstRecheckNow(MonitorId id) {

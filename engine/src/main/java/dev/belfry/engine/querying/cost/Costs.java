@@ -27,7 +27,7 @@ public final class Costs {
             return new BilledBytes(bigQuery, question).report();
         }
         QueryHistory history = QueryHistory.describe(source, question);
-        List<RelativeCost.Tally> tallies =
+        List<RelativeCost.GroupMinutes> tallies =
                 history.isEmpty() ? List.of() : new RelativeCost(history, question).read(source);
         Simulation simulation = new Simulation(question);
         if (!tallies.isEmpty()) {
@@ -36,7 +36,7 @@ public final class Costs {
                     history,
                     tallies.stream()
                             .limit(MOST_SIMULATED)
-                            .map(RelativeCost.Tally::values)
+                            .map(RelativeCost.GroupMinutes::values)
                             .toList());
         }
         List<CostReport.Group> groups = IntStream.range(0, tallies.size())

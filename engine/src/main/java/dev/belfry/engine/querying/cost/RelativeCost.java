@@ -28,14 +28,14 @@ record RelativeCost(QueryHistory history, CostQuestion question) {
     private static final int MINUTES_A_DAY = 1440;
 
     /** One group's sums. */
-    static final class Tally {
+    static final class GroupMinutes {
         private final Key key;
         private final List<@Nullable Object> values;
         private final CostQuestion question;
         private final List<CostReport.Day> days = new ArrayList<>();
         private long minutes;
 
-        private Tally(Key key, List<@Nullable Object> values, CostQuestion question) {
+        private GroupMinutes(Key key, List<@Nullable Object> values, CostQuestion question) {
             this.key = key;
             this.values = values;
             this.question = question;
@@ -72,22 +72,22 @@ record RelativeCost(QueryHistory history, CostQuestion question) {
     }
 
     /** The costliest first. */
-    List<Tally> read(Source source) {
+    List<GroupMinutes> read(Source source) {
         List<String> names = history.keyNames();
         int width = names.size();
-        Map<Key, Tally> tallies = new HashMap<>();
+        Map<Key, GroupMinutes> tallies = new HashMap<>();
         source.query(
                 sql(),
                 MOST_ROWS,
                 row -> tallies.computeIfAbsent(
                                 new Key(names, Sql.texts(row, 0, width)),
-                                key -> new Tally(key, Sql.values(row, 0, width), question))
+                                key -> new GroupMinutes(key, Sql.values(row, 0, width), question))
                         .add(
                                 Sql.integer(row.value(width)),
                                 Sql.integer(row.value(width + 1)),
                                 Sql.integer(row.value(width + 2))));
         return tallies.values().stream()
-                .sorted(Comparator.comparingLong((Tally tally) -> -tally.minutes)
+                .sorted(Comparator.comparingLong((GroupMinutes tally) -> -tally.minutes)
                         .thenComparing(tally -> tally.key.toString()))
                 .toList();
     }

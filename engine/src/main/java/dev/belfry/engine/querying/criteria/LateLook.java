@@ -2,8 +2,8 @@ package dev.belfry.engine.querying.criteria;
 
 import dev.belfry.engine.querying.verdict.Fingerprints;
 import dev.belfry.engine.querying.verdict.LateRows;
-import dev.belfry.engine.querying.verdict.LateRows.Breach;
 import dev.belfry.engine.querying.verdict.LateRows.Episode;
+import dev.belfry.engine.querying.verdict.LateRows.LateBreach;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -49,7 +49,7 @@ public final class LateLook {
     private Instant shownAt = Instant.EPOCH;
     private Instant confirmUntil = Instant.EPOCH;
     private final KnownBreaches known;
-    private final Map<Key, Breach> open = new HashMap<>();
+    private final Map<Key, LateBreach> open = new HashMap<>();
 
     /** @param window how long a breach that is found late is shown */
     public LateLook(EvaluationContext context, Duration window) {
@@ -207,12 +207,12 @@ public final class LateLook {
     /** Shows a breach for a window from now, since it came too late for its own. */
     public void open(Key key, Instant time, BigDecimal value) {
         Duration lateBy = Duration.between(time, at).plusMillis(999).truncatedTo(ChronoUnit.SECONDS);
-        open.merge(key, new Breach(time, value, lateBy, at.plus(window)), (one, next) -> next);
+        open.merge(key, new LateBreach(time, value, lateBy, at.plus(window)), (one, next) -> next);
         show(lateBy.minus(context.which().lag()));
     }
 
     /** The breaches that were found late and are still shown. */
-    public Map<Key, Breach> open() {
+    public Map<Key, LateBreach> open() {
         return open;
     }
 
@@ -239,7 +239,7 @@ public final class LateLook {
     }
 
     /** For the end of a message. */
-    public static String remark(Breach breach) {
+    public static String remark(LateBreach breach) {
         return "; the data came up to " + Durations.format(breach.lateBy()) + " late";
     }
 

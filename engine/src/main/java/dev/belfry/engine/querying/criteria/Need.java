@@ -96,7 +96,7 @@ public interface Need<R> {
             Function<@Nullable Number, @Nullable Severity> severity,
             Set<Key> watched,
             @Nullable Number overNoRows)
-            implements Need<Map<Key, List<Breach>>> {
+            implements Need<Map<Key, List<BreachingRuns>>> {
         @Override
         public Span span() {
             Instant firstRun =
@@ -114,7 +114,7 @@ public interface Need<R> {
      * @param value of the first window; of a predicate, the greatest
      * @param newest of a predicate's rows
      */
-    record Breach(
+    record BreachingRuns(
             Instant before,
             Instant first,
             Instant last,

@@ -84,7 +84,7 @@ public final class PredicateCheck {
                         .then(matches -> withLate(new Span(start, at), matches, earlier)));
     }
 
-    private Inquiry<Map<Key, List<Need.Breach>>> earlierBreaches() {
+    private Inquiry<Map<Key, List<Need.BreachingRuns>>> earlierBreaches() {
         Severity severity = context.monitor().severity();
         return look.windows(true)
                 .map(windows -> Inquiry.ask(
@@ -93,7 +93,7 @@ public final class PredicateCheck {
     }
 
     private Inquiry<List<Evaluation>> withLate(
-            Span span, Map<Key, Need.Match> matches, Map<Key, List<Need.Breach>> earlier) {
+            Span span, Map<Key, Need.Match> matches, Map<Key, List<Need.BreachingRuns>> earlier) {
         Instant succeeded = look.succeeded();
         matches.forEach((key, match) -> {
             if (succeeded != null
@@ -212,7 +212,7 @@ public final class PredicateCheck {
         return open.equals(context.memory().keys()) ? context.memory().keys() : open;
     }
 
-    private Evidence evidence(Span span, Need.Match match, LateRows.@Nullable Breach late) {
+    private Evidence evidence(Span span, Need.Match match, LateRows.@Nullable LateBreach late) {
         String count = Numbers.format(BigDecimal.valueOf(match.count()));
         Duration length = span.length();
         String within = length == null || late != null ? "" : " in the last " + Durations.format(length);

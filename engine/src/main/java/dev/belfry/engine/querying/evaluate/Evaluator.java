@@ -91,7 +91,7 @@ public final class Evaluator {
                 .map(monitor ->
                         new PendingEvaluation(new EvaluationContext(monitor, at, memory.apply(monitor.id()), tables)))
                 .toList();
-        Readings.Visit visit = readings.at(
+        Readings.Rounds rounds = readings.at(
                 at,
                 runner -> tables.seesBeyond(at)
                         ? around.apply(runner)
@@ -99,7 +99,7 @@ public final class Evaluator {
         List<PendingEvaluation> waiting = new ArrayList<>(all);
         waiting.removeIf(PendingEvaluation::isDone);
         while (!waiting.isEmpty()) {
-            visit.answer(Lists.mapped(waiting, PendingEvaluation::request));
+            rounds.answer(Lists.mapped(waiting, PendingEvaluation::request));
             waiting.forEach(PendingEvaluation::resume);
             waiting.removeIf(PendingEvaluation::isDone);
         }
@@ -110,11 +110,11 @@ public final class Evaluator {
 
     /** Drives one inquiry to its result. Throws if a reading fails. */
     public <T> T answer(Inquiry<T> inquiry, Instant at) {
-        Readings.Visit visit = readings.at(at, UnaryOperator.identity());
+        Readings.Rounds rounds = readings.at(at, UnaryOperator.identity());
         Inquiry<T> rest = inquiry;
         while (rest instanceof Inquiry.Asking<?, T> asking) {
             Step<T> step = Step.of(asking);
-            visit.answer(List.of(step.request()));
+            rounds.answer(List.of(step.request()));
             rest = step.resume().get();
         }
         return ((Inquiry.Done<T>) rest).result();

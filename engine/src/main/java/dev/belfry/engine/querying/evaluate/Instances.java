@@ -15,14 +15,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The monitors of a rule set as they stand now, with each {@code for_each} expanded. */
-public record Instances(List<Monitor> monitors, List<Fault> faults) {
+public record Instances(List<Monitor> monitors, List<Unevaluated> faults) {
 
     /**
      * Why a monitor has no result.
      *
      * @param sourceDown the fault is the source's, not this monitor's
      */
-    public record Fault(MonitorId id, Origin origin, boolean sourceDown, String cause) {
+    public record Unevaluated(MonitorId id, Origin origin, boolean sourceDown, String cause) {
         @Override
         public String toString() {
             return id + ": " + cause;
@@ -50,10 +50,11 @@ public record Instances(List<Monitor> monitors, List<Fault> faults) {
         }
         Family.Instances expanded = family.expander().expand(rows);
         monitors.addAll(expanded.monitors());
-        expanded.badRows().forEach(row -> faults.add(new Fault(row.id(), family.origin(), false, row.cause())));
+        expanded.badRows().forEach(row -> faults.add(new Unevaluated(row.id(), family.origin(), false, row.cause())));
     }
 
     private void fail(Family family, String cause) {
-        faults.add(new Fault(new MonitorId(family.name(), family.source(), Key.EMPTY), family.origin(), false, cause));
+        faults.add(new Unevaluated(
+                new MonitorId(family.name(), family.source(), Key.EMPTY), family.origin(), false, cause));
     }
 }

@@ -1,7 +1,7 @@
 package dev.belfry.engine.querying.evaluate;
 
 import dev.belfry.engine.querying.criteria.Liveness;
-import dev.belfry.engine.querying.evaluate.Instances.Fault;
+import dev.belfry.engine.querying.evaluate.Instances.Unevaluated;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.plan.read.Readers;
@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Monitors, evaluated once with no memory. Sources run side by side. */
-public record OneRun(List<Evaluation.Judged> judged, List<Fault> faults) {
+public record OneRun(List<Evaluation.Judged> judged, List<Unevaluated> faults) {
 
     private static OneRun of(RuleSet rules, Sources sources, JavaPredicates java, Instant at) {
         return of(rules, sources, java, at, Liveness.present(at), Snapshots.inMemory());
@@ -48,7 +48,7 @@ public record OneRun(List<Evaluation.Judged> judged, List<Fault> faults) {
     }
 
     /** The faults of one run, and those in {@code show} and {@code explain}, which only a breach reads and which never fail one. */
-    public static List<Fault> verify(RuleSet rules, Sources sources, JavaPredicates java, Instant at) {
+    public static List<Unevaluated> verify(RuleSet rules, Sources sources, JavaPredicates java, Instant at) {
         OneRun run = of(rules, sources, java, at);
         List<Monitor> showing = run.judged().stream()
                 .map(Evaluation.Judged::monitor)
@@ -75,8 +75,8 @@ public record OneRun(List<Evaluation.Judged> judged, List<Fault> faults) {
         if (evaluation instanceof Evaluation.Judged result) {
             judged.add(result);
         } else if (evaluation instanceof Evaluation.Failed failed) {
-            faults.add(
-                    new Fault(failed.monitor().id(), failed.monitor().origin(), failed.sourceDown(), failed.cause()));
+            faults.add(new Unevaluated(
+                    failed.monitor().id(), failed.monitor().origin(), failed.sourceDown(), failed.cause()));
         }
     }
 }

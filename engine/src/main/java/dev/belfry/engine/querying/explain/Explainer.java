@@ -35,7 +35,7 @@ public final class Explainer {
     private static final Pattern COUNT_OR_SUM = Pattern.compile("(?i)\\b(count|count_?if|sum)\\s*\\(");
 
     /** @param failed whether the text says why there is no explanation. It may then quote the database */
-    public record Explanation(Breach breach, String text, boolean failed) {}
+    public record Explanation(BreachingKey breach, String text, boolean failed) {}
 
     private record Reading(Named column, Span span, String measure) {}
 
@@ -56,15 +56,15 @@ public final class Explainer {
     }
 
     /** It never throws. A breach of which nothing can be said is left out. */
-    public static List<Explanation> explain(Evaluator evaluator, List<Breach> breaches) {
+    public static List<Explanation> explain(Evaluator evaluator, List<BreachingKey> breaches) {
         return Lists.grouped(breaches, breach -> List.of(breach.monitor().id(), breach.at())).values().stream()
                 .limit(MOST_MONITORS)
                 .flatMap(alike -> ofOneMonitor(evaluator, alike.subList(0, Math.min(alike.size(), MOST_KEYS))))
                 .toList();
     }
 
-    private static Stream<Explanation> ofOneMonitor(Evaluator evaluator, List<Breach> breaches) {
-        Breach first = breaches.get(0);
+    private static Stream<Explanation> ofOneMonitor(Evaluator evaluator, List<BreachingKey> breaches) {
+        BreachingKey first = breaches.get(0);
         try {
             Explainer explainer = Comparison.of(first.monitor(), first.at())
                     .map(comparison -> new Explainer(evaluator, first.monitor(), first.at(), comparison))
@@ -75,13 +75,13 @@ public final class Explainer {
         }
     }
 
-    private static Explanation failure(Breach breach, RuntimeException e) {
+    private static Explanation failure(BreachingKey breach, RuntimeException e) {
         return new Explanation(
                 breach, "explain failed: " + Objects.requireNonNullElse(e.getMessage(), e.toString()), true);
     }
 
     /** A column that cannot be read does not keep the others from being tried. */
-    private Stream<Explanation> explain(Breach breach) {
+    private Stream<Explanation> explain(BreachingKey breach) {
         Verdict verdict = breach.verdict();
         double value = verdict.value() == null ? 0 : verdict.value().doubleValue();
         Evidence.Band band = verdict.evidence().get().band();

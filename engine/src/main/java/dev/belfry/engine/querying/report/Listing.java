@@ -4,7 +4,7 @@ import dev.belfry.engine.querying.criteria.Need;
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.Request;
 import dev.belfry.engine.querying.plan.batch.Batch;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.ResultRow;
@@ -48,11 +48,11 @@ record Listing(Monitor monitor, Span span) implements Need<Notification.Table> {
         return new Listing(monitor, new Span(period.start(), period.end()));
     }
 
-    static void read(Request<Listing, Notification.Table> request, Table table, Batch batch) {
+    static void read(Request<Listing, Notification.Table> request, MonitorTable table, Batch batch) {
         batch.alone(request, () -> request.need().read(table));
     }
 
-    private Notification.Table read(Table table) {
+    private Notification.Table read(MonitorTable table) {
         List<Named> show = monitor.wording().show();
         List<List<@Nullable String>> rows = new ArrayList<>();
         List<Column> columns = table.query(sql(table, show), MOST_ROWS, row -> rows.add(cells(row)));
@@ -64,7 +64,7 @@ record Listing(Monitor monitor, Span span) implements Need<Notification.Table> {
                 rows);
     }
 
-    private String sql(Table table, List<Named> show) {
+    private String sql(MonitorTable table, List<Named> show) {
         List<String> order = new ArrayList<>(table.keys());
         if (table.which().time() != null) {
             order.add(table.time().sql() + " DESC");

@@ -28,7 +28,7 @@ public record LateRows(
         Instant shownAt,
         Instant confirmUntil,
         Map<Key, List<Episode>> episodes,
-        Map<Key, Breach> open,
+        Map<Key, LateBreach> open,
         @Nullable LateLoads loads) {
 
     public LateRows(
@@ -38,7 +38,7 @@ public record LateRows(
             Instant shownAt,
             Instant confirmUntil,
             Map<Key, List<Episode>> episodes,
-            Map<Key, Breach> open) {
+            Map<Key, LateBreach> open) {
         this(definition, since, lateness, shownAt, confirmUntil, episodes, open, null);
     }
 
@@ -62,5 +62,5 @@ public record LateRows(
     }
 
     /** @param time of the newest row, or of the end of the window or period */
-    public record Breach(Instant time, BigDecimal value, Duration lateBy, Instant until) {}
+    public record LateBreach(Instant time, BigDecimal value, Duration lateBy, Instant until) {}
 }

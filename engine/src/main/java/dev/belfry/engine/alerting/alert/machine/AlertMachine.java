@@ -24,7 +24,7 @@ import dev.belfry.engine.alerting.alert.step.MonitorAlertsDraft;
 import dev.belfry.engine.alerting.alert.step.OpenDrafts;
 import dev.belfry.engine.alerting.alert.step.StepContext;
 import dev.belfry.engine.alerting.alert.step.Surroundings;
-import dev.belfry.engine.querying.explain.Breach;
+import dev.belfry.engine.querying.explain.BreachingKey;
 import dev.belfry.engine.querying.explain.Explainer;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Verdict;
@@ -193,7 +193,7 @@ public final class AlertMachine {
 
     /** Call it once the breach is recorded. Those who have been paged for it already get an update. */
     public void explain(Explainer.Explanation explanation) {
-        Breach breach = explanation.breach();
+        BreachingKey breach = explanation.breach();
         MonitorAlertsDraft draft = drafts.of(breach.monitor().name());
         Alert alert = draft.alertsOf(breach.monitor().id()).get(breach.verdict().key());
         var explained = new Explained(explanation.text(), breach.at());

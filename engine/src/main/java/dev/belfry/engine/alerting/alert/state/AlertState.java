@@ -4,7 +4,7 @@ import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.Run;
 import dev.belfry.engine.alerting.alert.Silence;
-import dev.belfry.engine.querying.explain.Breach;
+import dev.belfry.engine.querying.explain.BreachingKey;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Memory;
@@ -133,14 +133,14 @@ public record AlertState(
     }
 
     /** Those that make an alert fire once they are recorded. Of several instants for one key, the last. */
-    public List<Breach> opening(List<Breach> breaches) {
+    public List<BreachingKey> opening(List<BreachingKey> breaches) {
         Map<String, Alert> open = new HashMap<>();
         breaches.stream()
                 .map(breach -> breach.monitor().name())
                 .distinct()
                 .forEach(name -> alertsOf(name).alerts().forEach(alert -> open.put(alert.id(), alert)));
-        Map<String, Breach> opening = new LinkedHashMap<>();
-        for (Breach breach : breaches) {
+        Map<String, BreachingKey> opening = new LinkedHashMap<>();
+        for (BreachingKey breach : breaches) {
             String id = Alert.idOf(breach.monitor().id(), breach.verdict().key());
             Alert alert = open.get(id);
             Instant since = alert == null ? breach.at() : alert.since();

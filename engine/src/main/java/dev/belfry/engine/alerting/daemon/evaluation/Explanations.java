@@ -3,7 +3,7 @@ package dev.belfry.engine.alerting.daemon.evaluation;
 import dev.belfry.engine.alerting.alert.state.AlertState;
 import dev.belfry.engine.alerting.daemon.transaction.AlertTransactions;
 import dev.belfry.engine.querying.evaluate.Evaluator;
-import dev.belfry.engine.querying.explain.Breach;
+import dev.belfry.engine.querying.explain.BreachingKey;
 import dev.belfry.engine.querying.explain.Explainer;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.support.Lists;
@@ -53,7 +53,7 @@ final class Explanations {
     void record(List<Evaluation> evaluations, BiConsumer<List<Evaluation>, List<Explainer.Explanation>> recorder) {
         Map<String, CompletableFuture<List<Explainer.Explanation>>> reads = new LinkedHashMap<>();
         Lists.grouped(
-                        alertState.opening(Breach.among(evaluations)),
+                        alertState.opening(BreachingKey.among(evaluations)),
                         breach -> breach.monitor().name())
                 .entrySet()
                 .stream()
@@ -106,7 +106,7 @@ final class Explanations {
         late.forEach(this::addLater);
     }
 
-    private List<Explainer.Explanation> read(List<Breach> ofOneMonitor) {
+    private List<Explainer.Explanation> read(List<BreachingKey> ofOneMonitor) {
         Monitor monitor = ofOneMonitor.get(0).monitor();
         Semaphore turn = turns.computeIfAbsent(monitor.source(), source -> new Semaphore(READS_AT_ONCE));
         turn.acquireUninterruptibly();

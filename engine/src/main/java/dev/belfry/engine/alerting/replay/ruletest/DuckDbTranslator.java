@@ -37,8 +37,6 @@ record DuckDbTranslator(Syntax syntax) {
                 monitor.what().withSql(rest::of));
     }
 
-    
-
     String of(String sql) {
         return Lexer.tokens(syntax, sql).stream().map(this::of).collect(Collectors.joining());
     }

@@ -7,7 +7,7 @@ import dev.belfry.engine.alerting.replay.ReplayTimes;
 import dev.belfry.engine.alerting.replay.ruletest.RuleTest.Probe;
 import dev.belfry.engine.querying.criteria.Liveness;
 import dev.belfry.engine.querying.evaluate.Evaluator;
-import dev.belfry.engine.querying.explain.Breach;
+import dev.belfry.engine.querying.explain.BreachingKey;
 import dev.belfry.engine.querying.explain.Explainer;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.learned.Snapshots;
@@ -114,7 +114,7 @@ final class TestRun implements Replay.Judge {
 
     /** With the evaluator of the instant that was just judged, which is the only one that is kept. */
     @Override
-    public List<Explainer.Explanation> explain(List<Breach> opening) {
+    public List<Explainer.Explanation> explain(List<BreachingKey> opening) {
         return evaluators.values().stream()
                 .flatMap(evaluator -> Explainer.explain(evaluator, opening).stream())
                 .toList();

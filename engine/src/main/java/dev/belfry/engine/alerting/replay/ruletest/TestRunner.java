@@ -10,7 +10,6 @@ import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.LineageConfig;
 import dev.belfry.rules.config.SourceConfig;
-import dev.belfry.rules.criteria.Equals;
 import dev.belfry.rules.environment.Deferred;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Family;
@@ -22,7 +21,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -201,7 +199,9 @@ public final class TestRunner implements AutoCloseable {
         Which.From from = monitor.which().from();
         if (test.tables().firstEntry().getValue().containsKey(RuleTest.QUERY)
                 && (from instanceof Which.Query || from instanceof Which.Show)) {
-            Which.From given = from instanceof Which.Show ? new Which.Show("SELECT * FROM " + RuleTest.QUERY) : new Which.Table(RuleTest.QUERY);
+            Which.From given = from instanceof Which.Show
+                    ? new Which.Show("SELECT * FROM " + RuleTest.QUERY)
+                    : new Which.Table(RuleTest.QUERY);
             return monitor.with(monitor.which().with(given), monitor.what());
         }
         if (from instanceof Which.Show) {

@@ -11,7 +11,7 @@ import dev.belfry.engine.querying.criteria.Liveness;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.evaluate.Instances;
 import dev.belfry.engine.querying.evaluate.OneRun;
-import dev.belfry.engine.querying.explain.Breach;
+import dev.belfry.engine.querying.explain.BreachingKey;
 import dev.belfry.engine.querying.explain.Explainer;
 import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.verdict.Evidence;
@@ -92,7 +92,7 @@ public final class EvalCommand implements Subcommand {
 
     /** By monitor and key, the words to follow a message. With no memory, every breach is one that opens an alert. */
     private static Map<List<Object>, String> explanations(Context context, OneRun run) {
-        List<Breach> breaches = Breach.among(List.copyOf(run.judged()));
+        List<BreachingKey> breaches = BreachingKey.among(List.copyOf(run.judged()));
         return breaches.isEmpty()
                 ? Map.of()
                 : Explainer.explain(new Evaluator(context.sources(), context.javaPredicates()), breaches).stream()
@@ -117,7 +117,7 @@ public final class EvalCommand implements Subcommand {
                 evidence.grade());
     }
 
-    private static Result result(Context context, Instances.Fault fault) {
+    private static Result result(Context context, Instances.Unevaluated fault) {
         MonitorId id = fault.id();
         return new Result(
                 id.name(),
@@ -130,14 +130,14 @@ public final class EvalCommand implements Subcommand {
                 null);
     }
 
-    private static List<Instances.Fault> oncePerDeadSource(List<Instances.Fault> faults) {
+    private static List<Instances.Unevaluated> oncePerDeadSource(List<Instances.Unevaluated> faults) {
         Set<String> dead = new HashSet<>();
-        List<Instances.Fault> shown = new ArrayList<>();
-        for (Instances.Fault fault : faults) {
+        List<Instances.Unevaluated> shown = new ArrayList<>();
+        for (Instances.Unevaluated fault : faults) {
             if (!fault.sourceDown()) {
                 shown.add(fault);
             } else if (dead.add(fault.id().source())) {
-                shown.add(new Instances.Fault(
+                shown.add(new Instances.Unevaluated(
                         new MonitorId("*", fault.id().source(), Key.EMPTY), fault.origin(), true, fault.cause()));
             }
         }

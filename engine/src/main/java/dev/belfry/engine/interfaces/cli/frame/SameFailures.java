@@ -1,6 +1,6 @@
 package dev.belfry.engine.interfaces.cli.frame;
 
-import dev.belfry.engine.querying.evaluate.Instances.Fault;
+import dev.belfry.engine.querying.evaluate.Instances.Unevaluated;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.MonitorId;
@@ -22,11 +22,12 @@ public record SameFailures<T>(T first, int count) {
                 .toList();
     }
 
-    public static List<Fault> once(List<Fault> faults) {
-        return among(faults, Fault::id, Fault::cause).stream()
+    public static List<Unevaluated> once(List<Unevaluated> faults) {
+        return among(faults, Unevaluated::id, Unevaluated::cause).stream()
                 .map(alike -> {
-                    Fault first = alike.first();
-                    return new Fault(first.id(), first.origin(), first.sourceDown(), first.cause() + alike.remark());
+                    Unevaluated first = alike.first();
+                    return new Unevaluated(
+                            first.id(), first.origin(), first.sourceDown(), first.cause() + alike.remark());
                 })
                 .toList();
     }

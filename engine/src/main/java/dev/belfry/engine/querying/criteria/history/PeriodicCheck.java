@@ -82,7 +82,7 @@ public final class PeriodicCheck {
                     // A file that comes late must clear its alert, so what alerts is read again each time.
                     return judged.apply(Stream.concat(
                                     Stream.of(until.minus(review())),
-                                    lateLook(until).open().values().stream().map(LateRows.Breach::time))
+                                    lateLook(until).open().values().stream().map(LateRows.LateBreach::time))
                             .min(Comparator.naturalOrder())
                             .orElseThrow()
                             .minusSeconds(1));
@@ -232,7 +232,7 @@ public final class PeriodicCheck {
                 ? verdicts
                 : verdicts.stream()
                         .map(verdict -> {
-                            LateRows.Breach late = look.open().get(verdict.key());
+                            LateRows.LateBreach late = look.open().get(verdict.key());
                             int period = late == null ? -1 : history.timeline().indexOf(late.time()) - 1;
                             if (late == null || period < 0 || verdict.status() == Verdict.Status.BREACH) {
                                 return verdict;

@@ -51,7 +51,7 @@ final class LateMeasureRows {
     }
 
     /** Learns how late rows come, and finds the earlier windows that are now {@code above}. */
-    Inquiry<Map<Key, List<Need.Breach>>> lookBack() {
+    Inquiry<Map<Key, List<Need.BreachingRuns>>> lookBack() {
         return lateness().then(shown -> {
             look.show(shown);
             Optional<Windows> earlier = judgesAgain ? look.windows(false) : Optional.empty();
@@ -62,7 +62,7 @@ final class LateMeasureRows {
     }
 
     /** Too few rows may only be late, so {@code below} is then judged on a window that is old enough to be complete. */
-    Inquiry<MeasureWindow.Result> confirmingLowValues(MeasureWindow.Result now) {
+    Inquiry<MeasureWindow.KeyVerdicts> confirmingLowValues(MeasureWindow.KeyVerdicts now) {
         if (hasLowerLimit && now.verdicts().stream().anyMatch(verdicts::isBelow)) {
             look.confirm();
         }
@@ -70,7 +70,7 @@ final class LateMeasureRows {
             return Inquiry.done(now);
         }
         return window.judge(now.watched().keys(), look.lateness())
-                .map(complete -> new MeasureWindow.Result(
+                .map(complete -> new MeasureWindow.KeyVerdicts(
                         now.watched(),
                         IntStream.range(0, complete.size())
                                 .mapToObj(i -> confirmed(now.verdicts().get(i), complete.get(i)))
@@ -78,12 +78,12 @@ final class LateMeasureRows {
     }
 
     /** Notes a breach that pages in another way, so that it is not taken for a late one. */
-    void note(Key key, Need.Breach breach) {
+    void note(Key key, Need.BreachingRuns breach) {
         look.note(key, breach.episode());
     }
 
     /** The present verdicts, with a breach in place of each whose key late rows have newly put in breach. */
-    MeasureWindow.Result adding(Map<Key, List<Need.Breach>> earlier, MeasureWindow.Result now) {
+    MeasureWindow.KeyVerdicts adding(Map<Key, List<Need.BreachingRuns>> earlier, MeasureWindow.KeyVerdicts now) {
         if (!judgesAgain) {
             return now;
         }
@@ -108,7 +108,7 @@ final class LateMeasureRows {
                                 .adding(() -> window.ended(late.time()) + LateLook.remark(late)));
             }
         });
-        return new MeasureWindow.Result(now.watched(), List.copyOf(all.values()));
+        return new MeasureWindow.KeyVerdicts(now.watched(), List.copyOf(all.values()));
     }
 
     /** The evaluation, remembering what was found. */

@@ -33,7 +33,7 @@ public final class MeasureCheck {
     }
 
     private static Inquiry<List<Evaluation>> evaluations(
-            MeasureWindow window, List<Evaluation> missed, MeasureWindow.Result now, EvaluationContext next) {
+            MeasureWindow window, List<Evaluation> missed, MeasureWindow.KeyVerdicts now, EvaluationContext next) {
         return SampleRows.attach(next.monitor(), window.span(Duration.ZERO), now.verdicts())
                 .map(shown -> {
                     List<Evaluation> all = new ArrayList<>(missed);

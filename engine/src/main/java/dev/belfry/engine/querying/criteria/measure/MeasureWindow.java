@@ -20,7 +20,7 @@ import java.util.Set;
 
 /** Reads a measure over its window, and gives each watched key its verdict. */
 record MeasureWindow(Measure measure, EvaluationContext context, MeasureVerdicts verdicts) {
-    record Result(WatchedKeys watched, List<Verdict> verdicts) {}
+    record KeyVerdicts(WatchedKeys watched, List<Verdict> verdicts) {}
 
     MeasureWindow(Measure measure, EvaluationContext context) {
         this(measure, context, new MeasureVerdicts(measure, context));
@@ -37,10 +37,10 @@ record MeasureWindow(Measure measure, EvaluationContext context, MeasureVerdicts
         return length().isZero() ? Span.ALL : new Span(end.minus(length()), end);
     }
 
-    Inquiry<Result> judge() {
+    Inquiry<KeyVerdicts> judge() {
         return read(Duration.ZERO)
                 .then(values -> WatchedKeys.of(context, values.keySet())
-                        .then(watched -> judge(watched.keys(), values).map(all -> new Result(watched, all))));
+                        .then(watched -> judge(watched.keys(), values).map(all -> new KeyVerdicts(watched, all))));
     }
 
     /** The verdicts on an earlier window, in the order of the keys. */

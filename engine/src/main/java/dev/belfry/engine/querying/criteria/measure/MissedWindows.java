@@ -32,7 +32,7 @@ record MissedWindows(MeasureWindow window, WatchedKeys watched) {
      *
      * @param found hears of each breach
      */
-    Inquiry<List<Evaluation>> judge(BiConsumer<Key, Need.Breach> found) {
+    Inquiry<List<Evaluation>> judge(BiConsumer<Key, Need.BreachingRuns> found) {
         EvaluationContext context = window.context();
         Monitor monitor = context.monitor();
         Instant succeeded = context.memory().succeededAt();
@@ -56,14 +56,14 @@ record MissedWindows(MeasureWindow window, WatchedKeys watched) {
                         known,
                         absent.orElse(null))))
                 .map(all -> {
-                    Map<Key, List<Need.Breach>> breaches = new LinkedHashMap<>(all);
+                    Map<Key, List<Need.BreachingRuns>> breaches = new LinkedHashMap<>(all);
                     breaches.keySet().removeIf(key -> !discovers && !known.contains(key));
                     breaches.forEach((key, own) -> own.forEach(breach -> found.accept(key, breach)));
                     return evaluations(breaches);
                 });
     }
 
-    private List<Evaluation> evaluations(Map<Key, List<Need.Breach>> breaches) {
+    private List<Evaluation> evaluations(Map<Key, List<Need.BreachingRuns>> breaches) {
         EvaluationContext context = window.context();
         List<Key> keys = watched.and(breaches.keySet());
         Function<Instant, List<Verdict>> verdicts =
@@ -79,9 +79,9 @@ record MissedWindows(MeasureWindow window, WatchedKeys watched) {
                 .toList();
     }
 
-    private Verdict verdict(Key key, Instant run, List<Need.Breach> breaches) {
+    private Verdict verdict(Key key, Instant run, List<Need.BreachingRuns> breaches) {
         Monitor monitor = window.context().monitor();
-        for (Need.Breach breach : breaches) {
+        for (Need.BreachingRuns breach : breaches) {
             if (!run.isBefore(breach.first()) && !run.isAfter(breach.last())) {
                 return window.verdicts()
                         .of(key, breach.value(), false)

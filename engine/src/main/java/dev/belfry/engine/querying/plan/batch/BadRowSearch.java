@@ -4,8 +4,8 @@ import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
 import dev.belfry.engine.querying.plan.session.BadRows;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.session.RowRange;
-import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.querying.plan.session.TableFacts;
 import dev.belfry.engine.querying.plan.sql.Filter;
 import dev.belfry.engine.querying.plan.sql.Sql;
@@ -39,7 +39,7 @@ final class BadRowSearch {
     private static final Duration PAUSE = Duration.ofMinutes(5);
 
     private final Aggregation aggregation;
-    private final Table table;
+    private final MonitorTable table;
     private final Map<RowRange, String> causes = new LinkedHashMap<>();
     private int statements;
 

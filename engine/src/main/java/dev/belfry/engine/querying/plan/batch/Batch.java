@@ -5,8 +5,8 @@ import dev.belfry.engine.querying.plan.Request;
 import dev.belfry.engine.querying.plan.cells.Cells;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
 import dev.belfry.engine.querying.plan.scan.Read;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.session.Session;
-import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.support.DaemonThreads;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -89,7 +89,7 @@ public final class Batch {
     }
 
     /** Hands over the rows of a span that the monitor's Java matches, each with the values of some expressions. */
-    public void addMatches(Table table, Span span, List<String> extras, RowRead.Sink sink) {
+    public void addMatches(MonitorTable table, Span span, List<String> extras, RowRead.Sink sink) {
         rowJobs.add(javaRows.job(
                 Aggregation.of(table, Aggregation.Kind.TOTALS, span, table.sql().where()), extras, sink));
     }

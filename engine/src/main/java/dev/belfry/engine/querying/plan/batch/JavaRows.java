@@ -7,7 +7,7 @@ import dev.belfry.engine.querying.plan.cells.TimeGrid;
 import dev.belfry.engine.querying.plan.measure.Merging;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
 import dev.belfry.engine.querying.plan.session.BadRows;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.verdict.BadRow;
@@ -44,7 +44,7 @@ public record JavaRows(JavaPredicates java) {
     }
 
     RowRead.Job job(Aggregation rows, List<String> extras, RowRead.Sink sink) {
-        Table table = rows.table();
+        MonitorTable table = rows.table();
         Criterion what = table.monitor().what();
         JavaCode code = Objects.requireNonNull(what.code());
         String filter =
@@ -69,7 +69,7 @@ public record JavaRows(JavaPredicates java) {
     }
 
     /** The columns that the code reads, as the table spells them. Null if it needs all. */
-    private @Nullable List<String> columns(Table table, JavaCode code) {
+    private @Nullable List<String> columns(MonitorTable table, JavaCode code) {
         Optional<Set<String>> named = java.columns(code);
         List<String> all = named.isEmpty()
                 ? List.of()
@@ -88,7 +88,7 @@ public record JavaRows(JavaPredicates java) {
         }
     }
 
-    private static final class Tally {
+    private static final class MatchCount {
         long matches;
 
         @Nullable
@@ -106,7 +106,7 @@ public record JavaRows(JavaPredicates java) {
         private final Consumer<Cells> answer;
         private final Consumer<RuntimeException> failure;
         private final boolean newest;
-        private final Map<Key, Map<Long, Tally>> tallies = new LinkedHashMap<>();
+        private final Map<Key, Map<Long, MatchCount>> tallies = new LinkedHashMap<>();
 
         Counting(Aggregation rows, Consumer<Cells> answer, Consumer<RuntimeException> failure) {
             this.rows = rows;
@@ -127,7 +127,7 @@ public record JavaRows(JavaPredicates java) {
 
         @Override
         public void take(Key key, @Nullable Instant time, boolean matches, Supplier<List<@Nullable String>> extras) {
-            Tally tally = tally(key, time);
+            MatchCount tally = tally(key, time);
             if (matches) {
                 tally.matches++;
                 tally.matched = (Instant) Merging.merged("max", tally.matched, time);
@@ -138,15 +138,15 @@ public record JavaRows(JavaPredicates java) {
         public void skip(Key key, BadRow row) {
             BadRows.of(rows.table()).add(row);
             if (newest) {
-                Tally tally = tally(key, row.time());
+                MatchCount tally = tally(key, row.time());
                 tally.failed = (Instant) Merging.merged("max", tally.failed, row.time());
             }
         }
 
-        private Tally tally(Key key, @Nullable Instant time) {
+        private MatchCount tally(Key key, @Nullable Instant time) {
             long bucket = rows.grid() instanceof RegularGrid grid ? grid.bucket(Objects.requireNonNull(time)) : 0;
-            Tally tally = tallies.computeIfAbsent(key, unused -> new HashMap<>())
-                    .computeIfAbsent(bucket, unused -> new Tally());
+            MatchCount tally = tallies.computeIfAbsent(key, unused -> new HashMap<>())
+                    .computeIfAbsent(bucket, unused -> new MatchCount());
             WatchedKeys.requireFewEnough(tallies.size());
             tally.newest = (Instant) Merging.merged("max", tally.newest, time);
             return tally;
@@ -166,7 +166,7 @@ public record JavaRows(JavaPredicates java) {
                                     ? Arrays.<@Nullable Object>asList(tally.newest, tally.matched, tally.failed)
                                     : Arrays.<@Nullable Object>asList(BigDecimal.valueOf(tally.matches), tally.matched))
                             ::get)));
-            Table table = rows.table();
+            MonitorTable table = rows.table();
             answer.accept(cells.build(
                     rows.grid()
                             .buckets(table.timeIfAny(), rows.span(), table.dialect())

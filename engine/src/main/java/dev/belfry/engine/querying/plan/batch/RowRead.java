@@ -2,8 +2,8 @@ package dev.belfry.engine.querying.plan.batch;
 
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.session.SharedStatement;
-import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.plan.sql.TimeColumn;
 import dev.belfry.engine.querying.source.Column;
@@ -61,7 +61,7 @@ public final class RowRead {
      * @param extras expressions for the sink
      */
     public record Job(
-            Table table,
+            MonitorTable table,
             Fetched rows,
             String filter,
             RowPredicate predicate,
@@ -151,7 +151,7 @@ public final class RowRead {
 
     /** The table's own columns come first, since some databases take {@code *} nowhere else. */
     private String sql() {
-        Table table = jobs.get(0).table();
+        MonitorTable table = jobs.get(0).table();
         String named = jobs.stream().anyMatch(job -> job.columns() == null)
                 ? "*, "
                 : jobs.stream()

@@ -4,7 +4,7 @@ import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.cells.TimeGrid;
 import dev.belfry.engine.querying.plan.measure.Call;
-import dev.belfry.engine.querying.plan.measure.Measure;
+import dev.belfry.engine.querying.plan.measure.MeasureSql;
 import dev.belfry.engine.querying.plan.scan.Fusion;
 import dev.belfry.engine.querying.plan.scan.Read;
 import dev.belfry.engine.querying.plan.scan.Scan;
@@ -79,7 +79,7 @@ final class ScanStatements {
         return session.dialect().hasIndexes()
                 && scan.keys().isEmpty()
                 && scan.grid().equals(TimeGrid.Whole.SPAN)
-                && scan.measures().stream().allMatch(Measure::isUnderstood);
+                && scan.measures().stream().allMatch(MeasureSql::isUnderstood);
     }
 
     /** UNION ALL would coerce a column whose type differs between tables. */

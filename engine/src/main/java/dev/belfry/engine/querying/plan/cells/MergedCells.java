@@ -1,11 +1,11 @@
 package dev.belfry.engine.querying.plan.cells;
 
-import java.math.BigDecimal;
 import dev.belfry.engine.querying.plan.measure.Formula;
-import dev.belfry.engine.querying.plan.measure.Measure;
+import dev.belfry.engine.querying.plan.measure.MeasureSql;
 import dev.belfry.engine.querying.plan.measure.Merging;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,14 +18,16 @@ import org.jspecify.annotations.Nullable;
 public final class MergedCells {
     private final Cells cells;
     private final List<Formula> formulas;
-    private final List<Measure> parts;
+    private final List<MeasureSql> parts;
     private final List<String> functions;
     private final int[][] places;
     private final double[] limits;
-    private final @Nullable Window[] windows;
+    private final @Nullable SlidingSpan[] windows;
 
-    private MergedCells(Cells cells, List<Measure> measures, Criterion criterion) {
-        this.limits = criterion.fixedLimits().stream().mapToDouble(BigDecimal::doubleValue).toArray();
+    private MergedCells(Cells cells, List<MeasureSql> measures, Criterion criterion) {
+        this.limits = criterion.fixedLimits().stream()
+                .mapToDouble(BigDecimal::doubleValue)
+                .toArray();
         this.cells = cells;
         this.formulas = measures.stream()
                 .map(measure -> Objects.requireNonNull(measure.formula()))
@@ -38,15 +40,15 @@ public final class MergedCells {
                 .map(formula ->
                         formula.parts().stream().mapToInt(parts::indexOf).toArray())
                 .toArray(int[][]::new);
-        this.windows = new Window[cells.keys().size()];
+        this.windows = new SlidingSpan[cells.keys().size()];
     }
 
-    public static boolean suits(List<Measure> measures) {
+    public static boolean suits(List<MeasureSql> measures) {
         return measures.stream().allMatch(measure -> measure.formula() != null);
     }
 
     /** What to read for each bucket, for measures that {@link #suits suit}. */
-    public static List<Measure> parts(List<Measure> measures) {
+    public static List<MeasureSql> parts(List<MeasureSql> measures) {
         return measures.stream()
                 .flatMap(measure -> Objects.requireNonNull(measure.formula()).parts().stream())
                 .distinct()
@@ -54,7 +56,7 @@ public final class MergedCells {
     }
 
     /** Empty if these cells turn out not to merge as the database would have it. */
-    public static Optional<MergedCells> of(Cells cells, List<Measure> measures, Criterion criterion) {
+    public static Optional<MergedCells> of(Cells cells, List<MeasureSql> measures, Criterion criterion) {
         return cells.view(
                 MergedCells.class,
                 () -> Optional.of(new MergedCells(cells, measures, criterion)).filter(MergedCells::isSound));
@@ -85,9 +87,9 @@ public final class MergedCells {
      * the same array as last time if the span holds the same cells.
      */
     public synchronized @Nullable Object @Nullable [] values(int key, long start, long end) {
-        Window window = windows[key];
+        SlidingSpan window = windows[key];
         if (window == null) {
-            window = new Window(key);
+            window = new SlidingSpan(key);
             windows[key] = window;
         }
         return window.values(start, end);
@@ -107,7 +109,7 @@ public final class MergedCells {
     }
 
     /** One key's last span, as a tail and a head around a pivot. Sliding it costs the same however long it is. */
-    private final class Window {
+    private final class SlidingSpan {
         /** For each cell before the pivot, from the last back to the span's first, the parts from it to the pivot. */
         private final List<@Nullable Object[]> tails = new ArrayList<>();
 
@@ -119,7 +121,7 @@ public final class MergedCells {
         private @Nullable Object[] head = {};
         private @Nullable Object @Nullable [] values;
 
-        Window(int key) {
+        SlidingSpan(int key) {
             least = cells.first(key);
             limit = cells.first(key + 1);
             first = least;

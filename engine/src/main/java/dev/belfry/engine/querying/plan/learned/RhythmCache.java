@@ -4,7 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.belfry.engine.querying.criteria.rhythm.KeyRhythms;
 import dev.belfry.engine.querying.criteria.rhythm.LearnedFreshnessCheck;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Duration;
@@ -17,7 +17,7 @@ public final class RhythmCache {
             .executor(Runnable::run)
             .build();
 
-    public KeyRhythms read(LearnedFreshnessCheck.Rhythms need, Table table) {
+    public KeyRhythms read(LearnedFreshnessCheck.Rhythms need, MonitorTable table) {
         boolean dates = table.time().kind() == Column.Kind.DATE;
         return Objects.requireNonNull(monitors.asMap()
                 .compute(

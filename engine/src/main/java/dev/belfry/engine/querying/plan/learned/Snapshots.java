@@ -7,8 +7,8 @@ import dev.belfry.engine.querying.criteria.history.HistoryNeed;
 import dev.belfry.engine.querying.criteria.history.SnapshotNeed;
 import dev.belfry.engine.querying.criteria.series.InMemorySeries;
 import dev.belfry.engine.querying.criteria.series.SeriesStore;
-import dev.belfry.engine.querying.plan.measure.Measure;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.measure.MeasureSql;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Duration;
@@ -57,7 +57,7 @@ public final class Snapshots {
         return new Snapshots(List.of(store), false);
     }
 
-    public Optional<History> read(SnapshotNeed need, Table table) {
+    public Optional<History> read(SnapshotNeed need, MonitorTable table) {
         Instant at = table.at();
         HistoryNeed.Measures periods = need.periods();
         Monitor monitor = need.monitor();
@@ -81,7 +81,7 @@ public final class Snapshots {
             return Optional.empty();
         }
         History history = series.history(
-                Measure.of(table.dialect().syntax(), periods.criterion().measure())
+                MeasureSql.of(table.dialect().syntax(), periods.criterion().measure())
                         .isAdditive());
         Instant takenAt = need.taken() == null ? Instant.MIN : at;
         cache.put(monitor.id(), new Kept(monitor, periods.from(), periods.until(), takenAt, history, series.values()));

@@ -4,7 +4,6 @@ import dev.belfry.engine.querying.source.Arithmetic;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.databases.Databases;
 import dev.belfry.engine.support.Lists;
-import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.sql.Syntax;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -12,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BinaryOperator;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -80,8 +78,8 @@ public final class Formula {
     }
 
     /** Each is one aggregate that merges. */
-    public List<Measure> parts() {
-        return parts.stream().map(call -> Measure.of(syntax, call.text(""))).toList();
+    public List<MeasureSql> parts() {
+        return parts.stream().map(call -> MeasureSql.of(syntax, call.text(""))).toList();
     }
 
     /** Only the database can calculate with single-precision numbers, or with Trino's decimals. */
@@ -100,7 +98,9 @@ public final class Formula {
     public @Nullable Object value(Parts merged, double[] limits) {
         try {
             Object value = whole.value(merged);
-            return value instanceof Number number && isAtALimit(number.doubleValue(), limits) && !isCertain(number, merged)
+            return value instanceof Number number
+                            && isAtALimit(number.doubleValue(), limits)
+                            && !isCertain(number, merged)
                     ? UNDECIDED
                     : value;
         } catch (ArithmeticException e) {

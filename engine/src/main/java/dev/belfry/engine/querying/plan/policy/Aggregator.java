@@ -11,7 +11,7 @@ import dev.belfry.engine.querying.plan.cells.TimeGrid;
 import dev.belfry.engine.querying.plan.measure.Formula;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
 import dev.belfry.engine.querying.plan.session.BadRows;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.rules.model.Key;
 import java.time.Instant;
@@ -117,7 +117,7 @@ public final class Aggregator {
         private final Batch batch;
         private final @Nullable Runnable otherwise;
         private final BiConsumer<Held, Held> answer;
-        private final Table table;
+        private final MonitorTable table;
         private final CellCache.@Nullable Topic topic;
         private final Held before;
         private @Nullable Cells read;

@@ -5,7 +5,7 @@ import dev.belfry.engine.querying.plan.cells.Cells;
 import dev.belfry.engine.querying.plan.cells.RegularGrid;
 import dev.belfry.engine.querying.plan.measure.Merging;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Durations;
@@ -46,7 +46,7 @@ public final class AppendOnly implements ReadPolicy {
     private final Map<MonitorId, BrokenPromise> broken = new ConcurrentHashMap<>();
 
     public static boolean suits(Aggregation wanted) {
-        Table table = wanted.table();
+        MonitorTable table = wanted.table();
         Duration length = wanted.span().length();
         return table.which().appendOnly()
                 && length != null
@@ -67,7 +67,7 @@ public final class AppendOnly implements ReadPolicy {
 
     @Override
     public @Nullable Plan plan(Aggregation wanted, Held held) {
-        Table table = wanted.table();
+        MonitorTable table = wanted.table();
         Instant start = Objects.requireNonNull(wanted.span().start());
         Instant end = Objects.requireNonNull(wanted.span().end());
         Duration length = Duration.between(start, end);
@@ -94,7 +94,7 @@ public final class AppendOnly implements ReadPolicy {
     }
 
     /** By the clock, so that monitors which share a scan are checked together. */
-    private static boolean isCheckDue(Held held, Table table) {
+    private static boolean isCheckDue(Held held, MonitorTable table) {
         Duration gap = Duration.between(held.readAt(), table.at()).abs();
         long interval = TimeUnit.HOURS.toSeconds(1 + Math.max(0, gap.toSeconds() * READS_BETWEEN_CHECKS - 1) / 3_600);
         return table.at().getEpochSecond() / interval != held.wholeAt().getEpochSecond() / interval;
@@ -102,7 +102,7 @@ public final class AppendOnly implements ReadPolicy {
 
     @Override
     public Held review(Aggregation wanted, Held before, Held after) {
-        Table table = wanted.table();
+        MonitorTable table = wanted.table();
         boolean checked = after.wholeAt().equals(table.at())
                 && after.grid() instanceof RegularGrid
                 && after.grid().equals(before.grid());
@@ -138,7 +138,7 @@ public final class AppendOnly implements ReadPolicy {
                 && IntStream.range(0, some.length).allMatch(i -> Merging.isSame(some[i], others[i]));
     }
 
-    private static BrokenPromise promiseBroken(Table table, Instant changed) {
+    private static BrokenPromise promiseBroken(MonitorTable table, Instant changed) {
         Which which = table.which();
         String message = ("`append_only` does not hold for %s: rows of about %s were added, changed or deleted after"
                         + " their `lag` of %s. It is read in full for a day; raise `lag` or remove `append_only`")

@@ -6,7 +6,7 @@ import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.cells.PeriodGrid;
 import dev.belfry.engine.querying.plan.cells.TimeGrid;
-import dev.belfry.engine.querying.plan.measure.Measure;
+import dev.belfry.engine.querying.plan.measure.MeasureSql;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
@@ -25,7 +25,8 @@ final class CellCache {
     private static final Duration UNUSED = Duration.ofDays(2);
 
     /** Tells apart the aggregations of one monitor. */
-    record Topic(MonitorId monitor, Class<?> policy, Statement.Purpose purpose, List<Measure> measures, Object part) {
+    record Topic(
+            MonitorId monitor, Class<?> policy, Statement.Purpose purpose, List<MeasureSql> measures, Object part) {
         static Topic of(Aggregation wanted, ReadPolicy policy) {
             Span span = wanted.span();
             // Gaps are read in slices that stand side by side, where other spans take each other's place.

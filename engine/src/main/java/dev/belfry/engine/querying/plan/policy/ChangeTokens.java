@@ -1,9 +1,8 @@
 package dev.belfry.engine.querying.plan.policy;
 
-import dev.belfry.engine.querying.plan.sql.MonitorSql;
 import dev.belfry.engine.querying.plan.cells.MergedCells;
-import dev.belfry.engine.querying.plan.measure.Measure;
-import dev.belfry.engine.querying.plan.sql.Filter;
+import dev.belfry.engine.querying.plan.measure.MeasureSql;
+import dev.belfry.engine.querying.plan.sql.MonitorSql;
 import dev.belfry.engine.querying.source.Source;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.catalog.Catalog;
@@ -15,7 +14,6 @@ import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
-import dev.belfry.rules.model.Named;
 import dev.belfry.rules.model.TableId;
 import dev.belfry.rules.model.Which;
 import dev.belfry.rules.sql.Names;
@@ -24,7 +22,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -51,18 +48,18 @@ public final class ChangeTokens {
      * @param number differs from that of every other stretch
      * @param since the evaluation with which it began
      */
-    public record Stretch(long number, Instant since) {}
+    public record QuietPeriod(long number, Instant since) {}
 
     /**
      * @param at the evaluation that last asked
      * @param moves how many evaluations in a row have found the token moved
      */
-    private record Seen(Which.From table, ChangeToken token, Stretch stretch, Instant at, int moves) {}
+    private record Seen(Which.From table, ChangeToken token, QuietPeriod quiet, Instant at, int moves) {}
 
     private final Sources sources;
     private final Map<String, Optional<Catalog>> catalogs = new ConcurrentHashMap<>();
     private final Map<MonitorId, Seen> seen = Caches.whileUsed();
-    private final AtomicLong stretches = new AtomicLong();
+    private final AtomicLong periods = new AtomicLong();
 
     public ChangeTokens(Sources sources) {
         this.sources = sources;
@@ -87,7 +84,9 @@ public final class ChangeTokens {
         String measure = what.measure();
         return !what.appliesCalendar()
                 && !what.scoresDays()
-                && (measure == null || what.window() == null || MergedCells.suits(List.of(Measure.of(syntax, measure))))
+                && (measure == null
+                        || what.window() == null
+                        || MergedCells.suits(List.of(MeasureSql.of(syntax, measure))))
                 && Catalogs.of(source)
                         .flatMap(Catalog::tokenDelay)
                         .filter(delay -> suits(monitor, syntax, delay, at))
@@ -109,12 +108,12 @@ public final class ChangeTokens {
     }
 
     /** Null if the table has no token, or is written so often that it is not worth holding its rows. */
-    public @Nullable Stretch stretchOf(Monitor monitor) {
+    public @Nullable QuietPeriod quietPeriodOf(Monitor monitor) {
         Seen last = seen.get(monitor.id());
         return last != null
                         && last.moves() < 2
                         && last.table().equals(monitor.which().from())
-                ? last.stretch()
+                ? last.quiet()
                 : null;
     }
 
@@ -122,8 +121,8 @@ public final class ChangeTokens {
     public Optional<Instant> reliedOn(Monitor monitor, Instant at) {
         return monitor.what().sidesOf(monitor).stream()
                 .flatMap(side -> Stream.ofNullable(seen.get(side.id())))
-                .filter(last -> last.at().equals(at) && last.stretch().since().isBefore(at))
-                .map(last -> last.stretch().since())
+                .filter(last -> last.at().equals(at) && last.quiet().since().isBefore(at))
+                .map(last -> last.quiet().since())
                 .findFirst();
     }
 
@@ -170,13 +169,13 @@ public final class ChangeTokens {
         } else if (!last.token().equals(token)) {
             seen.put(monitor.id(), new Seen(table, token, begin(at), at, Math.min(2, last.moves() + 1)));
         } else {
-            boolean expired = part(last.stretch().since()) != part(at) || last.moves() > 1;
-            seen.put(monitor.id(), new Seen(table, token, expired ? begin(at) : last.stretch(), at, 0));
+            boolean expired = part(last.quiet().since()) != part(at) || last.moves() > 1;
+            seen.put(monitor.id(), new Seen(table, token, expired ? begin(at) : last.quiet(), at, 0));
         }
     }
 
-    private Stretch begin(Instant at) {
-        return new Stretch(stretches.incrementAndGet(), at);
+    private QuietPeriod begin(Instant at) {
+        return new QuietPeriod(periods.incrementAndGet(), at);
     }
 
     private static long part(Instant time) {

@@ -5,7 +5,7 @@ import dev.belfry.engine.querying.criteria.WatchedKeys;
 import dev.belfry.engine.querying.criteria.series.Periods;
 import dev.belfry.engine.querying.plan.cells.PeriodGrid;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
  * one is read, and about once a day they all are, which takes in any backfill.
  *
  * @param freshFrom unless null, the periods from here on must have been read during this evaluation
- * @param stretch unless null, a read since it began is as good as one now
+ * @param quiet unless null, a read since it began is as good as one now
  * @param replay unless null, the table stays as it is, and periods are read ahead
  */
 public record ClosedPeriods(
-        @Nullable Instant freshFrom, @Nullable ReadAhead replay, ChangeTokens.@Nullable Stretch stretch)
+        @Nullable Instant freshFrom, @Nullable ReadAhead replay, ChangeTokens.@Nullable QuietPeriod quiet)
         implements ReadPolicy {
     public static final int MAX_CELLS = 2_000_000;
     private static final int SHORTEST_STRIDE = 400;
@@ -41,7 +41,7 @@ public record ClosedPeriods(
 
     @Override
     public Plan plan(Aggregation wanted, Held held) {
-        Table table = wanted.table();
+        MonitorTable table = wanted.table();
         Periods periods = ((PeriodGrid) wanted.grid()).periods();
         Span span = wanted.span();
         Instant end = Objects.requireNonNull(span.end());
@@ -59,7 +59,7 @@ public record ClosedPeriods(
                 ? heldEnd
                 : Collections.min(List.of(heldEnd, periods.startOf(freshFrom)));
         boolean fresh = (held.readAt().equals(table.at())
-                        || (stretch != null && !held.readAt().isBefore(stretch.since())))
+                        || (quiet != null && !held.readAt().isBefore(quiet.since())))
                 && held.read().contains(from);
         if (!closed && (fresh || !from.isBefore(end))) {
             return Plan.reuse(held);
@@ -71,7 +71,7 @@ public record ClosedPeriods(
     }
 
     /** By the clock, so that monitors which share a scan go on sharing it. */
-    private boolean isDueInFull(Held held, Table table) {
+    private boolean isDueInFull(Held held, MonitorTable table) {
         long trusted = (table.which().appendOnly() ? TRUSTED_APPEND_ONLY : TRUSTED).toSeconds();
         return replay == null
                 && table.at().getEpochSecond() / trusted != held.wholeAt().getEpochSecond() / trusted;

@@ -13,29 +13,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param previous the evaluation before this one; null if the span does not move with them
  * @param settled whether the table stays as it is
- * @param stretch unless null, a reading does for just as long as this lasts
+ * @param quiet unless null, a reading does for just as long as this lasts
  */
 public record LookBack(
         Set<Key> missing,
         @Nullable Instant previous,
         Instant at,
         boolean settled,
-        ChangeTokens.@Nullable Stretch stretch)
+        ChangeTokens.@Nullable QuietPeriod quiet)
         implements ReadPolicy {
     private static final Duration KEPT = Duration.ofHours(6);
 
     @Override
     public Plan plan(Aggregation wanted, Held held) {
-        boolean unchanged = stretch != null && !held.readAt().isBefore(stretch.since());
+        boolean unchanged = quiet != null && !held.readAt().isBefore(quiet.since());
         boolean same = held.by() != null
                 && held.span().equals(wanted.span())
-                && (stretch != null
+                && (quiet != null
                         ? unchanged
                         : settled || at.isBefore(held.readAt().plus(KEPT)));
         boolean moved = held.by() instanceof LookBack last
                 && last.at.equals(previous)
                 && last.missing.containsAll(missing)
-                && (stretch != null ? unchanged : wanted.table().session().trusts(held.readAt()));
+                && (quiet != null ? unchanged : wanted.table().session().trusts(held.readAt()));
         // On a table that stays as it is, a key can only go silent by going missing.
         boolean noneMissing = settled && previous != null && missing.isEmpty() && held.by() != null;
         return same || moved || noneMissing ? Plan.reuse(held) : Plan.afresh(wanted);

@@ -1,7 +1,7 @@
 package dev.belfry.engine.querying.plan.policy;
 
 import dev.belfry.engine.querying.plan.scan.Aggregation;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,17 +23,17 @@ public final class Policies {
     }
 
     /** Null unless what is read of the table stays true while its change token does not move. */
-    public ChangeTokens.@Nullable Stretch stretchOf(Table table) {
+    public ChangeTokens.@Nullable QuietPeriod quietPeriodOf(MonitorTable table) {
         ChangeTokens known = tokens;
-        return known == null ? null : known.stretchOf(table.monitor());
+        return known == null ? null : known.quietPeriodOf(table.monitor());
     }
 
     public ReadPolicy forWindow(Aggregation wanted) {
-        ChangeTokens.Stretch stretch = stretchOf(wanted.table());
+        ChangeTokens.QuietPeriod quiet = quietPeriodOf(wanted.table());
         if (replay != null) {
             return replay;
-        } else if (stretch != null && Unchanged.suits(wanted)) {
-            return new Unchanged(stretch, List.of());
+        } else if (quiet != null && Unchanged.suits(wanted)) {
+            return new Unchanged(quiet, List.of());
         } else if (AppendOnly.suits(wanted)) {
             return appendOnly;
         }
@@ -43,7 +43,7 @@ public final class Policies {
     }
 
     /** Null unless this is a replay in which the table's rows are the same at every evaluation. */
-    public @Nullable ReadAhead replayOf(Table table) {
+    public @Nullable ReadAhead replayOf(MonitorTable table) {
         return replay != null && ReadAhead.isSettled(table) ? replay : null;
     }
 

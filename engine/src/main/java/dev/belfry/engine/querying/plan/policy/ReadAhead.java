@@ -6,7 +6,7 @@ import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.batch.JavaRows;
 import dev.belfry.engine.querying.plan.cells.RegularGrid;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.rules.sql.Syntax;
 import java.time.Duration;
 import java.time.Instant;
@@ -54,14 +54,14 @@ public final class ReadAhead implements ReadPolicy {
     }
 
     /** Whether the table's rows are the same at every evaluation. */
-    public static boolean isSettled(Table table) {
+    public static boolean isSettled(MonitorTable table) {
         return !table.sql().readsClock();
     }
 
     @Override
     public @Nullable Plan plan(Aggregation wanted, Held held) {
         Span span = wanted.span();
-        Table table = wanted.table();
+        MonitorTable table = wanted.table();
         if (table.sql().readsClock() || !table.sql().timeVariables().isEmpty()) {
             return decline(table, "its SQL uses the time of the evaluation");
         } else if (serves(held, wanted)) {
@@ -106,7 +106,7 @@ public final class ReadAhead implements ReadPolicy {
     }
 
     private @Nullable Plan next(Aggregation wanted, Held held) {
-        Table table = wanted.table();
+        MonitorTable table = wanted.table();
         Span span = wanted.span();
         Instant first = edges(wanted).findFirst().orElseThrow();
         Instant end = Objects.requireNonNull(span.end());
@@ -140,7 +140,7 @@ public final class ReadAhead implements ReadPolicy {
     }
 
     private static RegularGrid grid(Aggregation wanted, Held held, Duration gap, Instant first) {
-        Table table = wanted.table();
+        MonitorTable table = wanted.table();
         RegularGrid grid = RegularGrid.of(gap, first, table.time(), first);
         if (held.grid() instanceof RegularGrid before && before.offset() == grid.offset()) {
             grid = before.joining(List.of());
@@ -176,7 +176,7 @@ public final class ReadAhead implements ReadPolicy {
     }
 
     /** DuckDB's statements are free, and its driver decodes a result on one core, so a large read goes as two at once. */
-    private static List<Span> parts(Span read, Instant first, RegularGrid grid, Table table, Held held) {
+    private static List<Span> parts(Span read, Instant first, RegularGrid grid, MonitorTable table, Held held) {
         boolean bulky = table.monitor().what().code() != null || held.cells().size() >= BULKY_CELLS;
         long start = Math.max(read.startMicros(), micros(first));
         Instant middle = grid.floor(Span.instant(start + (read.endMicros() - start) / 2));
@@ -185,7 +185,7 @@ public final class ReadAhead implements ReadPolicy {
                 : List.of(read);
     }
 
-    private @Nullable Plan decline(Table table, String reason) {
+    private @Nullable Plan decline(MonitorTable table, String reason) {
         readByInstant.putIfAbsent(table.monitor().name(), reason);
         return null;
     }

@@ -5,7 +5,7 @@ import static dev.belfry.engine.querying.criteria.Span.micros;
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.cells.RegularGrid;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.rules.model.Schedule;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param earlier the windows of earlier runs, if those are asked for and not the span as a whole
  */
-public record Unchanged(ChangeTokens.Stretch stretch, List<Span> earlier) implements ReadPolicy {
+public record Unchanged(ChangeTokens.QuietPeriod quiet, List<Span> earlier) implements ReadPolicy {
     /** Past the end of any stretch, and of what its last evaluation can see. */
     public static final Duration AHEAD = ChangeTokens.TRUSTED.plusHours(1);
 
@@ -42,7 +42,7 @@ public record Unchanged(ChangeTokens.Stretch stretch, List<Span> earlier) implem
 
     @Override
     public @Nullable Plan plan(Aggregation wanted, Held held) {
-        boolean valid = held.by() instanceof Unchanged last && last.stretch.equals(stretch);
+        boolean valid = held.by() instanceof Unchanged last && last.quiet.equals(quiet);
         if (isTimeless(wanted)) {
             return valid ? Plan.reuse(held) : Plan.afresh(wanted);
         }
@@ -61,7 +61,7 @@ public record Unchanged(ChangeTokens.Stretch stretch, List<Span> earlier) implem
 
     /** Whether later runs will ask for the like, which they will not for a run off schedule or a slice of the past. */
     private boolean recurs(Aggregation wanted) {
-        Table table = wanted.table();
+        MonitorTable table = wanted.table();
         boolean scheduled = table.monitor().schedule().latest(table.at()).equals(table.at());
         boolean present = wanted.span().endMicros()
                 >= micros(table.at().minus(table.which().lag()));
@@ -69,7 +69,7 @@ public record Unchanged(ChangeTokens.Stretch stretch, List<Span> earlier) implem
     }
 
     private @Nullable Plan read(Aggregation wanted, List<Instant> edges, @Nullable RegularGrid before) {
-        Table table = wanted.table();
+        MonitorTable table = wanted.table();
         Instant first = Collections.min(edges);
         RegularGrid grid =
                 before != null ? before.joining(List.of()) : RegularGrid.of(step(wanted), first, table.time(), first);

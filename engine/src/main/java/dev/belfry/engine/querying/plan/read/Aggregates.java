@@ -6,11 +6,11 @@ import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.Request;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.batch.Batch;
-import dev.belfry.engine.querying.plan.measure.Measure;
+import dev.belfry.engine.querying.plan.measure.MeasureSql;
 import dev.belfry.engine.querying.plan.policy.Aggregator;
 import dev.belfry.engine.querying.plan.policy.Policies;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.support.Words;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads an author's measure. */
 public record Aggregates(Aggregator aggregator, Policies policies) {
-    void byKey(Request<Need.Aggregate, Map<Key, Optional<Number>>> request, Table table, Batch batch) {
+    void byKey(Request<Need.Aggregate, Map<Key, Optional<Number>>> request, MonitorTable table, Batch batch) {
         Need.Aggregate need = request.need();
         Aggregation wanted = of(table, table.window(need.span()), need.measure());
         aggregator.totals(
@@ -35,12 +35,13 @@ public record Aggregates(Aggregator aggregator, Policies policies) {
                 (key, measures) -> number(measures[1], need.measure()));
     }
 
-    static Aggregation of(Table table, Span span, String measure) {
+    static Aggregation of(MonitorTable table, Span span, String measure) {
         return Aggregation.of(table, Aggregation.Kind.TOTALS, span, table.sql().where(), Aggregation.COUNT, measure);
     }
 
-    static void overNoRows(Request<Need.OverNoRows, Optional<Number>> request, Table table, Batch batch) {
-        Measure measure = Measure.of(table.dialect().syntax(), request.need().measure());
+    static void overNoRows(Request<Need.OverNoRows, Optional<Number>> request, MonitorTable table, Batch batch) {
+        MeasureSql measure =
+                MeasureSql.of(table.dialect().syntax(), request.need().measure());
         String sql = measure.typed();
         measure.soleCall()
                 .ifPresentOrElse(
@@ -60,12 +61,12 @@ public record Aggregates(Aggregator aggregator, Policies policies) {
         return Optional.ofNullable((Number) value);
     }
 
-    private static Optional<Number> remembered(Table table, String measure) {
+    private static Optional<Number> remembered(MonitorTable table, String measure) {
         return table.session().facts().overNoRows(table.monitor(), measure, unused -> ask(table, measure));
     }
 
     /** A share of no rows divides by zero, which is an error on one database and NaN on the next. Both mean no data. */
-    private static Optional<Number> ask(Table table, String measure) {
+    private static Optional<Number> ask(MonitorTable table, String measure) {
         String sql = table.overNoRows(Sql.aliased(List.of(measure, Aggregation.COUNT)));
         List<Number> values = new ArrayList<>();
         try {

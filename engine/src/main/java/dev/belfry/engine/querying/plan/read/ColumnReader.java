@@ -4,7 +4,7 @@ import dev.belfry.engine.querying.criteria.history.HistoryNeed;
 import dev.belfry.engine.querying.plan.Request;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.batch.Batch;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.source.Column;
 import java.util.List;
 
@@ -12,7 +12,7 @@ import java.util.List;
 final class ColumnReader {
     private ColumnReader() {}
 
-    static void read(Request<HistoryNeed.Columns, List<HistoryNeed.Field>> request, Table table, Batch batch) {
+    static void read(Request<HistoryNeed.Columns, List<HistoryNeed.Field>> request, MonitorTable table, Batch batch) {
         batch.alone(
                 request,
                 () -> table.query(table.overNoRows("*"), 0, Statement.Purpose.DESCRIBE, row -> {}).stream()

@@ -14,7 +14,7 @@ import dev.belfry.engine.querying.plan.policy.LookBack;
 import dev.belfry.engine.querying.plan.policy.Policies;
 import dev.belfry.engine.querying.plan.policy.ReadPolicy;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.sql.TimeColumn;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Key;
@@ -38,7 +38,7 @@ record Completions(Aggregator aggregator, Policies policies) {
     /** Keeps each statement's sort small, and well within the source's timeout. */
     private static final Duration SLICE = Duration.ofDays(32);
 
-    void read(Request<HistoryNeed.Completions, Map<Key, Streaks>> request, Table table, Batch batch) {
+    void read(Request<HistoryNeed.Completions, Map<Key, Streaks>> request, MonitorTable table, Batch batch) {
         HistoryNeed.Completions need = request.need();
         boolean replay = policies.replayOf(table) != null;
         Instant end = need.through().plus(1, ChronoUnit.MICROS);
@@ -55,7 +55,7 @@ record Completions(Aggregator aggregator, Policies policies) {
 
     private void readSlices(
             Request<HistoryNeed.Completions, Map<Key, Streaks>> request,
-            Table table,
+            MonitorTable table,
             Batch batch,
             ReadPolicy policy,
             Span rest,

@@ -17,7 +17,7 @@ import dev.belfry.engine.querying.plan.policy.Policies;
 import dev.belfry.engine.querying.plan.policy.ReadPolicy;
 import dev.belfry.engine.querying.plan.policy.Unchanged;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.rules.model.Key;
@@ -62,17 +62,17 @@ final class EarlierWindows {
 
     private final Aggregator aggregator;
     private final Policies policies;
-    private final Request<Need.Breaches, Map<Key, List<Need.Breach>>> request;
+    private final Request<Need.Breaches, Map<Key, List<Need.BreachingRuns>>> request;
     private final Need.Breaches need;
-    private final Table table;
+    private final MonitorTable table;
     private final Batch batch;
-    private final Map<Key, List<Need.Breach>> breaches = new LinkedHashMap<>();
+    private final Map<Key, List<Need.BreachingRuns>> breaches = new LinkedHashMap<>();
 
     EarlierWindows(
             Aggregator aggregator,
             Policies policies,
-            Request<Need.Breaches, Map<Key, List<Need.Breach>>> request,
-            Table table,
+            Request<Need.Breaches, Map<Key, List<Need.BreachingRuns>>> request,
+            MonitorTable table,
             Batch batch) {
         this.aggregator = aggregator;
         this.policies = policies;
@@ -106,12 +106,12 @@ final class EarlierWindows {
             return;
         }
         BiConsumer<Held, Held> merge = (before, held) -> merge(windows.windows(), wanted, held.cells());
-        ChangeTokens.Stretch stretch = policies.stretchOf(table);
-        if (stretch != null) {
+        ChangeTokens.QuietPeriod quiet = policies.quietPeriodOf(table);
+        if (quiet != null) {
             // The hourly look and the others share what is held of an unchanged table.
             Aggregation anyLook = wanted.as(Statement.Purpose.LATE_ROWS);
             ReadPolicy unchanged = new Unchanged(
-                    stretch, windows.windows().stream().map(Window::span).toList());
+                    quiet, windows.windows().stream().map(Window::span).toList());
             if (unchanged.plan(anyLook, aggregator.held(anyLook, unchanged)) != null) {
                 aggregator.buckets(request, anyLook, unchanged, batch, this::readEach, merge);
                 return;
@@ -125,7 +125,7 @@ final class EarlierWindows {
         }
     }
 
-    private Aggregation over(Table rows, Span span) {
+    private Aggregation over(MonitorTable rows, Span span) {
         return (need.measure() == null ? Predicates.of(rows, span) : Aggregates.of(rows, span, need.measure()))
                 .as(need.windows().everyRun() ? Statement.Purpose.LATE_ROWS : Statement.Purpose.LATE_ROWS_HOURLY);
     }
@@ -139,9 +139,7 @@ final class EarlierWindows {
             for (Window window : windows) {
                 @Nullable
                 Object[] values = merged.values(
-                        number,
-                        window.span().startMicros(),
-                        window.span().endMicros());
+                        number, window.span().startMicros(), window.span().endMicros());
                 if (values != last) {
                     severity = severity(key, values);
                     last = values;
@@ -172,13 +170,14 @@ final class EarlierWindows {
      * SQL that reads the clock can find an old window in breach now that was not then, as with {@code started < now() -
      * interval '1 hour'}. So a breach must also hold with the clock of its first or its last run.
      */
-    private Map<Key, List<Need.Breach>> trueAtTheirTime() {
+    private Map<Key, List<Need.BreachingRuns>> trueAtTheirTime() {
         Map<Instant, Span> windows = new HashMap<>();
         Stream.concat(need.windows().all().stream(), need.windows().covering().stream())
                 .forEach(window -> windows.put(window.run(), window.span()));
         Map<Instant, Set<Key>> byRun = new HashMap<>();
         Function<Instant, Set<Key>> read = run -> {
-            Table then = new Table(table.monitor(), table.session().asOf(run));
+            MonitorTable then =
+                    new MonitorTable(table.monitor(), table.session().asOf(run));
             try {
                 Span window = then.window(Objects.requireNonNull(windows.get(run)));
                 return inBreach(batch.readNow(over(then, window))).keySet();
@@ -252,19 +251,19 @@ final class EarlierWindows {
     }
 
     private void add(Key key, Window window, @Nullable Object @Nullable [] values) {
-        List<Need.Breach> own = breaches.computeIfAbsent(key, unused -> new ArrayList<>());
+        List<Need.BreachingRuns> own = breaches.computeIfAbsent(key, unused -> new ArrayList<>());
         Number value = value(values);
         Instant newest = need.measure() == null && values != null ? (Instant) values[1] : null;
-        Need.Breach last = own.isEmpty() ? null : own.get(own.size() - 1);
+        Need.BreachingRuns last = own.isEmpty() ? null : own.get(own.size() - 1);
         if (last != null
                 && last.after().equals(window.run())
                 && need.severity().apply(last.value()) == need.severity().apply(value)) {
             Number kept = need.measure() == null ? (Number) Merging.merged("max", last.value(), value) : last.value();
             own.set(
                     own.size() - 1,
-                    new Need.Breach(last.before(), last.first(), window.run(), window.after(), kept, newest));
+                    new Need.BreachingRuns(last.before(), last.first(), window.run(), window.after(), kept, newest));
         } else {
-            own.add(new Need.Breach(window.before(), window.run(), window.run(), window.after(), value, newest));
+            own.add(new Need.BreachingRuns(window.before(), window.run(), window.run(), window.after(), value, newest));
         }
     }
 }

@@ -3,8 +3,8 @@ package dev.belfry.engine.querying.plan.read;
 import dev.belfry.engine.querying.criteria.Need;
 import dev.belfry.engine.querying.plan.Request;
 import dev.belfry.engine.querying.plan.batch.Batch;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.session.Session;
-import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.rules.model.Key;
@@ -49,7 +49,7 @@ final class ExpectedKeys {
 
     private ExpectedKeys() {}
 
-    static void read(Request<Need.Expected, Set<Key>> request, Table table, Batch batch) {
+    static void read(Request<Need.Expected, Set<Key>> request, MonitorTable table, Batch batch) {
         Which.Expect expect = Objects.requireNonNull(table.which().expect());
         if (expect instanceof Which.ExpectedQuery query) {
             batch.alone(
@@ -68,7 +68,7 @@ final class ExpectedKeys {
     }
 
     /** Columns that have the names of {@code by} are found by name, and any others by their order. */
-    private static List<List<@Nullable String>> arranged(Session.Listing listing, List<String> names) {
+    private static List<List<@Nullable String>> arranged(Session.TextRows listing, List<String> names) {
         List<String> given = listing.columns().stream()
                 .map(column -> column.name().toLowerCase(Locale.ROOT))
                 .toList();
@@ -88,7 +88,7 @@ final class ExpectedKeys {
         return listing.rows();
     }
 
-    private static Set<Key> keys(Table table, List<List<@Nullable String>> rows) {
+    private static Set<Key> keys(MonitorTable table, List<List<@Nullable String>> rows) {
         List<Column> columns = table.keys().stream().map(table::describe).toList();
         Set<Key> keys = new LinkedHashSet<>();
         for (List<@Nullable String> row : rows) {

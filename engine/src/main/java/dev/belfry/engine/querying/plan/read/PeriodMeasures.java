@@ -15,7 +15,7 @@ import dev.belfry.engine.querying.plan.policy.ClosedPeriods;
 import dev.belfry.engine.querying.plan.policy.Held;
 import dev.belfry.engine.querying.plan.policy.Policies;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.sql.TimeColumn;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.rules.model.Key;
@@ -30,7 +30,7 @@ import java.util.Objects;
 
 /** Reads a measure by key and period. */
 record PeriodMeasures(Aggregator aggregator, Policies policies) {
-    void read(Request<HistoryNeed.Measures, History> request, Table table, Batch batch) {
+    void read(Request<HistoryNeed.Measures, History> request, MonitorTable table, Batch batch) {
         HistoryNeed.Measures need = request.need();
         Periods periods = new Periods(need.criterion().per(), table.monitor().timezone());
         if (table.time().kind() == Column.Kind.DATE && !periods.areWholeDays()) {
@@ -42,7 +42,7 @@ record PeriodMeasures(Aggregator aggregator, Policies policies) {
         aggregator.cells(
                 request,
                 wanted,
-                new ClosedPeriods(need.freshFrom(), policies.replayOf(table), policies.stretchOf(table)),
+                new ClosedPeriods(need.freshFrom(), policies.replayOf(table), policies.quietPeriodOf(table)),
                 batch,
                 (before, held) -> request.answer(held.cells()
                         .view(List.of(table.monitor(), held.span()), () -> history(need, wanted, periods, held))));

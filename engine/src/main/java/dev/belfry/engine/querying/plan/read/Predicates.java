@@ -7,7 +7,7 @@ import dev.belfry.engine.querying.plan.batch.Batch;
 import dev.belfry.engine.querying.plan.policy.Aggregator;
 import dev.belfry.engine.querying.plan.policy.Policies;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.sql.Filter;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.source.Column;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the rows that meet a monitor's {@code sql} or {@code java}. */
 record Predicates(Aggregator aggregator, Policies policies) {
-    void matches(Request<Need.Matches, Map<Key, Need.Match>> request, Table table, Batch batch) {
+    void matches(Request<Need.Matches, Map<Key, Need.Match>> request, MonitorTable table, Batch batch) {
         Span span = table.window(request.need().span());
         // Where a window is read in slices, a day belongs to the newest slice that touches it.
         Instant end = span.end() != null && span.end().isBefore(table.at())
@@ -35,7 +35,7 @@ record Predicates(Aggregator aggregator, Policies policies) {
     }
 
     /** The number of matching rows and, if they have a time, the newest. */
-    static Aggregation of(Table table, Span span) {
+    static Aggregation of(MonitorTable table, Span span) {
         Filter matching = table.sql().matching();
         return table.which().time() == null
                 ? Aggregation.of(table, Aggregation.Kind.TOTALS, span, matching, Aggregation.COUNT)
@@ -44,7 +44,7 @@ record Predicates(Aggregator aggregator, Policies policies) {
     }
 
     /** Rows that tie for newest are all judged, so the result does not depend on their order. */
-    void latest(Request<Need.Latest, Map<Key, Need.Match>> request, Table table, Batch batch) {
+    void latest(Request<Need.Latest, Map<Key, Need.Match>> request, MonitorTable table, Batch batch) {
         String condition = Objects.requireNonNullElse(table.monitor().what().condition(), "1 = 1");
         String matched =
                 "MAX(CASE WHEN (" + condition + ") THEN " + table.time().sql() + " END)";
@@ -64,7 +64,7 @@ record Predicates(Aggregator aggregator, Policies policies) {
         });
     }
 
-    private static Need.Match match(Table table, long count, @Nullable Object newest) {
+    private static Need.Match match(MonitorTable table, long count, @Nullable Object newest) {
         return new Need.Match(
                 count, (Instant) newest, newest != null && table.time().kind() == Column.Kind.DATE);
     }

@@ -12,7 +12,7 @@ import dev.belfry.engine.querying.plan.policy.Aggregator;
 import dev.belfry.engine.querying.plan.policy.ChangeTokens;
 import dev.belfry.engine.querying.plan.policy.Policies;
 import dev.belfry.engine.querying.plan.policy.ReadAhead;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.watch.WatchNeed;
 import dev.belfry.engine.querying.watch.Watcher;
 import dev.belfry.rules.java.JavaPredicates;
@@ -102,7 +102,7 @@ public final class Readers {
     }
 
     @SuppressWarnings("unchecked") // add() pairs each class with a reader of that class
-    <N extends Need<R>, R> void arrange(Request<N, R> request, Table table, Batch batch) {
+    <N extends Need<R>, R> void arrange(Request<N, R> request, MonitorTable table, Batch batch) {
         Class<?> need = request.need().getClass();
         ((Reader<N, R>) Objects.requireNonNull(byNeed.get(need), need::getName)).arrange(request, table, batch);
     }

@@ -5,9 +5,9 @@ import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.batch.Batch;
 import dev.belfry.engine.querying.plan.batch.JavaRows;
 import dev.belfry.engine.querying.plan.policy.BrokenPromise;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.session.Session;
 import dev.belfry.engine.querying.plan.session.SourceCache;
-import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.querying.plan.session.TableFacts;
 import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.support.Lists;
@@ -24,7 +24,7 @@ import java.util.function.UnaryOperator;
 /** Answers needs from the sources. Make one and keep it, since it caches what it learns. Thread-safe. */
 public final class Readings {
     /** The reads of one evaluation. */
-    public interface Visit {
+    public interface Rounds {
         /** Answers or fails each request. A round holds at most one request for each monitor. */
         void answer(List<Request<?, ?>> round);
     }
@@ -44,7 +44,7 @@ public final class Readings {
     }
 
     /** @param around wraps whatever sends the statements, for example to time them */
-    public Visit at(Instant at, UnaryOperator<Statement.Runner> around) {
+    public Rounds at(Instant at, UnaryOperator<Statement.Runner> around) {
         Statement.Runner sender = around.apply(runner);
         Map<Place, Session> sessions = new HashMap<>();
         return round -> {
@@ -83,7 +83,7 @@ public final class Readings {
         Batch batch = new Batch(session, new JavaRows(readers.java()));
         for (Request<?, ?> request : requests) {
             try {
-                readers.arrange(request, new Table(request.monitor(), session), batch);
+                readers.arrange(request, new MonitorTable(request.monitor(), session), batch);
             } catch (RuntimeException e) {
                 request.fail(e);
             }

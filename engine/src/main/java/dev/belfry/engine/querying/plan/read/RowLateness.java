@@ -14,7 +14,7 @@ import dev.belfry.engine.querying.plan.policy.Policies;
 import dev.belfry.engine.querying.plan.policy.ReadPolicy;
 import dev.belfry.engine.querying.plan.policy.Unchanged;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.sql.Filter;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.plan.sql.TimeColumn;
@@ -38,17 +38,17 @@ record RowLateness(Aggregator aggregator, Policies policies) {
 
     /**
      * @param counted the span that is compared with the next count
-     * @param stretch unless null, one read gives the counts for as long as it lasts
+     * @param quiet unless null, one read gives the counts for as long as it lasts
      */
-    private record Counts(RegularGrid grid, Span counted, ChangeTokens.@Nullable Stretch stretch)
+    private record BucketCounts(RegularGrid grid, Span counted, ChangeTokens.@Nullable QuietPeriod quiet)
             implements ReadPolicy {
         @Override
         public Plan plan(Aggregation wanted, Held held) {
-            if (stretch == null) {
+            if (quiet == null) {
                 return Plan.afresh(wanted.over(grid, wanted.spans()));
             }
-            if (held.by() instanceof Counts last
-                    && stretch.equals(last.stretch)
+            if (held.by() instanceof BucketCounts last
+                    && quiet.equals(last.quiet)
                     && grid.equals(last.grid)
                     && held.covers(counted)) {
                 return Plan.reuse(held);
@@ -59,7 +59,7 @@ record RowLateness(Aggregator aggregator, Policies policies) {
         }
     }
 
-    void read(Request<Need.Lateness, Duration> request, Table table, Batch batch) {
+    void read(Request<Need.Lateness, Duration> request, MonitorTable table, Batch batch) {
         Need.Lateness need = request.need();
         TimeColumn time = table.time();
         Instant start = Objects.requireNonNull(need.span().start());
@@ -81,11 +81,11 @@ record RowLateness(Aggregator aggregator, Policies policies) {
         aggregator.buckets(
                 request,
                 wanted,
-                new Counts(grid, wanted.span(), policies.stretchOf(table)),
+                new BucketCounts(grid, wanted.span(), policies.quietPeriodOf(table)),
                 batch,
                 () -> request.answer(Duration.ZERO),
                 (before, now) -> request.answer(
-                        before.by() instanceof Counts last && grid.equals(last.grid())
+                        before.by() instanceof BucketCounts last && grid.equals(last.grid())
                                 ? lateness(
                                         grid,
                                         last.counted(),

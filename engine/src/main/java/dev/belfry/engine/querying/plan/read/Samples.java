@@ -6,7 +6,7 @@ import dev.belfry.engine.querying.criteria.WatchedKeys;
 import dev.belfry.engine.querying.plan.Request;
 import dev.belfry.engine.querying.plan.batch.Batch;
 import dev.belfry.engine.querying.plan.batch.RowRead;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.support.Words;
@@ -36,7 +36,7 @@ final class Samples {
 
     private Samples() {}
 
-    static void read(Request<Need.Samples, Map<Key, Evidence.Table>> request, Table table, Batch batch) {
+    static void read(Request<Need.Samples, Map<Key, Evidence.Table>> request, MonitorTable table, Batch batch) {
         Collector collector = new Collector(request);
         Span span = table.window(request.need().span());
         List<String> shown =
@@ -60,7 +60,7 @@ final class Samples {
         }
     }
 
-    private static String sql(Table table, Span span, List<Key> keys, List<String> shown) {
+    private static String sql(MonitorTable table, Span span, List<Key> keys, List<String> shown) {
         List<String> conditions = new ArrayList<>();
         if (!table.keys().isEmpty()) {
             conditions.add(
@@ -76,7 +76,7 @@ final class Samples {
                 .formatted(Sql.aliased(selected), table.rows(span, conditions.toArray(String[]::new)), number, rows);
     }
 
-    private static String equalTo(Table table, Key key) {
+    private static String equalTo(MonitorTable table, Key key) {
         StringJoiner all = new StringJoiner(" AND ");
         for (int i = 0; i < key.values().size(); i++) {
             String sql = table.keys().get(i);

@@ -1,18 +1,18 @@
 package dev.belfry.engine.querying.plan.scan;
 
-import dev.belfry.engine.querying.plan.cells.Cells;
-import java.util.Optional;
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.cells.Cells;
 import dev.belfry.engine.querying.plan.cells.MergedCells;
 import dev.belfry.engine.querying.plan.cells.RegularGrid;
 import dev.belfry.engine.querying.plan.cells.TimeGrid;
-import dev.belfry.engine.querying.plan.measure.Measure;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.measure.MeasureSql;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.sql.Filter;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
  * @param spans in order, and apart
  */
 public record Aggregation(
-        Table table,
+        MonitorTable table,
         Kind kind,
         Filter filter,
         List<String> keys,
-        List<Measure> measures,
+        List<MeasureSql> measures,
         List<Span> spans,
         TimeGrid grid,
         Statement.Purpose purpose) {
@@ -43,9 +43,9 @@ public record Aggregation(
         NEWEST
     }
 
-    public static Aggregation of(Table table, Kind kind, Span span, Filter filter, String... measures) {
-        Measure[] parsed = new Measure[measures.length];
-        Arrays.setAll(parsed, i -> Measure.of(table.dialect().syntax(), measures[i]));
+    public static Aggregation of(MonitorTable table, Kind kind, Span span, Filter filter, String... measures) {
+        MeasureSql[] parsed = new MeasureSql[measures.length];
+        Arrays.setAll(parsed, i -> MeasureSql.of(table.dialect().syntax(), measures[i]));
         return new Aggregation(
                 table,
                 kind,
@@ -57,7 +57,7 @@ public record Aggregation(
                 Statement.Purpose.READ);
     }
 
-    public static String newest(Table table) {
+    public static String newest(MonitorTable table) {
         return "MAX(" + table.time().sql() + ")";
     }
 
@@ -109,7 +109,7 @@ public record Aggregation(
         return Stream.of(
                         keys.stream(),
                         conditions.map(Sql::flag),
-                        measures.stream().filter(Measure::isGroupable).map(measure -> measure.sql("")))
+                        measures.stream().filter(MeasureSql::isGroupable).map(measure -> measure.sql("")))
                 .flatMap(Function.identity())
                 .toList();
     }

@@ -2,7 +2,7 @@ package dev.belfry.engine.querying.plan.scan;
 
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.cells.TimeGrid;
-import dev.belfry.engine.querying.plan.measure.Measure;
+import dev.belfry.engine.querying.plan.measure.MeasureSql;
 import dev.belfry.engine.querying.plan.sql.Filter;
 import dev.belfry.engine.querying.source.Dialect;
 import dev.belfry.engine.support.Lists;
@@ -53,7 +53,7 @@ public final class Fusion {
         if (probe) {
             same.add(set.pinned());
         }
-        if (!read.measures().stream().allMatch(Measure::isUnderstood)
+        if (!read.measures().stream().allMatch(MeasureSql::isUnderstood)
                 || read.relation().grid() instanceof TimeGrid.Gaps) {
             same.add(variant(set));
         }

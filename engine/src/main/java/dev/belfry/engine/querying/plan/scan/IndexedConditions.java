@@ -2,7 +2,7 @@ package dev.belfry.engine.querying.plan.scan;
 
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.Statement;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.Explain;
@@ -30,7 +30,7 @@ final class IndexedConditions {
     private record ExplainKey(List<String> conditions, int reach) {}
 
     private final List<ReadSet> sets;
-    private final Table table;
+    private final MonitorTable table;
     private final List<String> common;
     private final Span span;
 

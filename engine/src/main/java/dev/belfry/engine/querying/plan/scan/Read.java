@@ -4,10 +4,10 @@ import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.cells.Cells;
 import dev.belfry.engine.querying.plan.cells.TimeGrid;
-import dev.belfry.engine.querying.plan.measure.Measure;
+import dev.belfry.engine.querying.plan.measure.MeasureSql;
 import dev.belfry.engine.querying.plan.session.BadRows;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.session.SharedStatement;
-import dev.belfry.engine.querying.plan.session.Table;
 import dev.belfry.engine.querying.plan.sql.Filter;
 import dev.belfry.engine.querying.plan.sql.TimeColumn;
 import java.time.Instant;
@@ -45,7 +45,7 @@ public record Read(
 
     public static Read of(
             Aggregation what, @Nullable Instant enough, Consumer<Cells> answer, Consumer<RuntimeException> failure) {
-        Table table = what.table();
+        MonitorTable table = what.table();
         List<Span> spans = what.grid().equals(TimeGrid.Whole.SPAN) ? List.of() : what.spans();
         Relation relation = new Relation(
                 table.from(what.span()), table.timeIfAny(), what.keys(), what.grid(), spans, what.purpose());
@@ -53,7 +53,7 @@ public record Read(
     }
 
     @Override
-    public Table table() {
+    public MonitorTable table() {
         return aggregation.table();
     }
 
@@ -67,7 +67,7 @@ public record Read(
         failure.accept(cause);
     }
 
-    List<Measure> measures() {
+    List<MeasureSql> measures() {
         return aggregation.measures();
     }
 

@@ -1,7 +1,7 @@
 package dev.belfry.engine.querying.plan.scan;
 
 import dev.belfry.engine.querying.criteria.Span;
-import dev.belfry.engine.querying.plan.measure.Measure;
+import dev.belfry.engine.querying.plan.measure.MeasureSql;
 import dev.belfry.engine.querying.plan.sql.Filter;
 import dev.belfry.engine.support.Lists;
 import java.time.Duration;
@@ -28,7 +28,7 @@ record ReadSet(Read first, Span span, List<Filter.Operand> lifted, List<String> 
             Span span,
             Set<Filter.Operand> operands,
             List<String> others,
-            List<Measure> measures,
+            List<MeasureSql> measures,
 
             boolean narrows) {}
 
@@ -54,7 +54,7 @@ record ReadSet(Read first, Span span, List<Filter.Operand> lifted, List<String> 
             return Stream.of(whole);
         }
         if ((indexed && whole.reads.size() <= MAX_PROBES)
-                || !whole.first.measures().stream().allMatch(Measure::isGroupable)) {
+                || !whole.first.measures().stream().allMatch(MeasureSql::isGroupable)) {
             return whole.reads.values().stream().map(ReadSet::together);
         }
         return whole.fits(whole.reads.keySet())

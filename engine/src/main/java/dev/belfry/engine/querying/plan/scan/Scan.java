@@ -4,8 +4,8 @@ import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.cells.Cells;
 import dev.belfry.engine.querying.plan.cells.TimeGrid;
-import dev.belfry.engine.querying.plan.measure.Measure;
-import dev.belfry.engine.querying.plan.session.Table;
+import dev.belfry.engine.querying.plan.measure.MeasureSql;
+import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.ResultRow;
@@ -29,12 +29,12 @@ public final class Scan {
     public static final int MAX_CELLS = 2_200_000;
 
     /** @param condition what a row must meet beyond the WHERE; empty if nothing */
-    private record Selected(Measure measure, String condition) {}
+    private record Selected(MeasureSql measure, String condition) {}
 
     /** @param columns of the read's measures, counted from the first aggregate */
     private record Target(Read read, List<Integer> columns, Cells.Builder cells) {}
 
-    private final Table table;
+    private final MonitorTable table;
     private final Read.Relation relation;
     private final List<Span> spans;
     private final TimeGrid.Buckets buckets;
@@ -106,7 +106,7 @@ public final class Scan {
     }
 
     /** That of any one of its monitors. They all have the same rows and {@code time}. */
-    public Table table() {
+    public MonitorTable table() {
         return table;
     }
 
@@ -127,7 +127,7 @@ public final class Scan {
         return relation.spans();
     }
 
-    public List<Measure> measures() {
+    public List<MeasureSql> measures() {
         return selected.stream().map(Selected::measure).toList();
     }
 

@@ -32,7 +32,7 @@ public final class BadRows {
     }
 
     /** Those that are known, to which more can be added. */
-    public static BadRows of(Table table) {
+    public static BadRows of(MonitorTable table) {
         return known(table).orElseGet(() -> {
             BadRows none = new BadRows(table.monitor(), table.at());
             table.session().cache().badRows().put(table.monitor().id(), none);
@@ -40,12 +40,12 @@ public final class BadRows {
         });
     }
 
-    public static Optional<BadRow> newestIn(Table table, Span span) {
+    public static Optional<BadRow> newestIn(MonitorTable table, Span span) {
         return known(table).map(bad -> bad.newestIn(span));
     }
 
     /** The filter as it must be sent, so that it is not tried on a row that is known to break it. */
-    public static Filter avoiding(Table table, Filter filter, List<Span> spans) {
+    public static Filter avoiding(MonitorTable table, Filter filter, List<Span> spans) {
         return known(table)
                 .map(bad -> bad.safeRows(table, spans))
                 .map(safe -> onlyWhere(safe, filter))
@@ -87,20 +87,20 @@ public final class BadRows {
         searchAgainAt = at;
     }
 
-    private static Optional<BadRows> known(Table table) {
+    private static Optional<BadRows> known(MonitorTable table) {
         return Optional.ofNullable(
                         table.session().cache().badRows().get(table.monitor().id()))
                 .filter(bad -> bad.holdsFor(table));
     }
 
     /** A replay reads ahead, so a row that it has found must be remembered until its clock gets there. */
-    private synchronized boolean holdsFor(Table table) {
+    private synchronized boolean holdsFor(MonitorTable table) {
         return monitor.equals(table.monitor())
                 && (table.session().trusts(since) || found.ceilingKey(table.at()) != null);
     }
 
     /** Null while the monitor's SQL can be tried on any row. */
-    private synchronized @Nullable List<String> safeRows(Table table, List<Span> spans) {
+    private synchronized @Nullable List<String> safeRows(MonitorTable table, List<Span> spans) {
         Stream<String> notBad = leftOut.stream()
                 .filter(bad -> spans.stream().anyMatch(bad.span()::overlaps))
                 .map(bad -> "NOT (" + Sql.allOf(bad.conditions(table)) + ")");

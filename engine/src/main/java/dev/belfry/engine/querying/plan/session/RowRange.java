@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param condition null for all of them
  */
 public record RowRange(Span span, @Nullable String condition) {
-    public List<String> conditions(Table table) {
+    public List<String> conditions(MonitorTable table) {
         return Stream.concat(table.bounds(span).stream(), Stream.ofNullable(condition))
                 .toList();
     }

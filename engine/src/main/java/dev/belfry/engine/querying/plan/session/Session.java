@@ -31,7 +31,7 @@ public final class Session {
     private static final Duration TRUSTED = Duration.ofHours(1);
 
     /** The result of an author's own statement, as text. */
-    public record Listing(List<Column> columns, List<List<@Nullable String>> rows) {}
+    public record TextRows(List<Column> columns, List<List<@Nullable String>> rows) {}
 
     private record Filled(
             Which.From from, Span span, @Nullable TimeColumn time) {}
@@ -45,7 +45,7 @@ public final class Session {
     private final SourceCache cache;
     private final Map<Filled, String> queries = new ConcurrentHashMap<>();
     private final OncePerKey<String, String> shown = new OncePerKey<>();
-    private final OncePerKey<String, Listing> listed = new OncePerKey<>();
+    private final OncePerKey<String, TextRows> listed = new OncePerKey<>();
     private final AtomicInteger timeouts = new AtomicInteger();
     private volatile @Nullable SourceException down;
 
@@ -116,7 +116,7 @@ public final class Session {
     }
 
     /** Runs an author's own statement on the monitor's source. Monitors that share it share one run. */
-    public Listing list(String sql, Monitor monitor) {
+    public TextRows list(String sql, Monitor monitor) {
         if (showSession != null) {
             return showSession.list(sql, monitor);
         }
@@ -125,7 +125,7 @@ public final class Session {
             List<Column> columns = send(
                     new Statement(sql, WatchedKeys.MAX_KEYS, Statement.Purpose.READ, List.of(monitor)),
                     row -> rows.add(Sql.texts(row, 0, row.columns().size())));
-            return new Listing(columns, rows);
+            return new TextRows(columns, rows);
         });
     }
 

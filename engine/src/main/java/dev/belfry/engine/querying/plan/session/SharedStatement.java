@@ -8,7 +8,7 @@ public record SharedStatement<J extends SharedStatement.Job>(List<J> jobs, Runna
 
     /** One monitor's part in it. */
     public interface Job {
-        Table table();
+        MonitorTable table();
 
         /** Pieces of its SQL that can be selected on their own. If the database refuses one, the job cannot run. */
         default List<String> pieces() {

@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** What earlier evaluations have learned about one source, besides cells. Losing any of it only costs time. */
 public record SourceCache(
-        Map<Which.From, TableFacts.Known> tables, Map<MonitorId, Lane> lanes, Map<MonitorId, BadRows> badRows) {
+        Map<Which.From, TableFacts.Learned> tables, Map<MonitorId, Lane> lanes, Map<MonitorId, BadRows> badRows) {
     /**
      * Monitors share statements only within a lane.
      *

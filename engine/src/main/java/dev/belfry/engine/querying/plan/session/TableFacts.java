@@ -24,7 +24,7 @@ public final class TableFacts {
     private static final Column UNKNOWN = new Column("", "unknown", Column.Kind.INSTANT);
 
     /** @param learned by {@link System#nanoTime}, since types age in real time however fast a replay runs */
-    public record Known(
+    public record Learned(
             long learned,
             Map<String, Column> types,
             Map<Object, Boolean> indexed,
@@ -41,14 +41,14 @@ public final class TableFacts {
     private record ExpressionKey(Which.From from, String expression) {}
 
     private final Session session;
-    private final Map<Which.From, Known> tables;
+    private final Map<Which.From, Learned> tables;
 
     /** This evaluation keeps to what it has learned, even when the next must learn it again. */
-    private final Map<Which.From, Known> held = new ConcurrentHashMap<>();
+    private final Map<Which.From, Learned> held = new ConcurrentHashMap<>();
 
     private final Map<ExpressionKey, RuntimeException> failures = new ConcurrentHashMap<>();
 
-    public TableFacts(Session session, Map<Which.From, Known> tables) {
+    public TableFacts(Session session, Map<Which.From, Learned> tables) {
         this.session = session;
         this.tables = tables;
     }
@@ -81,7 +81,7 @@ public final class TableFacts {
 
     /** Every column. Empty if they are unknown. */
     public List<Column> columns(Monitor monitor) {
-        return once(monitor, Known::columns, "*", all -> send(noRows(new Probe(monitor, all)), List.of(monitor)));
+        return once(monitor, Learned::columns, "*", all -> send(noRows(new Probe(monitor, all)), List.of(monitor)));
     }
 
     /** Whether an index serves a condition, for whoever finds out to fill in. It is forgotten with the types. */
@@ -91,12 +91,12 @@ public final class TableFacts {
 
     /** A measure's value over no rows, which is asked for only if it is not known. */
     public Optional<Number> overNoRows(Monitor monitor, String measure, Function<String, Optional<Number>> ask) {
-        return once(monitor, Known::overNoRows, measure, ask);
+        return once(monitor, Learned::overNoRows, measure, ask);
     }
 
     /** The largest value of an expression, as of when it was first asked for. */
     public Optional<Number> largest(Monitor monitor, String expression, Function<String, Optional<Number>> ask) {
-        return once(monitor, Known::largest, expression, ask);
+        return once(monitor, Learned::largest, expression, ask);
     }
 
     public void learn(List<Probe> probes) {
@@ -113,11 +113,11 @@ public final class TableFacts {
         tables.remove(monitor.which().from());
     }
 
-    private Known facts(Monitor monitor) {
+    private Learned facts(Monitor monitor) {
         return held.computeIfAbsent(monitor.which().from(), from -> {
-            Known facts = tables.get(from);
+            Learned facts = tables.get(from);
             if (facts == null || System.nanoTime() - facts.learned() > KEPT.toNanos()) {
-                facts = new Known(
+                facts = new Learned(
                         System.nanoTime(),
                         new ConcurrentHashMap<>(),
                         new ConcurrentHashMap<>(),
@@ -131,7 +131,7 @@ public final class TableFacts {
     }
 
     private <V> V once(
-            Monitor monitor, Function<Known, OncePerKey<String, V>> kind, String key, Function<String, V> ask) {
+            Monitor monitor, Function<Learned, OncePerKey<String, V>> kind, String key, Function<String, V> ask) {
         try {
             return kind.apply(facts(monitor)).get(key, ask);
         } catch (RuntimeException e) {

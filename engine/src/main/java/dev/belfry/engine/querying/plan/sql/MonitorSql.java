@@ -1,7 +1,5 @@
 package dev.belfry.engine.querying.plan.sql;
 
-import java.util.ArrayList;
-import dev.belfry.engine.querying.source.Dialect;
 import dev.belfry.engine.support.Caches;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Named;
@@ -9,6 +7,7 @@ import dev.belfry.rules.model.Which;
 import dev.belfry.rules.sql.SqlVariables;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.sql.Tokens;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -53,17 +52,23 @@ public record MonitorSql(
         Filter matching = condition == null ? where : Filter.of(syntax, which.where(), condition);
         Set<String> variables = query == null ? Set.of() : SqlVariables.timesIn(syntax, query);
         List<String> pieces = new ArrayList<>(keys);
-        Stream.of(which.where(), time, condition, monitor.what().measure()).filter(Objects::nonNull).forEach(pieces::add);
+        Stream.of(which.where(), time, condition, monitor.what().measure())
+                .filter(Objects::nonNull)
+                .forEach(pieces::add);
         boolean readsClock = variables.contains(SqlVariables.NOW)
-                || Stream.concat(Stream.ofNullable(query), pieces.stream()).anyMatch(sql -> SqlClock.isRead(Tokens.of(syntax, sql)));
-        boolean steady = (query == null ? which.from() instanceof Which.Table : SqlClock.isSteady(Tokens.of(syntax, query)))
-                && pieces.stream().allMatch(sql -> Filter.isSteady(Tokens.of(syntax, sql)));
+                || Stream.concat(Stream.ofNullable(query), pieces.stream())
+                        .anyMatch(sql -> SqlClock.isRead(Tokens.of(syntax, sql)));
+        boolean steady =
+                (query == null ? which.from() instanceof Which.Table : SqlClock.isSteady(Tokens.of(syntax, query)))
+                        && pieces.stream().allMatch(sql -> Filter.isSteady(Tokens.of(syntax, sql)));
         return new MonitorSql(
                 List.copyOf(which.keyNames()),
                 keys,
                 time == null || PLAIN_NAME.matcher(time).matches() ? time : "(" + time + ")",
                 where,
                 matching,
-                variables, readsClock, steady);
+                variables,
+                readsClock,
+                steady);
     }
 }

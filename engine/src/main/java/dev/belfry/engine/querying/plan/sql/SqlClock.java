@@ -1,6 +1,7 @@
 package dev.belfry.engine.querying.plan.sql;
 
 import dev.belfry.engine.querying.source.Dialect;
+import dev.belfry.rules.sql.Token;
 import dev.belfry.rules.sql.Tokens;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -13,19 +14,19 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.belfry.rules.sql.Token;
 
 /** Finds where SQL reads the database's clock, as in {@code now()}, and puts a given instant there. Sessions are in UTC. */
 public final class SqlClock {
-    private static final Pattern WITHOUT_PARENTHESES =
-            Pattern.compile("current_(timestamp|date|time)|localtime(stamp)?|utc_(timestamp|date|time)|sys(date|timestamp)");
+    private static final Pattern WITHOUT_PARENTHESES = Pattern.compile(
+            "current_(timestamp|date|time)|localtime(stamp)?|utc_(timestamp|date|time)|sys(date|timestamp)");
     private static final Pattern RANDOM = Pattern.compile("rand|random|uniform|\\w*uuid\\w*");
     private static final Map<String, Integer> DAYS_AHEAD = Map.of("'yesterday'", -1, "'today'", 0, "'tomorrow'", 1);
     private static final Set<String> TIME_TYPES = Set.of("timestamptz", "timestamp", "date");
 
     /** What a function of the clock gives. */
     private enum ClockValue {
-        INSTANT("now|current_timestamp|getdate|systimestamp|get_current_timestamp|(clock|statement|transaction)_timestamp"),
+        INSTANT(
+                "now|current_timestamp|getdate|systimestamp|get_current_timestamp|(clock|statement|transaction)_timestamp"),
         DATE_AND_TIME("localtimestamp|current_localtimestamp|current_datetime|sysdate|utc_timestamp|getutcdate"),
         DATE("current_date|curdate|today|utc_date"),
         TIME("current_time|localtime|curtime|utc_time"),
@@ -69,7 +70,8 @@ public final class SqlClock {
                 && IntStream.range(0, code.size())
                         .noneMatch(i -> code.lower(i).contains("${")
                                 || namesATime(code.lower(i))
-                                || (code.is(i + 1, "(") && RANDOM.matcher(code.lower(i)).matches()));
+                                || (code.is(i + 1, "(")
+                                        && RANDOM.matcher(code.lower(i)).matches()));
     }
 
     /** The SQL as if the database's clock showed this instant. */
@@ -80,7 +82,9 @@ public final class SqlClock {
         for (int i = 0; i < code.size(); i++) {
             ClockRead read = i < copied ? null : readAt(code, i);
             if (read != null) {
-                pinned.append(code.text(copied, i)).append(read.pinned().apply(at, dialect)).append(' ');
+                pinned.append(code.text(copied, i))
+                        .append(read.pinned().apply(at, dialect))
+                        .append(' ');
                 copied = read.end();
             }
         }
@@ -93,7 +97,9 @@ public final class SqlClock {
             return isCastToTime(code, i) ? new ClockRead(i + 1, (at, dialect) -> "'" + named(name, at) + "'") : null;
         }
         boolean called = code.is(i + 1, "(");
-        if (code.get(i).kind() != Token.Kind.WORD || code.is(i - 1, ".") || !(called || WITHOUT_PARENTHESES.matcher(name).matches())) {
+        if (code.get(i).kind() != Token.Kind.WORD
+                || code.is(i - 1, ".")
+                || !(called || WITHOUT_PARENTHESES.matcher(name).matches())) {
             return null;
         }
         // A number in the parentheses is only a precision.
@@ -104,7 +110,8 @@ public final class SqlClock {
                 .filter(value -> value.functions.matcher(name).matches())
                 .findFirst()
                 .map(value -> new ClockRead(
-                        called ? code.closing(i + 1) + 1 : i + 1, (at, dialect) -> "(" + value.literal(at, dialect) + ")"))
+                        called ? code.closing(i + 1) + 1 : i + 1,
+                        (at, dialect) -> "(" + value.literal(at, dialect) + ")"))
                 .orElse(null);
     }
 
@@ -112,7 +119,8 @@ public final class SqlClock {
     private static @Nullable ClockRead withArgument(Tokens code, int i) {
         String name = code.lower(i);
         if (name.matches("current_(date|datetime|time)")) {
-            return new ClockRead(i + 2, (at, dialect) -> name.substring("current_".length()) + "(" + dialect.literal(at) + ",");
+            return new ClockRead(
+                    i + 2, (at, dialect) -> name.substring("current_".length()) + "(" + dialect.literal(at) + ",");
         }
         return name.equals("age") && !hasComma(code.slice(i + 2, code.closing(i + 1)))
                 ? new ClockRead(i + 2, (at, dialect) -> "age(" + dialect.literal(at.truncatedTo(ChronoUnit.DAYS)) + ",")

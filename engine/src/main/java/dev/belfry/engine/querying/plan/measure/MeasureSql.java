@@ -13,8 +13,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An aggregate expression, and as much as is plainly understood of it. Those that give the same SQL are equal. */
-public final class Measure {
-    private static final Map<Text, Measure> PARSED = Caches.whileUsed();
+public final class MeasureSql {
+    private static final Map<Text, MeasureSql> PARSED = Caches.whileUsed();
 
     /** Any other word might be an aggregate that we do not know. */
     private static final Set<String> SCALARS = Set.of(
@@ -68,7 +68,7 @@ public final class Measure {
     private final boolean additive;
     private final @Nullable Formula formula;
 
-    private Measure(Text text) {
+    private MeasureSql(Text text) {
         typed = TrueDivision.of(text.syntax(), text.sql());
         Tokens code = Tokens.of(text.syntax(), typed);
         groupable = !code.has("select") && !code.has("over");
@@ -79,8 +79,8 @@ public final class Measure {
         plain = sql("");
     }
 
-    public static Measure of(Syntax syntax, String sql) {
-        return PARSED.computeIfAbsent(new Text(syntax, sql), Measure::new);
+    public static MeasureSql of(Syntax syntax, String sql) {
+        return PARSED.computeIfAbsent(new Text(syntax, sql), MeasureSql::new);
     }
 
     /** As the author typed it, but for its divisions. */
@@ -173,7 +173,7 @@ public final class Measure {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Measure measure && plain.equals(measure.plain);
+        return other instanceof MeasureSql measure && plain.equals(measure.plain);
     }
 
     @Override

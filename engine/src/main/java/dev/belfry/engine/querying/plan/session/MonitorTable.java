@@ -30,14 +30,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One monitor's rows at one evaluation: the pieces of SQL that select them, and the way to send it. */
-public final class Table {
+public final class MonitorTable {
 
     private final Monitor monitor;
     private final Session session;
     private final MonitorSql sql;
     private volatile @Nullable TimeColumn time;
 
-    public Table(Monitor monitor, Session session) {
+    public MonitorTable(Monitor monitor, Session session) {
         this.monitor = monitor;
         this.session = session;
         this.sql = MonitorSql.of(monitor, session.dialect().syntax());

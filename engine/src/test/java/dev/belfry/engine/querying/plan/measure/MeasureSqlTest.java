@@ -2,8 +2,6 @@ package dev.belfry.engine.querying.plan.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.rules.model.Criterion;
-import dev.belfry.rules.model.Limits;
 import dev.belfry.rules.sql.Syntax;
 import java.math.BigDecimal;
 import java.util.Objects;
@@ -12,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class MeasureTest {
+class MeasureSqlTest {
     private static final double[] NO_LIMITS = {};
 
     @ParameterizedTest
@@ -42,7 +40,7 @@ class MeasureTest {
                 "count(*) filter (where note = ')/avg(')"
             })
     void countsAndSumsMayBeScaledFilteredOrAdded(String measure) {
-        assertThat(Measure.of(Syntax.DUCKDB, measure).isAdditive()).isTrue();
+        assertThat(MeasureSql.of(Syntax.DUCKDB, measure).isAdditive()).isTrue();
     }
 
     @ParameterizedTest
@@ -69,7 +67,7 @@ class MeasureTest {
                 "1"
             })
     void ratiosAndOtherAggregatesHaveNoValueWithoutRows(String measure) {
-        assertThat(Measure.of(Syntax.DUCKDB, measure).isAdditive()).isFalse();
+        assertThat(MeasureSql.of(Syntax.DUCKDB, measure).isAdditive()).isFalse();
     }
 
     /** By the rules in their manuals. */
@@ -103,10 +101,10 @@ class MeasureTest {
             count(t.*)                   | false
             """)
     void onlyAnAggregateOfOneValueCanTakeAConditionAndShareAScan(String measure, boolean understood) {
-        assertThat(Measure.of(Syntax.DUCKDB, measure).isUnderstood()).isEqualTo(understood);
+        assertThat(MeasureSql.of(Syntax.DUCKDB, measure).isUnderstood()).isEqualTo(understood);
     }
 
     private static @Nullable Object value(Syntax syntax, String measure, BigDecimal... parts) {
-        return Objects.requireNonNull(Measure.of(syntax, measure).formula()).value(place -> parts[place], NO_LIMITS);
+        return Objects.requireNonNull(MeasureSql.of(syntax, measure).formula()).value(place -> parts[place], NO_LIMITS);
     }
 }

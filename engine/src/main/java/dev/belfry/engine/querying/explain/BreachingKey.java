@@ -7,17 +7,17 @@ import java.time.Instant;
 import java.util.List;
 
 /** One key in breach, of a monitor that has {@code explain}. */
-public record Breach(Monitor monitor, Instant at, Verdict verdict) {
+public record BreachingKey(Monitor monitor, Instant at, Verdict verdict) {
 
-    public static List<Breach> among(List<Evaluation> evaluations) {
+    public static List<BreachingKey> among(List<Evaluation> evaluations) {
         return evaluations.stream()
                 .filter(evaluation -> !evaluation.monitor().wording().explain().isEmpty())
-                .<Breach>mapMulti((evaluation, breaches) -> {
+                .<BreachingKey>mapMulti((evaluation, breaches) -> {
                     if (evaluation instanceof Evaluation.Judged judged) {
                         judged.verdicts().stream()
                                 .filter(verdict -> verdict.status() == Verdict.Status.BREACH)
-                                .forEach(
-                                        verdict -> breaches.accept(new Breach(judged.monitor(), judged.at(), verdict)));
+                                .forEach(verdict ->
+                                        breaches.accept(new BreachingKey(judged.monitor(), judged.at(), verdict)));
                     }
                 })
                 .toList();
