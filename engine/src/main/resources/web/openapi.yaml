@@ -471,6 +471,7 @@ components:
         sources: {type: array, items: {$ref: "#/components/schemas/SourceHealth"}}
         destinations: {type: array, items: {$ref: "#/components/schemas/Backlog"}}
         failing: {type: array, items: {$ref: "#/components/schemas/Failing"}}
+        delayed: {type: array, description: The monitors that wait for a locked table, items: {$ref: "#/components/schemas/Failing"}}
         rule_errors: {type: array, items: {type: string}}
         late:
           type: array

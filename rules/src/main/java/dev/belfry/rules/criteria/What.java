@@ -141,7 +141,10 @@ public record What(
         List<T> mildestFirst = List.copyOf(typed.named().values());
         if (IntStream.range(1, mildestFirst.size())
                 .anyMatch(i -> passed.compare(mildestFirst.get(i - 1), mildestFirst.get(i)) >= 0)) {
-            keys.context().warn(at, "the graver limit is passed first, so the milder one never alerts; swap them");
+            keys.context()
+                    .warn(
+                            at,
+                            "the limit of the higher severity is reached first, so the other one never alerts; swap them");
         }
         return typed.limits(severity);
     }

@@ -44,7 +44,8 @@ public final class Durations {
             long unit = part.region(at, lower.length()).lookingAt() ? millisOf(part.group(2)) : 0;
             if (unit == 0) {
                 throw new IllegalArgumentException(
-                        "\"" + typed + "\" is not a duration; write it as 90s, 2h30m, 1d, 1w or 15 minutes");
+                        "\"" + typed + "\" is not a duration; write it as 90s, 2h30m, 1d, 1w or 15 minutes"
+                                + (typed.contains("* *") ? ", or put a cron expression under \"cron\"" : ""));
             }
             millis = millis.add(new BigDecimal(part.group(1)).multiply(BigDecimal.valueOf(unit)));
             at = part.end();

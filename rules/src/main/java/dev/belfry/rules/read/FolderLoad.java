@@ -9,6 +9,7 @@ import dev.belfry.rules.read.rule.Timing;
 import dev.belfry.rules.read.template.Template;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Place;
+import dev.belfry.rules.yaml.Spelling;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -64,7 +65,23 @@ final class FolderLoad {
         });
     }
 
+    /** A file outside the teams' folders has the operator's rights, which a mistyped folder must not get unnoticed. */
+    private void warnOfMistypedFolders() {
+        Set<String> teamsWithoutFiles = new HashSet<>(config.teams().keySet());
+        chosen.values().forEach(file -> teamsWithoutFiles.remove(ownerOf(file)));
+        for (String path : chosen.keySet()) {
+            if (path.contains("/") && config.teamOf(path) == null && !RowPath.isRow(path)) {
+                Spelling.closest(path.substring(0, path.indexOf('/')), teamsWithoutFiles)
+                        .map(team ->
+                                "this file has the operator's rights, because its folder is not named after a team; if it belongs to "
+                                        + team + ", rename the folder to \"" + team + "\"")
+                        .ifPresent(text -> problems.add(Place.startOf(path).warning(text)));
+            }
+        }
+    }
+
     Loaded run() {
+        warnOfMistypedFolders();
         while (true) {
             Map<RuleFile, List<CompiledRule>> rules = compile();
             List<CompiledRule> all =

@@ -44,7 +44,8 @@ public final class Spelling {
                 .toList();
     }
 
-    static Optional<String> closest(String typed, Collection<String> known) {
+    /** The name that differs by a few letters, or else one that only adds a prefix such as {@code checks/}. */
+    public static Optional<String> closest(String typed, Collection<String> known) {
         if (known.size() > MOST_COMPARED) {
             return Optional.empty();
         }
@@ -59,6 +60,9 @@ public final class Spelling {
                 best = name;
             }
         }
-        return Optional.ofNullable(best);
+        return Optional.ofNullable(best)
+                .or(() -> known.stream()
+                        .filter(name -> name.endsWith("/" + lower))
+                        .findFirst());
     }
 }

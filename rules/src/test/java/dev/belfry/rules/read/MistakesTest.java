@@ -93,7 +93,7 @@ class MistakesTest {
             what: {sql: x} // use: checks/nul-rate => try "checks/null-rate"
             what: //   java: System.getenv("HOME") != null => getenv
             what: {sql: x} // summary: ${valeu} is high => warning: ${valeu} will be shown as typed
-            what: {measure: max(s), above: {warning: 9, critical: 5}} => warning: the graver limit is passed first
+            what: {measure: max(s), above: {warning: 9, critical: 5}} => warning: the limit of the higher severity is reached first
             which: {time: ts} // what: {measure: max(s), window: 5m, above: 1} // every: 1h => warning: runs are up to 1h apart
             which: {time: ts} // what: {measure: max(s), window: 1d, above: 1} // cron: 0 8 * * 1-5 => warning: runs are up to 3d apart
             """)

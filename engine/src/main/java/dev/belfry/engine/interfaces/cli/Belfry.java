@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
@@ -52,7 +53,7 @@ public final class Belfry {
             ParseResult parsed = line.parseArgs(args);
             return CommandLine.printHelpIfRequested(parsed) ? Exit.FINE : run(chosen(parsed), options, context);
         } catch (ParameterException e) {
-            terminal.note("belfry: " + e.getMessage());
+            terminal.note("belfry: " + inPlainWords(e));
             UnmatchedArgumentException.printSuggestions(e, terminal.err());
             terminal.note("See `" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
             return Exit.BAD_USAGE;
@@ -75,6 +76,21 @@ public final class Belfry {
             context.scrub(failure.message()).lines().forEach(terminal::note);
             return failure.exit();
         }
+    }
+
+    /** Picocli calls a word that it cannot place an "unmatched argument at index N". */
+    private static String inPlainWords(ParameterException mistake) {
+        if (!(mistake instanceof UnmatchedArgumentException unmatched)
+                || unmatched.isUnknownOption()
+                || unmatched.getUnmatched().isEmpty()) {
+            return String.valueOf(mistake.getMessage());
+        }
+        String word = "\"" + unmatched.getUnmatched().get(0) + "\"";
+        Set<String> commands = mistake.getCommandLine().getSubcommands().keySet();
+        return commands.isEmpty()
+                ? "too many arguments, from " + word + " on; put quotes around a value that holds a space or a *"
+                : word + " is not a command"
+                        + (commands.size() < 5 ? "; choose from " + String.join(", ", commands) : "");
     }
 
     private static CommandSpec chosen(ParseResult parsed) {

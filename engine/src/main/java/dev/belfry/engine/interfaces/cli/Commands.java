@@ -42,65 +42,66 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.UsageMessageSpec;
 
 /** Every command, in the order of the help. */
 final class Commands {
     private record Listing(String name, String description, Supplier<Object> command) {}
 
-    private static final List<Listing> ALL = List.of(
-            new Listing(
-                    "demo",
-                    "Watch alerts fire and resolve on generated pipeline logs. Needs no set-up.",
-                    () -> new DemoCommand()),
-            new Listing(
-                    "init", "Write a configuration, a rule and a sample log to start from.", () -> new InitCommand()),
-            new Listing(
-                    "suggest", "Print monitors for a table, with limits from its history.", () -> new SuggestCommand()),
-            new Listing("import", "Print a dbt project's tests as monitors.", () -> new ImportCommand()),
-            new Listing("packs", "List the built-in monitors, or print one.", () -> new PacksCommand()),
-            new Listing("check", "Validate the configuration and the rules.", () -> new CheckCommand()),
-            new Listing("eval", "Evaluate monitors once. Stores nothing and sends nothing.", () -> new EvalCommand()),
-            new Listing(
-                    "test",
-                    "Run the rule tests: rows and a clock in; who is told, and when, out.",
-                    () -> new TestCommand()),
-            new Listing("backtest", "Replay history, and show who would have been paged.", () -> new BacktestCommand()),
-            new Listing("tune", "Find the change that would have made a monitor quietest.", () -> new TuneCommand()),
-            new Listing(
-                    "plan",
-                    "Show the SQL that will run, how often, and what it costs on Snowflake.",
-                    () -> new PlanCommand()),
-            new Listing("run", "Run the daemon.", () -> new RunCommand()),
-            new Listing("status", "Show what is firing, and what is broken.", () -> new StatusCommand()),
-            new Listing("why", "Tell why someone was, or was not, told.", () -> new WhyCommand()),
-            new Listing(
-                    "lineage", "Show what a table is built on, and what is built on it.", () -> new LineageCommand()),
-            new Listing(
-                    "coverage", "List each table, with what watches it and what cannot.", () -> new CoverageCommand()),
-            new Listing("ack", "Acknowledge alerts.", () -> new AckCommand()),
-            new Listing("forget", "Close the alert of a retired key.", () -> new ForgetCommand()),
-            new Listing("mark", "Mark an alert as real, or as a false alarm.", () -> new MarkCommand()),
-            new Listing("silence", "Add, end or list silences.", () -> new SilenceCommand()),
-            new Listing("deliveries", "List notifications, and retry rejected ones.", () -> new DeliveriesCommand()),
-            new Listing(
-                    "audit",
-                    "List who acknowledged, silenced or retried what, and the changes of rules.",
-                    () -> new AuditCommand()),
-            new Listing("login", "Sign in to a shared Belfry, so that commands act as you.", () -> new LoginCommand()),
-            new Listing("logout", "End that login.", () -> new LogoutCommand()),
-            new Listing("console", "Print a link that logs in to the console.", () -> new ConsoleCommand()),
-            new Listing(
-                    "notify",
-                    "Send a test notification, and resolve it. A pager really rings.",
-                    () -> new NotifyCommand()),
-            new Listing("review", "Show who was paged, by what, and at what hours.", () -> new ReviewCommand()),
-            new Listing("slo", "Show how a freshness objective was kept, by key and day.", () -> new SloCommand()),
-            new Listing("cost", "Show who keeps a warehouse awake.", () -> new CostCommand()),
-            new Listing("report", "Print a report without sending it.", () -> new ReportCommand()),
-            new Listing("state", "Back up the state, or move it to PostgreSQL.", () -> new StateCommand()),
-            new Listing("schema", "Print a JSON Schema, for completion in an editor.", () -> new SchemaCommand()),
-            new Listing("completion", "Print a completion script for bash or zsh.", () -> new CompletionCommand()),
-            new Listing("help", "Show the options of a command.", () -> new HelpCommand()));
+    private record Group(String heading, List<Listing> commands) {
+        Group(String heading, Listing... commands) {
+            this(heading, List.of(commands));
+        }
+    }
+
+    // Lambdas, because a constructor reference would load every command's class at each start.
+    private static final List<Group> GROUPS = List.of(
+            new Group(
+                    "Get started",
+                    new Listing("demo", "Watch alerts fire and resolve on generated data.", () -> new DemoCommand()),
+                    new Listing("init", "Write a configuration and rules to start from.", () -> new InitCommand()),
+                    new Listing("suggest", "Print monitors that suit a table's history.", () -> new SuggestCommand()),
+                    new Listing("import", "Print a dbt project's tests as monitors.", () -> new ImportCommand()),
+                    new Listing("packs", "List the built-in monitors, or print one.", () -> new PacksCommand())),
+            new Group(
+                    "Try rules, without telling anyone",
+                    new Listing("check", "Validate the configuration and the rules.", () -> new CheckCommand()),
+                    new Listing("eval", "Evaluate monitors once.", () -> new EvalCommand()),
+                    new Listing("test", "Run the rule tests.", () -> new TestCommand()),
+                    new Listing("backtest", "Show who would have been paged.", () -> new BacktestCommand()),
+                    new Listing("tune", "Find the change that makes a monitor quietest.", () -> new TuneCommand()),
+                    new Listing("plan", "Show the SQL that will run, and what it costs.", () -> new PlanCommand())),
+            new Group(
+                    "Answer a page",
+                    new Listing("status", "Show what is firing, and what is broken.", () -> new StatusCommand()),
+                    new Listing("why", "Explain why someone was, or was not, told.", () -> new WhyCommand()),
+                    new Listing("ack", "Acknowledge alerts.", () -> new AckCommand()),
+                    new Listing("silence", "Add, end or list silences.", () -> new SilenceCommand()),
+                    new Listing("mark", "Mark an alert as real, or as a false alarm.", () -> new MarkCommand()),
+                    new Listing("forget", "Close the alert of a retired key.", () -> new ForgetCommand()),
+                    new Listing("deliveries", "List or retry notifications.", () -> new DeliveriesCommand()),
+                    new Listing("console", "Print a link that logs in to the console.", () -> new ConsoleCommand()),
+                    new Listing("login", "Sign in to a shared Belfry.", () -> new LoginCommand()),
+                    new Listing("logout", "End that login.", () -> new LogoutCommand())),
+            new Group(
+                    "Report",
+                    new Listing("coverage", "List each table, and what watches it.", () -> new CoverageCommand()),
+                    new Listing("lineage", "Show what is upstream and downstream.", () -> new LineageCommand()),
+                    new Listing("review", "Show who was paged, by what, and when.", () -> new ReviewCommand()),
+                    new Listing("audit", "List who did what, and the changes of rules.", () -> new AuditCommand()),
+                    new Listing("slo", "Show how a freshness objective was kept.", () -> new SloCommand()),
+                    new Listing("cost", "Show who keeps a warehouse awake.", () -> new CostCommand()),
+                    new Listing("report", "Print a report without sending it.", () -> new ReportCommand())),
+            new Group(
+                    "Operate",
+                    new Listing("run", "Run the daemon.", () -> new RunCommand()),
+                    new Listing("notify", "Send a real test page, and resolve it.", () -> new NotifyCommand()),
+                    new Listing("state", "Back up the state, or move it to PostgreSQL.", () -> new StateCommand())),
+            new Group(
+                    "Get help",
+                    new Listing("schema", "Print a JSON Schema for your editor.", () -> new SchemaCommand()),
+                    new Listing("completion", "Print completion for bash or zsh.", () -> new CompletionCommand()),
+                    new Listing("help", "Show the options of a command.", () -> new HelpCommand())));
 
     private Commands() {}
 
@@ -111,17 +112,24 @@ final class Commands {
         root.usageMessage()
                 .description("Watches data pipelines and tells the right people when they break.")
                 .synopsisSubcommandLabel("COMMAND")
+                .commandListHeading("")
+                .abbreviateSynopsis(true)
                 .footer(
                         "",
                         "A TIME is written 2024-03-01T10:00:00Z, 2024-03-01, or -2h for two hours ago.",
                         "To reach a daemon on another machine, run `belfry login`, or set BELFRY_URL and BELFRY_TOKEN.");
-        for (Listing listing : ALL) {
+        for (Listing listing :
+                GROUPS.stream().flatMap(group -> group.commands().stream()).toList()) {
             CommandSpec command = wanted.test(listing.name())
                     ? CommandSpec.forAnnotatedObjectLenient(listing.command().get())
                     : CommandSpec.create();
-            command.usageMessage().description(listing.description()).sortOptions(false);
+            command.usageMessage()
+                    .description(listing.description())
+                    .sortOptions(false)
+                    .abbreviateSynopsis(true);
             root.addSubcommand(listing.name(), command);
         }
+        root.usageMessage().sectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, help -> listInGroups());
         return new CommandLine(root)
                 .setExpandAtFiles(false)
                 .setInterpolateVariables(false)
@@ -130,6 +138,15 @@ final class Commands {
                 .setUsageHelpLongOptionsMaxWidth(26)
                 .registerConverter(LocalDate.class, Times::day)
                 .registerConverter(Duration.class, Times::duration);
+    }
+
+    private static String listInGroups() {
+        var text = new StringBuilder();
+        for (Group group : GROUPS) {
+            text.append('\n').append(group.heading()).append(":\n");
+            group.commands().forEach(one -> text.append("  %-12s%s\n".formatted(one.name(), one.description())));
+        }
+        return text.toString();
     }
 
     private static String version() {

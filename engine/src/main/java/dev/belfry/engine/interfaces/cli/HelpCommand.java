@@ -12,7 +12,7 @@ import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Parameters;
 
-/** Picocli's own has a {@code --help} that clashes with the one that every command inherits. */
+/** Picocli's own help command has a {@code --help} that clashes with the one that every command inherits. */
 final class HelpCommand implements Subcommand {
     @Parameters(paramLabel = "COMMAND", description = "Default: list them all.")
     List<String> words = new ArrayList<>();

@@ -10,11 +10,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** From a manifest to a rule file. The text follows from the project alone, so a new import gives a small diff. */
@@ -26,7 +28,7 @@ public final class DbtImport {
 
     /**
      * @param warnings who hears of warnings; empty if {@code who} does
-     * @param select globs over the names of models and sources; empty for all
+     * @param select globs that choose models and sources; empty for all
      */
     public record Request(SourceConfig source, List<String> who, List<String> warnings, List<String> select) {}
 
@@ -122,7 +124,18 @@ public final class DbtImport {
     }
 
     private boolean isSelected(Manifest.@Nullable Model model) {
-        return request.select().isEmpty() || (model != null && Globs.anyMatches(request.select(), model.name()));
+        return request.select().isEmpty()
+                || (model != null && namesOf(model).anyMatch(name -> Globs.anyMatches(request.select(), name)));
+    }
+
+    /** A model can be selected by its name in dbt, as its table, or as {@code owner:NAME}. */
+    private Stream<String> namesOf(Manifest.Model model) {
+        String owner = manifest.ownerOf(model);
+        return Stream.of(
+                        model.name(),
+                        model.relation() == null ? null : relations.inSchema(model),
+                        owner == null ? null : "owner:" + owner)
+                .filter(Objects::nonNull);
     }
 
     private String unique(String words) {

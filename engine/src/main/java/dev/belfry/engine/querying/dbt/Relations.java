@@ -4,6 +4,7 @@ import dev.belfry.rules.model.TableId;
 import dev.belfry.rules.sql.Names;
 import dev.belfry.rules.sql.Syntax;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -25,6 +26,14 @@ public record Relations(Syntax syntax) {
     /** For a monitor's {@code table}, without the quotes that Belfry adds itself. */
     String asTyped(Manifest.Model model) {
         return parts(model).stream().map(this::withoutQuotes).collect(Collectors.joining("."));
+    }
+
+    /** As {@code schema.table}, in lower case and without quotes. */
+    String inSchema(Manifest.Model model) {
+        List<String> parts = parts(model);
+        return String.join(".", parts.subList(Math.max(0, parts.size() - 2), parts.size()))
+                .replaceAll("[\"`]", "")
+                .toLowerCase(Locale.ROOT);
     }
 
     /** PostgreSQL and DuckDB sources read one database, which need not have the name that it had for dbt. */

@@ -169,6 +169,8 @@ class MovingTablesTest extends NodeScenario {
             holder.createStatement().execute("lock table a");
             TestPostgres.execute(url, "update b set n = 2");
             assertThat(node.minute()).containsExactly("trigger pager b");
+            assertThat(Views.of(node.engine(), Caller.OPERATOR).status().delayed())
+                    .hasSize(1);
             assertThat(node.at("2026-03-02T10:16:00Z")).isEmpty();
             assertThat(node.minute()).singleElement().asString().contains("trigger pager belfry:");
         }

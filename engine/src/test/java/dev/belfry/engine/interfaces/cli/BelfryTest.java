@@ -92,6 +92,12 @@ class BelfryTest {
         assertRefused(cli.run("eval", "--at", "yesterday"), Exit.BAD_USAGE, "write it as 2024-03-01T10:00:00Z");
         assertRefused(cli.run("eval", "--log-level", "loud"), Exit.BAD_USAGE, "debug, info");
         assertRefused(cli.run("packs", "nothing"), Exit.BAD_USAGE, "unknown pack");
+        assertRefused(cli.run("packs", "null-rate"), Exit.BAD_USAGE, "try \"checks/null-rate\"");
+        assertRefused(cli.run("eval", "rules/a.yml"), Exit.BAD_USAGE, "is not a rule file");
+        assertRefused(cli.run("import", "manifest.json"), Exit.BAD_USAGE, "is not a command; choose from dbt");
+        assertRefused(cli.run("tune", "load", "slow"), Exit.BAD_USAGE, "too many arguments");
+        assertRefused(cli.run("init", "--url", "postgres://me@db"), Exit.BAD_USAGE, "names no database");
+        assertRefused(cli.run("init", "--url", "postgres://db/app"), Exit.BAD_USAGE, "names no user");
     }
 
     @Test

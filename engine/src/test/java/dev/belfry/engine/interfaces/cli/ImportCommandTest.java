@@ -202,6 +202,8 @@ class ImportCommandTest {
                 """);
         assertThat(verdicts()).containsEntry("orders-v2-id-unique", "warning 2");
         assertThat(imported("--select", "cust*").out()).doesNotContain("orders");
+        assertThat(imported("--select", "owner:Finance*").out()).contains("orders-v2-id-unique");
+        assertThat(imported("--select", "main.orders*").out()).contains("orders-v2-id-unique");
     }
 
     @Test

@@ -173,8 +173,8 @@ class OnCallCommandsTest {
         refused("deep", "ack", "dep");
         refused("name a monitor", "ack");
         refused("name the monitor", "why");
-        refused("give the reason", "silence", "deep", "--for", "1h");
-        refused("must end", "silence", "deep", "--reason", "x");
+        refused("--for 2h --reason", "silence", "deep", "--for", "1h");
+        refused("needs an end", "silence", "deep", "--reason", "x");
         refused("source", "silence", "deep", "--source", "bd", "--for", "1h", "--reason", "x");
         refused("\"name\"", "silence", "deep", "--key", "nmae=orders", "--for", "1h", "--reason", "x");
         refused("team=dta", "silence", "--label", "team=dta", "--for", "1h", "--reason", "x");

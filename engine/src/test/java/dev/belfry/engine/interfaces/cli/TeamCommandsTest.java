@@ -55,6 +55,20 @@ class TeamCommandsTest {
     }
 
     @Test
+    void checkWarnsOfAFolderThatIsNearlyATeams() {
+        cli.file("belfry.yaml", """
+                sources: {db: {type: duckdb, tables: {queues: queues.csv}}}
+                destinations: {pager: {type: log}}
+                teams: {ads: {sources: [db], destinations: [pager]}}
+                """)
+                .file("rules/r.yaml", "monitors: []")
+                .file("rules/shared/r.yaml", "monitors: []")
+                .file("rules/Ads/r.yaml", "monitors: []");
+
+        assertThat(cli.run("check").out()).containsOnlyOnce("operator's rights").contains("Ads/r.yaml:1:1: warning");
+    }
+
+    @Test
     void planDividesAMergedStatementAmongTheTeamsInIt() {
         String rule =
                 "  - {name: %s, which: {table: queues, by: [name]}, what: {measure: max(depth), above: 1}, every: 1m, who: pager}\n";

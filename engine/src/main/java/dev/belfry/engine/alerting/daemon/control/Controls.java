@@ -98,7 +98,9 @@ public final class Controls {
         if (forgotten.isEmpty()) {
             throw new Refusal(
                     selector
-                            + " has no open alert that can be forgotten. Name the key of one; a key that `expect` lists must be taken out of that");
+                            + (selector.key().isEmpty()
+                                    ? " has no open alert without a key. Name the key to forget"
+                                    : " has no open alert that can be forgotten. If `expect` lists the key, take it out of that list"));
         }
         return forgotten;
     }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The health of everything that alerts depend on.
  *
  * @param failing monitors whose own SQL or Java fails
+ * @param delayed monitors that wait for a locked table, and do not count as broken yet
  * @param ruleErrors the mistakes in rule files that are running on their last good version, or not at all
  */
 public record Status(
@@ -30,6 +31,7 @@ public record Status(
         List<SourceHealth> sources,
         List<Backlog> destinations,
         List<Failing> failing,
+        List<Failing> delayed,
         List<String> ruleErrors,
         List<Late> late) {
 
@@ -53,17 +55,14 @@ public record Status(
                 .map(name -> health(name, monitors.on(name), state.alertState()))
                 .toList();
         List<Failing> failing = new ArrayList<>();
+        List<Failing> delayed = new ArrayList<>();
         for (Monitor monitor : monitors.all()) {
             Run run = runs.get(monitor.id());
-            if (run != null
-                    && run.failure() != null
-                    && !run.failure().sourceDown()
-                    && !run.failure().isPassing()) {
-                failing.add(new Failing(
-                        monitor.name(),
-                        monitor.source(),
-                        monitor.id().instance(),
-                        run.failure().cause()));
+            Run.Failure failure = run == null ? null : run.failure();
+            if (failure != null && !failure.sourceDown()) {
+                (failure.isPassing() ? delayed : failing)
+                        .add(new Failing(
+                                monitor.name(), monitor.source(), monitor.id().instance(), failure.cause()));
             }
         }
         visibility
@@ -82,7 +81,7 @@ public record Status(
                                         .toSeconds()))
                         .filter(each -> each.seconds() > 0)
                         .toList();
-        return new Status(monitors.all().size(), sources, destinations, failing, ruleErrors, late);
+        return new Status(monitors.all().size(), sources, destinations, failing, delayed, ruleErrors, late);
     }
 
     /** Whether some breach could be going unseen or untold. */

@@ -100,6 +100,14 @@ final class TestRun implements Replay.Judge {
         differences.addAll(unmet);
         if (!unmet.isEmpty() && transcript.isEmpty()) {
             differences.addAll(ExpectationCheck.atTheEnd(latest.values()));
+            monitors.stream()
+                    .filter(monitor -> monitor.schedule().latest(test.to()).isBefore(test.to()))
+                    .findFirst()
+                    .ifPresent(monitor -> differences.add("the test ends at %s, and %s next runs at %s"
+                            .formatted(
+                                    ReplayTimes.relative(test.to(), test.from()),
+                                    monitor.name(),
+                                    ReplayTimes.relative(monitor.schedule().next(test.to()), test.from()))));
         }
         return differences;
     }

@@ -4,6 +4,7 @@ import dev.belfry.engine.alerting.replay.Subset;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.Words;
 import dev.belfry.notifiers.text.Text;
 import dev.belfry.rules.model.Problem;
@@ -49,7 +50,7 @@ public final class CheckCommand implements Subcommand {
         return exit;
     }
 
-    /** A broken configuration is a finding like any other, though it hides those of the rules. */
+    /** The mistakes in a configuration are listed like those in rules. The rules cannot be read without it. */
     private Loaded load(Context context) {
         try {
             return context.load(context.config().rules(), connect);
@@ -59,20 +60,15 @@ public final class CheckCommand implements Subcommand {
     }
 
     private void print(Context context, List<Problem> problems) {
-        if (context.json()) {
-            context.terminal()
-                    .printJson(problems.stream()
-                            .map(found -> new Shown(
-                                    found.file(),
-                                    found.line(),
-                                    found.column(),
-                                    found.level(),
-                                    context.scrub(found.cause())))
-                            .toList());
-        } else {
-            problems.forEach(found -> context.terminal()
-                    .print(format == Format.GITHUB ? annotation(context, found) : context.scrub(found.toString())));
-        }
+        List<Shown> shown = Lists.mapped(
+                problems,
+                one -> new Shown(one.file(), one.line(), one.column(), one.level(), context.scrub(one.cause())));
+        context.show(shown, terminal -> {
+            for (Problem problem : problems) {
+                terminal.print(
+                        format == Format.GITHUB ? annotation(context, problem) : context.scrub(problem.toString()));
+            }
+        });
     }
 
     private static String annotation(Context context, Problem problem) {

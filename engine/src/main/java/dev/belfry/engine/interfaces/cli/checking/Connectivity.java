@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** What the sources have to say against a rule set that is valid offline. */
+/** The problems that {@code check --connect} finds by running valid rules on their sources. */
 final class Connectivity {
     private Connectivity() {}
 
@@ -68,7 +68,7 @@ final class Connectivity {
         return problems;
     }
 
-    /** One of an SLO reads what its monitor has just read, and a review reads no source. */
+    /** An SLO report reads only what its monitor has just read, and a review reads no source, so both are left empty. */
     private static List<Problem> ofReports(Context context, RuleSet rules) {
         Reports reports = new Reports(
                 context.sources(), context.javaPredicates(), (team, from, to, zone) -> Review.empty(from, to));

@@ -64,13 +64,13 @@ public final class EvalCommand implements Subcommand {
         OneRun run = OneRun.of(rules, context.sources(), context.javaPredicates(), instant, liveness, snapshots);
         List<Result> results = new ArrayList<>();
         Map<List<Object>, String> explanations = explanations(context, run);
-        run.judged()
-                .forEach(judged -> judged.verdicts().stream()
-                        .sorted(Comparator.comparing(verdict -> verdict.key().toString()))
-                        .forEach(verdict -> results.add(result(
-                                judged.monitor().id(),
-                                verdict.adding(() -> explanations.getOrDefault(
-                                        List.of(judged.monitor().id(), verdict.key()), ""))))));
+        for (var judged : run.judged()) {
+            MonitorId id = judged.monitor().id();
+            judged.verdicts().stream()
+                    .sorted(Comparator.comparing(verdict -> verdict.key().toString()))
+                    .map(verdict -> verdict.adding(() -> explanations.getOrDefault(List.of(id, verdict.key()), "")))
+                    .forEach(verdict -> results.add(result(id, verdict)));
+        }
         (context.json() ? run.faults() : SameFailures.once(oncePerDeadSource(run.faults())))
                 .forEach(fault -> results.add(result(context, fault)));
 
@@ -79,18 +79,15 @@ public final class EvalCommand implements Subcommand {
                 .count();
         long alerts =
                 results.stream().filter(result -> result.severity() != null).count();
-        if (context.json()) {
-            context.terminal().printJson(results);
-        } else {
-            context.terminal().print(table(results));
-            context.terminal()
-                    .note(Words.plainCount(results.size(), "result") + ": " + alerts + " would alert, "
-                            + Words.plainCount(errors, "error"));
-        }
+        context.show(results, terminal -> {
+            terminal.print(table(results));
+            terminal.note("%s: %s would alert, %s"
+                    .formatted(Words.plainCount(results.size(), "result"), alerts, Words.plainCount(errors, "error")));
+        });
         return Exit.of(errors > 0, alerts > 0);
     }
 
-    /** By monitor and key, the words to follow a message. With no memory, every breach is one that opens an alert. */
+    /** What {@code explain} adds to the message of each breach, by monitor and key. */
     private static Map<List<Object>, String> explanations(Context context, OneRun run) {
         List<BreachingKey> breaches = BreachingKey.among(List.copyOf(run.judged()));
         return breaches.isEmpty()
@@ -144,7 +141,7 @@ public final class EvalCommand implements Subcommand {
         return shown;
     }
 
-    /** What needs a look comes last, where a terminal leaves it in view. */
+    /** Breaches and errors come last, so that they stay on the screen. */
     private static TextTable table(List<Result> results) {
         TextTable table = new TextTable("STATUS", "SEVERITY", "MONITOR", "SOURCE", "KEY", "MESSAGE");
         results.stream()

@@ -65,11 +65,7 @@ public final class TestCommand implements Subcommand {
         }
         List<Result> results =
                 outcomes.stream().map(outcome -> result(context, outcome)).toList();
-        if (context.json()) {
-            context.terminal().printJson(results);
-        } else {
-            print(context.terminal(), results);
-        }
+        context.show(results, terminal -> print(terminal, results));
         if (junit != null) {
             JUnitXml.write(junit, results);
         }
@@ -136,7 +132,7 @@ public final class TestCommand implements Subcommand {
                 outcome.differences().stream().map(context::scrub).toList());
     }
 
-    /** Failures come last, where a terminal leaves them in view. */
+    /** Failures come last, so that they stay on the screen. */
     private static void print(Terminal terminal, List<Result> results) {
         results.stream().filter(Result::passed).forEach(result -> terminal.print("ok    " + result.name()));
         List<Result> failed =

@@ -15,6 +15,7 @@ import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import javax.net.ssl.SSLException;
@@ -106,8 +107,12 @@ public final class DaemonClient {
         } catch (IOException | URISyntaxException | IllegalArgumentException e) {
             throw CommandException.failed("no daemon answers at " + base + "; is `belfry run` running?");
         }
-        if (status == HttpURLConnection.HTTP_UNAUTHORIZED && signedIn) {
-            throw CommandException.badUsage("your login at " + base + " has ended; run `belfry login` again");
+        if (status == HttpURLConnection.HTTP_UNAUTHORIZED && !token.isEmpty()) {
+            throw CommandException.badUsage(
+                    signedIn
+                            ? "your login at " + base + " has ended; run `belfry login` again"
+                            : "the daemon at " + base
+                                    + " does not accept this token; check BELFRY_TOKEN, or web.token");
         }
         if (status / 100 != 2) {
             String error = answer.path("error").asText("the daemon answered with HTTP " + status);
@@ -120,7 +125,12 @@ public final class DaemonClient {
         return ApiJson.MAPPER.convertValue(json, type);
     }
 
-    /** The daemon keeps running on its last good configuration, and whoever is paged must still reach it. */
+    public static <T> List<T> listOf(JsonNode json, Class<T> type) {
+        return ApiJson.MAPPER.convertValue(
+                json, ApiJson.MAPPER.getTypeFactory().constructCollectionType(List.class, type));
+    }
+
+    /** Works even if the configuration has a mistake, since the daemon then keeps running on its last good one. */
     private static LocalAccess local(Context context, @Nullable String given) throws IOException {
         try {
             Config.Web web = context.config().web().get();

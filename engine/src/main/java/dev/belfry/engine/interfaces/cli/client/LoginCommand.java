@@ -45,12 +45,8 @@ public final class LoginCommand implements Subcommand {
                 .asText();
         new SavedLogin(base, token).write(context);
         JsonNode me = new DaemonClient(base, token).get("/me");
-        if (context.json()) {
-            terminal.printJson(me);
-        } else {
-            Caller caller = DaemonClient.as(me, Caller.class);
-            terminal.print("Logged in as " + caller.person() + ", " + standing(caller) + ".");
-        }
+        Caller caller = DaemonClient.as(me, Caller.class);
+        context.show(me, out -> out.print("Logged in as " + caller.person() + ", " + standing(caller) + "."));
         return Exit.FINE;
     }
 

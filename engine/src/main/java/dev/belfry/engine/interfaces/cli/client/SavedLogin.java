@@ -27,7 +27,7 @@ record SavedLogin(String url, String token) {
         Path file = file(context)
                 .orElseThrow(() -> CommandException.failed("there is nowhere to keep the login; set HOME"));
         Path folder = Files.createDirectories(Objects.requireNonNull(file.getParent()));
-        // A temporary file is its owner's alone from the start.
+        // Only its owner can read a temporary file, from the moment that it is created.
         Path draft = Files.createTempFile(folder, "login", null);
         Files.move(Files.write(draft, List.of(url, token)), file, StandardCopyOption.ATOMIC_MOVE);
     }

@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a command works with. Each part is made at its first use, and kept. */
@@ -35,7 +34,7 @@ public final class Context implements AutoCloseable {
     private final Map<String, String> environment;
     private final InstantSource clock;
     private final Instant began;
-    /** The one in use comes last. The secrets of earlier ones stay masked. */
+    /** Every configuration read so far, so that old secrets stay masked. The last one is in force. */
     private final List<Config> configs = new CopyOnWriteArrayList<>();
 
     private @Nullable Sources sources;
@@ -64,6 +63,15 @@ public final class Context implements AutoCloseable {
         return options.json();
     }
 
+    /** Prints a command's result: the data with {@code --json}, and otherwise the text for people. */
+    public void show(Object data, Consumer<Terminal> text) {
+        if (json()) {
+            terminal.printJson(data);
+        } else {
+            text.accept(terminal);
+        }
+    }
+
     public Path configFile() {
         return options.config();
     }
@@ -79,15 +87,17 @@ public final class Context implements AutoCloseable {
         return configs.get(configs.size() - 1);
     }
 
-    /** Takes the file as it is now, unless reading it or {@code check} throws. True if it has changed. */
-    public synchronized boolean rereadConfig(Consumer<Config> check) {
+    /** Reads the file again, and puts it in force unless reading it or {@code check} throws. */
+    public synchronized void rereadConfig(Consumer<Config> check) {
         Config fresh = ConfigReader.read(configFile(), environment::get);
         check.accept(fresh);
-        return !fresh.equals(config()) && configs.add(fresh);
+        if (!fresh.equals(config())) {
+            configs.add(fresh);
+        }
     }
 
     /**
-     * Those of the rule files and of the rule tables. A bad row is left out, with a note.
+     * The rules of the rule files and of the rule tables. A bad row is left out, with a note.
      *
      * @throws ProblemsException if any rule file has an error
      */
@@ -112,22 +122,17 @@ public final class Context implements AutoCloseable {
     /** The rules that load, and the problems, each with a path that opens from the working folder. */
     public Loaded load(Path folder, boolean withTables) {
         RuleFiles files = RuleFiles.scan(folder.toAbsolutePath());
-        List<Problem> unread = new ArrayList<>();
+        List<Problem> problems = new ArrayList<>();
         for (RuleTable table : withTables ? config().ruleTables().values() : List.<RuleTable>of()) {
             try {
                 files = files.withRows(table, Families.texts(table, sources()));
             } catch (SourceException | ProblemsException e) {
-                unread.add(Problem.error(table.fileOf(""), 1, 1, "it cannot be read: " + e.getMessage()));
+                problems.add(Problem.error(table.fileOf(""), 1, 1, "it cannot be read: " + e.getMessage()));
             }
         }
         Loaded loaded = new RuleReader(config()).read(files, Map.of());
-        return new Loaded(
-                loaded.rules(),
-                shown(
-                        folder,
-                        Stream.concat(unread.stream(), loaded.problems().stream())
-                                .toList()),
-                loaded.accepted());
+        problems.addAll(loaded.problems());
+        return new Loaded(loaded.rules(), shown(folder, problems), loaded.accepted());
     }
 
     /** They close when the command ends. */
@@ -151,7 +156,7 @@ public final class Context implements AutoCloseable {
         return Objects.requireNonNullElse(given, began);
     }
 
-    /** Tells what could not be evaluated, and gives the exit that follows from it. */
+    /** Prints what could not be evaluated. The command has failed if there is anything to print. */
     public Exit endWith(List<String> failures) {
         failures.forEach(failure -> terminal.note(scrub(failure)));
         return Exit.of(!failures.isEmpty(), false);

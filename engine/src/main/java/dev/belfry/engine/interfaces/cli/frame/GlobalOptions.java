@@ -17,7 +17,7 @@ public final class GlobalOptions {
             names = {"-c", "--config"},
             paramLabel = "FILE",
             scope = ScopeType.INHERIT,
-            description = "The operator's file. Default: BELFRY_CONFIG, or belfry.yaml.")
+            description = "The configuration. Default: BELFRY_CONFIG, or belfry.yaml.")
     private @Nullable Path config;
 
     @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print results as JSON.")
@@ -82,7 +82,8 @@ public final class GlobalOptions {
     private static String oneOf(String kind, String word, String... known) {
         String folded = word.toLowerCase(Locale.ROOT);
         if (!List.of(known).contains(folded)) {
-            throw CommandException.badUsage("\"" + word + "\" is no " + kind + "; write " + String.join(", ", known));
+            throw CommandException.badUsage(
+                    "\"" + word + "\" is not a " + kind + "; choose from " + String.join(", ", known));
         }
         return folded;
     }

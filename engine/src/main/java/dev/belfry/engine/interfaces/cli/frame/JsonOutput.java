@@ -14,7 +14,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 
-/** Apart from {@link Terminal} so that Jackson loads only for {@code --json}. */
+/** Kept out of {@link Terminal} so that Jackson loads only for {@code --json}. */
 final class JsonOutput {
     private static final DefaultIndenter INDENT = new DefaultIndenter("  ", "\n");
     private static final ObjectWriter WRITER = JsonMapper.builder()

@@ -7,7 +7,7 @@ import dev.belfry.rules.model.MonitorId;
 import java.util.List;
 import java.util.function.Function;
 
-/** The first of a monitor's instances that fail for one cause. A slip in a {@code for_each} would fill the screen. */
+/** Instances of one monitor that fail for the same cause, so that a mistake in a {@code for_each} is printed once. */
 public record SameFailures<T>(T first, int count) {
 
     public static <T> List<SameFailures<T>> among(
@@ -32,7 +32,7 @@ public record SameFailures<T>(T first, int count) {
                 .toList();
     }
 
-    /** To follow the cause. */
+    /** The words to print after the cause. */
     public String remark() {
         return count == 1 ? "" : " (the same for " + Words.count(count - 1, "more instance") + ")";
     }

@@ -38,7 +38,11 @@ public final class Selection {
                     .map(Map.Entry::getKey)
                     .toList();
             if (meant.isEmpty()) {
-                throw CommandException.badUsage(Spelling.unknown("monitor", one, origins.keySet()));
+                throw CommandException.badUsage(
+                        one.matches(".*\\.ya?ml")
+                                ? one + " is not a rule file with monitors in "
+                                        + Context.shown(context.config().rules())
+                                : Spelling.unknown("monitor", one, origins.keySet()));
             }
             chosen.addAll(meant);
         }
@@ -63,7 +67,7 @@ public final class Selection {
                         .endsWith(Path.of(typed).normalize());
     }
 
-    /** The sources that rules may read and a name or glob matches. Without one, there must be no choice. */
+    /** The sources that rules may read and a name or glob matches. Without a glob there must be just one source. */
     public static List<String> sources(Context context, @Nullable String glob) {
         List<String> readable = context.config().readableSources().stream()
                 .map(SourceConfig::name)

@@ -1,9 +1,13 @@
 package dev.belfry.engine.interfaces.cli.frame;
 
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
@@ -25,6 +29,8 @@ public final class TextTable {
     private final List<String> headings;
     private final List<List<String>> rows = new ArrayList<>();
 
+    private final Map<Integer, String> remarks = new HashMap<>();
+
     public TextTable(String... headings) {
         this.headings = List.of(headings);
     }
@@ -35,12 +41,22 @@ public final class TextTable {
         return this;
     }
 
+    /** Puts an indented line under the last row, for text that is too long for a column. */
+    public TextTable remark(String text) {
+        remarks.put(rows.size() - 1, "  " + Terminal.harmless(text));
+        return this;
+    }
+
     public Stream<String> lines() {
         List<Column> columns = IntStream.range(0, headings.size())
                 .filter(index -> rows.isEmpty() || cells(index).anyMatch(cell -> !cell.isEmpty()))
                 .mapToObj(this::column)
                 .toList();
-        return Stream.concat(Stream.of(headings), rows.stream()).map(row -> line(columns, row));
+        Stream<String> body = IntStream.range(0, rows.size())
+                .boxed()
+                .flatMap(row ->
+                        Stream.concat(Stream.of(line(columns, rows.get(row))), Stream.ofNullable(remarks.get(row))));
+        return Stream.concat(Stream.of(line(columns, headings)), body);
     }
 
     private Column column(int index) {
@@ -66,6 +82,9 @@ public final class TextTable {
     }
 
     private static String spelled(@Nullable Object cell) {
+        if (cell instanceof Instant time) {
+            return time.truncatedTo(ChronoUnit.SECONDS).toString();
+        }
         return cell instanceof BigDecimal number
                 ? number.toPlainString()
                 : Terminal.harmless(Objects.toString(cell, ""));

@@ -42,6 +42,6 @@ public final class Times {
     }
 
     private static TypeConversionException notA(String kind, String text, String example) {
-        return new TypeConversionException("\"" + text + "\" is no " + kind + "; write it as " + example);
+        return new TypeConversionException("\"" + text + "\" is not a " + kind + "; write it as " + example);
     }
 }

@@ -1,4 +1,4 @@
-/** What every command stands on: its context, its output and its exit code. */
+/** What every command uses: its context, its output and its exit code. */
 @NullMarked
 package dev.belfry.engine.interfaces.cli.frame;
 

@@ -12,10 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A database's address as psql, a hosting service or JDBC spells it, taken apart into the keys of a source. */
 record DatabaseUrl(
-        String type,
-        String jdbc,
-        @Nullable String user,
-        @Nullable String password) {
+        String type, String jdbc, String user, @Nullable String password) {
     private static final Pattern URL = Pattern.compile(
             "(?i)(?:jdbc:)?(?<scheme>postgres|postgresql|mysql|mariadb)://(?:(?<user>[^:/]*)(?::(?<password>.*))?@)?"
                     + "(?<host>[^@/?\\s]+)(?<path>/[^?]*)?(?:\\?(?<query>.*))?");
@@ -41,22 +38,25 @@ record DatabaseUrl(
                 kept.add(param);
             }
         }
+        if (user == null || url.group("path") == null || url.group("path").equals("/")) {
+            throw CommandException.badUsage("--url names no " + (user == null ? "user" : "database") + "; write it as "
+                    + url.group("scheme") + "://USER:PASSWORD@HOST/DATABASE");
+        }
         boolean postgres = url.group("scheme").regionMatches(true, 0, "postgres", 0, "postgres".length());
         String jdbc = (postgres ? "jdbc:postgresql://" : "jdbc:mysql://")
                 + url.group("host")
-                + (url.group("path") == null ? "/" : url.group("path"))
+                + url.group("path")
                 + (kept.isEmpty() ? "" : "?" + String.join("&", kept));
         return new DatabaseUrl(postgres ? "postgres" : "mysql", jdbc, user, password);
     }
 
     /** @param passwordFile where the password is kept, from the configuration's folder */
     String asSource(String passwordFile) {
-        List<String> lines = new ArrayList<>(List.of("type: " + type, "url: " + Yaml.scalar(jdbc)));
-        if (user != null) {
-            lines.add("user: " + Yaml.scalar(user));
-        }
-        lines.add(password == null ? "# password: ${WAREHOUSE_PASSWORD}" : "password: ${file:" + passwordFile + "}");
-        return String.join("\n", lines).indent(4).stripTrailing();
+        String secret =
+                password == null ? "# password: ${WAREHOUSE_PASSWORD}" : "password: ${file:" + passwordFile + "}";
+        return String.join("\n", "type: " + type, "url: " + Yaml.scalar(jdbc), "user: " + Yaml.scalar(user), secret)
+                .indent(4)
+                .stripTrailing();
     }
 
     /** A plus sign stands for itself, and so does a percent sign that begins no escape. */

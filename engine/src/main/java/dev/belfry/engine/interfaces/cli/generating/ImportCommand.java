@@ -27,12 +27,21 @@ import picocli.CommandLine.Parameters;
 @Command(subcommands = ImportCommand.Dbt.class)
 public final class ImportCommand {
 
-    @Command(name = "dbt", description = "Print a dbt project's source freshness and tests as a rule file.")
+    @Command(
+            name = "dbt",
+            abbreviateSynopsis = true,
+            sortOptions = false,
+            description = "Print a dbt project's source freshness and tests as a rule file.")
     static final class Dbt implements Subcommand {
         @Parameters(paramLabel = "MANIFEST", description = "The manifest.json in dbt's target folder.")
         Path file = Path.of("");
 
-        @Option(names = "--who", paramLabel = "DESTINATION", required = true, split = ",", description = "Who is told.")
+        @Option(
+                names = "--who",
+                paramLabel = "DESTINATION",
+                required = true,
+                split = ",",
+                description = "Who is told. Required.")
         List<String> who = new ArrayList<>();
 
         @Option(
@@ -46,7 +55,8 @@ public final class ImportCommand {
                 names = "--select",
                 paramLabel = "GLOB",
                 split = ",",
-                description = "Models by name, and source tables as SOURCE.TABLE. Default: all.")
+                description =
+                        "Models by name, source tables as SOURCE.TABLE, either as SCHEMA.TABLE, or owner:NAME. Default: all.")
         List<String> select = new ArrayList<>();
 
         @Option(names = "--source", paramLabel = "NAME", description = "Optional when there is only one.")

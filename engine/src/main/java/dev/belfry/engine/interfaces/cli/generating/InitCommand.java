@@ -5,16 +5,12 @@ import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
-import dev.belfry.engine.querying.suggest.LogFile;
-import dev.belfry.engine.querying.suggest.LogSuggester;
-import dev.belfry.engine.support.Resources;
 import dev.belfry.notifiers.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,32 +21,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 public final class InitCommand implements Subcommand {
-    static final String LOG_SOURCE = "logs";
-    static final String LOG_RECIPIENT = "oncall";
-
-    private static final String WATCH = "rules/every-table.yaml";
-    private static final String PASSWORD = "secrets/warehouse-password";
-    private static final List<String> WRITTEN_AS_SHIPPED =
-            List.of("belfry.yaml", WATCH, "rules/ingest.yaml", "rules/ingest.test.yaml");
     private static final String GITIGNORE = ".gitignore";
-    private static final String NEXT = """
-              belfry eval               what is wrong now
-              belfry suggest job_runs   more monitors, from the table's history
-              belfry test               the rule, on made-up rows
-              belfry backtest           the pages that it would have sent last week
-              belfry run                the daemon, which prints a page
-            """;
-    private static final String NEXT_FOR_LOG = """
-              belfry eval       what is wrong now
-              belfry backtest   the pages that it would have sent last week
-              belfry run        the daemon, which prints a page
-            """;
-
-    private static final String NEXT_FOR_DATABASE = """
-              belfry check --connect   whether Belfry can read the database
-              belfry run               the daemon, which watches every table
-              belfry coverage          what is watched, and what is still learning
-            """;
 
     @Option(
             names = "--url",
@@ -63,7 +34,7 @@ public final class InitCommand implements Subcommand {
             arity = "0..2",
             paramLabel = "FOLDER|LOG",
             description =
-                    "Where to write, by default the folder of the operator's file; and a log file to monitor in place of the sample.")
+                    "The folder to write, by default the current one. Add a log file to monitor it in place of the sample.")
     List<Path> paths = new ArrayList<>();
 
     @Override
@@ -79,25 +50,24 @@ public final class InitCommand implements Subcommand {
             throw CommandException.badUsage("there is no file " + home);
         }
         Terminal terminal = context.terminal();
-        LogFile log = logs.isEmpty() ? null : recognise(logs.get(0));
-        if (url != null && log != null) {
+        if (url != null && !logs.isEmpty()) {
             throw CommandException.badUsage("name a log file or --url, and not both");
         }
-        Map<String, String> files = url != null
-                ? databaseFiles(DatabaseUrl.parse(url))
-                : log == null ? sampleFiles(context.clock().instant()) : logFiles(log);
+        Starter starter = url != null
+                ? Starter.forDatabase(DatabaseUrl.parse(url))
+                : logs.isEmpty() ? Starter.forSample(context.now()) : Starter.forLog(logs.get(0));
+        Map<String, String> files = new LinkedHashMap<>(starter.files());
         for (SchemaCommand.Kind kind : SchemaCommand.Kind.values()) {
             files.put("schemas/" + Text.lowerCase(kind) + ".json", kind.schema() + "\n");
         }
-        files.put(GITIGNORE, "/state/\n");
-        if (isTaken(home.resolve(GITIGNORE))) {
-            files.remove(GITIGNORE);
+        if (!isTaken(home.resolve(GITIGNORE))) {
+            files.put(GITIGNORE, "/state/\n");
         }
         files.keySet().forEach(name -> checkFree(home.resolve(name)));
         for (Map.Entry<String, String> file : files.entrySet()) {
             Path path = home.resolve(file.getKey());
             Files.createDirectories(path.toAbsolutePath().getParent());
-            if (file.getKey().equals(PASSWORD)) {
+            if (file.getKey().equals(Starter.PASSWORD_FILE)) {
                 Files.createFile(
                         path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             } else {
@@ -110,58 +80,10 @@ public final class InitCommand implements Subcommand {
             terminal.print("kept " + Context.shown(home.resolve(GITIGNORE)) + "; add /state/ to it");
         }
         terminal.print("");
-        if (log != null) {
-            (log.sources(LOG_SOURCE) + "\n" + files.get(ruleFileOf(log)) + "\n")
-                    .lines()
-                    .forEach(terminal::print);
-        }
+        starter.preview().lines().forEach(terminal::print);
         terminal.print(Files.isSameFile(home, Path.of("")) ? "Next:" : "Next, in " + Context.shown(home) + ":");
-        (url != null ? NEXT_FOR_DATABASE : log == null ? NEXT : NEXT_FOR_LOG)
-                .lines()
-                .forEach(terminal::print);
+        starter.next().lines().forEach(terminal::print);
         return Exit.FINE;
-    }
-
-    private static Map<String, String> databaseFiles(DatabaseUrl database) throws IOException {
-        Map<String, String> files = new LinkedHashMap<>();
-        files.put(
-                "belfry.yaml", Resources.text("/starter/database.yaml").replace("SOURCE", database.asSource(PASSWORD)));
-        files.put(WATCH, Resources.text("/starter/" + WATCH));
-        if (database.password() != null) {
-            files.put("secrets/" + GITIGNORE, "*\n");
-            files.put(PASSWORD, database.password());
-        }
-        return files;
-    }
-
-    static LogFile recognise(Path file) throws IOException {
-        try {
-            return LogFile.recognise(file);
-        } catch (IllegalArgumentException e) {
-            throw CommandException.badUsage(String.valueOf(e.getMessage()));
-        }
-    }
-
-    private static Map<String, String> sampleFiles(Instant now) throws IOException {
-        Map<String, String> files = new LinkedHashMap<>();
-        for (String name : WRITTEN_AS_SHIPPED) {
-            files.put(name, Resources.text("/starter/" + name));
-        }
-        files.put("sample/job_runs.csv", SampleLog.endingAt(now));
-        return files;
-    }
-
-    private static Map<String, String> logFiles(LogFile log) throws IOException {
-        Map<String, String> files = new LinkedHashMap<>();
-        files.put("belfry.yaml", Resources.text("/starter/logs.yaml") + log.sources(LOG_SOURCE));
-        files.put(
-                ruleFileOf(log),
-                CommandException.orBadUsage(() -> LogSuggester.ruleFile(log, LOG_SOURCE, LOG_RECIPIENT)));
-        return files;
-    }
-
-    private static String ruleFileOf(LogFile log) {
-        return "rules/" + log.name() + ".yaml";
     }
 
     private static void checkFree(Path file) {

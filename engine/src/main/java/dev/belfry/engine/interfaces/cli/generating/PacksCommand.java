@@ -17,22 +17,18 @@ public final class PacksCommand implements Subcommand {
 
     @Override
     public Exit run(Context context) {
-        List<Packs.Pack> packs = name == null ? Packs.all() : List.of(named(name));
-        if (context.json()) {
-            context.terminal().printJson(packs);
-        } else if (name == null) {
-            TextTable table = new TextTable("PACK", "NEEDS", "DESCRIPTION");
-            packs.forEach(pack ->
-                    table.row(pack.name(), String.join(", ", pack.required()), firstSentence(pack.description())));
-            context.terminal().print(table);
+        String name = this.name;
+        if (name == null) {
+            var table = new TextTable("PACK", "REQUIRED PARAMS", "DESCRIPTION");
+            Packs.all()
+                    .forEach(pack -> table.row(
+                            pack.name(), String.join(", ", pack.required()), firstSentence(pack.description())));
+            context.show(Packs.all(), terminal -> terminal.print(table));
         } else {
-            packs.get(0).yaml().lines().forEach(context.terminal()::print);
+            Packs.Pack pack = CommandException.orBadUsage(() -> Packs.show(name));
+            context.show(List.of(pack), terminal -> pack.yaml().lines().forEach(terminal::print));
         }
         return Exit.FINE;
-    }
-
-    private static Packs.Pack named(String name) {
-        return CommandException.orBadUsage(() -> Packs.show(name));
     }
 
     private static String firstSentence(String text) {

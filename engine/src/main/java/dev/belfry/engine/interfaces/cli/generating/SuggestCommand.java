@@ -70,10 +70,10 @@ public final class SuggestCommand implements Subcommand {
             throw CommandException.badUsage("--time and --by are for a table; add the file as one first");
         }
         Config config = Files.exists(context.configFile()) ? context.config() : null;
-        String name = source != null ? source : config == null ? InitCommand.LOG_SOURCE : fileSource(config);
-        LogFile log = InitCommand.recognise(Path.of(table));
-        String rules = CommandException.orBadUsage(() -> LogSuggester.ruleFile(
-                log, name, config == null ? InitCommand.LOG_RECIPIENT : Suggester.who(config, name)));
+        String name = source != null ? source : config == null ? Starter.LOG_SOURCE : fileSource(config);
+        LogFile log = Starter.recognise(Path.of(table));
+        String rules = CommandException.orBadUsage(() ->
+                LogSuggester.ruleFile(log, name, config == null ? Starter.LOG_RECIPIENT : Suggester.who(config, name)));
         context.terminal().print("# Add this table to " + Context.shown(context.configFile()) + ":");
         context.terminal().print("#");
         log.sources(name).lines().forEach(line -> context.terminal().print("#   " + line));
@@ -87,6 +87,6 @@ public final class SuggestCommand implements Subcommand {
                 .filter(candidate -> candidate.syntax() == Syntax.DUCKDB)
                 .map(SourceConfig::name)
                 .findFirst()
-                .orElse(config.sources().containsKey(InitCommand.LOG_SOURCE) ? "log-files" : InitCommand.LOG_SOURCE);
+                .orElse(config.sources().containsKey(Starter.LOG_SOURCE) ? "log-files" : Starter.LOG_SOURCE);
     }
 }

@@ -31,15 +31,15 @@ public final class AckCommand implements Subcommand {
         var request = new Requests.Acknowledge(
                 picked.monitor, picked.source, Key.of(picked.key), picked.labels, author.name(context), note);
         JsonNode acknowledged = new DaemonClient(context).call("POST", "/acknowledgements", request);
-        if (context.json()) {
-            context.terminal().printJson(acknowledged);
-        } else if (acknowledged.isEmpty()) {
-            context.terminal().print("No alert that matches is waiting for an acknowledgement.");
-        } else {
-            for (Requests.Acknowledged alert : DaemonClient.as(acknowledged, Requests.Acknowledged[].class)) {
-                context.terminal().print("Acknowledged " + new MonitorId(alert.monitor(), alert.source(), alert.key()));
+        context.show(acknowledged, terminal -> {
+            for (var alert : DaemonClient.listOf(acknowledged, Requests.Acknowledged.class)) {
+                terminal.print("Acknowledged " + new MonitorId(alert.monitor(), alert.source(), alert.key()));
             }
-        }
+            if (acknowledged.isEmpty()) {
+                terminal.print("No alert that matches is waiting for an acknowledgement.");
+                terminal.note("Nothing was acknowledged. `belfry status` lists the open alerts and their keys.");
+            }
+        });
         return Exit.FINE;
     }
 }

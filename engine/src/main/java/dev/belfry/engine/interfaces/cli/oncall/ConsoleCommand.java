@@ -20,14 +20,12 @@ public final class ConsoleCommand implements Subcommand {
         JsonNode link = daemon.get("/login-link?name=" + Words.inUrl(author.name(context)));
         String url = (link.hasNonNull("base") ? link.get("base").asText() : daemon.base())
                 + link.path("path").asText();
-        if (context.json()) {
-            context.terminal().printJson(Map.of("url", url));
-        } else {
-            context.terminal().print(url);
+        context.show(Map.of("url", url), terminal -> {
+            terminal.print(url);
             if (url.contains("#")) {
-                context.terminal().note("This link logs in one browser, within 10 minutes.");
+                terminal.note("This link logs in one browser, within 10 minutes.");
             }
-        }
+        });
         return Exit.FINE;
     }
 }

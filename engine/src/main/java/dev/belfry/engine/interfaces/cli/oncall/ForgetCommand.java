@@ -28,13 +28,11 @@ public final class ForgetCommand implements Subcommand {
         var request = new Requests.Forget(
                 picked.monitor, picked.source, Key.of(picked.key), picked.labels, author.name(context));
         JsonNode forgotten = new DaemonClient(context).call("POST", "/forgotten-keys", request);
-        if (context.json()) {
-            context.terminal().printJson(forgotten);
-        } else {
-            for (Requests.Acknowledged alert : DaemonClient.as(forgotten, Requests.Acknowledged[].class)) {
-                context.terminal().print("Forgot " + new MonitorId(alert.monitor(), alert.source(), alert.key()));
+        context.show(forgotten, terminal -> {
+            for (var alert : DaemonClient.listOf(forgotten, Requests.Acknowledged.class)) {
+                terminal.print("Forgot " + new MonitorId(alert.monitor(), alert.source(), alert.key()));
             }
-        }
+        });
         return Exit.FINE;
     }
 }

@@ -58,18 +58,13 @@ public final class MarkCommand implements Subcommand {
                 at,
                 note);
         JsonNode marked = new DaemonClient(context).call("POST", "/marks", request);
-        if (context.json()) {
-            context.terminal().printJson(marked);
-            return Exit.FINE;
-        }
-        for (Firing firing : DaemonClient.as(marked, Firing[].class)) {
-            context.terminal()
-                    .print("Marked as %s: %s, which fired at %s"
-                            .formatted(
-                                    mark.words(),
-                                    new MonitorId(firing.monitor(), firing.source(), firing.key()),
-                                    Words.time(firing.firedAt(), ZoneOffset.UTC)));
-        }
+        context.show(marked, terminal -> {
+            for (Firing firing : DaemonClient.listOf(marked, Firing.class)) {
+                var alert = new MonitorId(firing.monitor(), firing.source(), firing.key());
+                String firedAt = Words.time(firing.firedAt(), ZoneOffset.UTC);
+                terminal.print("Marked as %s: %s, which fired at %s".formatted(mark.words(), alert, firedAt));
+            }
+        });
         return Exit.FINE;
     }
 }

@@ -3,9 +3,11 @@ package dev.belfry.engine.interfaces.cli.oncall;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.interfaces.cli.client.DaemonClient;
+import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
+import dev.belfry.engine.interfaces.cli.frame.Terminal;
 import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.interfaces.web.api.ApiJson;
 import dev.belfry.engine.interfaces.web.api.Requests;
@@ -13,7 +15,7 @@ import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Key;
 import java.io.IOException;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -46,24 +48,19 @@ public final class SilenceCommand implements Subcommand {
         JsonNode answer = ask(new DaemonClient(context), context);
         JsonNode silences =
                 answer.isArray() ? answer : ApiJson.MAPPER.createArrayNode().add(answer);
-        if (context.json()) {
-            context.terminal().printJson(silences);
-        } else if (silences.isEmpty()) {
-            context.terminal().print("Nothing is silenced.");
-        } else {
-            TextTable table = new TextTable("ID", "SILENCED", "FROM", "UNTIL", "BY", "REASON");
-            for (Silence silence : DaemonClient.as(silences, Silence[].class)) {
-                table.row(
-                        silence.id(),
-                        silence.selector(),
-                        silence.from().truncatedTo(ChronoUnit.SECONDS),
-                        silence.until().truncatedTo(ChronoUnit.SECONDS),
-                        silence.author(),
-                        silence.reason());
-            }
-            context.terminal().print(table);
-        }
+        context.show(silences, terminal -> print(DaemonClient.listOf(silences, Silence.class), terminal));
         return Exit.FINE;
+    }
+
+    private static void print(List<Silence> silences, Terminal terminal) {
+        if (silences.isEmpty()) {
+            terminal.print("Nothing is silenced.");
+            return;
+        }
+        var table = new TextTable("ID", "SILENCED", "FROM", "UNTIL", "BY", "REASON");
+        silences.forEach(
+                one -> table.row(one.id(), one.selector(), one.from(), one.until(), one.author(), one.reason()));
+        terminal.print(table);
     }
 
     private JsonNode ask(DaemonClient daemon, Context context) throws IOException {
@@ -72,6 +69,9 @@ public final class SilenceCommand implements Subcommand {
         }
         if (picked.isEmpty() && length == null && until == null && reason == null) {
             return daemon.get("/silences");
+        }
+        if (reason == null || (length == null && until == null)) {
+            throw CommandException.badUsage("a silence needs an end and a reason, as in: --for 2h --reason migration");
         }
         var request = new Requests.Silence(
                 picked.monitor,

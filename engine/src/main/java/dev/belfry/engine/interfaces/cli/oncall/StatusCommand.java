@@ -19,6 +19,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
@@ -59,7 +60,7 @@ public final class StatusCommand implements Subcommand {
     }
 
     private static TextTable table(List<AlertView> alerts, boolean severalSources, Instant now) {
-        TextTable table = new TextTable("STATE", "SEVERITY", "MONITOR", "SOURCE", "KEY", "FOR", "MESSAGE", "NOTE");
+        TextTable table = new TextTable("STATE", "SEVERITY", "MONITOR", "SOURCE", "KEY", "FOR", "MESSAGE");
         for (AlertView alert : alerts) {
             table.row(
                     alert.state(),
@@ -68,15 +69,15 @@ public final class StatusCommand implements Subcommand {
                     severalSources ? alert.source() : null,
                     alert.key(),
                     Durations.format(Duration.between(alert.since(), now).abs().truncatedTo(ChronoUnit.SECONDS)),
-                    alert.message(),
-                    note(alert));
+                    alert.message());
+            Optional.ofNullable(remark(alert)).ifPresent(table::remark);
         }
         return table;
     }
 
-    private static @Nullable String note(AlertView alert) {
+    private static @Nullable String remark(AlertView alert) {
         if (alert.acknowledgedBy() != null) {
-            return "by " + alert.acknowledgedBy();
+            return "acknowledged by " + alert.acknowledgedBy();
         }
         return alert.muted() != null || alert.undelivered().isEmpty() ? alert.muted() : alert.toldInWords();
     }
@@ -92,6 +93,9 @@ public final class StatusCommand implements Subcommand {
         status.failing()
                 .forEach(failing -> lines.add(new MonitorId(failing.monitor(), failing.source(), failing.key())
                         + " fails: " + failing.cause()));
+        status.delayed()
+                .forEach(delayed -> lines.add(new MonitorId(delayed.monitor(), delayed.source(), delayed.key())
+                        + " has no result yet, and is being tried again: " + delayed.cause()));
         status.destinations().stream()
                 .filter(backlog -> backlog.lastError() != null)
                 .forEach(backlog -> lines.add("destination %s has %s queued and %s rejected: %s"

@@ -12,7 +12,6 @@ import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.support.Words;
 import dev.belfry.notifiers.text.Text;
 import java.io.IOException;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,27 +31,22 @@ public final class WhyCommand implements Subcommand {
         }
         JsonNode answer = new DaemonClient(context)
                 .get("/monitors/" + Words.inUrl(monitor) + "/why" + picked.query() + "&limit=" + limit);
-        Terminal terminal = context.terminal();
-        if (context.json()) {
-            terminal.printJson(List.of(answer));
-            return Exit.FINE;
-        }
-        Why why = DaemonClient.as(answer, Why.class);
+        context.show(List.of(answer), terminal -> print(DaemonClient.as(answer, Why.class), terminal));
+        return Exit.FINE;
+    }
+
+    private static void print(Why why, Terminal terminal) {
         why.findings().forEach(terminal::print);
         if (!why.timeline().isEmpty()) {
             boolean severalSources =
                     why.timeline().stream().map(Why.Moment::source).distinct().count() > 1;
             TextTable table = new TextTable("TIME", "SOURCE", "KEY", "EVENT", "DETAIL");
-            why.timeline()
-                    .forEach(moment -> table.row(
-                            moment.at().truncatedTo(ChronoUnit.SECONDS),
-                            severalSources ? moment.source() : null,
-                            moment.key(),
-                            Text.lowerCase(moment.kind()),
-                            moment.text()));
+            for (Why.Moment moment : why.timeline()) {
+                String source = severalSources ? moment.source() : null;
+                table.row(moment.at(), source, moment.key(), Text.lowerCase(moment.kind()), moment.text());
+            }
             terminal.print("");
             terminal.print(table);
         }
-        return Exit.FINE;
     }
 }

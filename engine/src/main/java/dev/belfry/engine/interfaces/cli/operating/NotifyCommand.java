@@ -28,7 +28,11 @@ public final class NotifyCommand implements Subcommand {
             Recipient destination,
             String event,
             boolean delivered,
-            @Nullable String cause) {}
+            @Nullable String cause) {
+        String inWords() {
+            return destination + ": " + event + (delivered ? " delivered" : " failed: " + cause);
+        }
+    }
 
     @Parameters(paramLabel = "DESTINATION", description = "Its name, or name:address as in a rule's `who`.")
     String destination = "";
@@ -41,13 +45,8 @@ public final class NotifyCommand implements Subcommand {
     @Override
     public Exit run(Context context) {
         Recipient recipient = Recipient.parse(destination);
-        DestinationConfig config = context.config().destinations().get(recipient.destination());
-        if (config == null) {
-            throw CommandException.badUsage(Spelling.unknown(
-                    "destination",
-                    recipient.destination(),
-                    context.config().destinations().keySet()));
-        }
+        DestinationConfig config = CommandException.orBadUsage(() -> Spelling.lookUp(
+                "destination", recipient.destination(), context.config().destinations()));
         Instant now = context.clock().instant();
         List<Sent> sent = new ArrayList<>();
         try (Notifier notifier = Destinations.open(config)) {
@@ -58,7 +57,7 @@ public final class NotifyCommand implements Subcommand {
                 sent.add(sent(recipient, "resolve", notifier.send(resolve, recipient.address(), delivered.receipt())));
             }
         }
-        print(context, sent);
+        context.show(sent, terminal -> sent.forEach(one -> terminal.print(one.inWords())));
         return Exit.of(!sent.stream().allMatch(Sent::delivered), false);
     }
 
@@ -85,15 +84,5 @@ public final class NotifyCommand implements Subcommand {
     private static Sent sent(Recipient recipient, String event, SendResult result) {
         return new Sent(
                 recipient, event, result.failure().isEmpty(), result.failure().orElse(null));
-    }
-
-    private static void print(Context context, List<Sent> sent) {
-        if (context.json()) {
-            context.terminal().printJson(sent);
-        } else {
-            sent.forEach(one -> context.terminal()
-                    .print(one.destination() + ": " + one.event()
-                            + (one.delivered() ? " delivered" : " failed: " + one.cause())));
-        }
     }
 }

@@ -52,15 +52,12 @@ public final class StateCommand {
                         "first set `state` in belfry.yaml to the url, user and password of the PostgreSQL database");
             }
             List<Move.Copied> copied = Move.copy(folder == null ? config.home().resolve("state") : folder, server);
-            if (context.json()) {
-                context.terminal().printJson(copied);
-            } else {
-                TextTable table = new TextTable("TABLE", "ROWS");
-                copied.forEach(one -> table.row(one.table(), Long.toString(one.rows())));
-                context.terminal().print(table);
-                context.terminal()
-                        .note("Moved the state to PostgreSQL. Start the nodes now; the folder is no longer used.");
-            }
+            context.show(copied, terminal -> {
+                var table = new TextTable("TABLE", "ROWS");
+                copied.forEach(one -> table.row(one.table(), one.rows()));
+                terminal.print(table);
+                terminal.note("Moved the state to PostgreSQL. Start the nodes now; the folder is no longer used.");
+            });
             return Exit.FINE;
         }
     }

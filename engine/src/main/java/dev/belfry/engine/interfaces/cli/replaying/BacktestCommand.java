@@ -69,11 +69,9 @@ public final class BacktestCommand implements Subcommand {
         Predicate<String> chosen = chosen(context, rules, others);
         Outcome outcome = replay(context, rules, chosen, "");
         Outcome before = against == null ? null : replay(context, others, chosen, against + ": ");
-        if (context.json()) {
-            context.terminal().printJson(before == null ? outcome.incidents() : sided(outcome, before));
-        } else {
-            new BacktestReport(context.terminal(), format == Format.MARKDOWN, outcome, before).print(failed);
-        }
+        context.show(
+                before == null ? outcome.incidents() : sided(outcome, before),
+                terminal -> new BacktestReport(terminal, format == Format.MARKDOWN, outcome, before).print(failed));
         return Exit.of(failed, false);
     }
 

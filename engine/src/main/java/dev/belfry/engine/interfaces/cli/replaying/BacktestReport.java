@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,7 +39,7 @@ record BacktestReport(
 
     private static final Pattern MARKUP = Pattern.compile("[\\\\`*_\\[\\]<>|~&#@$]|(?<=www)\\.|:(?=//)");
 
-    /** @param incomplete something could not be evaluated, so that few pages are no good news */
+    /** @param incomplete some evaluations failed, so pages may be missing */
     void print(boolean incomplete) {
         table(incidents(), "OPENED", "CLOSED", "LASTED", "SEVERITY", "MONITOR", "SOURCE", "KEY", "WHY");
         if (outcome.incidents().size() > MOST_INCIDENTS) {
@@ -113,18 +114,14 @@ record BacktestReport(
                             .toList();
                     return List.of(
                             to.toString(),
-                            compared(
-                                    own,
-                                    side -> side.stream()
-                                            .mapToLong(Messages::pages)
-                                            .sum()),
-                            compared(
-                                    own,
-                                    side -> side.stream()
-                                            .mapToLong(Messages::others)
-                                            .sum()));
+                            compared(own, side -> total(side, Messages::pages)),
+                            compared(own, side -> total(side, Messages::others)));
                 })
                 .toList();
+    }
+
+    private static long total(List<Messages> messages, ToLongFunction<Messages> count) {
+        return messages.stream().mapToLong(count).sum();
     }
 
     private Stream<Outcome> sides() {

@@ -62,11 +62,7 @@ public final class TuneCommand implements Subcommand {
         var progress = new Progress(context.clock(), start, end, context.terminal()::note);
         Tuning tuning = CommandException.orBadUsage(
                 () -> new Tuner(context.config(), monitors, parents, start, end).run(backtest, marked, progress));
-        if (context.json()) {
-            context.terminal().printJson(tuning);
-        } else {
-            print(tuning, context.terminal());
-        }
+        context.show(tuning, terminal -> print(tuning, terminal));
         return Exit.FINE;
     }
 
@@ -84,11 +80,8 @@ public final class TuneCommand implements Subcommand {
         Tuning.Counts after = tuning.after();
         if (after != null) {
             var counts = new TextTable("", "PAGES", "INCIDENTS", "MARKED FALSE");
-            counts.row(
-                    "before",
-                    tuning.before().pages(),
-                    tuning.before().incidents(),
-                    tuning.before().falseAlarms());
+            Tuning.Counts before = tuning.before();
+            counts.row("before", before.pages(), before.incidents(), before.falseAlarms());
             counts.row("after", after.pages(), after.incidents(), after.falseAlarms());
             terminal.print("");
             terminal.print(counts);

@@ -6,10 +6,10 @@ import dev.belfry.engine.interfaces.cli.client.DaemonClient;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
+import dev.belfry.engine.interfaces.cli.frame.Terminal;
 import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.support.Words;
 import java.io.IOException;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
@@ -28,22 +28,20 @@ public final class AuditCommand implements Subcommand {
     public Exit run(Context context) throws IOException {
         JsonNode entries =
                 new DaemonClient(context).get("/audit?limit=" + limit + "&q=" + Words.inUrl(String.join(" ", words)));
-        if (context.json()) {
-            context.terminal().printJson(entries);
-        } else if (entries.isEmpty()) {
-            context.terminal().print(words.isEmpty() ? "Nothing has been done yet." : "No entry holds those words.");
-        } else {
-            TextTable table = new TextTable("TIME", "WHO", "THROUGH", "TEAM", "DID");
-            for (AuditView entry : DaemonClient.as(entries, AuditView[].class)) {
-                table.row(
-                        entry.at().truncatedTo(ChronoUnit.SECONDS),
-                        entry.who(),
-                        entry.via(),
-                        String.join(", ", entry.teams()),
-                        entry.action() + " " + entry.subject());
-            }
-            context.terminal().print(table);
-        }
+        context.show(entries, terminal -> print(DaemonClient.listOf(entries, AuditView.class), terminal));
         return Exit.FINE;
+    }
+
+    private void print(List<AuditView> entries, Terminal terminal) {
+        if (entries.isEmpty()) {
+            terminal.print(words.isEmpty() ? "Nothing has been done yet." : "No entry holds those words.");
+            return;
+        }
+        var table = new TextTable("TIME", "WHO", "THROUGH", "TEAM", "DID");
+        for (AuditView entry : entries) {
+            String teams = String.join(", ", entry.teams());
+            table.row(entry.at(), entry.who(), entry.via(), teams, entry.action() + " " + entry.subject());
+        }
+        terminal.print(table);
     }
 }

@@ -79,12 +79,8 @@ public final class CostCommand implements Subcommand {
                 failures.add(name + ": " + e.getMessage());
             }
         }
-        if (context.json()) {
-            context.terminal()
-                    .printJson(reports.stream().flatMap(CostCommand::rows).toList());
-        } else {
-            reports.forEach(report -> print(report, context.terminal()));
-        }
+        List<Row> rows = reports.stream().flatMap(CostCommand::rows).toList();
+        context.show(rows, terminal -> reports.forEach(report -> print(report, terminal)));
         return context.endWith(failures);
     }
 

@@ -6,6 +6,7 @@ import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Selection;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
+import dev.belfry.engine.interfaces.cli.frame.Terminal;
 import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.interfaces.web.api.ApiJson;
 import dev.belfry.engine.querying.criteria.Numbers;
@@ -76,11 +77,7 @@ public final class CoverageCommand implements Subcommand {
                         wanted.database() == null ? table.table().database() : wanted.database()))
                 .sorted(Comparator.comparing(TableCoverage::source).thenComparing(TableCoverage::table))
                 .toList();
-        if (context.json()) {
-            context.terminal().printJson(ApiJson.MAPPER.valueToTree(tables));
-        } else {
-            print(tables, context);
-        }
+        context.show(ApiJson.MAPPER.valueToTree(tables), terminal -> print(tables, terminal));
         return context.endWith(failures);
     }
 
@@ -110,7 +107,7 @@ public final class CoverageCommand implements Subcommand {
         return tables;
     }
 
-    private static void print(List<TableCoverage> tables, Context context) {
+    private static void print(List<TableCoverage> tables, Terminal terminal) {
         boolean severalSources =
                 tables.stream().map(TableCoverage::source).distinct().count() > 1;
         TextTable text = new TextTable("STATE", "SOURCE", "TABLE", "ROWS", "MONITORS", "CHECKS", "NOTE");
@@ -124,17 +121,17 @@ public final class CoverageCommand implements Subcommand {
                     severalSources ? table.source() : null,
                     table.table(),
                     table.rows() == null ? null : Numbers.format(BigDecimal.valueOf(table.rows())),
-                    Words.listed(table.monitors(), 3),
+                    Words.listed(table.monitors(), table.monitors().size() > 2 ? 1 : 2),
                     table.checks().stream().map(Object::toString).collect(Collectors.joining(", ")),
                     String.join("; ", notes));
         }
-        context.terminal().print(text);
+        terminal.print(text);
         String counts = tables.stream()
                 .collect(Collectors.groupingBy(TableCoverage::state, TreeMap::new, Collectors.counting()))
                 .entrySet()
                 .stream()
                 .map(state -> state.getValue() + " " + Text.lowerCase(state.getKey()))
                 .collect(Collectors.joining(", "));
-        context.terminal().print(Words.plainCount(tables.size(), "table") + (tables.isEmpty() ? "" : ": " + counts));
+        terminal.print(Words.plainCount(tables.size(), "table") + (tables.isEmpty() ? "" : ": " + counts));
     }
 }

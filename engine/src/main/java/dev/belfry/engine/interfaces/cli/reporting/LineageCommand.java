@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -59,18 +58,10 @@ public final class LineageCommand implements Subcommand {
         Set<Edges.Dashboard> listed = new HashSet<>();
         addDashboards(rows, listed, start, 1);
         downstream.forEach(reached -> addDashboards(rows, listed, reached.node(), reached.steps() + 1));
-        if (context.json()) {
-            context.terminal().printJson(rows);
-        } else {
-            TextTable text = new TextTable("RELATION", "STEPS", "NAME", "THROUGH", "URL");
-            rows.forEach(row -> text.row(
-                    row.relation(),
-                    Integer.toString(row.steps()),
-                    row.name(),
-                    row.steps() == 1 ? null : row.through(),
-                    row.url()));
-            context.terminal().print(text);
-        }
+        var text = new TextTable("RELATION", "STEPS", "NAME", "THROUGH", "URL");
+        rows.forEach(row ->
+                text.row(row.relation(), row.steps(), row.name(), row.steps() == 1 ? null : row.through(), row.url()));
+        context.show(rows, terminal -> terminal.print(text));
         return Exit.FINE;
     }
 
@@ -91,29 +82,22 @@ public final class LineageCommand implements Subcommand {
 
     /** A person may leave out any schema, and not only the default one. */
     private Graph.Node find(Graph graph, TableId typed) {
-        return graph.find(typed).orElseGet(() -> {
-            List<Graph.Node> possible = graph.nodes().stream()
-                    .filter(node -> node.table().mayBe(typed))
-                    .sorted(Comparator.comparing(Graph.Node::table))
-                    .toList();
-            if (possible.size() == 1) {
-                return possible.get(0);
-            }
-            throw CommandException.badUsage(
-                    possible.isEmpty()
-                            ? "no lineage is known for it: "
-                                    + Spelling.unknown(
-                                            "table",
-                                            table,
-                                            graph.nodes().stream()
-                                                    .map(Graph.Node::toString)
-                                                    .toList())
-                            : table + " may be "
-                                    + possible.stream()
-                                            .limit(10)
-                                            .map(Graph.Node::toString)
-                                            .collect(Collectors.joining(" or ")));
-        });
+        List<Graph.Node> possible = graph.find(typed)
+                .map(List::of)
+                .orElseGet(() -> graph.nodes().stream()
+                        .filter(node -> node.table().mayBe(typed))
+                        .sorted(Comparator.comparing(Graph.Node::table))
+                        .toList());
+        if (possible.isEmpty()) {
+            List<String> known =
+                    graph.nodes().stream().map(Graph.Node::toString).toList();
+            throw CommandException.badUsage("no lineage is known for it: " + Spelling.unknown("table", table, known));
+        } else if (possible.size() > 1) {
+            List<String> names =
+                    possible.stream().limit(10).map(Graph.Node::toString).toList();
+            throw CommandException.badUsage(table + " may be " + String.join(" or ", names));
+        }
+        return possible.get(0);
     }
 
     private static List<Graph.Reached> sorted(

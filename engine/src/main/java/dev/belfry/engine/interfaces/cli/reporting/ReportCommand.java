@@ -44,16 +44,11 @@ public final class ReportCommand implements Subcommand {
                         (team, from, to, zone) -> ReviewCommand.fetch(context, team, from, to, zone))
                 .make(report, monitor -> Selection.instances(context, rules, monitor, failures), context.orNow(at));
         failures.addAll(made.failures());
-        print(made.notification(), context);
+        context.show(List.of(made.notification()), terminal -> print(made.notification(), terminal));
         return context.endWith(failures);
     }
 
-    private static void print(Notification notification, Context context) {
-        Terminal terminal = context.terminal();
-        if (context.json()) {
-            terminal.printJson(List.of(notification));
-            return;
-        }
+    private static void print(Notification notification, Terminal terminal) {
         terminal.print(notification.summary());
         notification.facts().forEach(fact -> terminal.print(fact.name() + ": " + fact.value()));
         TitledTables.print(notification.tables(), terminal);

@@ -28,8 +28,7 @@ public final class ReviewCommand implements Subcommand {
     private @Nullable String team;
 
     /** Asks the running daemon. */
-    public static Review fetch(
-            Context context, @Nullable String team, Instant from, Instant to, @Nullable ZoneId zone) {
+    static Review fetch(Context context, @Nullable String team, Instant from, Instant to, @Nullable ZoneId zone) {
         String query = "?from=" + Words.inUrl(from.toString()) + "&to=" + Words.inUrl(to.toString())
                 + (team == null ? "" : "&team=" + Words.inUrl(team))
                 + (zone == null ? "" : "&timezone=" + Words.inUrl(zone.getId()));
@@ -43,16 +42,13 @@ public final class ReviewCommand implements Subcommand {
     @Override
     public Exit run(Context context) {
         Review review = fetch(context, team, span.from(context), span.to(context), null);
-        Terminal terminal = context.terminal();
-        if (context.json()) {
-            terminal.printJson(review);
-            return Exit.FINE;
-        }
-        terminal.print("From %s to %s: %s."
-                .formatted(
-                        Words.time(review.from(), ZoneOffset.UTC),
-                        Words.time(review.to(), ZoneOffset.UTC),
-                        review.finding()));
+        context.show(review, terminal -> print(review, terminal));
+        return Exit.FINE;
+    }
+
+    private static void print(Review review, Terminal terminal) {
+        String from = Words.time(review.from(), ZoneOffset.UTC);
+        terminal.print("From %s to %s: %s.".formatted(from, Words.time(review.to(), ZoneOffset.UTC), review.finding()));
         TitledTables.print(review.tables(), terminal);
         review.monitors().stream()
                 .filter(monitor -> monitor.figures().pages() > 1 && !Fault.isFault(monitor.name()))
@@ -61,6 +57,5 @@ public final class ReviewCommand implements Subcommand {
                     terminal.print("");
                     terminal.print("Times are medians. To quiet the noisiest monitor: belfry tune " + noisiest.name());
                 });
-        return Exit.FINE;
     }
 }

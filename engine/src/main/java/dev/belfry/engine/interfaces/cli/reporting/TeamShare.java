@@ -1,13 +1,12 @@
 package dev.belfry.engine.interfaces.cli.reporting;
 
-import dev.belfry.engine.querying.criteria.Numbers;
 import dev.belfry.engine.querying.estimate.SourcePlan;
 import dev.belfry.engine.support.Lists;
+import dev.belfry.engine.support.Words;
 import dev.belfry.rules.config.Team;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Monitor;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -65,17 +64,14 @@ record TeamShare(String team, double statementsPerDay, double secondsPerDay) {
             Duration time = Duration.ofSeconds(Math.round(
                     own.stream().mapToDouble(TeamShare::secondsPerDay).sum()));
             Duration budget = Objects.requireNonNull(teams.get(team)).budget();
-            lines.add("-- Team %s: %s statements and %s of statement time a day%s."
-                    .formatted(
-                            team,
-                            Numbers.format(BigDecimal.valueOf(rounded(own.stream()
-                                    .mapToDouble(TeamShare::statementsPerDay)
-                                    .sum()))),
-                            Durations.format(time),
-                            budget == null
-                                    ? ""
-                                    : ", " + (time.compareTo(budget) > 0 ? "over" : "within") + " its budget of "
-                                            + Durations.format(budget)));
+            long statements = Math.round(
+                    own.stream().mapToDouble(TeamShare::statementsPerDay).sum());
+            String verdict = budget == null
+                    ? ""
+                    : ", " + (time.compareTo(budget) > 0 ? "over" : "within") + " its budget of "
+                            + Durations.format(budget);
+            lines.add("-- Team %s: %s and %s of statement time a day%s."
+                    .formatted(team, Words.count(statements, "statement"), Durations.format(time), verdict));
         });
         return lines;
     }

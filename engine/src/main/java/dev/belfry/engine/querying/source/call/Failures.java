@@ -41,7 +41,8 @@ public record Failures(UnaryOperator<String> scrub) {
     public SourceException of(Kind kind, String lead, Throwable cause) {
         String said =
                 scrub.apply(Objects.requireNonNullElse(cause.getMessage(), cause.toString()) + networkCause(cause));
-        String line = SPACE.matcher(NOISE.matcher(said).replaceAll(""))
+        String line = SPACE.matcher(
+                        NOISE.matcher(said).replaceAll("").replaceAll("(?<![.!])\n +(?=Hint: |Detail: )", ". "))
                 .replaceAll(" ")
                 .strip();
         return new SourceException(
