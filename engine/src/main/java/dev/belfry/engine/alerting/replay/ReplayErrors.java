@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The failed evaluations of a replay. It gives up on what cannot work, rather than send it at every instant. */
+/**
+ * The failed evaluations of a replay. A monitor that keeps failing is left out, so that its statement is not sent at
+ * every instant.
+ */
 public final class ReplayErrors {
     private static final int MOST_IN_A_ROW = 20;
 

@@ -115,7 +115,10 @@ final class Simulation {
                 .toSeconds();
     }
 
-    /** No warehouse suspends between two starts in a slot no longer than its auto-suspend, so one row a slot is exact. */
+    /**
+     * A warehouse cannot suspend between two queries that start within its auto-suspend of each other, so one row for
+     * each such slot gives an exact result.
+     */
     private String sql(QueryHistory history, List<List<@Nullable Object>> ranked) {
         long slot = Math.min(question.autoSuspend().toSeconds(), HOUR_SECONDS);
         while (HOUR_SECONDS % slot != 0) {

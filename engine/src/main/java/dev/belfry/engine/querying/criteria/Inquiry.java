@@ -3,8 +3,9 @@ package dev.belfry.engine.querying.criteria;
 import java.util.function.Function;
 
 /**
- * A result that may need readings first, where one reading can decide what to read next. Whoever drives many inquiries
- * answers their needs together, round by round, so an inquiry asks for its largest reading first.
+ * A result that may need readings first, where one reading can decide what to read next. The evaluator answers the
+ * needs of many inquiries together, in rounds. An inquiry asks for its largest reading first, so that it shares a scan
+ * with the others.
  */
 public sealed interface Inquiry<T> {
 

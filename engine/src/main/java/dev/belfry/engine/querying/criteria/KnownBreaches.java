@@ -28,7 +28,7 @@ final class KnownBreaches {
         return episodes.getOrDefault(key, List.of()).stream().anyMatch(each -> each.end() == null);
     }
 
-    /** Just these keys are in breach at one run, and all were last judged at an earlier one. */
+    /** Notes that exactly these keys are in breach at a run. All keys were last judged at the earlier one. */
     void breaching(Set<Key> keys, Instant earlier, Instant now) {
         episodes.replaceAll((key, own) -> keys.contains(key) || !isBreaching(key)
                 ? own
@@ -38,7 +38,7 @@ final class KnownBreaches {
         keys.forEach(key -> add(key, new Episode(earlier, null)));
     }
 
-    /** Whether it is part of none that was known. */
+    /** Adds an episode, and returns whether it is new, which is when it overlaps no known one. */
     boolean add(Key key, Episode episode) {
         List<Episode> known = episodes.getOrDefault(key, List.of());
         List<Episode> same = known.stream().filter(episode::overlaps).toList();
@@ -52,7 +52,7 @@ final class KnownBreaches {
         return same.isEmpty();
     }
 
-    /** If too many have ended, the instant by which enough of them had. */
+    /** If too many ended episodes are stored, the time before which they should be forgotten. */
     Optional<Instant> excessUntil() {
         List<Instant> ends = episodes.values().stream()
                 .flatMap(List::stream)

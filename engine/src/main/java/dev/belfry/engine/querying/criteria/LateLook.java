@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One evaluation's look for rows that became visible after their time. It says which earlier runs to judge again, and
- * tells the breaches that this finds from those that are already known.
+ * separates the new breaches that this finds from those that have already paged.
  *
  * <p>Each run looks 5 minutes back, unless its own window reaches that far. The first run of each hour looks an hour
  * back, and at the hour that has just become a day old.
@@ -157,7 +157,10 @@ public final class LateLook {
                 .toList();
     }
 
-    /** The runs after one instant through another, as far as they were judged and the table has changed since. */
+    /**
+     * The runs after one instant through another, leaving out any that were never judged or that came after the table's
+     * last change.
+     */
     private Stream<Span> clipped(Instant after, Instant last) {
         Instant start = Collections.max(List.of(after.plusMillis(1), since));
         Instant end = Collections.min(List.of(
@@ -199,16 +202,18 @@ public final class LateLook {
         return known.isBreaching(key);
     }
 
-    /** Notes a breach, and says whether it is part of none that was known. */
+    /**
+     * Notes a breach, and returns whether it should page: it is new, and this is not the monitor's first evaluation.
+     */
     public boolean note(Key key, Episode episode) {
         return known.add(key, episode) && succeeded != null;
     }
 
-    /** Shows a breach for a window from now, since it came too late for its own. */
+    /** Reports a breach for one window from now, since its own window has passed. */
     public void open(Key key, Instant time, BigDecimal value) {
         Duration lateBy = Duration.between(time, at).plusMillis(999).truncatedTo(ChronoUnit.SECONDS);
         open.merge(key, new LateBreach(time, value, lateBy, at.plus(window)), (one, next) -> next);
-        show(lateBy.minus(context.which().lag()));
+        learnLateness(lateBy.minus(context.which().lag()));
     }
 
     /** The breaches that were found late and are still shown. */
@@ -217,7 +222,7 @@ public final class LateLook {
     }
 
     /** Notes that rows have come this long after their {@code lag}. */
-    public void show(Duration late) {
+    public void learnLateness(Duration late) {
         if (late.compareTo(Duration.ZERO) > 0 && late.multipliedBy(2).compareTo(lateness) >= 0) {
             lateness = Collections.min(List.of(DAY, Collections.max(List.of(lateness, late))));
             // Rounded, so that the stored memory seldom changes.
@@ -243,7 +248,7 @@ public final class LateLook {
         return "; the data came up to " + Durations.format(breach.lateBy()) + " late";
     }
 
-    /** The evaluation, remembering all this. */
+    /** The context for the result, with what this look found in its memory. */
     public EvaluationContext done() {
         if (!isOn(context)) {
             return context.remembering(null);

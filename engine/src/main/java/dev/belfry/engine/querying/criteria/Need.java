@@ -107,7 +107,7 @@ public interface Need<R> {
     }
 
     /**
-     * Runs that follow each other with one severity.
+     * Consecutive runs whose windows are in breach with the same severity.
      *
      * @param before the run before the first
      * @param after the run after the last
@@ -127,8 +127,8 @@ public interface Need<R> {
     }
 
     /**
-     * How late the rows of the span have come since it was last asked for, as far as they make up a hundredth of a
-     * window. Zero if none did, or it is not known.
+     * How late the rows that have appeared in the span since it was last counted were. Zero if they make up less than a
+     * hundredth of a window, or if it is not known.
      */
     record Lateness(Monitor monitor, Span span, Duration window, Duration precision, boolean everyRun)
             implements Need<Duration> {}

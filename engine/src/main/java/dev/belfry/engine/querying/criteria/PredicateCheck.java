@@ -122,7 +122,9 @@ public final class PredicateCheck {
         return judge(look.done(), span, shown, all);
     }
 
-    /** Newest first, so that the slice which every monitor needs is read together with theirs. */
+    /**
+     * A long span is read in slices. The newest goes first, so that it shares a scan with the other monitors' windows.
+     */
     private Inquiry<Map<Key, Need.Match>> slices(
             Instant start, Instant end, Duration slice, Map<Key, Need.Match> later) {
         Instant cut = Collections.max(List.of(start, end.minus(slice)));
@@ -152,7 +154,8 @@ public final class PredicateCheck {
                     all.forEach((key, match) -> {
                         Instant time = Objects.requireNonNull(match.newest());
                         Instant run = time.plus(context.which().lag());
-                        // An open key stretches the span back past what is remembered of the others.
+                        // An open key extends the span further back than breaches are remembered, so older rows cannot
+                        // count as new.
                         boolean unseen =
                                 look.remembers(run) && look.note(key, new LateRows.Episode(run, run.plusNanos(1)));
                         boolean usual = open.containsKey(key) || !match.isBefore(start);

@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * The watched keys, with those that went silent before an instant, and when each last had a row before it.
+ * The watched keys, including those that have had no row since {@code start}, and the time of each one's last row.
  *
  * @param ahead the time of the newest row of each wanted key that has only rows too far ahead to be seen
  */
@@ -74,7 +74,7 @@ public record SilentKeys(
         });
     }
 
-    /** The span starts on the hour, so that one reading does for a while. */
+    /** The span starts on the hour, so that its reading can be reused. */
     private static Inquiry<Map<Key, Instant>> ahead(EvaluationContext context, boolean rowless) {
         return lastSeen(
                 rowless && context.liveness().seesBeyond(context.at()),

@@ -45,7 +45,10 @@ public record WatchedKeys(Set<Key> keys, Map<Key, Instant> remembered, String un
         return stillFound(context, present).map(found -> discovered(context, present, found));
     }
 
-    /** Of the doubted keys without rows now, those whose earlier rows pass the edited filter, and when they had them. */
+    /**
+     * After {@code where} was edited: of the keys that have an open alert and no rows now, those whose earlier rows
+     * pass the new filter.
+     */
     private static Inquiry<Map<Key, Instant>> stillFound(EvaluationContext context, Set<Key> present) {
         Map<Key, Instant> absent = new HashMap<>(context.memory().doubted());
         absent.keySet().removeIf(present::contains);

@@ -11,7 +11,7 @@ import java.util.Objects;
 /**
  * The windows of a monitor's earlier runs.
  *
- * @param spans in which the runs were scheduled; in order, and apart
+ * @param spans in which the runs were scheduled; in order, and not overlapping
  * @param untilRun whether a window ends at its run and reaches back to the run before, as a predicate's does
  * @param everyRun whether they are asked for at every evaluation
  * @param most how many may be judged. Past that, only enough to cover every row are, and then only the newest
@@ -34,7 +34,7 @@ public record Windows(
         return all.size() > most ? covering() : all;
     }
 
-    /** As few as cover every row that all of them do, oldest first. */
+    /** The fewest windows that together cover the same rows, oldest first. */
     public List<Window> covering() {
         return listed(true);
     }

@@ -26,7 +26,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Judges monitors at an instant. Make one and keep it, since its readings learn. Safe to call from many threads. */
+/** Judges monitors at an instant. Make one and keep it, since it caches what it reads. Thread-safe. */
 public final class Evaluator {
 
     private final Readings readings;
@@ -70,14 +70,14 @@ public final class Evaluator {
     }
 
     /**
-     * In the order of the monitors. One that catches up on skipped periods has several, in time order. One monitor's
-     * fault is its own {@link Evaluation.Failed}, never an exception.
+     * In the order of the monitors. One that catches up on skipped periods has several, in time order. A monitor that
+     * fails gets an {@link Evaluation.Failed}; nothing is thrown.
      */
     public List<Evaluation> evaluate(List<Monitor> due, Instant at, Function<MonitorId, Memory> memory) {
         return evaluate(due, at, memory, UnaryOperator.identity());
     }
 
-    /** @param around wraps whatever sends the statements, as to time them */
+    /** @param around wraps whatever sends the statements, for example to time them */
     public List<Evaluation> evaluate(
             List<Monitor> due, Instant at, Function<MonitorId, Memory> memory, UnaryOperator<Statement.Runner> around) {
         Function<List<Monitor>, List<Evaluation>> judge = some -> judge(some, at, memory, around);

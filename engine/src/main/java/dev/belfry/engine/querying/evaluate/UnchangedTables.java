@@ -12,7 +12,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Lets monitors be judged from what is held of their tables, but lets no alert open or close on that alone.
+ * Judges monitors on unchanged tables from the cache, and confirms by a real read any verdict that would open or close
+ * an alert.
  *
  * @param changesAlerts whether recording an evaluation would open, close or regrade an alert
  */

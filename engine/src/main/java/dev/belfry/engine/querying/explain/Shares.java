@@ -18,7 +18,10 @@ final class Shares {
     private static final double ENOUGH = 2.0 / 3;
 
     private static final double LEAST = 0.5;
-    /** A large value has a large share of any change. To stand out, it must have changed this much more than the rest. */
+    /**
+     * A value with many rows has a large share of any change. To be named, it must have changed this many times more
+     * than the rest.
+     */
     private static final double STANDS_OUT = 2;
 
     /** @param strength higher for a larger share by fewer values */

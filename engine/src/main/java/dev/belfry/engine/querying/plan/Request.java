@@ -7,7 +7,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A need, and the place for its reading or for the reason why there is none. */
+/** A need while it is being read. It ends with either a reading or a failure. */
 public final class Request<N extends Need<R>, R> {
     private final N need;
     private volatile @Nullable R reading;
@@ -35,12 +35,12 @@ public final class Request<N extends Need<R>, R> {
         this.failure = failure;
     }
 
-    /** Answers with what the work gives, or fails with what it throws. */
+    /** Answers with the result of the work, or fails with its exception. */
     public void answerWith(Supplier<R> work) {
         attempt(() -> answer(work.get()));
     }
 
-    /** Fails with what the work throws, if it does. */
+    /** Runs the work, and fails if it throws. */
     public void attempt(Runnable work) {
         try {
             work.run();

@@ -32,11 +32,11 @@ public record Statement(String sql, long maxRows, Purpose purpose, List<Monitor>
         }
     }
 
-    /** Sends statements, or only pretends to. One that gives no columns leaves their types unknown. */
+    /** Sends statements. A dry run's sends nothing and returns no columns, so their types stay unknown. */
     public interface Runner {
         Runner REAL = (source, statement, eachRow) -> source.query(statement.sql(), statement.maxRows(), eachRow);
 
-        /** Gives up on a locked table at once, so that it holds nothing else back. */
+        /** Does not wait for a locked table, so that other monitors are not delayed. */
         Runner UNLESS_LOCKED =
                 (source, statement, eachRow) -> source.queryUnlessLocked(statement.sql(), statement.maxRows(), eachRow);
 

@@ -21,7 +21,7 @@ public sealed interface Evaluation {
             implements Evaluation {}
 
     /**
-     * Nothing is known, so nothing may change.
+     * The monitor could not be evaluated, so its alerts stay as they are.
      *
      * @param sourceDown the fault is the source's, not this monitor's
      * @param cause may quote the database, so it stays out of notifications

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a monitor remembers so that a row which becomes visible late pages, and pages once.
  *
- * @param definition of the monitor. What was judged by another says nothing of this one
+ * @param definition a fingerprint of the monitor. All this is discarded when it changes
  * @param since runs before this were never judged, and are not judged now
  * @param lateness how late rows have come, past {@code lag}
- * @param shownAt when one last came at least half as late
+ * @param shownAt when a row last came at least half as late
  * @param confirmUntil up to when {@code below} is judged on the window that is {@code lateness} older
  * @param episodes for each key, the breaches of the last day that are already known
  * @param open the breaches that were found late, while they are shown
@@ -48,7 +48,10 @@ public record LateRows(
                 definition, Instant.EPOCH, lateness, Instant.EPOCH, Instant.EPOCH, Map.of(), Map.of(), loads);
     }
 
-    /** The runs between two at which the key was fine. Two that overlap are one incident. It has no end while it lasts. */
+    /**
+     * The time between two runs at which a key was fine, with a breach in between. Episodes that overlap are one
+     * incident. It has no end while the breach lasts.
+     */
     public record Episode(Instant start, @Nullable Instant end) {
         public boolean overlaps(Episode other) {
             return (end == null || other.start.isBefore(end)) && (other.end == null || start.isBefore(other.end));

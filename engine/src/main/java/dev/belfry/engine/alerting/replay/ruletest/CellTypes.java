@@ -65,7 +65,7 @@ final class CellTypes {
                 .orElse(column.type().toLowerCase(Locale.ROOT));
     }
 
-    /** One time makes a column of times, so that a slip in another is reported rather than read as text. */
+    /** If any cell is a time, the column is one of times, so that a mistyped time is reported and not read as text. */
     static Column inferred(String name, List<Scalar> cells, Instant start, ReadContext reading) {
         Set<Kind> kinds = EnumSet.noneOf(Kind.class);
         cells.stream()

@@ -66,11 +66,11 @@ final class Transcript {
         return sent.isEmpty();
     }
 
-    /** Empty if they agree; else the story from just before the first difference. */
+    /** Empty if they agree. Otherwise all messages from just before the first difference. */
     List<String> differences() {
         List<Sent> unexpected = new ArrayList<>(sent);
         List<Line> lines = new ArrayList<>();
-        // The narrowest choose first, so that a wide one does not take their message.
+        // The most specific expectations are matched first, so that a vague one does not take their message.
         for (Told told : test.told().stream()
                 .sorted(Comparator.comparing(Transcript::width))
                 .toList()) {

@@ -29,7 +29,7 @@ final class Marks {
         this.real = before.incidents().stream()
                 .filter(incident -> has(incident, Firing.Mark.REAL))
                 .toList();
-        // With nothing to keep, the quietest monitor would be one that never fires.
+        // If no incident had to be kept, the best change would be one that never fires.
         this.required = !real.isEmpty()
                 ? real
                 : before.incidents().stream()

@@ -19,8 +19,8 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /**
- * The evaluations of a backtest, kept so that they can be played again without reading. Every change that is tried is
- * more lenient, so what was fine stays fine, and only the other verdicts are kept.
+ * The evaluations of a backtest, kept so that they can be played again without reading. Every change that is tried
+ * makes the monitor more lenient, so a verdict that was fine stays fine, and only the others are kept.
  */
 final class Recording {
     private static final int MOST_VERDICTS = 1_000_000;
@@ -48,7 +48,7 @@ final class Recording {
                 .toList();
     }
 
-    /** What one monitor found at an instant, as the evaluations of another that differs in the setting. */
+    /** One monitor's recorded evaluations at an instant, as they would have been with another setting. */
     List<Evaluation> play(MonitorId id, Instant at, Monitor as, Setting setting) {
         NavigableMap<Instant, List<Evaluation>> own = byMonitor.getOrDefault(id, Collections.emptyNavigableMap());
         Map.Entry<Instant, List<Evaluation>> entry = own.floorEntry(at);

@@ -97,7 +97,8 @@ public final class Tuner {
             if (after.pages() < before.pages() && marks.areKeptIn(after.incidents())) {
                 return tuning(before, after, change, marks, notes);
             }
-            // The quick count knows nothing of mutes or shared incidents, and would be as wrong about these.
+            // The quick count ignores mutes and shared incidents, so it is just as wrong about other changes with this
+            // `for`.
             changes.removeIf(
                     other -> Objects.equals(other.pendingFor(), change.pendingFor()) && other.pendingFor() != null);
         }

@@ -53,7 +53,7 @@ final class LateMeasureRows {
     /** Learns how late rows come, and finds the earlier windows that are now {@code above}. */
     Inquiry<Map<Key, List<Need.BreachingRuns>>> lookBack() {
         return lateness().then(shown -> {
-            look.show(shown);
+            look.learnLateness(shown);
             Optional<Windows> earlier = judgesAgain ? look.windows(false) : Optional.empty();
             return earlier.map(windows -> Inquiry.ask(new Need.Breaches(
                             monitor, windows, window.measure().measure(), verdicts::above, Set.of(), null)))

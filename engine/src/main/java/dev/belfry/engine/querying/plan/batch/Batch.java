@@ -26,11 +26,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One round's work on one source. Readers add to it, and then all of it runs. An answer may add more. */
+/**
+ * The reads of one round on one source. Readers add to it, and then it is run. Handling a result may add further reads.
+ */
 public final class Batch {
     private static final ExecutorService THREADS = Executors.newCachedThreadPool(new DaemonThreads("read"));
 
-    /** Each takes dozens of statements, so any further monitors wait for the next evaluation. */
+    /** A search for bad rows takes dozens of statements, so any further ones wait for the next evaluation. */
     private static final int MAX_SEARCHES = 5;
 
     private final Session session;
@@ -58,7 +60,7 @@ public final class Batch {
         return read.get(0);
     }
 
-    /** Works something out for the first reader that asks, and gives the same to the others. */
+    /** Computes a value once for all the readers that ask under the same name. */
     @SuppressWarnings("unchecked") // equal names stand for the same kind of result
     public <T> T once(Object name, Supplier<T> work) {
         return (T) shared.computeIfAbsent(name, unused -> work.get());
@@ -70,7 +72,7 @@ public final class Batch {
     }
 
     /**
-     * Reads an aggregation together with its like. If some rows make it fail, it is read again without them.
+     * Reads an aggregation, in a shared scan if possible. If some rows make it fail, it is read again without them.
      *
      * @param enough as for a {@link Read}
      */

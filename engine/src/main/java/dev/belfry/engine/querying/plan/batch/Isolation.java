@@ -18,8 +18,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Keeps one monitor's fault from its neighbours. A shared statement that fails is split until the fault stands alone,
- * and for an hour the monitors that had to be parted stay in different lanes, which share nothing.
+ * Keeps one monitor's failure from failing the others in its statement. A shared statement that fails is split until
+ * the failing monitor is alone. Monitors that had to be separated stay in different lanes for an hour, and share no
+ * statement.
  */
 final class Isolation<J extends SharedStatement.Job> {
     private static final Lane COMMON = new Lane(Instant.EPOCH, 0, false);
@@ -64,9 +65,9 @@ final class Isolation<J extends SharedStatement.Job> {
             } else if (SourceException.is(e, Kind.LOCKED)) {
                 splitByTable(jobs, e);
             } else if (SourceException.is(e, Kind.TIMEOUT, Kind.BUSY)) {
-                // Each split may spend the timeout again, so there are few of them, and all else goes first.
+                // Each part may time out again, so there are only a few parts, and they go after all other work.
                 tasks.add(() -> split(eighths(jobs), true));
-            } else if (jobs.size() < MANY || !sift(jobs)) {
+            } else if (jobs.size() < MANY || !failBrokenPieces(jobs)) {
                 split(Lists.halves(jobs), true);
             }
             return false;
@@ -92,10 +93,10 @@ final class Isolation<J extends SharedStatement.Job> {
     }
 
     /**
-     * A dropped column breaks many monitors at once, and halving would try each of them. Asking about each distinct
-     * piece of SQL finds them all. False if that finds none.
+     * A dropped column breaks many monitors at once, and halving would take a statement for each. Checking each
+     * distinct piece of their SQL finds them all together. Returns false if no piece is at fault.
      */
-    private boolean sift(List<J> jobs) {
+    private boolean failBrokenPieces(List<J> jobs) {
         TableFacts facts = session.facts();
         facts.learn(jobs.stream().flatMap(Isolation::probes).toList());
         Map<Optional<RuntimeException>, List<J>> byFailure = Lists.grouped(
@@ -116,7 +117,10 @@ final class Isolation<J extends SharedStatement.Job> {
                 .map(piece -> new TableFacts.Probe(job.table().monitor(), piece));
     }
 
-    /** @param bySize whether the parts stay apart if each of them runs, since together they were too much */
+    /**
+     * @param bySize whether to keep the parts apart if each of them succeeds, since the statement then failed for its
+     *     size
+     */
     private void split(List<List<J>> parts, boolean bySize) {
         boolean allRan = true;
         for (List<J> part : parts) {
@@ -125,17 +129,17 @@ final class Isolation<J extends SharedStatement.Job> {
             }
         }
         if (allRan && bySize) {
-            parts.forEach(part -> part(part, false));
+            parts.forEach(part -> moveToOwnLane(part, false));
         }
     }
 
     private void fail(List<J> jobs, RuntimeException failure) {
         if (SourceException.is(failure, Kind.TIMEOUT, Kind.BUSY)) {
-            eighths(jobs).forEach(chunk -> part(chunk, true));
+            eighths(jobs).forEach(chunk -> moveToOwnLane(chunk, true));
         } else if (SourceException.is(failure, Kind.LOCKED)) {
-            part(jobs, true);
+            moveToOwnLane(jobs, true);
         } else if (!SourceException.is(failure, Kind.UNREACHABLE)) {
-            part(jobs, false);
+            moveToOwnLane(jobs, false);
         }
         for (J job : jobs) {
             job.table().forget();
@@ -143,7 +147,7 @@ final class Isolation<J extends SharedStatement.Job> {
         }
     }
 
-    private void part(List<J> jobs, boolean slow) {
+    private void moveToOwnLane(List<J> jobs, boolean slow) {
         Lane lane = new Lane(session.at(), NUMBERS.incrementAndGet(), slow);
         jobs.forEach(job -> lanes.put(job.table().monitor().id(), lane));
     }

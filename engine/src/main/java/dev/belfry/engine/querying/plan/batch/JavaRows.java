@@ -61,8 +61,9 @@ public record JavaRows(JavaPredicates java) {
     }
 
     /**
-     * Totals are the number of matching rows and the time of the newest. For the newest rows, they are their time, the
-     * same if one of them matches, and the same if the predicate fails on one.
+     * Counts in Java what SQL would. For {@code TOTALS}, the measures are the number of matching rows and the time of
+     * the newest. For {@code NEWEST}, they are three times: of the newest row, of the newest that matches, and of the
+     * newest on which the predicate fails.
      */
     RowRead.Job counting(Aggregation rows, Consumer<Cells> answer, Consumer<RuntimeException> failure) {
         return job(rows, List.of(), new Counting(rows, answer, failure));

@@ -30,7 +30,7 @@ public final class RowRead {
     private static final int MAX_ROWS = 10_000_000;
     private static final int MAX_FILTERS = 16;
 
-    /** Takes the rows that match. A pass that is tried again begins again. */
+    /** Takes the rows that match. If the statement is retried, {@link #begin} is called again. */
     public interface Sink {
         void begin();
 
@@ -76,7 +76,10 @@ public final class RowRead {
         }
     }
 
-    /** Where a job finds its own among the expressions, and how it has fared. A place below 0 is none. */
+    /**
+     * The positions of a job's expressions in the result, and its counts so far. A negative position means that there
+     * is none.
+     */
     private static final class Progress {
         final Job job;
         final int filter;
@@ -98,7 +101,7 @@ public final class RowRead {
             this.extras = extras;
         }
 
-        /** A predicate that fails on every row is itself at fault. */
+        /** If the predicate fails on every row, the monitor is broken, and not the rows. */
         void end() {
             job.sink().end(failure == null && judged == 0 && skipped > 1 ? lastCause : failure);
         }
@@ -216,7 +219,7 @@ public final class RowRead {
         }
     }
 
-    /** A row from before the last run is judged as that run would have, if it had seen the row. */
+    /** A late row gets the {@code now} of the run that would have seen it on time. */
     private Instant now(Job job, ResultRow result, int first) {
         Instant at = job.table().at();
         Instant time = rows.purpose().looksAgain() ? time(result, first) : null;

@@ -24,8 +24,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Puts scans into statements. Those that give the same types, such as one on each tenant's table, travel together, and
- * so do probes.
+ * Packs scans into statements. Scans that return the same types, such as one on each tenant's table, are joined by
+ * UNION ALL. Index probes are joined side by side.
  */
 final class ScanStatements {
     private static final int MAX_BRANCHES = 25;
@@ -74,7 +74,7 @@ final class ScanStatements {
         return groups.stream().flatMap(group -> Lists.chunks(group, size).stream());
     }
 
-    /** It gives exactly one row, which an index may find for less than a round trip costs. */
+    /** A probe returns exactly one row, which an index may find in less time than a round trip takes. */
     private boolean isProbe(Scan scan) {
         return session.dialect().hasIndexes()
                 && scan.keys().isEmpty()
@@ -106,7 +106,7 @@ final class ScanStatements {
                 .map(sql -> new TableFacts.Probe(scan.table().monitor(), sql));
     }
 
-    /** One below the other. */
+    /** Scans that return the same types, as one UNION ALL. */
     private SharedStatement<Read> united(List<Scan> scans) {
         return new SharedStatement<>(reads(scans), () -> {
             String sql = IntStream.range(0, scans.size())

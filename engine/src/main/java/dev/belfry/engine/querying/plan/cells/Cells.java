@@ -39,7 +39,7 @@ public final class Cells {
         this.columns = columns;
     }
 
-    /** Each has its own {@link #view}, so none is shared. */
+    /** A new empty one each time, since each caches its own {@link #view}. */
     public static Cells none() {
         return new Builder(0).build(bucket -> 0, List.of());
     }
@@ -92,7 +92,7 @@ public final class Cells {
         }
     }
 
-    /** Something worked out from these cells, which is kept with them until one of another name is asked for. */
+    /** Caches one result that is derived from these cells. Asking under another name replaces it. */
     @SuppressWarnings("unchecked") // equal names stand for the same kind of view
     public <T> T view(Object name, Supplier<T> make) {
         View kept = view;
@@ -103,7 +103,10 @@ public final class Cells {
         return (T) kept.value();
     }
 
-    /** These cells where the test keeps them, and all the fresh ones. If that changes nothing, this very object. */
+    /**
+     * The selected cells of these, together with all the fresh ones. It returns this same object if nothing changed,
+     * which keeps its {@link #view}.
+     */
     public Cells replaced(Selection keeps, Cells fresh) {
         if (keys.isEmpty()) {
             return fresh;
@@ -154,7 +157,7 @@ public final class Cells {
             this.values = new PackedValues(cells * width);
         }
 
-        /** Copies the cells from one up to another that start before a time, and gives the next. */
+        /** Copies the cells in a range that start before a time, and returns the number of the first one not copied. */
         int copy(Cells source, int from, int to, long before) {
             int cell = from;
             for (; cell < to && source.starts[cell] < before; cell++) {
@@ -210,7 +213,7 @@ public final class Cells {
             for (int key = 0; key < keys.size(); key++) {
                 firsts[key + 1] += firsts[key];
             }
-            // A cell's bucket and its place share one long, so that sorting needs no objects.
+            // A cell's bucket and its index are packed into one long, so that sorting needs no objects.
             long[] order = new long[size];
             int[] next = firsts.clone();
             for (int i = 0; i < size; i++) {

@@ -47,7 +47,7 @@ public final class MergedCells {
         return measures.stream().allMatch(measure -> measure.formula() != null);
     }
 
-    /** What to read for each bucket, for measures that {@link #suits suit}. */
+    /** The aggregates to read for each bucket. The measures must {@link #suits suit}. */
     public static List<MeasureSql> parts(List<MeasureSql> measures) {
         return measures.stream()
                 .flatMap(measure -> Objects.requireNonNull(measure.formula()).parts().stream())
@@ -55,7 +55,7 @@ public final class MergedCells {
                 .toList();
     }
 
-    /** Empty if these cells turn out not to merge as the database would have it. */
+    /** Empty if merging these cells could give another result than the database would. */
     public static Optional<MergedCells> of(Cells cells, List<MeasureSql> measures, Criterion criterion) {
         return cells.view(
                 MergedCells.class,
@@ -95,7 +95,7 @@ public final class MergedCells {
         return window.values(start, end);
     }
 
-    /** Frees what was kept to make the key's next span quick. */
+    /** Frees the partial results that make the key's next span quick to compute. */
     public synchronized void forget(int key) {
         windows[key] = null;
     }
@@ -108,9 +108,12 @@ public final class MergedCells {
         return all;
     }
 
-    /** One key's last span, as a tail and a head around a pivot. Sliding it costs the same however long it is. */
+    /**
+     * One key's last span, split at a pivot into partial results on each side. Moving it costs the same however long it
+     * is.
+     */
     private final class SlidingSpan {
-        /** For each cell before the pivot, from the last back to the span's first, the parts from it to the pivot. */
+        /** For each cell from the pivot back to the span's first, the merged parts from that cell to the pivot. */
         private final List<@Nullable Object[]> tails = new ArrayList<>();
 
         private final int least;

@@ -12,9 +12,12 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Calendar periods. They are never merged, so any measure will do. No database needs to know their time zone. */
+/**
+ * Calendar periods. They are never merged, so any measure can be read this way. Their edges are computed here, so the
+ * database needs no time zone data.
+ */
 public record PeriodGrid(Periods periods) implements TimeGrid {
-    /** Each run of equally long periods is one division. */
+    /** Consecutive periods of equal length are numbered by one division, and a CASE picks the division. */
     @Override
     public Buckets buckets(@Nullable TimeColumn column, Span span, Dialect dialect) {
         TimeColumn time = Objects.requireNonNull(column);
@@ -42,7 +45,7 @@ public record PeriodGrid(Periods periods) implements TimeGrid {
             }
             period = end;
         }
-        // With no period of any length, every row is in a repeated hour, and belongs to none.
+        // If every period has zero length, all rows are in a repeated hour and belong to no period.
         String only = last.isEmpty() ? dialect.floorDiv(micros, 1) : last;
         return new Buckets(
                 cases.isEmpty() ? only : "CASE" + cases + " ELSE " + last + " END",

@@ -18,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param origin one of the edges
  * @param offset of the time column's clock, which must not change within the span that is read
- * @param marks whether each edge is also a bucket of one microsecond, so that a span may end just after it
- * @param joined spans that are each a single bucket, since nothing will be asked of their parts
+ * @param marks whether the first microsecond after each edge is a bucket of its own, so that a span can include its
+ *     last instant
+ * @param joined spans that are each read as a single bucket, since no window begins or ends inside them
  */
 public record RegularGrid(long width, long origin, long offset, boolean marks, List<Span> joined) implements TimeGrid {
     public RegularGrid {

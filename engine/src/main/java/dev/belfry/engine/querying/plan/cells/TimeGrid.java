@@ -36,8 +36,9 @@ public sealed interface TimeGrid permits TimeGrid.Whole, TimeGrid.Gaps, RegularG
     }
 
     /**
-     * For the measures MIN and MAX of time. Only the buckets that follow a gap longer than a bucket come back, and each
-     * key's first and last. A third value is the time of the key's last row before the bucket.
+     * Finds the gaps between rows, for the measures MIN and MAX of time. The database returns only each key's first and
+     * last bucket, and those that follow a gap longer than a bucket. A third value is the time of the key's last row
+     * before the bucket.
      */
     record Gaps(RegularGrid grid) implements TimeGrid {
         @Override

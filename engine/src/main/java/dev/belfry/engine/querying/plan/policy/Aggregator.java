@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The one way in which aggregations are read: a policy says what is missing, and the cache has the rest. */
+/** Reads every aggregation. Its policy says which spans must be read, and the cache supplies the rest. */
 public final class Aggregator {
     private static final Logger LOG = LoggerFactory.getLogger(Aggregator.class);
 
@@ -38,7 +38,10 @@ public final class Aggregator {
         V of(Key key, @Nullable Object[] measures);
     }
 
-    /** Answers with each key's measures over the whole span. Where the held cells do not settle them, it is read plainly. */
+    /**
+     * Answers with each key's measures over the whole span. If the cached cells cannot give them exactly, the span is
+     * read in one piece.
+     */
     public <V> void totals(
             Request<?, Map<Key, V>> request, Aggregation wanted, ReadPolicy policy, Batch batch, Value<V> value) {
         Runnable plainly = () -> cells(
@@ -57,13 +60,16 @@ public final class Aggregator {
         });
     }
 
-    /** Hands over the cells, with what was held before. A failure, also of the answer, is the request's. */
+    /**
+     * Gives {@code answer} what was cached before, and what is cached now. Any failure, even one in {@code answer},
+     * fails the request.
+     */
     public void cells(
             Request<?, ?> request, Aggregation wanted, ReadPolicy policy, Batch batch, BiConsumer<Held, Held> answer) {
         new PendingRead(request, wanted, policy, batch, null, answer).start();
     }
 
-    /** As {@link #cells}, with another way for when regular buckets cannot be read or merged. */
+    /** As {@link #cells}, but runs {@code otherwise} if regular buckets cannot be read or merged. */
     public void buckets(
             Request<?, ?> request,
             Aggregation wanted,

@@ -30,8 +30,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the buckets that can no longer change, so that only a window's two edges are read. Now and then all of it is
- * read again, to check that those buckets really did not change. One serves every monitor.
+ * Keeps the buckets that can no longer change, so that only a window's two edges are read. Now and then the whole
+ * window is read again, to check that those buckets really did not change. All monitors share one instance.
  */
 public final class AppendOnly implements ReadPolicy {
     private static final Duration SHORTEST_WINDOW = Duration.ofMinutes(10);
@@ -74,7 +74,8 @@ public final class AppendOnly implements ReadPolicy {
         if (held.failedWithin(PAUSE, table.at())) {
             return null;
         }
-        // The first evaluation may be the only one, and those whose windows hardly overlap have nothing to hand on.
+        // Buckets only help a later evaluation. There may be none after the first, and windows that hardly overlap
+        // share few buckets.
         if (held.by() == null
                 || Duration.between(held.readAt(), table.at()).abs().compareTo(length.dividedBy(2)) > 0) {
             return Plan.afresh(wanted);
@@ -93,7 +94,7 @@ public final class AppendOnly implements ReadPolicy {
         return Plan.keeping(sealed, wanted.over(grid, List.of(new Span(start, first), new Span(next, end))), sealed);
     }
 
-    /** By the clock, so that monitors which share a scan are checked together. */
+    /** Checks are aligned to the clock, so that monitors which share a scan are checked together. */
     private static boolean isCheckDue(Held held, MonitorTable table) {
         Duration gap = Duration.between(held.readAt(), table.at()).abs();
         long interval = TimeUnit.HOURS.toSeconds(1 + Math.max(0, gap.toSeconds() * READS_BETWEEN_CHECKS - 1) / 3_600);

@@ -29,7 +29,7 @@ final class CellCache {
             MonitorId monitor, Class<?> policy, Statement.Purpose purpose, List<MeasureSql> measures, Object part) {
         static Topic of(Aggregation wanted, ReadPolicy policy) {
             Span span = wanted.span();
-            // Gaps are read in slices that stand side by side, where other spans take each other's place.
+            // Gaps are read in slices that must all be kept. Any other span replaces the one before it.
             Object part =
                     wanted.grid() instanceof TimeGrid.Gaps ? span : List.of(span.start() == null, span.end() == null);
             return new Topic(

@@ -34,7 +34,10 @@ import org.slf4j.LoggerFactory;
 public final class ChangeTokens {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeTokens.class);
 
-    /** A token is believed until the clock next reaches a multiple of this, so that all tables share that wake-up. */
+    /**
+     * A token is trusted until the clock next reaches a multiple of this, so that all tables are confirmed in one
+     * wake-up of the warehouse.
+     */
     public static final Duration TRUSTED = Duration.ofHours(6);
 
     /** More often than this, asking for the token would be a load of its own. */
@@ -43,9 +46,9 @@ public final class ChangeTokens {
     private static final Duration SHORTEST_WITH_LATE_TOKEN = Duration.ofMinutes(5);
 
     /**
-     * A stretch of time in which what is read of a table stays true.
+     * A time during which a table's token has not moved, so that what was read of it stays true.
      *
-     * @param number differs from that of every other stretch
+     * @param number unique to this period
      * @param since the evaluation with which it began
      */
     public record QuietPeriod(long number, Instant since) {}

@@ -14,11 +14,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a measure's periods. While none closes nothing is sent, unless a fresh look is asked for. When one closes that
- * one is read, and about once a day they all are, which takes in any backfill.
+ * Caches a measure's closed periods. Nothing is read until another period closes or a fresh read is asked for. About
+ * once a day all periods are read again, which picks up any backfill.
  *
  * @param freshFrom unless null, the periods from here on must have been read during this evaluation
- * @param quiet unless null, a read since it began is as good as one now
+ * @param quiet unless null, anything read since it began counts as fresh
  * @param replay unless null, the table stays as it is, and periods are read ahead
  */
 public record ClosedPeriods(
@@ -64,20 +64,20 @@ public record ClosedPeriods(
         if (!closed && (fresh || !from.isBefore(end))) {
             return Plan.reuse(held);
         }
-        // The start stays until all is read again, so that what was learned of older rows still holds.
+        // The cached span keeps its start until the next full read, so that what was derived from it stays valid.
         Span all = held.span().hull(span);
         Span read = new Span(Collections.max(List.of(from, Objects.requireNonNull(all.start()))), all.end());
         return Plan.keeping(all, wanted.over(wanted.grid(), List.of(read)), all);
     }
 
-    /** By the clock, so that monitors which share a scan go on sharing it. */
+    /** Full reads are aligned to the clock, so that monitors which share a scan go on sharing it. */
     private boolean isDueInFull(Held held, MonitorTable table) {
         long trusted = (table.which().appendOnly() ? TRUSTED_APPEND_ONLY : TRUSTED).toSeconds();
         return replay == null
                 && table.at().getEpochSecond() / trusted != held.wholeAt().getEpochSecond() / trusted;
     }
 
-    /** Towards the end of the replay, in strides that leave room for more keys to appear. */
+    /** How far to read ahead. It leaves room in the limit on cells for more keys to appear. */
     private static Instant ahead(Aggregation wanted, Held held, Instant until) {
         long needed = wanted.grid().cellsPerKey(wanted.span());
         long room = Long.highestOneBit(

@@ -55,7 +55,7 @@ public record Held(
         List<Span> spans =
                 plan.reads().stream().flatMap(each -> each.spans().stream()).toList();
         Span kept = plan.kept();
-        // Of a key's rows before the kept span, the newest may still be its newest.
+        // A key's last row before the kept span may still be its newest, so that cell is kept too.
         boolean keepsLast = first.kind() == Aggregation.Kind.NEWEST;
         Cells all = kept == null
                 ? fresh

@@ -8,12 +8,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For a span so far back that it cannot change a status. Its last reading does for some hours if the span is the same,
- * and for an hour if it has only moved with the evaluations and no key has gone missing since.
+ * For a span so old that it cannot change a status. The last reading is reused for some hours if the span is the same.
+ * It is reused for an hour if the span has only moved along with the evaluations and no further key has gone missing.
  *
  * @param previous the evaluation before this one; null if the span does not move with them
  * @param settled whether the table stays as it is
- * @param quiet unless null, a reading does for just as long as this lasts
+ * @param quiet unless null, a reading is reused for exactly as long as this lasts
  */
 public record LookBack(
         Set<Key> missing,
@@ -36,7 +36,7 @@ public record LookBack(
                 && last.at.equals(previous)
                 && last.missing.containsAll(missing)
                 && (quiet != null ? unchanged : wanted.table().session().trusts(held.readAt()));
-        // On a table that stays as it is, a key can only go silent by going missing.
+        // If the table does not change, old rows matter only once a known key is missing.
         boolean noneMissing = settled && previous != null && missing.isEmpty() && held.by() != null;
         return same || moved || noneMissing ? Plan.reuse(held) : Plan.afresh(wanted);
     }

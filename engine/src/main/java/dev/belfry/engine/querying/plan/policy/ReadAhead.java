@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * For stepping through the past, over tables that do not change meanwhile. It reads the buckets of many runs at once,
- * on a grid that has the edges of all their windows. One serves every monitor of a replay.
+ * on a grid that has the edges of all their windows. All monitors of a replay share one instance.
  */
 public final class ReadAhead implements ReadPolicy {
     private static final long CELLS_IN_MEMORY = 200_000;
@@ -92,7 +92,7 @@ public final class ReadAhead implements ReadPolicy {
                 && (held.span().equals(span) || wanted.table().which().time() == null);
     }
 
-    /** Of the newest rows, only the last bucket is kept from before the span that was read last. */
+    /** For the newest rows, everything before the last read is one bucket, so no span can end inside it. */
     private static long firstEdge(Held held) {
         List<Span> joined = ((RegularGrid) held.grid()).joined();
         return joined.isEmpty() ? Long.MIN_VALUE : joined.get(0).endMicros();
@@ -175,7 +175,10 @@ public final class ReadAhead implements ReadPolicy {
                 .plus(window == null ? stride : Collections.max(List.of(stride, window)));
     }
 
-    /** DuckDB's statements are free, and its driver decodes a result on one core, so a large read goes as two at once. */
+    /**
+     * DuckDB's driver decodes a result on one core, and its statements cost no money, so a large read is sent as two at
+     * once.
+     */
     private static List<Span> parts(Span read, Instant first, RegularGrid grid, MonitorTable table, Held held) {
         boolean bulky = table.monitor().what().code() != null || held.cells().size() >= BULKY_CELLS;
         long start = Math.max(read.startMicros(), micros(first));

@@ -16,13 +16,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For a table whose change token has not moved. One read gets the buckets of all the windows up to the end of the
- * stretch, so time passes without a statement.
+ * For a table whose change token has not moved. One read fetches the buckets of all windows until the token must be
+ * confirmed, so later evaluations need no statement.
  *
  * @param earlier the windows of earlier runs, if those are asked for and not the span as a whole
  */
 public record Unchanged(ChangeTokens.QuietPeriod quiet, List<Span> earlier) implements ReadPolicy {
-    /** Past the end of any stretch, and of what its last evaluation can see. */
+    /** Longer than any quiet period, including the future rows that its last evaluation may see. */
     public static final Duration AHEAD = ChangeTokens.TRUSTED.plusHours(1);
 
     /** As far back as the looks for late rows go. */
@@ -59,7 +59,10 @@ public record Unchanged(ChangeTokens.QuietPeriod quiet, List<Span> earlier) impl
         return after.cells().size() > MAX_CELLS ? after.failed(wanted.table().at()) : after;
     }
 
-    /** Whether later runs will ask for the like, which they will not for a run off schedule or a slice of the past. */
+    /**
+     * Whether later runs will ask for similar spans. They will not after a run off schedule, or for a slice of the
+     * past.
+     */
     private boolean recurs(Aggregation wanted) {
         MonitorTable table = wanted.table();
         boolean scheduled = table.monitor().schedule().latest(table.at()).equals(table.at());
@@ -97,7 +100,7 @@ public record Unchanged(ChangeTokens.QuietPeriod quiet, List<Span> earlier) impl
         return sameClock ? Plan.afresh(wanted.over(grid, List.of(all))) : null;
     }
 
-    /** The middle of a long window, which no edge reaches within the stretch, is one bucket. */
+    /** No edge reaches the middle of a long window during the quiet period, so that is read as one bucket. */
     private static RegularGrid joined(RegularGrid grid, Instant lastStart, Instant firstEnd, List<Instant> edges) {
         if (!lastStart.isBefore(firstEnd)) {
             return grid;

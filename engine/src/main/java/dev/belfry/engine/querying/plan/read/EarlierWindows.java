@@ -47,7 +47,7 @@ final class EarlierWindows {
     private static final Logger LOG = LoggerFactory.getLogger(EarlierWindows.class);
     private static final Duration PAUSE = Duration.ofDays(1);
 
-    /** Holds no cells, only the fact that the buckets have failed. */
+    /** Always reads afresh. The cache then keeps no cells, and only remembers when buckets failed. */
     private record UnlessFailed(Aggregation read) implements ReadPolicy {
         @Override
         public Plan plan(Aggregation wanted, Held held) {
@@ -235,7 +235,7 @@ final class EarlierWindows {
         return keys;
     }
 
-    /** A value that the buckets leave undecided is at its limit, and so not past it. */
+    /** A value that merging leaves undecided is at its limit, and so is not past it. */
     private @Nullable Severity severity(Key key, @Nullable Object @Nullable [] values) {
         boolean unknown = values == null ? !need.watched().contains(key) : Formula.UNDECIDED.equals(values[1]);
         return unknown ? null : need.severity().apply(value(values));

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Learns how late rows come, by counting them in each bucket of time and comparing with the last count. */
 record RowLateness(Aggregator aggregator, Policies policies) {
-    /** Fewer late rows than this share of a window are strays, and no reason to hold a page back. */
+    /** Late rows that make up less than this share of a window are no reason to delay a page. */
     private static final double SHARE = 0.01;
 
     /** How much further back an hourly look starts than the others, at most. */
@@ -96,7 +96,7 @@ record RowLateness(Aggregator aggregator, Policies policies) {
                                 : Duration.ZERO));
     }
 
-    /** How old the oldest rows that were missing at the last count were then. */
+    /** The age, at the time of the last count, of the oldest rows that were missing from it. */
     private static Duration lateness(
             RegularGrid grid, Span before, Map<Long, Long> old, Span now, Map<Long, Long> counts, Duration window) {
         double inAWindow = counts.values().stream().mapToLong(count -> count).sum()

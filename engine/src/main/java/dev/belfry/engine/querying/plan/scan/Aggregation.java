@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param filter the monitor's {@code where}, and any further condition
  * @param keys the expressions of {@code by}, or none
- * @param measures the first tells whether a cell has rows, by being neither NULL nor 0. Times come as instants
- * @param spans in order, and apart
+ * @param measures the first is NULL or 0 exactly if a cell has no rows. Times are returned as instants
+ * @param spans in order, and not overlapping
  */
 public record Aggregation(
         MonitorTable table,
@@ -65,14 +65,16 @@ public record Aggregation(
         return first != null && !(first instanceof Number count && count.longValue() == 0);
     }
 
-    /** The shortest that holds all its spans. */
+    /** The shortest span that contains all its spans. */
     public Span span() {
         return spans.size() == 1
                 ? spans.get(0)
                 : new Span(spans.get(0).start(), spans.get(spans.size() - 1).end());
     }
 
-    /** The same over other spans. On a regular grid, totals are read as their parts. */
+    /**
+     * The same aggregation over other spans. On a regular grid, totals are replaced by aggregates that can be merged.
+     */
     public Aggregation over(TimeGrid other, List<Span> others) {
         boolean inParts = other instanceof RegularGrid && kind == Kind.TOTALS;
         return new Aggregation(

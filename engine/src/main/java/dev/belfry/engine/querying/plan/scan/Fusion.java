@@ -13,8 +13,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Decides which reads share a scan. An aggregate with a condition of its own costs about a third of a scan on
- * every row that the scan reads, so a set joins others only if it wants a good part of those rows.
+ * Decides which reads share a scan. An aggregate with its own condition adds about a third to the cost of every row in
+ * the scan, so a set joins a scan only if it needs a good share of those rows.
  */
 public final class Fusion {
     private static final int MAX_SETS = 24;
@@ -57,7 +57,7 @@ public final class Fusion {
                 || read.relation().grid() instanceof TimeGrid.Gaps) {
             same.add(variant(set));
         }
-        // A lone MAX stops at the first row that an index gives it.
+        // On its own, a MAX stops at the first row of an index, so it joins no other aggregate.
         if (probe && read.measures().size() == 1 && read.relation().keys().isEmpty()) {
             same.add(List.of(variant(set), read.measures()));
         }

@@ -19,8 +19,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Takes out of a scan the sets whose own conditions an index serves. Alone they read few rows, while in the scan they
- * would test every one. The database's planner says which they are; if it cannot, they all may be.
+ * Removes from a shared scan the sets whose conditions an index serves. Alone they read a few rows, while in the scan
+ * they would test every row. The database's planner is asked which they are. If it cannot say, all are removed.
  */
 final class IndexedConditions {
     /** An index serves a condition if filtering by it costs less than this share of testing every row. */
@@ -41,7 +41,7 @@ final class IndexedConditions {
         this.span = Scan.hull(sets);
     }
 
-    /** The sets of one scan, as those of one or more. */
+    /** Divides the sets of one scan into one or more scans. */
     static Collection<List<ReadSet>> part(List<ReadSet> sets) {
         return new IndexedConditions(sets).part();
     }

@@ -14,11 +14,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Lifted columns in SQL. The database says which literal a group equals, since collation, padding and coercion are its
- * own. Each column's literals are laid out in a square, and two short runs of IN tests find the row and the column.
+ * The SQL for columns that were moved from WHERE into GROUP BY, so that monitors which differ in a literal share a
+ * scan. Only the database can say which literal a group equals, because of collation, padding and coercion. To keep
+ * that SQL short, a column's literals are arranged in a square, and IN tests find the row and the column.
  */
 final class LiftedColumns {
-    /** Each test that holds adds this, besides its number, so that a second one shows. */
+    /** Each IN test that holds adds this to its number, so that a value which matches two tests can be detected. */
     private static final int HIT = 1_000;
 
     private static final int MAX_BRANCHES = 64;
@@ -54,7 +55,10 @@ final class LiftedColumns {
         return columns;
     }
 
-    /** Keeps the wanted rows. Where a list for each column would lead an index to many others, it is more precise. */
+    /**
+     * The conditions that select the wanted rows. If one IN list for each column would make an index visit many
+     * unwanted combinations, they are spelled out.
+     */
     List<String> conditions(boolean indexed) {
         double combinations = literals.stream().mapToDouble(List::size).reduce(1, (a, b) -> a * b);
         if (!indexed || combinations <= 2.0 * tuples.size()) {

@@ -16,10 +16,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An aggregation on its way to the database: the unit that is fused.
+ * An aggregation that is about to be sent, with what to do with its result. {@link Fusion} combines these.
  *
  * @param filter the aggregation's, guarded against its monitor's bad rows
- * @param enough for a MAX of time, where the span may start instead, since a row was there before
+ * @param enough for a MAX of time, a later start that may be used, since a row was seen there before
  */
 public record Read(
         Aggregation aggregation,

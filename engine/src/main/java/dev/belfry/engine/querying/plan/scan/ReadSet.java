@@ -13,14 +13,15 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Reads that differ only in what some columns must equal. Those columns are lifted into GROUP BY.
+ * Reads that differ only in what some columns must equal. Those columns are "lifted", which is moved from WHERE into
+ * GROUP BY, so that one scan answers all the reads.
  *
  * @param pinned the equalities that are the same for all
  * @param reads by their literals for the lifted columns
  */
 record ReadSet(Read first, Span span, List<Filter.Operand> lifted, List<String> pinned, Map<Tuple, List<Read>> reads) {
 
-    /** An index answers this few faster one by one than any scan would, and no index makes them slow. */
+    /** With an index, so few reads are faster one by one than as a scan. Without one, they are still cheap. */
     private static final int MAX_PROBES = 8;
 
     private record Likeness(
@@ -94,7 +95,7 @@ record ReadSet(Read first, Span span, List<Filter.Operand> lifted, List<String> 
                                 .toList())));
     }
 
-    /** A span that is not much shorter is left whole, since it may then share a scan. */
+    /** The span is narrowed only if that halves it, since the whole span may share a scan with other sets. */
     private static Span span(List<Read> reads) {
         Span whole = reads.get(0).span();
         Span narrow = reads.stream()

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One SELECT that serves several sets, and the way from its rows back to their reads. It is run once. */
+/** One SELECT that serves several sets of reads, and hands each of its rows to the right reads. It is run once. */
 public final class Scan {
     /** The most rows that a statement may give. */
     public static final int MAX_CELLS = 2_200_000;
@@ -58,7 +58,7 @@ public final class Scan {
                     .filter(condition -> !common.contains(condition))
                     .toList();
             alternatives.add(String.join(" AND ", own));
-            aim(
+            addTargets(
                     set,
                     Stream.concat(
                                     table.bounds(set.span()).stream().filter(bound -> !bounds.contains(bound)),
@@ -72,7 +72,7 @@ public final class Scan {
         }
     }
 
-    private void aim(ReadSet set, String condition) {
+    private void addTargets(ReadSet set, String condition) {
         List<Integer> columns = new ArrayList<>();
         set.first().measures().forEach(measure -> columns.add(Lists.place(selected, new Selected(measure, condition))));
         if (relation.grid() instanceof TimeGrid.Gaps) {
@@ -105,7 +105,7 @@ public final class Scan {
         return targets.values().stream().flatMap(List::stream).map(Target::read).toList();
     }
 
-    /** That of any one of its monitors. They all have the same rows and {@code time}. */
+    /** The table of one of its monitors. They all read the same rows and have the same {@code time}. */
     public MonitorTable table() {
         return table;
     }
@@ -141,7 +141,10 @@ public final class Scan {
         return !lifting.columns().isEmpty();
     }
 
-    /** Its columns are the tag by which its rows are known, the keys, the bucket, the lifted columns and the aggregates. */
+    /**
+     * The SELECT. Its columns are a tag that identifies this scan, the keys, the bucket, the lifted columns and the
+     * aggregates.
+     */
     public String select(int tag) {
         // An index serves an OR of ranges, and one SELECT is planned in half the time. Pruning needs plain bounds.
         String select = table.dialect().hasIndexes()
@@ -200,7 +203,8 @@ public final class Scan {
     }
 
     /**
-     * The calls that answer each read. Making them may fail, and then nobody has been answered.
+     * The calls that answer each read. They are all prepared first, so that if that fails, no read has been answered
+     * yet.
      *
      * @param columns of its SELECT; empty in a dry run
      */

@@ -29,7 +29,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One monitor's rows at one evaluation: the pieces of SQL that select them, and the way to send it. */
+/** One monitor's table or query during one evaluation. It builds the SQL that selects the rows, and sends it. */
 public final class MonitorTable {
 
     private final Monitor monitor;
@@ -160,7 +160,7 @@ public final class MonitorTable {
                 .orElse(true);
     }
 
-    /** Criteria that count in days take a DATE for that day of the monitor's own calendar. */
+    /** For criteria that count in days, a DATE is that day in the monitor's {@code timezone}. */
     private ZoneId zone(Column.Kind kind) {
         boolean daily = monitor.what().appliesCalendar() || monitor.what().scoresDays();
         return daily && kind == Column.Kind.DATE ? monitor.timezone() : which().zone();

@@ -24,7 +24,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One evaluation's dealings with one source. Once the source is found to be down, nothing more is sent. */
+/** One evaluation's use of one source. Once the source is found to be down, nothing more is sent. */
 public final class Session {
     private static final int MAX_TIMEOUTS = 8;
     private static final int MAX_SHOWN = 10_000;
@@ -49,7 +49,10 @@ public final class Session {
     private final AtomicInteger timeouts = new AtomicInteger();
     private volatile @Nullable SourceException down;
 
-    /** @param showSession where a SHOW runs, if this source only judges its rows */
+    /**
+     * @param showSession for a SHOW, the session of the real source, since this one is then the embedded database that
+     *     judges the rows
+     */
     public Session(
             Source source, Statement.Runner runner, Instant at, SourceCache cache, @Nullable Session showSession) {
         this.source = source;
@@ -87,7 +90,10 @@ public final class Session {
         return cache;
     }
 
-    /** Whether the fault may lie with only some of what a statement asks, and there is time to find out. */
+    /**
+     * Whether the failure may be due to only some monitors of a statement, and more statements may still be sent to
+     * find out.
+     */
     public boolean isWorthSplitting(RuntimeException failure) {
         return !SourceException.is(failure, SourceException.Kind.UNREACHABLE) && !hasGivenUp();
     }
@@ -102,7 +108,7 @@ public final class Session {
         return Math.max(1, source.connections() / 2);
     }
 
-    /** @param time in whose terms a query's variables are given; null for instants */
+    /** @param time the column whose type and zone the query's variables must match; null for instants */
     public String from(Monitor monitor, Span span, @Nullable TimeColumn time) {
         Which.From from = monitor.which().from();
         if (from instanceof Which.Table table) {
@@ -145,30 +151,30 @@ public final class Session {
         } catch (SourceException e) {
             throw switch (e.kind()) {
                 case STATEMENT, LOCKED -> e;
-                case UNREACHABLE -> giveUp(e.getMessage());
-                case TIMEOUT, BUSY -> blame(e);
+                case UNREACHABLE -> markDown(e.getMessage());
+                case TIMEOUT, BUSY -> timeoutOrDown(e);
             };
         }
     }
 
-    /** A slow statement is its monitor's fault, unless the source cannot answer the simplest one either. */
-    private SourceException blame(SourceException timeout) {
+    /** A timeout counts against the monitor, unless the source cannot answer a trivial statement either. */
+    private SourceException timeoutOrDown(SourceException timeout) {
         try {
             if (down == null) {
                 List<Column> one = List.of(new Column("n", "integer", Column.Kind.DECIMAL));
                 source.query(dialect().inlineRows(one, List.of()), 1, row -> {});
             }
         } catch (SourceException e) {
-            // Slow statements can take every connection of a source that is sound.
+            // A healthy source can be busy, if slow statements hold all its connections.
             if (e.kind() != SourceException.Kind.BUSY) {
-                giveUp(e.getMessage());
+                markDown(e.getMessage());
             }
         }
         timeouts.incrementAndGet();
         return Objects.requireNonNullElse(down, timeout);
     }
 
-    private SourceException giveUp(@Nullable String cause) {
+    private SourceException markDown(@Nullable String cause) {
         SourceException failure = new SourceException(SourceException.Kind.UNREACHABLE, String.valueOf(cause));
         down = failure;
         return failure;

@@ -3,7 +3,7 @@ package dev.belfry.engine.querying.plan.session;
 import dev.belfry.rules.model.Monitor;
 import java.util.List;
 
-/** One trip to the database on behalf of some jobs. It answers all of them, or throws. */
+/** One statement that serves several jobs. It answers all of them, or throws. */
 public record SharedStatement<J extends SharedStatement.Job>(List<J> jobs, Runnable run) {
 
     /** One monitor's part in it. */

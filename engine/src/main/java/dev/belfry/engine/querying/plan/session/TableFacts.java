@@ -23,7 +23,7 @@ public final class TableFacts {
     private static final Duration KEPT = Duration.ofHours(1);
     private static final Column UNKNOWN = new Column("", "unknown", Column.Kind.INSTANT);
 
-    /** @param learned by {@link System#nanoTime}, since types age in real time however fast a replay runs */
+    /** @param learned by {@link System#nanoTime}, so that a replay's fast clock does not make types expire */
     public record Learned(
             long learned,
             Map<String, Column> types,
@@ -43,7 +43,7 @@ public final class TableFacts {
     private final Session session;
     private final Map<Which.From, Learned> tables;
 
-    /** This evaluation keeps to what it has learned, even when the next must learn it again. */
+    /** What this evaluation has used, which stays valid for it even if the shared cache drops it. */
     private final Map<Which.From, Learned> held = new ConcurrentHashMap<>();
 
     private final Map<ExpressionKey, RuntimeException> failures = new ConcurrentHashMap<>();
@@ -84,7 +84,7 @@ public final class TableFacts {
         return once(monitor, Learned::columns, "*", all -> send(noRows(new Probe(monitor, all)), List.of(monitor)));
     }
 
-    /** Whether an index serves a condition, for whoever finds out to fill in. It is forgotten with the types. */
+    /** A cache of whether an index serves each condition, which the caller fills. It expires with the types. */
     public Map<Object, Boolean> indexed(Monitor monitor) {
         return facts(monitor).indexed();
     }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A condition, split at its top-level ANDs. What is not plainly understood stays in one piece, as it was typed.
+ * A condition, split at its top-level ANDs. Anything that cannot be split safely stays in one piece, as it was typed.
  *
  * @param equalities the literal that each column must equal
  * @param others each in parentheses
@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 public record Filter(Map<Filter.Operand, String> equalities, List<String> others, boolean steady) {
     private static final int DEEPEST = 20;
 
-    /** Databases coerce a list of strings and numbers differently from each alone, so the two never share a list. */
+    /**
+     * A column that is compared with a literal. Strings and numbers never share an IN list, since databases coerce a
+     * mixed list differently.
+     */
     public record Operand(String column, boolean numeric) {}
 
     public static Filter of(Syntax syntax, @Nullable String where, @Nullable String condition) {

@@ -34,7 +34,10 @@ public final class Sql {
                 + groupBy(places(syntax, groups));
     }
 
-    /** How GROUP BY refers to the first columns. Places allow a constant, but strict SQL needs the expressions again. */
+    /**
+     * How GROUP BY refers to the first columns. Positions also work for a constant, but standard SQL needs the
+     * expressions repeated.
+     */
     public static List<String> places(Syntax syntax, List<String> selected) {
         return syntax == Syntax.ANSI
                 ? selected

@@ -16,7 +16,10 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A monitor's {@code time}. Bounds are converted to its kind and zone, so it stays bare for indexes and pruning. */
+/**
+ * A monitor's {@code time}. Bounds are converted to the column's type and zone, and the column itself is left alone, so
+ * that indexes and pruning still work.
+ */
 public record TimeColumn(
         String sql, Column.Kind kind, ZoneId zone, @Nullable EpochNumber epoch) {
 
@@ -47,7 +50,10 @@ public record TimeColumn(
         return bounds;
     }
 
-    /** The instant of one of the column's values. Of two readings of a repeated hour, the later one within the span. */
+    /**
+     * The instant of one of the column's values. If the value is in an hour that the zone repeats, it is the later of
+     * the two instants that lies within the span.
+     */
     public Instant instant(Object value, Span span) {
         if (value instanceof Instant instant) {
             return finite(instant, EARLIEST.toInstant(ZoneOffset.UTC), LATEST.toInstant(ZoneOffset.UTC));
@@ -80,7 +86,10 @@ public record TimeColumn(
         return kind == Column.Kind.DATE ? clock - Math.floorMod(clock, TimeUnit.DAYS.toMicros(1)) : clock;
     }
 
-    /** Up to when the column's clock keeps one offset, well clear of any change. It may be before the instant given. */
+    /**
+     * The time up to which the zone's offset stays the same, with a margin before the next change. It is before {@code
+     * from} if that is within the margin.
+     */
     public Instant steadyUntil(Instant from) {
         ZoneOffsetTransition change = isLocal() ? zone.getRules().nextTransition(from.minus(MARGIN)) : null;
         return change == null ? Instant.MAX : change.getInstant().minus(MARGIN);
@@ -91,7 +100,10 @@ public record TimeColumn(
         return kind != Column.Kind.INSTANT && !zone.normalized().equals(ZoneOffset.UTC);
     }
 
-    /** The span, cut in two if it ends in the repeat of an hour, where the greatest value is not the newest. */
+    /**
+     * Cuts the span in two if it ends in the second pass of a repeated hour, since there the greatest value is not the
+     * newest row.
+     */
     public List<Span> ordered(Span span) {
         ZoneOffsetTransition change = span.end() == null ? null : setBackBefore(span.end());
         if (change == null
