@@ -15,6 +15,7 @@ import dev.belfry.engine.querying.plan.read.Readings;
 import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.java.JavaPredicates;
@@ -112,16 +113,14 @@ public final class Backfill {
     private static List<Trace> days(Evaluator evaluator, Monitor monitor, Instant from, Instant now) {
         ZoneId zone = monitor.timezone();
         LocalDate today = LocalDate.ofInstant(now.minus(monitor.which().lag()), zone);
-        Map<Key, List<Point>> days = new LinkedHashMap<>();
-        for (SloDay day : evaluator
-                .answer(SloReport.inquire(monitor, LocalDate.ofInstant(from, zone), today, now), now)
-                .days()) {
-
-            days.computeIfAbsent(day.key(), unused -> new ArrayList<>()).add(Point.of(day, zone));
-        }
+        SloReport report = evaluator.answer(SloReport.inquire(monitor, LocalDate.ofInstant(from, zone), today, now), now);
         String definition = new Definitions().of(monitor);
-        return days.entrySet().stream()
-                .map(key -> Trace.of(monitor.id(), key.getKey(), definition, key.getValue()))
+        return Lists.grouped(report.days(), SloDay::key).entrySet().stream()
+                .map(key -> Trace.of(
+                        monitor.id(),
+                        key.getKey(),
+                        definition,
+                        key.getValue().stream().map(day -> Point.of(day, zone))))
                 .toList();
     }
 

@@ -90,7 +90,7 @@ public final class ChartStore {
     /** What is stored of a key, and what this node has yet to store. */
     public Trace trace(MonitorId monitor, Key key) {
         Monitor inForce = rules.get().monitorIndex().get(monitor);
-        Trace fresh = inForce == null ? Trace.of(monitor, key, null, List.of()) : pendingPoints.of(inForce, key);
+        Trace fresh = inForce == null ? Trace.of(monitor, key, null, Stream.empty()) : pendingPoints.of(inForce, key);
         return results.get(List.of(fresh.id()), Trace.class)
                 .getOrDefault(fresh.id(), fresh)
                 .plus(fresh);

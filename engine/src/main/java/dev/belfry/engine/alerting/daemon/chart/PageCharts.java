@@ -91,8 +91,10 @@ public final class PageCharts implements Charts {
             Instant last = points.get(points.size() - 1).at();
             Duration per = monitor.what().per();
             Evidence.Band band = alert.last().evidence().band();
-            Instant at = per == null ? alert.last().at() : last.plus(per);
-            if (at.isAfter(last)) {
+            Instant judged = alert.last().at();
+            Instant at = per == null ? judged : last.plus(per);
+            // With review, the alert may be about an earlier period, while the newest is stored and fine.
+            if (per == null ? at.isAfter(last) : !at.plus(per).plus(monitor.which().lag()).isAfter(judged)) {
                 points.add(new Chart.Point(at, latest.doubleValue(), band.low(), band.high(), true));
             }
         }

@@ -1,26 +1,27 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
-import dev.belfry.engine.querying.criteria.history.ReviewEvidence;
-import dev.belfry.engine.querying.criteria.series.Periods;
+import dev.belfry.engine.querying.criteria.history.PeriodEvidence;
 import dev.belfry.engine.querying.criteria.slo.SloEvidence;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Caches;
-import dev.belfry.rules.model.Calendar;
+import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
+import java.lang.ref.SoftReference;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.WeakHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,49 +36,73 @@ final class PendingPoints {
 
     private record Place(MonitorId monitor, String definition, Key key) {}
 
-    private final Definitions definitions;
+    /**
+     * Earlier periods that were read again. They are graded when the key's turn comes, so that this takes no memory
+     * and holds up no evaluation.
+     *
+     * @param evidence held softly, since it refers to the monitor's whole history
+     */
+    private record Regrading(Instant from, SoftReference<PeriodEvidence> evidence) {
+        Regrading and(Regrading later) {
+            return new Regrading(Collections.min(List.of(from, later.from)), later.evidence);
+        }
 
+        Stream<Point> points() {
+            return Stream.ofNullable(evidence.get())
+                    .flatMap(newest -> newest.earlier(from).stream())
+                    .map(Point::of);
+        }
+    }
+
+    private record Waiting(
+            Place place, List<Point> points, @Nullable Regrading regrading) {
+        Trace trace() {
+            Stream<Point> regraded = regrading == null ? Stream.empty() : regrading.points();
+            return Trace.of(place.monitor(), place.key(), place.definition(), Stream.concat(points.stream(), regraded));
+        }
+    }
+
+    private final Definitions definitions;
     private final Map<Place, List<Point>> waiting = new LinkedHashMap<>();
+    private final Map<Place, Regrading> regradings = new HashMap<>();
     private final Map<Point, Point> shared = Caches.atMost(50_000);
 
-    /** The keys with a period under review that alerts. Late rows may yet change its grade. */
-    private final Set<Place> underReview = new HashSet<>();
+    /** Runs give the very same evidence until a period closes or late rows are found. */
+    private final Set<PeriodEvidence> noted = Collections.newSetFromMap(new WeakHashMap<>());
 
     PendingPoints(Definitions definitions) {
         this.definitions = definitions;
     }
 
     synchronized void add(Evaluation.Judged judged) {
-        Monitor monitor = judged.monitor();
-        if (monitor.what().readsCatalog()) {
-            // Its tables have a history of their own, which the coverage page shows.
-            return;
-        }
-        Duration per = monitor.what().per();
-        if (per != null) {
-            addPeriod(judged, new Periods(per, monitor.timezone()));
-        } else if (monitor.what().scoresDays()) {
-            addDay(judged);
-        } else {
+        Criterion what = judged.monitor().what();
+        if (what.per() != null || what.scoresDays()) {
+            judged.verdicts().forEach(verdict -> addPeriodsOrDays(judged.monitor(), verdict));
+        } else if (!what.readsCatalog()) {
+            // The tables of a catalog have a history of their own, which the coverage page shows.
             addValues(judged);
         }
     }
 
     /** Removes the keys that have waited longest. */
-    synchronized List<Trace> take(int most) {
+    List<Trace> take(int most) {
+        return remove(most).stream().map(Waiting::trace).toList();
+    }
+
+    Trace of(Monitor monitor, Key key) {
+        return peek(placeOf(monitor, key)).trace();
+    }
+
+    private synchronized List<Waiting> remove(int most) {
         List<Place> first = waiting.keySet().stream().limit(most).toList();
         return first.stream()
-                .map(place -> Trace.of(
-                        place.monitor(),
-                        place.key(),
-                        place.definition(),
-                        Objects.requireNonNull(waiting.remove(place))))
+                .map(place ->
+                        new Waiting(place, Objects.requireNonNull(waiting.remove(place)), regradings.remove(place)))
                 .toList();
     }
 
-    synchronized Trace of(Monitor monitor, Key key) {
-        Place place = placeOf(monitor, key);
-        return Trace.of(monitor.id(), key, place.definition(), List.copyOf(waiting.getOrDefault(place, List.of())));
+    private synchronized Waiting peek(Place place) {
+        return new Waiting(place, List.copyOf(waiting.getOrDefault(place, List.of())), regradings.get(place));
     }
 
     private Place placeOf(Monitor monitor, Key key) {
@@ -90,91 +115,50 @@ final class PendingPoints {
         long begun = judged.at().getEpochSecond() / step.toSeconds() * step.toSeconds();
         Evidence.Band band = null;
         for (Verdict verdict : judged.verdicts()) {
-            List<Point> points = pointsOf(judged, verdict);
+            List<Point> points = pointsOf(judged.monitor(), verdict.key());
+            if (points == null) {
+                continue;
+            }
             if (band == null && verdict.value() != null) {
-                Point last = last(points);
+                Point last = points.isEmpty() ? null : points.get(points.size() - 1);
                 band = last != null && last.at() >= begun && last.value() != null
                         ? new Evidence.Band(last.low(), last.high())
                         : verdict.evidence().get().band();
             }
-            Trace.append(points, Point.of(judged.at(), verdict, band == null ? Evidence.Band.NONE : band, null), step);
+            Trace.append(points, Point.of(judged.at(), verdict, band == null ? Evidence.Band.NONE : band), step);
         }
     }
 
-    /** A period is judged again and again, and its evidence is made only when its value has changed. */
-    private void addPeriod(Evaluation.Judged judged, Periods periods) {
-        Monitor monitor = judged.monitor();
-        Instant start = periods.startOf(
-                periods.startOf(judged.at().minus(monitor.which().lag())).minusSeconds(1));
-        Calendar calendar = monitor.calendar();
-        if (calendar != null && periods.length().toDays() <= 1 && !calendar.includes(periods.dayOf(start))) {
-            return;
-        }
-        for (Verdict verdict : judged.verdicts()) {
-            List<Point> points = pointsOf(judged, verdict);
-            if (verdict.basis() instanceof ReviewEvidence review && isOrWasUnderReview(judged, verdict)) {
-                regrade(points, review);
-            }
-            Point last = last(points);
-            Point bare = Point.of(start, verdict, Evidence.Band.NONE, null);
-            if (last == null
-                    || last.at() != bare.at()
-                    || last.breach() != bare.breach()
-                    || !Objects.equals(last.value(), bare.value())) {
-                Evidence evidence = verdict.evidence().get();
-                Trace.append(points, Point.of(start, verdict, evidence.band(), evidence.grade()), Trace.FINEST_STEP);
-            }
+    private void addPeriodsOrDays(Monitor monitor, Verdict verdict) {
+        if (verdict.basis() instanceof SloEvidence slo) {
+            slo.earlier().forEach(day -> append(monitor, verdict.key(), Point.of(day, monitor.timezone())));
+            append(monitor, verdict.key(), Point.of(slo.day(), monitor.timezone()));
+        } else if (verdict.basis() instanceof PeriodEvidence period
+                && !noted.contains(period)
+                && append(monitor, verdict.key(), Point.of(period.graded()))) {
+            noted.add(period);
+            regradings.merge(
+                    placeOf(monitor, verdict.key()),
+                    new Regrading(period.readFrom(), new SoftReference<>(period)),
+                    Regrading::and);
         }
     }
 
-    private boolean isOrWasUnderReview(Evaluation.Judged judged, Verdict verdict) {
-        Place place = placeOf(judged.monitor(), verdict.key());
-        if (verdict.severity() != null) {
-            underReview.add(place);
-            return true;
+    /** @return whether there was room for it */
+    private boolean append(Monitor monitor, Key key, Point point) {
+        List<Point> points = pointsOf(monitor, key);
+        if (points != null) {
+            Trace.append(points, point, Trace.FINEST_STEP);
         }
-        return underReview.remove(place) || judged.memory().held().contains(verdict.key());
+        return points != null;
     }
 
-    private static void regrade(List<Point> points, ReviewEvidence review) {
-        Map<Long, Point> byStart = new TreeMap<>();
-        points.forEach(point -> byStart.put(point.at(), point));
-        review.earlier()
-                .get()
-                .forEach(period -> byStart.put(
-                        period.start().getEpochSecond(),
-                        Point.of(period.start(), period.value(), period.band(), period.alerts(), period.grade())));
-        int place = 0;
-        for (Point point : byStart.values()) {
-            if (place < points.size()) {
-                points.set(place, point);
-            } else {
-                points.add(point);
-            }
-            place++;
-        }
-    }
-
-    private void addDay(Evaluation.Judged judged) {
-        for (Verdict verdict : judged.verdicts()) {
-            if (verdict.basis() instanceof SloEvidence slo) {
-                Point day = Point.of(slo.day(), judged.monitor().timezone());
-                Trace.append(pointsOf(judged, verdict), day, Trace.FINEST_STEP);
-            }
-        }
-    }
-
-    /** Points go nowhere if they say that there is no key, or are those of a new key past the limit. */
-    private List<Point> pointsOf(Evaluation.Judged judged, Verdict verdict) {
-        Place place = placeOf(judged.monitor(), verdict.key());
-        boolean isKey =
-                !verdict.key().isEmpty() || judged.monitor().which().by().isEmpty();
+    /** Null for a verdict which says that there is no key, and for a new key past the limit. */
+    private @Nullable List<Point> pointsOf(Monitor monitor, Key key) {
+        Place place = placeOf(monitor, key);
+        boolean isKey = !key.isEmpty() || monitor.which().by().isEmpty();
         return isKey && (waiting.size() < MOST_KEYS || waiting.containsKey(place))
                 ? waiting.computeIfAbsent(place, unused -> new PackedPoints(shared))
-                : new ArrayList<>();
-    }
-
-    private static @Nullable Point last(List<Point> points) {
-        return points.isEmpty() ? null : points.get(points.size() - 1);
+                : null;
     }
 }

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
+import dev.belfry.engine.querying.criteria.history.PeriodEvidence;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import dev.belfry.engine.querying.criteria.slo.SloDay;
 import dev.belfry.engine.querying.verdict.Evidence;
@@ -45,11 +46,15 @@ public record Point(
 
     public static final int MOST_STRETCHES = 10;
 
-    static Point of(Instant at, Verdict verdict, Evidence.Band band, @Nullable String grade) {
-        return of(at, verdict.value(), band, verdict.severity() != null, grade);
+    static Point of(Instant at, Verdict verdict, Evidence.Band band) {
+        return of(at, verdict.value(), band, verdict.severity() != null, null);
     }
 
-    static Point of(
+    static Point of(PeriodEvidence.Graded period) {
+        return of(period.start(), period.value(), period.band(), period.alerts(), period.grade());
+    }
+
+    private static Point of(
             Instant at, @Nullable BigDecimal exact, Evidence.Band band, boolean breach, @Nullable String grade) {
         Double value = exact == null || Double.isInfinite(exact.doubleValue()) ? null : exact.doubleValue();
         return new Point(at.getEpochSecond(), value, band.low(), band.high(), breach, grade, null);

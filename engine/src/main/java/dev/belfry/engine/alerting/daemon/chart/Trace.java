@@ -42,14 +42,21 @@ public record Trace(
     /** Not a day, since two midnights can fall in one when the clocks change. */
     private static final Duration COARSEST_STEP = Duration.ofHours(12);
 
-    static Trace of(MonitorId monitor, Key key, @Nullable String definition, List<Point> points) {
+    /** @param points in any order. Of two at one time, the later in the stream stays */
+    static Trace of(MonitorId monitor, Key key, @Nullable String definition, Stream<Point> points) {
         return new Trace(
                 Alert.idOf(monitor, key),
                 monitor.name(),
                 monitor.source(),
                 monitor.instance().with(key),
                 definition,
-                points);
+                inOrder(points));
+    }
+
+    private static List<Point> inOrder(Stream<Point> points) {
+        Map<Long, Point> byTime = new TreeMap<>();
+        points.forEach(point -> byTime.put(point.at(), point));
+        return List.copyOf(byTime.values());
     }
 
     public Optional<Point> latest() {
@@ -70,14 +77,11 @@ public record Trace(
     /** Where both have a point at one time, the newer one's stays. Points of another definition give way altogether. */
     Trace plus(Trace newer) {
         if (!isOf(newer.definition)) {
-            return newer.with(List.of()).plus(newer);
+            return newer;
         }
-        if (newer.points.isEmpty()) {
-            return this;
-        }
-        Map<Long, Point> all = new TreeMap<>();
-        Stream.concat(points.stream(), newer.points.stream()).forEach(point -> all.put(point.at(), point));
-        return newer.with(List.copyOf(all.values()));
+        return newer.points.isEmpty()
+                ? this
+                : newer.with(inOrder(Stream.concat(points.stream(), newer.points.stream())));
     }
 
     /** @param whole how many of the newest points are all kept */

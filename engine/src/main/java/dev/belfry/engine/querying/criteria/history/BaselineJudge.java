@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.criteria.history;
 
+import java.time.Instant;
 import dev.belfry.engine.querying.criteria.series.LazyNumbers;
 import dev.belfry.engine.querying.criteria.series.Sample;
 import dev.belfry.engine.querying.criteria.series.Series;
@@ -48,7 +49,7 @@ final class BaselineJudge implements Judge {
     static Duration reach(Baseline baseline, boolean hasCalendar) {
         Duration sevenPeriods = baseline.per().multipliedBy(Grader.FEWEST_PERIODS);
         Duration age = hasCalendar ? sevenPeriods.multipliedBy(7).plusDays(7) : sevenPeriods;
-        return Collections.max(List.of(baseline.span(), age)).plus(review(baseline));
+        return Collections.max(List.of(baseline.span(), age));
     }
 
     static Duration review(Baseline baseline) {
@@ -64,21 +65,14 @@ final class BaselineJudge implements Judge {
                     ? subject.valueless(period)
                     : subject.learning(period, Grader.FEWEST_PERIODS + " earlier periods");
         }
-        Supplier<Evidence> evidence = () -> evidence(period, alerting);
-        return subject.judged(
-                alerting.length > 0,
-                value,
-                baseline.review() == null
-                        ? evidence
-                        : new ReviewEvidence(
-                                evidence,
-                                () -> reviewed(period).skip(1).limit(MAX_LISTED).mapToObj(this::graded)));
+        return subject.judged(alerting.length > 0, value, () -> evidence(period, alerting));
     }
 
-    private ReviewEvidence.Graded graded(int period) {
+    @Override
+    public PeriodEvidence.Graded graded(int period, Instant start) {
         Grade grade = grader.grade(period);
-        return new ReviewEvidence.Graded(
-                series.timeline().start(period),
+        return new PeriodEvidence.Graded(
+                start,
                 series.value(period),
                 band(grader.mean(period)),
                 grade == null ? null : grade.name(),

@@ -1,5 +1,7 @@
 package dev.belfry.engine.querying.criteria.history;
 
+import java.time.Duration;
+import java.time.Instant;
 import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
 import dev.belfry.engine.querying.criteria.series.PeriodValue;
 import dev.belfry.engine.querying.criteria.series.Series;
@@ -27,6 +29,7 @@ public final class History {
 
     private final BitSet unknown;
     private final boolean additive;
+    private final Instant readFrom;
     private final Map<Key, Judge> judges = new HashMap<>();
 
     // Every run asks the same until the next period closes, so these are kept for as long as that period is judged.
@@ -41,9 +44,15 @@ public final class History {
     /**
      * @param unknown the periods that have no snapshot, or whose rows cannot be told from those of another
      * @param additive whether the measure is 0 for a period without rows
+     * @param readFrom the periods before this are kept from an earlier reading
      */
     public History(
-            NumberedPeriods timeline, Map<Key, PeriodValue.ByPeriod> readings, BitSet unknown, boolean additive) {
+            NumberedPeriods timeline,
+            Map<Key, PeriodValue.ByPeriod> readings,
+            BitSet unknown,
+            boolean additive,
+            Instant readFrom) {
+        this.readFrom = readFrom;
         this.additive = additive;
         this.unknown = unknown;
         this.timeline = timeline;
@@ -59,6 +68,26 @@ public final class History {
 
     public NumberedPeriods timeline() {
         return timeline;
+    }
+
+    Instant readFrom() {
+        return readFrom;
+    }
+
+    /** Whether the key had begun by then, and all that the period is compared with is on the timeline. */
+    synchronized boolean canGrade(Key key, Monitor monitor, int period) {
+        Duration reach = Judge.reachOfGrade((Periodic) monitor.what(), monitor.calendar() != null);
+        return timeline.counts(period) && timeline.firstWithin(reach, period) > 0 && !beginsAfter(key, period);
+    }
+
+    synchronized PeriodEvidence.Graded graded(Key key, Monitor monitor, int period) {
+        return judge(key, monitor).graded(period, timeline.start(period));
+    }
+
+    /** The verdict, with the figures of this period behind its evidence. */
+    Verdict about(int period, Monitor monitor, Verdict verdict) {
+        var evidence = new PeriodEvidence(verdict.evidence(), this, monitor, verdict.key(), period);
+        return new Verdict(verdict.key(), verdict.status(), verdict.severity(), verdict.value(), evidence);
     }
 
     synchronized boolean needsOlderKeys() {
@@ -108,7 +137,7 @@ public final class History {
             verdicts.clear();
             present.clear();
         }
-        return verdicts.computeIfAbsent(key, unused -> judge(key, monitor).at(period));
+        return verdicts.computeIfAbsent(key, unused -> about(period, monitor, judge(key, monitor).at(period)));
     }
 
     /** The keys that seldom have rows, and whose monthly load is missing from the period. */

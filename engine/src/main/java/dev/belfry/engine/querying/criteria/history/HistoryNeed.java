@@ -31,9 +31,17 @@ public sealed interface HistoryNeed<R> extends Need<R> {
         }
     }
 
-    /** Each key's rows from one instant through another, as streaks with no gap longer than {@code freshness}. */
-    record Completions(Monitor monitor, Instant from, Instant through, Duration freshness)
-            implements HistoryNeed<Map<Key, Streaks>> {}
+    /**
+     * Each key's rows from one instant through another, as streaks with no gap longer than {@code freshness}.
+     *
+     * @param again whether this is the hourly look for late rows
+     */
+    record Completions(Monitor monitor, Instant from, Instant through, Duration freshness, boolean again)
+            implements HistoryNeed<Map<Key, Streaks>> {
+        public Completions(Monitor monitor, Instant from, Instant through, Duration freshness) {
+            this(monitor, from, through, freshness, false);
+        }
+    }
 
     /** The columns of the monitor's table or query, as they are now. */
     record Columns(Monitor monitor) implements HistoryNeed<List<Field>> {}

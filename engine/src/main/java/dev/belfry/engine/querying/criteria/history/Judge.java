@@ -1,5 +1,7 @@
 package dev.belfry.engine.querying.criteria.history;
 
+import dev.belfry.engine.querying.verdict.Evidence;
+import java.time.Instant;
 import dev.belfry.engine.querying.criteria.anomaly.Detector;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.rules.criteria.Anomaly;
@@ -11,6 +13,13 @@ import java.time.Duration;
 /** Judges the periods of one key. A verdict does not depend on later periods, nor on those beyond {@link #reach}. */
 interface Judge {
     Verdict at(int period);
+
+    default PeriodEvidence.Graded graded(int period, Instant start) {
+        Verdict verdict = at(period);
+        Evidence evidence = verdict.evidence().get();
+        return new PeriodEvidence.Graded(
+                start, verdict.value(), evidence.band(), evidence.grade(), verdict.severity() != null);
+    }
 
     /** Whether a monthly load was due in the period, and did not come. */
     default boolean missesMonthlyLoad(int period) {
@@ -28,6 +37,12 @@ interface Judge {
 
     /** How far before the start of a period its verdict looks. */
     static Duration reach(Periodic criterion, boolean hasCalendar) {
+        Duration review = criterion instanceof Baseline baseline ? BaselineJudge.review(baseline) : Duration.ZERO;
+        return reachOfGrade(criterion, hasCalendar).plus(review);
+    }
+
+    /** The same for the period's own grade, which does not depend on the periods under review. */
+    static Duration reachOfGrade(Periodic criterion, boolean hasCalendar) {
         if (criterion instanceof Baseline baseline) {
             return BaselineJudge.reach(baseline, hasCalendar);
         }

@@ -70,7 +70,7 @@ public final class PeriodicCheck {
                 firstEnd.minus(criterion.per().multipliedBy(2)).minus(reach).minus(Duration.ofHours(1));
         Instant lateFrom = oldestLookedAt(lateLook(until));
         // The same for every run, so that the hourly look finds its periods already held.
-        Instant first = LateLook.isOn(context) ? from.minus(criterion.per()).minus(Duration.ofHours(26)) : from;
+        Instant first = LateLook.isOn(context) ? from.minus(criterion.per()).minus(regraded()) : from;
         Function<@Nullable Instant, Inquiry<List<Evaluation>>> judged =
                 freshFrom -> read(new HistoryNeed.Measures(monitor, first, until, count, freshFrom), reach)
                         .then(history -> judge(history, firstEnd, until, lateFrom));
@@ -95,6 +95,12 @@ public final class PeriodicCheck {
         LateLook look = new LateLook(context, criterion.per());
         look.include(until.plus(context.which().lag()));
         return look;
+    }
+
+    /** How far back periods can be judged again: a day for alerts, and for charts 60 periods, but at most a week. */
+    private Duration regraded() {
+        Duration charted = Collections.min(List.of(criterion.per().multipliedBy(60), Duration.ofDays(7)));
+        return Collections.max(List.of(Duration.ofHours(26), charted));
     }
 
     /** An instant in the oldest period that may have got late rows since it was last read; null if there is none. */
@@ -192,7 +198,7 @@ public final class PeriodicCheck {
                     }
                     EvaluationContext then = period == last ? look.done() : context.at(runOf(timeline, period));
                     evaluations.addAll(then.judged(
-                            period == last ? withLate(verdicts, look, history) : verdicts,
+                            period == last ? withLate(verdicts, look, history, last) : verdicts,
                             watched.unlisted(),
                             watched.remembered()));
                 }
@@ -227,7 +233,7 @@ public final class PeriodicCheck {
     }
 
     /** A period that late rows have put in breach stands in for the newest, until it is mended or has had its time. */
-    private List<Verdict> withLate(List<Verdict> verdicts, LateLook look, History history) {
+    private List<Verdict> withLate(List<Verdict> verdicts, LateLook look, History history, int newest) {
         return look.open().isEmpty()
                 ? verdicts
                 : verdicts.stream()
@@ -239,7 +245,7 @@ public final class PeriodicCheck {
                             }
                             Verdict earlier = history.earlierVerdict(verdict.key(), monitor, period);
                             return earlier.status() == Verdict.Status.BREACH
-                                    ? earlier.adding(() -> LateLook.remark(late))
+                                    ? history.about(newest, monitor, earlier.adding(() -> LateLook.remark(late)))
                                     : verdict;
                         })
                         .toList();

@@ -94,14 +94,19 @@ public final class SloCheck {
                                             .getOrDefault(key, none())
                                             .beginBy(midnight.minusNanos(1000)),
                                     false)
-                            .then(known -> judge(completions, known));
+                            .then(known -> earlierDays(past, known).then(earlier -> judge(completions, known, earlier)));
                 });
     }
 
-    private Inquiry<List<Evaluation>> judge(Map<Key, Streaks> completions, SilentKeys known) {
-        SloRecord record = new SloRecord(monitor, through, completions, known.lastSeen());
+    private Inquiry<Map<Key, List<SloDay>>> earlierDays(boolean past, SilentKeys known) {
+        return past ? Inquiry.done(Map.of()) : EarlierDays.inquire(slo, context, today, known);
+    }
+
+    private Inquiry<List<Evaluation>> judge(
+            Map<Key, Streaks> completions, SilentKeys known, Map<Key, List<SloDay>> earlier) {
+        SloRecord record = new SloRecord(monitor, slo, through, completions, known.lastSeen());
         List<Verdict> verdicts = known.keys().stream()
-                .map(key -> verdict(record.day(key, today, key)))
+                .map(key -> verdict(record.day(key, today, key), earlier.getOrDefault(key, List.of())))
                 .toList();
         return known.judged(context, verdicts);
     }
@@ -110,11 +115,11 @@ public final class SloCheck {
         return new Streaks(slo.freshness());
     }
 
-    private Verdict verdict(SloDay day) {
+    private Verdict verdict(SloDay day, List<SloDay> earlier) {
         if (day.minutes() == 0) {
             return context.noData(day.key(), () -> Evidence.of("no minute has been sampled: there is no earlier row"));
         }
-        var evidence = new SloEvidence(day, slo.freshness());
+        var evidence = new SloEvidence(day, earlier, slo.freshness());
         return new Verdict(
                 day.key(),
                 evidence.isSpent() ? Verdict.Status.BREACH : Verdict.Status.OK,

@@ -8,8 +8,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** The evidence of an {@code slo} verdict, which also gives the figures behind it. */
-public record SloEvidence(SloDay day, Duration freshness) implements Supplier<Evidence> {
+/**
+ * The evidence of an {@code slo} verdict, which also gives the figures behind it.
+ *
+ * @param earlier the finished days that this run has scored again
+ */
+public record SloEvidence(SloDay day, List<SloDay> earlier, Duration freshness) implements Supplier<Evidence> {
     boolean isSpent() {
         return day.budgetLeft().signum() < 0;
     }

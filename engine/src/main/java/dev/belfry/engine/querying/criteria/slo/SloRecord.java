@@ -18,13 +18,20 @@ import java.util.Objects;
  * @param through the last instant that is sampled
  * @param older the time of each key's last row before its streaks
  */
-record SloRecord(Monitor monitor, Instant through, Map<Key, Streaks> streaks, Map<Key, Instant> older) {
+record SloRecord(Monitor monitor, Slo slo, Instant through, Map<Key, Streaks> streaks, Map<Key, Instant> older) {
     /** A row with nothing after it for this long has a wrong time, such as 1970, and is not the key's start. */
     private static final Duration STRAY = Duration.ofDays(3_660);
 
+    /** Leaves out the days of which no minute was sampled. */
+    List<SloDay> days(Key key, List<LocalDate> dates, Key shownAs) {
+        return dates.stream()
+                .map(date -> day(key, date, shownAs))
+                .filter(day -> day.minutes() > 0)
+                .toList();
+    }
+
     /** @param shownAs the key that the figures carry */
     SloDay day(Key key, LocalDate day, Key shownAs) {
-        Slo slo = (Slo) monitor.what();
         Instant start = Days.start(day, monitor.timezone());
         Instant end = Days.start(day.plusDays(1), monitor.timezone());
         Streaks own = Objects.requireNonNullElseGet(streaks.get(key), () -> new Streaks(slo.freshness()));

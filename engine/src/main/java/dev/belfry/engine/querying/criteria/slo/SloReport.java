@@ -80,7 +80,7 @@ public record SloReport(Monitor monitor, List<SloDay> days) {
         return Inquiry.ask(new HistoryNeed.Completions(monitor, from, through, slo.freshness()))
                 .then(streaks -> Inquiry.ask(new Need.LastSeen(monitor, new Span(null, from)))
                         .then(older -> keys(monitor, streaks.keySet(), older.keySet())
-                                .map(keys -> of(new SloRecord(monitor, through, streaks, older), keys, first))));
+                                .map(keys -> of(new SloRecord(monitor, slo, through, streaks, older), keys, first))));
     }
 
     private static SloReport of(SloRecord record, List<Key> keys, LocalDate first) {
@@ -91,11 +91,7 @@ public record SloReport(Monitor monitor, List<SloDay> days) {
                 .toList();
         List<SloDay> days = new ArrayList<>();
         for (Key key : keys) {
-            Key whole = monitor.id().instance().with(key);
-            dates.stream()
-                    .map(date -> record.day(key, date, whole))
-                    .filter(day -> day.minutes() > 0)
-                    .forEach(days::add);
+            days.addAll(record.days(key, dates, monitor.id().instance().with(key)));
             requireFewEnough(days.size());
         }
         return new SloReport(monitor, days);

@@ -81,7 +81,7 @@ final class SnapshotSeries {
     History history(boolean additive) {
         Map<Key, PeriodValue.ByPeriod> values = new LinkedHashMap<>();
         readings.forEach((key, periods) -> values.put(key, period -> periods[period]));
-        return new History(timeline, values, missed, additive);
+        return new History(timeline, values, missed, additive, timeline.start(newest()));
     }
 
     int values() {

@@ -66,7 +66,8 @@ record PeriodMeasures(Aggregator aggregator, Policies policies) {
                 timeline,
                 values,
                 ambiguousHours(timeline, wanted.table().time()),
-                wanted.measures().get(1).isAdditive());
+                wanted.measures().get(1).isAdditive(),
+                Objects.requireNonNull(held.read().start()));
     }
 
     private static PeriodValue.ByPeriod byPeriod(Cells cells, int key, NumberedPeriods timeline, String measure) {

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.alert.Alert;
@@ -111,7 +112,7 @@ class ChartStoreTest {
     void thinningBoundsATraceAndHidesNoBreach() {
         Instant start = Instant.parse("2026-01-01T00:00:00Z");
         Instant breach = start.plus(Duration.ofDays(40)).plusSeconds(610);
-        Trace trace = Trace.of(DEEP, A, null, List.of());
+        Trace trace = Trace.of(DEEP, A, null, Stream.empty());
         Instant now = start;
         for (int hour = 0; hour < 100 * 24; hour++) {
             List<Point> fresh = new ArrayList<>();
@@ -125,7 +126,7 @@ class ChartStoreTest {
                         null,
                         null));
             }
-            trace = trace.plus(Trace.of(DEEP, A, null, fresh)).thinned(now, Duration.ofDays(90), 0);
+            trace = trace.plus(Trace.of(DEEP, A, null, fresh.stream())).thinned(now, Duration.ofDays(90), 0);
         }
 
         assertThat(trace.points())
