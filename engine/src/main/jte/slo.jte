@@ -2,54 +2,52 @@
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Show
 @import dev.belfry.engine.interfaces.web.page.SloPage
-@import dev.belfry.rules.criteria.Slo
 @import dev.belfry.rules.model.Durations
+@import java.util.Optional
 @param Frame frame
-@param SloPage model
-!{var monitor = model.choice().monitor(); var total = model.total(); var days = model.days();}
+@param Optional<SloPage> model
+!{var page = model.orElse(null);}
 @template.parts.layout(frame, "SLO", "slo", body = @`
     <div class="heading">
         <div>
             <h1>Freshness SLO</h1>
-            @if(monitor != null && monitor.what() instanceof Slo slo)
-                <p>Data should be under ${Durations.format(slo.freshness())} old for ${Show.percent(slo.objective().doubleValue())} of each day.</p>
+            @if(page != null)
+                <p>Data should be under ${Durations.format(page.choice().what().freshness())} old for ${Show.percent(page.choice().what().objective().doubleValue())} of each day.</p>
             @endif
         </div>
-        @if(monitor != null)
-            @template.parts.readHistory(frame, monitor)
+        @if(page != null)
+            @template.parts.readHistory(frame, page.choice().monitor())
         @endif
     </div>
-    @if(monitor == null)
+    @if(page == null)
         <section class="card">
             @template.parts.empty("target", "No objectives yet", text = @`Give a monitor <code>slo: {freshness: 15m, objective: 95%}</code>, and its days appear here.`)
         </section>
     @else
-        @template.parts.picker(frame, "slo", model.choice(), more = @`@template.parts.spans(frame, SloPage.SPANS, model.span())`)
-        @if(model.matching() == 0 && !frame.param("q").isEmpty())
+        !{var total = page.total(); var days = page.days();}
+        @template.parts.picker(frame, "slo", page.choice(), more = @`@template.parts.spans(frame, SloPage.SPANS, page.span())`)
+        @if(page.pipelines().total() == 0 && !frame.param("q").isEmpty())
             <section class="card">@template.parts.noKeyMatches(frame)</section>
         @elseif(total.sum().sampled() == 0)
             <section class="card">
                 @template.parts.empty("target", "No days to show", text = @`Days are stored as the monitor is evaluated. Reading the history fills in earlier ones.`)
             </section>
         @else
-            @if(model.matching() > model.pipelines().total())
-                <p class="notice">These figures cover the first ${Show.number(model.pipelines().total())} of ${Words.count(model.matching(), "pipeline")}. Search to narrow them, or run <code>belfry slo</code> for all.</p>
-            @endif
             <div class="tiles">
                 <div class="tile"><span>Minutes that were fresh</span><b>${Show.percent(total.sum().share())}</b></div>
                 <div class="tile${total.daysMissed() > 0 ? " firing" : ""}"><span>Days with a miss</span><b>${total.daysMissed()}</b></div>
                 <div class="tile"><span>Late runs</span><b>${Show.number(total.sum().lateRuns())}</b></div>
-                <div class="tile"><span>Pipelines</span><b>${Show.number(model.pipelines().total())}</b></div>
+                <div class="tile"><span>Pipelines</span><b>${Show.number(page.pipelines().total())}</b></div>
             </div>
             <section class="card">
                 <header>
                     <h2>By pipeline <small>Tap a day for its figures</small></h2>
                     <span class="legend days"><i class="perfect"></i>Always fresh <i class="met"></i>Met <i class="missed"></i>Missed <i class="none"></i>No data</span>
                 </header>
-                @template.parts.sloRows("Pipeline", days, model.pipelines().items())
-                @template.parts.pager(frame, model.pipelines())
+                @template.parts.sloRows("Pipeline", days, page.pipelines().items())
+                @template.parts.pager(frame, page.pipelines())
             </section>
-            @for(SloPage.Grouping grouping : model.groupings())
+            @for(SloPage.Grouping grouping : page.groupings())
                 <section class="card">
                     <header>
                         <h2>By ${grouping.name()}</h2>

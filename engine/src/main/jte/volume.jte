@@ -3,43 +3,43 @@
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Show
 @import dev.belfry.engine.interfaces.web.page.VolumePage
-@import dev.belfry.rules.criteria.Baseline
 @import dev.belfry.rules.model.Durations
+@import java.util.Optional
 @param Frame frame
-@param VolumePage model
-!{var monitor = model.choice().monitor();}
+@param Optional<VolumePage> model
+!{var page = model.orElse(null);}
 @template.parts.layout(frame, "Volume", "volume", body = @`
     <div class="heading">
         <div>
             <h1>Volume</h1>
-            @if(monitor != null && monitor.what() instanceof Baseline baseline)
-                <p><code>${baseline.measure()}</code> per ${Durations.format(baseline.per())}, against the mean of the ${Durations.format(baseline.span())} before.</p>
+            @if(page != null)
+                <p><code>${page.choice().what().measure()}</code> per ${Durations.format(page.choice().what().per())}, against the mean of the ${Durations.format(page.choice().what().span())} before.</p>
             @endif
         </div>
-        @if(monitor != null)
-            @template.parts.readHistory(frame, monitor)
+        @if(page != null)
+            @template.parts.readHistory(frame, page.choice().monitor())
         @endif
     </div>
-    @if(monitor == null)
+    @if(page == null)
         <section class="card">
             @template.parts.empty("bars", "No baselines yet", text = @`Give a monitor <code>measure: count(*)</code>, <code>per: 1d</code> and <code>baseline: 90d</code>, and its days appear here.`)
         </section>
     @else
-        @template.parts.picker(frame, "volume", model.choice())
-        @if(!model.alerts().isEmpty())
+        @template.parts.picker(frame, "volume", page.choice())
+        @if(!page.alerts().isEmpty())
             <section class="card">
                 <header>
-                    <h2>${Words.count(model.open(), "open alert")}</h2>
-                    @if(model.open() > model.alerts().size())
-                        <a href="${Links.search("monitor=" + monitor.name())}">See all</a>
+                    <h2>${Words.count(page.open(), "open alert")}</h2>
+                    @if(page.open() > page.alerts().size())
+                        <a href="${Links.search("monitor=" + page.choice().monitor().name())}">See all</a>
                     @endif
                 </header>
-                @template.parts.alerts(frame, model.alerts())
+                @template.parts.alerts(frame, page.alerts())
             </section>
         @endif
-        @if(model.keys().total() == 0 && !frame.param("q").isEmpty())
+        @if(page.keys().total() == 0 && !frame.param("q").isEmpty())
             <section class="card">@template.parts.noKeyMatches(frame)</section>
-        @elseif(model.keys().total() == 0)
+        @elseif(page.keys().total() == 0)
             <section class="card">
                 @template.parts.empty("bars", "No periods to show", text = @`Periods are stored as they are judged. Reading the history fills in earlier ones.`)
             </section>
@@ -47,7 +47,7 @@
             <p class="legend grades"><i class="normal"></i>Normal <i class="low">▾</i>Low <i class="high">▴</i>High <i class="flag">!</i>Flag <i class="missing">×</i>Missing <i class="mean"></i>Mean</p>
         @endif
         <div class="grid">
-            @for(VolumePage.Bars key : model.keys().items())
+            @for(VolumePage.Bars key : page.keys().items())
                 @if(!key.bars().isEmpty())
                     <section class="card">
                         <header>
@@ -75,7 +75,7 @@
                             @else
                                 @if(key.alerting())
                                     <small>It has <a href="${key.link()}">an open alert</a>.</small>
-                                @elseif(!model.choice().failures().isEmpty())
+                                @elseif(!page.choice().failures().isEmpty())
                                     <small>Periods after ${key.last().period()} may not have been judged.</small>
                                 @else
                                     <small>Nothing is missing or flagged in the ${Words.count(key.bars().size(), "period")} shown.</small>
@@ -87,6 +87,6 @@
                 @endif
             @endfor
         </div>
-        @template.parts.pager(frame, model.keys())
+        @template.parts.pager(frame, page.keys())
     @endif
 `)

@@ -3,7 +3,7 @@
 @import gg.jte.Content
 @param Frame frame
 @param String page
-@param Choice choice
+@param Choice<?> choice
 @param Content more = null
 <div class="toolbar">
     <form class="fields grow" action="${page}" role="search">

@@ -31,12 +31,18 @@ public final class Results {
      * @param owner what it is listed under
      * @param label what it is sorted and searched by
      * @param definition of the rule that it is a result of
+     * @param troubledAt the time of its latest bad result, in seconds since the epoch; 0 if it has none
      */
     public record Row(
-            String id, String owner, String label, @Nullable String definition, Object body) {}
+            String id, String owner, String label, @Nullable String definition, long troubledAt, Object body) {}
 
     /** A row without its body. The label is in lower case. */
-    public record Listed(String id, String label, @Nullable String definition) {}
+    public record Listed(String id, String label, @Nullable String definition, long troubledAt) {
+        /** Whether the label may have lost its end. */
+        public boolean isShortened() {
+            return label.length() >= LONGEST_LABEL;
+        }
+    }
 
     private final StateDatabase database;
 
@@ -59,23 +65,25 @@ public final class Results {
         database.change(handle -> Batches.run(
                 handle,
                 """
-                insert into results (id, owner, label, changed_at, body, definition) values (?, ?, ?, ?, ?, ?)
+                insert into results (id, owner, label, changed_at, body, definition, troubled_at)
+                values (?, ?, ?, ?, ?, ?, ?)
                 on conflict (id) do update set owner = excluded.owner, changed_at = excluded.changed_at,
-                    body = excluded.body, definition = excluded.definition""",
+                    body = excluded.body, definition = excluded.definition, troubled_at = excluded.troubled_at""",
                 packed,
                 (batch, row) -> batch.bind(0, row.getKey().id())
                         .bind(1, row.getKey().owner())
                         .bind(2, searchable(row.getKey().label()))
                         .bind(3, now.toEpochMilli())
                         .bind(4, row.getValue())
-                        .bind(5, row.getKey().definition())));
+                        .bind(5, row.getKey().definition())
+                        .bind(6, row.getKey().troubledAt())));
     }
 
     /** An owner's results, in the order of their labels. */
     public List<Listed> list(String owner) {
         return database.read(handle -> handle.select(
-                        "select id, label, definition from results where owner = ? order by label, id", owner)
-                .map((row, context) -> new Listed(row.getString(1), row.getString(2), row.getString(3)))
+                        "select id, label, definition, troubled_at from results where owner = ? order by label, id", owner)
+                .map((row, context) -> new Listed(row.getString(1), row.getString(2), row.getString(3), row.getLong(4)))
                 .list());
     }
 

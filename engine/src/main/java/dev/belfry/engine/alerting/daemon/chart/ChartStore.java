@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
+import java.util.Objects;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.rules.ActiveRules;
@@ -100,7 +101,7 @@ public final class ChartStore {
     public Optional<Trace> trace(String id) {
         return id.startsWith(COSTS)
                 ? Optional.empty()
-                : traces(List.of(id)).stream().findFirst();
+                : traces(List.of(id)).findFirst();
     }
 
     /** The keys that the monitor has as it is now defined, by key and source. Once it is removed, all that it had. */
@@ -143,7 +144,7 @@ public final class ChartStore {
         String asked = Cost.asked(table, by);
         String label = report.source() + " " + asked;
         results.put(
-                List.of(new Results.Row(COSTS + label, COSTS, label, null, new Cost(report, clock.instant(), asked))),
+                List.of(new Results.Row(COSTS + label, COSTS, label, null, 0, new Cost(report, clock.instant(), asked))),
                 clock.instant());
     }
 
@@ -163,16 +164,11 @@ public final class ChartStore {
         }
     }
 
-    private Results.Row rowOf(Trace trace) {
+    private Results.Row rowOf(Trace whole) {
+        int unthinned = monitorOf(whole).filter(Backfill::suits).isPresent() ? WHOLE_PERIODS : 0;
+        Trace trace = whole.thinned(clock.instant(), retention, unthinned);
         return new Results.Row(
-                trace.id(),
-                listOf(trace.monitor()),
-                trace.key() + " " + trace.source(),
-                trace.definition(),
-                trace.thinned(
-                        clock.instant(),
-                        retention,
-                        monitorOf(trace).filter(Backfill::suits).isPresent() ? WHOLE_PERIODS : 0));
+                trace.id(), listOf(trace.monitor()), trace.label(), trace.definition(), trace.troubledAt(), trace);
     }
 
     /** With the team in it, a monitor that takes over a name from another team does not inherit its keys. */
@@ -182,14 +178,12 @@ public final class ChartStore {
     }
 
     /** In the order of the ids, without those of another definition. */
-    public List<Trace> traces(List<String> ids) {
-        Map<String, Trace> found = new HashMap<>();
-        Lists.chunks(ids, KEYS_AT_ONCE).forEach(some -> found.putAll(results.get(some, Trace.class)));
-        return ids.stream()
-                .flatMap(id -> Stream.ofNullable(found.get(id)))
+    public Stream<Trace> traces(List<String> ids) {
+        return Lists.chunks(ids, KEYS_AT_ONCE).stream()
+                .flatMap(some -> some.stream().map(results.get(some, Trace.class)::get))
+                .filter(Objects::nonNull)
                 .map(this::withPending)
-                .filter(trace -> !trace.points().isEmpty())
-                .toList();
+                .filter(trace -> !trace.points().isEmpty());
     }
 
     private Trace withPending(Trace stored) {
@@ -197,7 +191,7 @@ public final class ChartStore {
                 .map(monitor -> {
                     Key key = part(stored.key(), monitor.which().keyNames());
                     Trace fresh = pendingPoints.of(monitor, key);
-                    return fresh.id().equals(stored.id()) ? stored.plus(fresh) : stored.with(List.of());
+                    return fresh.id().equals(stored.id()) ? stored.plus(fresh).onDaysOf(monitor) : stored.with(List.of());
                 })
                 .orElse(stored);
     }

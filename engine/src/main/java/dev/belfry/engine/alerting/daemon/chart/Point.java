@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.belfry.engine.querying.criteria.history.PeriodEvidence;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import dev.belfry.engine.querying.criteria.slo.SloDay;
@@ -82,6 +83,12 @@ public record Point(
 
     Point with(long time, @Nullable Double number) {
         return new Point(time, number, low, high, breach, grade, minutes);
+    }
+
+    /** Such a period is bad even where {@code alert_on} leaves its grade out. */
+    @JsonIgnore
+    public boolean isMissingOrFlagged() {
+        return "MISSING".equals(grade) || "FLAG".equals(grade);
     }
 
     public Instant time() {

@@ -1,5 +1,8 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
+import dev.belfry.rules.model.Calendar;
+import dev.belfry.rules.model.Monitor;
+import java.time.LocalDate;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.MonitorId;
@@ -57,6 +60,32 @@ public record Trace(
         Map<Long, Point> byTime = new TreeMap<>();
         points.forEach(point -> byTime.put(point.at(), point));
         return List.copyOf(byTime.values());
+    }
+
+    /** What it is listed and searched by. */
+    public String label() {
+        return key + " " + source;
+    }
+
+    /** The time of its latest bad point; 0 if it has none. */
+    long troubledAt() {
+        return points.stream()
+                .filter(point -> point.breach() || point.isMissingOrFlagged())
+                .mapToLong(Point::at)
+                .max()
+                .orElse(0);
+    }
+
+    /** Without the days, and the periods of days, that an edit of the monitor's calendar has since left out. */
+    Trace onDaysOf(Monitor monitor) {
+        Calendar calendar = monitor.calendar();
+        Duration per = monitor.what().per();
+        boolean daily = per == null ? monitor.what().scoresDays() : per.toDays() <= 1;
+        return calendar == null || !daily
+                ? this
+                : with(points.stream()
+                        .filter(point -> calendar.includes(LocalDate.ofInstant(point.time(), monitor.timezone())))
+                        .toList());
     }
 
     public Optional<Point> latest() {

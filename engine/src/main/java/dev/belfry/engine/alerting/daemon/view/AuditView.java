@@ -24,12 +24,5 @@ public record AuditView(
                 entry.teams().stream().filter(caller::sees).sorted().toList());
     }
 
-    static Predicate<AuditEntry> holding(String words) {
-        List<String> wanted = List.of(words.strip().toLowerCase(Locale.ROOT).split("\\s+", -1));
-        return entry -> {
-            String text = String.join(
-                    " ", entry.who(), entry.via(), entry.action(), entry.subject(), String.join(" ", entry.teams()));
-            return wanted.stream().allMatch(text.toLowerCase(Locale.ROOT)::contains);
-        };
-    }
+    
 }

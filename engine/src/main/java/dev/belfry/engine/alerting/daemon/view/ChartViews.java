@@ -1,5 +1,9 @@
 package dev.belfry.engine.alerting.daemon.view;
 
+import java.util.Comparator;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
@@ -29,18 +33,31 @@ public final class ChartViews {
         return store.trace(id).filter(this::sees);
     }
 
-    /** The ids of the monitor's keys, by key and source. The test gets both as one text, in lower case. */
-    public List<String> keys(String monitor, Predicate<String> wanted) {
-        return visibility.seesName(monitor)
-                ? store.keys(monitor).stream()
-                        .filter(key -> wanted.test(key.label()))
-                        .map(Results.Listed::id)
-                        .toList()
-                : List.of();
+    /** The ids of the monitor's keys that match: those that were last in trouble first, and then by key and source. */
+    public List<String> keys(String monitor, Search search) {
+        List<Results.Listed> all = visibility.seesName(monitor) ? store.keys(monitor) : List.of();
+        return (search.isEmpty() ? all.stream() : matching(all, search))
+                .sorted(Comparator.comparingLong(Results.Listed::troubledAt).reversed())
+                .map(Results.Listed::id)
+                .toList();
     }
 
-    public List<Trace> traces(List<String> ids) {
-        return store.traces(ids).stream().filter(this::sees).toList();
+    /** A long key is listed by its start, so its results are read to find the rest. */
+    private Stream<Results.Listed> matching(List<Results.Listed> keys, Search search) {
+        List<String> shortened = keys.stream()
+                .filter(Results.Listed::isShortened)
+                .map(Results.Listed::id)
+                .toList();
+        Set<String> found = store.traces(shortened)
+                .filter(trace -> search.matchesKey(trace.label()))
+                .map(Trace::id)
+                .collect(Collectors.toSet());
+        return keys.stream().filter(key -> key.isShortened() ? found.contains(key.id()) : search.matchesKey(key.label()));
+    }
+
+    /** They are read a few at a time, as the stream is used. */
+    public Stream<Trace> traces(List<String> ids) {
+        return store.traces(ids).filter(this::sees);
     }
 
     public List<ChartStore.Cost> costs() {

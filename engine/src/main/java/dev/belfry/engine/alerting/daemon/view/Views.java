@@ -184,11 +184,11 @@ public final class Views {
                 .toList();
     }
 
-    /** Who did what, newest first. Each of the words must occur in an entry, in any letter case. */
+    /** Who did what, newest first, as far as it matches a {@link Search} for the words. */
     public List<AuditView> audit(String words, long beforeId, int most) {
         Caller caller = visibility().caller();
         Predicate<AuditEntry> seen = entry -> caller.seesAll() || !Collections.disjoint(entry.teams(), caller.teams());
-        return store.audit().latest(beforeId, seen.and(AuditView.holding(words)), most).stream()
+        return store.audit().latest(beforeId, seen.and(new Search(words)::matches), most).stream()
                 .map(entry -> AuditView.of(entry, caller))
                 .toList();
     }

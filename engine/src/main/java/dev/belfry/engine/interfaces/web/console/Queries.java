@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.web.console;
 
+import dev.belfry.engine.alerting.daemon.view.Search;
 import dev.belfry.engine.alerting.alert.Ancestors;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
@@ -14,7 +15,6 @@ import dev.belfry.engine.alerting.replay.tune.Tuning;
 import dev.belfry.engine.alerting.store.history.Firing;
 import dev.belfry.engine.interfaces.web.page.BacktestPage;
 import dev.belfry.engine.interfaces.web.page.EditorPage;
-import dev.belfry.engine.interfaces.web.page.Search;
 import dev.belfry.engine.querying.cost.CostQuestion;
 import dev.belfry.engine.querying.evaluate.Instances;
 import dev.belfry.engine.querying.source.SourceException;
@@ -133,16 +133,7 @@ public final class Queries {
         if (all.isEmpty()) {
             throw Refusal.notFound("no monitor with `slo` or `per` is called " + name);
         }
-        // Words that name a value of `by` say nothing of which instance is meant.
-        List<Search> words = Pattern.compile("\\s+")
-                .splitAsStream(text)
-                .map(Search::new)
-                .filter(word -> all.stream().anyMatch(monitor -> word.matchesKey(labelOf(monitor))))
-                .toList();
-        List<Monitor> matching = all.stream()
-                .filter(monitor -> words.stream().allMatch(word -> word.matchesKey(labelOf(monitor))))
-                .toList();
-        List<Monitor> chosen = matching.isEmpty() ? all : matching;
+        List<Monitor> chosen = new Search(text).narrow(all);
         alone(deadline -> {
             for (Monitor monitor : chosen) {
                 requireTime(deadline, "what was read is kept; search for a source or tenant to read only that");
@@ -152,9 +143,7 @@ public final class Queries {
         });
     }
 
-    private static String labelOf(Monitor monitor) {
-        return monitor.id().instance() + " " + monitor.source();
-    }
+    
 
     void readCost(Visibility visibility, String source) {
         List<CostQuestion> questions = backfill.costQuestions(visibility).get(source);

@@ -20,9 +20,9 @@ public record CoveragePage(
         Paged<TableCoverage> tables, Map<State, Long> counts, boolean manySources, boolean anyBroken) {
     public static CoveragePage of(Views views, Frame frame) {
         List<TableCoverage> all = views.coverage().tables();
-        var search = new Search(frame.param("q"));
+        
         List<TableCoverage> found = all.stream()
-                .filter(table -> search.matches(() -> searched(table)))
+                .filter(frame.search()::matches)
                 .sorted(Comparator.comparing(TableCoverage::state))
                 .toList();
         return new CoveragePage(
@@ -32,13 +32,5 @@ public record CoveragePage(
                 views.statusInMemory().anyBroken());
     }
 
-    private static String searched(TableCoverage table) {
-        return Stream.of(
-                        "source=" + table.source(),
-                        "table=" + table.table(),
-                        "state=" + Text.lowerCase(table.state()),
-                        table.monitors())
-                .map(Object::toString)
-                .collect(Collectors.joining(" "));
-    }
+    
 }

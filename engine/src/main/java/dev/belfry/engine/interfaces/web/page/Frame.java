@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.web.page;
 
+import dev.belfry.engine.alerting.daemon.view.Search;
 import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Durations;
@@ -55,6 +56,10 @@ public record Frame(String path, Map<String, List<String>> query, Viewer viewer,
                 .findFirst()
                 .orElse("")
                 .strip();
+    }
+
+    public Search search() {
+        return new Search(param("q"));
     }
 
     /** A parameter that is a whole number above 0. */

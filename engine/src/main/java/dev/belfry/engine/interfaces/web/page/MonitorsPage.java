@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.web.page;
 
+import dev.belfry.engine.alerting.daemon.view.Search;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.view.MonitorView;
 import dev.belfry.engine.alerting.daemon.view.Views;
@@ -21,7 +22,7 @@ public record MonitorsPage(Paged<Row> monitors, List<Disabled> disabled) {
     public record Row(MonitorView summary, String owners) {}
 
     public static MonitorsPage of(Views views, Frame frame) {
-        var search = new Search(frame.param("q"));
+        Search search = frame.search();
         MonitorIndex monitorIndex = views.monitors();
         List<String> names = monitorIndex.names().stream()
                 .filter(name -> monitorIndex.named(name).stream().anyMatch(search::matches))
@@ -30,8 +31,7 @@ public record MonitorsPage(Paged<Row> monitors, List<Disabled> disabled) {
         return new MonitorsPage(
                 Paged.of(names, frame, Paged.ROWS).map(name -> row(views, monitorIndex.named(name), search)),
                 views.visibility().disabled().stream()
-                        .filter(monitor -> search.matches(() -> "monitor=" + monitor.name() + " disabled "
-                                + monitor.origin().file()))
+                        .filter(search::matches)
                         .limit(Paged.ROWS)
                         .toList());
     }

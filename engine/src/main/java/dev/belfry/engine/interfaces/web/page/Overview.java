@@ -35,7 +35,7 @@ public record Overview(Paged<AlertView> alerts, Map<Tab, Integer> counts, Status
     }
 
     public static Overview of(Views views, Frame frame) {
-        OpenAlerts found = views.open("*").where(new Search(frame.param("q"))::matches);
+        OpenAlerts found = views.open("*").where(frame.search()::matches);
         Map<Tab, Integer> counts = new EnumMap<>(Tab.class);
         found.all().forEach(alert -> counts.merge(Tab.of(alert), 1, Integer::sum));
         String state = frame.param("state");

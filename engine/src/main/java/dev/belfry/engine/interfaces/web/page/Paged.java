@@ -27,19 +27,22 @@ public record Paged<T>(List<T> items, int total, int number, int size) {
         return new Paged<>(fetch.apply((number - 1) * size), total, number, size);
     }
 
-    /** The keys that match the search, those with an open alert first. */
+    /** The keys that match the search, those with an open alert first, and then those that were last in trouble. */
     static Paged<Trace> traces(ChartViews charts, String monitor, OpenAlerts open, Frame frame, int size) {
         Set<String> alerting =
                 open.all().stream().map(each -> each.alert().id()).collect(Collectors.toSet());
-        List<String> ids = charts.keys(monitor, new Search(frame.param("q"))::matchesKey).stream()
+        List<String> ids = charts.keys(monitor, frame.search()).stream()
                 .sorted(Comparator.comparing(id -> !alerting.contains(id)))
                 .toList();
-        Paged<String> page = of(ids, frame, size);
-        return new Paged<>(charts.traces(page.items), page.total, page.number, size);
+        return of(ids, frame, size).with(shown -> charts.traces(shown).toList());
     }
 
     <U> Paged<U> map(Function<T, U> change) {
-        return new Paged<>(items.stream().map(change).toList(), total, number, size);
+        return with(shown -> shown.stream().map(change).toList());
+    }
+
+    <U> Paged<U> with(Function<List<T>, List<U>> change) {
+        return new Paged<>(change.apply(items), total, number, size);
     }
 
     public int first() {

@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.web.page;
 
+import java.util.Optional;
 import dev.belfry.engine.alerting.daemon.chart.Point;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param alerts the most pressing of those that are open
  */
-public record VolumePage(Choice choice, List<AlertView> alerts, int open, Paged<Bars> keys) {
+public record VolumePage(Choice<Baseline> choice, List<AlertView> alerts, int open, Paged<Bars> keys) {
     private static final int KEYS = 12;
     private static final int PERIODS = 60;
     private static final int ALERTS = 5;
@@ -72,12 +73,13 @@ public record VolumePage(Choice choice, List<AlertView> alerts, int open, Paged<
         }
     }
 
-    public static VolumePage of(Views views, ChartViews charts, Frame frame) {
-        Choice choice = Choice.of(views, Baseline.class, frame);
+    /** Empty if the caller has no monitor with a baseline. */
+    public static Optional<VolumePage> of(Views views, ChartViews charts, Frame frame) {
+        return Choice.of(views, Baseline.class, frame).map(choice -> of(choice, views, charts, frame));
+    }
+
+    private static VolumePage of(Choice<Baseline> choice, Views views, ChartViews charts, Frame frame) {
         Monitor monitor = choice.monitor();
-        if (monitor == null) {
-            return new VolumePage(choice, List.of(), 0, Paged.of(List.of(), frame, KEYS));
-        }
         OpenAlerts open = views.open(monitor.name());
         Set<String> alerting =
                 open.all().stream().map(each -> each.alert().id()).collect(Collectors.toSet());
@@ -86,11 +88,11 @@ public record VolumePage(Choice choice, List<AlertView> alerts, int open, Paged<
                 open.views(0, ALERTS),
                 open.size(),
                 Paged.traces(charts, monitor.name(), open, frame, KEYS)
-                        .map(trace -> bars(trace, monitor, choice.manySources(), alerting.contains(trace.id()))));
+                        .map(trace -> bars(trace, choice, alerting.contains(trace.id()))));
     }
 
-    private static Bars bars(Trace trace, Monitor monitor, boolean manySources, boolean alerting) {
-        Baseline baseline = (Baseline) monitor.what();
+    private static Bars bars(Trace trace, Choice<Baseline> choice, boolean alerting) {
+        Baseline baseline = choice.what();
         long newest = trace.points().stream().mapToLong(Point::at).max().orElse(0);
         List<Bar> bars = new ArrayList<>();
         long earlierBad = 0;
@@ -98,14 +100,14 @@ public record VolumePage(Choice choice, List<AlertView> alerts, int open, Paged<
             long back =
                     Math.round((double) (newest - point.at()) / baseline.per().toSeconds());
             if (back < PERIODS) {
-                ZonedDateTime start = point.time().atZone(monitor.timezone());
+                ZonedDateTime start = point.time().atZone(choice.monitor().timezone());
                 bars.add(new Bar(
                         PERIODS - 1 - (int) back,
                         baseline.per().toDays() > 0 ? Show.day(start.toLocalDate()) : HOUR.format(start),
                         Objects.requireNonNullElse(point.value(), 0.0),
                         mean(point, baseline),
                         Objects.requireNonNullElse(point.grade(), "ungraded").toLowerCase(Locale.ROOT)));
-            } else if ("MISSING".equals(point.grade()) || "FLAG".equals(point.grade())) {
+            } else if (point.isMissingOrFlagged()) {
                 earlierBad++;
             }
         }
@@ -114,7 +116,7 @@ public record VolumePage(Choice choice, List<AlertView> alerts, int open, Paged<
                 .max()
                 .orElse(0);
         return new Bars(
-                Show.label(trace.key(), trace.source(), manySources),
+                choice.label(trace),
                 Links.alert(trace.monitor(), trace.id()),
                 bars,
                 top,

@@ -138,7 +138,7 @@ class ChartStoreTest {
     }
 
     private static List<Trace> traces(ChartStore store) {
-        return store.traces(store.keys("deep").stream().map(Results.Listed::id).toList());
+        return store.traces(store.keys("deep").stream().map(Results.Listed::id).toList()).toList();
     }
 
     @Test
@@ -155,7 +155,7 @@ class ChartStoreTest {
                     List.of(1440, 720, 1));
             var released = Map.of("id", id, "monitor", "deep", "source", "db", "key", A, "points", List.of(day));
             new Results(node.engine().store().database())
-                    .put(List.of(new Results.Row(id, "deep", "name=a db", null, released)), node.world().now);
+                    .put(List.of(new Results.Row(id, "deep", "name=a db", null, 0, released)), node.world().now);
             var chartStore = new ChartStore(node.engine());
             node.depths("a,5").minute();
             chartStore.flush(10);
