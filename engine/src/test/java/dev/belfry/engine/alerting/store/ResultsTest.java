@@ -67,6 +67,6 @@ class ResultsTest {
     }
 
     private static Results.Row row(String id, String label, String body) {
-        return new Results.Row(id, "m", label, null, body);
+        return new Results.Row(id, "m", label, null, 0, body);
     }
 }

@@ -17,11 +17,11 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** Runs commands in this JVM, on the files of one folder. */
-final class Cli {
+public final class Cli {
     static final Instant NOW = Instant.parse("2024-03-01T12:00:00Z");
 
-    record Ran(Exit exit, String out, String err) {
-        JsonNode json() {
+    public record Ran(Exit exit, String out, String err) {
+        public JsonNode json() {
             try {
                 return new ObjectMapper().readTree(out);
             } catch (IOException e) {
@@ -31,10 +31,11 @@ final class Cli {
     }
 
     private UnaryOperator<String> answer = asked -> "";
+    private Instant now = NOW;
     private final Path home;
     private final Map<String, String> environment = new HashMap<>();
 
-    Cli(Path home) {
+    public Cli(Path home) {
         this.home = home;
         environment.put("BELFRY_CONFIG", home.resolve("belfry.yaml").toString());
     }
@@ -49,6 +50,11 @@ final class Cli {
         }
     }
 
+    public Cli at(Instant instant) {
+        now = instant;
+        return this;
+    }
+
     Cli variable(String name, String value) {
         environment.put(name, value);
         return this;
@@ -60,12 +66,12 @@ final class Cli {
         return this;
     }
 
-    Ran run(String... args) {
+    public Ran run(String... args) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         Terminal terminal =
                 new Terminal(new PrintWriter(out), new PrintWriter(err), () -> answer.apply(err.toString()));
-        Exit exit = new Belfry(terminal, environment, InstantSource.fixed(NOW)).run(args);
+        Exit exit = new Belfry(terminal, environment, InstantSource.fixed(now)).run(args);
         return new Ran(exit, out.toString(), err.toString());
     }
 }

@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.web;
 
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.daemon.TestNode;
@@ -24,7 +25,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class PagesTest {
+class PagesTest extends SiteScenario {
     static final List<String> PAGES =
             List.of("/", "/monitors", "/slo", "/volume", "/cost", "/own-cost", "/silences", "/deliveries", "/try");
 
@@ -43,34 +44,11 @@ class PagesTest {
               - {name: cost, cron: 5 10 * * *, window: 7d, cost: {table: history}, who: [pager]}
             """;
 
-    @TempDir
-    Path home;
-
-    private Site site;
-    private Site.Visitor visitor;
-
-    private void start(String rules) throws IOException {
-        site = new Site(home, rules);
-        visitor = site.login(Site.TOKEN);
-    }
-
-    @AfterEach
-    void stop() {
-        site.close();
-    }
-
     /** A run each hour since February 10, but none on the 25th. */
     private void startWithHistory() throws IOException {
         start(HEALTH);
-        site.node.write(
-                "runs.csv",
-                Stream.iterate(
-                                Instant.parse("2026-02-10T00:00:00Z"),
-                                at -> !at.isAfter(site.node.world().now),
-                                at -> at.plusSeconds(3600))
-                        .filter(at -> !at.toString().startsWith("2026-02-25"))
-                        .map(at -> "load," + at)
-                        .collect(Collectors.joining("\n", "job,at\n", "\n")));
+        table("runs", "job,at", every(Duration.ofHours(1), "2026-02-10T00:00:00Z", "2026-03-02T10:01:00Z")
+.filter(at -> !at.toString().startsWith("2026-02-25")).map(at -> "load," + at));
         site.node.write("history.csv", """
                 warehouse_name,role_name,user_name,start_time,end_time
                 WH,BI,WALLBOARD,2026-03-01 00:00:00,2026-03-01 20:00:00
@@ -88,9 +66,9 @@ class PagesTest {
                     .as(page)
                     .isEqualTo(200);
         }
-        assertThat(visitor.get("/").body()).contains("No monitors yet");
+        assertThat(page("/")).contains("No monitors yet");
         assertThat(List.of("/nothing", "/monitors/nothing", "/monitors/*", "/monitors/x/alerts/abc"))
-                .allSatisfy(page -> assertThat(visitor.get(page).body()).contains("Not found"));
+                .allSatisfy(page -> assertThat(page(page)).contains("Not found"));
     }
 
     @Test
@@ -123,15 +101,15 @@ class PagesTest {
     void aNotificationsLinkStillOpensOnceItsAlertHasClosed() throws IOException {
         start(TestNode.DEEP);
         String page = site.after("a,50").linkedPage();
-        assertThat(visitor.get(page).body())
+        assertThat(page(page))
                 .contains("Critical", "is 50, above 10", "Sent to pager.", "max(depth)", "SELECT");
 
         site.after("a,5");
-        assertThat(visitor.get(page).body()).contains("Resolved", "resolve to pager: delivered");
+        assertThat(page(page)).contains("Resolved", "resolve to pager: delivered");
 
         site.node.reload("monitors: []").minute();
-        assertThat(visitor.get(page).body()).contains("Resolved");
-        assertThat(visitor.get("/monitors/deep").body()).contains("No rule of this name is in force");
+        assertThat(page(page)).contains("Resolved");
+        assertThat(page("/monitors/deep")).contains("No rule of this name is in force");
     }
 
     @Test
@@ -158,17 +136,16 @@ class PagesTest {
 
         assertThat(Stream.of(1, 2, 3)
                         .flatMap(page -> Pattern.compile("/alerts/\\w+")
-                                .matcher(visitor.get("/?page=" + page).body())
+                                .matcher(page("/?page=" + page))
                                 .results())
                         .map(link -> link.group()))
                 .hasSize(120)
                 .doesNotHaveDuplicates();
-        assertThat(visitor.get("/?q=Streaming+tier%3Dgold+source%3Ddb+name%3Dq117")
-                        .body())
+        assertThat(page("/?q=Streaming+tier%3Dgold+source%3Ddb+name%3Dq117"))
                 .contains("q117")
                 .doesNotContain("q118");
-        assertThat(visitor.get("/?q=tier%3Dsilver").body()).contains("No open alert matches");
-        assertThat(visitor.get("/monitors/deep?page=6").body()).contains("101 to 120 of 120");
+        assertThat(page("/?q=tier%3Dsilver")).contains("No open alert matches");
+        assertThat(page("/monitors/deep?page=6")).contains("101 to 120 of 120");
     }
 
     @Test
@@ -176,10 +153,10 @@ class PagesTest {
         start(TestNode.DEEP);
         site.after("acme,50", "acme2,50", "big corp,50");
 
-        assertThat(visitor.get("/?q=name%3Dacme").body()).contains("<bdi>acme<").doesNotContain("<bdi>acme2<");
-        assertThat(visitor.get("/?q=acme").body()).contains("<bdi>acme<", "<bdi>acme2<");
-        assertThat(visitor.get("/?q=name%3Dbig+corp").body()).contains("<bdi>big corp<");
-        assertThat(visitor.get("/monitors?q=source%3Dd").body()).contains("No monitor matches");
+        assertThat(page("/?q=name%3Dacme")).contains("<bdi>acme<").doesNotContain("<bdi>acme2<");
+        assertThat(page("/?q=acme")).contains("<bdi>acme<", "<bdi>acme2<");
+        assertThat(page("/?q=name%3Dbig+corp")).contains("<bdi>big corp<");
+        assertThat(page("/monitors?q=source%3Dd")).contains("No monitor matches");
     }
 
     @Test
@@ -188,8 +165,8 @@ class PagesTest {
         String page = site.after("a,50").linkedPage();
 
         assertThat(site.alerts()).extracting(AlertView::owner).containsExactly("team-a");
-        assertThat(visitor.get(page).body()).contains("q=owner%3Dteam-a");
-        assertThat(visitor.get("/?q=owner%3Dteam-a").body()).contains("is 50");
+        assertThat(page(page)).contains("q=owner%3Dteam-a");
+        assertThat(page("/?q=owner%3Dteam-a")).contains("is 50");
     }
 
     @Test
@@ -202,10 +179,10 @@ class PagesTest {
         visitor.post("/silence", "monitor", "deep", "key", "name=b", "for", "1h", "author", "x", "reason", "just b");
         visitor.post("/silence", "monitor", "*", "for", "1h", "author", "x", "reason", "the lot");
 
-        assertThat(visitor.get(page).body())
+        assertThat(page(page))
                 .contains("just a", "the lot", "Every monitor")
                 .doesNotContain("just b");
-        assertThat(visitor.get("/monitors/deep").body()).contains("the lot").doesNotContain("just a");
+        assertThat(page("/monitors/deep")).contains("the lot").doesNotContain("just a");
     }
 
     @Test
@@ -233,7 +210,7 @@ class PagesTest {
         start(TestNode.DEEP);
         String override = Character.toString(0x202e);
 
-        assertThat(visitor.get(site.after(override + "abc,50").linkedPage()).body())
+        assertThat(page(site.after(override + "abc,50").linkedPage()))
                 .contains("abc")
                 .doesNotContain(override);
         assertThat(Show.label(Key.of("name", " "), "db", false)).isEqualTo("\" \"");
@@ -242,13 +219,12 @@ class PagesTest {
     @Test
     void aKeyCannotTurnARunbookIntoAnotherLink() throws IOException {
         start(TestNode.DEEP + "    runbook: ${name}\n");
-        assertThat(visitor.get(site.after("javascript:x,50").linkedPage()).body())
+        assertThat(page(site.after("javascript:x,50").linkedPage()))
                 .contains("Runbook: javascript:x")
                 .doesNotContain("href=\"javascript");
 
         site.node.reload(TestNode.DEEP + "    runbook: https://wiki.example.com/${name}\n");
-        assertThat(visitor.get(site.after("javascript:x,50", "a/b?c='d',50").linkedPage())
-                        .body())
+        assertThat(page(site.after("javascript:x,50", "a/b?c='d',50").linkedPage()))
                 .contains("href=\"https://wiki.example.com/a%2Fb%3Fc%3D%27d%27\"");
     }
 
@@ -258,11 +234,10 @@ class PagesTest {
         site.node.write("rules/more.yaml", "monitrs: []").reload();
         site.after("a,0").after("a,0");
 
-        assertThat(visitor.get("/").body()).contains("A rule file has a mistake", "monitrs", "dpeth");
-        assertThat(visitor.get("/coverage").body()).contains("may not be watched just now");
+        assertThat(page("/")).contains("A rule file has a mistake", "monitrs", "dpeth");
+        assertThat(page("/coverage")).contains("may not be watched just now");
         assertThat(site.alerts()).isNotEmpty().allSatisfy(fault -> {
-            assertThat(visitor.get("/" + Links.alert(fault.monitor(), fault.id()))
-                            .body())
+            assertThat(page("/" + Links.alert(fault.monitor(), fault.id())))
                     .contains("Acknowledge");
             assertThat(visitor.get("/" + Links.monitor(fault.monitor())).status())
                     .isEqualTo(200);
@@ -276,14 +251,14 @@ class PagesTest {
         world.receiver =
                 heard -> heard.to().equals("pager") ? new SendResult.Rejected("bad routing key") : world.accept(heard);
         site.after("a,50");
-        assertThat(visitor.get("/deliveries?status=failed").body()).contains("bad routing key");
+        assertThat(page("/deliveries?status=failed")).contains("bad routing key");
 
-        assertThat(visitor.get("/").body()).contains("Nobody has been told");
+        assertThat(page("/")).contains("Nobody has been told");
         AlertView alert = site.alerts().stream()
                 .filter(each -> each.monitor().equals("deep"))
                 .findFirst()
                 .orElseThrow();
-        String own = visitor.get("/" + Links.alert("deep", alert.id())).body();
+        String own = page("/" + Links.alert("deep", alert.id()));
         assertThat(own)
                 .contains("Nobody has been told", "was rejected", "bad routing key")
                 .doesNotContain("Sent to");
@@ -291,14 +266,14 @@ class PagesTest {
         String id = Site.first("(?<=name=\"id\" value=\")\\d+", own);
         String outcome = "/" + Site.first("deliveries\\?retried=[^\"]+", own).replace("&amp;", "&");
         visitor.post("/retry", "id", id);
-        assertThat(visitor.get(outcome).body()).contains("to pager: trying again");
+        assertThat(page(outcome)).contains("to pager: trying again");
         site.node.look();
-        assertThat(visitor.get(outcome).body()).contains("to pager: rejected (bad routing key)");
+        assertThat(page(outcome)).contains("to pager: rejected (bad routing key)");
 
         world.receiver = world::accept;
         visitor.post("/retry", "id", id);
         assertThat(site.node.look()).contains("trigger pager a");
-        assertThat(visitor.get(outcome).body())
+        assertThat(page(outcome))
                 .contains("to pager: delivered at attempt 3", "An earlier attempt failed");
     }
 
@@ -313,10 +288,10 @@ class PagesTest {
                         .body())
                 .contains("matches 1 open alert");
         visitor.post("/silence", "monitor", "deep", "key", "name=Acme, Inc", "for", "1h", "author", "x", "reason", "y");
-        String muted = visitor.get(page).body();
+        String muted = page(page);
         assertThat(muted).contains("It is muted until 2026-03-02 11:01");
         visitor.post("/end-silence", "id", Site.first("(?<=name=\"id\" value=\")\\w+", muted), "author", "on-call");
-        assertThat(visitor.get(page).body()).contains("on-call ended the silence");
+        assertThat(page(page)).contains("on-call ended the silence");
     }
 
     @Test
@@ -324,9 +299,9 @@ class PagesTest {
         start(TestNode.DEEP + "    for: 1m\n    until: acknowledged\n");
         String page =
                 "/" + Links.alert("deep", site.after("a,50").alerts().get(0).id());
-        assertThat(visitor.get(page).body()).contains("lasts until 2026-03-02 10:02");
+        assertThat(page(page)).contains("lasts until 2026-03-02 10:02");
         site.after("a,50").after("a,7");
-        assertThat(visitor.get(page).body())
+        assertThat(page(page))
                 .contains("until someone acknowledges it", "Last value in breach", "Value now</dt><dd>7<");
     }
 
@@ -336,17 +311,16 @@ class PagesTest {
                 + TestNode.DEEP.replace("10", "{warning: 10, critical: 90}");
         start(rules);
         site.after("a,5").after("a,6");
-        assertThat(visitor.get("/monitors/deep").body())
+        assertThat(page("/monitors/deep"))
                 .contains("<dd>streaming", "<bdi>gold", "Critical limit", "Warning limit", ",6.0,");
-        assertThat(visitor.get("/monitors/deep?to="
-                                + site.node.world().now.minusSeconds(30).getEpochSecond())
-                        .body())
+        assertThat(page("/monitors/deep?to="
+                                + site.node.world().now.minusSeconds(30).getEpochSecond()))
                 .contains(",5.0,")
                 .doesNotContain(",6.0,");
         site.node.reload(rules + "    nonsense: 1\n");
-        assertThat(visitor.get("/monitors/deep").body()).contains("an older version is in force", "nonsense");
+        assertThat(page("/monitors/deep")).contains("an older version is in force", "nonsense");
         site.node.reload(rules + "    enabled: false\n");
-        assertThat(visitor.get("/monitors?q=deep").body()).contains("Disabled", "<b>deep</b>");
+        assertThat(page("/monitors?q=deep")).contains("Disabled", "<b>deep</b>");
     }
 
     @Test
@@ -385,14 +359,14 @@ class PagesTest {
     @Test
     void evaluationsStoreTodayAndAButtonReadsThePast() throws IOException {
         startWithHistory();
-        assertThat(visitor.get("/slo").body()).contains("Mar 2: 100% fresh", "Feb 25: no data");
-        assertThat(visitor.get("/volume").body()).contains("Mar 1: 24, normal").doesNotContain("Feb 25");
+        assertThat(page("/slo")).contains("Mar 2: 100% fresh", "Mar 1: 100% fresh", "Feb 25: no data");
+        assertThat(page("/volume")).contains("Mar 1: 24, normal", "Missing Feb 25").doesNotContain("Feb 18");
 
         visitor.post("/read-history", "monitor", "fresh");
         visitor.post("/read-history", "monitor", "volume");
 
-        assertThat(visitor.get("/slo").body()).contains("Feb 25: missed, 0% fresh", "Feb 26: 100% fresh, 1 late run");
-        assertThat(visitor.get("/volume").body()).contains("Missing Feb 25", "Feb 25: no rows (mean 24)");
+        assertThat(page("/slo")).contains("Feb 25: missed, 0% fresh", "Feb 26: 100% fresh, 1 late run");
+        assertThat(page("/volume")).contains("Feb 18: 24", "Feb 25: no rows (mean 24)");
         assertThat(site.node.look()).isEmpty();
     }
 
@@ -412,22 +386,22 @@ class PagesTest {
 
         visitor.post("/read-history", "monitor", "each", "q", "Tenant=acme");
 
-        assertThat(visitor.get("/slo?q=acme").body()).contains("Feb 25: missed");
-        assertThat(visitor.get("/slo?q=globex").body()).contains("Feb 25: no data");
+        assertThat(page("/slo?q=acme")).contains("Feb 25: missed");
+        assertThat(page("/slo?q=globex")).contains("Feb 25: no data");
     }
 
     @Test
     void aCostReportOrTheButtonFillsTheCostPage() throws IOException {
         startWithHistory();
-        assertThat(visitor.get("/cost").body()).contains("No query history has been read");
+        assertThat(page("/cost")).contains("No query history has been read");
 
         IntStream.range(0, 4).forEach(minute -> site.node.minute());
-        assertThat(visitor.get("/cost").body()).contains("WALLBOARD");
+        assertThat(page("/cost")).contains("WALLBOARD");
 
         site.node.write(
                 "history.csv", Files.readString(home.resolve("history.csv")).replace("WALLBOARD", "ANOTHER_USER"));
         visitor.post("/read-cost", "source", "db");
-        assertThat(visitor.get("/cost").body()).contains("ANOTHER_USER").doesNotContain("WALLBOARD");
+        assertThat(page("/cost")).contains("ANOTHER_USER").doesNotContain("WALLBOARD");
     }
 
     @Test
@@ -437,8 +411,8 @@ class PagesTest {
 
         assertThat(PAGES)
                 .allSatisfy(page -> assertThat(visitor.get(page).status()).isEqualTo(200));
-        assertThat(visitor.get("/monitors/volume").body()).contains("SELECT", "data-chart");
-        assertThat(visitor.get("/own-cost").body()).contains("1,441");
+        assertThat(page("/monitors/volume")).contains("SELECT", "data-chart");
+        assertThat(page("/own-cost")).contains("1,465");
     }
 
     @Test

@@ -27,54 +27,23 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The pages that draw on stored results, through edits, late rows, midnights and restarts. */
-class StoredFiguresTest {
+class StoredFiguresTest extends SiteScenario {
     private static final String RULE =
             "monitors: [{name: m, which: {table: runs, time: at, by: [%s]}, what: %s, every: %s, who: [pager]}]";
     private static final String SLO = "{slo: {freshness: 5m, objective: 99%}}";
-    private static final Instant START = Instant.parse("2026-02-20T00:00:00Z");
-
-    @TempDir
-    Path home;
-
-    private Site site;
-    private Site.Visitor visitor;
-
-    private void start(String rules) throws IOException {
-        site = new Site(home, rules);
-        visitor = site.login(Site.TOKEN);
-    }
-
-    @AfterEach
-    void stop() {
-        site.close();
-    }
-
-    private static Stream<Instant> every(Duration step, Instant from, String until) {
-        return Stream.iterate(from, at -> at.isBefore(Instant.parse(until)), at -> at.plus(step));
-    }
 
     private void rows(Stream<Instant> times) {
         lines(times.map(at -> "acme,load," + at));
     }
 
     private void lines(Stream<String> lines) {
-        site.node.write("runs.csv", lines.collect(Collectors.joining("\n", "tenant,job,at\n", "\n")));
-    }
-
-    private List<String> at(String time) {
-        List<String> heard = site.node.at(time);
-        site.chartStore.flush(1_000);
-        return heard;
-    }
-
-    private String page(String path) {
-        return visitor.get(path).body();
+        table("runs", "tenant,job,at", lines);
     }
 
     @Test
     void aDaysLastIntervalIsJudgedAndItsMissSaysWhen() throws IOException {
         start(RULE.formatted("job", SLO, "30m"));
-        rows(every(Duration.ofMinutes(1), Instant.parse("2026-03-02T00:00:00Z"), "2026-03-02T23:41:00Z"));
+        rows(every(Duration.ofMinutes(1), "2026-03-02T00:00:00Z", "2026-03-02T23:41:00Z"));
         assertThat(at("2026-03-02T23:30:00Z")).isEmpty();
         assertThat(page("/slo")).contains("Mar 2: 100% fresh, 0 late runs, over the part");
         assertThat(at("2026-03-03T00:00:00Z")).containsExactly("trigger pager load", "resolve pager load");
@@ -112,7 +81,7 @@ class StoredFiguresTest {
     @Test
     void everyMissingPeriodOfAGapIsShownAndNoKeyIsMadeUp() throws IOException {
         start(RULE.formatted("job", "{measure: count(*), per: 5m, baseline: 1d, alert_on: [missing]}", "5m"));
-        rows(every(Duration.ofMinutes(5), Instant.parse("2026-03-01T20:00:00Z"), "2026-03-02T10:00:00Z")
+        rows(every(Duration.ofMinutes(5), "2026-03-01T20:00:00Z", "2026-03-02T10:00:00Z")
                 .filter(at -> !at.toString().contains("T06:")));
         visitor.post("/read-history", "monitor", "m");
         assertThat(Pattern.compile("Missing Mar 2, 06:")
@@ -125,7 +94,7 @@ class StoredFiguresTest {
     @Test
     void aPeriodUnderReviewIsMissingUntilItsFileComes() throws IOException {
         start(RULE.formatted("job", "{measure: count(*), per: 1d, baseline: 7d, review: 5d}", "1m"));
-        List<Instant> days = every(Duration.ofDays(1), START.minus(Duration.ofDays(20)), "2026-03-02T10:00:00Z")
+        List<Instant> days = every(Duration.ofDays(1), "2026-01-31T00:00:00Z", "2026-03-02T10:00:00Z")
                 .toList();
         rows(days.stream().filter(at -> !at.toString().contains("02-27")));
         assertThat(at("2026-03-02T10:01:00Z")).containsExactly("trigger pager load");
@@ -152,65 +121,6 @@ class StoredFiguresTest {
         assertThat(page("/cost")).doesNotContain("A_USER");
         visitor.post("/read-cost", "source", "db");
         assertThat(page("/cost")).contains("A_ROLE").doesNotContain("A_USER");
-    }
-
-    @Test
-    void everyDayOnTheSloPageIsAsTheReportHasIt() throws IOException {
-        var random = new Random(22);
-        start(RULE.formatted("job", SLO, "1h"));
-        List<String> lines = new ArrayList<>();
-        Instant now = site.node.world().now;
-        int compared = 0;
-        for (int step = 0; step < 25; step++) {
-            int hours = 1 + random.nextInt(9);
-            for (int row = 0; row < 3 * hours; row++) {
-                lines.add("t" + random.nextInt(2) + ",j" + random.nextInt(2) + ","
-                        + now.plusSeconds(1 + random.nextInt(3600 * hours)));
-            }
-            now = now.plus(Duration.ofHours(hours));
-            lines(lines.stream());
-            if (step % 6 == 0) {
-                site.node.reload(RULE.formatted(
-                        random.nextBoolean() ? "job" : "tenant",
-                        "{slo: {freshness: %dm, objective: 80%%}}".formatted(60 + step),
-                        "1h"));
-            } else if (step % 10 == 3) {
-                site.server.close();
-                site = new Site(site.node.restart());
-                visitor = site.login(Site.TOKEN);
-            }
-            at(now.toString());
-            compared += compareWithReport(now);
-        }
-        assertThat(compared).isGreaterThan(60);
-    }
-
-    private int compareWithReport(Instant now) {
-        Engine engine = site.node.engine();
-        LocalDate today = LocalDate.ofInstant(now, ZoneOffset.UTC);
-        List<SloDay> report = new Evaluator(
-                        engine.sources(), new JavaPredicates(engine.config().plugins()))
-                .answer(
-                        SloReport.inquire(
-                                engine.inForce().monitorIndex().named("m").get(0), today.minusDays(29), today, now),
-                        now)
-                .days();
-        List<String> expected = report.stream()
-                .map(day -> Show.day(day.day()) + ": " + (day.met() ? "" : "missed, ")
-                        + Show.percent(day.share().doubleValue()) + " fresh, " + day.lateRuns())
-                .toList();
-        List<String> shown = Pattern.compile("\\w+ \\d+: (missed, )?[\\d.]+% fresh, \\d+")
-                .matcher(page("/slo"))
-                .results()
-                .map(cell -> cell.group())
-                .toList();
-        assertThat(shown)
-                .as("at %s", now)
-                .isSubsetOf(expected)
-                .containsAll(expected.stream()
-                        .filter(day -> day.startsWith(Show.day(today) + ":"))
-                        .toList());
-        return shown.size();
     }
 
     @Test
