@@ -1,5 +1,9 @@
 package dev.belfry.engine.interfaces.web;
 
+import dev.belfry.engine.alerting.alert.Selector;
+import dev.belfry.rules.model.Key;
+import java.util.Map;
+import java.util.function.Supplier;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.daemon.Engine;
@@ -47,7 +51,81 @@ class StoredFiguresTest extends SiteScenario {
         assertThat(at("2026-03-02T23:30:00Z")).isEmpty();
         assertThat(page("/slo")).contains("Mar 2: 100% fresh, 0 late runs, over the part");
         assertThat(at("2026-03-03T00:00:00Z")).containsExactly("trigger pager load", "resolve pager load");
-        assertThat(page("/slo")).contains("Mar 2: missed, 98.95% fresh, 0 late runs. Stale from 23:45 to 23:59 UTC");
+        assertThat(page("/slo")).contains("Mar 2: missed, 98.95% fresh, 0 late runs. Stale from 23:45 to 00:00 UTC");
+    }
+
+    @Test
+    void lateRowsMendAFinishedDayWithinAnHourAndPageNobody() throws IOException {
+        start(RULE.formatted("job", SLO, "30m"));
+        Supplier<Stream<Instant>> all = () -> every(Duration.ofMinutes(4), "2026-03-01T00:00:00Z", "2026-03-02T12:00:00Z");
+        rows(all.get().filter(at -> !at.toString().contains("03-01T06")));
+        at("2026-03-02T10:30:00Z");
+        assertThat(page("/slo")).contains("Mar 1: missed");
+        rows(all.get());
+        assertThat(at("2026-03-02T11:00:00Z")).isEmpty();
+        assertThat(page("/slo")).contains("Mar 1: 100% fresh").doesNotContain("Mar 1: missed");
+    }
+
+    @Test
+    void aKeyWithAPastMissComesFirstAndItsLateFileMendsItWithinADay() throws IOException {
+        start(RULE.formatted("job", "{measure: count(*), per: 1d, baseline: 7d}", "1h"));
+        Supplier<Stream<String>> all = () -> every(Duration.ofDays(1), "2026-02-01T00:00:00Z", "2026-03-04T00:00:00Z")
+                .flatMap(at -> IntStream.range(10, 30).mapToObj(job -> "acme,j" + job + "," + at));
+        lines(all.get().filter(line -> !line.contains("j27,2026-02-26")));
+        assertThat(at("2026-03-02T11:00:00Z")).isEmpty();
+        assertThat(Site.first("(?<=data-cells=\")\\w+", page("/volume"))).isEqualTo("j27");
+        assertThat(page("/volume")).contains("Missing Feb 26");
+        lines(all.get());
+        at("2026-03-03T12:00:00Z");
+        assertThat(Site.first("(?<=data-cells=\")\\w+", page("/volume"))).isEqualTo("j10");
+        assertThat(page("/volume?q=j27")).contains("Feb 26: 1, normal");
+    }
+
+    @Test
+    void aBreachThatIsFoundLateIsShownOnItsOwnPeriod() throws IOException {
+        start(RULE.formatted("job", "{measure: count(*), per: 1h, baseline: 1d, alert_on: [high]}", "1h"));
+        Supplier<Stream<Instant>> usual = () -> every(Duration.ofHours(1), "2026-02-28T00:00:00Z", "2026-03-02T12:00:00Z");
+        rows(usual.get());
+        at("2026-03-02T11:00:00Z");
+        rows(Stream.concat(usual.get(), every(Duration.ofMinutes(1), "2026-03-02T10:30:00Z", "2026-03-02T10:34:00Z")));
+        assertThat(at("2026-03-02T12:00:00Z")).containsExactly("trigger pager load");
+        assertThat(page("/volume")).contains("Mar 2, 10:00: 5, high", "Mar 2, 11:00: 1, normal");
+    }
+
+    @Test
+    void aDayThatLeavesTheCalendarLeavesThePage() throws IOException {
+        start(RULE.formatted("job", SLO, "1h"));
+        rows(every(Duration.ofMinutes(4), "2026-03-01T00:00:00Z", "2026-03-02T12:00:00Z"));
+        at("2026-03-02T11:00:00Z");
+        assertThat(page("/slo")).contains("Mar 1: 100% fresh");
+        site.node.reconfigure("operators:", "calendars: {mondays: {days: [mon]}}\noperators:");
+        restart();
+        site.node.reload(RULE.formatted("job", SLO, "1h, calendar: mondays"));
+        assertThat(page("/slo")).contains("Mar 1: no data", "Mar 2: 100% fresh");
+    }
+
+    @Test
+    void aKeyIsFoundByAllOfItsTextAsItsAlertIs() throws IOException {
+        start(RULE.formatted("tenant, job", "{measure: count(*), window: 1h, above: 0}", "1m"));
+        lines(Stream.of("x".repeat(300) + ",load", "x".repeat(300) + ",sync", "\"Acme, Inc\",copy")
+                .map(key -> key + ",2026-03-02T10:00:00Z"));
+        at("2026-03-02T10:01:00Z");
+        for (String search : List.of("job%3Dsync+source%3Ddb", "tenant%3DAcme,+Inc")) {
+            assertThat(page("/monitors/m?q=" + search)).contains("1 key");
+            assertThat(Pattern.compile("/alerts/").matcher(page("/?q=" + search)).results()).hasSize(1);
+        }
+    }
+
+    @Test
+    void theAuditIsSearchedAsAlertsAre() throws IOException {
+        start(TestNode.DEEP);
+        site.after("acme,50", "acme2,50");
+        for (String name : List.of("acme", "acme2")) {
+            site.node.controls().acknowledge(new Selector("deep", null, Key.of("name", name), Map.of()), "for-" + name);
+        }
+        assertThat(page("/audit?q=acme")).contains("for-acme<", "for-acme2<");
+        assertThat(page("/audit?q=name%3Dacme")).contains("for-acme<").doesNotContain("for-acme2<");
+        assertThat(page("/audit?q=who%3Dfor-acme2")).contains("for-acme2<").doesNotContain("for-acme<");
     }
 
     @Test

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,8 +66,8 @@ final class PendingPoints {
     private final Map<Place, Regrading> regradings = new HashMap<>();
     private final Map<Point, Point> shared = Caches.atMost(50_000);
 
-    /** Runs give the very same evidence until a period closes or late rows are found. */
-    private final Set<PeriodEvidence> noted = Collections.newSetFromMap(new WeakHashMap<>());
+    /** Runs give the very same evidence until a period closes or late rows are found. It is added once for each rule. */
+    private final Map<PeriodEvidence, Monitor> added = Caches.whileKeyLives();
 
     PendingPoints(Definitions definitions) {
         this.definitions = definitions;
@@ -129,14 +128,15 @@ final class PendingPoints {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality") // An edit that is undone gives an equal monitor, whose chart is empty.
     private void addPeriodsOrDays(Monitor monitor, Verdict verdict) {
         if (verdict.basis() instanceof SloEvidence slo) {
             slo.earlier().forEach(day -> append(monitor, verdict.key(), Point.of(day, monitor.timezone())));
             append(monitor, verdict.key(), Point.of(slo.day(), monitor.timezone()));
         } else if (verdict.basis() instanceof PeriodEvidence period
-                && !noted.contains(period)
+                && added.get(period) != monitor
                 && append(monitor, verdict.key(), Point.of(period.graded()))) {
-            noted.add(period);
+            added.put(period, monitor);
             regradings.merge(
                     placeOf(monitor, verdict.key()),
                     new Regrading(period.readFrom(), new SoftReference<>(period)),

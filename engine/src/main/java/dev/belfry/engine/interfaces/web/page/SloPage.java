@@ -5,7 +5,6 @@ import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.view.ChartViews;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.support.Lists;
-import dev.belfry.engine.support.LruCache;
 import dev.belfry.rules.criteria.Slo;
 import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Key;
@@ -116,9 +115,9 @@ public record SloPage(
 
     private static List<Pipeline> worstFirst(Stream<Trace> traces, long[] starts) {
         // Most days have the same figures as many others, so they share one object.
-        var shared = new LruCache<SloCell, SloCell>();
+        Map<SloCell, SloCell> shared = new HashMap<>();
         return traces.map(trace -> {
-                    List<SloCell> cells = Lists.mapped(cells(trace, starts, null), cell -> shared.get(cell, same -> same));
+                    List<SloCell> cells = Lists.mapped(cells(trace, starts, null), cell -> shared.computeIfAbsent(cell, same -> same));
                     return new Pipeline(trace.id(), trace.source(), trace.key(), cells, sumOf(cells.stream()));
                 })
                 .sorted(Comparator.comparing(Pipeline::sum, WORST_FIRST))

@@ -5,6 +5,7 @@ import dev.belfry.engine.querying.criteria.WatchedKeys;
 import dev.belfry.engine.querying.criteria.history.HistoryNeed;
 import dev.belfry.engine.querying.criteria.history.Streaks;
 import dev.belfry.engine.querying.plan.Request;
+import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.batch.Batch;
 import dev.belfry.engine.querying.plan.cells.Cells;
 import dev.belfry.engine.querying.plan.cells.RegularGrid;
@@ -75,7 +76,8 @@ record Completions(Aggregator aggregator, Policies policies) {
                         table.sql().where(),
                         "MIN(" + time.sql() + ")",
                         Aggregation.newest(table))
-                .over(new TimeGrid.Gaps(RegularGrid.of(freshness, Instant.EPOCH, time, start)), List.of(slice));
+                .over(new TimeGrid.Gaps(RegularGrid.of(freshness, Instant.EPOCH, time, start)), List.of(slice))
+                .as(request.need().again() ? Statement.Purpose.LATE_ROWS_HOURLY : Statement.Purpose.READ);
         aggregator.cells(request, wanted, policy, batch, (before, held) -> {
             slices.add(held.cells());
             if (slices.stream().mapToLong(Cells::size).sum() > MAX_GAPS) {
