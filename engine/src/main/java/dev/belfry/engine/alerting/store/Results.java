@@ -82,7 +82,8 @@ public final class Results {
     /** An owner's results, in the order of their labels. */
     public List<Listed> list(String owner) {
         return database.read(handle -> handle.select(
-                        "select id, label, definition, troubled_at from results where owner = ? order by label, id", owner)
+                        "select id, label, definition, troubled_at from results where owner = ? order by label, id",
+                        owner)
                 .map((row, context) -> new Listed(row.getString(1), row.getString(2), row.getString(3), row.getLong(4)))
                 .list());
     }

@@ -1,12 +1,14 @@
 package dev.belfry.engine.interfaces.web;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.interfaces.cli.Cli;
 import dev.belfry.engine.interfaces.web.page.Show;
 import dev.belfry.engine.support.Lists;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -20,17 +22,15 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.withinPercentage;
-import java.util.regex.MatchResult;
-import java.util.stream.StreamSupport;
+
 /**
  * Plays rule edits, late rows, midnights and restarts. After each step, every figure on the SLO, Volume, Cost and
  * monitor pages must be the one that its command prints. {@code -Dfigures.seeds=N} plays more stories.
@@ -136,7 +136,7 @@ class FiguresLawTest extends SiteScenario {
     }
 
     private void edit() {
-        
+
         costBy = random.nextBoolean() ? "user_name" : "role_name";
         site.node.reload(RULES.formatted(
                 zone,
@@ -166,7 +166,13 @@ class FiguresLawTest extends SiteScenario {
             table(
                     "history",
                     "warehouse_name,role_name,user_name,start_time,end_time",
-                    runs.stream().map(run -> csv("WH", run.tenant(), run.job(), run.at(), run.at().plusSeconds(1))));
+                    runs.stream()
+                            .map(run -> csv(
+                                    "WH",
+                                    run.tenant(),
+                                    run.job(),
+                                    run.at(),
+                                    run.at().plusSeconds(1))));
             costReadAt.put(costBy, now);
         }
         at(now.toString());
@@ -197,7 +203,9 @@ class FiguresLawTest extends SiteScenario {
                 .findFirst()
                 .orElseThrow();
         assertThat(first).as(context).isBeforeOrEqualTo(edited);
-        List<Day> days = list(command("slo", "slo", "--from", first.toString(), "--json").json()).stream()
+        List<Day> days = list(command("slo", "slo", "--from", first.toString(), "--json")
+                        .json())
+                .stream()
                 .map(day -> new Day(
                         key(day),
                         Show.day(LocalDate.parse(day.get("day").asText())),
@@ -234,7 +242,12 @@ class FiguresLawTest extends SiteScenario {
     }
 
     private static String missed(List<Day> days) {
-        return "" + days.stream().filter(day -> !day.met()).map(Day::name).distinct().count();
+        return ""
+                + days.stream()
+                        .filter(day -> !day.met())
+                        .map(Day::name)
+                        .distinct()
+                        .count();
     }
 
     private static String lateRuns(List<Day> days) {
@@ -245,14 +258,19 @@ class FiguresLawTest extends SiteScenario {
     private void compareVolume(String context) {
         String page = page("/volume");
         int compared = 0;
-        for (LocalDate day = today().minusDays(1); page.contains("<title>" + Show.day(day) + ": "); day = day.minusDays(1)) {
+        for (LocalDate day = today().minusDays(1);
+                page.contains("<title>" + Show.day(day) + ": ");
+                day = day.minusDays(1)) {
             Map<String, String> shown = new TreeMap<>();
             for (String card : all("(?s)<svg role=\"img\".*?</svg>", page)) {
                 all("(?<=<title>" + Show.day(day) + ": )[^<]+", card)
                         .forEach(bar -> shown.put(between("data-cells=\"", "\"", card), bar.replace(",", "")));
             }
-            List<JsonNode> results = list(grades(day.plusDays(1).atStartOfDay(zone).toInstant()));
-            assertThat(shown.keySet()).as(context + ", " + day).isEqualTo(Set.copyOf(Lists.mapped(results, FiguresLawTest::key)));
+            List<JsonNode> results =
+                    list(grades(day.plusDays(1).atStartOfDay(zone).toInstant()));
+            assertThat(shown.keySet())
+                    .as(context + ", " + day)
+                    .isEqualTo(Set.copyOf(Lists.mapped(results, FiguresLawTest::key)));
             for (JsonNode result : results) {
                 compareBar(context + ", " + result, shown.get(key(result)), result);
                 compared++;
@@ -263,7 +281,12 @@ class FiguresLawTest extends SiteScenario {
 
     private static void compareBar(String context, String bar, JsonNode result) {
         String grade = result.path("grade").asText("ungraded").toLowerCase(Locale.ROOT);
-        assertThat(bar).as(context).startsWith(grade.equals("missing") ? "no rows" : result.get("value").asInt() + " " + grade);
+        assertThat(bar)
+                .as(context)
+                .startsWith(
+                        grade.equals("missing")
+                                ? "no rows"
+                                : result.get("value").asInt() + " " + grade);
         for (String mean : all("(?<=mean of )" + NUMBER, result.get("message").asText())) {
             assertThat(number(between("(mean ", ")", bar))).as(context).isCloseTo(number(mean), withinPercentage(0.1));
         }
@@ -274,7 +297,8 @@ class FiguresLawTest extends SiteScenario {
         long rows = runs.stream().filter(run -> run.at().isBefore(end)).count();
         return gradesAt.computeIfAbsent(
                 end.plusNanos(rows),
-                unused -> command("eval", "volume", "--at", end.toString(), "--json").json());
+                unused -> command("eval", "volume", "--at", end.toString(), "--json")
+                        .json());
     }
 
     private void compareCost(String context) {
@@ -285,26 +309,29 @@ class FiguresLawTest extends SiteScenario {
             return;
         }
         Instant from = costUntil.atZone(zone).minusDays(6).toInstant();
-        String printed = command("cost", "--table", "history", "--by", costBy, "--from", "" + from, "--to", "" + costUntil)
+        String printed = command(
+                        "cost", "--table", "history", "--by", costBy, "--from", "" + from, "--to", "" + costUntil)
                 .out();
         List<String> groups = all("(?m)^[tj]\\d .*", printed);
         List<String> rows = all("(?s)<td class=\"text\".*?</tr>", page);
         assertThat(rows).as(context).isNotEmpty().hasSameSizeAs(groups);
         for (int i = 0; i < rows.size(); i++) {
-            String[] cells = groups.get(i).split(" +");
-            String cost = words(rows.get(i)).split(" ")[1];
+            String[] cells = groups.get(i).split(" +", -1);
+            String cost = words(rows.get(i)).split(" ", -1)[1];
             // The page rounds to two places, and the command to three.
             assertThat(number(cost)).as(context).isCloseTo(number(cells[1]), within(0.0055));
             assertThat(words(rows.get(i)))
                     .as(context)
                     .isEqualTo(String.join(" ", cells[0], cost, cells[3], cells[4], "h", cells[5], "h"));
         }
-        String[] warehouse = Site.first("(?m)^WH .*", printed).split(" +");
+        String[] warehouse = Site.first("(?m)^WH .*", printed).split(" +", -1);
         assertThat(words(page)).as(context).contains("WH %s h awake, %s resumes".formatted(warehouse[1], warehouse[2]));
     }
 
     private void compareMonitors(String context) {
-        Lists.grouped(list(command("eval", "--json").json()), result -> result.get("monitor").asText())
+        Lists.grouped(
+                        list(command("eval", "--json").json()),
+                        result -> result.get("monitor").asText())
                 .forEach((monitor, results) -> {
                     String keys = words(between("Latest value", "</table>", page("/monitors/" + monitor)));
                     for (JsonNode result : results) {
@@ -312,7 +339,8 @@ class FiguresLawTest extends SiteScenario {
                         assertThat(keys)
                                 .as(context + ", " + result)
                                 .containsPattern(key(result) + " [A-Za-z ]+ "
-                                        + Pattern.quote(monitor.equals("slo") ? Show.percent(value) : Show.number(value))
+                                        + Pattern.quote(
+                                                monitor.equals("slo") ? Show.percent(value) : Show.number(value))
                                         + " ");
                     }
                 });
@@ -351,6 +379,10 @@ class FiguresLawTest extends SiteScenario {
     }
 
     private static List<String> all(String pattern, String text) {
-        return Pattern.compile(pattern).matcher(text).results().map(MatchResult::group).toList();
+        return Pattern.compile(pattern)
+                .matcher(text)
+                .results()
+                .map(MatchResult::group)
+                .toList();
     }
 }

@@ -1,6 +1,5 @@
 package dev.belfry.engine.interfaces.web;
 
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.daemon.TestNode;
@@ -14,16 +13,12 @@ import dev.belfry.notifiers.SendResult;
 import dev.belfry.rules.model.Key;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class PagesTest extends SiteScenario {
     static final List<String> PAGES =
@@ -47,8 +42,12 @@ class PagesTest extends SiteScenario {
     /** A run each hour since February 10, but none on the 25th. */
     private void startWithHistory() throws IOException {
         start(HEALTH);
-        table("runs", "job,at", every(Duration.ofHours(1), "2026-02-10T00:00:00Z", "2026-03-02T10:01:00Z")
-.filter(at -> !at.toString().startsWith("2026-02-25")).map(at -> "load," + at));
+        table(
+                "runs",
+                "job,at",
+                every(Duration.ofHours(1), "2026-02-10T00:00:00Z", "2026-03-02T10:01:00Z")
+                        .filter(at -> !at.toString().startsWith("2026-02-25"))
+                        .map(at -> "load," + at));
         site.node.write("history.csv", """
                 warehouse_name,role_name,user_name,start_time,end_time
                 WH,BI,WALLBOARD,2026-03-01 00:00:00,2026-03-01 20:00:00
@@ -101,8 +100,7 @@ class PagesTest extends SiteScenario {
     void aNotificationsLinkStillOpensOnceItsAlertHasClosed() throws IOException {
         start(TestNode.DEEP);
         String page = site.after("a,50").linkedPage();
-        assertThat(page(page))
-                .contains("Critical", "is 50, above 10", "Sent to pager.", "max(depth)", "SELECT");
+        assertThat(page(page)).contains("Critical", "is 50, above 10", "Sent to pager.", "max(depth)", "SELECT");
 
         site.after("a,5");
         assertThat(page(page)).contains("Resolved", "resolve to pager: delivered");
@@ -179,9 +177,7 @@ class PagesTest extends SiteScenario {
         visitor.post("/silence", "monitor", "deep", "key", "name=b", "for", "1h", "author", "x", "reason", "just b");
         visitor.post("/silence", "monitor", "*", "for", "1h", "author", "x", "reason", "the lot");
 
-        assertThat(page(page))
-                .contains("just a", "the lot", "Every monitor")
-                .doesNotContain("just b");
+        assertThat(page(page)).contains("just a", "the lot", "Every monitor").doesNotContain("just b");
         assertThat(page("/monitors/deep")).contains("the lot").doesNotContain("just a");
     }
 
@@ -237,8 +233,7 @@ class PagesTest extends SiteScenario {
         assertThat(page("/")).contains("A rule file has a mistake", "monitrs", "dpeth");
         assertThat(page("/coverage")).contains("may not be watched just now");
         assertThat(site.alerts()).isNotEmpty().allSatisfy(fault -> {
-            assertThat(page("/" + Links.alert(fault.monitor(), fault.id())))
-                    .contains("Acknowledge");
+            assertThat(page("/" + Links.alert(fault.monitor(), fault.id()))).contains("Acknowledge");
             assertThat(visitor.get("/" + Links.monitor(fault.monitor())).status())
                     .isEqualTo(200);
         });
@@ -273,8 +268,7 @@ class PagesTest extends SiteScenario {
         world.receiver = world::accept;
         visitor.post("/retry", "id", id);
         assertThat(site.node.look()).contains("trigger pager a");
-        assertThat(page(outcome))
-                .contains("to pager: delivered at attempt 3", "An earlier attempt failed");
+        assertThat(page(outcome)).contains("to pager: delivered at attempt 3", "An earlier attempt failed");
     }
 
     @Test
@@ -314,7 +308,7 @@ class PagesTest extends SiteScenario {
         assertThat(page("/monitors/deep"))
                 .contains("<dd>streaming", "<bdi>gold", "Critical limit", "Warning limit", ",6.0,");
         assertThat(page("/monitors/deep?to="
-                                + site.node.world().now.minusSeconds(30).getEpochSecond()))
+                        + site.node.world().now.minusSeconds(30).getEpochSecond()))
                 .contains(",5.0,")
                 .doesNotContain(",6.0,");
         site.node.reload(rules + "    nonsense: 1\n");
@@ -360,7 +354,9 @@ class PagesTest extends SiteScenario {
     void evaluationsStoreTodayAndAButtonReadsThePast() throws IOException {
         startWithHistory();
         assertThat(page("/slo")).contains("Mar 2: 100% fresh", "Mar 1: 100% fresh", "Feb 25: no data");
-        assertThat(page("/volume")).contains("Mar 1: 24, normal", "Missing Feb 25").doesNotContain("Feb 18");
+        assertThat(page("/volume"))
+                .contains("Mar 1: 24, normal", "Missing Feb 25")
+                .doesNotContain("Feb 18");
 
         visitor.post("/read-history", "monitor", "fresh");
         visitor.post("/read-history", "monitor", "volume");

@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
+
 /** Tests of one console, as someone who is logged in. The clock starts on Monday, March 2, at 10:00. */
 abstract class SiteScenario {
     @TempDir

@@ -1,34 +1,20 @@
 package dev.belfry.engine.interfaces.web;
 
-import dev.belfry.engine.alerting.alert.Selector;
-import dev.belfry.rules.model.Key;
-import java.util.Map;
-import java.util.function.Supplier;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.daemon.TestNode;
-import dev.belfry.engine.interfaces.web.page.Show;
-import dev.belfry.engine.querying.criteria.slo.SloDay;
-import dev.belfry.engine.querying.criteria.slo.SloReport;
-import dev.belfry.engine.querying.evaluate.Evaluator;
-import dev.belfry.rules.java.JavaPredicates;
+import dev.belfry.rules.model.Key;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
+import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The pages that draw on stored results, through edits, late rows, midnights and restarts. */
 class StoredFiguresTest extends SiteScenario {
@@ -57,7 +43,8 @@ class StoredFiguresTest extends SiteScenario {
     @Test
     void lateRowsMendAFinishedDayWithinAnHourAndPageNobody() throws IOException {
         start(RULE.formatted("job", SLO, "30m"));
-        Supplier<Stream<Instant>> all = () -> every(Duration.ofMinutes(4), "2026-03-01T00:00:00Z", "2026-03-02T12:00:00Z");
+        Supplier<Stream<Instant>> all =
+                () -> every(Duration.ofMinutes(4), "2026-03-01T00:00:00Z", "2026-03-02T12:00:00Z");
         rows(all.get().filter(at -> !at.toString().contains("03-01T06")));
         at("2026-03-02T10:30:00Z");
         assertThat(page("/slo")).contains("Mar 1: missed");
@@ -84,7 +71,8 @@ class StoredFiguresTest extends SiteScenario {
     @Test
     void aBreachThatIsFoundLateIsShownOnItsOwnPeriod() throws IOException {
         start(RULE.formatted("job", "{measure: count(*), per: 1h, baseline: 1d, alert_on: [high]}", "1h"));
-        Supplier<Stream<Instant>> usual = () -> every(Duration.ofHours(1), "2026-02-28T00:00:00Z", "2026-03-02T12:00:00Z");
+        Supplier<Stream<Instant>> usual =
+                () -> every(Duration.ofHours(1), "2026-02-28T00:00:00Z", "2026-03-02T12:00:00Z");
         rows(usual.get());
         at("2026-03-02T11:00:00Z");
         rows(Stream.concat(usual.get(), every(Duration.ofMinutes(1), "2026-03-02T10:30:00Z", "2026-03-02T10:34:00Z")));
@@ -112,7 +100,10 @@ class StoredFiguresTest extends SiteScenario {
         at("2026-03-02T10:01:00Z");
         for (String search : List.of("job%3Dsync+source%3Ddb", "tenant%3DAcme,+Inc")) {
             assertThat(page("/monitors/m?q=" + search)).contains("1 key");
-            assertThat(Pattern.compile("/alerts/").matcher(page("/?q=" + search)).results()).hasSize(1);
+            assertThat(Pattern.compile("/alerts/")
+                            .matcher(page("/?q=" + search))
+                            .results())
+                    .hasSize(1);
         }
     }
 

@@ -19,7 +19,6 @@ import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.java.JavaPredicates;
-import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Report;
 import java.time.Duration;
@@ -30,7 +29,6 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -113,7 +111,8 @@ public final class Backfill {
     private static List<Trace> days(Evaluator evaluator, Monitor monitor, Instant from, Instant now) {
         ZoneId zone = monitor.timezone();
         LocalDate today = LocalDate.ofInstant(now.minus(monitor.which().lag()), zone);
-        SloReport report = evaluator.answer(SloReport.inquire(monitor, LocalDate.ofInstant(from, zone), today, now), now);
+        SloReport report =
+                evaluator.answer(SloReport.inquire(monitor, LocalDate.ofInstant(from, zone), today, now), now);
         String definition = new Definitions().of(monitor);
         return Lists.grouped(report.days(), SloDay::key).entrySet().stream()
                 .map(key -> Trace.of(

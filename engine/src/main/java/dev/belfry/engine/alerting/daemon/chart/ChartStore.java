@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
-import java.util.Objects;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.rules.ActiveRules;
@@ -16,9 +15,9 @@ import dev.belfry.rules.model.Report;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -99,9 +98,7 @@ public final class ChartStore {
 
     /** @param id of an alert, open or not */
     public Optional<Trace> trace(String id) {
-        return id.startsWith(COSTS)
-                ? Optional.empty()
-                : traces(List.of(id)).findFirst();
+        return id.startsWith(COSTS) ? Optional.empty() : traces(List.of(id)).findFirst();
     }
 
     /** The keys that the monitor has as it is now defined, by key and source. Once it is removed, all that it had. */
@@ -144,7 +141,8 @@ public final class ChartStore {
         String asked = Cost.asked(table, by);
         String label = report.source() + " " + asked;
         results.put(
-                List.of(new Results.Row(COSTS + label, COSTS, label, null, 0, new Cost(report, clock.instant(), asked))),
+                List.of(new Results.Row(
+                        COSTS + label, COSTS, label, null, 0, new Cost(report, clock.instant(), asked))),
                 clock.instant());
     }
 
@@ -191,7 +189,9 @@ public final class ChartStore {
                 .map(monitor -> {
                     Key key = part(stored.key(), monitor.which().keyNames());
                     Trace fresh = pendingPoints.of(monitor, key);
-                    return fresh.id().equals(stored.id()) ? stored.plus(fresh).onDaysOf(monitor) : stored.with(List.of());
+                    return fresh.id().equals(stored.id())
+                            ? stored.plus(fresh).onDaysOf(monitor)
+                            : stored.with(List.of());
                 })
                 .orElse(stored);
     }

@@ -94,7 +94,9 @@ public final class PageCharts implements Charts {
             Instant judged = alert.last().at();
             Instant at = per == null ? judged : last.plus(per);
             // With review, the alert may be about an earlier period, while the newest is stored and fine.
-            if (per == null ? at.isAfter(last) : !at.plus(per).plus(monitor.which().lag()).isAfter(judged)) {
+            if (per == null
+                    ? at.isAfter(last)
+                    : !at.plus(per).plus(monitor.which().lag()).isAfter(judged)) {
                 points.add(new Chart.Point(at, latest.doubleValue(), band.low(), band.high(), true));
             }
         }

@@ -1,8 +1,8 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.belfry.engine.querying.criteria.history.PeriodEvidence;
-import com.fasterxml.jackson.annotation.JsonFormat;
 import dev.belfry.engine.querying.criteria.slo.SloDay;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;

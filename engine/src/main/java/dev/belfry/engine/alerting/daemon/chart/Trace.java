@@ -1,13 +1,13 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
-import dev.belfry.rules.model.Calendar;
-import dev.belfry.rules.model.Monitor;
-import java.time.LocalDate;
 import dev.belfry.engine.alerting.alert.Alert;
+import dev.belfry.rules.model.Calendar;
 import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -5,8 +5,6 @@ import dev.belfry.engine.alerting.store.history.AuditEntry;
 import dev.belfry.engine.alerting.store.history.AuditLog;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.Predicate;
 
 /** An {@link AuditEntry} with its id, from which the next page of a list starts. */
 public record AuditView(
@@ -23,6 +21,4 @@ public record AuditView(
                 entry.subject(),
                 entry.teams().stream().filter(caller::sees).sorted().toList());
     }
-
-    
 }

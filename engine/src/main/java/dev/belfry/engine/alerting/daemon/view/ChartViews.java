@@ -1,17 +1,16 @@
 package dev.belfry.engine.alerting.daemon.view;
 
-import java.util.Comparator;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.alerting.store.Results;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The stored results that one caller may see. */
 public final class ChartViews {
@@ -52,7 +51,8 @@ public final class ChartViews {
                 .filter(trace -> search.matchesKey(trace.label()))
                 .map(Trace::id)
                 .collect(Collectors.toSet());
-        return keys.stream().filter(key -> key.isShortened() ? found.contains(key.id()) : search.matchesKey(key.label()));
+        return keys.stream()
+                .filter(key -> key.isShortened() ? found.contains(key.id()) : search.matchesKey(key.label()));
     }
 
     /** They are read a few at a time, as the stream is used. */

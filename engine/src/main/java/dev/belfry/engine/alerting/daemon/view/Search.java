@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The search of every list: words that must all occur, in any letter case. {@code NAME=VALUE} must occur whole, so that
  * acme is not acme2.
@@ -48,10 +49,11 @@ public final class Search {
     }
 
     public boolean matches(Monitor monitor) {
-        return holds(() -> text(monitor.id(), monitor.id().instance(), monitor.wording().labels())
-                + pair("owner", monitor.wording().owner())
-                + pair("table", monitor.which().from().sql().replace("\"", ""))
-                + pair("team", monitor.origin().team()));
+        return holds(() ->
+                text(monitor.id(), monitor.id().instance(), monitor.wording().labels())
+                        + pair("owner", monitor.wording().owner())
+                        + pair("table", monitor.which().from().sql().replace("\"", ""))
+                        + pair("team", monitor.origin().team()));
     }
 
     public boolean matches(Disabled monitor) {
@@ -71,7 +73,8 @@ public final class Search {
         return holds(() -> pair("who", entry.who())
                 + pair("via", entry.via())
                 + pairs("team", entry.teams())
-                + " " + entry.action() + " " + apart(entry.subject().replace('[', ' ').replace(']', ' ')));
+                + " " + entry.action() + " "
+                + apart(entry.subject().replace('[', ' ').replace(']', ' ')));
     }
 
     /** @param label a key and then its source, such as {@code tenant=acme, job=load db} */

@@ -1,12 +1,12 @@
 package dev.belfry.engine.interfaces.web.console;
 
-import dev.belfry.engine.alerting.daemon.view.Search;
 import dev.belfry.engine.alerting.alert.Ancestors;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.control.Refusal;
 import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.alerting.daemon.view.RuleDraft;
+import dev.belfry.engine.alerting.daemon.view.Search;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.replay.Backtest;
 import dev.belfry.engine.alerting.replay.Outcome;
@@ -32,7 +32,6 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /** The queries that the console's buttons send to a source. One runs at a time, and is stopped after a minute. */
 public final class Queries {
@@ -142,8 +141,6 @@ public final class Queries {
             return chosen.size();
         });
     }
-
-    
 
     void readCost(Visibility visibility, String source) {
         List<CostQuestion> questions = backfill.costQuestions(visibility).get(source);

@@ -9,6 +9,7 @@ import dev.belfry.rules.model.Monitor;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+
 /**
  * The monitor that a page about one kind of criterion shows, among those that it could.
  *

@@ -3,13 +3,11 @@ package dev.belfry.engine.interfaces.web.page;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.querying.watch.TableCoverage;
 import dev.belfry.engine.querying.watch.TableCoverage.State;
-import dev.belfry.notifiers.text.Text;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The watched tables, those in trouble first.
@@ -20,7 +18,7 @@ public record CoveragePage(
         Paged<TableCoverage> tables, Map<State, Long> counts, boolean manySources, boolean anyBroken) {
     public static CoveragePage of(Views views, Frame frame) {
         List<TableCoverage> all = views.coverage().tables();
-        
+
         List<TableCoverage> found = all.stream()
                 .filter(frame.search()::matches)
                 .sorted(Comparator.comparing(TableCoverage::state))
@@ -31,6 +29,4 @@ public record CoveragePage(
                 all.stream().map(TableCoverage::source).distinct().count() > 1,
                 views.statusInMemory().anyBroken());
     }
-
-    
 }

@@ -1,7 +1,7 @@
 package dev.belfry.engine.interfaces.web.page;
 
-import dev.belfry.engine.alerting.daemon.view.Search;
 import dev.belfry.engine.alerting.daemon.control.Caller;
+import dev.belfry.engine.alerting.daemon.view.Search;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Durations;
 import java.time.Duration;

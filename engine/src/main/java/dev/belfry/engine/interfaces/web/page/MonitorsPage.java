@@ -1,8 +1,8 @@
 package dev.belfry.engine.interfaces.web.page;
 
-import dev.belfry.engine.alerting.daemon.view.Search;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.view.MonitorView;
+import dev.belfry.engine.alerting.daemon.view.Search;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Disabled;

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One day of one pipeline, or several of them added up.
  *

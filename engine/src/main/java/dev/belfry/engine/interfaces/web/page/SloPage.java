@@ -23,6 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 /**
  * How one freshness objective was kept, day by day.
  *
@@ -97,7 +98,8 @@ public record SloPage(
         long[] starts = days.stream()
                 .mapToLong(day -> day.atStartOfDay(zone).toEpochSecond())
                 .toArray();
-        List<Pipeline> pipelines = worstFirst(charts.traces(charts.keys(choice.monitor().name(), frame.search())), starts);
+        List<Pipeline> pipelines =
+                worstFirst(charts.traces(charts.keys(choice.monitor().name(), frame.search())), starts);
         return new SloPage(
                 choice,
                 span,
@@ -117,7 +119,8 @@ public record SloPage(
         // Most days have the same figures as many others, so they share one object.
         Map<SloCell, SloCell> shared = new HashMap<>();
         return traces.map(trace -> {
-                    List<SloCell> cells = Lists.mapped(cells(trace, starts, null), cell -> shared.computeIfAbsent(cell, same -> same));
+                    List<SloCell> cells = Lists.mapped(
+                            cells(trace, starts, null), cell -> shared.computeIfAbsent(cell, same -> same));
                     return new Pipeline(trace.id(), trace.source(), trace.key(), cells, sumOf(cells.stream()));
                 })
                 .sorted(Comparator.comparing(Pipeline::sum, WORST_FIRST))

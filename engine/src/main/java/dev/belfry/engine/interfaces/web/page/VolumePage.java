@@ -1,6 +1,5 @@
 package dev.belfry.engine.interfaces.web.page;
 
-import java.util.Optional;
 import dev.belfry.engine.alerting.daemon.chart.Point;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -115,13 +115,7 @@ public record VolumePage(Choice<Baseline> choice, List<AlertView> alerts, int op
                 .mapToDouble(bar -> Math.max(bar.value(), Objects.requireNonNullElse(bar.mean(), 0.0)))
                 .max()
                 .orElse(0);
-        return new Bars(
-                choice.label(trace),
-                Links.alert(trace.monitor(), trace.id()),
-                bars,
-                top,
-                earlierBad,
-                alerting);
+        return new Bars(choice.label(trace), Links.alert(trace.monitor(), trace.id()), bars, top, earlierBad, alerting);
     }
 
     /** A point's limits are shares of the mean. */

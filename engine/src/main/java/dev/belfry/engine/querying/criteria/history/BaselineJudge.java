@@ -1,6 +1,5 @@
 package dev.belfry.engine.querying.criteria.history;
 
-import java.time.Instant;
 import dev.belfry.engine.querying.criteria.series.LazyNumbers;
 import dev.belfry.engine.querying.criteria.series.Sample;
 import dev.belfry.engine.querying.criteria.series.Series;
@@ -12,12 +11,12 @@ import dev.belfry.rules.model.Durations;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

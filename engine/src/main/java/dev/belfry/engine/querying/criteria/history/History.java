@@ -1,7 +1,5 @@
 package dev.belfry.engine.querying.criteria.history;
 
-import java.time.Duration;
-import java.time.Instant;
 import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
 import dev.belfry.engine.querying.criteria.series.PeriodValue;
 import dev.belfry.engine.querying.criteria.series.Series;
@@ -9,6 +7,8 @@ import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.rules.criteria.Periodic;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -137,7 +137,8 @@ public final class History {
             verdicts.clear();
             present.clear();
         }
-        return verdicts.computeIfAbsent(key, unused -> about(period, monitor, judge(key, monitor).at(period)));
+        return verdicts.computeIfAbsent(
+                key, unused -> about(period, monitor, judge(key, monitor).at(period)));
     }
 
     /** The keys that seldom have rows, and whose monthly load is missing from the period. */

@@ -1,14 +1,14 @@
 package dev.belfry.engine.querying.criteria.history;
 
-import dev.belfry.engine.querying.verdict.Evidence;
-import java.time.Instant;
 import dev.belfry.engine.querying.criteria.anomaly.Detector;
+import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.rules.criteria.Anomaly;
 import dev.belfry.rules.criteria.Baseline;
 import dev.belfry.rules.criteria.Periodic;
 import dev.belfry.rules.criteria.Trend;
 import java.time.Duration;
+import java.time.Instant;
 
 /** Judges the periods of one key. A verdict does not depend on later periods, nor on those beyond {@link #reach}. */
 interface Judge {

@@ -9,11 +9,16 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+
 /** The evidence of a verdict on a period. It also gives the figures of that period and of earlier ones, for charts. */
 public final class PeriodEvidence implements Supplier<Evidence> {
     /** @param alerts whether the period is in breach by itself, whatever else is under review */
     public record Graded(
-            Instant start, @Nullable BigDecimal value, Evidence.Band band, @Nullable String grade, boolean alerts) {}
+            Instant start,
+            @Nullable BigDecimal value,
+            Evidence.Band band,
+            @Nullable String grade,
+            boolean alerts) {}
 
     private static final int MOST_EARLIER = 300;
 

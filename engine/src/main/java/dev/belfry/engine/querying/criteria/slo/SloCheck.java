@@ -94,7 +94,8 @@ public final class SloCheck {
                                             .getOrDefault(key, none())
                                             .beginBy(midnight.minusNanos(1000)),
                                     false)
-                            .then(known -> earlierDays(past, known).then(earlier -> judge(completions, known, earlier)));
+                            .then(known ->
+                                    earlierDays(past, known).then(earlier -> judge(completions, known, earlier)));
                 });
     }
 

@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.alert.Alert;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -138,7 +138,8 @@ class ChartStoreTest {
     }
 
     private static List<Trace> traces(ChartStore store) {
-        return store.traces(store.keys("deep").stream().map(Results.Listed::id).toList()).toList();
+        return store.traces(store.keys("deep").stream().map(Results.Listed::id).toList())
+                .toList();
     }
 
     @Test
