@@ -162,7 +162,7 @@ public final class Engine implements AutoCloseable {
     /** Puts these rule files in force. */
     public void load(RuleFiles files) {
         runner.load(files);
-        fileFollowing.updateHorizons();
+        fileFollowing.updateDemand();
         ruleTables.refreshAll();
         reporting.missed(now()).forEach(this::aside);
     }
@@ -172,7 +172,7 @@ public final class Engine implements AutoCloseable {
         guarded(() -> {
             store.state().refresh();
 
-            fileFollowing.updateHorizons();
+            fileFollowing.updateDemand();
             runner.run(slot, at);
             ruleTables.refresh(slot.source(), at);
             reporting.run(slot, at);
@@ -182,6 +182,7 @@ public final class Engine implements AutoCloseable {
     /** Acts on every timer that has run out, and starts the evaluations that are wanted off schedule. */
     public void tick() {
         health.tick();
+        guarded(fileFollowing::followDbt);
         evaluations.lookForSlowRuns();
         guarded(() -> {
             store.state().refresh();

@@ -1,9 +1,9 @@
 package dev.belfry.engine.querying.suggest;
 
 import dev.belfry.engine.querying.source.files.FileSource;
-import dev.belfry.engine.querying.source.files.follow.Content;
 import dev.belfry.engine.querying.source.files.format.Layouts;
 import dev.belfry.engine.querying.source.files.listing.FileVersion;
+import dev.belfry.engine.querying.source.files.text.Content;
 import dev.belfry.rules.config.LinePattern;
 import dev.belfry.rules.config.SourceConfig.FileTable;
 import dev.belfry.rules.config.SourceConfig.FileTable.Format;
@@ -51,7 +51,7 @@ public record LogFile(
         }
         List<String> head;
         try (Content content = Content.open(version)) {
-            head = content.firstLines();
+            head = Layouts.head(content);
         }
         if (head.stream().allMatch(String::isBlank)) {
             throw new IllegalArgumentException(file + " is empty, so its format is not known");

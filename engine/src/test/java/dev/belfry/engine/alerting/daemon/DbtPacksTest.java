@@ -71,6 +71,17 @@ class DbtPacksTest {
     }
 
     @Test
+    void resultsThatTheNextCommandOverwritesASecondLaterAreJudged() {
+        node.minute();
+        node.write("run_results.json", results("run", "a error 1"));
+        node.world().now = node.world().now.plusSeconds(1);
+        node.engine().tick();
+        node.write("run_results.json", results("test", "t pass 1"));
+
+        assertThat(node.at("2026-03-02T10:02:00Z")).containsExactly("trigger failed a");
+    }
+
+    @Test
     void aHalfWrittenFileWaitsAndALargeOneIsRead() {
         String large = results("build", "a fail 1").replace("[]", "\"" + "x".repeat(3_000_000) + "\"");
         assertThat(after(large.substring(0, 150))).isEmpty();

@@ -6,6 +6,7 @@ import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.TableId;
 import dev.belfry.rules.sql.Syntax;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,8 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,20 +25,26 @@ import org.jspecify.annotations.Nullable;
  * also tells the file tables how long their rows are needed.
  */
 public final class FileFollowing {
-    private static final Duration HORIZON_KEPT = Duration.ofMinutes(1);
+    private static final Duration DEMAND_KEPT = Duration.ofMinutes(1);
+
+    /** Less than dbt takes to start, so that no command's results are overwritten unread. */
+    private static final Duration BETWEEN_DBT_READS = Duration.ofSeconds(1);
+
+    private record Read(String source, List<String> tables) {}
 
     private final Config config;
     private final Sources sources;
     private final LiveRules rules;
     private final Executor aside;
     private final InstantSource clock;
-    private final Set<String> beingRead = ConcurrentHashMap.newKeySet();
+    private final Set<Read> underWay = ConcurrentHashMap.newKeySet();
 
     /** The sources whose tables have all been read since the start, so that their warnings are known. */
     private final Set<String> known = ConcurrentHashMap.newKeySet();
 
-    private @Nullable ActiveRules horizonRules;
-    private Instant horizonAt = Instant.MIN;
+    private @Nullable ActiveRules demandRules;
+    private Instant demandAt = Instant.MIN;
+    private volatile Instant nextDbtRead = Instant.MIN;
 
     public FileFollowing(Config config, Sources sources, LiveRules rules, Executor aside, InstantSource clock) {
         this.config = config;
@@ -50,15 +55,25 @@ public final class FileFollowing {
     }
 
     public void follow() {
-        updateHorizons();
-        sources.files().all().forEach((source, files) -> {
-            List<String> tables = known.contains(source) ? files.logs() : files.inUse();
-            if (tables.isEmpty()) {
-                known.add(source);
-            } else if (beingRead.add(source)) {
-                aside.execute(() -> read(source, tables));
-            }
-        });
+        updateDemand();
+        sources.files()
+                .all()
+                .forEach((source, files) -> start(
+                        new Read(
+                                source,
+                                known.contains(source)
+                                        ? files.logs()
+                                        : files.demand().inUse()),
+                        () -> known.add(source)));
+    }
+
+    /** To be called several times a second. */
+    public void followDbt() {
+        Instant now = clock.instant();
+        if (!now.isBefore(nextDbtRead)) {
+            nextDbtRead = now.plus(BETWEEN_DBT_READS);
+            sources.files().all().forEach((source, files) -> start(new Read(source, files.dbtResults()), () -> {}));
+        }
     }
 
     /** By source and table. Empty until they are known, so that a restart ends no warning. */
@@ -77,17 +92,17 @@ public final class FileFollowing {
     }
 
     /** Before any table is read, so that none drops the rows of a monitor that has yet to run. */
-    public synchronized void updateHorizons() {
+    public synchronized void updateDemand() {
         ActiveRules current = rules.current();
         Instant now = clock.instant();
         @SuppressWarnings("ReferenceEquality") // Comparing every monitor would cost more than it saves.
-        boolean same = current == horizonRules;
-        if (!same || horizonAt.isBefore(now.minus(HORIZON_KEPT))) {
-            horizonRules = current;
-            horizonAt = now;
+        boolean same = current == demandRules;
+        if (!same || demandAt.isBefore(now.minus(DEMAND_KEPT))) {
+            demandRules = current;
+            demandAt = now;
             sources.files()
                     .all()
-                    .forEach((source, files) -> files.horizon()
+                    .forEach((source, files) -> files.demand()
                             .keepFor(
                                     current.monitorIndex().all().stream()
                                             .flatMap(monitor -> monitor.what().sidesOf(monitor).stream())
@@ -99,21 +114,28 @@ public final class FileFollowing {
         }
     }
 
-    private void read(String source, List<String> tables) {
-        try {
-            for (String table : tables) {
+    private void start(Read read, Runnable afterwards) {
+        if (read.tables().isEmpty()) {
+            afterwards.run();
+        } else if (underWay.add(read)) {
+            aside.execute(() -> {
                 try {
-                    String name = Stream.of(table.split("\\.", -1))
-                            .map(Syntax.DUCKDB::quote)
-                            .collect(Collectors.joining("."));
-                    sources.get(source).query("SELECT 1 FROM " + name + " WHERE false", 0, row -> {});
-                } catch (SourceException reportedByItsMonitors) {
-                    // They fail in the same way.
+                    read.tables().forEach(table -> catchUp(read.source(), table));
+                    afterwards.run();
+                } finally {
+                    underWay.remove(read);
                 }
-            }
-            known.add(source);
-        } finally {
-            beingRead.remove(source);
+            });
+        }
+    }
+
+    /** A file table reads what is new before any statement that names it. */
+    private void catchUp(String source, String table) {
+        try {
+            String name = TableId.of(table.split("\\.", -1)).spelled(Syntax.DUCKDB::quote);
+            sources.get(source).query("SELECT 1 FROM " + name + " WHERE false", 0, row -> {});
+        } catch (SourceException reportedByItsMonitors) {
+            // They fail in the same way.
         }
     }
 }

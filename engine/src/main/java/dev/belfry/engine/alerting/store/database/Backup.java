@@ -1,17 +1,26 @@
 package dev.belfry.engine.alerting.store.database;
 
+import dev.belfry.engine.querying.source.files.store.RowStore;
+import dev.belfry.engine.support.Folders;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
 import java.util.Objects;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
 import org.sqlite.SQLiteConfig;
 
-/** A consistent copy of SQLite state, made while its daemon runs. */
+/**
+ * A consistent copy of SQLite state, made while its daemon runs. It is one file: the stored rows of file tables are
+ * packed into a table of the copy, and unpacked when a daemon first opens it.
+ */
 public final class Backup {
+    private static final int PART_BYTES = 1 << 20;
+
     private Backup() {}
 
     /** The file must not exist. It is for its owner alone, and appears only once it is complete. */
@@ -27,24 +36,68 @@ public final class Backup {
         }
         Path partial = Files.createTempFile(parent, ".belfry-backup", ".partial");
         try {
-            copy(state, partial);
+            open(state).useHandle(handle -> handle.execute("vacuum into ?", partial.toString()));
+            open(partial).useTransaction(handle -> RowStore.copyAll(folder, rows -> pack(handle, folder, rows)));
             try (FileChannel written = StateFolder.openPrivately(partial)) {
                 written.force(true);
             }
             Files.move(partial, target);
+        } catch (JdbiException e) {
+            throw new StoreException("cannot back up " + state, e);
         } finally {
             Files.deleteIfExists(partial);
         }
     }
 
-    private static void copy(Path state, Path empty) {
-        try (Connection connection =
-                        SqliteState.source(state, new SQLiteConfig()).getConnection();
-                PreparedStatement vacuum = connection.prepareStatement("vacuum into ?")) {
-            vacuum.setString(1, empty.toString());
-            vacuum.execute();
-        } catch (SQLException e) {
-            throw new StoreException("cannot back up " + state, e);
+    /** Does nothing unless the folder's database is a backup that has just been put there. */
+    static void unpack(Handle handle, Path folder) {
+        if (handle.select("select 1 from sqlite_master where name = 'backup_files'")
+                .mapTo(int.class)
+                .findOne()
+                .isEmpty()) {
+            return;
         }
+        try {
+            Folders.delete(Files.createDirectories(RowStore.folderIn(folder)));
+            for (String path : handle.select("select distinct path from backup_files")
+                    .mapTo(String.class)
+                    .list()) {
+                unpack(handle, path, folder);
+            }
+        } catch (IOException e) {
+            throw new StoreException("cannot restore the rows of file tables in " + folder, e);
+        }
+        handle.execute("drop table backup_files");
+    }
+
+    private static void pack(Handle handle, Path folder, Path file) throws IOException {
+        handle.execute("create table if not exists backup_files (path text, bytes blob)");
+        try (InputStream in = Files.newInputStream(file)) {
+            for (byte[] part = in.readNBytes(PART_BYTES); part.length > 0; part = in.readNBytes(PART_BYTES)) {
+                handle.execute(
+                        "insert into backup_files values (?, ?)",
+                        RowStore.folderIn(folder).relativize(file).toString(),
+                        part);
+            }
+        }
+    }
+
+    private static void unpack(Handle handle, String path, Path folder) throws IOException {
+        Path file = RowStore.folderIn(folder).resolve(path).normalize();
+        if (!file.startsWith(RowStore.folderIn(folder).normalize())) {
+            throw new IOException("the backup names " + path + ", which is outside the folder");
+        }
+        Files.createDirectories(file.resolveSibling(""));
+        try (FileChannel written = StateFolder.openPrivately(file)) {
+            for (byte[] part : handle.select("select bytes from backup_files where path = ? order by rowid", path)
+                    .mapTo(byte[].class)) {
+                Channels.newOutputStream(written).write(part);
+            }
+            written.force(true);
+        }
+    }
+
+    private static Jdbi open(Path database) {
+        return Jdbi.create(SqliteState.source(database, new SQLiteConfig()));
     }
 }

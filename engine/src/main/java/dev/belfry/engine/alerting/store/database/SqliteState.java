@@ -36,10 +36,12 @@ public final class SqliteState implements StateDatabase {
         try {
             DataSource durable = source(StateFolder.databaseIn(path), durable());
             Migrations.SQLITE.apply(durable, place);
-            return new SqliteState(
+            SqliteState state = new SqliteState(
                     folder,
                     new Connections(durable, 1, place),
                     new Connections(source(StateFolder.databaseIn(path), new SQLiteConfig()), READERS, place));
+            state.change(handle -> Backup.unpack(handle, path));
+            return state;
         } catch (RuntimeException e) {
             folder.close();
             throw e;

@@ -20,7 +20,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
@@ -65,9 +64,7 @@ final class DuckDb extends Ansi {
     JdbcSessions sessions(SourceConfig source, Host host) {
         var duckDb = (SourceConfig.DuckDb) source.connection().get();
         return new Sessions(
-                duckDb,
-                host.files().apply(source.name()).orElseGet(() -> new FileSource(duckDb, null, InstantSource.system())),
-                host.home());
+                duckDb, host.files().apply(source.name()).orElseGet(() -> new FileSource(duckDb)), host.home());
     }
 
     private static final class Calculation extends Arithmetic {
@@ -122,7 +119,7 @@ final class DuckDb extends Ansi {
                 requireOneStatement(connection, sql);
             }
             Instance open = running();
-            Lock inUse = open.files().use(open.root());
+            Lock inUse = open.files().store().use(open.root());
             try {
                 open.files().refresh(open.root(), sql);
                 Drivers.run(connection, "BEGIN TRANSACTION READ ONLY");
@@ -172,7 +169,7 @@ final class DuckDb extends Ansi {
             Instance open = instance;
             instance = null;
             if (open != null) {
-                open.files().detach(open.root());
+                open.files().store().detach(open.root());
                 open.root().close();
                 open.files().close();
             }
@@ -215,7 +212,7 @@ final class DuckDb extends Ansi {
                         "jdbc:duckdb:",
                         properties,
                         "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
-                files.attach(root);
+                files.store().attach(root, config.tables().keySet());
                 runInit(root, files, init);
                 files.allow(root);
                 Drivers.run(root, "SET enable_external_access = false; SET lock_configuration = true");

@@ -3,10 +3,13 @@ package dev.belfry.engine.querying.source.files;
 import dev.belfry.engine.querying.source.files.follow.DiskFollower;
 import dev.belfry.engine.querying.source.files.follow.Found;
 import dev.belfry.engine.querying.source.files.listing.FileVersion;
+import dev.belfry.engine.querying.source.files.listing.S3Buckets;
+import dev.belfry.engine.querying.source.files.store.RowStore;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.config.SourceConfig.FileTable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -16,32 +19,33 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The file tables of one source, as the rest of Belfry sees them. It outlasts any one DuckDB, and opens none. */
 public final class FileSource {
-    /**
-     * How the daemon keeps what it has read.
-     *
-     * @param folder null on a node of a cluster, which has no state folder and starts anew each time
-     */
-    public record Keeping(@Nullable Path folder) {}
-
     private static final Pattern PARQUET = Pattern.compile("(?i).*\\.(parquet|parq|pq)");
 
     private final SourceConfig.DuckDb config;
-    private final @Nullable Keeping keeping;
+    private final boolean inDaemon;
+    private final @Nullable Path folder;
     private final InstantSource clock;
-    private final Horizon horizon;
+    private final Demand demand;
     private volatile @Nullable FileTables open;
 
-    /** @param keeping null for a command */
-    public FileSource(SourceConfig.DuckDb config, @Nullable Keeping keeping, InstantSource clock) {
+    /** For a command. */
+    public FileSource(SourceConfig.DuckDb config) {
+        this(config, false, null, InstantSource.system());
+    }
+
+    /** @param folder where rows are kept through a restart; null for a command, and on a node of a cluster */
+    FileSource(SourceConfig.DuckDb config, boolean inDaemon, @Nullable Path folder, InstantSource clock) {
         this.config = config;
-        this.keeping = keeping;
+        this.inDaemon = inDaemon;
+        this.folder = folder;
         this.clock = clock;
-        this.horizon = new Horizon(config.tables().keySet(), config.init() != null, clock);
+        this.demand = new Demand(config.tables().keySet(), config.init() != null, clock);
     }
 
     public static boolean isParquet(String path) {
@@ -52,8 +56,8 @@ public final class FileSource {
         return config.tables().keySet();
     }
 
-    public Horizon horizon() {
-        return horizon;
+    public Demand demand() {
+        return demand;
     }
 
     /** Text that differs whenever the table's rows may. Empty if that cannot be told from a listing on disk. */
@@ -76,22 +80,16 @@ public final class FileSource {
         }
     }
 
-    /** The tables that the daemon's monitors and reports read. */
-    public List<String> inUse() {
-        return names().stream().filter(horizon::isReadByDaemon).toList();
-    }
-
-    /** Those of them that are written as logs on disk. */
+    /** The tables in use that are written as logs on disk. */
     public List<String> logs() {
         FileTables tables = open;
-        return inUse().stream()
-                .filter(name -> {
-                    FileTable table = Objects.requireNonNull(config.tables().get(name));
-                    return !table.isOnS3()
-                            && (DiskFollower.isNamedAsLog(table, table.path())
-                                    || (tables != null && tables.isWrittenAsLog(name)));
-                })
-                .toList();
+        return inUseOnDisk((name, table) ->
+                DiskFollower.isNamedAsLog(table, table.path()) || (tables != null && tables.isWrittenAsLog(name)));
+    }
+
+    /** The tables in use that hold dbt's results, which its next command overwrites. */
+    public List<String> dbtResults() {
+        return inUseOnDisk((name, table) -> table.format() == FileTable.Format.DBT);
     }
 
     /** For each table that leaves something out, what that is. */
@@ -102,8 +100,29 @@ public final class FileSource {
 
     /** @param init the set-up SQL, whose views may read tables that a statement does not name */
     public FileTables open(String init) throws IOException {
-        FileTables tables = new FileTables(config, keeping, horizon, clock, init);
+        Path scratch = Files.createTempDirectory("belfry-duckdb-");
+        scratch.toFile().deleteOnExit();
+        Path kept = Objects.requireNonNullElse(folder, scratch);
+        LoadContext context = new LoadContext(
+                scratch,
+                kept.resolve("copies"),
+                new RowStore(inDaemon ? kept : null),
+                inDaemon,
+                init,
+                new S3Buckets(config.s3()),
+                demand,
+                clock);
+        FileTables tables = new FileTables(config.tables(), context);
         open = tables;
         return tables;
+    }
+
+    private List<String> inUseOnDisk(BiPredicate<String, FileTable> wanted) {
+        return demand.inUse().stream()
+                .filter(name -> {
+                    FileTable table = Objects.requireNonNull(config.tables().get(name));
+                    return !table.isOnS3() && wanted.test(name, table);
+                })
+                .toList();
     }
 }

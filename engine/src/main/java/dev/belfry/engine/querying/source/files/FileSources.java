@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.source.files;
 
+import dev.belfry.engine.querying.source.files.store.RowStore;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.model.Monitor;
@@ -22,9 +23,9 @@ public final class FileSources {
             if (source.connection().value() instanceof SourceConfig.DuckDb duckDb
                     && !duckDb.tables().isEmpty()) {
                 Path folder = inDaemon && config.state().value() instanceof Config.StateFolder state
-                        ? state.folder().resolve("files").resolve(name)
+                        ? RowStore.folderIn(state.folder()).resolve(name)
                         : null;
-                byName.put(name, new FileSource(duckDb, inDaemon ? new FileSource.Keeping(folder) : null, clock));
+                byName.put(name, new FileSource(duckDb, inDaemon, folder, clock));
             }
         });
     }
@@ -38,11 +39,11 @@ public final class FileSources {
         return Collections.unmodifiableMap(byName);
     }
 
-    /** @see Horizon#willRead */
+    /** @see Demand#willRead */
     public void willRead(Monitor monitor, Instant at, @Nullable Instant start) {
         FileSource source = byName.get(monitor.source());
         if (source != null) {
-            source.horizon().willRead(monitor, at, start);
+            source.demand().willRead(monitor, at, start);
         }
     }
 }

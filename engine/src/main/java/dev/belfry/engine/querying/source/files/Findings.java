@@ -2,12 +2,11 @@ package dev.belfry.engine.querying.source.files;
 
 import dev.belfry.engine.querying.source.files.follow.FollowedFile;
 import dev.belfry.engine.querying.source.files.follow.Progress.Counts;
-import dev.belfry.engine.querying.source.files.format.FileColumn;
 import dev.belfry.engine.querying.source.files.format.FileColumn.Holds;
 import dev.belfry.engine.querying.source.files.listing.BadFile;
 import dev.belfry.engine.querying.source.files.listing.Glob;
+import dev.belfry.engine.querying.source.files.store.TableState;
 import dev.belfry.engine.querying.source.files.typing.StoredColumn;
-import dev.belfry.engine.querying.source.files.typing.TypedColumn;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.config.SourceConfig.FileTable;
 import java.time.Duration;
@@ -23,7 +22,7 @@ record Findings(FileTable config, TableState state) {
     /** Nobody mends the old lines of a log, so a warning about them ends by itself. */
     private static final Duration LOG_WARNING_LASTS = Duration.ofHours(1);
 
-    /** So many misfits in the current files are a change of format, however many older rows are kept. */
+    /** This many lines that do not fit, in the current files, are a change of format however many older rows fit. */
     private static final int MISFITS_OF_A_NEW_FORMAT = 1_000;
 
     /** @throws BadFile if the table would give wrong results, or none */
@@ -46,12 +45,12 @@ record Findings(FileTable config, TableState state) {
         }
         boolean hasHeader =
                 state.columns().stream().anyMatch(column -> column.field().isInHeader());
-        boolean hasFixedColumns = hasHeader
-                || config.pattern() != null
-                || state.columns().stream()
-                        .anyMatch(column -> column.field().holds().isKnown());
+        boolean hasFixedColumns = config.pattern() != null
+                || state.columns().stream().anyMatch(column -> column.field().isInEveryRow());
         for (StoredColumn column : state.columns()) {
-            if (hasFixedColumns && column.field().holds() == Holds.NOTHING && isDeclared(column.field())) {
+            if (hasFixedColumns
+                    && column.field().holds() == Holds.NOTHING
+                    && column.field().typeIn(config) != null) {
                 throw new BadFile("`types` names " + column.field().name() + ", which is not "
                         + (hasHeader ? "in the header of " : "a column of ") + config.path());
             }
@@ -75,11 +74,12 @@ record Findings(FileTable config, TableState state) {
                     .formatted(Words.count(sum(files, Counts::misfits), "line"), lastMisfit(files)));
         }
         for (StoredColumn column : state.columns()) {
-            if (column.typed() instanceof TypedColumn.Spelled spelled
-                    && spelled.strays() > 0
-                    && column.strayAt().isAfter(since)) {
+            if (column.type().strays() > 0 && column.strayAt().isAfter(since)) {
                 warnings.add("column %s is NULL for %s that did not fit, such as %s"
-                        .formatted(column.field().name(), Words.count(spelled.strays(), "value"), spelled.stray()));
+                        .formatted(
+                                column.field().name(),
+                                Words.count(column.type().strays(), "value"),
+                                column.type().fault()));
             }
         }
         return warnings;
@@ -88,10 +88,6 @@ record Findings(FileTable config, TableState state) {
     boolean isWrittenAsLog() {
         return config.isLog()
                 || state.files().stream().anyMatch(file -> file.grown() || file.place() != FollowedFile.Place.CURRENT);
-    }
-
-    private boolean isDeclared(FileColumn column) {
-        return config.types().keySet().stream().map(FileColumn::key).anyMatch(column.key()::equals);
     }
 
     private static String lastMisfit(List<FollowedFile> files) {

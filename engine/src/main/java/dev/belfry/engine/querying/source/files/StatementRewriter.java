@@ -1,9 +1,9 @@
 package dev.belfry.engine.querying.source.files;
 
 import dev.belfry.engine.querying.source.files.format.FileColumn;
+import dev.belfry.engine.querying.source.files.format.FileColumn.Holds;
 import dev.belfry.engine.querying.source.files.typing.DuckDbStatements;
 import dev.belfry.engine.querying.source.files.typing.StoredColumn;
-import dev.belfry.engine.querying.source.files.typing.TypedColumn;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.sql.Token;
 import dev.belfry.rules.sql.Tokens;
@@ -49,7 +49,7 @@ final class StatementRewriter {
                 || hasDecimals(tables)
                 || columns(tables)
                         .anyMatch(column ->
-                                isObjects(column) || column.field().name().contains("."));
+                                column.holdsJson() || column.field().name().contains("."));
     }
 
     String rewritten() throws SQLException {
@@ -99,12 +99,12 @@ final class StatementRewriter {
                 .mapToObj(this::name)
                 .toList();
         for (LoadedTable table : tables) {
-            if (String.join(".", parts).equalsIgnoreCase(table.name())) {
+            if (String.join(".", parts).equalsIgnoreCase(table.name)) {
                 boolean hasAlias = tokens.is(end, "as") || (isName(end) && !FOLLOWS_TABLE.contains(tokens.lower(end)));
                 return !needsStandIns()
                         ? Optional.empty()
                         : Optional.of(
-                                standIn(table) + (hasAlias ? "" : " AS " + DuckDbStatements.name(table.lastName())));
+                                standIn(table) + (hasAlias ? "" : " AS " + DuckDbStatements.name(table.lastName)));
             }
         }
         boolean qualified = isTableOrAlias(parts.get(0))
@@ -124,29 +124,26 @@ final class StatementRewriter {
         boolean hasFlat = false;
         boolean related = false;
         for (LoadedTable table : tables) {
-            Optional<StoredColumn> own = table.loader().columns().stream()
-                    .filter(column -> column.field().key().equals(key))
-                    .findFirst();
-            hasFlat |= own.isPresent();
-            for (StoredColumn column : table.declares(key)
-                    ? List.<StoredColumn>of()
-                    : table.loader().columns()) {
-                if (isObjects(column) && key.startsWith(column.field().key() + ".")) {
+            boolean isOwn = table.columns().stream()
+                    .anyMatch(column -> column.field().key().equals(key));
+            hasFlat |= isOwn;
+            // A dotted name in `types` is a column of its own.
+            if (!(table instanceof TextTable text) || new FileColumn(key, Holds.NOTHING).typeIn(table.config) != null) {
+                continue;
+            }
+            for (StoredColumn column : table.columns()) {
+                if (column.holdsJson() && key.startsWith(column.field().key() + ".")) {
                     related = true;
-                    Optional<String> path = table.nestedKeys()
-                            .path(
-                                    duck,
-                                    column,
-                                    key.substring(column.field().key().length() + 1));
+                    Optional<String> path = text.stored().jsonPath(duck, column.field(), key);
                     if (path.isPresent()) {
-                        String nested = "json_extract_string(%s%s, %s)"
+                        String nested = "json_extract_string(%s, %s)"
                                 .formatted(
-                                        qualifier,
-                                        DuckDbStatements.name(column.field().name()),
+                                        qualifier
+                                                + DuckDbStatements.name(
+                                                        column.field().name()),
                                         DuckDbStatements.text(path.get()));
-                        String text =
-                                own.isPresent() ? "coalesce(CAST(" + flat + " AS VARCHAR), " + nested + ")" : nested;
-                        return Optional.of(isComparedWithNumber(end) ? "TRY_CAST(" + text + " AS DOUBLE)" : text);
+                        String value = isOwn ? "coalesce(CAST(" + flat + " AS VARCHAR), " + nested + ")" : nested;
+                        return Optional.of(isComparedWithNumber(end) ? "TRY_CAST(" + value + " AS DOUBLE)" : value);
                     }
                 }
             }
@@ -173,8 +170,8 @@ final class StatementRewriter {
                 .filter(i -> isName(i) && name(i).equalsIgnoreCase(word) && !tokens.is(i + 1, "."))
                 .anyMatch(i -> List.of("from", "join", "as", ")").contains(tokens.lower(i - 1))
                         || tables.stream()
-                                .anyMatch(table -> table.lastName().equalsIgnoreCase(name(i))
-                                        || table.lastName().equalsIgnoreCase(name(i - 1))));
+                                .anyMatch(table -> table.lastName.equalsIgnoreCase(name(i))
+                                        || table.lastName.equalsIgnoreCase(name(i - 1))));
     }
 
     private boolean isComparedWithNumber(int at) {
@@ -204,11 +201,7 @@ final class StatementRewriter {
     }
 
     private static String standIn(LoadedTable table) {
-        return DuckDbStatements.name(table.name());
-    }
-
-    private static boolean isObjects(StoredColumn column) {
-        return column.typed() instanceof TypedColumn.Nested nested && nested.declared() == null;
+        return DuckDbStatements.name(table.name);
     }
 
     private static boolean hasDecimals(List<LoadedTable> tables) {
@@ -216,6 +209,6 @@ final class StatementRewriter {
     }
 
     private static Stream<StoredColumn> columns(List<LoadedTable> tables) {
-        return tables.stream().flatMap(table -> table.loader().columns().stream());
+        return tables.stream().flatMap(table -> table.columns().stream());
     }
 }

@@ -22,6 +22,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -94,9 +95,15 @@ abstract class FileSourceFixture {
 
     /** A monitor with this window on the table {@code app}. */
     List<Monitor> monitorWithWindow(String window) throws IOException {
-        write("rules/app.yaml", """
-                monitors: [{name: m, which: {table: app, time: ts}, what: {sql: "false", window: %s}, who: [team]}]
-                """.formatted(window));
+        return monitor("which: {table: app, time: ts}, what: {sql: 'false', window: " + window + "}");
+    }
+
+    void keepFor(List<Monitor> monitors) {
+        files.of("logs").orElseThrow().demand().keepFor(monitors, List.of(), Duration.ofDays(90), now);
+    }
+
+    List<Monitor> monitor(String keys) throws IOException {
+        write("rules/app.yaml", "monitors: [{name: m, who: [team], " + keys + "}]");
         Path file = write("belfry.yaml", "sources: {logs: {type: duckdb}}\ndestinations: {team: {type: log}}\n");
         Config other = ConfigReader.read(file, name -> null);
         return new RuleReader(other)

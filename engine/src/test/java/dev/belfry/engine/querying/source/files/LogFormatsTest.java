@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The formats of logs, and the columns that a statement can ask of them. */
@@ -70,6 +71,39 @@ class LogFormatsTest extends FileSourceFixture {
         open("syslog", Format.SYSLOG);
         assertThat(query("SELECT time FROM app"))
                 .containsExactly("2024-02-29T10:00:00", "2024-12-31T23:59:59", "2025-01-01T00:00:01");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Europe/Paris, 2024-03-13T11:00:00Z", "-05:30, 2024-03-13T17:30:00Z", "UTC, 2024-03-13T12:00:00Z"})
+    void timesWithoutAnOffsetAmongOthersAreInTheMonitorsZone(String zone, String instant) throws IOException {
+        writtenAt(
+                "2024-03-14T00:00:00Z",
+                write("syslog", "Mar 13 12:00:00 h p: old\n2024-03-13T12:00:00+03:00 h p: new\n"));
+        open("syslog", Format.SYSLOG);
+        query("SELECT time FROM app");
+
+        keepFor(monitor("which: {table: app, time: time, zone: '" + zone + "'}, what: {freshness: 1h}"));
+        append("syslog", "2024-03-13T12:00:00 h p: later\n");
+        assertThat(query("SELECT time FROM app")).containsExactly(instant, "2024-03-13T09:00:00Z", instant);
+    }
+
+    @Test
+    void anEmptySyslogHasATime() throws IOException {
+        write("syslog", "");
+        open("syslog", Format.SYSLOG);
+
+        assertThat(query("SELECT max(epoch(time)) FROM app")).containsExactly("null");
+    }
+
+    @Test
+    void aNoBreakSpaceIsASpace() throws IOException {
+        write("syslog", "2024-03-13T12:00:00Z\u00A0web1\u00A0cron[5]: disk\u202Ffull\n");
+        open("syslog", Format.SYSLOG);
+        assertThat(query("SELECT host, program, message FROM app")).containsExactly("web1|cron|disk full");
+
+        write("app.log", "2024-03-13\u00A011:30:00\u00A0ERROR lost\n");
+        openWithPattern("app.log", TIME_LEVEL_MESSAGE);
+        assertThat(query("SELECT * FROM app")).containsExactly("2024-03-13T11:30:00|ERROR|lost");
     }
 
     @Test

@@ -1,18 +1,29 @@
 package dev.belfry.engine.querying.source.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.belfry.engine.alerting.store.database.Backup;
+import dev.belfry.engine.alerting.store.database.StateDatabase;
+import dev.belfry.engine.querying.source.files.store.RowStore;
+import dev.belfry.engine.support.Folders;
+import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig.FileTable;
 import dev.belfry.rules.config.SourceConfig.FileTable.Format;
+import dev.belfry.rules.model.Monitor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -41,6 +52,124 @@ class RotationTest extends FileSourceFixture {
         Files.delete(home.resolve("app.csv.1"));
         restart();
         assertThat(query("SELECT count(*), count(DISTINCT _file) FROM app")).containsExactly("4|1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"truncated", "deleted", "app-2024-03-01.csv", "app.old"})
+    void aFileThatWasSeenToGrowIsALogWithoutAFormat(String fate) throws IOException {
+        growCsv(monitorWithWindow("1h"));
+
+        switch (fate) {
+            case "truncated" -> write("app.csv", "");
+            case "deleted" -> Files.delete(home.resolve("app.csv"));
+            default -> move("app.csv", fate);
+        }
+        assertThat(query("SELECT job FROM app")).containsExactly("a", "b");
+
+        append("app.csv", "job,status\nc,OK\n");
+        assertThat(query("SELECT job FROM app")).containsExactly("a", "b", "c");
+
+        restart();
+        keepFor(monitorWithWindow("1h"));
+        write("app.csv", "job,status\nd,OK\n");
+        assertThat(query("SELECT job FROM app")).containsExactly("a", "b", "c", "d");
+    }
+
+    @Test
+    void soIsOneOfJsonLines() throws IOException {
+        write("app.jsonl", "{\"n\":1}\n");
+        open("app.jsonl", null);
+        keepFor(monitorWithWindow("1h"));
+        query("SELECT n FROM app");
+        append("app.jsonl", "{\"n\":2}\n");
+        query("SELECT n FROM app");
+
+        write("app.jsonl", "{\"n\":3}\n");
+        assertThat(query("SELECT n FROM app")).containsExactly("1", "2", "3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"at once", "after a truncation", "after a rename"})
+    void anExportThatGrewIsReplacedByOneThatRepeatsARow(String when) throws IOException {
+        growCsv(monitorWithWindow("1h"));
+        if (when.equals("after a truncation")) {
+            write("app.csv", "");
+            query("SELECT job FROM app");
+        } else if (when.equals("after a rename")) {
+            move("app.csv", "app-2024-03-01.csv");
+        }
+
+        write("app.csv", "job,status\na,FAILED\nb,OK\n");
+        assertThat(query("SELECT * FROM app")).containsExactly("a|FAILED", "b|OK");
+
+        write("app.csv", "job,status\nc,OK\n");
+        assertThat(query("SELECT * FROM app")).containsExactly("c|OK");
+    }
+
+    @Test
+    void aMonitorWithoutATimeSeesAFileThatGrewAsItIsNow() throws IOException {
+        growCsv(monitor("which: {table: app}, what: {measure: count(*), above: 0}"));
+
+        write("app.csv", "job,status\n");
+        assertThat(query("SELECT * FROM app")).isEmpty();
+    }
+
+    @Test
+    void aColumnGoesWithItsLastFileAndCanComeBackInAnotherType() throws IOException {
+        write("1.csv", "n\n1\n");
+        write("2.csv", "n,extra\n2,5\n");
+        open("*.csv", null);
+        assertThat(query("SELECT * FROM app")).containsExactly("1|null", "2|5");
+
+        Files.delete(home.resolve("2.csv"));
+        assertThat(query("SELECT * FROM app")).containsExactly("1");
+
+        restart();
+        write("3.csv", "n,Extra\n3,2024-03-01\n");
+        assertThat(query("SELECT n, extra + 1 FROM app")).containsExactly("1|null", "3|2024-03-02");
+    }
+
+    @Test
+    void aBackupHoldsTheRowsOfFilesThatHaveGone() throws IOException {
+        Config.StateFolder state = new Config.StateFolder(home.resolve("state"));
+        StateDatabase.open(state).close();
+        write("app.log", "a\n");
+        open("app.log", Format.LINES);
+        query("SELECT * FROM app");
+        write("app.log", "b\n");
+        query("SELECT * FROM app");
+
+        Backup.write(state.folder(), home.resolve("backup"));
+        close();
+        Folders.delete(state.folder());
+        Files.createDirectory(state.folder());
+        move("backup", "state/belfry.db");
+        StateDatabase.open(state).close();
+        restart();
+        append("app.log", "c\n");
+        assertThat(query("SELECT * FROM app")).containsExactly("a", "b", "c");
+
+        write("app.log", "d\n");
+        close();
+        StateDatabase.open(state).close();
+        restart();
+        assertThat(query("SELECT * FROM app")).containsExactly("a", "b", "c", "d");
+    }
+
+    @Test
+    void noRowIsStoredWhileABackupCopiesTheStore() throws IOException {
+        write("app.log", "a\n");
+        open("app.log", Format.LINES);
+        query("SELECT * FROM app");
+        append("app.log", "b\n");
+        List<CompletableFuture<List<String>>> reads = new ArrayList<>();
+
+        RowStore.copyAll(home.resolve("state"), file -> {
+            reads.add(CompletableFuture.supplyAsync(() -> query("SELECT * FROM app")));
+            assertThatThrownBy(() -> reads.get(0).get(150, TimeUnit.MILLISECONDS))
+                    .isInstanceOf(TimeoutException.class);
+        });
+        assertThat(reads.get(0).join()).containsExactly("a", "b");
     }
 
     @Test
@@ -193,10 +322,7 @@ class RotationTest extends FileSourceFixture {
         Files.delete(home.resolve("2.log"));
         for (int day = 1; day <= 8; day++) {
             now = now.plus(Duration.ofDays(1));
-            files.of("logs")
-                    .orElseThrow()
-                    .horizon()
-                    .keepFor(monitorWithWindow("3d"), List.of(), Duration.ofDays(90), now);
+            keepFor(monitorWithWindow("3d"));
             assertThat(query("SELECT * FROM app")).isEqualTo(day < 5 ? List.of("old", "newest") : List.of("newest"));
         }
         assertThat(warnings()).contains("no file matches");
@@ -259,5 +385,15 @@ class RotationTest extends FileSourceFixture {
         assertThat(logs.changeToken("app")).contains(token);
         append("app.log", "b\n");
         assertThat(logs.changeToken("app").orElseThrow()).isNotEqualTo(token);
+    }
+
+    /** A table without a format, whose file gets a second row while it is followed. */
+    private void growCsv(List<Monitor> monitors) throws IOException {
+        write("app.csv", "job,status\na,OK\n");
+        open("app.csv", null);
+        keepFor(monitors);
+        query("SELECT job FROM app");
+        append("app.csv", "b,OK\n");
+        assertThat(query("SELECT job FROM app")).containsExactly("a", "b");
     }
 }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.SourceException.Kind;
-import dev.belfry.engine.querying.source.files.format.Lines;
+import dev.belfry.engine.querying.source.files.text.Lines;
 import dev.belfry.rules.config.SourceConfig.FileTable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -57,6 +57,10 @@ class SavedFilesTest extends FileSourceFixture {
                 CLEAN.replace("sync", "job,ended,seconds\nsync"),
                 CLEAN.replace("sync", "Job,Ended,Seconds\nsync"),
                 CLEAN + "Total,,1201.75\n\n",
+                CLEAN + "Total,2,1201.75\n",
+                CLEAN + "All jobs,Total,\"1,202\"\n",
+                CLEAN.replace(',', ';').replace('.', ',') + "Sum;-;1.201,75\n",
+                CLEAN.replace(" ", "\u00A0").replace("load", "load\u00A0").replace("1200", "1\u202F200"),
                 CLEAN.replace(',', ';').replace('.', ',') + ";\"Grand Total:\";1.201,75",
                 CLEAN + "copy,2024-03-1",
                 CLEAN + "copy,2024-03-14 00:00:00,\"1",
@@ -306,7 +310,13 @@ class SavedFilesTest extends FileSourceFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"job,ended,n\ntotal,2024-03-01,\n", "job,n\ntotal,5\n", "job,n,m\ntotal,5,\nload,6,\n"})
+    @ValueSource(
+            strings = {
+                "job,ended,n\ntotal,2024-03-01,\n",
+                "job,n\ntotal,5\n",
+                "job,n\nload,6\nsync,1\ntotal,5\n",
+                "job,n,m\ntotal,5,\nload,6,\n"
+            })
     void aJobThatIsCalledTotalStaysARow(String text) throws IOException {
         open(text);
         assertThat(lines(source, "SELECT count(*) FROM runs WHERE job = 'total'"))

@@ -3,6 +3,8 @@ package dev.belfry.engine.querying.source.files.follow;
 import dev.belfry.engine.querying.source.files.follow.FollowedFile.Place;
 import dev.belfry.engine.querying.source.files.listing.FileVersion;
 import dev.belfry.engine.querying.source.files.listing.RotatedName.Style;
+import dev.belfry.engine.querying.source.files.text.Content;
+import dev.belfry.engine.querying.source.files.text.Fingerprint;
 import dev.belfry.rules.config.SourceConfig.FileTable;
 import java.io.IOException;
 import java.time.Duration;
@@ -15,13 +17,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Follows files on disk through growth and rotation. A log keeps the rows of a file that has gone. Any other table may
- * be an export that is written anew, so it keeps them only if the file was rotated.
+ * Follows files on disk through growth and rotation. A log keeps its rows when its file has gone, and an export does
+ * not. A file is a log if its table has a format or a pattern, if it was rotated, or if it was seen to grow.
  */
 public final class DiskFollower implements Follower {
     private static final Pattern LOG_NAME = Pattern.compile("(?i).*\\.(log|jsonl|ndjson)");
@@ -47,9 +50,16 @@ public final class DiskFollower implements Follower {
     }
 
     @Override
-    public Look look(List<FollowedFile> known, Instant since) throws IOException {
-        List<Found> found = list(known);
-        Recognition recognition = new Recognition(table.isLog(), known, found, passedOver, this::continues);
+    public Look look(List<FollowedFile> known, Instant since, boolean byTime) throws IOException {
+        List<Found> found = Found.listWithMoved(table.path(), known);
+        // An export may grow too. Its old rows would mislead a monitor that has no time to bound them by.
+        Set<String> grown = known.stream()
+                .filter(file -> byTime && file.grown())
+                .map(FollowedFile::name)
+                .collect(Collectors.toSet());
+        Predicate<FollowedFile> isLog =
+                file -> table.isLog() || file.place() != Place.CURRENT || grown.contains(file.name());
+        Recognition recognition = new Recognition(isLog, known, found, passedOver, this::continues);
         List<FollowedFile> files = new ArrayList<>();
         Set<Integer> toRead = new HashSet<>();
         for (FollowedFile old : known) {
@@ -59,7 +69,8 @@ public final class DiskFollower implements Follower {
                 if (!file.version().isUnchanged(old.version())) {
                     toRead.add(old.id());
                 }
-            } else if (keepsRows(old, recognition.unpaired())) {
+            } else if (isLog.test(old)
+                    && (old.place() != Place.CURRENT || !isEmptyOrEdited(old, recognition.unpaired()))) {
                 files.add(old.at(old.version(), Place.GONE));
             }
         }
@@ -76,7 +87,7 @@ public final class DiskFollower implements Follower {
         boolean onlyGrown = files.size() == known.size()
                 && IntStream.range(0, files.size()).allMatch(i -> isInSamePlace(known.get(i), files.get(i)));
         // A listing is not atomic: one made during a rotation can miss a file, or show it twice.
-        if (!onlyGrown && !identities(found).equals(identities(list(known)))) {
+        if (!onlyGrown && !identities(found).equals(identities(Found.listWithMoved(table.path(), known)))) {
             throw new Content.Moved(table.path());
         }
         checked.keySet().retainAll(files.stream().map(FollowedFile::id).collect(Collectors.toSet()));
@@ -86,13 +97,6 @@ public final class DiskFollower implements Follower {
     @Override
     public Content open(FollowedFile file) throws IOException {
         return Content.open(file.version());
-    }
-
-    private List<Found> list(List<FollowedFile> known) throws IOException {
-        return table.isLog()
-                ? Found.listLog(table.path(), known)
-                : Found.list(
-                        table.path(), known.stream().map(FollowedFile::name).toList());
     }
 
     private static Place place(FollowedFile old, Found file) {
@@ -140,24 +144,18 @@ public final class DiskFollower implements Follower {
     }
 
     /** A log that starts as before but goes on otherwise has been edited, and its rows would count twice. */
-    private boolean keepsRows(FollowedFile lost, Collection<Found> unpaired) throws IOException {
-        if (lost.place() != Place.CURRENT) {
-            return true;
-        }
+    private static boolean isEmptyOrEdited(FollowedFile lost, Collection<Found> unpaired) throws IOException {
         String head = lost.progress().read().head();
-        if (!table.isLog() || head.isEmpty()) {
-            return false;
-        }
         for (Found file : unpaired) {
             if (file.name().equals(lost.version().name())
                     && head.length() == Fingerprint.SAMPLE
                     && head.charAt(0) != 0) {
                 try (Content content = Content.open(file.version())) {
-                    return !content.sample(0, head.length()).equals(head);
+                    return content.sample(0, head.length()).equals(head);
                 }
             }
         }
-        return true;
+        return head.isEmpty();
     }
 
     private static boolean isInSamePlace(FollowedFile before, FollowedFile now) {

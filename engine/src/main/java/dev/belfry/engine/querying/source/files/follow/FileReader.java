@@ -8,21 +8,21 @@ import dev.belfry.engine.querying.source.files.format.FileColumn;
 import dev.belfry.engine.querying.source.files.format.Layout;
 import dev.belfry.engine.querying.source.files.format.Layout.Outcome;
 import dev.belfry.engine.querying.source.files.format.Layouts;
-import dev.belfry.engine.querying.source.files.format.Line;
-import dev.belfry.engine.querying.source.files.format.Lines;
-import dev.belfry.engine.querying.source.files.format.PatternLayout;
 import dev.belfry.engine.querying.source.files.format.Row;
 import dev.belfry.engine.querying.source.files.listing.BadFile;
-import dev.belfry.engine.querying.source.files.listing.FileVersion;
+import dev.belfry.engine.querying.source.files.text.Content;
+import dev.belfry.engine.querying.source.files.text.Fingerprint;
+import dev.belfry.engine.querying.source.files.text.Line;
+import dev.belfry.engine.querying.source.files.text.Lines;
 import dev.belfry.rules.config.SourceConfig.FileTable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.sql.Connection;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** One read of one file, from where the last one left off to its end. */
 public final class FileReader {
@@ -37,7 +37,7 @@ public final class FileReader {
         List<FileColumn> columns() throws BadFile;
     }
 
-    /** A file of this size has its first lines for good, however few they are. */
+    /** A file of this size has all the lines that decide its layout, however few they are. */
     private static final int HEAD_BYTES = 4 * Lines.MAX_LENGTH;
 
     private static final Outcome TOO_LONG =
@@ -45,89 +45,68 @@ public final class FileReader {
 
     private final FileTable table;
     private final FollowedFile file;
+    private final String name;
     private final Content content;
     private final Consumer<String> notices;
-    private Fingerprint fingerprint;
     private Counts misfits;
     private long rowCount;
 
-    /** @param notices hears of each line that is left out or doubtful, other than misfits */
+    /** @param notices hears of each line that is left out or doubtful, other than those that do not fit */
     public FileReader(FileTable table, FollowedFile file, Content content, Consumer<String> notices) {
         this.table = table;
         this.file = file;
+        this.name = file.version().name();
         this.content = content;
         this.notices = notices;
-        this.fingerprint = file.progress().read();
         this.misfits = file.progress().resume().counts();
         this.rowCount = misfits.rows();
     }
 
-    /** False for a copy that ends before what was read from its original, and so has nothing to add. */
-    public boolean hasAllThatWasRead() throws IOException {
-        if (content.startsWith(fingerprint)) {
-            return true;
+    /**
+     * @param duckDb runs the table's {@code pattern}
+     * @param withUnended whether a last line without a line end is read now
+     * @return empty for a copy that ends before what was read from its original, and so has nothing to add
+     */
+    public Optional<Progress> read(Rows rows, Connection duckDb, boolean withUnended) throws IOException {
+        Fingerprint known = file.progress().read();
+        if (!content.startsWith(known)) {
+            if (file.place() == FollowedFile.Place.CURRENT) {
+                throw new Content.Moved(name);
+            }
+            return Optional.empty();
         }
-        if (file.place() == FollowedFile.Place.CURRENT) {
-            throw new Content.Moved(file.version().name());
-        }
-        return false;
-    }
-
-    /** @param withUnended whether a last line without a line end is read now */
-    public Progress read(Rows rows, PatternLayout.Engine engine, boolean withUnended) throws IOException {
         if (content.sample(0, 2).matches("\u00FF\u00FE|\u00FE\u00FF")) {
-            throw new BadFile(file.version().name() + " is not UTF-8 text; save it as UTF-8");
+            throw new BadFile(name + " is not UTF-8 text; save it as UTF-8");
         }
-        if (table.format() == FileTable.Format.DBT) {
-            return readDbtResults(rows);
-        }
-        boolean needsHead = Layouts.needsHead(table);
-        FileVersion named = new FileVersion(file.name(), 0, file.version().modified(), "");
-        Layout layout = Layouts.of(table, named, needsHead ? content.firstLines() : List.of(), rows, engine);
         Mark from = file.progress().resume();
-        boolean afterReturn =
-                from.offset() == fingerprint.length() && fingerprint.tail().endsWith("\r");
-        try (InputStream in = content.from(from.offset())) {
-            Lines lines = new Lines(
-                    new Fingerprinting(in, from.offset()), from.offset(), from.lines(), afterReturn, withUnended);
-            Mark resume = readRows(layout, lines, rows);
+        Content.Fingerprinting in = content.continueFrom(from.offset(), known);
+        Mark resume = Mark.START;
+        LastLine last = LastLine.ENDED;
+        if (table.format() == FileTable.Format.DBT) {
+            readDbtResults(in, rows);
+        } else {
+            Layout layout = Layouts.of(table, file.name(), file.version().modified(), content, rows, duckDb);
+            boolean afterReturn =
+                    from.offset() == known.length() && known.tail().endsWith("\r");
+            Lines lines = new Lines(in, from.offset(), from.lines(), afterReturn, withUnended);
+            Mark settled = readRows(layout, lines, rows);
+            boolean layoutMayChange =
+                    Layouts.needsHead(table) && lines.count() <= Layouts.HEAD_LINES && lines.end() < HEAD_BYTES;
+            resume = layoutMayChange ? Mark.START : settled;
+            last = lines.unended() == null ? LastLine.ENDED : withUnended ? LastLine.TAKEN : LastLine.WAITING;
             if (content.isCutShort()) {
                 cutShort(lines.count());
             }
-            if (needsHead && lines.count() <= Layouts.HEAD_LINES && lines.end() < HEAD_BYTES) {
-                resume = Mark.START;
-            }
-            LastLine last = lines.unended() == null ? LastLine.ENDED : withUnended ? LastLine.TAKEN : LastLine.WAITING;
-            return new Progress(fingerprint, resume, counts(), last, rows.columns());
         }
+        return Optional.of(new Progress(in.fingerprint(), resume, counts(), last, rows.columns()));
     }
 
-    /** The file is one document, so it gives all its rows or none. */
-    private Progress readDbtResults(Rows rows) throws IOException {
-        List<Integer> columns = new ArrayList<>();
-        for (FileColumn column : DbtResults.COLUMNS) {
-            columns.add(rows.column(column.name(), column.holds()));
+    /** The file is one document, so it is always read from its start, and gives all its rows or none. */
+    private void readDbtResults(InputStream in, Rows rows) throws IOException {
+        if (!DbtResults.read(name, in, rows, () -> rows.add(++rowCount, false))) {
+            notices.accept(name + " is half written, and is left out until it is complete");
         }
-        Mark resume = file.progress().resume();
-        try (InputStream raw = content.from(resume.offset())) {
-            InputStream in = new Fingerprinting(raw, resume.offset());
-            var results = resume.offset() == 0
-                    ? DbtResults.read(file.version().name(), in).orElse(null)
-                    : List.<List<@Nullable String>>of();
-            in.transferTo(OutputStream.nullOutputStream());
-            if (results == null) {
-                notices.accept(file.version().name() + " is half written, and is left out until it is complete");
-            } else {
-                for (List<@Nullable String> cells : results) {
-                    for (int i = 0; i < cells.size(); i++) {
-                        rows.set(columns.get(i), cells.get(i));
-                    }
-                    rows.add(++rowCount, false);
-                }
-                resume = new Mark(fingerprint.length(), rowCount, counts());
-            }
-        }
-        return new Progress(fingerprint, resume, counts(), LastLine.ENDED, rows.columns());
+        in.transferTo(OutputStream.nullOutputStream());
     }
 
     /** Gives the place of the first line whose outcome may still change. */
@@ -156,10 +135,9 @@ public final class FileReader {
 
     private void note(Line line, Outcome outcome, String remark) {
         if (outcome.kind() == Outcome.Kind.CUT_OR_MISFIT && !line.ended()) {
-            notices.accept("the last line of " + file.version().name()
-                    + " is half written, and is left out until it is complete");
+            notices.accept("the last line of " + name + " is half written, and is left out until it is complete");
         } else if (outcome.kind() == Outcome.Kind.ROW || outcome.kind() == Outcome.Kind.NO_ROW) {
-            notices.accept("line " + line.number() + " of " + file.version().name() + " " + remark);
+            notices.accept("line " + line.number() + " of " + name + " " + remark);
         } else {
             addMisfit(line.number(), remark);
         }
@@ -168,7 +146,7 @@ public final class FileReader {
     /** Part of an export would give wrong results. A log has lost only what cannot be had. */
     private void cutShort(long lastLine) throws BadFile {
         if (!table.isLog() && file.place() == FollowedFile.Place.CURRENT) {
-            throw new BadFile(file.version().name() + " is not a complete gzip file");
+            throw new BadFile(name + " is not a complete gzip file");
         }
         addMisfit(lastLine + 1, "is missing, because this is not a complete gzip file");
     }
@@ -186,27 +164,5 @@ public final class FileReader {
 
     private Counts counts() {
         return new Counts(rowCount, misfits.misfits(), misfits.misfitLine(), misfits.misfitCause(), misfits.misfitAt());
-    }
-
-    /** The fingerprint is taken from the very bytes that give the rows, since the file may change at any moment. */
-    private final class Fingerprinting extends BlockStream {
-        private final InputStream in;
-        private long position;
-
-        Fingerprinting(InputStream in, long position) {
-            this.in = in;
-            this.position = position;
-        }
-
-        @Override
-        public int read(byte[] bytes, int from, int most) throws IOException {
-            int count = in.read(bytes, from, most);
-            position += Math.max(count, 0);
-            int unseen = (int) Math.max(0, position - fingerprint.length());
-            if (unseen > 0) {
-                fingerprint = fingerprint.plus(bytes, from + count - unseen, unseen);
-            }
-            return count;
-        }
     }
 }

@@ -1,13 +1,15 @@
 package dev.belfry.engine.querying.source.files.follow;
 
 import dev.belfry.engine.querying.source.files.listing.FileVersion;
+import dev.belfry.engine.querying.source.files.listing.RotatedName;
+import java.util.Set;
 
 /**
  * A file whose rows a table holds. This is what is stored with those rows.
  *
  * @param name what it was called while it was written, which is its {@code _file}
  * @param version where and how it was last seen
- * @param grown whether lines have been seen to be added to it
+ * @param grown whether rows have been seen to be added after its last whole line, as they are to a log
  */
 public record FollowedFile(int id, String name, FileVersion version, Place place, boolean grown, Progress progress) {
     public enum Place {
@@ -25,13 +27,25 @@ public record FollowedFile(int id, String name, FileVersion version, Place place
         return place == Place.CURRENT || place == Place.ROTATED_WITHIN;
     }
 
+    public boolean hasRows() {
+        return progress.total().rows() > 0;
+    }
+
+    /** Whether it has, or last had, a name such as {@code app.csv.1}. */
+    public boolean isRotatedByLogrotate() {
+        return RotatedName.of(version.name(), Set.of(name))
+                .filter(rotation -> rotation.style() == RotatedName.Style.LOGROTATE)
+                .isPresent();
+    }
+
     FollowedFile at(FileVersion otherVersion, Place otherPlace) {
         return new FollowedFile(id, name, otherVersion, otherPlace, grown, progress);
     }
 
     public FollowedFile with(Progress next) {
-        long before = progress.read().length();
-        return new FollowedFile(
-                id, name, version, place, grown || (before > 0 && next.read().length() > before), next);
+        boolean grows = hasRows()
+                && progress.lastLine() == Progress.LastLine.ENDED
+                && next.total().rows() > progress.total().rows();
+        return new FollowedFile(id, name, version, place, grown || grows, next);
     }
 }

@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.source.files.follow;
 
+import dev.belfry.engine.querying.source.files.text.Content;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -14,8 +15,11 @@ public interface Follower {
      */
     record Look(List<FollowedFile> files, Set<Integer> toRead) {}
 
-    /** @param since rotated files and date folders from before this are not needed */
-    Look look(List<FollowedFile> known, Instant since) throws IOException;
+    /**
+     * @param since rotated files and date folders from before this are not needed
+     * @param byTime whether the table is read only by a time column, so that old rows do no harm
+     */
+    Look look(List<FollowedFile> known, Instant since, boolean byTime) throws IOException;
 
     Content open(FollowedFile file) throws IOException;
 }

@@ -55,10 +55,10 @@ public record Found(
     }
 
     /**
-     * For a log: each file once, though a link to it matches too, and with the known files that are still near under
+     * Each file once, though a link to it matches too, and with the known files that are still near under
      * any other name, as after {@code mv app.log app.old} or when a link has moved on to the next day's file.
      */
-    static List<Found> listLog(String path, List<FollowedFile> known) throws IOException {
+    static List<Found> listWithMoved(String path, List<FollowedFile> known) throws IOException {
         List<Found> listed = list(path, known.stream().map(FollowedFile::name).toList());
         Map<String, Found> byIdentity = new LinkedHashMap<>();
         listed.forEach(
@@ -100,7 +100,8 @@ public record Found(
         return rotation != null && rotation.style() == style;
     }
 
-    private static List<Path> entries(Path folder) throws IOException {
+    /** Empty if there is no such folder, or it may not be listed. */
+    public static List<Path> entries(Path folder) throws IOException {
         try (Stream<Path> entries = Files.list(folder)) {
             return entries.sorted().toList();
         } catch (NoSuchFileException | NotDirectoryException | AccessDeniedException noneToSee) {

@@ -4,6 +4,8 @@ import dev.belfry.engine.querying.source.files.follow.FollowedFile.Place;
 import dev.belfry.engine.querying.source.files.listing.FileVersion;
 import dev.belfry.engine.querying.source.files.listing.RotatedName;
 import dev.belfry.engine.querying.source.files.listing.RotatedName.Style;
+import dev.belfry.engine.querying.source.files.text.Content;
+import dev.belfry.engine.querying.source.files.text.Fingerprint;
 import dev.belfry.rules.config.SourceConfig.FileTable;
 import java.io.IOException;
 import java.time.Instant;
@@ -84,7 +86,7 @@ final class NewFiles {
 
     /** A file that had only its header looks the same after rows were added to it, copied away and truncated. */
     private static boolean mayHaveBeenCopiedUnseen(FollowedFile known, Found copy) {
-        return known.progress().total().rows() == 0
+        return !known.hasRows()
                 && copy.version().modified().isAfter(known.version().modified().minus(FileVersion.STILL_AFTER));
     }
 

@@ -1,6 +1,7 @@
 package dev.belfry.engine.querying.source.files.follow;
 
 import dev.belfry.engine.querying.source.files.format.FileColumn;
+import dev.belfry.engine.querying.source.files.text.Fingerprint;
 import java.time.Instant;
 import java.util.List;
 

@@ -3,6 +3,8 @@ package dev.belfry.engine.querying.source.files.follow;
 import dev.belfry.engine.querying.source.files.listing.FileVersion;
 import dev.belfry.engine.querying.source.files.listing.RotatedName;
 import dev.belfry.engine.querying.source.files.listing.RotatedName.Style;
+import dev.belfry.engine.querying.source.files.text.Content;
+import dev.belfry.engine.querying.source.files.text.Fingerprint;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +32,7 @@ final class Recognition {
         boolean pairs(FollowedFile known, Found file) throws IOException;
     }
 
-    private final boolean isLog;
+    private final Predicate<FollowedFile> isLog;
     private final Set<FileVersion> passedOver;
     private final Continuity continuity;
     private final Map<String, List<Found>> byIdentity;
@@ -39,7 +42,7 @@ final class Recognition {
 
     /** @param passedOver files that were seen before and were not wanted, and so are not a lost file come back */
     Recognition(
-            boolean isLog,
+            Predicate<FollowedFile> isLog,
             List<FollowedFile> known,
             List<Found> found,
             Set<FileVersion> passedOver,
@@ -62,8 +65,8 @@ final class Recognition {
         List<FollowedFile> longestFirst = known.stream()
                 .sorted(Comparator.comparingLong(file -> -file.progress().read().length()))
                 .toList();
-        pairAll(longestFirst.stream().filter(Recognition::hasRows).toList());
-        pairAll(longestFirst.stream().filter(file -> !hasRows(file)).toList());
+        pairAll(longestFirst.stream().filter(FollowedFile::hasRows).toList());
+        pairAll(longestFirst.stream().filter(file -> !file.hasRows()).toList());
     }
 
     private void pairAll(List<FollowedFile> known) throws IOException {
@@ -75,7 +78,7 @@ final class Recognition {
         pair(
                 present,
                 old -> byIdentity.get(old.version().identity()),
-                (old, file) -> (isLog || mayBecome(old, file)) && continuity.holds(old, file.version()));
+                (old, file) -> (isLog.test(old) || mayBecome(old, file)) && continuity.holds(old, file.version()));
         // A copy: compressed, made before a truncation, or written anew with more lines.
         pair(
                 known,
@@ -104,7 +107,7 @@ final class Recognition {
         return unpaired;
     }
 
-    /** An export that is put aside under a dated name has been replaced, and not rotated, unless it was seen to grow. */
+    /** An export that is put aside under a dated name has been replaced, and not rotated. */
     private boolean mayBecome(FollowedFile known, Found file) {
         if (file.name().equals(known.version().name())) {
             return true;
@@ -114,10 +117,7 @@ final class Recognition {
         }
         return (file.log().equals(known.name())
                         || RotatedName.uncompressed(file.name()).equals(known.name()))
-                && (isLog
-                        || known.grown()
-                        || known.place() != FollowedFile.Place.CURRENT
-                        || file.isNamedAs(Style.LOGROTATE));
+                && (isLog.test(known) || file.isNamedAs(Style.LOGROTATE));
     }
 
     private void pair(List<FollowedFile> known, Function<FollowedFile, @Nullable List<Found>> candidates, Test test)
@@ -125,7 +125,9 @@ final class Recognition {
         for (FollowedFile old : known) {
             List<Found> files = partners.containsKey(old.id()) ? null : candidates.apply(old);
             for (Found file : Objects.requireNonNullElse(files, List.<Found>of())) {
-                if (unpaired.contains(file) && test.pairs(old, file) && (hasRows(old) || !isCopyOfAnother(old, file))) {
+                if (unpaired.contains(file)
+                        && test.pairs(old, file)
+                        && (old.hasRows() || !isCopyOfAnother(old, file))) {
                     partners.put(old.id(), file);
                     unpaired.remove(file);
                     break;
@@ -151,10 +153,6 @@ final class Recognition {
             }
             return false;
         }
-    }
-
-    private static boolean hasRows(FollowedFile file) {
-        return file.progress().total().rows() > 0;
     }
 
     private static boolean isShortCopy(Fingerprint read, FileVersion file) throws IOException {

@@ -3,6 +3,7 @@ package dev.belfry.engine.querying.source.files.follow;
 import dev.belfry.engine.querying.source.files.listing.FileVersion;
 import dev.belfry.engine.querying.source.files.listing.S3Buckets;
 import dev.belfry.engine.querying.source.files.listing.S3Glob;
+import dev.belfry.engine.querying.source.files.text.Content;
 import dev.belfry.rules.config.SourceConfig.FileTable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,7 +40,7 @@ public final class S3Follower implements Follower {
     }
 
     @Override
-    public Look look(List<FollowedFile> known, Instant since) throws IOException {
+    public Look look(List<FollowedFile> known, Instant since, boolean byTime) throws IOException {
         Map<String, FollowedFile> missing = new LinkedHashMap<>();
         known.forEach(file -> missing.put(file.name(), file));
         int nextId = known.stream().mapToInt(FollowedFile::id).max().orElse(0) + 1;

@@ -1,4 +1,4 @@
-/** Knows a file again after it has grown, moved or been compressed, and reads what is new in it. */
+/** Recognises a file after it has grown, moved or been compressed, and reads what is new in it. */
 @NullMarked
 package dev.belfry.engine.querying.source.files.follow;
 

@@ -1,7 +1,11 @@
 package dev.belfry.engine.querying.source.files.format;
 
+import dev.belfry.engine.alerting.replay.Outcome;
 import dev.belfry.engine.querying.source.files.format.FileColumn.Holds;
 import dev.belfry.engine.querying.source.files.listing.BadFile;
+import dev.belfry.engine.querying.source.files.text.Content;
+import dev.belfry.engine.querying.source.files.text.Line;
+import dev.belfry.engine.querying.source.files.text.Lines;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -11,12 +15,11 @@ import java.util.regex.Pattern;
 /** Separated values under a header. */
 final class CsvLayout implements Layout {
     private static final Pattern VALUE = Pattern.compile("-?\\d[\\d.,]*|\\d{1,4}[-/.]\\d{1,2}[-/.]\\d{1,4}([ T].*)?");
-    private static final Pattern TOTALS = Pattern.compile("(?i)(?:(?:grand |sub)?totals?|sum):?");
-    private static final Pattern AMOUNT = Pattern.compile("[-+]?[\\d., ]*+%?");
     private static final int MAX_EMPTY_LINES_AFTER_TOTALS = 10;
     private static final Outcome OPEN_QUOTE = Outcome.misfit("opens a quote that is not closed where it should be");
 
     private final String file;
+    private final Content content;
     private final Row row;
     private final char separator;
     private final int headerLine;
@@ -26,11 +29,13 @@ final class CsvLayout implements Layout {
     /** The last line that was searched in vain for the end of a quoted row. None is searched twice. */
     private long searchedTo;
 
-    CsvLayout(String file, List<String> lines, Row row) throws BadFile {
+    CsvLayout(String file, Content content, Row row) throws IOException {
+        List<String> lines = Layouts.head(content);
         CsvHead head = CsvHead.of(lines);
         int index = head.header();
         List<String> header = index < lines.size() ? head.rows().get(index) : List.of();
         this.file = file;
+        this.content = content;
         this.row = row;
         this.separator = head.separator();
         this.headerLine = index + 1;
@@ -65,7 +70,7 @@ final class CsvLayout implements Layout {
         }
         return CsvHead.endsInQuotes(text, separator, false)
                 ? readSeveralLines(line, rest)
-                : take(CsvHead.cells(text, separator), rest);
+                : take(line, CsvHead.cells(text, separator), rest);
     }
 
     private Outcome readSeveralLines(Line first, Lines rest) throws IOException {
@@ -91,10 +96,10 @@ final class CsvLayout implements Layout {
         for (int i = 0; i < more; i++) {
             rest.next();
         }
-        return take(cells, rest);
+        return take(first, cells, rest);
     }
 
-    private Outcome take(List<String> cells, Lines rest) throws IOException {
+    private Outcome take(Line line, List<String> cells, Lines rest) throws IOException {
         if (cells.size() < columns.length) {
             return Outcome.misfit("has fewer cells than the header's " + columns.length);
         }
@@ -111,12 +116,17 @@ final class CsvLayout implements Layout {
         if (filled == 0) {
             return Outcome.NO_ROW;
         }
-        if (!isLast(rest) || !looksLikeTotals(cells)) {
+        if (!isLast(rest) || !CsvTotals.hasLabel(cells)) {
             return Outcome.ROW;
         }
-        return filled < columns.length
-                ? new Outcome(Outcome.Kind.NO_ROW, "is taken for totals, and is left out", true)
-                : new Outcome(Outcome.Kind.ROW, "counts as a row; remove it if it holds totals", false);
+        boolean onlyAmounts = CsvTotals.hasOnlyAmounts(cells);
+        if ((onlyAmounts && filled < columns.length) || CsvTotals.addUp(cells, line, content.lines(), separator)) {
+            return new Outcome(Outcome.Kind.NO_ROW, "is taken for totals, and is left out", true);
+        }
+        return onlyAmounts
+                ? new Outcome(
+                        Outcome.Kind.ROW, "counts as a row, since none of its numbers is the sum of its column", false)
+                : Outcome.ROW;
     }
 
     private Outcome tooManyCells() {
@@ -136,13 +146,6 @@ final class CsvLayout implements Layout {
             }
         }
         return true;
-    }
-
-    /** A label first, and then only numbers. */
-    private static boolean looksLikeTotals(List<String> cells) {
-        List<String> filled = cells.stream().filter(cell -> !cell.isEmpty()).toList();
-        return TOTALS.matcher(filled.get(0)).matches()
-                && filled.stream().skip(1).allMatch(AMOUNT.asMatchPredicate());
     }
 
     /** Exports in another encoding are common, and would lose just the rows that have accents. */

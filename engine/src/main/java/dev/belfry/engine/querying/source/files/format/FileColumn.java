@@ -1,11 +1,9 @@
 package dev.belfry.engine.querying.source.files.format;
 
-import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.util.List;
+import dev.belfry.rules.config.SourceConfig.FileTable;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A column as one file has it. */
 public record FileColumn(String name, Holds holds) {
@@ -33,6 +31,15 @@ public record FileColumn(String name, Holds holds) {
         }
     }
 
+    public FileColumn {
+        name = name.strip();
+    }
+
+    /** Whether the header or the format names it, so that a row cannot leave it out. */
+    public boolean isInEveryRow() {
+        return isInHeader() || holds.isKnown();
+    }
+
     public boolean isInHeader() {
         return holds == Holds.CELLS || holds == Holds.SEMICOLON_CELLS;
     }
@@ -46,13 +53,17 @@ public record FileColumn(String name, Holds holds) {
         return name.strip().toLowerCase(Locale.ROOT);
     }
 
-    /** One field for each column, in the order in which they first appear. */
-    public static List<FileColumn> merge(Stream<FileColumn> fields) {
-        Map<String, FileColumn> merged = new LinkedHashMap<>();
-        fields.forEach(field -> merged.merge(
-                field.key(),
-                new FileColumn(field.name.strip(), field.holds),
-                (first, other) -> new FileColumn(first.name, Collections.max(List.of(first.holds, other.holds)))));
-        return List.copyOf(merged.values());
+    /** This column, together with the same one of another file. */
+    public FileColumn and(FileColumn other) {
+        return other.holds.compareTo(holds) > 0 ? new FileColumn(name, other.holds) : this;
+    }
+
+    /** Null unless the table's {@code types} names it. */
+    public @Nullable String typeIn(FileTable table) {
+        return table.types().entrySet().stream()
+                .filter(type -> key(type.getKey()).equals(key()))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(null);
     }
 }

@@ -5,9 +5,11 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.belfry.engine.alerting.replay.Outcome;
 import dev.belfry.engine.querying.source.files.format.FileColumn.Holds;
+import dev.belfry.engine.querying.source.files.text.Line;
+import dev.belfry.engine.querying.source.files.text.Lines;
 import java.io.IOException;
-import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -58,9 +60,9 @@ final class JsonLayout implements Layout {
             return misfit(line);
         }
         for (Cell cell : cells) {
-            int column = row.column(composed(cell.name(), line), cell.holds());
+            int column = row.column(cleaned(cell.name(), line), cell.holds());
             if (cell.text() != null) {
-                row.set(column, composed(cell.text(), line));
+                row.set(column, cleaned(cell.text(), line));
             }
         }
         return Outcome.ROW;
@@ -95,8 +97,8 @@ final class JsonLayout implements Layout {
         return Outcome.isNot("a JSON object; JSON Lines has one whole object on each line", line);
     }
 
-    /** An accent that is written as an escape was not composed with the rest of its line. */
-    private static String composed(String text, Line line) {
-        return line.plain() ? text : Normalizer.normalize(text, Normalizer.Form.NFC);
+    /** A character that is written as an escape was not cleaned with the rest of its line. */
+    private static String cleaned(String text, Line line) {
+        return line.plain() ? text : Lines.clean(text);
     }
 }

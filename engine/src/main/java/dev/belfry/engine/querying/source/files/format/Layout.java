@@ -1,5 +1,7 @@
 package dev.belfry.engine.querying.source.files.format;
 
+import dev.belfry.engine.querying.source.files.text.Line;
+import dev.belfry.engine.querying.source.files.text.Lines;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

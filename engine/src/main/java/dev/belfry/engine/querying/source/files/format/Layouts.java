@@ -3,10 +3,15 @@ package dev.belfry.engine.querying.source.files.format;
 import dev.belfry.engine.querying.source.files.format.FileColumn.Holds;
 import dev.belfry.engine.querying.source.files.listing.BadFile;
 import dev.belfry.engine.querying.source.files.listing.FileVersion;
+import dev.belfry.engine.querying.source.files.text.Content;
+import dev.belfry.engine.querying.source.files.text.Line;
+import dev.belfry.engine.querying.source.files.text.Lines;
 import dev.belfry.rules.config.SourceConfig.FileTable;
 import dev.belfry.rules.config.SourceConfig.FileTable.Format;
 import java.io.IOException;
 import java.io.InputStream;
+import java.sql.Connection;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -44,13 +49,29 @@ public final class Layouts {
         return !table.isLog() || table.format() == Format.CSV;
     }
 
-    /** @param head the first lines, if they are {@link #needsHead needed} */
-    public static Layout of(FileTable table, FileVersion file, List<String> head, Row row, PatternLayout.Engine engine)
-            throws BadFile {
+    /**
+     * @param written when the file was last written, which gives a year to times without one
+     * @param duckDb runs the table's {@code pattern}
+     */
+    public static Layout of(FileTable table, String file, Instant written, Content content, Row row, Connection duckDb)
+            throws IOException {
         if (table.pattern() != null) {
-            return new PatternLayout(table.pattern(), engine, file.modified(), row);
+            return new PatternLayout(table.pattern(), duckDb, written, row);
         }
-        return of(table.format() == null ? unnamed(file.name(), head) : table.format(), table, file, head, row);
+        return switch (table.format() == null ? unnamed(file, head(content)) : table.format()) {
+            case COMBINED -> new CombinedLayout(row);
+            case SYSLOG -> new SyslogLayout(written, row);
+            case LOGFMT -> new LogfmtLayout(row);
+            case LINES -> wholeLines(row);
+            case JSONL -> new JsonLayout(table.types().keySet(), row);
+            case CSV -> new CsvLayout(file, content, row);
+            case DBT -> throw new IllegalArgumentException("dbt's results are not read by line");
+        };
+    }
+
+    /** The first lines, from which a layout is chosen. */
+    public static List<String> head(Content content) throws IOException {
+        return content.lines().peekTexts(HEAD_LINES);
     }
 
     /** The format that most of these first lines are in. Empty for CSV, which has only its separators to go by. */
@@ -58,19 +79,13 @@ public final class Layouts {
         if (isJson(file.name(), head)) {
             return Optional.of(Format.JSONL);
         }
-        Lines noMore = new Lines(InputStream.nullInputStream(), 0, 0, false, false);
-        for (Format format : List.of(Format.COMBINED, Format.SYSLOG, Format.LOGFMT)) {
-            Layout layout = of(format, FileTable.of(file.name()), file, head, NOWHERE);
-            long fitting = 0;
-            for (String text : head) {
-                Line line = new Line(text, 1, 0, true, false, Line.Fault.NONE);
-                fitting += layout.read(line, noMore).kind() == Layout.Outcome.Kind.ROW ? 1 : 0;
-            }
-            if (fitting * 2 > filled(head).count()) {
-                return Optional.of(format);
-            }
+        if (mostFit(new CombinedLayout(NOWHERE), head)) {
+            return Optional.of(Format.COMBINED);
         }
-        return Optional.empty();
+        if (mostFit(new SyslogLayout(file.modified(), NOWHERE), head)) {
+            return Optional.of(Format.SYSLOG);
+        }
+        return mostFit(new LogfmtLayout(NOWHERE), head) ? Optional.of(Format.LOGFMT) : Optional.empty();
     }
 
     /** Whether the file is a text log, whose first line would be lost as a header if it were read as CSV. */
@@ -86,17 +101,14 @@ public final class Layouts {
                         && shouldBeWords.anyMatch(text -> text.strip().contains(" ")));
     }
 
-    private static Layout of(Format format, FileTable table, FileVersion file, List<String> head, Row row)
-            throws BadFile {
-        return switch (format) {
-            case COMBINED -> new CombinedLayout(row);
-            case SYSLOG -> new SyslogLayout(file.modified(), row);
-            case LOGFMT -> new LogfmtLayout(row);
-            case LINES -> wholeLines(row);
-            case JSONL -> new JsonLayout(table.types().keySet(), row);
-            case CSV -> new CsvLayout(file.name(), head, row);
-            case DBT -> throw new IllegalArgumentException("dbt's results are not read by line");
-        };
+    private static boolean mostFit(Layout layout, List<String> head) throws IOException {
+        Lines noMore = new Lines(InputStream.nullInputStream(), 0, 0, false, false);
+        long fitting = 0;
+        for (String text : head) {
+            Line line = new Line(text, 1, 0, true, false, Line.Fault.NONE);
+            fitting += layout.read(line, noMore).kind() == Layout.Outcome.Kind.ROW ? 1 : 0;
+        }
+        return fitting * 2 > filled(head).count();
     }
 
     private static Layout wholeLines(Row row) throws BadFile {

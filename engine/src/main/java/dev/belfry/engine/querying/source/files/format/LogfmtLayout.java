@@ -1,7 +1,10 @@
 package dev.belfry.engine.querying.source.files.format;
 
+import dev.belfry.engine.alerting.replay.Outcome;
 import dev.belfry.engine.querying.source.files.format.FileColumn.Holds;
 import dev.belfry.engine.querying.source.files.listing.BadFile;
+import dev.belfry.engine.querying.source.files.text.Line;
+import dev.belfry.engine.querying.source.files.text.Lines;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

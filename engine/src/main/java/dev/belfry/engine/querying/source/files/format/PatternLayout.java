@@ -1,35 +1,38 @@
 package dev.belfry.engine.querying.source.files.format;
 
+import dev.belfry.engine.alerting.replay.Outcome;
 import dev.belfry.engine.querying.source.files.format.FileColumn.Holds;
 import dev.belfry.engine.querying.source.files.listing.BadFile;
+import dev.belfry.engine.querying.source.files.text.Line;
+import dev.belfry.engine.querying.source.files.text.Lines;
 import dev.belfry.rules.config.LinePattern;
+import dev.belfry.rules.sql.Syntax;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** A table's {@code pattern}. A line that does not match continues the last column of the row before it. */
-public final class PatternLayout implements Layout {
+final class PatternLayout implements Layout {
     private static final int LINES_AT_ONCE = 10_000;
     private static final int MAX_CONTINUATION_LINES = 1_000;
 
-    /** Runs a pattern in linear time, which Java's own engine cannot promise. */
-    public interface Engine {
-        /** For each line, its groups with a line feed after each, or the empty string if it does not match. */
-        List<String> match(LinePattern pattern, List<String> lines) throws IOException;
-    }
-
     private final LinePattern pattern;
-    private final Engine engine;
+    private final Connection duckDb;
     private final YearlessTime years;
     private final Row row;
     private final int[] columns;
     private List<String> matched = List.of();
     private long firstMatched;
 
-    PatternLayout(LinePattern pattern, Engine engine, Instant written, Row row) throws BadFile {
+    PatternLayout(LinePattern pattern, Connection duckDb, Instant written, Row row) throws BadFile {
         this.pattern = pattern;
-        this.engine = engine;
+        this.duckDb = duckDb;
         this.years = new YearlessTime(written);
         this.row = row;
         this.columns = new int[pattern.columns().size()];
@@ -73,10 +76,35 @@ public final class PatternLayout implements Layout {
         if (line.number() >= firstMatched + matched.size()) {
             List<String> texts = new ArrayList<>(taken ? List.of(line.text()) : List.of());
             texts.addAll(rest.peekTexts(LINES_AT_ONCE));
-            matched = engine.match(pattern, texts);
+            matched = match(texts);
             firstMatched = line.number();
         }
         return matched.get((int) (line.number() - firstMatched));
+    }
+
+    /**
+     * For each line, its groups with a line feed after each, or the empty string if it does not match. DuckDB's RE2
+     * takes linear time, which Java's own engine cannot promise.
+     */
+    private List<String> match(List<String> lines) throws BadFile {
+        List<String> groups =
+                IntStream.rangeClosed(1, columns.length).mapToObj(i -> "g" + i).toList();
+        String sql = """
+                SELECT CASE WHEN m.whole = '' THEN '' ELSE concat(m.%s, chr(10)) END
+                FROM (SELECT regexp_extract(line, %s, ['whole', '%s']) AS m FROM (SELECT unnest(string_split(?, chr(10))) AS line))""".formatted(
+                        String.join(", chr(10), m.", groups),
+                        Syntax.DUCKDB.literal("^(" + Lines.clean(pattern.regex()) + ")"),
+                        String.join("', '", groups));
+        try (PreparedStatement statement = duckDb.prepareStatement(sql)) {
+            statement.setString(1, String.join("\n", lines));
+            List<String> found = new ArrayList<>(lines.size());
+            for (ResultSet result = statement.executeQuery(); result.next(); ) {
+                found.add(result.getString(1));
+            }
+            return found;
+        } catch (SQLException e) {
+            throw new BadFile("its `pattern` cannot be run: " + e.getMessage());
+        }
     }
 
     /** Logs write a dash for a value that they lack. */

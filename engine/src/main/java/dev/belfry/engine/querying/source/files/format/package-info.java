@@ -1,4 +1,4 @@
-/** Splits bytes into lines, and lines into cells of text. Each format is one {@link Layout}. */
+/** Splits lines into cells of text. Each format is one {@link Layout}. */
 @NullMarked
 package dev.belfry.engine.querying.source.files.format;
 

@@ -4,6 +4,7 @@ import dev.belfry.engine.querying.source.files.format.FileColumn;
 import dev.belfry.engine.querying.source.files.typing.Notation.Family;
 import dev.belfry.rules.config.SourceConfig;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -14,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The notations that are worth trying on a column, going by its first values and the table's options.
  *
+ * @param zone of syslog times without an offset
  * @param declared its type in {@code types}
  */
 record Candidates(
         TextColumn column,
         SourceConfig.FileTable config,
+        ZoneId zone,
         @Nullable String declared) {
     private static final List<Notation> TIMES = Notations.times(false);
 
@@ -71,8 +74,10 @@ record Candidates(
     /** The order of day and month in {@code date_format} also holds for columns that lack its time of day. */
     private Stream<Notation> times() {
         String format = Objects.requireNonNullElse(config.dateFormat(), "");
-        return (declared == null && column.field().holds() != FileColumn.Holds.TIMES ? TIMES : Notations.times(true))
+        boolean isSyslog = column.field().holds() == FileColumn.Holds.TIMES;
+        return (declared == null && !isSyslog ? TIMES : Notations.times(true))
                 .stream()
+                        .map(notation -> isSyslog ? Notations.withLocalTimesIn(zone, notation) : notation)
                         .filter(notation -> mayBeTime())
                         .filter(notation -> notation.family() != Family.MONTH_FIRST || !format.matches("%-?d.%-?m.*"))
                         .filter(notation -> notation.family() != Family.DAY_FIRST || !format.matches("%-?m.%-?d.*"));

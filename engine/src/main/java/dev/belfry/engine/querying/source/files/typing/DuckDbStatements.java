@@ -49,33 +49,6 @@ public record DuckDbStatements(Connection connection) {
         }
     }
 
-    public Transaction begin() throws SQLException {
-        run("BEGIN");
-        return new Transaction(this);
-    }
-
-    /** Rolled back as it closes, unless it was committed. */
-    public static final class Transaction implements AutoCloseable {
-        private final DuckDbStatements duck;
-        private boolean ended;
-
-        private Transaction(DuckDbStatements duck) {
-            this.duck = duck;
-        }
-
-        public void commit() throws SQLException {
-            ended = true;
-            duck.run("COMMIT");
-        }
-
-        @Override
-        public void close() throws SQLException {
-            if (!ended) {
-                duck.run("ROLLBACK");
-            }
-        }
-    }
-
     /** One at a time, because two transactions that both create it conflict. */
     public void createSchema(String schema) throws SQLException {
         synchronized (DuckDbStatements.class) {

@@ -1,6 +1,8 @@
 package dev.belfry.engine.querying.source.files.typing;
 
 import dev.belfry.engine.querying.source.files.typing.Notation.Family;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,8 +22,7 @@ final class Notations {
     private static final String ISO_CLOCK = "[T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?";
     private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?";
     private static final String MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
-    private static final String CLOCK =
-            "(?:T|:|,? +)(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d+))?)?[ \\x{202F}]?([ap]m)?";
+    private static final String CLOCK = "(?:T|:|,? +)(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d+))?)? ?([ap]m)?";
     private static final String OFFSET = " ?(?:z|utc|gmt|(?:utc|gmt)?([-+]\\d\\d(?::?\\d\\d)?))";
 
     private Notations() {}
@@ -30,10 +31,9 @@ final class Notations {
     static List<Notation> fractions(Family family) {
         boolean point = family == Family.DECIMAL_POINT;
         String mark = point ? "\\." : ",";
-        String whole = "(0|[1-9]\\d{0,17}|[1-9]\\d{0,2}([" + (point ? "," : ".") + " '\\x{A0}\\x{202F}]\\d{3}){1,"
-                + (point ? 5 : 2) + "})";
-        String plain = "replace(regexp_replace($v, '[%s ''\\x{A0}\\x{202F}]', '', 'g'), ',', '.')"
-                .formatted(point ? "," : ".");
+        String whole =
+                "(0|[1-9]\\d{0,17}|[1-9]\\d{0,2}([" + (point ? "," : ".") + " ']\\d{3}){1," + (point ? 5 : 2) + "})";
+        String plain = "replace(regexp_replace($v, '[%s '']', '', 'g'), ',', '.')".formatted(point ? "," : ".");
         String floating = "-?(%1$s(%2$s\\d*)?|%2$s\\d+)([eE][-+]?\\d+)?|(?i:nan|-?inf(inity)?)".formatted(whole, mark);
         List<Notation> grouped = List.of(
                 new Notation(
@@ -71,6 +71,19 @@ final class Notations {
                 "(?i)(\\d\\d?[-/]\\d\\d?[-/]|\\d\\d\\.\\d\\d\\.|\\d\\d?[- ]" + MONTH + "[- ])\\d\\d(" + CLOCK + ")?",
                 "NULL"));
         return all;
+    }
+
+    /** For ISO times, of which only some have an offset. */
+    static Notation withLocalTimesIn(ZoneId zone, Notation times) {
+        if (!times.type().equals("TIMESTAMPTZ")) {
+            return times;
+        }
+        String local = zone.normalized() instanceof ZoneOffset offset
+                ? "timezone('UTC', TRY_CAST($v AS TIMESTAMP) - to_seconds(" + offset.getTotalSeconds() + "))"
+                : "timezone(" + DuckDbStatements.text(zone.getId()) + ", TRY_CAST($v AS TIMESTAMP))";
+        String conversion = "CASE WHEN regexp_matches($v, '(Z|[-+]\\d\\d:?\\d\\d)$') THEN %s ELSE %s END";
+        return new Notation(
+                times.family(), times.type(), times.shape(), conversion.formatted(times.conversion(), local));
     }
 
     /** The operator's own strptime format. Its %Y would take 24 for the year 24. */

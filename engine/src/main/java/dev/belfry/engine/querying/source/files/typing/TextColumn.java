@@ -3,8 +3,8 @@ package dev.belfry.engine.querying.source.files.typing;
 import dev.belfry.engine.querying.source.files.format.FileColumn;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntFunction;
 
 /**
  * Questions about the stored text of one column.
@@ -12,7 +12,7 @@ import java.util.function.IntFunction;
  * @param rows what follows FROM
  * @param fileNames by their ids
  */
-record TextColumn(DuckDbStatements duck, FileColumn field, String rows, String text, IntFunction<String> fileNames) {
+record TextColumn(DuckDbStatements duck, FileColumn field, String rows, Map<Integer, String> fileNames) {
     static final int SAMPLE = 200;
 
     /** How a notation does on the whole column, with the first value that does not fit it. */
@@ -41,18 +41,19 @@ record TextColumn(DuckDbStatements duck, FileColumn field, String rows, String t
         String example = found.get(2).isEmpty()
                 ? ""
                 : "\"%s\" in line %s of %s"
-                        .formatted(found.get(4), found.get(3), fileNames.apply(Integer.parseInt(found.get(2))));
+                        .formatted(found.get(4), found.get(3), fileNames.get(Integer.parseInt(found.get(2))));
         return new Trial(notation, Long.parseLong(found.get(0)), Long.parseLong(found.get(1)), example);
     }
 
     /** The first text in which the pattern is found, in quotes. */
     Optional<String> find(String pattern) throws SQLException {
         String sql = "SELECT %1$s FROM %2$s WHERE regexp_matches(%1$s, %3$s) LIMIT 1"
-                .formatted(text, rows, DuckDbStatements.text(pattern));
+                .formatted(StoredColumn.cell(field), rows, DuckDbStatements.text(pattern));
         return duck.rows(sql).stream().map(row -> '"' + row.get(0) + '"').findFirst();
     }
 
     private String values() {
+        String text = StoredColumn.cell(field);
         return "(SELECT %s AS text, file, line FROM %s WHERE %s)".formatted(text, rows, isValue(text));
     }
 }

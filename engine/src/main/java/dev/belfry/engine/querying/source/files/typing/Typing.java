@@ -1,15 +1,18 @@
 package dev.belfry.engine.querying.source.files.typing;
 
 import dev.belfry.engine.querying.source.files.format.FileColumn;
+import dev.belfry.engine.querying.source.files.format.FileColumn.Holds;
+import dev.belfry.engine.querying.source.files.typing.ColumnType.Kind;
 import dev.belfry.engine.querying.source.files.typing.Notation.Family;
 import dev.belfry.engine.querying.source.files.typing.TextColumn.Trial;
 import dev.belfry.rules.config.SourceConfig;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -17,65 +20,49 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the type of a column. Its values have to fit the notation chosen, and no rival notation may fit too.
  *
+ * @param zone of syslog times without an offset
  * @param commaSeen whether another column has decimal commas, so that a point may group thousands
  */
-record Typing(TextColumn column, SourceConfig.FileTable config, boolean commaSeen) {
+record Typing(TextColumn column, SourceConfig.FileTable config, ZoneId zone, boolean commaSeen) {
     private static final Pattern NUMERIC = Pattern.compile("[-+]?[.\\d][\\d.,eE+-]*+");
-
-    /** @param commaElsewhere whether one of the table's other columns has decimal commas */
-    static List<TypedColumn> of(List<TextColumn> columns, SourceConfig.FileTable config, boolean commaElsewhere)
-            throws SQLException {
-        List<TypedColumn> typed = new ArrayList<>();
-        for (TextColumn column : columns) {
-            typed.add(new Typing(column, config, false).find());
-        }
-        boolean commaSeen = commaElsewhere || typed.stream().anyMatch(found -> found.isIn(Family.DECIMAL_COMMA));
-        for (int i = 0; i < typed.size(); i++) {
-            if (commaSeen && typed.get(i).isIn(Family.DECIMAL_POINT)) {
-                typed.set(i, new Typing(columns.get(i), config, true).find());
-            }
-        }
-        return typed;
-    }
 
     /** Whether so few values that do not fit may be left out, so that one bad line does not blind a log's monitors. */
     static boolean areStrays(FileColumn field, long misfits, long values) {
         return field.isInHeader() ? misfits * 100 <= values : misfits * 2 < values;
     }
 
-    private TypedColumn find() throws SQLException {
-        FileColumn field = column.field();
+    ColumnType find() throws SQLException {
+        Holds holds = column.field().holds();
         String declared = declared();
-        if (field.holds().isKnown()) {
-            return new TypedColumn.Known(field, declared);
+        if (holds.isKnown()) {
+            return ColumnType.of(Kind.FIXED, "$v", declared);
         }
         if (declared != null && declared.matches("(?i)(varchar|text|string|char).*")) {
-            return new TypedColumn.Text(field, null);
+            return ColumnType.of(Kind.FIXED, "$v", null);
         }
-        if (field.holds() == FileColumn.Holds.NESTED) {
-            return new TypedColumn.Nested(field, declared);
+        if (holds == Holds.NESTED) {
+            String json = "json(coalesce(TRY_CAST($v AS JSON), to_json($v)))";
+            return ColumnType.of(Kind.FIXED, json, Objects.requireNonNullElse(declared, "JSON"));
         }
         if (column.find("").isEmpty()) {
-            return new TypedColumn.Empty(field, declared);
+            // DuckDB takes a NULL without a type for whatever type is needed.
+            return ColumnType.of(Kind.EMPTY, "NULL", declared == null && holds == Holds.TIMES ? "TIMESTAMP" : declared);
         }
-        List<Trial> trials = attempt(new Candidates(column, config, declared).list());
+        List<Trial> trials = attempt(new Candidates(column, config, zone, declared).list());
         return trials.isEmpty() ? text() : choose(trials);
     }
 
-    private TypedColumn text() throws SQLException {
-        FileColumn field = column.field();
-        boolean quoted = field.holds() == FileColumn.Holds.STRINGS
+    /** JSON strings that look like numbers stay text, since a version or an id looks the same. */
+    private ColumnType text() throws SQLException {
+        boolean quoted = column.field().holds() == Holds.STRINGS
                 && column.sample().stream().allMatch(NUMERIC.asMatchPredicate());
-        return quoted ? new TypedColumn.Quoted(field) : new TypedColumn.Text(field, null);
+        String why =
+                "is text because its numbers are in quotes; set the table's `types` to {%s: DOUBLE}, or use a cast";
+        return ColumnType.text(quoted ? about(why.formatted(column.field().name())) : "");
     }
 
     private @Nullable String declared() {
-        return config.types().entrySet().stream()
-                .filter(type ->
-                        FileColumn.key(type.getKey()).equals(column.field().key()))
-                .map(Map.Entry::getValue)
-                .findFirst()
-                .orElse(null);
+        return column.field().typeIn(config);
     }
 
     /** Stops at the first notation that fits, except to try its rival. */
@@ -92,7 +79,7 @@ record Typing(TextColumn column, SourceConfig.FileTable config, boolean commaSee
         return trials;
     }
 
-    private TypedColumn choose(List<Trial> trials) throws SQLException {
+    private ColumnType choose(List<Trial> trials) throws SQLException {
         Trial best = Collections.min(trials, Comparator.comparingLong(Trial::misfits));
         boolean mayHaveStrays = best.notation().family() != Family.SHORT_YEAR
                 && (best.notation().family().isTime() || declared() != null);
@@ -105,7 +92,7 @@ record Typing(TextColumn column, SourceConfig.FileTable config, boolean commaSee
         Optional<String> doubt = rivalFits ? doubt(best.notation()) : Optional.empty();
         return doubt.isPresent()
                 ? unreadable(best, doubt.get())
-                : new TypedColumn.Spelled(column.field(), best.notation(), best.misfits(), best.example());
+                : new ColumnType(Kind.CONVERTED, best.notation(), best.misfits(), best.example());
     }
 
     private Optional<String> doubt(Notation notation) throws SQLException {
@@ -114,14 +101,14 @@ record Typing(TextColumn column, SourceConfig.FileTable config, boolean commaSee
                     .map(date -> "has dates such as " + date + " that could be day first or month first;"
                             + " set the table's `date_format`, as in %d/%m/%Y or %m/%d/%Y");
         }
-        boolean pointMayGroup = commaSeen || column.field().holds() == FileColumn.Holds.SEMICOLON_CELLS;
+        boolean pointMayGroup = commaSeen || column.field().holds() == Holds.SEMICOLON_CELLS;
         return column.find(pointMayGroup ? "[.,]" : ",")
                 .map(number -> "has numbers such as " + number + " whose mark could be decimal or group thousands;"
                         + " set the table's `decimal` to \".\" or \",\"");
     }
 
     /** A column of times is of no use as text. Numbers with a stray value among them may well be codes. */
-    private TypedColumn misfit(Trial trial) {
+    private ColumnType misfit(Trial trial) {
         Family family = trial.notation().family();
         String value = trial.example();
         if (family == Family.SHORT_YEAR) {
@@ -141,13 +128,12 @@ record Typing(TextColumn column, SourceConfig.FileTable config, boolean commaSee
                     trial, "is a " + declared() + " in `types`, but " + value + " is not; correct one of them");
         }
         String wanted = family == Family.BOOLEAN ? "true or false" : "a number written like the others";
-        return new TypedColumn.Text(
-                column.field(),
+        return ColumnType.text(
                 about("is text because " + value + " is not " + wanted + "; correct it, or use try_cast"));
     }
 
-    private TypedColumn unreadable(Trial trial, String why) {
-        return new TypedColumn.Unreadable(column.field(), trial.notation().type(), about(why));
+    private ColumnType unreadable(Trial trial, String why) {
+        return new ColumnType(Kind.UNREADABLE, trial.notation(), 0, about(why));
     }
 
     private String about(String what) {

@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.source.files.format;
+package dev.belfry.engine.querying.source.files.text;
 
 /**
  * One line of a file, without its end.

@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.source.files;
+package dev.belfry.engine.querying.source.files.store;
 
 import dev.belfry.engine.querying.source.files.follow.FileReader;
 import dev.belfry.engine.querying.source.files.follow.FollowedFile;
@@ -15,7 +15,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,32 +25,31 @@ import org.jspecify.annotations.Nullable;
 /** Writes new rows to a temporary file, from which DuckDB takes them far faster than through its driver. */
 final class RowWriter implements FileReader.Rows, Closeable {
     /** Control characters, so that a plain cell needs no quotes. */
-    static final char SEPARATOR = 0x1F;
+    private static final char SEPARATOR = 0x1F;
 
-    static final char QUOTE = 0x1E;
+    private static final char QUOTE = 0x1E;
+    private static final int MAX_COLUMNS = 1_000;
 
     private static final long LARGEST_READ_BUFFER = 32_000_000;
 
-    private static final class Column {
-        final int slot;
-        Holds holds;
-
-        Column(int slot, Holds holds) {
-            this.slot = slot;
-            this.holds = holds;
-        }
-    }
+    /** One of the present file's columns, and its place in a written row. */
+    private record Column(int place, FileColumn field) {}
 
     private final Path path;
-    private final Slots slots;
+
+    /** The columns of every file so far, by their keys. */
+    private final Map<String, Column> written = new LinkedHashMap<>();
+
+    /** Those of the present file, by their names. */
     private final Map<String, Column> columns = new LinkedHashMap<>();
+
     private @Nullable String[] cells = new String[0];
     private int[] starts = new int[0];
     private int[] ends = new int[0];
     private @Nullable OutputStream out;
     private byte[] buffer = new byte[1 << 16];
     private int buffered;
-    private long written;
+    private long flushed;
     private int longestRow;
 
     /** DuckDB cannot read short rows in parallel if cells hold line breaks. */
@@ -60,12 +58,17 @@ final class RowWriter implements FileReader.Rows, Closeable {
     private String fileId = "";
     private Map<String, String> folders = Map.of();
 
-    /** The values of the file's folders as cells, by their slots. Null until the first row. */
+    /** The values of the file's folders as cells, by their places. Null until the first row. */
     private byte @Nullable [][] folderCells;
 
-    RowWriter(Path path, Slots slots) {
+    RowWriter(Path path) {
         this.path = path;
-        this.slots = slots;
+    }
+
+    static void requireFew(int columns) throws BadFile {
+        if (columns > MAX_COLUMNS) {
+            throw new BadFile("its files have more than 1,000 columns, which is the limit");
+        }
     }
 
     /** The rows that follow are this file's. */
@@ -84,16 +87,19 @@ final class RowWriter implements FileReader.Rows, Closeable {
     @Override
     public int column(String name, Holds holds) throws BadFile {
         Column column = columns.get(name);
-        if (column == null) {
-            column = new Column(slots.of(new FileColumn(name, holds)), holds);
+        if (column == null || holds.compareTo(column.field().holds()) > 0) {
+            FileColumn field = new FileColumn(name, holds);
+            column = new Column(
+                    written.computeIfAbsent(field.key(), key -> new Column(cells.length, field))
+                            .place(),
+                    field);
+            requireFew(written.size());
             columns.put(name, column);
-            cells = Arrays.copyOf(cells, slots.count());
-            starts = Arrays.copyOf(starts, slots.count());
-            ends = Arrays.copyOf(ends, slots.count());
-        } else if (holds.compareTo(column.holds) > 0) {
-            column.holds = holds;
+            cells = Arrays.copyOf(cells, written.size());
+            starts = Arrays.copyOf(starts, written.size());
+            ends = Arrays.copyOf(ends, written.size());
         }
-        return column.slot;
+        return column.place();
     }
 
     @Override
@@ -118,18 +124,18 @@ final class RowWriter implements FileReader.Rows, Closeable {
         append(SEPARATOR);
         String number = Long.toString(line);
         append(number, 0, number.length());
-        for (int slot = 0; slot < cells.length; slot++) {
-            String cell = cells[slot];
-            cells[slot] = null;
+        for (int place = 0; place < cells.length; place++) {
+            String cell = cells[place];
+            cells[place] = null;
             append(SEPARATOR);
             if (cell == null) {
-                if (slot < fromFolders.length && fromFolders[slot] != null) {
-                    append(fromFolders[slot]);
+                if (place < fromFolders.length && fromFolders[place] != null) {
+                    append(fromFolders[place]);
                 }
-            } else if (plain && ends[slot] > starts[slot]) {
-                append(cell, starts[slot], ends[slot]);
+            } else if (plain && ends[place] > starts[place]) {
+                append(cell, starts[place], ends[place]);
             } else {
-                append(quoted(cell.substring(starts[slot], ends[slot])));
+                append(quoted(cell.substring(starts[place], ends[place])));
             }
         }
         append('\n');
@@ -149,14 +155,17 @@ final class RowWriter implements FileReader.Rows, Closeable {
         if (folderCells == null && !columns.isEmpty()) {
             addFolderColumns();
         }
-        return columns.entrySet().stream()
-                .map(column -> new FileColumn(column.getKey(), column.getValue().holds))
-                .toList();
+        return columns.values().stream().map(Column::field).toList();
+    }
+
+    /** The columns that {@link #finish} gives, besides {@code file} and {@code line}. */
+    List<FileColumn> written() {
+        return written.values().stream().map(Column::field).toList();
     }
 
     /** How many bytes wait for DuckDB. */
     long size() {
-        return written + buffered;
+        return flushed + buffered;
     }
 
     /** The table function that reads the rows so far. It has to run before another row is added. */
@@ -165,13 +174,12 @@ final class RowWriter implements FileReader.Rows, Closeable {
         Objects.requireNonNull(out).close();
         out = null;
         // Smaller buffers cost a third more CPU, and so does reading on one thread, for which the other spins.
-        long bufferSize = Math.max(4L * lineSize(), Math.min(written, LARGEST_READ_BUFFER));
-        written = 0;
+        long bufferSize = Math.max(4L * lineSize(), Math.min(flushed, LARGEST_READ_BUFFER));
+        flushed = 0;
         StringJoiner types = new StringJoiner(", ").add("file: 'INT', line: 'BIGINT'");
-        for (int slot = 0; slot < slots.count(); slot++) {
-            Holds holds = slots.holds(slot);
-            types.add(
-                    StoredColumn.cell(slot) + (holds.isKnown() && holds != Holds.TEXT ? ": 'BIGINT'" : ": 'VARCHAR'"));
+        for (FileColumn field : written()) {
+            boolean isNumber = field.holds().isKnown() && field.holds() != Holds.TEXT;
+            types.add(StoredColumn.cell(field) + (isNumber ? ": 'BIGINT'" : ": 'VARCHAR'"));
         }
         return """
                 read_csv(%s, auto_detect = false, header = false, columns = {%s}, delim = '%c', quote = '%4$c', escape = '%4$c',
@@ -200,17 +208,15 @@ final class RowWriter implements FileReader.Rows, Closeable {
 
     /** A column that the format defines wins over a folder of its name. */
     private byte[][] addFolderColumns() throws BadFile {
-        Map<Integer, String> values = new HashMap<>();
+        byte[][] byPlace = new byte[folders.isEmpty() ? 0 : written.size() + folders.size()][];
         for (Map.Entry<String, String> folder : folders.entrySet()) {
-            int slot = column(folder.getKey(), Holds.SCALARS);
-            if (!slots.holds(slot).isKnown() && !folder.getValue().isEmpty()) {
-                values.put(slot, folder.getValue());
+            int place = column(folder.getKey(), Holds.SCALARS);
+            if (!written().get(place).holds().isKnown() && !folder.getValue().isEmpty()) {
+                byPlace[place] = quoted(folder.getValue());
             }
         }
-        byte[][] bySlot = new byte[values.isEmpty() ? 0 : slots.count()][];
-        values.forEach((slot, value) -> bySlot[slot] = quoted(value));
-        folderCells = bySlot;
-        return bySlot;
+        folderCells = byPlace;
+        return byPlace;
     }
 
     private byte[] quoted(String cell) {
@@ -249,7 +255,7 @@ final class RowWriter implements FileReader.Rows, Closeable {
             out = Files.newOutputStream(path);
         }
         out.write(buffer, 0, buffered);
-        written += buffered;
+        flushed += buffered;
         buffered = 0;
     }
 }

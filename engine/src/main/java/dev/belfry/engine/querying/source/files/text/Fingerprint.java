@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.source.files.follow;
+package dev.belfry.engine.querying.source.files.text;
 
 import java.nio.charset.StandardCharsets;
 import java.util.zip.CRC32;
@@ -11,8 +11,8 @@ import java.util.zip.CRC32;
  * @param checksum the CRC-32 of all of them
  */
 public record Fingerprint(long length, String head, String tail, int checksum) {
-    static final Fingerprint EMPTY = new Fingerprint(0, "", "", 0);
-    static final int SAMPLE = 1024;
+    public static final Fingerprint EMPTY = new Fingerprint(0, "", "", 0);
+    public static final int SAMPLE = 1024;
 
     private static final int CRC_POLYNOMIAL = 0xEDB88320;
 

@@ -1,4 +1,4 @@
-package dev.belfry.engine.querying.source.files.format;
+package dev.belfry.engine.querying.source.files.text;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The lines of UTF-8 text, whatever ends them and however their accents are stored, without terminal colours. */
+/** The lines of UTF-8 text, whatever ends them, each made {@link #clean}. */
 public final class Lines {
     public static final int MAX_LENGTH = 2_000_000;
     private static final int MAX_BYTES = 3 * MAX_LENGTH;
@@ -42,6 +42,12 @@ public final class Lines {
         this.linesRead = linesBefore;
         this.afterReturn = afterReturn;
         this.withUnended = withUnended;
+    }
+
+    /** Without what nobody sees: terminal colours, whether a space may break, and how an accent is stored. */
+    public static String clean(String text) {
+        String plain = text.indexOf(ESCAPE) < 0 ? text : COLOUR.matcher(text).replaceAll("");
+        return Normalizer.normalize(plain.replace('\u00A0', ' ').replace('\u202F', ' '), Normalizer.Form.NFC);
     }
 
     public @Nullable Line next() throws IOException {
@@ -160,11 +166,8 @@ public final class Lines {
         }
         boolean garbled = text.indexOf('\uFFFD') >= 0
                 && !ByteBuffer.wrap(buffer, at, length).equals(StandardCharsets.UTF_8.encode(text));
-        if (text.indexOf(ESCAPE) >= 0) {
-            text = COLOUR.matcher(text).replaceAll("");
-        }
         // Files that were joined end to end have a byte order mark in the middle too.
-        text = Normalizer.normalize(text.startsWith("\uFEFF") ? text.substring(1) : text, Normalizer.Form.NFC);
+        text = clean(text.startsWith("\uFEFF") ? text.substring(1) : text);
         return new Line(text, ++linesRead, start, ended, false, garbled ? Line.Fault.NOT_UTF_8 : Line.Fault.NONE);
     }
 

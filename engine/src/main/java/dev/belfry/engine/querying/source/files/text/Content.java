@@ -1,7 +1,5 @@
-package dev.belfry.engine.querying.source.files.follow;
+package dev.belfry.engine.querying.source.files.text;
 
-import dev.belfry.engine.querying.source.files.format.Layouts;
-import dev.belfry.engine.querying.source.files.format.Lines;
 import dev.belfry.engine.querying.source.files.listing.FileVersion;
 import java.io.Closeable;
 import java.io.EOFException;
@@ -12,7 +10,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.List;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +20,7 @@ public final class Content implements Closeable {
 
     /** A file was renamed, replaced or truncated after it was listed, so the listing has to be made again. */
     public static final class Moved extends IOException {
-        Moved(String file) {
+        public Moved(String file) {
             super(file + " keeps changing while it is opened");
         }
     }
@@ -56,23 +53,28 @@ public final class Content implements Closeable {
     }
 
     /** A downloaded object, which is deleted as it closes. */
-    static Content ofDownload(FileVersion object, Path download) throws IOException {
+    public static Content ofDownload(FileVersion object, Path download) throws IOException {
         FileChannel channel = FileChannel.open(download, StandardOpenOption.READ, StandardOpenOption.DELETE_ON_CLOSE);
         return new Content(channel, object.isCompressed(), channel.size());
     }
 
-    /** The first lines, from which a layout is chosen. */
-    public List<String> firstLines() throws IOException {
-        return new Lines(from(0), 0, 0, false, true).peekTexts(Layouts.HEAD_LINES);
+    /** Every line, including a last one without a line end. */
+    public Lines lines() throws IOException {
+        return new Lines(from(0), 0, 0, false, true);
+    }
+
+    /** The bytes from this offset, which is within or at the end of those that the fingerprint stands for. */
+    public Fingerprinting continueFrom(long offset, Fingerprint known) throws IOException {
+        return new Fingerprinting(from(offset), offset, known);
     }
 
     /** Whether a read has met the broken end of a gzip file. */
-    boolean isCutShort() {
+    public boolean isCutShort() {
         return cutShort;
     }
 
     /** Up to this many bytes, one in each character. */
-    String sample(long offset, int count) throws IOException {
+    public String sample(long offset, int count) throws IOException {
         try (InputStream in = from(offset)) {
             byte[] bytes = in.readNBytes(count);
             return Fingerprint.text(bytes, 0, bytes.length);
@@ -80,19 +82,19 @@ public final class Content implements Closeable {
     }
 
     /** Goes by the first and the last bytes. */
-    boolean startsWith(Fingerprint known) throws IOException {
+    public boolean startsWith(Fingerprint known) throws IOException {
         return sample(0, known.head().length()).equals(known.head())
                 && sample(known.length() - known.tail().length(), known.tail().length())
                         .equals(known.tail());
     }
 
     /** Goes by every byte. */
-    boolean startsExactlyWith(Fingerprint known) throws IOException {
+    public boolean startsExactlyWith(Fingerprint known) throws IOException {
         return fingerprint(known.length()).equals(known);
     }
 
     /** Whether the other starts with all of this. */
-    boolean isStartOf(Content other) throws IOException {
+    public boolean isStartOf(Content other) throws IOException {
         String head = sample(0, Fingerprint.SAMPLE);
         if (!other.sample(0, head.length()).equals(head)) {
             return false;
@@ -112,7 +114,7 @@ public final class Content implements Closeable {
         return read;
     }
 
-    InputStream from(long offset) throws IOException {
+    private InputStream from(long offset) throws IOException {
         if (!compressed) {
             return new Stored(offset);
         }
@@ -126,6 +128,46 @@ public final class Content implements Closeable {
     @Override
     public void close() throws IOException {
         channel.close();
+    }
+
+    /** A stream that is defined by how it reads many bytes. */
+    private abstract static class BlockStream extends InputStream {
+        @Override
+        public abstract int read(byte[] bytes, int from, int most) throws IOException;
+
+        @Override
+        public final int read() throws IOException {
+            byte[] one = new byte[1];
+            return readNBytes(one, 0, 1) == 0 ? -1 : one[0] & 0xFF;
+        }
+    }
+
+    /** Takes the fingerprint from the very bytes that give the rows, since the file may change at any moment. */
+    public static final class Fingerprinting extends BlockStream {
+        private final InputStream in;
+        private long position;
+        private Fingerprint fingerprint;
+
+        private Fingerprinting(InputStream in, long position, Fingerprint fingerprint) {
+            this.in = in;
+            this.position = position;
+            this.fingerprint = fingerprint;
+        }
+
+        public Fingerprint fingerprint() {
+            return fingerprint;
+        }
+
+        @Override
+        public int read(byte[] bytes, int from, int most) throws IOException {
+            int count = in.read(bytes, from, most);
+            position += Math.max(count, 0);
+            int unseen = (int) Math.max(0, position - fingerprint.length());
+            if (unseen > 0) {
+                fingerprint = fingerprint.plus(bytes, from + count - unseen, unseen);
+            }
+            return count;
+        }
     }
 
     private final class Stored extends BlockStream {
