@@ -73,9 +73,11 @@ public record Config(
 
     /** The sources that rules may read. The others are for actions. */
     public List<SourceConfig> readableSources() {
-        return sources.values().stream()
-                .filter(source -> !source.writable() && (author == null || author.mayRead(source.name())))
-                .toList();
+        return sources.values().stream().filter(this::isReadable).toList();
+    }
+
+    public boolean isReadable(SourceConfig source) {
+        return !source.writable() && (author == null || author.mayRead(source.name()));
     }
 
     /** The team whose folder holds this file of the rules folder; null if it is the operator's. */

@@ -12,6 +12,9 @@ public record RuleTable(
         String name, String source, @Nullable String team, String sql) {
     public static final int MAX_ROWS = 10_000;
 
+    /** In all its cells together, which is about as much as one rule file may hold. */
+    public static final int MAX_CHARACTERS = 16_000_000;
+
     /** @param row its name; empty for the table as a whole */
     public String fileOf(String row) {
         return new RowPath(name, row).file(team);

@@ -54,7 +54,7 @@ public record What(
             Field.optional("per", SPAN_OR_MONTHS, "the length of a period, such as 1h, 1d or 1mo");
     public static final Field<List<WhichReader.Column>> EXPLAIN = Field.optional(
             "explain",
-            WhichReader.COLUMNS,
+            WhichReader.COLUMNS.atMost(20),
             "the columns whose values may account for a breach of a measure, baseline or anomaly");
     public static final Field<String> CALENDAR =
             Field.optional("calendar", TEXT, "the operator's calendar of the days that count");

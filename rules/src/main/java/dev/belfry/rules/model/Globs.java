@@ -4,29 +4,41 @@ import java.util.Collection;
 
 /** Name patterns in which {@code *} stands for any run of characters. */
 public final class Globs {
+    /** The most names or globs in one list. Each is tried on every name that the list may match. */
+    public static final int MAX_LISTED = 1_000;
+
     private Globs() {}
 
     public static boolean matches(String glob, String name) {
-        String[] parts = glob.split("\\*", -1);
-        if (parts.length == 1) {
-            return glob.equals(name);
-        }
-        if (!name.startsWith(parts[0])) {
-            return false;
-        }
-        int from = parts[0].length();
-        for (int i = 1; i < parts.length - 1; i++) {
-            int at = name.indexOf(parts[i], from);
-            if (at < 0) {
-                return false;
-            }
-            from = at + parts[i].length();
-        }
-        String last = parts[parts.length - 1];
-        return name.length() - from >= last.length() && name.endsWith(last);
+        return matches(glob, name, false);
     }
 
     public static boolean anyMatches(Collection<String> globs, String name) {
         return globs.stream().anyMatch(glob -> matches(glob, name));
+    }
+
+    static boolean matches(String glob, String name, boolean ignoreCase) {
+        int first = glob.indexOf('*');
+        if (first < 0) {
+            return ignoreCase ? glob.equalsIgnoreCase(name) : glob.equals(name);
+        }
+        int last = glob.lastIndexOf('*');
+        int suffix = glob.length() - last - 1;
+        int end = name.length() - suffix;
+        if (end < first
+                || !name.regionMatches(ignoreCase, 0, glob, 0, first)
+                || !name.regionMatches(ignoreCase, end, glob, last + 1, suffix)) {
+            return false;
+        }
+        // Each part between two stars takes the first place where it fits.
+        int at = first;
+        for (int star = first; star < last; star = glob.indexOf('*', star + 1)) {
+            int length = glob.indexOf('*', star + 1) - star - 1;
+            while (at + length <= end && !name.regionMatches(ignoreCase, at, glob, star + 1, length)) {
+                at++;
+            }
+            at += length;
+        }
+        return at <= end;
     }
 }

@@ -1,7 +1,6 @@
 package dev.belfry.rules.model;
 
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,13 +19,11 @@ public record TableGlobs(List<TableId> included, List<TableId> excepted) {
 
     /** @param ownDatabase what a null database stands for */
     public boolean matches(TableId table, @Nullable String ownDatabase) {
+        // An exception without a database holds in all of them.
+        TableId anywhere = new TableId(null, table.schema(), table.name());
         return included.stream().anyMatch(glob -> matches(glob, table, ownDatabase))
-                // An exception without a database holds in all of them.
                 && excepted.stream()
-                        .noneMatch(glob -> matches(
-                                glob,
-                                glob.database() == null ? new TableId(null, table.schema(), table.name()) : table,
-                                ownDatabase));
+                        .noneMatch(glob -> matches(glob, glob.database() == null ? anywhere : table, ownDatabase));
     }
 
     /** Whether a table of this database could match, so that a catalog need not list the others. */
@@ -41,9 +38,9 @@ public record TableGlobs(List<TableId> included, List<TableId> excepted) {
     }
 
     public static boolean matches(TableId glob, TableId table, @Nullable String ownDatabase) {
-        return inDatabase(glob, table.database(), ownDatabase)
+        return fits(glob.name(), table.name())
                 && fits(glob.schema(), table.schema())
-                && fits(glob.name(), table.name());
+                && inDatabase(glob, table.database(), ownDatabase);
     }
 
     private static boolean inDatabase(TableId glob, @Nullable String database, @Nullable String own) {
@@ -53,8 +50,6 @@ public record TableGlobs(List<TableId> included, List<TableId> excepted) {
     }
 
     private static boolean fits(@Nullable String glob, @Nullable String name) {
-        return glob == null
-                || glob.equals("*")
-                || (name != null && Globs.matches(glob.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT)));
+        return glob == null || glob.equals("*") || (name != null && Globs.matches(glob, name, true));
     }
 }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What one entry of {@code monitors} or {@code reports} came to, and what it needs from others. */
 final class CompiledRule {
+    static final String OPERATOR = "";
+
     final List<Problem> problems = new ArrayList<>();
     final List<Monitor> monitors = new ArrayList<>();
     final List<Family> families = new ArrayList<>();
@@ -53,9 +55,14 @@ final class CompiledRule {
         this.team = team;
     }
 
+    /** The name of its team, or {@link #OPERATOR}. */
+    String owner() {
+        return team == null ? OPERATOR : team.name();
+    }
+
     /** The operator's rules may draw on anyone's, and a team's only on its own. */
     boolean mayRead(CompiledRule other) {
-        return team == null || team.equals(other.team);
+        return team == null || owner().equals(other.owner());
     }
 
     /** The monitors that it depends on. */

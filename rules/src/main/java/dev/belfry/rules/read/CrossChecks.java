@@ -23,7 +23,6 @@ import java.util.stream.Stream;
 
 /** Checks what rules say about each other. Of two rules that clash, the newcomer is at fault, or else the later one. */
 final class CrossChecks {
-    static final int MAX_MONITORS = 100_000;
 
     private final Config config;
     private final Predicate<Located<String>> hadName;
@@ -41,7 +40,7 @@ final class CrossChecks {
     /** Adds to each rule the mistakes that keep it from running. */
     void check() {
         Map<String, CompiledRule> reports = new HashMap<>();
-        int count = 0;
+
         for (CompiledRule rule : rules) {
             Located<String> name = rule.name;
             if (name == null) {
@@ -57,13 +56,6 @@ final class CrossChecks {
             } else if (!rule.isReport) {
                 checkCycle(rule, name.value());
             }
-            count += rule.monitors.size();
-            if (count > MAX_MONITORS && count - rule.monitors.size() <= MAX_MONITORS) {
-                rule.problems.add(
-                        name.at()
-                                .error(
-                                        "there are more than 100,000 monitors, counting each source; use \"by\" to watch many keys with one"));
-            }
         }
         rules.forEach(this::checkReport);
         rules.forEach(rule -> rule.dependsOn.forEach(written -> checkKeys(rule, written)));
@@ -75,10 +67,15 @@ final class CrossChecks {
      * @param alsoKnown names in files that are set aside for their own mistakes
      */
     List<Problem> dangling(Set<String> alsoKnown) {
+        Map<String, List<String>> knownToTeam = new HashMap<>();
         return rules.stream()
                 .flatMap(rule -> Stream.concat(rule.parents().stream(), Stream.ofNullable(rule.reportsOn))
                         .filter(name -> !monitors.containsKey(name.value()) && !alsoKnown.contains(name.value()))
-                        .map(name -> name.at().error(Spelling.unknown("monitor", name.value(), namesKnownTo(rule)))))
+                        .map(name -> name.at()
+                                .error(Spelling.unknown(
+                                        "monitor",
+                                        name.value(),
+                                        knownToTeam.computeIfAbsent(rule.owner(), team -> namesKnownTo(rule))))))
                 .toList();
     }
 

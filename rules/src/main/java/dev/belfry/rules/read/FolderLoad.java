@@ -1,5 +1,7 @@
 package dev.belfry.rules.read;
 
+import static dev.belfry.rules.read.CompiledRule.OPERATOR;
+
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Problem;
@@ -7,6 +9,7 @@ import dev.belfry.rules.model.RowPath;
 import dev.belfry.rules.model.RuleSet;
 import dev.belfry.rules.read.rule.Timing;
 import dev.belfry.rules.read.template.Template;
+import dev.belfry.rules.read.template.Templates;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Place;
 import dev.belfry.rules.yaml.Spelling;
@@ -22,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,7 +34,6 @@ import java.util.stream.Stream;
  * tries again until nothing more is set aside.
  */
 final class FolderLoad {
-    private static final String OPERATOR = "";
 
     private final Config config;
     private final JavaChecks java;
@@ -116,15 +119,26 @@ final class FolderLoad {
         files.stream()
                 .collect(Collectors.groupingBy(this::ownerOf))
                 .forEach((owner, own) -> templates.put(owner, templatesOf(own)));
-        // A team has the operator's templates too. Nobody else has a team's, or it could change what they read.
-        Map<String, Template> shared = templates.getOrDefault(OPERATOR, Map.of());
-        templates.values().forEach(own -> shared.forEach(own::putIfAbsent));
+        var total = new AtomicInteger();
+        Map<RuleFile, List<CompiledRule>> rules = compile(files.parallelStream(), templates, total);
+        if (total.get() <= RuleCompiler.MAX_MONITORS) {
+            return rules;
+        }
+        // Which files are past the limit must follow from their order, and not from the timing of threads.
+        rules.clear();
+        return compile(files.stream(), templates, new AtomicInteger());
+    }
+
+    private Map<RuleFile, List<CompiledRule>> compile(
+            Stream<RuleFile> files, Map<String, Map<String, Template>> templatesByOwner, AtomicInteger total) {
         Map<RuleFile, List<CompiledRule>> rules = new LinkedHashMap<>();
-        files.parallelStream()
-                .map(file -> Map.entry(
-                        file,
-                        new RuleCompiler(config.forAuthor(config.teamOf(file.path)), java, timing)
-                                .compile(file, templates.getOrDefault(ownerOf(file), shared))))
+        files.map(file -> {
+                    var templates = new Templates(
+                            templatesByOwner.getOrDefault(ownerOf(file), Map.of()),
+                            templatesByOwner.getOrDefault(OPERATOR, Map.of()));
+                    var compiler = new RuleCompiler(config.forAuthor(config.teamOf(file.path)), java, timing);
+                    return Map.entry(file, compiler.compile(file.takeSections(), templates, total));
+                })
                 .forEachOrdered(compiled -> rules.put(compiled.getKey(), compiled.getValue()));
         return rules;
     }
@@ -196,7 +210,7 @@ final class FolderLoad {
         for (CompiledRule rule : rules) {
             if (!rule.isSound() && rule.template != null) {
                 needed.computeIfAbsent(rule.template, unused -> new HashSet<>(Set.of(OPERATOR)))
-                        .add(rule.team == null ? OPERATOR : rule.team.name());
+                        .add(rule.owner());
             }
         }
         if (needed.isEmpty()) {

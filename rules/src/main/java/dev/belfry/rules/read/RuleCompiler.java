@@ -22,8 +22,8 @@ import dev.belfry.rules.read.rule.ReportReader;
 import dev.belfry.rules.read.rule.TeamRights;
 import dev.belfry.rules.read.rule.Timing;
 import dev.belfry.rules.read.template.Overlay;
-import dev.belfry.rules.read.template.Packs;
 import dev.belfry.rules.read.template.Template;
+import dev.belfry.rules.read.template.Templates;
 import dev.belfry.rules.read.which.Scope;
 import dev.belfry.rules.read.which.SourceChoice;
 import dev.belfry.rules.read.which.TableChoice;
@@ -33,7 +33,6 @@ import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.Node.Mapping;
 import dev.belfry.rules.yaml.Place;
 import dev.belfry.rules.yaml.ReadContext;
-import dev.belfry.rules.yaml.Spelling;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -41,6 +40,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -48,6 +48,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the rules of one file, each on its own. */
 final class RuleCompiler {
+    static final int MAX_MONITORS = 100_000;
+
     private final Config config;
     private final Timing timing;
     private final JavaChecks java;
@@ -62,14 +64,24 @@ final class RuleCompiler {
         this.monitors = new MonitorReader(config, timing);
     }
 
-    List<CompiledRule> compile(RuleFile file, Map<String, Template> templates) {
+    /** @param total counts the monitors of all files. The rule that takes it past the limit is the last that is read */
+    List<CompiledRule> compile(RuleFile.Sections file, Templates templates, AtomicInteger total) {
         List<CompiledRule> rules = new ArrayList<>();
-        file.monitors.forEach(own -> rules.add(rule(
-                own,
-                rule -> monitor(
-                        rule, fill(rule, own, file.defaults, templates), file.originOf(own, config.author())))));
-        file.reports.forEach(own ->
-                rules.add(rule(own, rule -> report(rule, own, file.originOf(own, config.author())))));
+        for (Mapping own : file.monitors()) {
+            Origin origin = file.originOf(own, config.author());
+            CompiledRule rule = rule(own, made -> monitor(made, fill(made, own, file.defaults(), templates), origin));
+            rules.add(rule);
+            int count = rule.monitors.size() + rule.families.size();
+            if (count > 0 && total.addAndGet(count) > MAX_MONITORS) {
+                rule.problems.add(
+                        own.at()
+                                .error(
+                                        "there are more than 100,000 monitors, counting each source; use \"by\" to watch many keys with one"));
+                break;
+            }
+        }
+        file.reports()
+                .forEach(own -> rules.add(rule(own, rule -> report(rule, own, file.originOf(own, config.author())))));
         return rules;
     }
 
@@ -82,8 +94,7 @@ final class RuleCompiler {
         return rule;
     }
 
-    private static Overlay.Filled fill(
-            CompiledRule rule, Mapping own, Mapping defaults, Map<String, Template> templates) {
+    private static Overlay.Filled fill(CompiledRule rule, Mapping own, Mapping defaults, Templates templates) {
         ReadContext context = new ReadContext(rule.problems);
         Mapping keys = Overlay.onDefaults(own, defaults);
         Node with = keys.get(MonitorKeys.WITH.name());
@@ -94,15 +105,7 @@ final class RuleCompiler {
             return new Overlay.Filled(keys, Map.of());
         }
         rule.template = use.text();
-        Template template = Optional.ofNullable(templates.get(use.text()))
-                .or(() -> Packs.template(use.text()))
-                .orElseThrow(() -> context.fail(
-                        use.at(),
-                        Spelling.unknown(
-                                "template or pack",
-                                use.text(),
-                                Stream.concat(templates.keySet().stream(), Packs.names().stream())
-                                        .toList())));
+        Template template = ReadContext.need(context.attempt(use.at(), () -> templates.get(use.text())));
         Overlay.Filled filled = template.fill(with, use.at(), context);
         return new Overlay.Filled(
                 Overlay.onDefaults(Overlay.onTemplate(own, filled.keys()), defaults), filled.params());

@@ -17,10 +17,11 @@ import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Shape;
 import dev.belfry.rules.yaml.Type;
 import dev.belfry.rules.yaml.Types;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,54 +40,63 @@ final class RuleFile {
 
     static final Type<Fields> TYPE = SHAPE.type();
 
-    final String path;
-    final String text;
-    final List<Problem> problems = new ArrayList<>();
-    final List<Mapping> monitors;
-    final List<Mapping> reports;
-    final List<Template> templates = new ArrayList<>();
-    final Mapping defaults;
+    private static final Pattern MAY_HAVE_TEMPLATES = Pattern.compile("templates", Pattern.CASE_INSENSITIVE);
 
-    private final Document document;
-
-    RuleFile(String path, String text) {
-        this.path = path;
-        this.text = text;
-        ReadContext context = new ReadContext(problems);
-        Mapping empty = new Mapping(Place.startOf(path), List.of(), 1);
-        document = new Document(path, text, context);
-        Fields file = SHAPE.read(
-                Objects.requireNonNullElse(
-                        Types.MAPPING.read(Objects.requireNonNullElse(document.root(), empty), context), empty),
-                context);
-        monitors = maps(file, MONITORS);
-        reports = maps(file, REPORTS);
-        defaults = Objects.requireNonNullElse(file.attempt(DEFAULTS, node -> Types.MAPPING.read(node, context)), empty);
-        MonitorKeys.DEFAULTS.read(defaults, context.resolving(Scope.UNKNOWN));
-        for (Mapping template : maps(file, TEMPLATES)) {
-            context.check(template.at(), () -> templates.add(Template.read(template, context)));
+    /** The file as YAML, which takes several times the memory of its monitors. */
+    record Sections(Document document, List<Mapping> monitors, List<Mapping> reports, Mapping defaults) {
+        Origin originOf(Mapping rule, @Nullable Team team) {
+            return new Origin(
+                    rule.at().file(), rule.at().line(), document.textOf(rule), team == null ? null : team.name());
         }
     }
 
+    final String path;
+    final String text;
+    final Set<Problem> problems = new LinkedHashSet<>();
+    List<Template> templates = List.of();
+    private @Nullable Sections parsed;
+
+    /** Templates are needed before any file can be compiled. A file without them is parsed only when its turn comes. */
+    RuleFile(String path, String text) {
+        this.path = path;
+        this.text = text;
+        parsed = MAY_HAVE_TEMPLATES.matcher(text).find() ? parse() : null;
+    }
+
+    /** The file does not keep them, so that a large folder is never in memory as YAML all at once. */
+    Sections takeSections() {
+        Sections sections = parsed == null ? parse() : parsed;
+        parsed = null;
+        return sections;
+    }
+
     Set<String> names() {
-        return Stream.concat(monitors.stream(), reports.stream())
+        Sections sections = takeSections();
+        return Stream.concat(sections.monitors.stream(), sections.reports.stream())
                 .flatMap(rule -> rule.get(MonitorKeys.NAME.name()) instanceof Node.Scalar name
                         ? Stream.of(name.text())
                         : Stream.empty())
                 .collect(Collectors.toSet());
     }
 
-    Origin originOf(Mapping rule, @Nullable Team team) {
-        return new Origin(path, rule.at().line(), document.textOf(rule), team == null ? null : team.name());
+    private Sections parse() {
+        ReadContext context = new ReadContext(problems);
+        Mapping empty = new Mapping(Place.startOf(path), List.of(), 1);
+        Document document = new Document(path, text, context);
+        Node root = Objects.requireNonNullElse(document.root(), empty);
+        Fields file = SHAPE.read(Objects.requireNonNullElse(Types.MAPPING.read(root, context), empty), context);
+        Mapping defaults =
+                Objects.requireNonNullElse(file.attempt(DEFAULTS, node -> Types.MAPPING.read(node, context)), empty);
+        MonitorKeys.DEFAULTS.read(defaults, context.resolving(Scope.UNKNOWN));
+        templates = maps(file, TEMPLATES).stream()
+                .flatMap(template ->
+                        Stream.ofNullable(context.attempt(template.at(), () -> Template.read(template, context))))
+                .toList();
+        return new Sections(document, maps(file, MONITORS), maps(file, REPORTS), defaults);
     }
 
     private static Type<List<Node>> section(Shape entry) {
-        return entry.type()
-                .later()
-                .list()
-                .where(
-                        entries -> entries.size() <= CrossChecks.MAX_MONITORS,
-                        "this lists more than 100,000, which is the limit");
+        return entry.type().later().list().atMost(RuleCompiler.MAX_MONITORS);
     }
 
     private static List<Mapping> maps(Fields file, Field<List<Node>> section) {

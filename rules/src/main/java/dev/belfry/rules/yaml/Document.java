@@ -161,6 +161,9 @@ public final class Document {
     }
 
     private Scalar scalar(ScalarEvent event, Place at, int depth) {
+        if (event.getValue().length() > MAX_LINE) {
+            throw context.fail(at, "this value is longer than 1,000,000 characters; shorten it");
+        }
         Mark end = event.getEndMark();
         lastLine = end.getLine() + (end.getColumn() == 0 ? 0 : 1);
         Scalar scalar = new Scalar(at, unfolded(event), event.isPlain());

@@ -3,6 +3,7 @@ package dev.belfry.rules.yaml;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -68,6 +69,22 @@ public record Type<T>(BiFunction<Node, ReadContext, T> parser, Supplier<Map<Stri
                     return Collections.unmodifiableMap(values);
                 },
                 () -> Map.of("type", "object", "additionalProperties", schema.get()));
+    }
+
+    /** Refuses a longer list or map before it reads any of it. */
+    public Type<T> atMost(int items) {
+        return new Type<>(
+                (node, context) -> {
+                    int size = node instanceof Node.Mapping map
+                            ? map.entries().size()
+                            : node.asList().size();
+                    if (size > items) {
+                        throw new IllegalArgumentException(
+                                String.format(Locale.ROOT, "this lists %,d, and the limit is %,d", size, items));
+                    }
+                    return parser.apply(node, context);
+                },
+                schema);
     }
 
     /** This type, or the other where a map is written. */

@@ -1,8 +1,10 @@
 package dev.belfry.engine.querying.evaluate;
 
 import dev.belfry.engine.querying.source.Source;
+import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.catalog.Catalogs;
 import dev.belfry.engine.querying.source.databases.Sources;
+import dev.belfry.engine.support.Words;
 import dev.belfry.rules.config.RuleTable;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.read.RuleRows;
@@ -10,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that make monitors: those of a {@code for_each}, and of a rule table. */
@@ -33,7 +36,7 @@ public final class Families {
                     sources.get(tables.source()).dialect().syntax());
         }
         Family.Queried queried = (Family.Queried) family.rows();
-        return rows(sources.get(queried.source()), queried.sql(), Family.MAX_ROWS);
+        return rows(sources.get(queried.source()), queried.sql(), Family.MAX_ROWS, Long.MAX_VALUE);
     }
 
     /**
@@ -42,15 +45,25 @@ public final class Families {
      * @throws SourceException if the query fails
      */
     public static Map<String, String> texts(RuleTable table, Sources sources) {
-        return RuleRows.texts(rows(sources.get(table.source()), table.sql(), RuleTable.MAX_ROWS));
+        return RuleRows.texts(
+                rows(sources.get(table.source()), table.sql(), RuleTable.MAX_ROWS, RuleTable.MAX_CHARACTERS));
     }
 
-    private static List<Map<String, @Nullable String>> rows(Source source, String sql, int most) {
+    private static List<Map<String, @Nullable String>> rows(
+            Source source, String sql, int maxRows, long maxCharacters) {
+        var characters = new AtomicLong();
         List<Map<String, @Nullable String>> rows = new ArrayList<>();
-        source.query(sql, most, row -> {
+        source.query(sql, maxRows, row -> {
             Map<String, @Nullable String> named = new LinkedHashMap<>();
             for (int i = 0; i < row.columns().size(); i++) {
-                named.put(row.columns().get(i).name(), row.text(i));
+                String text = row.text(i);
+                if (text != null && characters.addAndGet(text.length()) > maxCharacters) {
+                    throw new SourceException(
+                            SourceException.Kind.STATEMENT,
+                            "the rows hold more than " + Words.count(maxCharacters, "character")
+                                    + ", which is the limit");
+                }
+                named.put(row.columns().get(i).name(), text);
             }
             rows.add(named);
         });

@@ -54,6 +54,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads {@code belfry.yaml}. */
 public final class ConfigReader {
+    private static final int MAX_NAMED = 10_000;
+    private static final int MAX_RULE_TABLES = 1_000;
     private static final Pattern HOST_AND_PORT = Pattern.compile("(?:\\[([\\w:.%]+)]:|([\\w.-]*):)?(\\d{1,5})");
     private static final Config.Web USUAL_WEB = Config.Web.at("127.0.0.1", 8470);
     private static final Type<DayOfWeek> DAY = TEXT.map(ConfigReader::day);
@@ -80,7 +82,7 @@ public final class ConfigReader {
             PROVIDER.optional("scopes", TEXT.list(), "what to ask for besides openid; default email and profile");
     private static final Field<Fields> LOGIN = WEB.optional("login", PROVIDER.type(), "where people sign in");
     private static final Field<List<String>> ADMINS =
-            WEB.optional("admins", TEXT.list(), "groups or mail addresses that may see and do everything");
+            WEB.optional("admins", TeamReader.PEOPLE, "groups or mail addresses that may see and do everything");
 
     private static final Shape CALENDAR = new Shape();
     private static final Field<List<DayOfWeek>> DAYS = CALENDAR.optional(
@@ -115,20 +117,26 @@ public final class ConfigReader {
     private static final Field<Duration> RETENTION =
             FILE.optional("retention", SPAN, "how long history is kept; default 90d");
     private static final Field<Map<String, Node>> SOURCES =
-            FILE.optional("sources", SourceReader.TYPE.later().byName(), "the databases, by name");
-    private static final Field<Map<String, Node>> DESTINATIONS =
-            FILE.optional("destinations", DestinationReader.TYPE.later().byName(), "where notifications go, by name");
+            FILE.optional("sources", SourceReader.TYPE.later().byName().atMost(MAX_NAMED), "the databases, by name");
+    private static final Field<Map<String, Node>> DESTINATIONS = FILE.optional(
+            "destinations",
+            DestinationReader.TYPE.later().byName().atMost(MAX_NAMED),
+            "where notifications go, by name");
     private static final Field<Map<String, Node>> CALENDARS =
             FILE.optional("calendars", CALENDAR.type().later().byName(), "sets of days, by name");
     private static final Field<List<Fields>> MAINTENANCE =
             FILE.optional("maintenance", WINDOW.type().list(), "recurring windows in which monitors tell nobody");
-    private static final Field<Map<String, Node>> ACTIONS =
-            FILE.optional("actions", ActionReader.TYPE.later().byName(), "remedies that monitors may run, by name");
+    private static final Field<Map<String, Node>> ACTIONS = FILE.optional(
+            "actions", ActionReader.TYPE.later().byName().atMost(MAX_NAMED), "remedies that monitors may run, by name");
 
     private static final Field<Map<String, Node>> TEAMS = FILE.optional(
-            "teams", TeamReader.TEAM.type().later().byName(), "who owns each folder of rules, and what it may use");
+            "teams",
+            TeamReader.TEAM.type().later().byName().atMost(MAX_NAMED),
+            "who owns each folder of rules, and what it may use");
     private static final Field<Map<String, Node>> RULE_TABLES = FILE.optional(
-            "rule_tables", TeamReader.TABLE.type().later().byName(), "queries whose rows are monitors, by name");
+            "rule_tables",
+            TeamReader.TABLE.type().later().byName().atMost(MAX_RULE_TABLES),
+            "queries whose rows are monitors, by name");
 
     public static final Type<Fields> TYPE = FILE.type();
 
@@ -162,7 +170,7 @@ public final class ConfigReader {
         Map<String, DestinationConfig> destinations =
                 named(DESTINATIONS, (name, node) -> DestinationReader.read(name, node, environment));
         Map<String, SourceConfig> sources = named(SOURCES, new SourceReader(environment, destinationNames)::read);
-        List<Recipient> operators = destinations.size() < destinationNames.size()
+        List<Recipient> operators = !allRead(DESTINATIONS, destinations)
                 ? null
                 : file.attempt(OPERATORS, who -> new Audience(destinations, List.of()).check(who, file.context()));
         Deferred<Config.Web> web = Objects.requireNonNullElse(
@@ -174,8 +182,7 @@ public final class ConfigReader {
                 destinations,
                 file.validOr(ACTIONS, Map.of()).keySet());
         // A source or destination that is wrong in itself would be reported again as unknown.
-        boolean complete = destinations.size() == destinationNames.size()
-                && sources.size() == file.validOr(SOURCES, Map.of()).size();
+        boolean complete = allRead(DESTINATIONS, destinations) && allRead(SOURCES, sources);
         Map<String, Team> teams = complete ? named(TEAMS, teamReader::team) : Map.of();
         Set<String> teamNames = file.validOr(TEAMS, Map.of()).keySet();
         file.context().check(file.at(TEAMS), () -> TeamReader.requireDistinctTokens(teams.values(), web.value()));
@@ -199,6 +206,11 @@ public final class ConfigReader {
                 complete ? named(RULE_TABLES, (name, node) -> teamReader.table(name, node, teamNames)) : Map.of(),
                 null,
                 environment.secrets());
+    }
+
+    private boolean allRead(Field<Map<String, Node>> field, Map<String, ?> read) {
+        Map<String, Node> typed = file.ifValid(field);
+        return typed == null ? !file.has(field) : typed.size() == read.size();
     }
 
     private <T> Map<String, T> named(Field<Map<String, Node>> field, BiFunction<String, Node, T> reader) {

@@ -125,7 +125,7 @@ final class SourceReader {
 
     private static final Shape DUCKDB = TYPES.add("duckdb", COMMON);
     private static final Field<Map<String, SourceConfig.FileTable>> TABLES =
-            DUCKDB.optional("tables", FileTableReader.TABLE.byName(), "table names and their files");
+            DUCKDB.optional("tables", FileTableReader.TABLE.byName().atMost(10_000), "table names and their files");
     private static final Field<Fields> S3 =
             DUCKDB.optional("s3", FileTableReader.S3.type(), "how s3:// paths are reached");
     private static final Field<String> INIT =

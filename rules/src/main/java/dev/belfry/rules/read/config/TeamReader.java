@@ -12,6 +12,7 @@ import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.config.Team;
 import dev.belfry.rules.environment.Environment;
 import dev.belfry.rules.environment.Secret;
+import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Recipient;
 import dev.belfry.rules.model.Who;
 import dev.belfry.rules.sql.AuthorSql;
@@ -27,10 +28,12 @@ import dev.belfry.rules.yaml.Type;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,13 +42,16 @@ record TeamReader(
         Environment environment,
         Map<String, SourceConfig> sources,
         Map<String, DestinationConfig> destinations,
-        Set<String> actions) {
+        Set<String> actions,
+        Set<String> readable) {
     private static final Duration USUAL_MIN_EVERY = Duration.ofMinutes(1);
-    private static final Type<List<Located<String>>> NAMES = REFERENCE.located().list();
+    private static final Type<List<Located<String>>> NAMES =
+            REFERENCE.located().list().atMost(Globs.MAX_LISTED);
+    static final Type<List<String>> PEOPLE = TEXT.list().atMost(10_000);
 
     static final Shape TEAM = new Shape();
     private static final Field<List<String>> MEMBERS =
-            TEAM.optional("members", TEXT.list(), "groups or mail addresses, as the identity provider gives them");
+            TEAM.optional("members", PEOPLE, "groups or mail addresses, as the identity provider gives them");
     private static final Field<List<Located<String>>> SOURCES =
             TEAM.required("sources", NAMES, "names or globs of the sources that its rules may read");
     private static final Field<List<Located<String>>> DESTINATIONS = TEAM.required(
@@ -68,12 +74,25 @@ record TeamReader(
     private static final Field<String> OWNER =
             TABLE.optional("team", REFERENCE, "who owns those monitors; default the operator");
 
+    TeamReader(
+            Environment environment,
+            Map<String, SourceConfig> sources,
+            Map<String, DestinationConfig> destinations,
+            Set<String> actions) {
+        this(
+                environment,
+                sources,
+                destinations,
+                actions,
+                sources.values().stream()
+                        .filter(source -> !source.writable())
+                        .map(SourceConfig::name)
+                        .collect(Collectors.toCollection(LinkedHashSet::new)));
+    }
+
     Team team(String name, Node node) {
         Fields keys = ReadContext.need(TEAM.type().read(node, environment.context()));
-        List<String> readable = sources.values().stream()
-                .filter(source -> !source.writable())
-                .map(SourceConfig::name)
-                .toList();
+
         Team team = new Team(
                 name,
                 keys.validOr(MEMBERS, List.of()),
@@ -126,7 +145,7 @@ record TeamReader(
 
     /** A name must exist. A glob may match nothing yet. */
     private static List<String> granted(
-            Fields keys, Field<List<Located<String>>> field, String kind, Collection<String> known) {
+            Fields keys, Field<List<Located<String>>> field, String kind, Set<String> known) {
         List<Located<String>> typed = keys.validOr(field, List.of());
         for (Located<String> glob : typed) {
             String name = Recipient.parse(glob.value()).destination();

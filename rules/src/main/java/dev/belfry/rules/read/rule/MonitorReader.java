@@ -34,8 +34,8 @@ import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Spelling;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -71,7 +71,7 @@ public record MonitorReader(Config config, Timing timing) {
     private Monitor monitor(Draft draft, SourceConfig source, Key instance) {
         Fields keys = draft.keys();
         ReadContext context = keys.context();
-        Set<SourceConfig> read = new LinkedHashSet<>(List.of(source));
+        List<SourceConfig> read = new ArrayList<>(List.of(source));
         WhichReader rows = new WhichReader(keys.need(WHICH), source.syntax(), draft.scope(), watches(keys));
         Which which = context.attempt(keys.at(WHICH), rows::read);
         Calendar calendar = calendar(keys);
@@ -87,7 +87,7 @@ public record MonitorReader(Config config, Timing timing) {
                         read::add,
                         draft.javaToCheck())));
         read.addAll(draft.alsoReads());
-        Audience audience = new Audience(config.destinations(), List.copyOf(read));
+        Audience audience = new Audience(config.destinations(), read);
         Who who = context.attempt(keys.at(WHO), () -> audience.who(keys.need(WHO), keys.at(WHO), context));
         Schedule schedule = context.attempt(keys.at(), () -> timing.ofMonitor(keys));
 

@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The built-in templates. {@code use: checks/range} is the resource {@code packs/checks/range.yaml}. */
 public final class Packs {
@@ -32,6 +33,7 @@ public final class Packs {
     private static final String SUFFIX = ".yaml";
     private static final Pattern NAME = Pattern.compile("[a-z0-9-]++/[a-z0-9-]++");
     private static final Map<String, Template> TEMPLATES = new ConcurrentHashMap<>();
+    private static @Nullable List<String> names;
 
     /**
      * @param required the params that have no default
@@ -62,7 +64,14 @@ public final class Packs {
                 name, same -> text(name).map(text -> parse(name, text)).orElse(null)));
     }
 
-    public static List<String> names() {
+    public static synchronized List<String> names() {
+        if (names == null) {
+            names = listed();
+        }
+        return names;
+    }
+
+    private static List<String> listed() {
         try {
             Path code = Path.of(Packs.class
                     .getProtectionDomain()

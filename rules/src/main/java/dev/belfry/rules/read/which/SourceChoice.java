@@ -11,8 +11,11 @@ import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.ReadContext;
 import dev.belfry.rules.yaml.Shape;
 import dev.belfry.rules.yaml.Spelling;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads the {@code source} key. */
 public final class SourceChoice {
@@ -24,8 +27,8 @@ public final class SourceChoice {
 
     /** The sources that a {@code source} key names, of those that rules may read. */
     public static List<SourceConfig> sources(Fields fields, Config config) {
-        List<SourceConfig> readable = config.readableSources();
         if (!fields.has(SOURCE)) {
+            List<SourceConfig> readable = config.readableSources();
             if (readable.size() != 1) {
                 throw fields.fail(
                         SOURCE,
@@ -38,24 +41,22 @@ public final class SourceChoice {
             }
             return readable;
         }
-        List<SourceConfig> named = ReadContext.each(
+        Map<String, SourceConfig> named = new LinkedHashMap<>();
+        ReadContext.each(
                         fields.need(SOURCE),
                         glob -> fields.context().attempt(glob.at(), () -> matching(glob.value(), config)))
-                .stream()
-                .flatMap(List::stream)
-                .distinct()
-                .toList();
+                .forEach(sources -> sources.forEach(source -> named.put(source.name(), source)));
         if (named.isEmpty()) {
             throw fields.fail(SOURCE, "name at least one source");
         }
-        return named;
+        return List.copyOf(named.values());
     }
 
     public static List<SourceConfig> matching(String glob, Config config) {
-        List<SourceConfig> readable = config.readableSources();
-        List<SourceConfig> matching = readable.stream()
-                .filter(source -> Globs.matches(glob, source.name()))
-                .toList();
+        Stream<SourceConfig> named = glob.contains("*")
+                ? config.sources().values().stream().filter(source -> Globs.matches(glob, source.name()))
+                : Stream.ofNullable(config.sources().get(glob));
+        List<SourceConfig> matching = named.filter(config::isReadable).toList();
         if (matching.isEmpty()) {
             if (config.author() != null) {
                 config.author().requireMayRead(glob);
@@ -66,7 +67,9 @@ public final class SourceChoice {
                             : Spelling.unknown(
                                     "source",
                                     glob,
-                                    readable.stream().map(SourceConfig::name).toList()));
+                                    config.readableSources().stream()
+                                            .map(SourceConfig::name)
+                                            .toList()));
         }
         return matching;
     }

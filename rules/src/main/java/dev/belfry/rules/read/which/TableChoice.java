@@ -4,6 +4,7 @@ import static dev.belfry.rules.yaml.Types.TEXT;
 
 import dev.belfry.rules.java.NamedColumns;
 import dev.belfry.rules.model.Family;
+import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Named;
@@ -28,7 +29,8 @@ public final class TableChoice {
     /** dbt builds a model under these names, and then swaps it in. */
     private static final List<TableId> TRANSIENT = List.of(TableId.of("*__dbt_tmp*"), TableId.of("*__dbt_backup"));
 
-    private static final Type<List<TableId>> GLOBS = TEXT.map(TableChoice::glob).list();
+    private static final Type<List<TableId>> GLOBS =
+            TEXT.map(TableChoice::glob).list().atMost(Globs.MAX_LISTED);
 
     public static final Shape SHAPE = new Shape(SourceChoice.SHAPE);
     public static final Field<List<TableId>> TABLES = SHAPE.optional(

@@ -44,6 +44,7 @@ public final class WhichReader {
                     .map(named -> named.entrySet().stream()
                             .map(entry -> new Column(entry.getKey(), entry.getValue()))
                             .toList()))
+            .atMost(1_000)
             .where(
                     columns -> columns.stream()
                                     .map(column -> column.name().toLowerCase(Locale.ROOT))
