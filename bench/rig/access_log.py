@@ -1,4 +1,4 @@
-"""A web server's access log, and its rotation."""
+"""A web server's access log, its rotation, and a Belfry that reads it."""
 
 import gzip
 import shutil
@@ -6,12 +6,26 @@ import time
 from functools import lru_cache
 from pathlib import Path
 
+from rig.belfry import Belfry
+from rig.session import Session
+
 STATUSES = [200, 200, 200, 304, 200, 404, 200, 500]
 AGENTS = [
     "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/120.0 Safari/537.36",
     "Mozilla/5.0 (iPhone; CPU iPhone OS 17_2 like Mac OS X) Mobile/15E148",
     "curl/8.4.0",
 ]
+BY_STATUS = {
+    "name": "by-status",
+    "which": {"table": "access", "time": "time", "by": ["status"], "forget_after": "1m"},
+    "what": {"measure": "count(*)", "window": "1m", "above": 10**9},
+    "every": "1s",
+}
+
+
+def belfry_on(session: Session, name: str, log: Path, monitor: dict, **more) -> Belfry:
+    source = {"type": "duckdb", "tables": {"access": {"path": str(log), "format": "combined"}}}
+    return Belfry(session, name, {"logs": source}, [monitor], **more)
 
 
 @lru_cache(maxsize=1)

@@ -7,8 +7,9 @@ import subprocess
 import time
 import urllib.request
 from pathlib import Path
+from typing import NamedTuple
 
-from rig.session import Session, free_port, kill, wait_for
+from rig.session import Session, children_cpu_seconds, free_port, kill, resident_mb, wait_for
 
 ROOT = Path(__file__).resolve().parents[2]
 LAUNCHER = os.environ.get("BELFRY", ROOT / "belfry")
@@ -35,21 +36,28 @@ def pagerduty(url: str) -> dict:
     return {"type": "pagerduty", "routing_key": "k" * 32, "url": url, "rate_limit": "none"}
 
 
+class Command(NamedTuple):
+    """Its times are from the start of the process to its end."""
+
+    seconds: float
+    cpu_seconds: float
+    printed: str
+
+    def json(self):
+        return json.loads(self.printed)
+
+
 class Belfry:
     """A folder with a configuration and rules. Pages go to RECEIVER/NAME, and word to the operators to RECEIVER/ops."""
 
     def __init__(self, session: Session, name: str, sources: dict, monitors: list, receiver="http://127.0.0.1:9", **more):
         self.session, self.name = session, name
         self.address = f"127.0.0.1:{free_port()}"
-        pagers = {"oncall": name, "ops": "ops"}
         config = {
             "web": {"listen": self.address, "token": TOKEN},
             "operators": ["ops"],
             "sources": sources,
-            "destinations": {
-                who: {"type": "pagerduty", "routing_key": "k" * 32, "url": f"{receiver}/{path}", "rate_limit": "none"}
-                for who, path in pagers.items()
-            },
+            "destinations": {"oncall": pagerduty(f"{receiver}/{name}"), "ops": pagerduty(f"{receiver}/ops")},
         }
         self.config = session.write(f"{name}/belfry.yaml", json.dumps(config | more))
         for first in range(0, len(monitors), 100):
@@ -67,6 +75,15 @@ class Belfry:
             raise RuntimeError((self.session.folder / f"{self.name}.log").read_text()[-2000:])
         return self
 
+    def evaluated(self, times: int = 1) -> "Belfry":
+        """Waits until it has made this many evaluations."""
+        self.ready()
+        wait_for(f"{times} evaluations by {self.name}", lambda: self.evaluations() >= times, 300)
+        return self
+
+    def evaluations(self) -> float:
+        return self.metrics().get("belfry_evaluations_total", 0)
+
     def kill(self) -> None:
         kill(self.process)
 
@@ -80,22 +97,31 @@ class Belfry:
             totals[name] = totals.get(name, 0) + float(value)
         return totals
 
+    def resources(self) -> dict[str, float]:
+        metrics = self.metrics()
+        return {"Resident MB": resident_mb(self.process), "Threads": metrics["jvm_threads_live"], "Open files": metrics["process_files_open_files"]}
+
     def require_healthy(self) -> None:
         """A daemon whose monitors fail would look cheap."""
         metrics = self.metrics()
         if metrics["belfry_evaluation_failures_total"] or metrics["belfry_rule_errors"] or not metrics["belfry_evaluations_total"]:
             raise RuntimeError(self.get("/api/v1/status")[:2000])
 
-    def timed(self, *arguments: str, java_options: str = "", highest_exit: int = 1) -> tuple[float, str]:
-        """Seconds from the start of the process to its end, and what it printed."""
-        began = time.monotonic()
+    def command(self, *arguments: str, java_options: str = "", highest_exit: int = 1) -> Command:
+        began, cpu_before = time.monotonic(), children_cpu_seconds()
         done = subprocess.run(
             [LAUNCHER, *arguments, "-c", self.config],
             capture_output=True, text=True, env=os.environ | {"BELFRY_JAVA_OPTS": java_options},
         )
         if done.returncode > highest_exit:
             raise RuntimeError((done.stderr or done.stdout)[-2000:])
-        return time.monotonic() - began, done.stdout
+        return Command(time.monotonic() - began, children_cpu_seconds() - cpu_before, done.stdout)
+
+
+def java(source: str, *arguments: object) -> str:
+    """Runs a Java file of this folder with Belfry's classes and libraries, and gives what it printed."""
+    command = ["java", "-Xmx512m", "-cp", f"{ROOT}/engine/target/lib/*", Path(__file__).with_name(source), *map(str, arguments)]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
 def package(pattern: str) -> Path:

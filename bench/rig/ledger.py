@@ -5,6 +5,7 @@ import re
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
@@ -48,13 +49,21 @@ class Trouble:
     def got(self, action: str) -> bool:
         return any(incident.times(action) for incident in self.incidents)
 
+    def seconds_to_page(self) -> float:
+        return self.incidents[0].arrivals[0].at - self.began
+
+
+def key_in(summary: str) -> str:
+    found = re.match(r"\S+ \[(.*?)\]", summary)
+    return found[1] if found else ""
+
 
 class Ledger:
-    def __init__(self, session: Session, receiver: Receiver) -> None:
-        self.session, self.receiver, self.lock = session, receiver, threading.Lock()
+    def __init__(self, session: Session, receiver: Receiver, key_of: Callable[[str], str] = key_in) -> None:
+        self.session, self.receiver, self.key_of, self.lock = session, receiver, key_of, threading.Lock()
         self.troubles: list[Trouble] = []
         self.incidents: dict[tuple[str, str], Incident] = {}
-        self.unfounded: list[Incident] = []
+        self.unexpected: list[Incident] = []
         self.latest: dict[Subject, Trouble] = {}
         self.read: dict[str, int] = defaultdict(int)
 
@@ -88,7 +97,7 @@ class Ledger:
         return {
             "Lost pages": [one for one in troubles if one.began < due and not one.got("trigger")],
             "Lost resolves": [one for one in troubles if one.ended < due and one.got("trigger") and not one.got("resolve")],
-            "False pages": [(one.subject, one.arrivals[0].at) for one in self.unfounded],
+            "False pages": [(one.subject, one.arrivals[0].at) for one in self.unexpected],
             "False resolves": [one for one in troubles if any(at < one.ended for incident in one.incidents for at in incident.times("resolve"))],
             "Doubled pages": [one for one in troubles if len(one.incidents) > 1],
             "Triggers after their resolve": [
@@ -96,8 +105,16 @@ class Ledger:
             ],
         }
 
+    def finish(self) -> None:
+        """Waits for the last resolves, and reports."""
+        self.wait_for("resolve", *self.troubles)
+        self.save()
+        self.session.report("Incidents", f"{len(self.troubles):,}")
+        for name, found in self.faults().items():
+            self.session.require_none(name, found)
+
     def save(self) -> None:
-        """For `--keep`."""
+        """Writes all that happened and all that arrived, in order, to ledger.log."""
         lines = [(one.began, f"began {one.subject}") for one in self.troubles[:]]
         lines += [(one.ended, f"ended {one.subject}") for one in self.troubles[:] if one.ended < inf]
         lines += [(one.at, f"{pager} got {json.dumps(one.event)}") for pager, sent in list(self.receiver.accepted.items()) for one in sent[:]]
@@ -107,8 +124,8 @@ class Ledger:
         name = pager, event["dedup_key"]
         if name not in self.incidents:
             payload = event.get("payload", {"component": "", "summary": ""})
-            key = re.match(r"\S+ \[(.*?)\]", payload["summary"])
-            incident = self.incidents[name] = Incident(Subject(pager, payload["component"], key[1] if key else ""), event["dedup_key"])
+            subject = Subject(pager, payload["component"], self.key_of(payload["summary"]))
+            incident = self.incidents[name] = Incident(subject, event["dedup_key"])
             trouble = self.latest.get(incident.subject)
-            (trouble.incidents if trouble else self.unfounded).append(incident)
+            (trouble.incidents if trouble else self.unexpected).append(incident)
         return self.incidents[name]

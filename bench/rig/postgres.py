@@ -20,6 +20,10 @@ SETTINGS = {
     "jit": "off",
     "max_parallel_workers_per_gather": "0",
     "autovacuum": "off",
+    # These three only make it quicker to fill tables.
+    "wal_level": "minimal",
+    "max_wal_senders": "0",
+    "fsync": "off",
 }
 
 
@@ -54,13 +58,20 @@ class Postgres:
     def sql(self, script: str) -> str:
         return subprocess.run(self.psql, input=script, text=True, check=True, stdout=subprocess.PIPE).stdout.strip()
 
+    def create_tables(self, schema: str, count: int, select: str) -> None:
+        """SCHEMA.t0 and up, in several transactions, since each table takes a lock."""
+        self.sql(f"create schema {schema};" + "".join(
+            f"do $$ begin for n in {first}..{min(count, first + 500) - 1} loop "
+            f"execute format('create unlogged table {schema}.t%s as {select}', n); end loop; end $$;"
+            for first in range(0, count, 500)))
+
     def login(self, user: str) -> str:
         """Each contender has a user of its own, by which its share of the CPU is known."""
         self.sql(f"create user {user} superuser")
         return user
 
     def source(self, user: str) -> dict:
-        return {"type": "postgres", "url": f"jdbc:postgresql://127.0.0.1:{self.port}/postgres", "user": self.login(user)}
+        return self.state() | {"type": "postgres", "user": self.login(user)}
 
     def state(self, database: str = "postgres") -> dict:
         return {"url": f"jdbc:postgresql://127.0.0.1:{self.port}/{database}", "user": "postgres"}

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import random
 import re
 import threading
 import time
@@ -28,6 +29,11 @@ class Arrival:
     def scheduled(self, every: int) -> float:
         """The instant of the run behind this event. Its own timestamp is later, by the time that the query took."""
         return datetime.fromisoformat(self.event["payload"]["timestamp"]).timestamp() // every * every
+
+
+def flaky(choose: random.Random) -> tuple[int, float]:
+    """The status and delay of an answer from a receiver that fails 15% of requests."""
+    return choose.choices([202, 500, 429], [85, 10, 5])[0], choose.uniform(0, 0.2)
 
 
 class Receiver:

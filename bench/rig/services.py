@@ -18,22 +18,26 @@ WEBSOCKET_GUID = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
 TEXT, PING, PONG = 1, 9, 10
 
 
-class _Handler(BaseHTTPRequestHandler):
+class QuietHandler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
     def reply(self, body: dict) -> None:
-        text = json.dumps(body).encode()
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(text)))
+        self.reply_bytes(200, json.dumps(body).encode())
+
+    def reply_bytes(self, status: int, body: bytes) -> None:
+        self.send_response(status)
+        self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.wfile.write(text)
+        self.wfile.write(body)
 
     def log_message(self, *arguments) -> None:
         pass
 
 
-def _serve(session: Session, handler: type[_Handler]) -> int:
+def serve(session: Session, handler: type[QuietHandler]) -> int:
+    # The default of 5 would make connections that come side by side wait for seconds.
+    ThreadingHTTPServer.request_queue_size = 128
     server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
     server.handle_error = lambda *arguments: None
     threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -54,13 +58,13 @@ class PagerDutyApi:
         self.acknowledged_at: dict[str, str] = {}
         api = self
 
-        class Handler(_Handler):
+        class Handler(QuietHandler):
             def do_GET(self) -> None:
                 api.requests.append(time.monotonic())
                 address = urlsplit(self.path)
                 self.reply(api.answer(address.path.split("/"), parse_qs(address.query)))
 
-        self.url = f"http://127.0.0.1:{_serve(session, Handler)}"
+        self.url = f"http://127.0.0.1:{serve(session, Handler)}"
 
     def acknowledge(self, key: str) -> None:
         self.acknowledged_at[key] = _now()
@@ -88,7 +92,7 @@ class Slack:
         self.socket: socket.socket | None = None
         slack = self
 
-        class Handler(_Handler):
+        class Handler(QuietHandler):
             def do_POST(self) -> None:
                 slack.calls.append((self.path.rpartition("/")[2], self.rfile.read(int(self.headers["Content-Length"]))))
                 self.reply({
@@ -109,7 +113,7 @@ class Slack:
                     body = bytes(byte ^ head[2 + i % 4] for i, byte in enumerate(self.rfile.read(head[1] & 127)))
                     slack.send(PONG, body) if head[0] & 15 == PING else slack.frames.put(body)
 
-        self.address = f"127.0.0.1:{_serve(session, Handler)}"
+        self.address = f"127.0.0.1:{serve(session, Handler)}"
 
     def send(self, kind: int, body: bytes) -> None:
         length = bytes([len(body)]) if len(body) < 126 else struct.pack("!BH", 126, len(body))

@@ -1,5 +1,6 @@
 """What one run works with: a folder, the processes that it starts, and its results."""
 
+import resource
 import socket
 import subprocess
 import time
@@ -14,8 +15,12 @@ class Session:
     folder: Path
     cleanup: ExitStack
     short: bool
-    minutes: int
-    broken: list[str] = field(default_factory=list)
+    chosen_minutes: int | None
+    failures: list[str] = field(default_factory=list)
+
+    def minutes(self, usual: int) -> int:
+        """How long a run of open length lasts."""
+        return 1 if self.short else self.chosen_minutes or usual
 
     def write(self, name: str, text: str) -> Path:
         """In one step, so that a reader never sees half of it."""
@@ -45,7 +50,17 @@ class Session:
         """A promise, and not a figure: the run fails if it is broken."""
         self.report(measure, len(found))
         if found:
-            self.broken.append(f"{measure}: {found[:5]}")
+            self.failures.append(f"{measure}: {found[:5]}")
+
+    def require(self, measure: str, holds: bool) -> None:
+        self.report(measure, "yes" if holds else "NO")
+        if not holds:
+            self.failures.append(measure)
+
+
+def children_cpu_seconds() -> float:
+    """Of the processes that have ended."""
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def kill(process: subprocess.Popen) -> None:

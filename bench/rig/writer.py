@@ -4,11 +4,13 @@ import random
 import subprocess
 import threading
 import time
-from collections.abc import Callable
 
 from rig import jobs
+from rig.ledger import Ledger, Subject
 from rig.postgres import Postgres
 from rig.session import Session
+
+CRASH_CRITERIA = {"predicate": {"sql": "duration_s > 600"}, "measure": {"measure": "max(duration_s)", "above": 600}}
 
 
 class Writer:
@@ -17,19 +19,26 @@ class Writer:
     def __init__(self, session: Session, postgres: Postgres, rows_a_second: int) -> None:
         self.postgres, self.rows_a_second = postgres, rows_a_second
         self.longest_transaction = 10 if session.short else 60
-        self.share_that_crash = 0.0
-        """Of the transactions. Each such one adds a crashed run of a job that is new."""
-        self.crashed_jobs: list[str] = []
-        self.on_crash: Callable[[str], None] = lambda job: None
+        self.log = session.cleanup.enter_context((session.folder / "writer.log").open("a"))
+        self.share_that_crash, self.crashes = 0.0, 0
         self.stopped, self.random = threading.Event(), random.Random(14)
         self.thread = threading.Thread(target=self._write)
         self.thread.start()
-        session.cleanup.callback(self.stop)
+        session.cleanup.callback(self._abandon)
+
+    def start_crashing(self, ledger: Ledger, window: int, share: float) -> None:
+        """From now on, this share of the transactions add a crashed run of a new job. The pager `jobs` must hear of it."""
+        self.ledger, self.window, self.share_that_crash = ledger, window, share
 
     def stop(self) -> None:
         """Returns once every transaction has committed."""
         self.stopped.set()
         self.thread.join()
+
+    def _abandon(self) -> None:
+        self.stopped.set()
+        self.postgres.sql("select pg_terminate_backend(pid) from pg_stat_activity where wait_event = 'PgSleep'")
+        self.stop()
 
     def _write(self) -> None:
         quick, slow = self._client(), []
@@ -45,7 +54,7 @@ class Writer:
             client.wait()
 
     def _client(self) -> subprocess.Popen:
-        return subprocess.Popen(self.postgres.psql, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True)
+        return subprocess.Popen(self.postgres.psql, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=self.log, text=True)
 
     def _rows(self, count: int) -> str:
         script = f"""insert into job_runs
@@ -53,9 +62,10 @@ class Writer:
                    case when random() < 0.03 then 'failed' else 'success' end, now(), now(), 1 + floor(random() * 300), 100
             from generate_series(1, {count});\n"""
         if self.random.random() < self.share_that_crash:
-            job = f"job{len(self.crashed_jobs)}"
-            self.crashed_jobs.append(job)
-            self.on_crash(job)
+            self.crashes += 1
+            job, now = f"job{self.crashes}", time.time()
+            for monitor in CRASH_CRITERIA:
+                self.ledger.expect(Subject("jobs", monitor, f"job={job}"), now, now + self.window)
             script += f"insert into job_runs (job, status, finished_at, duration_s) values ('{job}', 'crashed', now(), 9000);\n"
         return script
 
@@ -63,8 +73,7 @@ class Writer:
 def crash_monitors(window: int, every: int, **which) -> list[dict]:
     """A predicate and a measure, each of which must page once for every crash."""
     which |= {"table": "job_runs", "time": "finished_at", "where": "status = 'crashed'", "by": ["job"]}
-    criteria = {"predicate": {"sql": "duration_s > 600"}, "measure": {"measure": "max(duration_s)", "above": 600}}
     return [
-        {"name": name, "which": which, "what": what | {"window": f"{window}s"}, "every": f"{every}s", "group": "none"}
-        for name, what in criteria.items()
+        {"name": name, "which": which, "what": what | {"window": f"{window}s"}, "every": f"{every}s", "group": "none", "no_data": "ok"}
+        for name, what in CRASH_CRITERIA.items()
     ]

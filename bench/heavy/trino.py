@@ -1,14 +1,13 @@
 """Trino's CPU for the 1,000 monitors of `warehouse`, over 2 million rows in Iceberg, against a query for each."""
 
-import json
 import math
 from concurrent.futures import ThreadPoolExecutor
 
 from rig import jobs
 from rig.belfry import Belfry
+from rig.database_cpu import compare
 from rig.session import Session
 from rig.trino import Trino
-from warehouse import compare
 
 SCHEMA, ROWS, DAYS = "bench", 2_000_000, 30
 AT = "2024-03-01 12:00:00"
@@ -37,7 +36,7 @@ def measure(session: Session, trino: Trino) -> None:
     belfry = Belfry(session, "belfry", {"db": trino.source(SCHEMA)}, [check.monitor(name, 60) for name, check in checks.items()])
 
     def evaluate() -> dict[str, float]:
-        return {result["monitor"]: result.get("value") for result in json.loads(belfry.timed("eval", "--json", "--at", f"{AT}Z")[1])}
+        return {result["monitor"]: result.get("value") for result in belfry.command("eval", "--json", "--at", f"{AT}Z").json()}
 
     def ask(names: list[str]) -> dict[str, float]:
         with ThreadPoolExecutor(4) as threads:

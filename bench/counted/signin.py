@@ -47,8 +47,7 @@ def run(session: Session) -> None:
     belfry, browser = started(session, address, keycloak.issuer), Browser(session)
 
     def expect(step: str, holds: bool) -> None:
-        session.report(step, "yes" if holds else "NO")
-        session.broken += [step] * (not holds)
+        session.require(step, holds)
         if folder := os.environ.get("PHOTOS"):
             browser.photograph(Path(folder, f"{step.replace(' ', '-').replace('`', '')}.png"))
 

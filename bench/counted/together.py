@@ -10,28 +10,28 @@ import statistics
 import sys
 import threading
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
 from rig import access_log, jobs
 from rig.belfry import Belfry, pagerduty
 from rig.ledger import PATIENCE_SECONDS, Ledger, Subject, Trouble
 from rig.postgres import Postgres
-from rig.receiver import Receiver
+from rig.receiver import Receiver, flaky
 from rig.services import PagerDutyApi
-from rig.session import Session, resident_mb, wait_for
+from rig.session import Session, wait_for
 from rig.writer import Writer, crash_monitors
 
 EVERY, WINDOW, ESCALATE_AFTER = 5, 20, 40
 TEAMS = ["ads", "billing"]
 LEAVES = [f"leaf{n}" for n in range(8)]
 CHAIN = ["origin", "mid", *LEAVES]
-STATE_MB = "select pg_database_size('state') / 1e6"
 
 
 def monitors() -> list[dict]:
     runs = {"table": "job_runs", "time": "finished_at"}
     on_database = [
-        *(one | {"who": ["jobs"], "no_data": "ok"} for one in crash_monitors(WINDOW, EVERY, forget_after="2m")),
+        *(one | {"who": ["jobs"]} for one in crash_monitors(WINDOW, EVERY, forget_after="2m")),
         {"name": "never-stale", "which": runs, "what": {"freshness": "3m"}},
         {"name": "never-few", "which": runs, "what": {"measure": "count(*)", "window": "5m", "below": 100}},
         {"name": "warehouse", "which": {"tables": ["raw.*", "public.job_runs"]}, "what": {"watch": ["freshness", "volume", "schema"]}},
@@ -54,19 +54,19 @@ def rule_row(team: str, name: str, limit: int) -> str:
     return f"insert into monitors values ('{team}', '{name}', '{{table: spending}}', '{what}', '{EVERY}s');"
 
 
-class Night:
-    """Each method that `troubles` lists makes one kind of trouble once, and tells the ledger what must come of it."""
+class Scenario:
+    """Each method that `steps` lists has a thread that repeats it. It tells the ledger which pages must come of it."""
 
-    def __init__(self, session: Session, seconds: int) -> None:
+    def __init__(self, session: Session, minutes: int) -> None:
         self.session, self.random, self.over = session, random.Random(24), threading.Event()
-        self.postgres = Postgres(session, autovacuum="on", shared_buffers="256MB", max_connections=300)
-        self.receiver = Receiver(session, lambda: (self.random.choices([202, 500, 429], [85, 10, 5])[0], self.random.uniform(0, 0.2)))
+        self.postgres = Postgres(session, fsync="on", autovacuum="on", shared_buffers="256MB", max_connections=300)
+        self.receiver = Receiver(session, lambda: flaky(self.random))
         self.ledger = Ledger(session, self.receiver)
         self.pagerduty = PagerDutyApi(session, lambda: self.ledger.open_keys("oncall"))
         self.log = session.write("access.log", access_log.line(0, time.time()))
         self.numbers, self.kills = itertools.count(1), 0
         # A table that has been emptied before is taken to be reloading, so each one is used once.
-        self.unused_tables = [f"raw.t{n}" for n in range(20 + seconds // 15)]
+        self.unused_tables = [f"raw.t{n}" for n in range(20 + 8 * minutes)]
         self.postgres.sql(self.tables())
         self.nodes = self.cluster()
 
@@ -101,15 +101,15 @@ class Night:
         }
         return [Belfry(self.session, f"node{n}", sources, monitors(), **config) for n in range(3)]
 
-    def troubles(self) -> list:
+    def steps(self) -> list:
         return [
             self.lock_table, self.empty_table, self.drop_column, self.stall_root, self.add_rule,
             self.answer_page, self.ignore_page, self.write_log, self.kill_node,
         ]
 
-    def repeat(self, trouble) -> None:
+    def repeat(self, step) -> None:
         while not self.over.is_set():
-            trouble()
+            step()
 
     def pause(self, shortest: float, longest: float) -> None:
         self.over.wait(self.random.uniform(shortest, longest))
@@ -130,11 +130,6 @@ class Night:
     def acknowledge(self, trouble: Trouble) -> None:
         for incident in trouble.incidents:
             self.pagerduty.acknowledge(incident.dedup_key)
-
-    def expect_crash(self, job: str) -> None:
-        now = time.time()
-        for monitor in "predicate", "measure":
-            self.ledger.expect(Subject("jobs", monitor, f"job={job}"), now, now + WINDOW)
 
     def lock_table(self) -> None:
         """The lock first waits for the writer's long transactions, and readers queue behind it all that time."""
@@ -213,56 +208,53 @@ class Night:
         node.start().ready()
 
     def sample(self) -> dict[str, float]:
-        spared = self.nodes[0]
-        metrics = spared.metrics()
-        return {
-            "Resident MB": resident_mb(spared.process),
-            "Threads": metrics["jvm_threads_live"],
-            "Open files": metrics["process_files_open_files"],
-            "State MB": float(self.postgres.sql(STATE_MB)),
-        }
+        return self.nodes[0].resources() | {"State MB": float(self.postgres.sql("select pg_database_size('state') / 1e6"))}
+
+
+def print_progress(scenario: Scenario, minutes: float, sample: dict[str, float]) -> None:
+    scenario.ledger.save()
+    faults = {name: found[-3:] for name, found in scenario.ledger.faults(PATIENCE_SECONDS).items() if found}
+    figures = ", ".join(f"{name} {value:.0f}" for name, value in sample.items())
+    counts = f"{len(scenario.ledger.incidents)} incidents, {scenario.kills} kills"
+    print(f"together, minute {minutes:.0f}: {counts}, {figures}, faults: {faults or 'none'}", file=sys.stderr, flush=True)
+
+
+def report_waits(session: Session, troubles: list[Trouble]) -> None:
+    waits = defaultdict(list)
+    for trouble in troubles:
+        if trouble.got("trigger"):
+            pager, monitor, _ = trouble.subject
+            waits["a team's rule" if pager in TEAMS else f"`{monitor}` to {pager}"].append(trouble.seconds_to_page())
+    for name, seen in sorted(waits.items()):
+        session.report(f"From the trouble to its page: {name}", f"{len(seen)} times, median {statistics.median(seen):.1f} s, longest {max(seen):.1f} s")
 
 
 def run(session: Session) -> None:
-    seconds = 60 if session.short else 60 * session.minutes
-    night = Night(session, seconds)
-    ledger, writer = night.ledger, Writer(session, night.postgres, rows_a_second=50)
-    for node in [node.start() for node in night.nodes]:
+    minutes = session.minutes(12)
+    scenario = Scenario(session, minutes)
+    writer = Writer(session, scenario.postgres, rows_a_second=50)
+    for node in [node.start() for node in scenario.nodes]:
         node.ready()
-    wait_for("the teams' rules", lambda: night.nodes[0].metrics()["belfry_monitors"] == len(monitors()) + len(TEAMS))
+    wait_for("the teams' rules", lambda: scenario.nodes[0].metrics()["belfry_monitors"] == len(monitors()) + len(TEAMS))
     time.sleep(3 * EVERY)
-    writer.on_crash, writer.share_that_crash = night.expect_crash, 0.15
+    writer.start_crashing(scenario.ledger, WINDOW, share=0.15)
 
     samples, began = [], time.time()
-    with ThreadPoolExecutor(len(night.troubles())) as threads:
+    with ThreadPoolExecutor(len(scenario.steps())) as threads:
         try:
-            running = [threads.submit(night.repeat, trouble) for trouble in night.troubles()]
-            while (elapsed := time.time() - began) < seconds and not any(one.done() for one in running):
+            running = [threads.submit(scenario.repeat, step) for step in scenario.steps()]
+            while time.time() - began < 60 * minutes and not any(one.done() for one in running):
                 time.sleep(10)
-                samples.append(night.sample())
+                samples.append(scenario.sample())
                 if len(samples) % 6 == 0:
-                    ledger.save()
-                    faults = {name: found[-3:] for name, found in ledger.faults(PATIENCE_SECONDS).items() if found}
-                    shares = [int(node.metrics().get("belfry_evaluations_total", 0)) for node in night.nodes]
-                    figures = ", ".join(f"{name} {value:.0f}" for name, value in samples[-1].items())
-                    print(f"{elapsed / 60:.0f} min: {len(ledger.incidents)} incidents, {night.kills} kills, evaluations {shares}, {figures}, faults: {faults or 'none'}", file=sys.stderr, flush=True)
+                    print_progress(scenario, (time.time() - began) / 60, samples[-1])
         finally:
-            night.over.set()
-            writer.share_that_crash = 0
+            scenario.over.set()
+            writer.stop()
     for one in running:
         one.result()
-    writer.stop()
-    ledger.wait_for("resolve", *ledger.troubles)
-    ledger.save()
 
-    session.report("Minutes, kills, incidents", f"{seconds // 60}, {night.kills}, {len(ledger.troubles):,}")
-    for name, found in ledger.faults().items():
-        session.require_none(name, found)
-    waits: dict[str, list[float]] = {}
-    for trouble in ledger.troubles:
-        if trouble.got("trigger"):
-            name = "a team's rule" if trouble.subject.pager in TEAMS else f"`{trouble.subject.monitor}` to {trouble.subject.pager}"
-            waits.setdefault(name, []).append(trouble.incidents[0].arrivals[0].at - trouble.began)
-    for name, seen in sorted(waits.items()):
-        session.report(f"From the trouble to its page: {name}", f"{len(seen)} times, median {statistics.median(seen):.1f} s, longest {max(seen):.1f} s")
+    session.report("Minutes and kills", f"{minutes}, {scenario.kills}")
+    scenario.ledger.finish()
+    report_waits(session, scenario.ledger.troubles)
     session.report_fifths(samples)

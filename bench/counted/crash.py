@@ -5,39 +5,42 @@ import time
 from bisect import bisect
 from itertools import pairwise
 
-from rig.receiver import Receiver
+from rig.csv_incidents import CsvIncidents
+from rig.receiver import Receiver, flaky
 from rig.session import Session
-from rig.witness import Witness
 
 # The receiver's longest delay, and time to commit its answer on a busy machine.
 IN_FLIGHT_SECONDS = 2
+# A busy machine starts the daemon more slowly, and then gets fewer kills.
+MOST_MINUTES = 17
 
 
 def run(session: Session) -> None:
     choose = random.Random(1)
     down = False
-
-    def behave() -> tuple[int, float]:
-        return 500 if down else choose.choices([202, 500, 429], [85, 10, 5])[0], choose.uniform(0, 0.2)
-
-    witness = Witness(session, Receiver(session, behave), seed=2)
+    incidents = CsvIncidents(session, Receiver(session, lambda: (500, 0) if down else flaky(choose)), seed=2)
     began = time.monotonic()
-    daemon = witness.node("daemon").start().ready()
-    witness.start()
+    daemon = incidents.node("daemon").start().ready()
     start_up = time.monotonic() - began
+    incidents.start()
     kills = []
-    for _ in range(8 if session.short else 200):
+    while len(kills) < (8 if session.short else 200) and time.monotonic() - began < 60 * MOST_MINUTES:
         down = choose.random() < 0.1
-        time.sleep(choose.uniform(0, start_up) if choose.random() < 0.2 else start_up + choose.uniform(0, 2))
+        if choose.random() < 0.2:
+            time.sleep(choose.uniform(0, start_up))
+        else:
+            daemon.evaluated()
+            time.sleep(choose.uniform(0, 2))
         daemon.kill()
         kills.append(time.time())
         daemon.start()
     down = False
     session.report("Kills", len(kills))
 
-    arrivals = witness.judge()
-    repeats = [pair for sent in arrivals.values() for pair in pairwise(sent) if pair[0].body == pair[1].body]
-    session.report("Repeated messages", f"{len(repeats)} of {sum(map(len, arrivals.values()))}")
+    incidents.finish()
+    arrivals = [incident.arrivals for incident in incidents.ledger.incidents.values()]
+    repeats = [pair for sent in arrivals for pair in pairwise(sent) if pair[0].body == pair[1].body]
+    session.report("Repeated messages", f"{len(repeats)} of {sum(map(len, arrivals))}")
 
     def was_in_flight(first, again) -> bool:
         # What a process wrote just before it died can be read just after.

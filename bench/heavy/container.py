@@ -83,13 +83,10 @@ def run(session: Session) -> None:
     def logged(words: str) -> bool:
         return any(words in line and json.loads(line) for line in (session.folder / "container.log").read_text().splitlines())
 
-    checks = {"The rule in a subfolder alerts, in a JSON log": happens(lambda: logged("first"), 120)}
-    checks["The health check passes"] = is_healthy()
-    checks[f"It runs as user {user}"] = Path(f"/proc/{pid}").stat().st_uid == int(user)
+    session.require("The rule in a subfolder alerts, in a JSON log", happens(lambda: logged("first"), 120))
+    session.require("The health check passes", is_healthy())
+    session.require(f"It runs as user {user}", Path(f"/proc/{pid}").stat().st_uid == int(user))
     pack_rules(session, "second")
-    checks["A changed archive of rules comes into force"] = happens(lambda: logged("second"), 60)
+    session.require("A changed archive of rules comes into force", happens(lambda: logged("second"), 60))
     os.kill(int(pid), signal.SIGTERM)
-    checks["As process 1, it exits with 0 on SIGTERM"] = container.wait(60) == 0
-    for measure, holds in checks.items():
-        session.report(measure, "yes" if holds else "no")
-    session.require_none("Checks that failed", [measure for measure, holds in checks.items() if not holds])
+    session.require("As process 1, it exits with 0 on SIGTERM", container.wait(60) == 0)

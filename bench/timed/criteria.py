@@ -1,7 +1,5 @@
 """How long `eval` of one monitor of each criterion takes on PostgreSQL, from the start of the process."""
 
-import json
-
 from rig.belfry import Belfry
 from rig.postgres import Postgres
 from rig.session import Session
@@ -10,7 +8,10 @@ from rig.sizes import Sizes
 AT = "2025-03-10T09:20:00Z"
 CRITERIA = {
     "freshness": {"freshness": "3h"},
+    "learned": {"freshness": "learned"},
     "measure": {"measure": "avg(duration_s)", "window": "1d", "above": 190},
+    "explain": {"measure": "sum(duration_s)", "window": "1d", "above": 4_000, "explain": ["status"]},
+    "equals": {"measure": "count(*)", "window": "1d", "equals": {"where": "duration_s > 3"}},
     "sql": {"sql": "status = 'failed'", "window": "1d"},
     "latest": {"sql": "status = 'failed'", "window": "7d", "latest": True},
     "java": {"java": 'row.text("status") == "failed" && row.number("duration_s") > 100', "window": "1d"},
@@ -20,6 +21,13 @@ CRITERIA = {
     "slo": {"slo": {"freshness": "75m", "objective": "95%"}},
     "deadline": {"deadline": "07:00"},
     "schema": {"schema": {"name": "text", "finished_at": "timestamp"}},
+}
+
+# Without `time` there is no history to read, so this is the time to take the first snapshot.
+SNAPSHOT = {"measure": "count(*)", "per": "1d", "anomaly": "both"}
+ON_MANY_TABLES = {
+    "watch": {"watch": ["freshness", "volume", "schema"]},
+    "tables": {"sql": "amount < 0"},
 }
 
 
@@ -38,23 +46,41 @@ def table(keys: int) -> str:
     """
 
 
-def run(session: Session) -> None:
-    postgres = Postgres(session)
-    source = postgres.source("belfry")
+def seconds(belfry: Belfry, name: str, *arguments: str, statuses: tuple[str, ...] = ("ok", "breach")) -> float:
+    evaluation = belfry.command("eval", name, *arguments, "--json")
+    if not any(result["status"] in statuses for result in evaluation.json()):
+        raise RuntimeError(f"{name} judged nothing: {evaluation.printed[:2000]}")
+    return evaluation.seconds
 
+
+def by_keys(session: Session, postgres: Postgres, source: dict) -> None:
     def prepare(keys: int) -> Belfry:
         postgres.sql(table(keys))
         whole = {"table": f"runs{keys}"}
         keyed = whole | {"time": "finished_at", "by": ["name"]}
         monitors = [{"name": name, "which": whole if name == "schema" else keyed, "what": what} for name, what in CRITERIA.items()]
+        monitors.append({"name": "snapshot", "which": whole | {"by": ["name"]}, "what": SNAPSHOT})
         return Belfry(session, f"keys{keys}", {"db": source}, monitors)
-
-    def seconds(belfry: Belfry, name: str) -> float:
-        took, printed = belfry.timed("eval", name, "--at", AT, "--json")
-        if not {"ok", "breach"} & {result["status"] for result in json.loads(printed)}:
-            raise RuntimeError(f"{name} judged nothing: {printed[:2000]}")
-        return took
 
     sizes = Sizes(session, "keys of 1,560 rows", [10, 100, 1_000], prepare)
     for name in CRITERIA:
+        sizes.report(f"`eval` of {name}", lambda belfry: seconds(belfry, name, "--at", AT))
+    sizes.report("`eval` of a first snapshot", lambda belfry: seconds(belfry, "snapshot", statuses=("no_data",)))
+
+
+def by_tables(session: Session, postgres: Postgres, source: dict) -> None:
+    def prepare(tables: int) -> Belfry:
+        postgres.create_tables(f"tables{tables}", tables, "select generate_series(1, 100) as amount")
+        monitors = [{"name": name, "which": {"tables": [f"tables{tables}.*"]}, "what": what} for name, what in ON_MANY_TABLES.items()]
+        return Belfry(session, f"tables{tables}", {"db": source}, monitors)
+
+    sizes = Sizes(session, "tables", [30, 300, 3_000], prepare)
+    for name in ON_MANY_TABLES:
         sizes.report(f"`eval` of {name}", lambda belfry: seconds(belfry, name))
+
+
+def run(session: Session) -> None:
+    postgres = Postgres(session)
+    source = postgres.source("belfry")
+    for part in by_keys, by_tables:
+        part(session, postgres, source)

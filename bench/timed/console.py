@@ -1,6 +1,5 @@
 """Every page, form and API call, while 100, 1,000 and 10,000 monitors run every 10 s with 90 days of history for each key."""
 
-import gzip
 import hashlib
 import json
 import random
@@ -8,17 +7,16 @@ import re
 import sqlite3
 import statistics
 import time
-import urllib.parse
-import urllib.request
 import uuid
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rig.belfry import TOKEN, Belfry
+from rig.belfry import TOKEN, Belfry, pagerduty
 from rig.receiver import Receiver
 from rig.session import Session, wait_for
-from scale import KEYS_EACH, monitor
+from rig.shards import KEYS_EACH, monitor
+from rig.visitor import Visitor
 
 SIZES = [100, 1_000, 10_000]
 # Half of the monitors measure the duration, so two slow shards make as many open alerts as there are monitors.
@@ -30,12 +28,22 @@ TABLES = """
     from range({monitors}) monitors(n), range({keys}) shards(shard);
     create table loads as
     select 't' || n // 20 as tenant, 'j' || n % 20 as job, now() - to_days(day::int) as finished_at
-    from range({monitors} // 20) pipelines(n), range(120) days(day) where hash(n, day) % 100 > 0;"""
+    from range({monitors} // 20) pipelines(n), range(120) days(day) where hash(n, day) % 100 > 0;
+    create table queries as
+    select 'WH' || n % 5 as warehouse_name, 'ROLE' || n % 4 as role_name, 'user' || n % 50 as user_name,
+           now() - to_seconds((hash(n) % 600000)::int) as start_time, start_time + interval 5 second as end_time
+    from range({monitors} * 10) queries(n);
+    create schema raw;"""
+# There is a watched table for every ten monitors. Each is built on the one with half its number.
+LINEAGE = "select 'raw.t' || n // 2 as upstream, 'raw.t' || n as downstream from range(1, {tables}) tables(n)"
+WATCH = {"name": "warehouse", "which": {"tables": ["raw.*"]}, "what": {"watch": ["freshness", "volume", "schema"]}, "every": "1h"}
+COST_REPORT = {"name": "costs", "cron": "0 8 1 1 *", "window": "7d", "cost": {"table": "queries"}, "who": ["log"]}
 LOADS = {"table": "loads", "time": "finished_at", "by": ["tenant", "job"]}
 DAILY = [
     {"name": "slo", "which": LOADS, "what": {"slo": {"freshness": "25h", "objective": "95%"}}, "every": "1h"},
     {"name": "volume", "which": LOADS, "what": {"measure": "count(*)", "per": "1d", "baseline": "28d"}, "every": "1h"},
 ]
+TUNED = {"name": "volume-limit", "which": LOADS, "what": {"measure": "count(*)", "window": "1d", "below": 1}, "every": "1d"}
 REJECTED = [monitor(1) | {"name": f"rejected{n}", "who": ["rejecting"]} for n in range(20)]
 TRIAL = json.dumps({"monitors": [DAILY[1] | {"name": "trial", "every": "1d", "who": ["oncall"]}]})
 # Seconds of age and of step, as the daemon thins them.
@@ -60,54 +68,24 @@ def history(monitors: int) -> Iterator[tuple]:
 
 def started(session: Session, size: int) -> Belfry:
     tables = TABLES.format(monitors=size, keys=KEYS_EACH, slow=SLOW_SHARDS)
-    sources = {"db": {"type": "duckdb", "init": str(session.write(f"{size}.sql", tables))}}
+    tables += "".join(f"create table raw.t{n} as select 1 as id;" for n in range(size // 10))
+    lineage = {"query": LINEAGE.format(tables=size // 10)}
+    sources = {"db": {"type": "duckdb", "init": str(session.write(f"{size}.sql", tables)), "lineage": lineage}}
     taking, rejecting = Receiver(session), Receiver(session, lambda: (400, 0))
     destinations = {
-        name: {"type": "pagerduty", "routing_key": "k" * 32, "url": f"{receiver.url}/{name}", "rate_limit": "none"}
+        name: pagerduty(f"{receiver.url}/{name}")
         for name, receiver in {"oncall": taking, "ops": taking, "rejecting": rejecting}.items()
-    }
+    } | {"log": {"type": "log"}}
+    session.write(f"{size}/rules/report.yaml", json.dumps({"reports": [COST_REPORT]}))
     Belfry(session, str(size), sources, DAILY, destinations=destinations).start().ready().kill()
     state = sqlite3.connect(next(session.folder.glob(f"{size}/state/*.db")))
     with state:
         state.executemany("insert into results (id, owner, label, changed_at, body) values (?, ?, ?, ?, ?)", history(size))
     state.close()
-    belfry = Belfry(session, str(size), sources, DAILY + REJECTED + [monitor(n) for n in range(size)], destinations=destinations)
-    belfry.start("-Xmx512m").ready()
-    wait_for("two evaluations", lambda: belfry.metrics().get("belfry_evaluations_total", 0) > 2 * size, 300)
+    belfry = Belfry(session, str(size), sources, [*DAILY, WATCH, TUNED, *REJECTED, *map(monitor, range(size))], destinations=destinations)
+    belfry.start("-Xmx512m").evaluated(2 * size + 1)
     wait_for("an empty outbox", lambda: belfry.metrics().get("belfry_outbox_queued") == 0, 300)
     return belfry
-
-
-class Visitor(urllib.request.HTTPRedirectHandler):
-    """Times each request. What a form leads back to is a request of its own, so it follows no redirect."""
-
-    def __init__(self, belfry: Belfry) -> None:
-        self.address = belfry.address
-        self.browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor(), self)
-        self.times: dict[str, list[float]] = defaultdict(list)
-        self.proof = ""
-
-    def http_error_303(self, request, answer, *_):
-        return answer
-
-    def call(self, route: str, body: str | None = None, **parts: object) -> str:
-        method, path = route.format(**parts).split()
-        headers = {"Authorization": f"Bearer {TOKEN}", "Accept-Encoding": "gzip"}
-        request = urllib.request.Request(f"http://{self.address}{path}", body and body.encode(), headers, method=method)
-        began = time.perf_counter()
-        with self.browser.open(request) as answer:
-            text = answer.read()
-        self.times[route].append(1000 * (time.perf_counter() - began))
-        return (gzip.decompress(text) if answer.headers["Content-Encoding"] else text).decode()
-
-    def page(self, path: str, **parts: object) -> str:
-        return self.call(f"GET {path}", **parts)
-
-    def form(self, path: str, **fields: object) -> None:
-        self.call(f"POST {path}", urllib.parse.urlencode(fields | {"proof": self.proof}))
-
-    def api(self, method: str, path: str, body: object = None, **parts: object):
-        return json.loads(self.call(f"{method} /api/v1{path}", body and json.dumps(body), **parts))
 
 
 def tour(visitor: Visitor, turn: int) -> None:
@@ -119,27 +97,38 @@ def tour(visitor: Visitor, turn: int) -> None:
     if turn == 0:
         for daily in DAILY:
             visitor.form("/read-history", monitor=daily["name"])
+        visitor.form("/read-cost", source="db")
     for path in ["/?q=shard%3Ds1", "/?page=99999", "/monitors", "/monitors?q=m9", "/monitors?page=99999"]:
         visitor.page(path)
     alert = re.search(rf"{name}/alerts/(\w+)", visitor.page("/monitors/{name}?span=90d", name=name))[1]
     visitor.page("/monitors/{name}/alerts/{id}?span=90d", name=name, id=alert)
     for path in ["/slo?span=90d", "/volume", "/cost", "/own-cost", "/silences", "/deliveries", "/deliveries?status=failed", "/try"]:
         visitor.page(path)
+    for path in ["/try?monitor={name}", "/coverage", "/table?source=db&name=raw.t1", "/monitors/warehouse", "/review", "/audit"]:
+        visitor.page(path, name=name)
     for path in ["/assets/console.css", "/healthz", "/readyz", "/metrics", "/api/v1/openapi.yaml"]:
         visitor.page(path)
     for path in ["/status", "/alerts", "/alerts?key=shard%3Ds1", "/alerts?monitor={name}", "/monitors/{name}/why", "/deliveries", "/login-link"]:
         visitor.api("GET", path, name=name)
+    for path in ["/coverage", "/review", "/marks?monitor={name}", "/audit", "/teams", "/me"]:
+        visitor.api("GET", path, name=name)
 
     visitor.form("/check", yaml=TRIAL)
     visitor.form("/backtest", yaml=TRIAL, span="7d")
+    visitor.form("/tune", monitor="volume-limit")
     visitor.form("/acknowledge", monitor=name, alert=alert, author="bench")
     visitor.api("POST", "/acknowledgements", {"monitor": other, "author": "bench"})
+    visitor.form("/mark", monitor=name, alert=alert, author="bench", mark="real")
+    visitor.api("POST", "/marks", {"monitor": other, "author": "bench", "mark": "real"})
+    visitor.form("/silence-matches", monitor="m*")
     silence = {"for": "1h", "author": "bench", "reason": "timing"}
     visitor.form("/silence", monitor=name, alert=alert, **silence)
     visitor.api("POST", "/silences", silence | {"monitor": other})
     first, second = visitor.api("GET", "/silences")
     visitor.form("/end-silence", id=first["id"])
     visitor.api("DELETE", "/silences/{id}", id=second["id"])
+    visitor.form("/forget", monitor=name, alert=alert, author="bench")
+    visitor.api("POST", "/forgotten-keys", {"monitor": other, "key": {"shard": "s0"}, "author": "bench"})
 
     rejected = [delivery["id"] for delivery in visitor.api("GET", "/deliveries?status=failed")]
     visitor.form("/dismiss", id=rejected[0])

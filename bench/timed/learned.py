@@ -4,7 +4,7 @@ import time
 
 from rig.belfry import Belfry
 from rig.postgres import Postgres
-from rig.session import Session, resident_mb, wait_for
+from rig.session import Session, resident_mb
 
 CYCLE_SECONDS = 5
 
@@ -35,8 +35,7 @@ def run(session: Session) -> None:
             "every": f"{CYCLE_SECONDS}s",
         }
         began = time.monotonic()
-        belfry = Belfry(session, name, {"db": postgres.source(name)}, [monitor]).start("-Xmx512m").ready()
-        wait_for(f"the first evaluation of {name}", lambda: belfry.metrics().get("belfry_evaluations_total"), 300)
+        belfry = Belfry(session, name, {"db": postgres.source(name)}, [monitor]).start("-Xmx512m").evaluated()
         session.report(f"From the start to the first verdicts on {keys:,} keys, {name}", f"{time.monotonic() - began:.1f} s")
         daemons[name] = belfry
 

@@ -4,15 +4,14 @@ import gzip
 import http.client
 import json
 import subprocess
-import threading
 import time
 from collections import Counter
 from datetime import datetime, timedelta, timezone
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from rig.belfry import ROOT, Belfry
 from rig.receiver import Receiver
+from rig.services import QuietHandler, serve
 from rig.session import Session, free_port, wait_for
 
 SERVER = "org.gaul:s3proxy:4.1.0:jar:jar-with-dependencies"
@@ -52,27 +51,15 @@ def start_server(session: Session) -> int:
 
 
 def start_relay(session: Session, port: int, paths: list[str]) -> str:
-    class Relay(BaseHTTPRequestHandler):
+    class Relay(QuietHandler):
         def do_GET(self) -> None:
             paths.append(self.path)
             server = http.client.HTTPConnection("127.0.0.1", port)
             server.request("GET", self.path, headers=dict(self.headers))
             answer = server.getresponse()
-            body = answer.read()
-            self.send_response(answer.status)
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body)
+            self.reply_bytes(answer.status, answer.read())
 
-        def log_message(self, *_: object) -> None:
-            pass
-
-    # Belfry fetches side by side, and the default of 5 would make connections wait for seconds.
-    ThreadingHTTPServer.request_queue_size = 128
-    relay = ThreadingHTTPServer(("127.0.0.1", 0), Relay)
-    threading.Thread(target=relay.serve_forever, daemon=True).start()
-    session.cleanup.callback(relay.shutdown)
-    return f"http://127.0.0.1:{relay.server_port}"
+    return f"http://127.0.0.1:{serve(session, Relay)}"
 
 
 def put(bucket: Path, at: datetime, name: str, level: str = "INFO") -> None:
@@ -107,15 +94,13 @@ def run(session: Session) -> None:
     def fetched() -> Counter:
         return Counter(path for path in requests if "?" not in path)
 
-    seconds, printed = belfry.timed("eval", "--json")
-    session.report(f"`eval` over {OBJECTS_TODAY:,} small objects", f"{seconds:.1f} s; {len(requests) - fetched().total()} listing requests")
-    counts = [(row["key"], row["value"]) for row in json.loads(printed) if row["monitor"] == "rows"]
+    evaluation = belfry.command("eval", "--json")
+    session.report(f"`eval` over {OBJECTS_TODAY:,} small objects", f"{evaluation.seconds:.1f} s; {len(requests) - fetched().total()} listing requests")
+    counts = [(row["key"], row["value"]) for row in evaluation.json() if row["monitor"] == "rows"]
     session.require_none("Wrong counts", [] if counts == [({"service": "api"}, OBJECTS_TODAY)] else [counts])
 
     requests.clear()
-    belfry.start().ready()
-    wait_for("an evaluation", lambda: belfry.metrics().get("belfry_evaluations_total"))
-    belfry.kill()
+    belfry.start().evaluated().kill()
     belfry.start().ready()
     put(bucket, datetime.now(timezone.utc), "new", "ERROR")
     began = time.monotonic()
@@ -125,5 +110,5 @@ def run(session: Session) -> None:
     session.require_none("Objects fetched from date folders outside the window", [path for path in fetched() if "old" in path])
 
     wrong = source | {"s3": source["s3"] | {"secret_access_key": "not-the-right-secret"}}
-    refused = Belfry(session, "refused", {"lake": wrong}, monitors[:1]).timed("eval", highest_exit=3)[1]
+    refused = Belfry(session, "refused", {"lake": wrong}, monitors[:1]).command("eval", highest_exit=3).printed
     session.require_none("Refused signatures that gave no error", [] if "cannot list" in refused else [refused])

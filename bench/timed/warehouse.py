@@ -1,22 +1,12 @@
 """Database CPU and resident memory for 1,000 independently written monitors over 2 million rows."""
 
-import time
-
 from rig import jobs
 from rig.belfry import Belfry
+from rig.database_cpu import EVERY, compare, per_cycle
 from rig.peers import Alertmanager, Exporter, Prometheus
 from rig.postgres import Postgres
 from rig.receiver import Receiver
 from rig.session import Session, kill, resident_mb
-
-EVERY = 10
-
-
-def per_cycle(session: Session, postgres: Postgres) -> dict[str, float]:
-    """Milliseconds by user, once everyone has settled."""
-    cycles = 2 if session.short else 6
-    time.sleep(2.5 * EVERY)
-    return {user: used / cycles for user, used in postgres.cpu_ms(cycles * EVERY).items()}
 
 
 def run(session: Session) -> None:
@@ -48,8 +38,3 @@ def run(session: Session) -> None:
     session.report("Database CPU a cycle, index on (tenant, job, time)", compare(cpu["plain"], cpu["peer"], "a query per monitor"))
     peers = sum(resident_mb(peer.process) for peer in (exporter, alertmanager, prometheus))
     session.report("Resident memory", f"Belfry {resident_mb(plain.process):.0f} MB, the three peers together {peers:.0f} MB")
-
-
-def compare(own: float, other: float, name: str) -> str:
-    ratio = f"{other / own:.1f}x less" if own < other else f"{own / other:.2f}x more"
-    return f"Belfry {own:,.1f} ms, {name} {other:,.1f} ms: {ratio}"

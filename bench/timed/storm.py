@@ -17,7 +17,7 @@ SHAPES = {
 }
 
 
-def weather(session: Session, postgres: Postgres, shape: str) -> None:
+def breach_and_clear(session: Session, postgres: Postgres, shape: str) -> None:
     count, group, incidents = SHAPES[shape]
     name, receiver = f"{group}{count}", Receiver(session)
     postgres.sql(f"create table {name} as select n % {count} as owner, 'q' || n as queue, 0 as depth from generate_series(1, {KEYS}) n")
@@ -31,17 +31,16 @@ def weather(session: Session, postgres: Postgres, shape: str) -> None:
         }
         for n in range(count)
     ]
-    belfry = Belfry(session, name, {"db": postgres.source(name)}, monitors, receiver.url).start("-Xmx512m").ready()
+    belfry = Belfry(session, name, {"db": postgres.source(name)}, monitors, receiver.url).start("-Xmx512m").evaluated()
     arrivals = receiver.sent_to(name)
-    wait_for("first evaluation", lambda: belfry.metrics()["belfry_evaluations_total"])
 
-    def turn(depth: int, events: int) -> None:
+    def set_depth(depth: int, events: int) -> None:
         postgres.sql(f"update {name} set depth = {depth}")
         wait_for("every event", lambda: len(arrivals) >= events or belfry.process.poll() is not None, 300)
         belfry.require_healthy()
 
     # The first keys of a flood open a shared incident, and the rest join it by an update.
-    turn(50, 2 if incidents == 1 else incidents)
+    set_depth(50, 2 if incidents == 1 else incidents)
     due, resident = arrivals[0].scheduled(EVERY), resident_mb(belfry.process)
     pages = f"the first after {arrivals[0].at - due:.1f} s, the last after {arrivals[-1].at - due:.1f} s"
     paged = {arrival.event["dedup_key"] for arrival in arrivals}
@@ -49,7 +48,7 @@ def weather(session: Session, postgres: Postgres, shape: str) -> None:
     belfry.kill()
     belfry.start("-Xmx512m").ready()
     arrivals.clear()
-    turn(0, incidents)
+    set_depth(0, incidents)
     resolved = {arrival.event["dedup_key"] for arrival in arrivals if arrival.event["event_action"] == "resolve"}
     belfry.kill()
     session.report(f"{shape}: pages", f"{len(paged):,}, {pages}; {resident:.0f} MB resident")
@@ -59,4 +58,4 @@ def weather(session: Session, postgres: Postgres, shape: str) -> None:
 def run(session: Session) -> None:
     postgres = Postgres(session)
     for shape in list(SHAPES)[: 1 if session.short else None]:
-        weather(session, postgres, shape)
+        breach_and_clear(session, postgres, shape)

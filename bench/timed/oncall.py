@@ -7,8 +7,8 @@ import time
 from contextlib import closing
 from datetime import datetime, timezone
 
-import scale
-from rig.belfry import Belfry
+from rig import shards
+from rig.belfry import Belfry, pagerduty
 from rig.postgres import Postgres
 from rig.receiver import Receiver
 from rig.services import PagerDutyApi, Slack
@@ -28,8 +28,7 @@ def run(session: Session) -> None:
 
 def pager(session: Session, receiver: Receiver, path: str, **more) -> tuple[PagerDutyApi, dict]:
     api = PagerDutyApi(session, lambda: list(dict.fromkeys(page.event["dedup_key"] for page in receiver.sent_to(path))))
-    settings = {"type": "pagerduty", "routing_key": "k" * 32, "url": f"{receiver.url}/{path}", "rate_limit": "none"}
-    return api, settings | {"api_token": "rest-token", "api_url": api.url} | more
+    return api, pagerduty(f"{receiver.url}/{path}") | {"api_token": "rest-token", "api_url": api.url} | more
 
 
 def breaching(name: str, keys: int, **more) -> dict:
@@ -39,10 +38,10 @@ def breaching(name: str, keys: int, **more) -> dict:
 
 def under_load(session: Session, postgres: Postgres, receiver: Receiver) -> None:
     """Clicks and polls while the monitors of `scale` run, and 1,000 incidents are open."""
-    scale.fill(postgres)
+    shards.fill(postgres)
     slack, (api, settings) = Slack(session), pager(session, receiver, "loaded")
     chat = {"type": "slack", "token": "xoxb-1", "app_token": "xapp-1", "channel": "#data", "api_url": f"http://{slack.address}", "rate_limit": "none"}
-    monitors = [scale.monitor(n) for n in range(scale.MONITORS)]
+    monitors = [shards.monitor(n) for n in range(shards.MONITORS)]
     monitors += [breaching("paged", 1000, every="10s"), breaching("posted", 300, every="10s", who=["chat"])]
     destinations = {"oncall": settings, "chat": chat, "ops": LOG}
     belfry = Belfry(session, "loaded", {"db": postgres.source("belfry")}, monitors, destinations=destinations).start("-Xmx512m").ready()
@@ -88,11 +87,11 @@ def review(session: Session) -> None:
     with closing(sqlite3.connect(belfry.config.parent / "state/belfry.db")) as state, state:
         state.executemany("insert into timeline (at, monitor, alert, entry) values (?, ?, ?, ?)", timeline(incidents))
     belfry.start().ready()
-    first, _ = belfry.timed("review")
-    again = [belfry.timed("review", "--json") for _ in range(3)]
+    first = belfry.command("review").seconds
+    again = [belfry.command("review", "--json") for _ in range(3)]
     belfry.kill()
-    session.require_none("Reviews that miscount", [text[:200] for _, text in again if json.loads(text)["total"]["pages"] != incidents])
-    session.report(f"`review` of {incidents:,} incidents", f"{statistics.median(seconds for seconds, _ in again):.2f} s")
+    session.require_none("Reviews that miscount", [one.printed[:200] for one in again if one.json()["total"]["pages"] != incidents])
+    session.report(f"`review` of {incidents:,} incidents", f"{statistics.median(one.seconds for one in again):.2f} s")
     session.report("The same, when none of their timeline is summed up yet, as after an upgrade", f"{first:.1f} s")
 
 
@@ -122,8 +121,8 @@ def tune(session: Session, postgres: Postgres) -> None:
     ]
     belfry = Belfry(session, "tune", {"db": postgres.source("tuner")}, monitors)
     for name in "limit", "anomaly":
-        backtest, _ = belfry.timed("backtest", name, "--from", f"{days}d")
-        seconds, text = belfry.timed("tune", name, "--from", f"{days}d", "--json")
-        result = json.loads(text)
+        backtest = belfry.command("backtest", name, "--from", f"{days}d").seconds
+        tuned = belfry.command("tune", name, "--from", f"{days}d", "--json")
+        seconds, result = tuned.seconds, tuned.json()
         pages = f"{result['before']['pages']} pages to {(result['after'] or result['before'])['pages']}"
         session.report(f"`tune` of one {name} over {days} days", f"{seconds:.1f} s, {seconds / backtest:.2f} times a backtest; {pages}")

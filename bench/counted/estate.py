@@ -1,6 +1,5 @@
 """3 sources, 1,000 tenants and 10 monitors, beside a fourth account that accepts connections and never answers."""
 
-import json
 import socket
 import time
 
@@ -38,7 +37,7 @@ def run(session: Session) -> None:
         }
         for n, what in enumerate(CRITERIA)
     ]
-    planned = json.loads(Belfry(session, "plan", sources, monitors).timed("plan", "--connect", "--json")[1])
+    planned = Belfry(session, "plan", sources, monitors).command("plan", "--connect", "--json").json()
     scans = [[one for one in source["statements"] if one["per_day"] and "runs" in one["sql"]] for source in planned]
     session.report("Statements a cycle on each source's table, for its 10,000 instances", max(map(len, scans)))
 

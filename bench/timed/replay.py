@@ -2,8 +2,7 @@
 
 import json
 
-from rig import parquet
-from rig.belfry import Belfry
+from rig.belfry import Belfry, java
 from rig.session import Session
 from rig.sizes import Sizes
 
@@ -19,20 +18,26 @@ CRITERIA = {
 }
 
 
+def parquet_source(session: Session, table: str, select: str) -> dict:
+    file = session.folder / f"{table}.parquet"
+    java("Duck.java", f"copy ({select}) to '{file}'")
+    return {"type": "duckdb", "tables": {table: str(file)}}
+
+
 def runs(session: Session, keys: int, days: int) -> dict:
     """A row of each key about every 78 seconds, with an outage of 40 minutes every nine days."""
     rows = keys * days * 100_000 // 90
-    return parquet.source(session, f"runs{keys}", f"""
+    return parquet_source(session, f"runs{keys}", f"""
         select 'k' || hash(n) % {keys} as name, {START} + to_microseconds(n * {days * DAY_MICROSECONDS // rows}) as finished_at,
                case when hash(n, 1) % 100000 = 0 then 9999 else hash(n, 2) % 300 end::int as duration_s
         from range({rows}) t(n) where n % {keys * 10_000} > {keys * 30}""")
 
 
 def incidents_seconds(belfry: Belfry, name: str, to: str) -> float:
-    seconds, printed = belfry.timed("backtest", name, "--from", "2025-01-01", "--to", to, "--json")
-    if not json.loads(printed):
+    backtest = belfry.command("backtest", name, "--from", "2025-01-01", "--to", to, "--json")
+    if not backtest.json():
         raise RuntimeError(f"the backtest of {name} found no incident")
-    return seconds
+    return backtest.seconds
 
 
 def backtest(session: Session) -> None:
@@ -76,13 +81,13 @@ def rule_tests(session: Session) -> None:
         return Belfry(session, f"tests{count}", {"db": {"type": "duckdb"}}, monitors)
 
     sizes = Sizes(session, "rule tests", [10, 100, 1_000], prepare, repeats=1)
-    sizes.report("`test`", lambda belfry: belfry.timed("test", highest_exit=0)[0])
+    sizes.report("`test`", lambda belfry: belfry.command("test", highest_exit=0).seconds)
 
 
 def slo(session: Session) -> None:
     def prepare(pipelines: int) -> Belfry:
         table = f"completions{pipelines}"
-        source = parquet.source(session, table, f"""
+        source = parquet_source(session, table, f"""
             select 'p' || n % {pipelines} as pipeline, {START} + to_seconds(n // {pipelines} * 300 + (hash(n) % 60)::int) as finished_at
             from range({pipelines} * 288 * 365) t(n) where hash(n // {8 * pipelines}, n % {pipelines}) % 1000 > 0""")
         monitor = {
@@ -94,13 +99,13 @@ def slo(session: Session) -> None:
 
     sizes = Sizes(session, "pipelines that complete every 5 minutes", [10, 100, 1_000], prepare, repeats=1)
     arguments = "slo", "fresh", "--from", "2025-01-01", "--to", "2025-12-31", "--csv"
-    sizes.report("`slo` of a year, 512 MB heap", lambda belfry: belfry.timed(*arguments, java_options="-Xmx512m")[0])
+    sizes.report("`slo` of a year, 512 MB heap", lambda belfry: belfry.command(*arguments, java_options="-Xmx512m").seconds)
 
 
 def cost(session: Session) -> None:
     def prepare(queries: int) -> tuple[Belfry, str]:
         table = f"history{queries}"
-        source = parquet.source(session, table, f"""
+        source = parquet_source(session, table, f"""
             select 'WH' || hash(n) % 5 as warehouse_name, 'ROLE' || hash(n, 1) % 4 as role_name, 'user' || hash(n, 2) % 50 as user_name,
                    {START} + to_microseconds(n * {30 * DAY_MICROSECONDS // queries}) as start_time,
                    start_time + to_milliseconds((hash(n, 3) % 20000)::int) as end_time
@@ -109,7 +114,7 @@ def cost(session: Session) -> None:
 
     def seconds(prepared: tuple[Belfry, str]) -> float:
         belfry, table = prepared
-        return belfry.timed("cost", "--table", table, "--from", "2025-01-01", "--to", "2025-01-31")[0]
+        return belfry.command("cost", "--table", table, "--from", "2025-01-01", "--to", "2025-01-31").seconds
 
     Sizes(session, "queries", [100_000, 1_000_000, 10_000_000], prepare, repeats=1).report("`cost` of 1,000 groups in 30 days", seconds)
 

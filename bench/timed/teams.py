@@ -1,15 +1,14 @@
 """12 teams with 10,000 monitors in files and 1,000 in rule tables, against the same 11,000 in files without teams."""
 
 import json
-import resource
 import statistics
 import time
 
-from console import Visitor
 from rig.belfry import TOKEN, Belfry
 from rig.postgres import Postgres
 from rig.receiver import Receiver
 from rig.session import Session, wait_for
+from rig.visitor import Visitor
 
 TEAMS = [f"team{n}" for n in range(12)]
 EVERY = 4
@@ -43,10 +42,7 @@ def with_teams(session: Session, postgres: Postgres, receiver: Receiver, in_file
 
 def check_seconds(belfry: Belfry, *arguments: str) -> float:
     """Of CPU, which other work on the machine does not change."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    belfry.timed("check", *arguments, highest_exit=0)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return belfry.command("check", *arguments, highest_exit=0).cpu_seconds
 
 
 def console_millis(belfry: Belfry, tokens: list[str], turns: int) -> list[float]:

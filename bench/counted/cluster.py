@@ -4,25 +4,24 @@ import signal
 import time
 
 from rig.belfry import Belfry
+from rig.csv_incidents import CsvIncidents
 from rig.postgres import Postgres
 from rig.receiver import Receiver
 from rig.session import Session
-from rig.witness import Witness
 
 
 def run(session: Session) -> None:
-    postgres = Postgres(session)
-    witness = Witness(session, Receiver(session), seed=3)
-    state = {"url": f"jdbc:postgresql://127.0.0.1:{postgres.port}/postgres", "user": "postgres"}
-    nodes = [witness.node(f"node{n}", state=state).start() for n in range(3)]
+    postgres = Postgres(session, fsync="on")
+    incidents = CsvIncidents(session, Receiver(session), seed=3)
+    nodes = [incidents.node(f"node{n}", state=postgres.state()).start() for n in range(3)]
     for node in nodes:
         node.ready()
-    witness.start()
+    incidents.start()
 
     def busiest() -> Belfry:
-        before = [node.metrics()["belfry_evaluations_total"] for node in nodes]
+        before = [node.evaluations() for node in nodes]
         time.sleep(3)
-        return max(nodes, key=lambda node: node.metrics()["belfry_evaluations_total"] - before[nodes.index(node)])
+        return max(nodes, key=lambda node: node.evaluations() - before[nodes.index(node)])
 
     def kill() -> None:
         node = busiest()
@@ -55,8 +54,8 @@ def run(session: Session) -> None:
             time.sleep(10)
             spans.append((title, began, time.time()))
 
-    arrivals = witness.judge()
-    waits = {began: arrivals[name][0].at - began for name, began in witness.began.items() if name.startswith("e") and name in arrivals}
+    incidents.finish()
+    waits = {one.began: one.seconds_to_page() for one in incidents.ledger.troubles if one.subject.monitor == "failed" and one.got("trigger")}
     for title in dict.fromkeys(span[0] for span in spans):
         during = [wait for at, wait in waits.items() if any(name == title and start <= at < end for name, start, end in spans)]
         session.report(f"Longest wait from a row to its page, through {title}", f"{max(during):.1f} s")

@@ -1,29 +1,18 @@
 """What `watch` costs PostgreSQL, and whether it keeps up with 10,000 tables that have 90 days of history."""
 
 import json
-import subprocess
 import time
 
-from rig.belfry import ROOT, Belfry
+from rig.belfry import Belfry, java
+from rig.database_cpu import EVERY, compare, per_cycle
 from rig.peers import Exporter, Query
 from rig.postgres import Postgres
 from rig.receiver import Receiver
-from rig.session import Session, kill, resident_mb, wait_for
-from warehouse import compare
-
-AT_ONCE = 500
+from rig.session import Session, kill, resident_mb
 
 
 def watch(schema: str, seconds: int) -> list[dict]:
     return [{"name": "all", "which": {"tables": [f"{schema}.*"]}, "what": {"watch": ["freshness", "volume", "schema"]}, "every": f"{seconds}s"}]
-
-
-def create(postgres: Postgres, schema: str, tables: int, select: str) -> None:
-    """In several transactions, since each table takes a lock."""
-    postgres.sql(f"create schema {schema};" + "".join(
-        f"do $$ begin for n in {first}..{min(tables, first + AT_ONCE) - 1} loop "
-        f"execute format('create unlogged table {schema}.t%s as {select}', n); end loop; end $$;"
-        for first in range(0, tables, AT_ONCE)))
 
 
 def run(session: Session) -> None:
@@ -34,43 +23,40 @@ def run(session: Session) -> None:
 
 
 def database_time(session: Session, postgres: Postgres, receiver: Receiver) -> None:
-    tables, rows, every, cycles = 1_000, 2_000 if session.short else 20_000, 10, 1 if session.short else 3
+    tables, rows = 1_000, 2_000 if session.short else 20_000
     postgres.sql(f"""create table seed as select n as id, now() - n * interval '1 s' as ts, n % 7 as a, n % 11 as b, 'x' as c
                      from generate_series(1, {rows}) n""")
-    create(postgres, "raw", tables, "table seed")
-    postgres.sql("vacuum analyze")
+    postgres.create_tables("raw", tables, "table seed")
+    postgres.sql("set default_statistics_target = 1; vacuum analyze")
     queries = {}
     for n in range(tables):
         queries[f"t{n}"] = Query(f"select count(*)::float8 as n, extract(epoch from max(ts))::float8 as newest from raw.t{n}", ["n", "newest"], [])
         queries[f"c{n}"] = Query(
             f"select column_name::text, data_type::text, 1::float8 as one from information_schema.columns where table_schema = 'raw' and table_name = 't{n}'",
             ["one"], ["column_name", "data_type"])
-    belfry = Belfry(session, "small", {"db": postgres.source("belfry")}, watch("raw", every), receiver.url).start().ready()
-    exporter = Exporter(session, "peer", postgres, queries, every)
-    time.sleep(2.5 * every)
-    cpu = postgres.cpu_ms(cycles * every)
+    belfry = Belfry(session, "small", {"db": postgres.source("belfry")}, watch("raw", EVERY), receiver.url).start().ready()
+    exporter = Exporter(session, "peer", postgres, queries, EVERY)
+    cpu = per_cycle(session, postgres, cycles=3)
     belfry.require_healthy()
     exporter.require_healthy()
     session.report(
         f"Database CPU a cycle for the freshness, volume and schema of {tables:,} tables of {rows:,} rows",
-        compare(cpu["belfry"] / cycles, cpu["peer"] / cycles, "two statements a table"))
+        compare(cpu["belfry"], cpu["peer"], "two statements a table"))
     belfry.kill()
     kill(exporter.process)
 
 
 def many_tables(session: Session, postgres: Postgres, receiver: Receiver) -> None:
-    tables, every, runs = (1_000, 10, 2) if session.short else (10_000, 60, 3)
-    create(postgres, "dw", tables, "select " + ", ".join(f"{column} as c{column}" for column in range(30)))
+    tables, every, runs = (1_000, 10, 2) if session.short else (10_000, 15, 4)
+    postgres.create_tables("dw", tables, "select " + ", ".join(f"{column} as c{column}" for column in range(30)))
     postgres.sql("vacuum analyze pg_class, pg_attribute")
     belfry = Belfry(session, "large", {"db": postgres.source("large")}, watch("dw", every), receiver.url)
     state = belfry.config.parent / "state"
-    classes = f"{ROOT}/engine/target/lib/*"
-    subprocess.run(["java", "-cp", classes, ROOT / "bench/rig/TableHistories.java", state, str(tables)], check=True, capture_output=True)
-    belfry.start("-Xmx512m").ready()
-    wait_for("first evaluation", lambda: belfry.metrics()["belfry_evaluations_total"])
+    java("TableHistories.java", state, tables)
+    belfry.start("-Xmx512m").evaluated()
     delays, peak = [], 0.0
     for _ in range(runs):
-        done = belfry.metrics()["belfry_evaluations_total"]
+        done = belfry.evaluations()
         postgres.sql("".join(f"insert into dw.t{n} (c0) values (1);" for n in range(0, tables, 5)))
         while (metrics := belfry.metrics())["belfry_evaluations_total"] == done:
             time.sleep(1)

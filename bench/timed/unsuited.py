@@ -1,14 +1,14 @@
-"""Database CPU on workloads that do not suit fusion, against a query per monitor."""
+"""Database CPU on workloads that do not suit merging, against a query per monitor."""
 
 import random
 
 from rig import jobs
 from rig.belfry import Belfry
+from rig.database_cpu import EVERY, compare, per_cycle
 from rig.jobs import Check
 from rig.peers import Exporter
 from rig.postgres import Postgres
 from rig.session import Session
-from warehouse import EVERY, compare, per_cycle
 
 NEVER = 10**12
 
