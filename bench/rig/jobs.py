@@ -75,7 +75,7 @@ def thousand_checks() -> dict[str, Check]:
 
 
 HAND_MERGED = Query(
-    f"""select tenant, job,
+    """select tenant, job,
           extract(epoch from now() - max(finished_at) filter (where status = 'success'))::float8 as age,
           count(*) filter (where status = 'failed' and finished_at >= now() - interval '1 hour')::float8 as failed,
           avg(duration_s)::float8 as mean, max(duration_s)::float8 as longest,
