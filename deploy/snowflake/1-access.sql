@@ -24,7 +24,7 @@ grant role belfry_monitor to user belfry;
 grant database role snowflake.usage_viewer to role belfry_monitor;
 -- Query history and access history. They hold the text of everyone's queries.
 grant database role snowflake.governance_viewer to role belfry_monitor;
--- The names of all tables, and which views read which, for lineage.
+-- The names of all tables, and which views read which, for lineage and dynamic-table-lag.
 grant database role snowflake.object_viewer to role belfry_monitor;
 -- The default event table. If SHOW PARAMETERS LIKE 'EVENT_TABLE' IN ACCOUNT names another, grant SELECT on that one.
 grant application role snowflake.events_viewer to role belfry_monitor;

@@ -9,6 +9,11 @@ snowflake/governance-viewer:
   query: select count(*) from snowflake.account_usage.query_history where 1 = 0
   fix: grant database role snowflake.governance_viewer to role ${role};
 
+snowflake/object-viewer:
+  what: the database role SNOWFLAKE.OBJECT_VIEWER
+  query: select count(*) from snowflake.account_usage.tables where 1 = 0
+  fix: grant database role snowflake.object_viewer to role ${role};
+
 snowflake/access-history:
   what: an access history, which stays empty on Standard Edition
   query: select 1 from snowflake.account_usage.access_history limit 1

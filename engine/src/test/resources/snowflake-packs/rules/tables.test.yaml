@@ -3,7 +3,8 @@ tests:
     monitors: dynamic-table-failures
     tables:
       dynamic_table_refresh_history:
-        - &refresh {qualified_name: ETL.OPS.ORDERS, state: SUCCEEDED, state_code: null, query_id: q1, refresh_action: INCREMENTAL,
+        - &refresh {qualified_name: ETL.OPS.ORDERS, database_name: ETL, schema_name: OPS, name: ORDERS,
+            state: SUCCEEDED, state_code: null, query_id: q1, refresh_action: INCREMENTAL,
             data_timestamp: -2h, refresh_end_time: -119m, completion_target: -115m, target_lag_sec: 600}
         - &upstream {<<: *refresh, state: UPSTREAM_FAILED, data_timestamp: -1h, refresh_end_time: null}
     expect: &fires
@@ -19,17 +20,22 @@ tests:
     monitors: dynamic-table-lag
     tables:
       dynamic_table_refresh_history: [{<<: *refresh, refresh_end_time: -110m}]
+      tables: &listed
+        - &dropped {table_catalog: ETL, table_schema: OPS, table_name: ORDERS, created: -9d, deleted: -8d}
+        - {<<: *dropped, created: -8d, deleted: null}
     expect: *fires
   - name: one that ends in time does not
     monitors: dynamic-table-lag
     tables:
       dynamic_table_refresh_history: [*refresh]
+      tables: *listed
     expect: *quiet
 
   - name: a table that stops refreshing warns once the view would have shown a refresh, until one is in time
     monitors: dynamic-table-lag
     tables:
       dynamic_table_refresh_history: [*refresh, {<<: *refresh, state: EXECUTING, data_timestamp: -115m, refresh_end_time: null}]
+      tables: *listed
     timeline:
       - at: +3h
         insert:
@@ -37,6 +43,34 @@ tests:
     expect:
       - {at: +1h30m, trigger: oncall, key: {qualified_name: ETL.OPS.ORDERS}}
       - {at: +3h, resolve: oncall}
+  - name: a dropped table does not warn
+    monitors: dynamic-table-lag
+    tables:
+      dynamic_table_refresh_history: [*refresh]
+      tables: [{<<: *dropped, deleted: -115m}]
+    expect:
+      - {at: +3h, status: ok}
+  - name: dropping a stopped table ends its warning
+    monitors: dynamic-table-lag
+    tables:
+      dynamic_table_refresh_history: [*refresh]
+      tables: [{<<: *dropped, table_name: OTHER}]
+    timeline:
+      - at: +3h
+        insert:
+          tables: [{<<: *dropped, deleted: +2h}]
+    expect:
+      - {at: +1h30m, trigger: oncall}
+      - {at: +3h, resolve: oncall}
+  - name: a table that is made again gets its time to refresh
+    monitors: dynamic-table-lag
+    tables:
+      dynamic_table_refresh_history: [*refresh]
+      tables: [{<<: *dropped, deleted: -115m}, {<<: *dropped, created: -30m, deleted: null}]
+    expect:
+      - {at: +2h30m, status: ok}
+      - {at: +3h, trigger: oncall}
+
   - name: refreshes that find nothing keep a table fresh, unless it must get new data
     monitors: [dynamic-table-stale, dynamic-table-unfed]
     tables:
