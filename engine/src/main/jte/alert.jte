@@ -64,20 +64,17 @@
         @for(DeliveryView delivery : model.failing())
             <div class="notice bad actions">
                 <span class="grow">The ${delivery.event()} to ${delivery.to().toString()} ${delivery.status() == DeliveryView.Status.FAILED ? "was rejected" : "has not got through"}, and Belfry keeps trying: <code>${delivery.error()}</code></span>
-                @if(delivery.status() == DeliveryView.Status.FAILED)@template.parts.retry(frame, delivery)@endif
+                @template.parts.retry(frame, delivery)
             </div>
         @endfor
         @for(String failure : model.failures())
             <p class="notice bad">Its monitor cannot be evaluated, so this may be out of date: <code>${failure}</code></p>
         @endfor
         <div class="actions">
-            @template.parts.actions(frame, subject.monitor(), subject.id(), unacknowledged = alert != null && alert.awaitsAcknowledgement())
-            @if(ending != null || (alert != null && alert.state() != AlertView.State.PENDING))
-                @template.parts.marks(frame, subject.monitor(), subject.id())
-            @endif
-            @if(alert != null && model.forgettable())
-                @template.parts.forget(frame, subject.monitor(), subject.id())
-            @endif
+            @template.parts.actions(frame, subject.monitor(), subject.id(),
+                    unacknowledged = alert != null && alert.awaitsAcknowledgement(),
+                    markable = ending != null || (alert != null && alert.state() != AlertView.State.PENDING),
+                    forgettable = alert != null && model.forgettable())
             @if(alert != null && notes.runbookIsLink())
                 <a class="button" href="${notes.runbook()}" rel="noreferrer">@template.parts.icon("book")Runbook</a>
             @endif

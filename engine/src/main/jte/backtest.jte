@@ -36,17 +36,17 @@
         @template.parts.chart(chart)
         @if(!outcome.incidents().isEmpty())
             <div class="scroll" tabindex="0">
-                <table>
-                    <thead><tr><th>Opened</th><th>Lasted</th><th>Severity</th><th>Key</th><th>Why</th></tr></thead>
+                <table class="stacked">
+                    <thead><tr><th>Key</th><th>Highest severity</th><th>Opened</th><th>Lasted</th><th>Why it opened</th></tr></thead>
                     <tbody>
                     @for(Outcome.Firing incident : model.incidents(name))
                         !{String severity = incident.severity().toString();}
                         <tr>
-                            <td>${frame.clock(incident.opened())}</td>
-                            <td>${incident.closed() == null ? "still open" : Durations.format(Duration.between(incident.opened(), incident.closed()))}</td>
+                            <th scope="row">${Show.label(incident.key(), incident.source(), false)}</th>
                             <td>@template.parts.badge(severity, severity, Show.sentence(severity))</td>
-                            <td>${Show.label(incident.key(), incident.source(), false)}</td>
-                            <td class="text">${incident.message()}</td>
+                            <td data-name="Opened">${frame.clock(incident.opened())}</td>
+                            <td data-name="Lasted">${incident.closed() == null ? "still open" : Durations.format(Duration.between(incident.opened(), incident.closed()))}</td>
+                            <td data-name="Why it opened" class="text">${incident.message()}</td>
                         </tr>
                     @endfor
                     </tbody>

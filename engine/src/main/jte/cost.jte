@@ -103,7 +103,17 @@
         </section>
     @else
         <section class="card">
-            @template.parts.empty("coin", "No query history has been read", text = @`@if(model.readable().isEmpty())Add a report such as <code>reports: [{name: cost, cron: 0 8 * * *, window: 7d, cost: {table: query_history}, who: [ops]}]</code> to a rule file, with your own table of queries and your own destination. A Snowflake or BigQuery source needs none.@else Press the button above to read it now. A report with <code>cost</code> keeps this page up to date.@endif Looking at this page never queries a source.`)
+            @template.parts.empty("coin", "No query history has been read", text = @`
+                @if(model.readable().isEmpty())
+                    Belfry finds the history of a Snowflake or BigQuery source by itself. For another source, add this report to a rule file, with your own names for those in capitals. A button that reads it then appears here.
+                @else
+                    Press the button above to read it now. A report with <code>cost</code> keeps this page up to date.
+                @endif
+                Looking at this page never queries a source.
+            `)
+            @if(model.readable().isEmpty())
+                <pre id="advice" tabindex="0">${"reports:\n  - name: cost\n    cost:\n      source: SOURCE\n      table: TABLE_OF_QUERIES\n    cron: 0 8 * * *\n    window: 7d\n    who: [DESTINATION]"}</pre>
+            @endif
         </section>
     @endfor
     <section class="card">
@@ -113,6 +123,6 @@
                 <small>Estimated from the rules, for an X-Small Snowflake warehouse that suspends after a minute and has no other work.</small>
             </div>
         </header>
-        <div id="estimate" data-keep hx-get="own-cost" hx-trigger="load"><p class="hint">Working it out…</p></div>
+        <div id="estimate" data-keep hx-get="own-cost" hx-trigger="load, refreshed from:body"><p class="hint">Working it out…</p></div>
     </section>
 `)

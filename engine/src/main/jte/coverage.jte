@@ -16,28 +16,30 @@
         <p class="notice bad">A monitor, source or rule file is <a href="./#broken">broken</a>, so some of these tables may not be watched just now.</p>
     @endif
     @if(!model.counts().isEmpty())
-        <section class="card" aria-label="Tables by state">
-            <dl class="figures">
-                @for(var count : model.counts().entrySet())
-                    !{var state = Text.lowerCase(count.getKey());}
-                    <div><dt><a href="${frame.with("q", "state=" + state)}">${Show.sentence(state)}</a></dt><dd>${Show.number(count.getValue())}</dd></div>
-                @endfor
-            </dl>
-        </section>
+        <nav class="tiles" aria-label="Tables by state">
+            @for(var count : model.counts().entrySet())
+                !{String state = Text.lowerCase(count.getKey()); boolean chosen = frame.param("q").equals("state=" + state);}
+                <a class="tile ${state}" href="${frame.with("q", chosen ? "" : "state=" + state)}" aria-current="${chosen ? "true" : null}">
+                    <span>${Show.sentence(state)}</span>
+                    <b>${Show.number(count.getValue())}</b>
+                </a>
+            @endfor
+        </nav>
     @endif
     <section class="card">
         @if(model.tables().total() > 0)
             <div class="scroll" tabindex="0">
                 <table class="stacked">
-                    <thead><tr><th>Table</th><th>State</th><th class="number">Rows</th><th>Last change</th><th>Rhythm</th><th>Monitors</th></tr></thead>
+                    <thead><tr><th>Table</th><th>State</th>@if(model.manySources())<th>Source</th>@endif<th class="number">Rows</th><th>Last change</th><th>Rhythm</th><th>Monitors</th></tr></thead>
                     <tbody>
                     @for(var table : model.tables().items())
                         <tr>
-                            <th scope="row"><a class="name" href="${Links.table(table.source(), table.table())}">${table.table().toString()}</a>@if(model.manySources()) <span class="chip">${table.source()}</span>@endif</th>
+                            <th scope="row"><a class="name" href="${Links.table(table.source(), table.table())}">${table.table().toString()}</a></th>
                             <td>@template.parts.tableState(table.state())</td>
+                            @if(model.manySources())<td data-name="Source">${table.source()}</td>@endif
                             <td data-name="Rows" class="number">@if(table.rows() != null)${Show.number(table.rows())}@endif</td>
                             <td data-name="Last change">@if(table.changedAt() != null)@template.parts.when(frame, table.changedAt())@endif</td>
-                            <td data-name="Rhythm">@if(table.rhythm() != null)${Show.sentence(table.rhythm())}@endif</td>
+                            <td data-name="Rhythm" class="text">@if(table.rhythm() != null)${Show.sentence(table.rhythm())}@endif</td>
                             <td data-name="Monitors">@for(String name : table.monitors())<a class="chip" href="${Links.monitor(name)}">${name}</a> @endfor</td>
                         </tr>
                     @endfor

@@ -50,14 +50,14 @@
                             <p>${delivery.summary()}</p>
                             @if(delivery.isFailing())
                                 <code>${delivery.error()}</code>
-                            @elseif(delivery.error() != null)
-                                <small>An earlier attempt failed: ${delivery.error()}</small>
-                            @endif
-                            @if(delivery.status() == DeliveryView.Status.FAILED)
                                 <div class="actions">
                                     @template.parts.retry(frame, delivery)
-                                    @template.parts.button(frame, "dismiss", "id", String.valueOf(delivery.id()), "Dismiss")
+                                    @if(delivery.status() == DeliveryView.Status.FAILED)
+                                        @template.parts.button(frame, "dismiss", "id", String.valueOf(delivery.id()), "Dismiss")
+                                    @endif
                                 </div>
+                            @elseif(delivery.error() != null)
+                                <small>An earlier attempt failed: ${delivery.error()}</small>
                             @endif
                         </div>
                         <div class="age">

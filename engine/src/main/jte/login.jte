@@ -8,6 +8,7 @@
         <form id="login" class="card" method="post" action="login">
             <img src="assets/logo.svg" alt="" width="44" height="44">
             <h1>Log in to Belfry</h1>
+            @template.parts.proof(frame)
             <input type="hidden" name="next" value="${model.next()}">
             <input type="hidden" name="ticket">
             <p id="by-link" hidden>This link logs you in on this browser.</p>

@@ -72,7 +72,7 @@
                     @template.parts.empty("search", "No keys to show", text = @`A key is listed soon after it is first evaluated.`)
                 @else
                     <div class="scroll" tabindex="0">
-                        <table>
+                        <table class="stacked">
                             <thead><tr><th>Key</th><th>Alert</th><th class="number">Latest value</th><th class="number">As of</th></tr></thead>
                             <tbody>
                             @for(Trace trace : model.keys().items())
@@ -83,7 +83,7 @@
                                     @if(model.chart().dots() && !model.isBreaching(trace))
                                         <td class="number" colspan="2">no match <small>The last, of ${value}, was @template.parts.when(frame, latest.time())</small></td>
                                     @else
-                                        <td class="number">${value}</td>
+                                        <td class="number" data-name="Latest value">${value}</td>
                                         <td class="number"><small>@template.parts.when(frame, latest.time())</small></td>
                                     @endif
                                 </tr>

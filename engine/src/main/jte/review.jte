@@ -16,15 +16,13 @@
     @if(review.monitors().isEmpty())
         <section class="card">@template.parts.empty("ok", "Nothing fired", text = @`Pages are counted here by team, monitor and night.`)</section>
     @else
-        <section class="card hero" aria-label="Totals">
-            <dl class="figures">
-                <div><dt>Pages</dt><dd>${total.pages()}</dd></div>
-                <div><dt>At night</dt><dd>${total.nightPages()}</dd></div>
-                <div><dt>To acknowledge</dt><dd>${Review.Figures.span(total.secondsToAcknowledge())}</dd></div>
-                <div><dt>To resolve</dt><dd>${Review.Figures.span(total.secondsToResolve())}</dd></div>
-                <div><dt>False alarms</dt><dd>${total.falseAlarms()}</dd></div>
-            </dl>
-        </section>
+        <div class="tiles">
+            <div class="tile"><span>Pages</span><b>${total.pages()}</b></div>
+            <div class="tile"><span>At night</span><b>${total.nightPages()}</b></div>
+            <div class="tile"><span>To acknowledge</span><b>${Review.Figures.span(total.secondsToAcknowledge())}</b></div>
+            <div class="tile"><span>To resolve</span><b>${Review.Figures.span(total.secondsToResolve())}</b></div>
+            <div class="tile"><span>False alarms</span><b>${total.falseAlarms()}</b></div>
+        </div>
         @if(!review.teams().isEmpty())
             <section class="card">
                 <header><h2>Teams</h2></header>
@@ -41,11 +39,11 @@
             <section class="card">
                 <header><h2>Nights, from ${Review.NIGHT_BEGINS.toString()} to ${Review.NIGHT_ENDS.toString()}</h2></header>
                 <div class="scroll" tabindex="0">
-                    <table>
+                    <table class="stacked">
                         <thead><tr><th>Evening</th><th class="number">Pages</th><th>Noisiest monitor</th></tr></thead>
                         <tbody>
                         @for(Review.Night night : review.nights())
-                            <tr><th scope="row">${night.evening().toString()}</th><td class="number">${night.pages()}</td><td>${night.noisiest()}</td></tr>
+                            <tr><th scope="row">${night.evening().toString()}</th><td class="number" data-name="Pages">${night.pages()}</td><td data-name="Noisiest monitor">${night.noisiest()}</td></tr>
                         @endfor
                         </tbody>
                     </table>

@@ -1,6 +1,7 @@
 @import dev.belfry.engine.alerting.alert.Silence
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Paged
+@import java.util.Map
 @param Frame frame
 @param Paged<Silence> model
 @template.parts.layout(frame, "Silences", "silences", body = @`
@@ -21,7 +22,7 @@
     @if(frame.viewer().mayAct())
         <section class="card">
             <header><h2>New silence</h2></header>
-            <form id="new-silence" class="inset" method="post" action="silence" hx-post="silence">
+            @template.parts.form(frame, "silence", Map.of(), id = "new-silence", look = "inset", body = @`
                 <div id="selector" class="fields">
                     <label class="grow">Monitor <input name="monitor" required placeholder="A name, billing-* or *"></label>
                     <label class="grow">Source <input name="source" placeholder="Any"></label>
@@ -30,7 +31,7 @@
                 </div>
                 <div id="matches" aria-live="polite" hx-post="silence-matches" hx-trigger="input from:#selector delay:300ms" hx-sync="this:replace"></div>
                 <div class="fields">@template.parts.silenceFields(frame)</div>
-            </form>
+            `)
         </section>
     @endif
 `)

@@ -63,8 +63,7 @@
             <ol class="timeline">
                 @for(var change : table.changes())
                     <li class="changed">
-                        <div><time datetime="${change.at().toString()}" title="${frame.relative(change.at())}">${frame.clock(change.at())}</time></div>
-                        <p>${change.text()}</p>
+                        <div>${change.text()} <time datetime="${change.at().toString()}" title="${frame.relative(change.at())}">${frame.clock(change.at())}</time></div>
                     </li>
                 @endfor
             </ol>

@@ -1,6 +1,7 @@
 @import dev.belfry.rules.model.RowPath
 @import dev.belfry.engine.interfaces.web.page.EditorPage
 @import dev.belfry.engine.interfaces.web.page.Frame
+@import java.util.Map
 @param Frame frame
 @param EditorPage model
 @template.parts.layout(frame, "Try a rule", "try", live = false, body = @`
@@ -11,9 +12,7 @@
         </div>
     </div>
     @if(frame.viewer().mayAct())
-        <form id="trial" class="card" hx-post="backtest" hx-target="#outcome" hx-disinherit="*">
-            @template.parts.proof(frame)
-            <input type="hidden" name="file" value="${model.file()}">
+        @template.parts.form(frame, "backtest", Map.of("file", model.file()), id = "trial", look = "card", target = "#outcome", body = @`
             <header>
                 <h2>${model.file().isEmpty() ? "A new file" : RowPath.shown(model.file())}</h2>
                 <div class="actions">
@@ -48,7 +47,7 @@
                 <button id="run" class="primary">Run the backtest</button>
                 <small class="busy">Replaying…</small>
             </footer>
-        </form>
+        `)
         <p id="outdated" class="notice caution" hidden>This result is of an earlier draft. Run the backtest again.</p>
         <div id="outcome" aria-live="polite"></div>
     @else

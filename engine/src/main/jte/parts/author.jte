@@ -2,6 +2,4 @@
 @param Frame frame
 @if(frame.viewer().name().isEmpty())
     <label>Your name <input name="author" required maxlength="100" autocomplete="name"></label>
-@else
-    <input type="hidden" name="author" value="${frame.viewer().name()}">
 @endif

@@ -1,14 +1,9 @@
 @import dev.belfry.engine.interfaces.web.page.Frame
+@import java.util.Map
 @param Frame frame
 @param String action
 @param String field
 @param String value
 @param String text
 @param String back = null
-@if(frame.viewer().mayAct())
-    <form method="post" action="${action}" hx-post="${action}">
-        @template.parts.proof(frame, back)
-        <input type="hidden" name="author" value="${frame.viewer().name()}">
-        <button name="${field}" value="${value}">${text}</button>
-    </form>
-@endif
+@template.parts.form(frame, action, Map.of(field, value), back = back, body = @`<button>${text}</button>`)

@@ -3,6 +3,7 @@
 @import dev.belfry.engine.interfaces.web.page.Show
 @import dev.belfry.engine.querying.report.Review
 @import java.util.List
+@import java.util.Map
 @import java.util.Set
 @param Frame frame
 @param String heading
@@ -21,11 +22,17 @@
         @for(Review.Group group : groups)
             !{var cells = group.figures().cells(); var inForce = monitors != null && monitors.contains(group.name());}
             <tr>
-                <th scope="row">@if(inForce)<a href="${Links.monitor(group.name())}">${group.name()}</a>@else${group.name()}@endif</th>
+                <th scope="row">@if(inForce)<a class="name" href="${Links.monitor(group.name())}">${group.name()}</a>@else${group.name()}@endif</th>
                 @for(int i = 0; i < cells.size(); i++)
                     <td class="number" data-name="${Show.sentence(Review.COLUMNS.get(i))}">${cells.get(i)}</td>
                 @endfor
-                @if(monitors != null)<td>@if(inForce)@template.parts.tuneButton(frame, group.name())@endif</td>@endif
+                @if(monitors != null)
+                    <td class="last">
+                        @if(inForce)
+                            @template.parts.form(frame, "tune", Map.of("monitor", group.name()), target = "#tuning", body = @`<button title="Backtests other settings, which may wake a warehouse">Tune</button>`)
+                        @endif
+                    </td>
+                @endif
             </tr>
         @endfor
         </tbody>

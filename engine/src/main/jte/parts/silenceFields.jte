@@ -1,6 +1,5 @@
 @import dev.belfry.engine.interfaces.web.page.Frame
 @param Frame frame
-@template.parts.proof(frame)
 <label>For <input name="for" value="2h" required size="6" list="lengths"></label>
 <datalist id="lengths">
     <option value="30m"></option>
@@ -11,4 +10,3 @@
 <label class="grow">Reason <input name="reason" required maxlength="1000" placeholder="Why it can wait"></label>
 @template.parts.author(frame)
 <button class="primary">Silence</button>
-<div class="refusal"></div>

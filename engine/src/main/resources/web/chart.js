@@ -1,4 +1,4 @@
-// The places in a point.
+// The indexes of a point's fields.
 const [AT, VALUE, LOW, HIGH, BREACH] = [0, 1, 2, 3, 4];
 const DASHES = [[], [], [], [7, 3], [2, 3], [9, 3, 2, 3]];
 const DURATION_TICKS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200]
@@ -25,10 +25,11 @@ function format(unit, value, options) {
     return value.toLocaleString('en-US', unit === 'SHARE' ? {style: 'percent', maximumFractionDigits: 2} : options);
 }
 
-/** Lines share a limit if it is the same wherever they meet, and otherwise each has its own. */
+/** Lines share a limit if it is the same wherever they meet. Otherwise each has its own, whose `owner` is its index. */
 function limits(lines, place, label) {
     const own = lines.map((line, index) => ({
-        label: `${label}, ${line.label}`,
+        label,
+        owner: index,
         colour: 'series-' + index,
         points: line.points.filter(point => point[place] !== null).map(point => [point[AT], point[place]]),
     }));
@@ -96,6 +97,15 @@ function drawChart(figure) {
     const start = chart.dots ? chart.from : Math.max(chart.from, Math.min(data[0][0], chart.to - 60));
     const axis = {font: FONT, stroke: () => colour('soft'), grid: {stroke: () => colour('line'), width: 1}, ticks: {show: false}};
 
+    // A line's own limits have no entry in the legend. They are hidden with their line, and read out after its value.
+    const ownLimits = index => bounds.flatMap((bound, place) => bound.owner === index ? [1 + chart.lines.length + place] : []);
+    const shownWithLimits = (plot, value, series, at) => {
+        const own = ownLimits(series - 1).map(limit => shown(plot, data[limit][at])).filter(Boolean);
+        return shown(plot, value) + (value != null && own.length ? ` (limit ${own.join(' to ')})` : '');
+    };
+    const hideLimitsWithLine = (plot, series, {show}) => ownLimits(series - 1).forEach(limit => plot.setSeries(limit, {show}, false));
+    const hiddenLabels = plot => plot.series.slice(1).filter(line => !line.show && !line.class).map(line => line.label);
+
     const values = chart.lines.map((line, index) => {
         const stroke = () => colour('series-' + index);
         const breaches = new Set(line.points.filter(point => point[BREACH]).map(point => point[AT]));
@@ -104,7 +114,7 @@ function drawChart(figure) {
         return {
             label: line.label,
             show: !hidden.includes(line.label),
-            value: shown,
+            value: shownWithLimits,
             stroke,
             width: 2,
             dash: DASHES[index],
@@ -115,7 +125,8 @@ function drawChart(figure) {
     const edges = bounds.map(bound => ({
         label: bound.label,
         value: shown,
-        show: !hidden.includes(bound.label),
+        show: !hidden.includes((chart.lines[bound.owner] ?? bound).label),
+        class: bound.owner === undefined ? undefined : 'own-limit',
         stroke: () => colour(bound.colour ?? (isBand ? 'edge' : 'critical')),
         width: 1,
         dash: [5, 4],
@@ -154,7 +165,7 @@ function drawChart(figure) {
         bands: isBand ? [{series: [values.length + 2, values.length + 1], fill: () => colour('band')}] : [],
         hooks: {
             drawAxes: [plot => shadeIncidents(plot, chart.incidents)],
-            setSeries: [plot => remember(figure, {hide: plot.series.slice(1).filter(line => !line.show).map(line => line.label).join('\n')})],
+            setSeries: [hideLimitsWithLine, plot => remember(figure, {hide: hiddenLabels(plot).join('\n')})],
             setSelect: [plot => {
                 const {left, width} = plot.select;
                 if (width > 0) {
@@ -164,9 +175,13 @@ function drawChart(figure) {
         },
     }, data, figure);
 
-    if (chart.incidents.some(incident => incident.to > start)) {
-        figure.append(Object.assign(document.createElement('figcaption'), {textContent: 'An incident was open'}));
-    }
+    const notes = [
+        ['limit', "Each key's own limits", bounds.some(bound => bound.owner !== undefined)],
+        ['incident', 'An incident was open', chart.incidents.some(incident => incident.to > start)],
+    ];
+    figure.appendChild(document.createElement('figcaption')).append(...notes
+        .filter(([, , applies]) => applies)
+        .map(([className, textContent]) => Object.assign(document.createElement('span'), {className, textContent})));
     plot.over.addEventListener('dblclick', () => remember(figure, {from: null, to: null}));
     const observer = new ResizeObserver(() => plot.setSize(size()));
     observer.observe(figure);

@@ -6,7 +6,7 @@ import {startEditor} from './editor.js';
 
 const find = selector => document.querySelector(selector);
 
-/** A link works once, so it waits for the button: a preview or a scanner that runs scripts must not use it up. */
+/** A login link works once, so it waits for the button. Otherwise a chat's preview or a mail scanner could use it up. */
 function offerLink() {
     const form = find('#login');
     if (form && location.pathname.endsWith('/login') && location.hash.length > 1) {
@@ -18,22 +18,32 @@ function offerLink() {
     }
 }
 
+/** A lineage can be wider than the screen, so it starts scrolled to the table that the page is about. */
+function centreLineage() {
+    const box = find('.lineage .start')?.getBoundingClientRect();
+    find('#lineage .scroll')?.scrollBy(box ? box.x + box.width / 2 - innerWidth / 2 : 0, 0);
+}
+
 offerLink();
+centreLineage();
 drawCharts();
 if (find('.editor')) {
     startEditor(find('#trial'), find('#outcome'));
 }
 if (find('#live')) {
-    startRefreshing(drawCharts);
+    startRefreshing();
 }
-find('.side [aria-current]')?.scrollIntoView({block: 'nearest', inline: 'center'});
 find('[data-back]')?.addEventListener('click', () => history.back());
+
+addEventListener('hashchange', offerLink);
+addEventListener('refreshed', drawCharts);
+addEventListener('htmx:afterSettle', drawCharts);
+
 addEventListener('click', ({target}) => {
     if (target.closest('#silence:not([open]) > summary')) {
         setTimeout(() => find('#silence [name=reason]').focus());
     }
 });
-addEventListener('hashchange', offerLink);
 
 addEventListener('keydown', event => {
     if (event.key === '/' && find('[type=search]') && !event.target.matches('input, textarea, select')) {
@@ -41,5 +51,3 @@ addEventListener('keydown', event => {
         find('[type=search]').focus();
     }
 });
-
-addEventListener('htmx:afterSettle', drawCharts);

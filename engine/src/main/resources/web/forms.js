@@ -1,4 +1,4 @@
-// Every form is sent once, however often it is tapped, and says beside its button why it failed.
+// The one way in which forms are sent. A form is busy until it is answered, and a failure is shown beside its button.
 
 function answerOf(form) {
     return form.querySelector('.refusal')

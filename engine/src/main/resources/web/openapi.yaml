@@ -203,7 +203,7 @@ paths:
   /deliveries/{id}/retry:
     post:
       operationId: retry
-      summary: Queue one rejected notification again
+      summary: Try one notification again now, if it was rejected or its destination is down
       parameters:
         - $ref: "#/components/parameters/delivery"
       responses:

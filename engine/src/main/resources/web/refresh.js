@@ -1,12 +1,14 @@
+// The one way in which pages refresh: fetch the same address again, and replace the element #live.
+
 const USUAL_PAUSE = 10_000;
 const PATIENCE = 8_000;
 
 const live = () => document.querySelector('#live');
 
-/** Tells an element from its neighbours, and is the same after a refresh. */
+/** A text that distinguishes an element from its neighbours, and is the same after a refresh. */
 function identity(element) {
     const form = element.closest('form');
-    const subject = [...form?.querySelectorAll('[type=hidden]:not([name=back]), button[value]') ?? []];
+    const subject = [...form?.querySelectorAll('[type=hidden]:not([name=back], [name=submission])') ?? []];
     return JSON.stringify([
         element.tagName,
         ['id', 'href', 'name', 'aria-label'].map(name => element.getAttribute(name)),
@@ -43,8 +45,8 @@ function replace(old, next) {
 
 const isInUse = () => live().querySelector(':is(input, select):focus, [aria-busy]') || !getSelection().isCollapsed;
 
-/** Keeps a page up to date, and says so whenever it is not. */
-export function startRefreshing(afterwards) {
+/** Keeps a page up to date, and shows a notice whenever it cannot. The body gets the event `refreshed` each time. */
+export function startRefreshing() {
     const notice = document.querySelector('#stale');
     let shownAt = new Date();
     let timer;
@@ -68,7 +70,7 @@ export function startRefreshing(afterwards) {
         } else if (address === location.href) {
             const top = scrollY;
             replace(live(), document.adoptNode(page.querySelector('#live')));
-            afterwards();
+            htmx.trigger(document.body, 'refreshed');
             scrollTo(scrollX, top);
             shownAt = new Date();
             notice.hidden = true;

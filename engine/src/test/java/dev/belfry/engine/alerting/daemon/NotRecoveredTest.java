@@ -90,7 +90,7 @@ class NotRecoveredTest extends NodeScenario {
         failedLongAgo();
         node.controls().forget(key("failed", "job", "load"), "on-call");
         assertThat(node.minutes(2)).containsExactly("10:05 resolve pager load");
-        assertThat(node.last().summary()).contains("on-call has had it forgotten; it has not recovered");
+        assertThat(node.last().summary()).contains("forgotten by on-call; it has not recovered");
         assertThat(node.runs("10:00,load,failed", "10:06,load,failed").minute()).containsExactly("trigger pager load");
     }
 

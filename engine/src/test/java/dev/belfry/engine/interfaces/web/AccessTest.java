@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -87,6 +88,52 @@ class AccessTest {
         site = new Site(home.resolve("a"), TestNode.DEEP);
         assertThat(site.form("/login", form).status()).isEqualTo(401);
         assertThat(site.form("/login", another).status()).isEqualTo(303);
+    }
+
+    @Test
+    void theFormThatUsedALinkMayBeSentAgainForAMinuteButNoOther() throws IOException {
+        String link = "ticket=" + ticket();
+        site.form("/login", link + "&submission=first");
+
+        assertThat(site.form("/login", link + "&submission=first").status()).isEqualTo(303);
+        assertThat(site.form("/login", link + "&submission=another").status()).isEqualTo(401);
+        assertThat(site.form("/login", link).status()).isEqualTo(401);
+        site.node.minute();
+        assertThat(site.form("/login", link + "&submission=first").status()).isEqualTo(401);
+    }
+
+    @Test
+    void aFormActsOnceEvenIfItIsSentManyTimesAtOnceOrAfterARestart() throws IOException {
+        Site.Visitor visitor = site.login(Site.TOKEN);
+        String form = "proof=" + visitor.proof() + "&monitor=deep&for=1h&reason=r&author=a&submission=";
+
+        assertThat(Stream.generate(() -> CompletableFuture.supplyAsync(
+                                () -> site.form("/silence", form + "first", "Cookie", visitor.cookie),
+                                work -> new Thread(work).start()))
+                        .limit(6)
+                        .toList())
+                .allSatisfy(answer -> assertThat(answer.join().status()).isEqualTo(303));
+        site.close();
+        site = new Site(home.resolve("a"), TestNode.DEEP);
+        assertThat(site.form("/silence", form + "first", "Cookie", visitor.cookie)
+                        .status())
+                .isEqualTo(303);
+        assertThat(site.api("GET", "/silences", "").json()).hasSize(1);
+
+        site.form("/silence", form + "second", "Cookie", visitor.cookie);
+        assertThat(site.api("GET", "/silences", "").json()).hasSize(2);
+    }
+
+    @Test
+    void aFormThatWasRefusedIsTriedAgainWhenItIsSentAgain() throws IOException {
+        Site.Visitor visitor = site.login(Site.TOKEN);
+        String[] form = {"monitor", "later", "for", "1h", "reason", "r", "author", "a", "submission", "first"};
+        assertThat(visitor.post("/silence", form).status()).isEqualTo(404);
+
+        site.node.reload(TestNode.DEEP.replace("deep", "later"));
+        visitor.post("/silence", form);
+
+        assertThat(site.api("GET", "/silences", "").json()).hasSize(1);
     }
 
     @Test

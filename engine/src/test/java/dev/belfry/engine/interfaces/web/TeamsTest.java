@@ -91,8 +91,12 @@ class TeamsTest {
                         ads("GET", "/monitors/hr-deep/why", "")))
                 .allSatisfy(
                         answer -> assertThat(answer.body()).contains("banners").doesNotContain("salaries"));
-        assertThat(member.get("/monitors/hr-deep?q=sala").body().replace("sala", "none"))
-                .isEqualTo(member.get("/monitors/hr-deep?q=none").body());
+        String random = "name=\"submission\" value=\"[^\"]+\"";
+        assertThat(member.get("/monitors/hr-deep?q=sala")
+                        .body()
+                        .replaceAll(random, "")
+                        .replace("sala", "none"))
+                .isEqualTo(member.get("/monitors/hr-deep?q=none").body().replaceAll(random, ""));
     }
 
     @Test
@@ -115,6 +119,19 @@ class TeamsTest {
                                 "2h")
                         .body())
                 .doesNotContain("salaries");
+    }
+
+    @Test
+    void theEditorSaysOnlyThatAnotherTeamsNameIsTakenAndLetsADraftDependOnIt() {
+        Site.Visitor member = teams.signIn("ads-member");
+        String rule = TwoTeams.RULE.formatted("hr-deep", "queues", "depth");
+
+        assertThat(member.post("/check", "yaml", rule).body())
+                .contains("the name \"hr-deep\" is taken")
+                .doesNotContain("hr/", "r.yaml");
+        String dependent = rule.replace("hr-deep", "ads-new")
+                .replace("every:", "depends_on: [{monitor: hr-deep, key: any}], every:");
+        assertThat(member.post("/check", "yaml", dependent).body()).contains("No mistakes");
     }
 
     @Test

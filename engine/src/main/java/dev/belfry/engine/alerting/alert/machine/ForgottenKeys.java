@@ -31,8 +31,7 @@ record ForgottenKeys(StepContext context, OpenDrafts drafts) {
                 Map<Key, Instant> keys = new LinkedHashMap<>(Objects.requireNonNullElse(memory.forgotten(), Map.of()));
                 for (Alert alert : own) {
                     keys.put(alert.key(), context.now());
-                    drafts.of(id.name())
-                            .close(alert, context.now(), by + " has had it forgotten; it has not recovered");
+                    drafts.of(id.name()).close(alert, context.now(), "forgotten by " + by + "; it has not recovered");
                 }
                 context.alertState().memories().put(id, memory.withForgotten(keys));
                 forgotten.addAll(own);

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One message to one recipient, and how it has fared.
  *
+ * @param attempts those that have ended
  * @param error why the last failed attempt failed; it stays after a later one succeeds
  */
 public record Delivery(

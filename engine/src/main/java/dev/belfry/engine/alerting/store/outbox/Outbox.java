@@ -24,7 +24,8 @@ public final class Outbox {
 
     static final String LOCK = "outbox";
 
-    private static final String FAILED = "status = 'FAILED' and finished_at is null and error is not null";
+    private static final String FAILING = "finished_at is null and error is not null";
+    private static final String FAILED = "status = 'FAILED' and " + FAILING;
 
     private static final int PRUNED_AT_ONCE = 2000;
 
@@ -140,7 +141,8 @@ public final class Outbox {
                 Recipient.parse(row.getString("recipient")),
                 StoredJson.read(row.getString("notification"), Notification.class),
                 Delivery.Status.valueOf(row.getString("status")),
-                row.getInt("attempts"),
+                // The column also counts the attempt that is under way, whose outcome is not known yet.
+                row.getInt("attempts") - (row.getString("leased_by") == null ? 0 : 1),
                 instant(row, "finished_at"),
                 row.getString("error"),
                 row.getString("team"));
@@ -178,28 +180,28 @@ public final class Outbox {
                 .list());
     }
 
-    /** Has a rejected message tried again now, with the others of its incident so that they keep their order. */
+    /**
+     * Ends the wait of a message whose last attempt failed, whether it was rejected or its destination was down. The
+     * failed messages of the same incident go with it, so that they keep their order.
+     */
     public boolean retry(long id) {
-        return retryLanes(id, id) > 0;
+        return retryLanes(FAILING + " and id = " + id) > 0;
     }
 
     /** Has every rejected message tried again now, and says how many there were. */
     public int retryAll() {
-        return retryLanes(0, NEWEST);
+        return retryLanes(FAILED);
     }
 
-    private int retryLanes(long firstId, long lastId) {
+    private int retryLanes(String condition) {
         return database.write(handle -> {
             database.lock(handle, LOCK);
             List<Lane> lanes = handle.select(
-                            "select distinct incident, recipient from outbox where " + owned + " and " + FAILED
-                                    + " and id between ? and ?",
-                            firstId,
-                            lastId)
+                            "select distinct incident, recipient from outbox where " + owned + " and " + condition)
                     .map((row, context) -> new Lane(row.getString(1), row.getString(2)))
                     .list();
             String hurry = "update outbox set due_at = case when leased_by is null then 0 else due_at end where "
-                    + Lane.ROWS + " and status = 'FAILED'";
+                    + Lane.ROWS + " and " + FAILING;
             return Lane.run(handle, hurry, lanes);
         });
     }

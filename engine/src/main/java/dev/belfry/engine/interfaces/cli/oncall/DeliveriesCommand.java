@@ -23,7 +23,7 @@ public final class DeliveriesCommand implements Subcommand {
     @Option(
             names = "--retry",
             paramLabel = "ID",
-            description = "Send a rejected notification again, or all of them with `all`.")
+            description = "Try a failed notification again now. With `all`, try every rejected one.")
     private @Nullable String retry;
 
     @Option(names = "--dismiss", paramLabel = "ID", description = "Give up on a rejected notification.")

@@ -2,6 +2,7 @@ package dev.belfry.engine.interfaces.web.console;
 
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.daemon.control.Refusal;
+import dev.belfry.engine.alerting.daemon.view.DeliveryView;
 import dev.belfry.engine.alerting.daemon.view.MonitorKey;
 import dev.belfry.engine.interfaces.web.page.SilenceMatches;
 import dev.belfry.engine.interfaces.web.route.Inputs;
@@ -25,7 +26,7 @@ public final class Forms {
         routes.form("/forget", visit -> visit.controls().forget(selector(visit), author(visit)));
         routes.form("/silence", Forms::silence);
         routes.form("/end-silence", visit -> visit.controls().endSilence(visit.field("id"), author(visit)));
-        routes.form("/retry", visit -> visit.controls().retry(id(visit), author(visit)));
+        routes.form("/retry", Forms::retry);
         routes.form("/retry-all", visit -> visit.controls().retryAll(author(visit)));
         routes.form("/dismiss", visit -> visit.controls().dismiss(id(visit), author(visit)));
         routes.form(
@@ -46,6 +47,13 @@ public final class Forms {
 
     private static void mark(Visit visit) {
         visit.controls().mark(selector(visit), Inputs.mark(visit.field("mark")), null, note(visit), author(visit));
+    }
+
+    /** Belfry retries by itself too, so the notification may have been delivered since the button was drawn. */
+    private static void retry(Visit visit) {
+        if (visit.views().delivery(id(visit)).map(DeliveryView::isFailing).orElse(true)) {
+            visit.controls().retry(id(visit), author(visit));
+        }
     }
 
     private static void silence(Visit visit) {
