@@ -40,6 +40,7 @@ class RunCommandTest {
             untilLogged("ready");
             try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
                 cli.file("belfry.yaml", CONFIG.formatted(taken.getLocalPort()));
+                untilLogged("has changed; to put it in force, run: kill -HUP " + daemon.pid());
                 signal("HUP", daemon);
                 untilLogged("the former one stays", "is the address in use?", "ready", "a restart would fail");
             }

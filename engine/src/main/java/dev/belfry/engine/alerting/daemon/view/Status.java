@@ -45,7 +45,11 @@ public record Status(
             @Nullable Instant evaluatedAt,
             @Nullable String error) {}
 
-    public record Failing(String monitor, String source, Key key, String cause) {}
+    public record Failing(String monitor, String source, Key key, String cause) {
+        public MonitorId id() {
+            return new MonitorId(monitor, source, key);
+        }
+    }
 
     /** All but the destinations is known without the database. */
     static Status of(Visibility visibility, State state, List<Backlog> destinations) {

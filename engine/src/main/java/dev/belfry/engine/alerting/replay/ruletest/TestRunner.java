@@ -38,6 +38,9 @@ public final class TestRunner implements AutoCloseable {
             "Referenced column \\S+ (was )?not found", "a test's table has only the columns that its rows name",
             "Function with name|Parser Error", "for SQL that DuckDB lacks, use --source"));
 
+    private static final Pattern DUCKDB_JARGON =
+            Pattern.compile("(Binder|Catalog) Error: | in FROM clause!.*| because schema \\S+ does not exist\\.");
+
     private final Config config;
 
     private final @Nullable String live;
@@ -104,7 +107,7 @@ public final class TestRunner implements AutoCloseable {
         return HINT_BY_ERROR.entrySet().stream()
                 .filter(hint -> Pattern.compile(hint.getKey()).matcher(cause).find())
                 .findFirst()
-                .map(hint -> cause + " (" + hint.getValue() + ")")
+                .map(hint -> DUCKDB_JARGON.matcher(cause).replaceAll("") + " (" + hint.getValue() + ")")
                 .orElse(cause);
     }
 

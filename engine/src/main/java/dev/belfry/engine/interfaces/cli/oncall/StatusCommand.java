@@ -11,7 +11,6 @@ import dev.belfry.engine.interfaces.cli.frame.Terminal;
 import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Durations;
-import dev.belfry.rules.model.MonitorId;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,8 +18,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 
 public final class StatusCommand implements Subcommand {
@@ -33,21 +33,21 @@ public final class StatusCommand implements Subcommand {
     public Exit run(Context context) throws IOException {
         var daemon = new DaemonClient(context);
         JsonNode open = daemon.get("/alerts" + picked.query());
-        List<AlertView> alerts = List.of(DaemonClient.as(open, AlertView[].class));
+        List<AlertView> alerts = DaemonClient.listOf(open, AlertView.class);
         if (alerts.isEmpty() && picked.monitor != null) {
             // This refuses a mistyped name, which must not pass for a monitor that is fine.
             daemon.get("/monitors/" + Words.inUrl(picked.monitor) + "/why?limit=1");
         }
         Status status = DaemonClient.as(daemon.get("/status"), Status.class);
         Terminal terminal = context.terminal();
-        if (context.json()) {
-            terminal.printJson(open);
-        } else if (alerts.isEmpty()) {
-            terminal.print("Nothing is firing. Monitors in force: " + status.monitors() + ".");
-        } else {
-            terminal.print(
-                    table(alerts, status.sources().size() > 1, context.clock().instant()));
-        }
+        context.show(open, out -> {
+            if (alerts.isEmpty()) {
+                out.print("Nothing is firing. Monitors in force: " + status.monitors() + ".");
+            } else {
+                out.print(table(
+                        alerts, status.sources().size() > 1, context.clock().instant()));
+            }
+        });
         troubles(status).forEach(terminal::note);
         status.late().stream()
                 .filter(late -> picked.monitor == null || picked.monitor.equals(late.monitor()))
@@ -70,32 +70,30 @@ public final class StatusCommand implements Subcommand {
                     alert.key(),
                     Durations.format(Duration.between(alert.since(), now).abs().truncatedTo(ChronoUnit.SECONDS)),
                     alert.message());
-            Optional.ofNullable(remark(alert)).ifPresent(table::remark);
+            remark(alert).ifPresent(table::remark);
         }
         return table;
     }
 
-    private static @Nullable String remark(AlertView alert) {
-        if (alert.acknowledgedBy() != null) {
-            return "acknowledged by " + alert.acknowledgedBy();
-        }
-        return alert.muted() != null || alert.undelivered().isEmpty() ? alert.muted() : alert.toldInWords();
+    private static Optional<String> remark(AlertView alert) {
+        String acknowledged = alert.acknowledgedBy() == null ? null : "acknowledged by " + alert.acknowledgedBy();
+        return Stream.of(alert.muted(), acknowledged)
+                .filter(Objects::nonNull)
+                .reduce((first, second) -> first + "; " + second)
+                .or(() -> alert.undelivered().isEmpty() ? Optional.empty() : Optional.of(alert.toldInWords()));
     }
 
     private static List<String> troubles(Status status) {
         List<String> lines = new ArrayList<>(status.ruleErrors());
-        status.sources().stream()
-                .filter(source -> source.error() != null)
-                .forEach(source -> lines.add("source " + source.name() + " is down: " + source.error()));
-        status.sources().stream()
-                .filter(source -> source.monitors() > 0 && source.evaluatedAt() == null)
-                .forEach(source -> lines.add("source " + source.name() + " has not been evaluated yet"));
-        status.failing()
-                .forEach(failing -> lines.add(new MonitorId(failing.monitor(), failing.source(), failing.key())
-                        + " fails: " + failing.cause()));
-        status.delayed()
-                .forEach(delayed -> lines.add(new MonitorId(delayed.monitor(), delayed.source(), delayed.key())
-                        + " has no result yet, and is being tried again: " + delayed.cause()));
+        for (Status.SourceHealth source : status.sources()) {
+            if (source.error() != null) {
+                lines.add("source " + source.name() + " is down: " + source.error());
+            } else if (source.monitors() > 0 && source.evaluatedAt() == null) {
+                lines.add("source " + source.name() + " has not been evaluated yet");
+            }
+        }
+        status.failing().forEach(one -> lines.add(one.id() + " fails: " + one.cause()));
+        status.delayed().forEach(one -> lines.add(one.id() + " is being tried again: " + one.cause()));
         status.destinations().stream()
                 .filter(backlog -> backlog.lastError() != null)
                 .forEach(backlog -> lines.add("destination %s has %s queued and %s rejected: %s"

@@ -10,6 +10,7 @@ import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.web.WebServer;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.ProblemsException;
+import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -22,7 +23,7 @@ public final class RunCommand implements Subcommand {
 
     @Override
     public Exit run(Context context) throws IOException, InterruptedException {
-        requireFit(context.config());
+        requireRunnable(context.config());
         var signals = Signals.listen();
         var systemd = new Systemd(context.environment(), context.clock());
         Running running = Running.start(context.config());
@@ -74,11 +75,20 @@ public final class RunCommand implements Subcommand {
     private static boolean serve(Running running, Context context, Signals signals, Systemd systemd)
             throws InterruptedException {
         Daemon daemon = running.daemon();
+        File file = context.configFile().toFile();
+        long lastSeen = file.lastModified();
         try (running) {
-
             systemd.ready();
             while (true) {
                 Signals.Order order = signals.next(Duration.ofSeconds(1));
+                long before = lastSeen;
+                lastSeen = file.lastModified();
+                if (order == Signals.Order.NONE && lastSeen != before) {
+                    LOG.info(
+                            "{} has changed; to put it in force, run: kill -HUP {}",
+                            file,
+                            ProcessHandle.current().pid());
+                }
                 if (order == Signals.Order.STOP) {
                     systemd.stopping();
                     return false;
@@ -98,7 +108,7 @@ public final class RunCommand implements Subcommand {
     private static boolean hasChanged(Engine engine, Context context) {
         try {
             context.rereadConfig(fresh -> {
-                requireFit(fresh);
+                requireRunnable(fresh);
                 List<String> causes = fresh.equals(engine.config()) ? List.of() : engine.whatWouldStop(fresh);
                 if (!causes.isEmpty()) {
                     throw CommandException.badUsage("it would stop monitors that are running; change their rules too:\n"
@@ -114,7 +124,7 @@ public final class RunCommand implements Subcommand {
         }
     }
 
-    private static void requireFit(Config config) {
+    private static void requireRunnable(Config config) {
         if (config.operators().isEmpty()) {
             throw CommandException.badUsage(
                     "run needs someone to tell when Belfry itself is in trouble; add a line such as \"operators: [DESTINATION]\" to the configuration");

@@ -11,7 +11,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
-/** What the operating system asks of a command that runs until it is stopped. */
+/** The signals that a long-running command receives. */
 final class Signals {
     enum Order {
         NONE,

@@ -18,8 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** One monitor's backtest in three lines: the values of its most troubled key, and when that key was firing. */
+/** One monitor's backtest in three lines: the values of the key with the most incidents, and when that key was firing. */
 final class Sparkline {
     private static final int WIDTH = 72;
     private static final String BARS = "▁▂▃▄▅▆▇█";
@@ -40,21 +41,21 @@ final class Sparkline {
         if (series.what().matchesRows()) {
             return List.of(series.monitor(), "  firing  " + firing(outcome, incident -> true));
         }
-        DoubleSummaryStatistics range = new DoubleSummaryStatistics();
-        series.points().forEach(point -> {
-            range.accept(point.least().doubleValue());
-            range.accept(point.most().doubleValue());
-        });
+        DoubleSummaryStatistics range = range(series.points());
+        Predicate<Firing> ofThisKey = incident ->
+                incident.source().equals(series.source()) && incident.key().equals(series.key());
         String key = series.key().isEmpty() ? "" : " [" + series.key() + "]";
         return List.of(
                 series.monitor() + key + ": " + spelled(range.getMin(), series.what()) + " to "
                         + spelled(range.getMax(), series.what()),
                 "  value   " + values(outcome, series, range),
-                "  firing  "
-                        + firing(
-                                outcome,
-                                incident -> incident.source().equals(series.source())
-                                        && incident.key().equals(series.key())));
+                "  firing  " + firing(outcome, ofThisKey));
+    }
+
+    private static DoubleSummaryStatistics range(List<Point> points) {
+        return points.stream()
+                .flatMap(point -> Stream.of(point.least(), point.most()))
+                .collect(Collectors.summarizingDouble(BigDecimal::doubleValue));
     }
 
     /** Where a column stands for several values, it shows the one on the side of the limit. */
@@ -63,22 +64,15 @@ final class Sparkline {
                 series.points().stream().collect(Collectors.groupingBy(point -> column(outcome, point.at())));
         StringBuilder line = new StringBuilder(" ".repeat(WIDTH));
         columns.forEach((column, points) -> {
-            double value = points.stream().anyMatch(Sparkline::looksDown)
-                    ? points.stream()
-                            .mapToDouble(point -> point.least().doubleValue())
-                            .min()
-                            .orElseThrow()
-                    : points.stream()
-                            .mapToDouble(point -> point.most().doubleValue())
-                            .max()
-                            .orElseThrow();
+            DoubleSummaryStatistics own = range(points);
+            double value = points.stream().anyMatch(Sparkline::lowIsWorse) ? own.getMin() : own.getMax();
             double share = (value - range.getMin()) / (range.getMax() - range.getMin());
             line.setCharAt(column, BARS.charAt((int) Math.round(share * (BARS.length() - 1))));
         });
         return line.toString().stripTrailing();
     }
 
-    private static boolean looksDown(Point point) {
+    private static boolean lowIsWorse(Point point) {
         Double low = point.band().low();
         return low != null && (point.band().high() == null || point.least().doubleValue() < low);
     }

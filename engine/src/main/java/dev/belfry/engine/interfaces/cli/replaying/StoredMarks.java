@@ -24,8 +24,8 @@ final class StoredMarks {
             return List.of();
         }
         try {
-            return List.of(DaemonClient.as(
-                    new DaemonClient(context).get("/marks?monitor=" + Words.inUrl(monitor)), Firing[].class));
+            return DaemonClient.listOf(
+                    new DaemonClient(context).get("/marks?monitor=" + Words.inUrl(monitor)), Firing.class);
         } catch (CommandException unanswered) {
             if (context.environment().containsKey("BELFRY_URL")) {
                 throw unanswered;

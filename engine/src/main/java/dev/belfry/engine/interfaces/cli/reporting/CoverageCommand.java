@@ -54,20 +54,14 @@ public final class CoverageCommand implements Subcommand {
             fromCatalogs(context, failures).forEach(table -> found.put(List.of(table.source(), table.table()), table));
         }
         try {
-            for (TableCoverage table :
-                    DaemonClient.as(new DaemonClient(context).get("/coverage"), TableCoverage[].class)) {
-                // The daemon knows no more than the catalog of a table that it does not watch, unless it is in trouble.
-                found.merge(
-                        List.of(table.source(), table.table()),
-                        table,
-                        (listed, known) ->
-                                known.rows() != null || known.state() == TableCoverage.State.ALERTING ? known : listed);
+            for (var table : DaemonClient.listOf(new DaemonClient(context).get("/coverage"), TableCoverage.class)) {
+                found.merge(List.of(table.source(), table.table()), table, CoverageCommand::betterInformed);
             }
         } catch (CommandException e) {
             if (!hasConfig) {
                 throw e;
             }
-            context.terminal().note("No daemon answers, so this shows nothing of what it has learned.");
+            context.terminal().note("No daemon answers, so this leaves out what a daemon has learned.");
         }
         List<TableCoverage> tables = found.values().stream()
                 .filter(table -> source == null || table.source().equals(source))
@@ -79,6 +73,11 @@ public final class CoverageCommand implements Subcommand {
                 .toList();
         context.show(ApiJson.MAPPER.valueToTree(tables), terminal -> print(tables, terminal));
         return context.endWith(failures);
+    }
+
+    /** The daemon knows more than the catalog only of a table that it watches, or that has an alert. */
+    private static TableCoverage betterInformed(TableCoverage catalogs, TableCoverage daemons) {
+        return daemons.rows() != null || daemons.state() == TableCoverage.State.ALERTING ? daemons : catalogs;
     }
 
     private List<TableCoverage> fromCatalogs(Context context, List<String> failures) {
