@@ -37,6 +37,11 @@ public class Arithmetic {
         return false;
     }
 
+    /** Whether an average of decimals is rounded to their own scale, so that one of 1.0s and 0.0s has a single digit. */
+    public boolean roundsAveragesToScale() {
+        return false;
+    }
+
     /** Whether the database goes on with more digits of a quotient than it shows. */
     public boolean hidesDigitsOfQuotients() {
         return false;

@@ -56,6 +56,11 @@ class MariaDbDialectTest extends DialectContract {
     }
 
     @Test
+    void aRareFailureIsNotARateOfZero() {
+        assertThat(lines(source, "SELECT 1 / 40000")).containsExactly("0.000025");
+    }
+
+    @Test
     void theSessionIsInUtcWhateverTheServersZone() {
         assertThat(lines(source, "SELECT unix_timestamp(ended) FROM runs WHERE id = 1"))
                 .containsExactly("1710037800.123456");

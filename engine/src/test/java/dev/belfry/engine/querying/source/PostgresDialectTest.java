@@ -32,6 +32,23 @@ class PostgresDialectTest extends DialectContract {
     }
 
     @Test
+    void aFunctionThatCouldActOutsideTheTransactionIsRefusedUnlessKnownToBeHarmless() {
+        source.execute("""
+        CREATE FUNCTION from_an_extension(text) RETURNS int LANGUAGE internal VOLATILE AS 'textlen';
+        CREATE FUNCTION tenant(text, text) RETURNS text LANGUAGE internal VOLATILE AS 'textcat';
+        CREATE VIEW allowed AS SELECT from_an_extension('abc')""");
+        try (Source fresh = open(config)) {
+            for (String call :
+                    List.of("From_An_Extension('a')", "('a'::text).from_an_extension", "gin_clean_pending_list(0)")) {
+                assertFails(() -> lines(fresh, "SELECT " + call), SourceException.Kind.STATEMENT, "cannot call");
+            }
+            assertThat(lines(fresh, "SELECT * FROM allowed")).containsExactly("3");
+            assertThat(lines(fresh, "SELECT r.tenant, random(), pg_total_relation_size('runs') FROM runs r"))
+                    .isNotEmpty();
+        }
+    }
+
+    @Test
     void theSessionIsInUtcWithoutJitWhateverAQuerySets() {
         lines(source, "SELECT set_config('TimeZone', 'Asia/Tokyo', false), set_config('jit', 'on', false)");
         assertThat(lines(source, "SELECT current_setting('TimeZone'), current_setting('jit')"))

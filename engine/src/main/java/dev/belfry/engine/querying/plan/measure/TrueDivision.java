@@ -1,22 +1,33 @@
 package dev.belfry.engine.querying.plan.measure;
 
+import dev.belfry.engine.querying.source.Arithmetic;
 import dev.belfry.engine.querying.source.databases.Databases;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.sql.Tokens;
 import java.util.stream.IntStream;
 
-/** Keeps the fraction of a quotient of aggregates, on the databases that would cut it off. */
+/** Keeps the fraction of a quotient of aggregates, and of an average, on the databases that would cut it off. */
 final class TrueDivision {
     private TrueDivision() {}
 
     static String of(Syntax syntax, String measure) {
-        String one = Databases.dialect(syntax).arithmetic().factorForFraction();
+        Arithmetic arithmetic = Databases.dialect(syntax).arithmetic();
+        String one = arithmetic.factorForFraction();
         String factor = one.isEmpty() ? "" : " * " + one + " ";
         Tokens code = Tokens.of(syntax, measure);
         StringBuilder text = new StringBuilder();
+        int endOfAverage = 0;
         for (int i = 0; i < code.size(); i++) {
-            text.append(code.is(i, "/") && isAmongAggregates(code, i) ? factor : "")
-                    .append(code.text(i, i + 1));
+            if (arithmetic.roundsAveragesToScale() && code.is(i, "avg") && code.is(i + 1, "(")) {
+                endOfAverage = code.closing(i + 1);
+            }
+            if (code.is(i, "/") && isAmongAggregates(code, i)) {
+                text.append(factor);
+            } else if (i < endOfAverage && code.is(i - 1, ".") && code.lower(i).matches("0+")) {
+                // Whoever writes 1.0 for 1 wants a fraction, and 1.0e0 is the same number as a double.
+                text.append("0e");
+            }
+            text.append(code.text(i, i + 1));
         }
         return text.toString();
     }

@@ -25,6 +25,9 @@ import java.util.Properties;
 
 /** MySQL and MariaDB, through MariaDB's driver. */
 final class MySql extends Ansi {
+    /** The digits that a quotient or an average has beyond its dividend's. With MySQL's own 4, a rare failure is a rate of 0. */
+    private static final int MORE_DIGITS = 12;
+
     MySql() {
         super(Syntax.MYSQL);
     }
@@ -92,8 +95,9 @@ final class MySql extends Ansi {
     }
 
     private static final class Calculation extends Arithmetic {
-        private static final int MORE_DIGITS = 4;
+
         private static final int WORD = 9;
+        private static final int MOST_DIGITS = 30;
 
         @Override
         public boolean goesByTypes() {
@@ -113,6 +117,9 @@ final class MySql extends Ansi {
         /** MySQL works in whole words of nine digits, and cuts off the rest. */
         @Override
         protected Number quotient(BigDecimal a, BigDecimal b) {
+            if (a.scale() + MORE_DIGITS > MOST_DIGITS) {
+                throw new ArithmeticException("MySQL and MariaDB keep different numbers of digits");
+            }
             int working =
                     Math.max(inWords(a.scale()) + inWords(b.scale()), inWords(a.scale() + b.scale() + MORE_DIGITS));
             return a.divide(b, working, RoundingMode.DOWN).setScale(a.scale() + MORE_DIGITS, RoundingMode.HALF_UP);
@@ -190,8 +197,8 @@ final class MySql extends Ansi {
             for (String mode : UNWANTED_MODES) {
                 modes = "REPLACE(" + modes + ", '" + mode + "', '')";
             }
-            return "SET time_zone = '+00:00', lock_wait_timeout = 1, div_precision_increment = 4, sql_mode = %s /*!50708 , max_execution_time = %s */ /*!80003 , information_schema_stats_expiry = 0 */ /*M! , max_statement_time = %s */"
-                    .formatted(modes, backstop.toMillis(), backstop.toSeconds());
+            return "SET time_zone = '+00:00', lock_wait_timeout = 1, div_precision_increment = %s, sql_mode = %s /*!50708 , max_execution_time = %s */ /*!80003 , information_schema_stats_expiry = 0 */ /*M! , max_statement_time = %s */"
+                    .formatted(MORE_DIGITS, modes, backstop.toMillis(), backstop.toSeconds());
         }
 
         @Override

@@ -6,14 +6,18 @@ import dev.belfry.engine.querying.source.Explain;
 import dev.belfry.engine.querying.source.jdbc.Drivers;
 import dev.belfry.engine.querying.source.jdbc.JdbcSessions;
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.sql.AuthorSql;
 import dev.belfry.rules.sql.Syntax;
+import dev.belfry.rules.sql.Tokens;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -113,6 +117,25 @@ final class Postgres extends Ansi {
         private static final String LOCK_NOT_AVAILABLE = "55P03";
         private static final String SERIALIZATION_FAILURE = "40001";
 
+        /**
+         * The functions that could act outside the transaction, extensions' included: those that are volatile, and are written
+         * in a language that can reach the operating system. The second column says whether one argument is enough.
+         */
+        private static final String UNCONFINED = """
+        SELECT proname, bool_or(pronargs - pronargdefaults <= 1)
+        FROM pg_catalog.pg_proc p JOIN pg_catalog.pg_language l ON l.oid = p.prolang
+        WHERE provolatile = 'v' AND NOT lanpltrusted GROUP BY 1""";
+
+        /** Those of them that only read, or that the rollback undoes. */
+        private static final Pattern HARMLESS = Pattern.compile(String.join(
+                "|",
+                "random\\w*|gen_random_\\w+|uuid\\w+|array_(sample|shuffle)|setseed|bernoulli|system\\w*",
+                "clock_timestamp|timeofday|pg_sleep|set_config|current_query|currval|lastval|lo_get|txid_status",
+                "pg_(current|last|is|get|show|control|stat|partition|xact|logical_slot_peek)_\\w+|pg_\\w+_(size|pids)",
+                "pg_(lock_status|sequence_last_value|notification_queue_usage)|pgstat\\w+"));
+
+        private final ServerSetting<Map<String, Boolean>> unconfined =
+                new ServerSetting<>(UNCONFINED, Sessions::notHarmless, Duration.ofHours(1));
         private final String url;
         private final Properties properties;
         private final String perTransaction;
@@ -154,6 +177,33 @@ final class Postgres extends Ansi {
             connection.setReadOnly(true);
             Drivers.run(connection, perTransaction);
             return connection::rollback;
+        }
+
+        @Override
+        public String resolved(Connection connection, String select) throws SQLException {
+            Map<String, Boolean> refused = unconfined.get(connection);
+            Tokens code = Tokens.of(Syntax.POSTGRES, select);
+            for (int i = 0; i < code.size(); i++) {
+                boolean called = code.is(i + 1, "(");
+                if (called || code.is(i - 1, ".")) {
+                    // A function of one argument can also be called as value.function.
+                    Boolean takesOne = refused.get(code.get(i).unquoted().toLowerCase(Locale.ROOT));
+                    if (takesOne != null && (called || takesOne)) {
+                        throw new SQLException(AuthorSql.cannotCall(code.get(i).unquoted()));
+                    }
+                }
+            }
+            return select;
+        }
+
+        private static Map<String, Boolean> notHarmless(ResultSet functions) throws SQLException {
+            Map<String, Boolean> takesOne = new HashMap<>();
+            while (functions.next()) {
+                takesOne.merge(
+                        functions.getString(1).toLowerCase(Locale.ROOT), functions.getBoolean(2), Boolean::logicalOr);
+            }
+            takesOne.keySet().removeIf(HARMLESS.asMatchPredicate());
+            return takesOne;
         }
 
         /** The standard way sends a catalog query, only to say "serial" for some integers. */

@@ -7,6 +7,7 @@ import dev.belfry.engine.querying.source.jdbc.Drivers;
 import dev.belfry.engine.querying.source.jdbc.JdbcSessions;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.environment.Secret;
+import dev.belfry.rules.sql.Names;
 import dev.belfry.rules.sql.Syntax;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -133,6 +134,8 @@ final class Snowflake extends Ansi {
         private static final Set<Integer> NO_WAREHOUSE = Set.of(606, 90073);
 
         private static final int NETWORK_ERROR = 200015;
+        private static final String EVENTS_VIEW = Names.table(Syntax.SNOWFLAKE, "snowflake.telemetry.events_view");
+        private static final String EVENTS_TABLE = Names.table(Syntax.SNOWFLAKE, "snowflake.telemetry.events");
 
         private static final Map<String, String> DRIVER = Map.of(
                 // Left on, every login probes the metadata addresses of three clouds.
@@ -157,7 +160,8 @@ final class Snowflake extends Ansi {
 
         private final String url;
         private final Properties properties;
-        private final EventTable eventTable = new EventTable();
+        private final ServerSetting<String> eventTable = new ServerSetting<>(
+                "SHOW PARAMETERS LIKE 'EVENT_TABLE' IN ACCOUNT", Sessions::eventTable, Duration.ofMinutes(10));
 
         Sessions(SourceConfig.Snowflake config, Duration backstop) {
             url = Objects.requireNonNullElse(
@@ -206,9 +210,16 @@ final class Snowflake extends Ansi {
             return () -> {};
         }
 
+        /** Once an account has an event table of its own, the default view gets no rows, so that table is read instead. */
         @Override
         public String resolved(Connection connection, String select) throws SQLException {
-            return eventTable.inPlaceOfDefaultView(connection, select);
+            return select.contains(EVENTS_VIEW) ? select.replace(EVENTS_VIEW, eventTable.get(connection)) : select;
+        }
+
+        private static String eventTable(ResultSet parameter) throws SQLException {
+            String name = parameter.next() ? parameter.getString("value") : null;
+            String table = name == null || name.isBlank() ? EVENTS_TABLE : Names.table(Syntax.SNOWFLAKE, name);
+            return table.equals(EVENTS_TABLE) ? EVENTS_VIEW : table;
         }
 
         @Override

@@ -78,6 +78,11 @@ final class Trino extends Ansi {
         }
 
         @Override
+        public boolean roundsAveragesToScale() {
+            return true;
+        }
+
+        @Override
         public boolean roundsUnforeseeably(Column column) {
             return column.type().startsWith("decimal");
         }

@@ -22,7 +22,7 @@ public interface JdbcSessions {
     /** Begins a read-only transaction for this SQL, or refuses SQL that could leave it. */
     Transaction beginReading(Connection connection, String sql) throws SQLException;
 
-    /** The statement, with each name that depends on the server's settings filled in. */
+    /** The statement as it suits this server's settings, which may also be a reason to refuse it. */
     default String resolved(Connection connection, String select) throws SQLException {
         return select;
     }

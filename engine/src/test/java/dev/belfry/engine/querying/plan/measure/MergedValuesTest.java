@@ -106,10 +106,14 @@ class MergedValuesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"MYSQL, OK 0.3333", "POSTGRES, BREACH 0.33333333333333333333", "DUCKDB, BREACH 0.3333333333333333"})
-    void aThirdIsAboveFourThreesWhereTheDatabaseSaysSo(Syntax syntax, String result) throws Exception {
+    @CsvSource({
+        "MYSQL, OK 0.333333333333",
+        "POSTGRES, BREACH 0.33333333333333333333",
+        "DUCKDB, BREACH 0.3333333333333333"
+    })
+    void aThirdIsAboveTwelveThreesWhereTheDatabaseSaysSo(Syntax syntax, String result) throws Exception {
         try (TestDatabase db = new TestDatabase(syntax, folder, threeRows("n", "1", "0", "0"))) {
-            String what = "measure: avg(n), window: 1h, above: 0.3333";
+            String what = "measure: avg(n), window: 1h, above: 0.333333333333";
 
             assertThat(incremental(db, "", what)).containsEntry("m0", List.of(result));
             assertThat(backtest(db, "", what)).containsEntry("m0", List.of(result));
