@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.alert;
 
-import dev.belfry.engine.alerting.alert.state.AlertState;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Lifecycle;
@@ -34,7 +33,7 @@ public record Alert(
     /**
      * The latest breach, and what has been seen since.
      *
-     * @param at an evaluation that finds just the same leaves this as it is; see {@link AlertState#seenAt}
+     * @param at an evaluation that finds just the same leaves this as it is, and the monitor's run has the later time
      * @param easedSince from when it has been less severe than the alert
      * @param clearSince from when it has been gone
      * @param unknownSince from when its key has had no data, or could not be judged

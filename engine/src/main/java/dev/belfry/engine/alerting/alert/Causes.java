@@ -4,6 +4,7 @@ import dev.belfry.engine.querying.verdict.Evidence;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,13 @@ public final class Causes {
                 .map(Collections::<@Nullable String>singletonList)
                 .toList();
         return rows.isEmpty() ? List.of() : List.of(new Evidence.Table(FAULTS, List.of("what"), rows));
+    }
+
+    static List<String> fromTables(List<Evidence.Table> tables) {
+        return tables.stream()
+                .flatMap(table -> table.rows().stream())
+                .map(row -> Objects.requireNonNull(row.get(0)))
+                .toList();
     }
 
     /** Whether something is wrong now that was not before. */

@@ -61,6 +61,11 @@ public enum Fault {
         public static Finding of(String message) {
             return new Finding(message, List.of());
         }
+
+        public static Finding of(Alert alert) {
+            Evidence evidence = alert.last().evidence();
+            return new Finding(evidence.message(), Causes.fromTables(evidence.tables()));
+        }
     }
 
     public static boolean isFault(String monitorName) {

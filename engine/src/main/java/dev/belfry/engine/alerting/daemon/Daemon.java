@@ -1,6 +1,7 @@
 package dev.belfry.engine.alerting.daemon;
 
 import dev.belfry.engine.alerting.daemon.health.Heartbeat;
+import dev.belfry.engine.alerting.daemon.replies.ReplyListeners;
 import dev.belfry.engine.alerting.daemon.rules.ActiveRules;
 import dev.belfry.engine.alerting.daemon.rules.RuleWatcher;
 import dev.belfry.engine.alerting.delivery.Destinations;
@@ -57,7 +58,7 @@ public final class Daemon implements AutoCloseable {
         this.config = config;
         this.engine =
                 new Engine(config, Clock.tickMillis(ZoneOffset.UTC), this::open, new Engine.Workers(rechecks, actions));
-        this.replies = new ReplyListeners(engine);
+        this.replies = engine.newReplyListeners();
         this.scheduler = new Scheduler(engine.store().database(), engine::run);
         this.watcher = new RuleWatcher(config.rules(), this::load);
     }

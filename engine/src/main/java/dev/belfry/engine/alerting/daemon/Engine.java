@@ -1,12 +1,12 @@
 package dev.belfry.engine.alerting.daemon;
 
-import dev.belfry.engine.alerting.alert.Effects;
-import dev.belfry.engine.alerting.alert.machine.AlertMachine;
+import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.alert.state.AlertState;
 import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.control.Controls;
 import dev.belfry.engine.alerting.daemon.control.ReviewTally;
 import dev.belfry.engine.alerting.daemon.control.Visibility;
+import dev.belfry.engine.alerting.daemon.evaluation.AlertTimers;
 import dev.belfry.engine.alerting.daemon.evaluation.EvaluationRunner;
 import dev.belfry.engine.alerting.daemon.evaluation.Evaluations;
 import dev.belfry.engine.alerting.daemon.evaluation.FileFollowing;
@@ -14,22 +14,25 @@ import dev.belfry.engine.alerting.daemon.evaluation.PrerequisiteChecks;
 import dev.belfry.engine.alerting.daemon.evaluation.Rechecks;
 import dev.belfry.engine.alerting.daemon.evaluation.Reporting;
 import dev.belfry.engine.alerting.daemon.evaluation.Workload;
+import dev.belfry.engine.alerting.daemon.health.FaultInspector;
 import dev.belfry.engine.alerting.daemon.health.Health;
-import dev.belfry.engine.alerting.daemon.health.Housekeeping;
 import dev.belfry.engine.alerting.daemon.health.StoreAlarm;
+import dev.belfry.engine.alerting.daemon.replies.ReplyContext;
+import dev.belfry.engine.alerting.daemon.replies.ReplyListeners;
 import dev.belfry.engine.alerting.daemon.rules.ActiveRules;
 import dev.belfry.engine.alerting.daemon.rules.ForEachRefresher;
 import dev.belfry.engine.alerting.daemon.rules.LineageRefresher;
 import dev.belfry.engine.alerting.daemon.rules.LiveRules;
+import dev.belfry.engine.alerting.daemon.rules.RulePublisher;
 import dev.belfry.engine.alerting.daemon.rules.RuleTableRefresher;
 import dev.belfry.engine.alerting.daemon.sharing.Budgets;
-import dev.belfry.engine.alerting.daemon.sharing.ConnectionShares;
-import dev.belfry.engine.alerting.daemon.sharing.SideQueries;
-import dev.belfry.engine.alerting.daemon.sharing.TeamRuns;
+import dev.belfry.engine.alerting.daemon.sharing.RunSplitter;
+import dev.belfry.engine.alerting.daemon.sharing.SourceShares;
 import dev.belfry.engine.alerting.daemon.transaction.ActionRunner;
 import dev.belfry.engine.alerting.daemon.transaction.AlertTransactions;
 import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.schedule.Slot;
+import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.engine.alerting.store.StoredSeries;
 import dev.belfry.engine.alerting.store.StoredWatch;
@@ -38,6 +41,7 @@ import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.evaluate.UnchangedTables;
 import dev.belfry.engine.querying.plan.policy.ChangeTokens;
 import dev.belfry.engine.querying.report.Reports;
+import dev.belfry.engine.querying.report.Review;
 import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.source.files.FileSources;
 import dev.belfry.engine.querying.verdict.Evaluation;
@@ -50,15 +54,18 @@ import dev.belfry.rules.model.Report;
 import dev.belfry.rules.read.RuleFiles;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The daemon's parts, wired together. Nothing here moves by itself: {@link Daemon} turns the handles on the real clock,
- * and tests turn them by hand.
+ * The daemon's parts, wired together. It starts no timer of its own: {@link Daemon} calls it on the real clock, and
+ * tests call it step by step.
  */
 public final class Engine implements AutoCloseable {
     /** Where work goes that must not hold up its caller. */
@@ -68,24 +75,25 @@ public final class Engine implements AutoCloseable {
 
     private final Config config;
     private final InstantSource clock;
-    private final Workers workers;
     private final Store store;
     private final Sources sources;
     private final ChangeTokens changeTokens;
     private final OutboxSender sender;
     private final LiveRules rules;
+    private final StoreAlarm alarm;
+    private final Executor aside;
     private final Rechecks rechecks = new Rechecks();
     private final Workload workload = new Workload();
+    private final ActionRunner actions;
     private final AlertTransactions transactions;
-    private final ActionRunner actionRunner;
+    private final Budgets budgets;
     private final Evaluations evaluations;
+    private final RunSplitter runs;
     private final EvaluationRunner runner;
     private final RuleTableRefresher ruleTables;
-    private final Budgets budgets;
     private final Reporting reporting;
-    private final StoreAlarm alarm;
-    private final Housekeeping housekeeping;
     private final FileFollowing fileFollowing;
+    private final FaultInspector faults;
     private final Health health;
 
     /** @throws StoreException if the state cannot be opened, as when another daemon has it */
@@ -93,70 +101,59 @@ public final class Engine implements AutoCloseable {
             Config config, InstantSource clock, Function<DestinationConfig, Notifier> notifiers, Workers workers) {
         this.config = config;
         this.clock = clock;
-        this.workers = workers;
-        this.store = Store.open(config.state().get(), clock);
+        store = Store.open(config.state().get(), clock);
         try {
-            this.sender =
-                    new OutboxSender(store.database(), config.destinations().values(), notifiers, clock);
+            sender = new OutboxSender(store.database(), config.destinations().values(), notifiers, clock);
         } catch (RuntimeException e) {
             store.database().close();
             throw e;
         }
-        this.sources = new Sources(config, new FileSources(config, true, InstantSource.system()));
-        this.rules = new LiveRules(config, store, clock);
-        this.actionRunner = new ActionRunner(config, store.state().alertState(), sources, notifiers);
-        this.alarm = new StoreAlarm(config, notifiers, store.state(), clock);
-        this.transactions = new AlertTransactions(
-                config, store, sender, () -> rules.current().monitorIndex(), clock, this::setOff);
+        State state = store.state();
+        AlertState alerts = state.alertState();
+        sources = new Sources(config, new FileSources(config, true, InstantSource.system()));
+        changeTokens = new ChangeTokens(sources);
+        rules = new LiveRules(config, state);
+        alarm = new StoreAlarm(config, notifiers, state, clock);
+        aside = work -> workers.rechecks().execute(() -> alarm.guarded(work));
+        actions = new ActionRunner(config, alerts, sources, notifiers);
+        transactions = new AlertTransactions(config, store, sender, rules::monitors, clock, effects -> {
+            effects.rechecks().forEach(rechecks::soon);
+            effects.attempts().forEach(attempt -> workers.actions().execute(() -> actions.run(attempt)));
+        });
+        budgets = new Budgets(config, state, clock);
+        var shares = new SourceShares(config, sources, budgets);
         var java = new JavaPredicates(config.plugins());
-        this.budgets = new Budgets(config, store.state(), clock);
-        var shares = new ConnectionShares(source -> sources.get(source).connections());
-        var sideQueries = new SideQueries(config, shares, budgets);
-        this.changeTokens = new ChangeTokens(sources);
-        var evaluator = Evaluator.watching(
+
+        evaluations = new Evaluations(alerts, rules, evaluator(java), transactions, rechecks, aside, clock);
+        evaluations.listen(new PrerequisiteChecks(rules, alerts, sources, transactions, clock, aside)::after);
+        evaluations.listen(round -> workload.add(round, clock.instant()));
+        runs = new RunSplitter(evaluations::run, alerts, shares, aside);
+        var forEach = new ForEachRefresher(state, sources, shares, aside);
+        var lineage = new LineageRefresher(config, state, sources, aside);
+        runner = new EvaluationRunner(store, rules, forEach, lineage, runs, transactions, rechecks, clock);
+        ruleTables = new RuleTableRefresher(config, state, sources, shares, aside, runner::loadRows);
+        reporting = new Reporting(store, rules, new Reports(sources, java, this::review), shares, sender::wake);
+        fileFollowing = new FileFollowing(config, sources, rules, aside, clock);
+
+        health = new Health(alerts, rules, sender, alarm, clock);
+        faults = new FaultInspector(store, sender, transactions, clock);
+        faults.add(Fault.BUDGET_SPENT, () -> Optional.of(budgets.spent()));
+        faults.add(Fault.PROMISE_BROKEN, () -> Optional.of(evaluations.brokenPromises()));
+        faults.add(Fault.LINES_LEFT_OUT, fileFollowing::warnings);
+    }
+
+    private Evaluator evaluator(JavaPredicates java) {
+        return Evaluator.watching(
                 sources,
                 java,
                 new StoredSeries(store.database()),
-                Watcher.of(sources, new StoredWatch(store), store.state().alertState()::acknowledged),
-                new UnchangedTables(changeTokens, store.state().alertState()::wouldChange),
+                Watcher.of(sources, new StoredWatch(store), alertState()::acknowledged),
+                new UnchangedTables(changeTokens, alertState()::wouldChange),
                 clock);
-        this.reporting = new Reporting(
-                store,
-                rules,
-                new Reports(
-                        sources,
-                        java,
-                        (team, from, to, zone) ->
-                                ReviewTally.of(store.firings(), visibility(Caller.READER), team, from, to, zone)),
-                sideQueries,
-                sender::wake);
-        this.evaluations = new Evaluations(
-                store.state().alertState(),
-                rules,
-                evaluator,
-                transactions,
-                rechecks,
-                this::aside,
-                work -> new TeamRuns(work, budgets, shares, this::aside),
-                clock);
-        var forEachRefresher = new ForEachRefresher(store.state(), sources, sideQueries, this::aside);
-        this.runner = new EvaluationRunner(
-                store,
-                rules,
-                forEachRefresher,
-                new LineageRefresher(config, store.state(), sources, this::aside),
-                evaluations,
-                transactions,
-                rechecks,
-                clock);
-        this.ruleTables =
-                new RuleTableRefresher(config, store.state(), sources, sideQueries, this::aside, runner::loadRows);
-        this.fileFollowing = new FileFollowing(config, sources, rules, this::aside, clock);
-        this.housekeeping = new Housekeeping(store, rules, sender, evaluator, budgets, transactions, clock);
-        this.health = new Health(store.state().alertState(), rules, sender, alarm, clock);
-        evaluations.listen(new PrerequisiteChecks(
-                rules, store.state().alertState(), sources, transactions, clock, this::aside)::after);
-        evaluations.listen(round -> workload.add(round, clock.instant()));
+    }
+
+    private Review review(@Nullable String team, Instant from, Instant to, ZoneId zone) {
+        return ReviewTally.of(store.firings(), visibility(Caller.READER), team, from, to, zone);
     }
 
     /** Puts these rule files in force. */
@@ -164,14 +161,13 @@ public final class Engine implements AutoCloseable {
         runner.load(files);
         fileFollowing.updateDemand();
         ruleTables.refreshAll();
-        reporting.missed(now()).forEach(this::aside);
+        reporting.missed(now()).forEach(aside::execute);
     }
 
-    /** Evaluates what is scheduled in this slot. */
+    /** Evaluates what is scheduled in this slot. A state that cannot be read does not stop that: the result is retried. */
     public void run(Slot slot, Instant at) {
-        guarded(() -> {
-            store.state().refresh();
-
+        alarm.guarded(store.state()::refresh);
+        alarm.guarded(() -> {
             fileFollowing.updateDemand();
             runner.run(slot, at);
             ruleTables.refresh(slot.source(), at);
@@ -182,53 +178,55 @@ public final class Engine implements AutoCloseable {
     /** Acts on every timer that has run out, and starts the evaluations that are wanted off schedule. */
     public void tick() {
         health.tick();
-        guarded(fileFollowing::followDbt);
-        evaluations.lookForSlowRuns();
-        guarded(() -> {
+        alarm.guarded(fileFollowing::followDbt);
+        runs.look();
+        alarm.guarded(() -> {
             store.state().refresh();
-            runner.settle();
-            List<String> due = alertState().due(now()).stream()
-                    .filter(name -> !health.mayWaitForEvaluation(name))
-                    .toList();
-            if (!due.isEmpty()) {
-                transactions.stepForEach(
-                        due, (machine, some) -> some.forEach(machine::review), name -> name, AlertMachine::stopTimers);
-            }
-            rechecks.take(now()).forEach(batch -> aside(() -> runner.run(batch)));
-            actionRunner.recordEnded(transactions);
+            runner.retireRemoved();
+            new AlertTimers(alertState(), rules, transactions).reviewDue(now());
+            rechecks.take(now()).forEach(batch -> aside.execute(() -> runner.run(batch)));
+            actions.recordEnded(transactions);
         });
     }
 
-    /** Tells the operators what is wrong with Belfry itself. */
+    /** Tells the operators what is wrong with Belfry itself, and makes up for the work that this has cost. */
     public void inspect() {
-        alarm.check();
-        guarded(fileFollowing::follow);
-        guarded(() -> fileFollowing.warnings().ifPresent(housekeeping::reportLinesLeftOut));
-        guarded(housekeeping::reportFaults);
-        guarded(reporting::queueWhatIsMade);
-        guarded(runner::takeOverAbandonedRules);
+        if (alarm.check()) {
+            alarm.guarded(this::catchUp);
+        }
+        alarm.guarded(fileFollowing::follow);
+
+        alarm.guarded(() -> budgets.save(false));
+        alarm.guarded(() -> faults.inspect(this::catchUp));
+        alarm.guarded(reporting::queueWhatIsMade);
+        alarm.guarded(runner::takeOverAbandonedRules);
+    }
+
+    private void catchUp() {
+        runner.catchUp();
+        reporting.missed(now()).forEach(aside::execute);
     }
 
     /** Whether the configuration file has been changed to one that cannot run. The operators are told while it is so. */
     public void setConfigRefused(boolean refused) {
-        housekeeping.setConfigRefused(refused);
+        faults.setConfigRefused(refused);
     }
 
     /** Sums up the timeline's new entries, so that a review finds little left to do. A flood of pages goes first. */
     public void sumUpHistory() {
         if (!sender.isBusy()) {
-            guarded(store.firings()::catchUp);
+            alarm.guarded(store.firings()::catchUp);
         }
     }
 
     /** The mistakes for which a monitor in force would stop running under this other configuration. */
     public List<String> whatWouldStop(Config changed) {
-        return new LiveRules(changed, store, clock).whatWouldStop(inForce().monitorIndex());
+        return new RulePublisher(store, new LiveRules(changed, store.state()), clock).whatWouldStop(rules.monitors());
     }
 
     /** Drops the history that is past its retention. */
     public void prune() {
-        guarded(() -> housekeeping.prune(now().minus(config.retention())));
+        alarm.guarded(() -> store.prune(now().minus(config.retention()), now()));
     }
 
     /** The listener gets each round's evaluations once they are recorded. */
@@ -263,7 +261,7 @@ public final class Engine implements AutoCloseable {
     }
 
     public AlertState alertState() {
-        return store.state().alertState();
+        return store.alertState();
     }
 
     public ActiveRules inForce() {
@@ -294,35 +292,18 @@ public final class Engine implements AutoCloseable {
         return workload;
     }
 
-    AlertTransactions transactions() {
-        return transactions;
+    ReplyListeners newReplyListeners() {
+        return new ReplyListeners(new ReplyContext(config, store, transactions, this::controls, alarm::guarded, clock));
     }
 
-    private void setOff(Effects effects) {
-        if (!effects.notices().isEmpty()) {
-            sender.wake();
-        }
-        effects.rechecks().forEach(rechecks::soon);
-        effects.attempts().forEach(attempt -> workers.actions().execute(() -> actionRunner.run(attempt)));
-    }
-
-    private void aside(Runnable work) {
-        workers.rechecks().execute(() -> guarded(work));
-    }
-
-    /** Whatever could not be stored did not happen, and comes up again by itself. */
     void guarded(Runnable work) {
-        try {
-            work.run();
-        } catch (StoreException e) {
-            alarm.failed(e);
-        }
+        alarm.guarded(work);
     }
 
     @Override
     public void close() {
         if (health.unreadiness().isEmpty()) {
-            guarded(() -> budgets.save(true));
+            alarm.guarded(() -> budgets.save(true));
         }
         alarm.close();
         sender.close();

@@ -81,9 +81,12 @@ public final class State {
     private final TransactionalMap<String, RuleTableRows> ruleTables = new TransactionalMap<>();
     private final TransactionalMap<StoredWatch.Entry, WatchedTable> watched = new TransactionalMap<>();
     private final TransactionalMap<String, String> notes = new TransactionalMap<>();
+    private final TransactionalMap<String, Nodes.Node> nodes = new TransactionalMap<>();
+
+    // The maps commit in this order. An evaluation compares runs to learn whether its memory is out of date, so the
+    // runs come last.
     private final Map<String, StoredMap<?, ?>> maps = StoredMap.byName(
             new StoredMap<>("books", alertsByMonitor.slices(), String.class, MonitorAlerts.class),
-            new StoredMap<>("runs", alertState.runs(), MonitorId.class, Run.class),
             new StoredMap<>("recalls", alertState.memories(), MonitorId.class, StoredMemory.class),
             new StoredMap<>("silences", alertState.silences(), String.class, Silence.class),
             new StoredMap<>("attempts", alertState.attempts(), String.class, Attempts.class),
@@ -95,7 +98,9 @@ public final class State {
             new StoredMap<>("rows", rows, MonitorId.class, ForEachRows.class),
             new StoredMap<>("rule tables", ruleTables, String.class, RuleTableRows.class),
             new StoredMap<>("watched", watched, StoredWatch.Entry.class, WatchedTable.class),
-            new StoredMap<>("notes", notes, String.class, String.class));
+            new StoredMap<>("notes", notes, String.class, String.class),
+            new StoredMap<>("nodes", nodes, String.class, Nodes.Node.class),
+            new StoredMap<>("runs", alertState.runs(), MonitorId.class, Run.class));
     private long revision = -1;
 
     public State(StateDatabase database, InstantSource clock) {
@@ -139,6 +144,10 @@ public final class State {
 
     TransactionalMap<StoredWatch.Entry, WatchedTable> watched() {
         return watched;
+    }
+
+    TransactionalMap<String, Nodes.Node> nodes() {
+        return nodes;
     }
 
     /** Single facts, such as when a report was last sent. */

@@ -15,10 +15,10 @@ import dev.belfry.engine.alerting.store.database.StoredJson;
 import dev.belfry.rules.model.Key;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,9 @@ record StoredMap<K, V>(String name, TransactionalMap<K, V> map, Class<K> keyType
     private static final ObjectMapper MAPPER = StoredJson.MAPPER.copy().registerModule(keysAsFieldNames());
 
     static Map<String, StoredMap<?, ?>> byName(StoredMap<?, ?>... maps) {
-        return Stream.of(maps).collect(Collectors.toUnmodifiableMap(StoredMap::name, map -> map));
+        Map<String, StoredMap<?, ?>> byName = new LinkedHashMap<>();
+        Stream.of(maps).forEach(map -> byName.put(map.name(), map));
+        return byName;
     }
 
     void save(Handle handle, long revision, long now) {

@@ -14,13 +14,13 @@ class OwnAlertsTest {
     @Test
     void operatorsHearOfEachBrokenRuleFileUntilItIsMended() {
         Rig rig = new Rig("- {name: deep, who: [pager]}");
-        Map<Key, String> broken = Map.of(Key.of("file", "billing.yaml"), "unknown key");
+        var broken = Map.of(Key.of("file", "billing.yaml"), Fault.Finding.of("unknown key"));
 
-        assertThat(rig.step(machine -> machine.report(Fault.RULE_FILE_BROKEN, broken)))
+        assertThat(rig.step(machine -> machine.report(Fault.RULE_FILE_BROKEN, "", broken)))
                 .containsExactly("trigger ops belfry:rule-file-broken");
-        assertThat(rig.after("1m").step(machine -> machine.report(Fault.RULE_FILE_BROKEN, broken)))
+        assertThat(rig.after("1m").step(machine -> machine.report(Fault.RULE_FILE_BROKEN, "", broken)))
                 .isEmpty();
-        assertThat(rig.after("1m").step(machine -> machine.report(Fault.RULE_FILE_BROKEN, Map.of())))
+        assertThat(rig.after("1m").step(machine -> machine.report(Fault.RULE_FILE_BROKEN, "", Map.of())))
                 .containsExactly("resolve ops belfry:rule-file-broken");
         assertThat(rig.sent().summary()).isEqualTo("Resolved: Belfry: the rule file loads again");
     }

@@ -10,6 +10,7 @@ import dev.belfry.engine.alerting.store.TestState;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Key;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -157,8 +158,54 @@ class ClusterTest {
         }
         assertThat(heard()).containsExactly("trigger pager a", "trigger ops belfry:config-refused");
 
-        second.minutes(2);
+        second.minutes(6);
         assertThat(heard()).as("once that node is gone").endsWith("resolve ops belfry:config-refused");
+    }
+
+    @Test
+    void aFaultLastsUntilNoNodeFindsItAlsoThroughAnOutageOfTheState() {
+        first.look();
+        first.engine().setConfigRefused(true);
+        second.engine().setConfigRefused(true);
+        first.look();
+        second.look();
+
+        second.engine().setConfigRefused(false);
+        second.look();
+        world.now = world.now.plus(Duration.ofMinutes(10));
+        second.restart().look();
+        first.look();
+        assertThat(heard()).containsExactly("trigger pager a", "trigger ops belfry:config-refused");
+
+        first.engine().setConfigRefused(false);
+        first.look();
+        assertThat(heard()).endsWith("resolve ops belfry:config-refused");
+    }
+
+    @Test
+    void aFileThatIsSavedInPiecesOnOneNodeResolvesNothingOnAnother() {
+        first.look();
+        second.minute();
+        first.reload("monitors: []");
+        second.look();
+        first.reload(DEEP);
+        second.minute();
+        assertThat(heard()).containsExactly("trigger pager a");
+
+        first.reload("monitors: []");
+        second.minutes(2);
+        assertThat(heard()).as("without the node that stored the change").endsWith("resolve pager a");
+    }
+
+    @Test
+    void theRetryThatAStoppedNodeOwedIsMadeByAnother() {
+        String daily = DEEP.replace("every: 1m", "cron: 1 10 * * *");
+        second.reload(daily).depths("a,50");
+        first.reload(daily).write("queues.csv", "other,columns\n1,2\n").minute();
+        assertThat(heard()).doesNotContain("trigger pager a");
+
+        second.minutes(8);
+        assertThat(heard()).containsExactly("trigger pager a");
     }
 
     @Test

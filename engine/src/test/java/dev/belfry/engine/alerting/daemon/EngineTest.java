@@ -10,12 +10,14 @@ import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.daemon.view.Why;
 import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.notifiers.SendResult;
+import dev.belfry.rules.config.Config;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -217,6 +219,25 @@ class EngineTest {
 
         takeWritesAgain();
         assertThat(node.restart().look()).containsExactly("resolve ops belfry:state-unwritable", "trigger pager a");
+    }
+
+    @Test
+    void aFullDiskThatIsMendedWhileTheDaemonIsStoppedIsResolvedByTheNextStart() {
+        node = new TestNode(home, DEEP);
+        node.look();
+        refuseWritesOf("%");
+        assertThat(node.minutes(2)).containsExactly("10:02 trigger ops belfry:state-unwritable");
+        String dedupKey = node.last().dedupKey();
+
+        node.close();
+        Path file = ((Config.StateFolder) node.engine().config().state().get())
+                .folder()
+                .resolve("belfry.db");
+        Jdbi.create("jdbc:sqlite:" + file).useHandle(handle -> handle.execute("drop trigger no_room"));
+
+        assertThat(node.start().look()).containsExactly("resolve ops belfry:state-unwritable");
+        assertThat(node.last().dedupKey()).isEqualTo(dedupKey);
+        assertThat(node.restart().look()).isEmpty();
     }
 
     private void refuseWritesOf(String maps) {

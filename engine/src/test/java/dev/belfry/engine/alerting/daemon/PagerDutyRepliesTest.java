@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.alerting.daemon.control.Caller;
+import dev.belfry.engine.alerting.daemon.replies.PagerDutyPoller;
 import dev.belfry.engine.alerting.daemon.view.AuditView;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.store.TestState;
@@ -165,7 +166,7 @@ class PagerDutyRepliesTest {
         node.restart();
         world.now = world.now.plus(Duration.ofMinutes(6));
 
-        try (var listeners = new ReplyListeners(node.engine())) {
+        try (var listeners = node.engine().newReplyListeners()) {
             listeners.pollers().get(0).askBeforeEscalations();
         }
         assertThat(node.minute()).isEmpty();
@@ -261,7 +262,7 @@ class PagerDutyRepliesTest {
     }
 
     private static PagerDutyPoller listen(TestNode node) {
-        return new ReplyListeners(node.engine()).pollers().get(0);
+        return node.engine().newReplyListeners().pollers().get(0);
     }
 
     private StandInPagerDuty.Incident page(String key) {

@@ -197,7 +197,7 @@ class SlackButtonsTest {
     }
 
     private void listen(TestNode on) {
-        var listeners = new ReplyListeners(on.engine());
+        var listeners = on.engine().newReplyListeners();
         opened.push(listeners);
         listeners.start();
     }

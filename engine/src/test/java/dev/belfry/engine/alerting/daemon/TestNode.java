@@ -148,8 +148,7 @@ public final class TestNode implements AutoCloseable {
 
     public TestNode restart() {
         engine.close();
-        start();
-        return this;
+        return start();
     }
 
     /** Moves on a minute, runs what is scheduled then, and returns what was heard since the last look. */
@@ -203,7 +202,7 @@ public final class TestNode implements AutoCloseable {
         return world.heard.get(world.heard.size() - 1).notification();
     }
 
-    private void start() {
+    TestNode start() {
         Config config = ConfigReader.read(home.resolve("belfry.yaml"), name -> null);
         engine = new Engine(
                 config,
@@ -211,7 +210,7 @@ public final class TestNode implements AutoCloseable {
                 destination -> (notification, address, receipt) ->
                         world.receiver.apply(new Heard(world.receiverName.apply(destination), notification)),
                 new Engine.Workers(work -> world.aside.execute(work), work -> world.actions.execute(work)));
-        reload();
+        return reload();
     }
 
     @Override

@@ -39,7 +39,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -88,21 +87,13 @@ public final class AlertMachine {
         }
     }
 
-    /** Sets all that is wrong of one kind: each key with its cause. What is not listed is over. */
-    public void report(Fault fault, Map<Key, String> causes) {
-        report(fault, "", causes);
-    }
-
-    /** The same for one source. */
-    public void report(Fault fault, String source, Map<Key, String> causes) {
-        Map<Key, Fault.Finding> findings = new LinkedHashMap<>();
-        causes.forEach((key, cause) -> findings.put(key, Fault.Finding.of(cause)));
+    /**
+     * Sets all that is wrong of one kind. A key that is not listed is over.
+     *
+     * @param source empty for a fault that belongs to no source
+     */
+    public void report(Fault fault, String source, Map<Key, Fault.Finding> findings) {
         ownAlerts.report(fault, source, findings, context.now());
-    }
-
-    /** {@link #report}, for a fault in which several things can be wrong under one key. */
-    public void reportFindings(Fault fault, Map<Key, Fault.Finding> findings) {
-        ownAlerts.report(fault, "", findings, context.now());
     }
 
     /** Acknowledges what someone was told of, and an alert that the selector names in full.

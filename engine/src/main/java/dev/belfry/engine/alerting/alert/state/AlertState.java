@@ -1,6 +1,7 @@
 package dev.belfry.engine.alerting.alert.state;
 
 import dev.belfry.engine.alerting.alert.Alert;
+import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.Run;
 import dev.belfry.engine.alerting.alert.Silence;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -152,10 +154,33 @@ public record AlertState(
         return List.copyOf(opening.values());
     }
 
+    /** Whether the latest committed run of any of these monitors was for an earlier instant. */
+    public boolean anyLastRanBefore(List<Monitor> monitors, Instant instant) {
+        return runsOf(monitors).anyMatch(run -> run.at().isBefore(instant));
+    }
+
     /** The committed runs of those monitors that have run. */
     public Stream<Run> runsOf(List<Monitor> monitors) {
-        return monitors.stream()
-                .flatMap(monitor -> Stream.ofNullable(runs.committed().get(monitor.id())));
+        return monitors.stream().map(this::lastRun).filter(Objects::nonNull);
+    }
+
+    /** The committed one. */
+    public @Nullable Run lastRun(Monitor monitor) {
+        return runs.committed().get(monitor.id());
+    }
+
+    /** What the committed alerts of one of Belfry's own faults say. The source is empty for a fault that has none. */
+    public Map<Key, Fault.Finding> findings(Fault fault, String source) {
+        Map<Key, Fault.Finding> findings = new LinkedHashMap<>();
+        alertsOf(fault.monitorName()).alerts().stream()
+                .filter(alert -> alert.monitor().source().equals(source))
+                .forEach(alert -> findings.put(alert.fullKey(), Fault.Finding.of(alert)));
+        return findings;
+    }
+
+    /** The committed alerts of all monitors. */
+    public Stream<Alert> openAlerts() {
+        return alertsByMonitor.committed().values().stream().flatMap(open -> open.alerts().stream());
     }
 
     /** The names of the monitors with a timer that has run out. */
@@ -203,7 +228,7 @@ public record AlertState(
                 .filter(alert -> !alert.acknowledged())
                 .map(Alert::key)
                 .collect(Collectors.toSet());
-        Run run = runs.committed().get(monitor.id());
+        Run run = lastRun(monitor);
         Instant succeededAt = run == null ? null : run.succeededAt();
         StoredMemory storedMemory = memories.committed().get(monitor.id());
         if (storedMemory == null) {

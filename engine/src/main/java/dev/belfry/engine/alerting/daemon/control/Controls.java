@@ -1,36 +1,30 @@
 package dev.belfry.engine.alerting.daemon.control;
 
 import dev.belfry.engine.alerting.alert.Alert;
-import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
+import dev.belfry.engine.alerting.alert.TimelineEntry.Kind;
 import dev.belfry.engine.alerting.alert.machine.AlertMachine;
 import dev.belfry.engine.alerting.daemon.transaction.AlertTransactions;
 import dev.belfry.engine.alerting.store.Store;
-import dev.belfry.engine.alerting.store.history.AuditEntry;
 import dev.belfry.engine.alerting.store.history.Firing;
 import dev.belfry.engine.alerting.store.outbox.Delivery;
 import dev.belfry.engine.alerting.store.outbox.Outbox;
-import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Globs;
-import dev.belfry.rules.model.Key;
-import dev.belfry.rules.model.Monitor;
-import dev.belfry.rules.yaml.Spelling;
+import dev.belfry.notifiers.pagerduty.IncidentStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,14 +36,14 @@ public final class Controls {
     private static final int MOST_SILENCES = 10_000;
     private static final Duration LONGEST_SILENCE = Duration.ofDays(366);
 
-    private static final int MOST_KEYS_NAMED = 5;
-
     private final Visibility visibility;
     private final Store store;
     private final Outbox outbox;
     private final AlertTransactions transactions;
     private final Runnable wakeSender;
     private final InstantSource clock;
+    private final Audit audit;
+    private final SelectorCheck selectors;
 
     public Controls(
             Visibility visibility,
@@ -66,6 +60,8 @@ public final class Controls {
         this.transactions = transactions;
         this.wakeSender = wakeSender;
         this.clock = clock;
+        this.audit = new Audit(visibility, store.audit(), clock);
+        this.selectors = new SelectorCheck(visibility, store.alertState());
     }
 
     /** @return the alerts that this acknowledged */
@@ -74,27 +70,22 @@ public final class Controls {
     }
 
     public List<Alert> acknowledge(Selector selector, @Nullable String author, @Nullable String note) {
-        visibility.requireKnown(selector.monitor());
-        requireKnownParts(selector);
+        selectors.require(selector);
         String by = actor(author);
-        List<Alert> acknowledged = new ArrayList<>();
-        transactions.step(machine -> {
-            acknowledged.addAll(machine.acknowledge(visibility.narrowed(selector), by, noteIfAny(note)));
-            audit(by, "acknowledged", acknowledged);
-        });
-        return acknowledged;
+        return audited(
+                by, "acknowledged", machine -> machine.acknowledge(visibility.narrowed(selector), by, noteIfAny(note)));
+    }
+
+    /** Takes in what PagerDuty says of an incident. The caller is the person who answered there. */
+    public void hear(AlertMachine machine, String monitor, String incident, IncidentStatus status) {
+        audit.ofAlerts(actorIfNamed(null), "acknowledged", machine.hear(monitor, incident, status));
     }
 
     /** @return the alerts of retired keys that this closed */
     public List<Alert> forget(Selector selector, @Nullable String author) {
-        visibility.requireKnown(selector.monitor());
-        requireKnownParts(selector);
+        selectors.require(selector);
         String by = actor(author);
-        List<Alert> forgotten = new ArrayList<>();
-        transactions.step(machine -> {
-            forgotten.addAll(machine.forget(visibility.narrowed(selector), by));
-            audit(by, "forgot", forgotten);
-        });
+        List<Alert> forgotten = audited(by, "forgot", machine -> machine.forget(visibility.narrowed(selector), by));
         if (forgotten.isEmpty()) {
             throw new Refusal(
                     selector
@@ -114,13 +105,10 @@ public final class Controls {
         visibility.requireKnown(selector.monitor());
         String by = actor(author);
         List<Firing> firings = new MeantFirings(store.firings(), visibility).find(selector, at);
-        transactions.step(machine -> mark(machine, firings, mark, noteIfAny(note), by));
-        return firings.stream()
-                .map(firing -> firing.marked(mark, by, clock.instant()))
-                .toList();
+        return transactions.call(machine -> mark(machine, firings, mark, noteIfAny(note), by));
     }
 
-    public void mark(AlertMachine machine, List<Firing> firings, Firing.Mark mark, @Nullable String note, String by) {
+    List<Firing> mark(AlertMachine machine, List<Firing> firings, Firing.Mark mark, @Nullable String note, String by) {
         Instant now = clock.instant();
         store.firings().mark(firings, mark, by, now);
         for (Firing firing : firings) {
@@ -132,29 +120,22 @@ public final class Controls {
                     firing.source(),
                     firing.key(),
                     firing.alert(),
-                    TimelineEntry.Kind.MARKED,
+                    Kind.MARKED,
                     null,
                     text,
                     null));
         }
-        Lists.grouped(
-                        firings,
-                        firing -> Map.entry(firing.monitor(), setOf(visibility.teamOf(firing.monitor(), firing.key()))))
-                .forEach((owner, own) -> audit(
-                        by,
-                        "marked as " + mark.words(),
-                        Words.count(own.size(), "incident") + " of " + owner.getKey(),
-                        owner.getValue()));
+        audit.ofFirings(by, "marked as " + mark.words(), firings);
+        return firings.stream().map(firing -> firing.marked(mark, by, now)).toList();
     }
 
     public IncidentControls ofIncident(String monitor, String incident) {
-        return new IncidentControls(this, visibility, store, transactions, monitor, incident);
+        return new IncidentControls(this, audit, store, transactions, monitor, incident);
     }
 
     public Silence silence(
             Selector selector, @Nullable String author, @Nullable String reason, Instant from, Instant until) {
-        visibility.requireKnown(selector.monitor());
-        requireKnownParts(selector);
+        selectors.require(selector);
         if (!until.isAfter(from) || !until.isAfter(clock.instant())) {
             throw new Refusal("a silence must end after it starts, and in the future");
         }
@@ -162,67 +143,48 @@ public final class Controls {
             throw new Refusal("a silence must end within a year; to stop a monitor for good, set enabled: false");
         }
         Selector own = visibility.narrowed(selector);
-        // Counted for each owner, so that one team cannot use up everyone's.
-        if (silences().values().stream()
-                        .filter(other -> Objects.equals(other.selector().teams(), own.teams()))
-                        .count()
-                >= MOST_SILENCES) {
-            throw new Refusal(
-                    "there are " + MOST_SILENCES + " silences already; end some, or use one with a glob or a label");
-        }
         String id = UUID.randomUUID().toString().substring(0, 8);
         var silence = new Silence(id, own, actor(author), required(reason, "reason"), from, until);
         transactions.step(machine -> {
+            // They are counted for each owner, so that one team cannot use up everyone's.
+            long count = silences().values().stream()
+                    .filter(other -> other.until().isAfter(clock.instant())
+                            && Objects.equals(other.selector().teams(), own.teams()))
+                    .count();
+            if (count >= MOST_SILENCES) {
+                throw new Refusal("there are " + MOST_SILENCES
+                        + " silences already; end some, or use one with a glob or a label");
+            }
             machine.silence(silence);
-            audit(
-                    silence.author(),
-                    "silenced",
-                    own + " until " + until.truncatedTo(ChronoUnit.SECONDS) + " (" + silence.reason() + ")",
-                    teamsOf(silence));
+            String detail = " until " + until.truncatedTo(ChronoUnit.SECONDS) + " (" + silence.reason() + ")";
+            audit.ofSilence(silence.author(), "silenced", silence, detail);
         });
         return silence;
     }
 
     public Silence endSilence(String id, @Nullable String author) {
-        store.state().refresh();
-        Silence silence = silences().get(id);
-        if (silence == null || !silence.until().isAfter(clock.instant()) || !visibility.sees(silence)) {
-            throw Refusal.notFound("no silence has the id " + id + ", or it is over");
-        }
-        if (!visibility.owns(silence)) {
-            throw Refusal.forbidden("this silence also covers monitors that are not your team's; ask "
-                    + silence.author() + " or an admin to end it");
-        }
-        var ended = new Silence(
-                id, silence.selector(), silence.author(), silence.reason(), silence.from(), clock.instant());
         String by = actorIfNamed(author);
-        transactions.step(machine -> {
-            for (Alert alert : mutedBy(silence)) {
-                machine.log(new TimelineEntry(
-                        clock.instant(),
-                        alert.monitor().name(),
-                        alert.monitor().source(),
-                        alert.fullKey(),
-                        alert.id(),
-                        TimelineEntry.Kind.NOTED,
-                        null,
-                        by + " ended the silence (" + silence.reason() + ")",
-                        null));
+        return transactions.call(machine -> {
+            Instant now = clock.instant();
+            Silence silence = silences().get(id);
+            if (silence == null || !silence.until().isAfter(now) || !visibility.sees(silence)) {
+                throw Refusal.notFound("no silence has the id " + id + ", or it is over");
             }
+            if (!visibility.owns(silence)) {
+                throw Refusal.forbidden("this silence also covers monitors that are not your team's; ask "
+                        + silence.author() + " or an admin to end it");
+            }
+            String text = by + " ended the silence (" + silence.reason() + ")";
+            store.alertState()
+                    .openAlerts()
+                    .filter(alert -> alert.hold().mute() != null && silence.isActive(now))
+                    .filter(alert -> silence.selector().matches(alert, visibility.monitors()))
+                    .forEach(alert -> machine.log(TimelineEntry.of(now, alert, Kind.NOTED, text, null)));
+            var ended = new Silence(id, silence.selector(), silence.author(), silence.reason(), silence.from(), now);
             machine.silence(ended);
-            audit(by, "ended the silence of", silence.selector().toString(), teamsOf(silence));
+            audit.ofSilence(by, "ended the silence of", silence, "");
+            return ended;
         });
-        return ended;
-    }
-
-    private List<Alert> mutedBy(Silence silence) {
-        MonitorIndex monitors = visibility.monitors();
-        return store.state().alertState().alertsByMonitor().committed().values().stream()
-                .flatMap(open -> open.alerts().stream())
-                .filter(alert -> alert.hold().mute() != null
-                        && silence.isActive(clock.instant())
-                        && silence.selector().matches(alert, monitors))
-                .toList();
     }
 
     public void retry(long delivery, @Nullable String author) {
@@ -236,7 +198,7 @@ public final class Controls {
         int retried = store.database().write(handle -> {
             int count = outbox.retryAll();
             if (count > 0) {
-                audit(
+                audit.add(
                         by,
                         "retried",
                         Words.count(count, "rejected notification"),
@@ -254,16 +216,20 @@ public final class Controls {
 
     private void change(long id, @Nullable String author, String action, BooleanSupplier change) {
         String by = actorIfNamed(author);
-        Delivery delivery = outbox.find(id).orElseThrow(() -> noSuchDelivery(id));
+        Optional<Delivery> delivery = outbox.find(id);
         store.database().change(handle -> {
-            if (!change.getAsBoolean()) {
-                throw noSuchDelivery(id);
+            if (delivery.isEmpty() || !change.getAsBoolean()) {
+                throw Refusal.notFound("no rejected notification has the id " + id);
             }
-            audit(
-                    by,
-                    action,
-                    "notification " + id + " of " + delivery.notification().monitor() + " to " + delivery.to(),
-                    setOf(delivery.team()));
+            audit.ofDelivery(by, action, delivery.get());
+        });
+    }
+
+    private List<Alert> audited(String by, String action, Function<AlertMachine, List<Alert>> act) {
+        return transactions.call(machine -> {
+            List<Alert> alerts = act.apply(machine);
+            audit.ofAlerts(by, action, alerts);
+            return alerts;
         });
     }
 
@@ -277,87 +243,8 @@ public final class Controls {
         return actor(author == null || author.isBlank() ? "someone" : author);
     }
 
-    /** One entry for each monitor and team, so that no team reads of another's alerts. */
-    public void audit(String by, String action, List<Alert> alerts) {
-        Lists.grouped(
-                        alerts,
-                        alert -> Map.entry(
-                                alert.monitor().name(),
-                                setOf(visibility.teamOf(alert.monitor().name(), alert.fullKey()))))
-                .forEach((owner, own) -> {
-                    List<String> keys = own.stream()
-                            .map(Alert::fullKey)
-                            .filter(key -> !key.isEmpty())
-                            .map(key -> "[" + key + "]")
-                            .toList();
-                    audit(
-                            by,
-                            action,
-                            owner.getKey() + (keys.isEmpty() ? "" : " " + Words.listed(keys, MOST_KEYS_NAMED)),
-                            owner.getValue());
-                });
-    }
-
-    private void audit(String by, String action, String subject, Set<String> teams) {
-        store.audit()
-                .add(List.of(
-                        new AuditEntry(clock.instant(), by, visibility.caller().via(), action, subject, teams)));
-    }
-
-    private Set<String> teamsOf(Silence silence) {
-        return Objects.requireNonNullElseGet(
-                silence.selector().teams(), () -> visibility.teamsUnder(silence.selector()));
-    }
-
-    private static Set<String> setOf(@Nullable String team) {
-        return team == null ? Set.of() : Set.of(team);
-    }
-
     private Map<String, Silence> silences() {
-        return store.state().alertState().silences().committed();
-    }
-
-    private void requireKnownParts(Selector selector) {
-        List<String> sources = visibility.sources();
-        String source = selector.source();
-        if (source != null && !source.isEmpty() && !sources.contains(source)) {
-            throw new Refusal(Spelling.unknown("source", source, sources));
-        }
-        List<Monitor> monitors = visibility.monitors().all().stream()
-                .filter(monitor -> Globs.matches(selector.monitor(), monitor.name()))
-                .toList();
-        if (monitors.isEmpty()) {
-            return;
-        }
-        if (monitors.stream()
-                .noneMatch(monitor -> monitor.wording()
-                        .labels()
-                        .entrySet()
-                        .containsAll(selector.labels().entrySet()))) {
-            throw new Refusal("no such monitor has the labels " + Key.of(selector.labels()));
-        }
-        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        for (Monitor monitor : monitors) {
-            names.addAll(monitor.id().instance().names());
-            monitor.which().by().forEach(column -> names.add(column.name()));
-        }
-        store.state().alertState().alertsByMonitor().committed().forEach((name, open) -> {
-            if (Globs.matches(selector.monitor(), name)
-                    && !names.containsAll(selector.key().names())) {
-                open.alerts().stream()
-                        .filter(visibility::sees)
-                        .forEach(alert -> names.addAll(alert.fullKey().names()));
-            }
-        });
-        for (String name : selector.key().names()) {
-            if (!names.contains(name)) {
-                throw new Refusal(Spelling.unknown("key", name, names));
-            }
-        }
-    }
-
-    private static Refusal noSuchDelivery(long id) {
-        return Refusal.notFound("no rejected notification has the id " + id);
+        return store.alertState().silences().committed();
     }
 
     private static @Nullable String noteIfAny(@Nullable String note) {
@@ -371,7 +258,6 @@ public final class Controls {
         if (text.length() > LONGEST_TEXT) {
             throw new Refusal("the " + name + " may have " + LONGEST_TEXT + " characters at most");
         }
-
         return text.strip();
     }
 }

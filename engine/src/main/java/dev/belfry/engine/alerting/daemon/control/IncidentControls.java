@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +41,7 @@ public final class IncidentControls {
     }
 
     private final Controls controls;
+    private final Audit audit;
     private final Visibility visibility;
     private final Store store;
     private final AlertTransactions transactions;
@@ -51,13 +51,14 @@ public final class IncidentControls {
 
     IncidentControls(
             Controls controls,
-            Visibility visibility,
+            Audit audit,
             Store store,
             AlertTransactions transactions,
             String monitor,
             String incident) {
         this.controls = controls;
-        this.visibility = visibility;
+        this.audit = audit;
+        this.visibility = audit.visibility();
         this.store = store;
         this.transactions = transactions;
         this.monitor = monitor;
@@ -106,7 +107,7 @@ public final class IncidentControls {
                     "silenced " + words + " by " + by
                             + (alerts.size() > MOST_KEYS_SILENCED ? ", with all keys of the monitor" : ""));
             fresh.forEach(machine::silence);
-            controls.audit(by, "silenced " + words, alerts);
+            audit.ofAlerts(by, "silenced " + words, alerts);
             return Outcome.DONE;
         });
     }
@@ -118,8 +119,7 @@ public final class IncidentControls {
             return Outcome.NOTHING_LEFT;
         }
         Set<Long> ids = told.stream().map(Firing::id).collect(Collectors.toSet());
-        var outcome = new AtomicReference<>(Outcome.DONE_BEFORE);
-        transactions.step(machine -> {
+        return transactions.call(machine -> {
             // Read again under the lock, since another node may have the other half of a double click.
             Set<Long> settled = store.firings().marked(monitor).stream()
                     .filter(firing -> ids.contains(firing.id()))
@@ -130,15 +130,15 @@ public final class IncidentControls {
             List<Firing> unmarked = told.stream()
                     .filter(firing -> !settled.contains(firing.id()))
                     .toList();
-            if (!unmarked.isEmpty()) {
-                List<Alert> alerts = machine.toldIn(monitor, incident);
-                controls.mark(machine, unmarked, Firing.Mark.FALSE_ALARM, null, by);
-                boolean open = machine.remark(monitor, incident, "marked as a false alarm by " + by);
-                acknowledge(machine, alerts, at, "a false alarm");
-                outcome.set(open ? Outcome.DONE : Outcome.DONE_AFTERWARDS);
+            if (unmarked.isEmpty()) {
+                return Outcome.DONE_BEFORE;
             }
+            List<Alert> alerts = machine.toldIn(monitor, incident);
+            controls.mark(machine, unmarked, Firing.Mark.FALSE_ALARM, null, by);
+            boolean open = machine.remark(monitor, incident, "marked as a false alarm by " + by);
+            acknowledge(machine, alerts, at, "a false alarm");
+            return open ? Outcome.DONE : Outcome.DONE_AFTERWARDS;
         });
-        return Objects.requireNonNull(outcome.get());
     }
 
     /** A conversation keeps one message through later pages, and a click from before one of them does not answer it. */
@@ -149,7 +149,7 @@ public final class IncidentControls {
                                 || !alert.page().raisedAt().isAfter(at)))
                 .toList();
         machine.acknowledge(waiting, by, " in Slack", note);
-        controls.audit(by, "acknowledged", waiting);
+        audit.ofAlerts(by, "acknowledged", waiting);
         return !waiting.isEmpty();
     }
 
@@ -170,17 +170,13 @@ public final class IncidentControls {
     }
 
     private Outcome step(BiFunction<AlertMachine, List<Alert>, Outcome> act) {
-        var outcome = new AtomicReference<>(Outcome.NOTHING_LEFT);
-        transactions.step(machine -> {
+        return transactions.call(machine -> {
             List<Alert> alerts = machine.toldIn(monitor, incident);
             if (!alerts.stream().allMatch(visibility::sees)) {
                 throw notYours();
             }
-            if (!alerts.isEmpty()) {
-                outcome.set(act.apply(machine, alerts));
-            }
+            return alerts.isEmpty() ? Outcome.NOTHING_LEFT : act.apply(machine, alerts);
         });
-        return Objects.requireNonNull(outcome.get());
     }
 
     private static Refusal notYours() {

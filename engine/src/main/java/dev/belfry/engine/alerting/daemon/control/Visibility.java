@@ -104,8 +104,8 @@ public final class Visibility {
 
     /** Whichever team's alerts they have. Only that a table is in trouble is no secret. */
     public Set<Graph.Node> troubledTables(String source) {
-        return alertState.alertsByMonitor().committed().values().stream()
-                .flatMap(open -> open.alerts().stream())
+        return alertState
+                .openAlerts()
                 .filter(alert -> alert.isTrouble() && alert.monitor().source().equals(source))
                 .flatMap(alert -> rules.monitorIndex().tableOf(alert).stream())
                 .collect(Collectors.toSet());

@@ -10,6 +10,7 @@ import dev.belfry.engine.alerting.daemon.rules.LineageRefresher;
 import dev.belfry.engine.alerting.daemon.rules.LiveRules;
 import dev.belfry.engine.alerting.daemon.rules.Retirement;
 import dev.belfry.engine.alerting.daemon.rules.RulePublisher;
+import dev.belfry.engine.alerting.daemon.sharing.RunSplitter;
 import dev.belfry.engine.alerting.daemon.transaction.AlertTransactions;
 import dev.belfry.engine.alerting.schedule.Slot;
 import dev.belfry.engine.alerting.store.State;
@@ -25,19 +26,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiPredicate;
-import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Decides what to evaluate, and keeps the alerts in step with the monitors in force. */
 public final class EvaluationRunner {
-
     private final State state;
     private final LiveRules rules;
-    private final ForEachRefresher forEachRefresher;
-    private final LineageRefresher lineageRefresher;
     private final RulePublisher publisher;
-    private final Evaluations evaluations;
+    private final ForEachRefresher forEach;
+    private final LineageRefresher lineage;
+    private final RunSplitter runs;
     private final AlertTransactions transactions;
     private final Rechecks rechecks;
     private final InstantSource clock;
@@ -46,18 +45,18 @@ public final class EvaluationRunner {
     public EvaluationRunner(
             Store store,
             LiveRules rules,
-            ForEachRefresher forEachRefresher,
-            LineageRefresher lineageRefresher,
-            Evaluations evaluations,
+            ForEachRefresher forEach,
+            LineageRefresher lineage,
+            RunSplitter runs,
             AlertTransactions transactions,
             Rechecks rechecks,
             InstantSource clock) {
         this.state = store.state();
         this.rules = rules;
-        this.forEachRefresher = forEachRefresher;
-        this.lineageRefresher = lineageRefresher;
-        this.publisher = new RulePublisher(store, rules);
-        this.evaluations = evaluations;
+        this.publisher = new RulePublisher(store, rules, clock);
+        this.forEach = forEach;
+        this.lineage = lineage;
+        this.runs = runs;
         this.transactions = transactions;
         this.rechecks = rechecks;
         this.clock = clock;
@@ -65,43 +64,78 @@ public final class EvaluationRunner {
     }
 
     public void run(Slot slot, Instant at) {
-        lineageRefresher.refresh(slot.source(), clock.instant(), this::reconcile);
-        run(
+        refresh(
+                slot.source(),
                 family -> ActiveRules.slotOf(family).equals(slot),
-                activeRules -> evaluations.withoutTheSlow(activeRules.monitors().getOrDefault(slot, List.of()), at),
-                at);
+                at,
+                () -> rules.current().monitors().getOrDefault(slot, List.of()));
     }
 
     public void run(Rechecks.Batch batch) {
         Set<MonitorId> wanted = batch.monitors();
         try {
-            lineageRefresher.refresh(batch.source(), clock.instant(), this::reconcile);
-            run(
+            refresh(
+                    batch.source(),
                     family -> wanted.contains(ActiveRules.idOf(family)),
-                    activeRules -> activeRules.monitorIndex().on(batch.source()).stream()
-                            .filter(monitor -> wanted.contains(monitor.id())
-                                    || wanted.contains(ActiveRules.familyOf(monitor.id())))
-                            .toList(),
-                    batch.at());
+                    batch.at(),
+                    () -> rules.monitors().on(batch.source()).stream()
+                            .filter(one -> wanted.contains(one.id()) || wanted.contains(ActiveRules.familyOf(one.id())))
+                            .toList());
         } finally {
             rechecks.done(batch);
         }
     }
 
-    private void run(Predicate<Family> families, Function<ActiveRules, List<Monitor>> monitors, Instant at) {
-        ActiveRules before = rules.current();
-        CompletableFuture<Void> onboarded = forEachRefresher.refresh(
-                before.rules().families().stream().filter(families).toList(), this::reconcile);
-        evaluations.run(monitors.apply(rules.current()), at);
-        var unused = onboarded.thenRun(() -> welcome(before.monitorIndex(), at));
+    /** Puts these files in force. What is new, has changed or has missed its run is evaluated without waiting. */
+    public synchronized void load(RuleFiles files) {
+        MonitorIndex before = rules.lastKnown();
+        publisher.offer(files);
+        catchUp(before, monitor -> true);
+        reconcile();
     }
 
-    /** An instance that is new or changed and was not in this round: it has a schedule of its own, or its row came late. */
-    private void welcome(MonitorIndex before, Instant at) {
-        MonitorIndex monitorIndex = rules.current().monitorIndex();
-        if (!monitorIndex.equals(before)) {
-            for (Monitor monitor : monitorIndex.all()) {
-                Run run = evaluations.lastRun(monitor);
+    /** Rows come while their source's monitors are running, so only those that have changed are evaluated again. */
+    public synchronized void loadRows(Map<String, State.RuleTableRows> rows) {
+        MonitorIndex before = rules.lastKnown();
+        publisher.publishRows(rows);
+        catchUp(before, monitor -> !monitor.equals(before.get(monitor.id())));
+        reconcile();
+    }
+
+    /** Puts this node's files in force, once no node has those that are. */
+    public synchronized void takeOverAbandonedRules() {
+        MonitorIndex before = rules.lastKnown();
+        if (publisher.takeOverIfAbandoned()) {
+            catchUp(before, monitor -> true);
+            reconcile();
+        }
+    }
+
+    /** Has the runs made that were lost, with a node that has stopped or in an outage of the state. */
+    public void catchUp() {
+        catchUp(rules.monitors(), monitor -> true);
+    }
+
+    /** Closes the alerts of removed monitors, once the files have settled. */
+    public void retireRemoved() {
+        retirement.whenDue(this::reconcile);
+    }
+
+    /** @param due asked once the families' rows have been read */
+    private void refresh(String source, Predicate<Family> families, Instant at, Supplier<List<Monitor>> due) {
+        lineage.refresh(source, clock.instant(), this::reconcile);
+        ActiveRules before = rules.current();
+        CompletableFuture<Void> rowsRead = forEach.refresh(
+                before.rules().families().stream().filter(families).toList(), this::reconcile);
+        runs.run(due.get(), at, rules.monitors().on(source));
+        var unused = rowsRead.thenRun(() -> catchUpNewInstances(before.monitorIndex(), at));
+    }
+
+    /** An instance that is new or changed missed this round if it has a schedule of its own, or its row came late. */
+    private void catchUpNewInstances(MonitorIndex before, Instant at) {
+        if (!rules.monitors().equals(before)) {
+            for (Monitor monitor : rules.monitors().all()) {
+                Run run = state.alertState().lastRun(monitor);
                 if (!monitor.equals(before.get(monitor.id()))
                         && (run == null || run.at().isBefore(at))) {
                     catchUp(monitor, before);
@@ -110,34 +144,14 @@ public final class EvaluationRunner {
         }
     }
 
-    /** Puts these files in force. What is new, has changed or has missed its run is evaluated without waiting. */
-    public synchronized void load(RuleFiles files) {
-        load(() -> publisher.offer(files), (monitor, before) -> true);
-    }
-
-    /** Rows come while their source's monitors are running, which must not be taken for missed runs. */
-    public synchronized void loadRows(Map<String, State.RuleTableRows> rows) {
-        load(() -> rules.publish(rows), (monitor, before) -> !monitor.equals(before.get(monitor.id())));
-    }
-
-    private void load(Runnable publish, BiPredicate<Monitor, MonitorIndex> mayBeBehind) {
-        MonitorIndex before = rules.lastKnown().monitorIndex();
-        retirement.rulesLoaded();
-        publish.run();
-        ActiveRules activeRules = rules.current();
-        activeRules.monitorIndex().all().stream()
-                .filter(monitor -> mayBeBehind.test(monitor, before))
-                .forEach(monitor -> catchUp(monitor, before));
-        activeRules.rules().families().stream()
-                .filter(family -> activeRules.awaited().contains(ActiveRules.idOf(family)))
-                .forEach(
-                        family -> rechecks.catchUp(ActiveRules.idOf(family), family.schedule(), null, clock.instant()));
-        reconcile();
-    }
-
-    /** Puts this node's files in force, once no node has those that are. */
-    public synchronized void takeOverAbandonedRules() {
-        publisher.look().ifPresent(this::load);
+    private void catchUp(MonitorIndex before, Predicate<Monitor> mayBeBehind) {
+        ActiveRules active = rules.current();
+        active.monitorIndex().all().stream().filter(mayBeBehind).forEach(monitor -> catchUp(monitor, before));
+        for (Family family : active.rules().families()) {
+            if (active.awaited().contains(ActiveRules.idOf(family))) {
+                rechecks.catchUp(ActiveRules.idOf(family), family.schedule(), null, clock.instant());
+            }
+        }
     }
 
     private void catchUp(Monitor monitor, MonitorIndex before) {
@@ -145,26 +159,21 @@ public final class EvaluationRunner {
         if (old != null && !Evaluations.judgeAlike(old, monitor) && monitor.schedule() instanceof Schedule.Every) {
             rechecks.soon(monitor.id());
         } else {
-            rechecks.catchUp(monitor.id(), monitor.schedule(), evaluations.lastRun(monitor), clock.instant());
+            rechecks.catchUp(
+                    monitor.id(), monitor.schedule(), state.alertState().lastRun(monitor), clock.instant());
         }
-    }
-
-    /** Closes the alerts of removed monitors, once the files have settled. */
-    public void settle() {
-        retirement.whenDue(this::reconcile);
     }
 
     private void reconcile() {
         transactions.step(machine -> {
-            ActiveRules activeRules = rules.current();
-            boolean settled = retirement.hasSettled();
-            machine.retireAbsent(retirement.spared(activeRules));
-            machine.reportFindings(Fault.RULE_FILE_BROKEN, new BrokenFiles(state, rules).findings());
-            machine.reportFindings(Fault.FOR_EACH_BROKEN, forEachRefresher.troubles(activeRules));
-            machine.report(Fault.LINEAGE_BROKEN, lineageRefresher.troubles());
+            ActiveRules active = rules.current();
+            machine.retireAbsent(retirement.spared(active));
+            machine.report(Fault.RULE_FILE_BROKEN, "", new BrokenFiles(state, rules).findings());
+            machine.report(Fault.FOR_EACH_BROKEN, "", forEach.findings(active));
+            machine.report(Fault.LINEAGE_BROKEN, "", lineage.findings());
             machine.reviewAll();
-            if (settled) {
-                forEachRefresher.forgetAbsent(activeRules);
+            if (retirement.hasSettled()) {
+                forEach.forgetAbsent(active);
             }
         });
     }

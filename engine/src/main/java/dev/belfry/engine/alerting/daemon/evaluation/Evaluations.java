@@ -1,35 +1,38 @@
 package dev.belfry.engine.alerting.daemon.evaluation;
 
-import dev.belfry.engine.alerting.alert.MonitorIndex;
+import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.alert.Run;
 import dev.belfry.engine.alerting.alert.machine.FloodStart;
 import dev.belfry.engine.alerting.alert.state.AlertState;
 import dev.belfry.engine.alerting.daemon.rules.LiveRules;
-import dev.belfry.engine.alerting.daemon.sharing.TeamRuns;
+import dev.belfry.engine.alerting.daemon.sharing.RunSplitter;
 import dev.belfry.engine.alerting.daemon.transaction.AlertTransactions;
 import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.engine.querying.evaluate.Evaluator;
+import dev.belfry.engine.querying.explain.BreachingKey;
 import dev.belfry.engine.querying.plan.Statement;
+import dev.belfry.engine.querying.plan.policy.BrokenPromise;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
+import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates monitors, and hands the results to the alert machine. */
@@ -40,7 +43,6 @@ public final class Evaluations {
     private final AlertTransactions transactions;
     private final Explanations explanations;
     private final Rechecks rechecks;
-    private final TeamRuns teamRuns;
     private final InstantSource clock;
     private final List<Consumer<List<Evaluation>>> listeners = new CopyOnWriteArrayList<>();
 
@@ -51,16 +53,14 @@ public final class Evaluations {
             AlertTransactions transactions,
             Rechecks rechecks,
             Executor aside,
-            Function<TeamRuns.Work, TeamRuns> teamRuns,
             InstantSource clock) {
-        this.explanations = new Explanations(alertState, evaluator, transactions, aside);
         this.alertState = alertState;
         this.rules = rules;
         this.evaluator = evaluator;
         this.transactions = transactions;
+        this.explanations = new Explanations(evaluator, transactions, aside);
         this.rechecks = rechecks;
         this.clock = clock;
-        this.teamRuns = teamRuns.apply(this::run);
     }
 
     /** The listener gets each round's evaluations once they are recorded. */
@@ -68,20 +68,11 @@ public final class Evaluations {
         listeners.add(listener);
     }
 
-    /** @param due monitors of one source */
-    void run(List<Monitor> due, Instant at) {
-        if (!due.isEmpty()) {
-            teamRuns.run(due, at, rules.current().monitorIndex().on(due.get(0).source()));
-        }
-    }
-
-    /** Call it often, so that no team waits long for another's statements. */
-    public void lookForSlowRuns() {
-        teamRuns.look();
-    }
-
-    /** A result that is out of date by the time it comes is dropped, and its monitor is evaluated again. */
-    private void run(
+    /**
+     * The {@link RunSplitter.Work}. A result that is out of date by the time it comes is dropped, and its monitor is
+     * evaluated again.
+     */
+    public void run(
             List<Monitor> begun, Instant at, UnaryOperator<Statement.Runner> timing, Predicate<Monitor> counts) {
         if (begun.isEmpty()) {
             return;
@@ -91,49 +82,52 @@ public final class Evaluations {
         List<Evaluation> evaluations = evaluator.evaluate(begun, at, memories, timing).stream()
                 .filter(evaluation -> counts.test(evaluation.monitor()))
                 .toList();
-        List<Monitor> due = begun.stream().filter(counts).toList();
         if (evaluations.isEmpty()) {
             return;
         }
-        List<@Nullable Run> before = new ArrayList<>();
-        due.forEach(monitor -> before.add(lastRun(monitor)));
+        List<Monitor> due = begun.stream().filter(counts).toList();
+        List<@Nullable Run> before =
+                due.stream().<@Nullable Run>map(alertState::lastRun).toList();
+        List<BreachingKey> opening = alertState.opening(BreachingKey.among(evaluations));
         Set<MonitorId> outdated;
         try {
-            outdated = record(evaluations, memories, at);
+            outdated = record(evaluations, monitor -> isOutdated(monitor, memories.apply(monitor.id()), at));
         } catch (StoreException e) {
             due.forEach(monitor -> rechecks.retry(monitor, clock.instant()));
             throw e;
         }
         for (int i = 0; i < due.size(); i++) {
-            rechecks.after(due.get(i), before.get(i), lastRun(due.get(i)), clock.instant());
+            rechecks.after(due.get(i), before.get(i), alertState.lastRun(due.get(i)), clock.instant());
         }
+        explanations.start(opening.stream()
+                .filter(breach -> !outdated.contains(breach.monitor().id()))
+                .toList());
         List<Evaluation> recorded = without(outdated, evaluations);
         if (!recorded.isEmpty()) {
             listeners.forEach(listener -> listener.accept(recorded));
         }
-        MonitorIndex monitorIndex = rules.current().monitorIndex();
         run(
                 outdated.stream()
-                        .flatMap(id -> Stream.ofNullable(monitorIndex.get(id)))
+                        .map(rules.monitors()::get)
+                        .filter(Objects::nonNull)
                         .toList(),
                 at,
                 timing,
                 counts);
     }
 
-    /** Those whose last run timed out or met a lock are evaluated apart, so that the others do not wait for them. */
-    List<Monitor> withoutTheSlow(List<Monitor> due, Instant at) {
-        Map<Boolean, List<Monitor>> slow = due.stream().collect(Collectors.partitioningBy(monitor -> {
-            Run run = lastRun(monitor);
-            return run != null && run.failure() != null && run.failure().waited();
-        }));
-        slow.getOrDefault(true, List.of()).forEach(monitor -> rechecks.at(monitor.id(), at));
-        return slow.getOrDefault(false, List.of());
-    }
-
-    @Nullable
-    Run lastRun(Monitor monitor) {
-        return alertState.runs().committed().get(monitor.id());
+    /** For {@code belfry:append-only-broken}. Monitors that share a scan find the same fault, which is told once. */
+    public Map<Key, Fault.Finding> brokenPromises() {
+        Map<String, String> firstMonitors = new TreeMap<>();
+        for (BrokenPromise promise : evaluator.brokenPromises(clock.instant())) {
+            Monitor monitor = promise.monitor();
+            if (monitor.equals(rules.monitors().get(monitor.id()))) {
+                firstMonitors.merge(promise.message(), monitor.name(), BinaryOperator.minBy(String::compareTo));
+            }
+        }
+        Map<Key, Fault.Finding> findings = new LinkedHashMap<>();
+        firstMonitors.forEach((message, name) -> findings.put(Key.of("monitor", name), Fault.Finding.of(message)));
+        return findings;
     }
 
     /** Whether both would come to the same verdicts. */
@@ -144,43 +138,31 @@ public final class Evaluations {
                 && one.noData() == other.noData();
     }
 
-    /** @return the monitors whose results were out of date */
-    private Set<MonitorId> record(List<Evaluation> evaluations, Function<MonitorId, Memory> memories, Instant at) {
-        if (FloodStart.isFlood(evaluations, alertState)) {
-            transactions.stepAndSend(
-                    machine -> machine.startFlood(without(outdatedOf(evaluations, memories, at), evaluations)));
-        }
+    /** @return the monitors whose results were out of date, which is decided within the transaction */
+    private Set<MonitorId> record(List<Evaluation> evaluations, Predicate<Monitor> isOutdated) {
         Set<MonitorId> outdated = new LinkedHashSet<>();
-        explanations.record(
+        UnaryOperator<List<Evaluation>> current = some -> {
+            some.stream().map(Evaluation::monitor).filter(isOutdated).forEach(monitor -> outdated.add(monitor.id()));
+            return without(outdated, some);
+        };
+        if (FloodStart.isFlood(evaluations, alertState)) {
+            transactions.stepAndSend(machine -> machine.startFlood(current.apply(evaluations)));
+        }
+        transactions.stepForEach(
                 evaluations,
-                (ready, explained) -> transactions.stepForEach(
-                        ready,
-                        (machine, some) -> {
-                            outdated.addAll(outdatedOf(some, memories, at));
-                            machine.record(without(outdated, some));
-                            explained.forEach(machine::explain);
-                        },
-                        evaluation -> evaluation.monitor().name(),
-                        (machine, evaluation) -> machine.record(List.of(new Evaluation.Failed(
-                                evaluation.monitor(),
-                                evaluation.at(),
-                                false,
-                                "Belfry cannot record its result; the log says why")))));
+                (machine, some) -> machine.record(current.apply(some)),
+                evaluation -> evaluation.monitor().name(),
+                (machine, evaluation) -> machine.record(List.of(new Evaluation.Failed(
+                        evaluation.monitor(),
+                        evaluation.at(),
+                        false,
+                        "Belfry cannot record its result; the log says why"))));
         return outdated;
     }
 
-    private Set<MonitorId> outdatedOf(List<Evaluation> evaluations, Function<MonitorId, Memory> memories, Instant at) {
-        MonitorIndex monitorIndex = rules.current().monitorIndex();
-        return evaluations.stream()
-                .map(Evaluation::monitor)
-                .filter(monitor -> isOutdated(monitor, monitorIndex, memories.apply(monitor.id()), at))
-                .map(Monitor::id)
-                .collect(Collectors.toCollection(LinkedHashSet::new));
-    }
-
     /** It was edited, removed or overtaken while it ran, or someone accepted a new schema. */
-    private boolean isOutdated(Monitor evaluated, MonitorIndex monitorIndex, Memory used, Instant at) {
-        Monitor present = monitorIndex.get(evaluated.id());
+    private boolean isOutdated(Monitor evaluated, Memory used, Instant at) {
+        Monitor present = rules.monitors().get(evaluated.id());
         return present == null
                 || !judgeAlike(evaluated, present)
                 || !Objects.equals(used.accepted(), alertState.accepted(present))
@@ -192,7 +174,7 @@ public final class Evaluations {
      * for an earlier instant. After one for a later instant, the alert machine ignores this result anyway.
      */
     private boolean isOvertaken(Monitor monitor, Memory used, Instant at) {
-        Run run = lastRun(monitor);
+        Run run = alertState.lastRun(monitor);
         Instant recorded = run == null ? null : run.succeededAt();
         return recorded != null && !recorded.equals(used.succeededAt()) && at.isAfter(recorded);
     }

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon.evaluation;
 
+import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.daemon.rules.ActiveRules;
 import dev.belfry.engine.alerting.daemon.rules.LiveRules;
 import dev.belfry.engine.querying.source.SourceException;
@@ -77,17 +78,17 @@ public final class FileFollowing {
     }
 
     /** By source and table. Empty until they are known, so that a restart ends no warning. */
-    public Optional<Map<Key, String>> warnings() {
+    public Optional<Map<Key, Fault.Finding>> warnings() {
         if (!known.containsAll(sources.files().all().keySet())) {
             return Optional.empty();
         }
-        Map<Key, String> warnings = new LinkedHashMap<>();
+        Map<Key, Fault.Finding> warnings = new LinkedHashMap<>();
         sources.files()
                 .all()
                 .forEach((source, files) -> files.warnings()
                         .forEach((table, warning) -> warnings.put(
                                 Key.of("source", source).with(Key.of("table", table)),
-                                config.scrub("table " + table + ": " + warning))));
+                                Fault.Finding.of(config.scrub("table " + table + ": " + warning)))));
         return Optional.of(warnings);
     }
 

@@ -57,7 +57,7 @@ public final class PrerequisiteChecks {
     }
 
     public void after(List<Evaluation> round) {
-        MonitorIndex index = rules.current().monitorIndex();
+        MonitorIndex index = rules.monitors();
         round.stream()
                 .map(Evaluation::monitor)
                 .filter(monitor -> !monitor.needs().isEmpty())
@@ -86,30 +86,26 @@ public final class PrerequisiteChecks {
     }
 
     private void test(String source, List<Monitor> monitors, Set<Prerequisite> needs) {
-        Map<Key, String> causes = new LinkedHashMap<>();
+        Map<Key, Fault.Finding> causes = new LinkedHashMap<>();
         try {
             Prerequisites.unmet(sources.get(source), monitors)
-                    .forEach(unmet -> causes.putIfAbsent(Key.of("need", unmet.what()), unmet.message()));
+                    .forEach(unmet ->
+                            causes.putIfAbsent(Key.of("need", unmet.what()), Fault.Finding.of(unmet.message())));
         } catch (SourceException e) {
             LOG.warn("the needs of the monitors on {} could not be tested: {}", source, e.getMessage());
             return;
         }
-        transactions.step(machine -> machine.report(Fault.NEED_UNMET, source, causes));
+        transactions.report(Fault.NEED_UNMET, source, () -> causes);
         keep(source, needs, causes.isEmpty() ? WHILE_MET : OTHERWISE);
     }
 
     private void closeWhatNobodyNeeds(MonitorIndex index) {
-        var open = alerts.alertsByMonitor().committed().get(Fault.NEED_UNMET.monitorName());
-        if (open != null) {
-            open.alerts().stream()
-                    .map(Alert::monitor)
-                    .distinct()
-                    .filter(id -> Prerequisites.of(index.on(id.source())).isEmpty())
-                    .forEach(id -> {
-                        keep(id.source(), Set.of(), OTHERWISE);
-                        aside.execute(() ->
-                                transactions.step(machine -> machine.report(Fault.NEED_UNMET, id.source(), Map.of())));
-                    });
+        for (Alert alert : alerts.alertsOf(Fault.NEED_UNMET.monitorName()).alerts()) {
+            String source = alert.monitor().source();
+            if (Prerequisites.of(index.on(source)).isEmpty()) {
+                keep(source, Set.of(), OTHERWISE);
+                transactions.report(Fault.NEED_UNMET, source, Map::of);
+            }
         }
     }
 }

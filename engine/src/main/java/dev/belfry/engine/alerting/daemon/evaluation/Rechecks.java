@@ -35,16 +35,12 @@ public final class Rechecks {
         wanted.put(id, new Wanted(Instant.MIN, null));
     }
 
-    synchronized void at(MonitorId id, Instant instant) {
-        wanted.put(id, new Wanted(Instant.MIN, instant));
-    }
-
-    /** An evaluation meets the wishes made before it began, and none made since. */
+    /** An evaluation serves the requests that were made before it began, and none made since. */
     synchronized void begin(List<Monitor> monitors) {
         monitors.forEach(monitor -> wanted.remove(monitor.id()));
     }
 
-    /** A run that was missed is made once. A cron's instant is part of its meaning; an interval's is not. */
+    /** A missed run is made once: for its own instant if that comes from a cron, and otherwise for the present. */
     synchronized void catchUp(MonitorId id, Schedule schedule, @Nullable Run run, Instant now) {
         Instant latest = schedule.latest(now);
         boolean missed =
@@ -52,7 +48,7 @@ public final class Rechecks {
         if (schedule instanceof Schedule.Every && (missed || run == null)) {
             soon(id);
         } else if (missed) {
-            at(id, latest);
+            wanted.put(id, new Wanted(Instant.MIN, latest));
         }
     }
 

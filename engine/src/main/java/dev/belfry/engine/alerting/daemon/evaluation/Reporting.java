@@ -3,7 +3,7 @@ package dev.belfry.engine.alerting.daemon.evaluation;
 import dev.belfry.engine.alerting.alert.state.TransactionalMap;
 import dev.belfry.engine.alerting.daemon.rules.ActiveRules;
 import dev.belfry.engine.alerting.daemon.rules.LiveRules;
-import dev.belfry.engine.alerting.daemon.sharing.SideQueries;
+import dev.belfry.engine.alerting.daemon.sharing.SourceShares;
 import dev.belfry.engine.alerting.schedule.Slot;
 import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.engine.alerting.store.outbox.Outgoing;
@@ -30,12 +30,12 @@ public final class Reporting {
     private final Store store;
     private final LiveRules rules;
     private final Reports reports;
-    private final SideQueries queries;
+    private final SourceShares shares;
     private final Runnable queued;
     private final List<BiConsumer<Report, Reports.Made>> listeners = new CopyOnWriteArrayList<>();
 
-    public Reporting(Store store, LiveRules rules, Reports reports, SideQueries queries, Runnable queued) {
-        this.queries = queries;
+    public Reporting(Store store, LiveRules rules, Reports reports, SourceShares shares, Runnable queued) {
+        this.shares = shares;
         this.store = store;
         this.rules = rules;
         this.reports = reports;
@@ -70,12 +70,12 @@ public final class Reporting {
     }
 
     private void send(Report report, Instant at) {
-        Reports.Made made = queries.run(
+        Reports.Made made = shares.run(
                 report.origin().team(),
                 report.name(),
                 sourcesOf(report),
                 true,
-                () -> reports.make(report, rules.current().monitorIndex()::named, at));
+                () -> reports.make(report, rules.monitors()::named, at));
         made.failures().forEach(cause -> LOG.warn("the report {} is incomplete: {}", report.name(), cause));
         unqueued.put(report.name(), new Unqueued(report, at, made));
         queueWhatIsMade();
@@ -111,7 +111,7 @@ public final class Reporting {
 
     private List<String> sourcesOf(Report report) {
         if (report.content() instanceof Report.SloOf slo) {
-            return rules.current().monitorIndex().named(slo.monitor()).stream()
+            return rules.monitors().named(slo.monitor()).stream()
                     .map(Monitor::source)
                     .toList();
         } else if (report.content() instanceof Report.Cost cost) {

@@ -3,23 +3,18 @@ package dev.belfry.engine.alerting.daemon.health;
 import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.state.AlertState;
-import dev.belfry.engine.alerting.daemon.rules.ActiveRules;
 import dev.belfry.engine.alerting.daemon.rules.LiveRules;
 import dev.belfry.engine.alerting.delivery.OutboxSender;
-import dev.belfry.rules.model.Monitor;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Whether the engine is alive, ready and making progress. */
 public final class Health {
     private static final Duration STALLED_AFTER = Duration.ofMinutes(1);
     private static final Duration OVERDUE_AFTER = Duration.ofMinutes(10);
-    private static final Duration USUALLY_DONE_WITHIN = Duration.ofMinutes(1);
 
     private final AlertState alertState;
     private final LiveRules rules;
@@ -69,7 +64,7 @@ public final class Health {
                 .or(this::overdueSource);
     }
 
-    /** The alert that a destination fails is the last word from inside, so its rejection leaves only the heartbeat. */
+    /** If even the alert that a destination fails is rejected, only a missing heartbeat can tell anyone. */
     private Optional<String> nobodyReachable() {
         MonitorAlerts failing = alertState.alertsOf(Fault.DESTINATION_FAILING.monitorName());
         boolean rejected =
@@ -78,37 +73,15 @@ public final class Health {
     }
 
     private Optional<String> nothingMonitored() {
-        ActiveRules active = rules.current();
-        return active.monitorIndex().all().isEmpty() ? Optional.of("no monitor is in force") : Optional.empty();
+        return rules.monitors().all().isEmpty() ? Optional.of("no monitor is in force") : Optional.empty();
     }
 
     private Optional<String> overdueSource() {
         Instant longAgo = clock.instant().minus(OVERDUE_AFTER);
         return rules.current().monitors().entrySet().stream()
-                .filter(slot -> anyLastRanBefore(
+                .filter(slot -> alertState.anyLastRanBefore(
                         slot.getValue(), slot.getKey().schedule().latest(longAgo)))
                 .map(slot -> "evaluations on " + slot.getKey().source() + " are overdue")
                 .findFirst();
-    }
-
-    /** A timer can wait for an evaluation that is under way, and so never reminds anyone of what has just cleared. */
-    public boolean mayWaitForEvaluation(String name) {
-        Instant now = clock.instant();
-        // A source that hangs has an evaluation under way at all times.
-        boolean overdue = alertState.alertsOf(name).hasTimerDue(now.minus(USUALLY_DONE_WITHIN));
-        return !overdue
-                && rules.current().monitorIndex().named(name).stream()
-                        .collect(Collectors.groupingBy(Monitor::schedule))
-                        .entrySet()
-                        .stream()
-                        .anyMatch(together -> {
-                            Instant due = together.getKey().latest(now);
-                            return due.plus(USUALLY_DONE_WITHIN).isAfter(now)
-                                    && anyLastRanBefore(together.getValue(), due);
-                        });
-    }
-
-    private boolean anyLastRanBefore(List<Monitor> monitors, Instant due) {
-        return alertState.runsOf(monitors).anyMatch(run -> run.at().isBefore(due));
     }
 }

@@ -3,6 +3,7 @@ package dev.belfry.engine.alerting.daemon.health;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.notifiers.Notification;
+import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.notifiers.Notifier;
 import dev.belfry.notifiers.SendResult;
 import dev.belfry.rules.config.Config;
@@ -30,17 +31,21 @@ public final class StoreAlarm {
 
     /** A restart of the database is no reason to wake anyone. */
     private static final Duration STEADY = Duration.ofSeconds(15);
+
     /** A nearly full disk takes small writes, so an outage lasts until the evaluations that failed have been retried. */
     private static final Duration OVER_AFTER = Duration.ofSeconds(90);
 
     private record Outage(Instant since, Instant last, String cause) {}
 
+    private record Paged(Instant since, @Nullable String receipt) {}
+
     private final Config config;
     private final Function<DestinationConfig, Notifier> notifiers;
     private final State state;
     private final InstantSource clock;
+    private final OutageMarks marks;
     private final AtomicReference<@Nullable Outage> outage = new AtomicReference<>();
-    private final Map<Recipient, SendResult.Delivered> told = new HashMap<>();
+    private final Map<Recipient, Paged> paged = new HashMap<>();
     private volatile boolean closed;
 
     public StoreAlarm(
@@ -49,14 +54,18 @@ public final class StoreAlarm {
         this.notifiers = notifiers;
         this.state = state;
         this.clock = clock;
+        this.marks = OutageMarks.of(config);
+        for (Recipient operator : config.operators()) {
+            marks.find(operator).ifPresent(since -> paged.put(operator, new Paged(since, null)));
+        }
     }
 
-    public void failed(StoreException failure) {
-        Instant now = clock.instant();
-        String cause = config.scrub(String.valueOf(failure.getMessage()));
-        if (outage.getAndUpdate(before -> new Outage(before == null ? now : before.since(), now, cause)) == null
-                && !closed) {
-            LOG.error("{}; nothing can be recorded or paged until that is put right", cause);
+    /** Runs work, and notes it if the state fails. What could not be stored did not happen, and is due again. */
+    public void guarded(Runnable work) {
+        try {
+            work.run();
+        } catch (StoreException e) {
+            failed(e);
         }
     }
 
@@ -65,32 +74,43 @@ public final class StoreAlarm {
         return current != null && current.last().plus(STEADY).isAfter(clock.instant());
     }
 
-    /** Tries a write during an outage, and tells the operators of its start and its end. */
-    public synchronized void check() {
+    /**
+     * Tries a write during an outage, and tells the operators of its start and its end.
+     *
+     * @return whether an outage has just ended
+     */
+    public synchronized boolean check() {
         Outage current = outage.get();
-        if (current == null) {
-            return;
+        if (current == null && paged.isEmpty()) {
+            return false;
         }
-        if (canWrite() && clock.instant().isAfter(current.last().plus(OVER_AFTER))) {
-            end(current);
-
-        } else if (current.last().isAfter(current.since().plus(STEADY))) {
-            for (Recipient operator : config.operators()) {
-                if (!told.containsKey(operator)
-                        && send(operator, notification(Notification.Event.TRIGGER, current), null)
-                                instanceof SendResult.Delivered delivered) {
-                    told.put(operator, delivered);
-                }
+        if (canWrite()
+                && (current == null || clock.instant().isAfter(current.last().plus(OVER_AFTER)))) {
+            resolve();
+            if (current != null && outage.compareAndSet(current, null)) {
+                LOG.info("the state can be written again");
+                return true;
             }
+        } else if (current != null && current.last().isAfter(current.since().plus(STEADY))) {
+            config.operators().stream().filter(to -> !paged.containsKey(to)).forEach(to -> page(to, current));
+        }
+        return false;
+    }
+
+    /** The daemon may never start here again, so the page is resolved now if the state takes writes. */
+    public synchronized void close() {
+        closed = true;
+        if (!paged.isEmpty() && canWrite()) {
+            resolve();
         }
     }
 
-    /** The next start knows nothing of this outage, so the page is resolved now if the state takes writes again. */
-    public synchronized void close() {
-        closed = true;
-        Outage current = outage.get();
-        if (current != null && !told.isEmpty() && canWrite()) {
-            end(current);
+    private void failed(StoreException failure) {
+        Instant now = clock.instant();
+        String cause = config.scrub(String.valueOf(failure.getMessage()));
+        if (outage.getAndUpdate(before -> new Outage(before == null ? now : before.since(), now, cause)) == null
+                && !closed) {
+            LOG.error("{}; nothing can be recorded or paged until that is put right", cause);
         }
     }
 
@@ -104,29 +124,27 @@ public final class StoreAlarm {
         }
     }
 
-    private void end(Outage over) {
-        Notification resolve = notification(Notification.Event.RESOLVE, over);
-        told.entrySet()
-                .removeIf(one ->
-                        !(send(one.getKey(), resolve, one.getValue().receipt()) instanceof SendResult.RetryLater));
-        if (told.isEmpty() && outage.compareAndSet(over, null)) {
-            LOG.info("the state can be written again");
+    private void page(Recipient to, Outage current) {
+        String summary = "Belfry: nothing can be recorded or paged: " + current.cause();
+        if (send(to, Event.TRIGGER, summary, new Paged(current.since(), null)) instanceof SendResult.Delivered sent) {
+            paged.put(to, new Paged(current.since(), sent.receipt()));
+            marks.add(to, current.since());
         }
     }
 
-    private SendResult send(Recipient to, Notification notification, @Nullable String receipt) {
-        try (Notifier notifier =
-                notifiers.apply(Objects.requireNonNull(config.destinations().get(to.destination())))) {
-            return notifier.send(notification, to.address(), receipt);
-        }
+    private void resolve() {
+        Map.copyOf(paged).forEach((to, page) -> {
+            SendResult result = send(to, Event.RESOLVE, "Resolved: Belfry: the state can be written again", page);
+            if (!(result instanceof SendResult.RetryLater)) {
+                paged.remove(to);
+                marks.remove(to, page.since());
+            }
+        });
     }
 
-    private Notification notification(Notification.Event event, Outage of) {
-        String id = "state-" + of.since().toEpochMilli();
-        String summary = event == Notification.Event.TRIGGER
-                ? "Belfry: nothing can be recorded or paged: " + of.cause()
-                : "Resolved: Belfry: the state can be written again";
-        return new Notification(
+    private SendResult send(Recipient to, Event event, String summary, Paged page) {
+        String id = "state-" + page.since().toEpochMilli();
+        var notification = new Notification(
                 event,
                 id,
                 "belfry-" + id,
@@ -135,7 +153,7 @@ public final class StoreAlarm {
                 "belfry",
                 summary,
                 null,
-                of.since(),
+                page.since(),
                 clock.instant(),
                 List.of(),
                 Map.of(),
@@ -143,5 +161,9 @@ public final class StoreAlarm {
                 0,
                 List.of(),
                 List.of());
+        try (Notifier notifier =
+                notifiers.apply(Objects.requireNonNull(config.destinations().get(to.destination())))) {
+            return notifier.send(notification, to.address(), page.receipt());
+        }
     }
 }

@@ -29,7 +29,7 @@ public record BrokenFiles(State state, LiveRules rules) {
             String lead =
                     lead(file, files.texts().containsKey(file), List.copyOf(stopped.getOrDefault(file, Set.of())));
             findings.put(
-                    Fault.of(rules.ownerOf(file), Key.of("file", file)),
+                    Fault.of(rules.config().ownerOf(file), Key.of("file", file)),
                     new Fault.Finding(
                             lead + Words.firstOf(lines.get(0), lines.size()),
                             lines.stream()

@@ -1,7 +1,7 @@
 package dev.belfry.engine.alerting.daemon.rules;
 
 import dev.belfry.engine.alerting.alert.Fault;
-import dev.belfry.engine.alerting.daemon.sharing.SideQueries;
+import dev.belfry.engine.alerting.daemon.sharing.SourceShares;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.querying.evaluate.Families;
 import dev.belfry.engine.querying.source.SourceException;
@@ -17,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -37,19 +36,20 @@ public final class ForEachRefresher {
 
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
+    /** @param awaited whether a run waits for their rows however long that takes */
+    private record ReadTogether(@Nullable String team, boolean awaited) {}
+
     private final State state;
     private final Sources sources;
-    private final SideQueries queries;
-
+    private final SourceShares shares;
     private final Executor aside;
     private final Set<MonitorId> slow = ConcurrentHashMap.newKeySet();
     private final Set<MonitorId> beingRead = ConcurrentHashMap.newKeySet();
 
-    public ForEachRefresher(State state, Sources sources, SideQueries queries, Executor aside) {
-        this.queries = queries;
-
+    public ForEachRefresher(State state, Sources sources, SourceShares shares, Executor aside) {
         this.state = state;
         this.sources = sources;
+        this.shares = shares;
         this.aside = aside;
     }
 
@@ -58,31 +58,33 @@ public final class ForEachRefresher {
      * may hang, and the last good rows will do. Where there are teams, that holds for every query.
      *
      * @param changed called when any rows, or what is wrong with them, have changed
+     * @return completes when all have been read
      */
     public CompletableFuture<Void> refresh(List<Family> families, Runnable changed) {
-        Map<Boolean, List<Family>> byWait = families.stream()
-                .filter(family -> family.rows() instanceof Family.Fetched)
-                .collect(Collectors.partitioningBy(family -> !queries.hasTeams() && !readsElsewhere(family)));
-        refreshNow(byWait.getOrDefault(true, List.of()), changed);
-        List<Family> others = byWait.getOrDefault(false, List.of()).stream()
-                .filter(family -> beingRead.add(ActiveRules.idOf(family)))
+        List<Family> queried = families.stream()
+                .filter(family -> family.rows() instanceof Family.Fetched && beingRead.add(ActiveRules.idOf(family)))
                 .toList();
-        List<CompletableFuture<Void>> all = new ArrayList<>();
-        List<CompletableFuture<Void>> awaited = new ArrayList<>();
-        for (List<Family> own : Lists.grouped(
-                        others, family -> Optional.ofNullable(family.origin().team()))
-                .values()) {
-            boolean wasSlow = own.stream().map(ActiveRules::idOf).anyMatch(slow::contains);
-            CompletableFuture<Void> done = refreshAside(own, changed);
-            all.add(done);
-            if (!wasSlow) {
-                awaited.add(done);
-            }
-        }
-        allOf(awaited)
-                .completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
-        return allOf(all);
+        List<CompletableFuture<Void>> reads = new ArrayList<>();
+        List<CompletableFuture<Void>> waits = new ArrayList<>();
+        Lists.grouped(queried, family -> new ReadTogether(family.origin().team(), isAwaited(family)))
+                .forEach((together, own) -> {
+                    boolean wasSlow = own.stream().map(ActiveRules::idOf).anyMatch(slow::contains);
+                    CompletableFuture<Void> read = refreshAside(own, changed);
+                    reads.add(read);
+                    if (together.awaited()) {
+                        waits.add(read);
+                    } else if (!wasSlow) {
+                        waits.add(read.copy().completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS));
+                    }
+                });
+        waits.forEach(CompletableFuture::join);
+        return CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new));
+    }
+
+    private boolean isAwaited(Family family) {
+        return !shares.hasTeams()
+                && family.rows() instanceof Family.Fetched rows
+                && rows.source().equals(family.source());
     }
 
     private CompletableFuture<Void> refreshAside(List<Family> families, Runnable changed) {
@@ -99,15 +101,6 @@ public final class ForEachRefresher {
             }
         });
         return done;
-    }
-
-    private static CompletableFuture<Void> allOf(List<CompletableFuture<Void>> parts) {
-        return CompletableFuture.allOf(parts.toArray(CompletableFuture<?>[]::new));
-    }
-
-    private static boolean readsElsewhere(Family family) {
-        return family.rows() instanceof Family.Fetched queried
-                && !queried.source().equals(family.source());
     }
 
     private void refreshNow(List<Family> families, Runnable onChange) {
@@ -131,7 +124,7 @@ public final class ForEachRefresher {
     }
 
     /** What the operators should hear, by family. A source that is down has an alert of its own. */
-    public Map<Key, Fault.Finding> troubles(ActiveRules activeRules) {
+    public Map<Key, Fault.Finding> findings(ActiveRules activeRules) {
         Map<String, Set<String>> causes = new TreeMap<>();
         for (Family family : activeRules.rules().families()) {
             State.ForEachRows rows = state.rows().committed().get(ActiveRules.idOf(family));
@@ -140,7 +133,7 @@ public final class ForEachRefresher {
                         rows.trouble() == State.ForEachRows.Trouble.SOURCE_DOWN && activeRules.reads(queried.source());
                 if (!told) {
                     causes.computeIfAbsent(family.name(), name -> new LinkedHashSet<>())
-                            .add(family.rows() instanceof Family.Tables ? ofTables(rows) : inWords(rows));
+                            .add(inWords(family, rows));
                 }
             }
         }
@@ -173,7 +166,7 @@ public final class ForEachRefresher {
     private State.ForEachRows read(Family family, Family.Fetched queried) {
         try {
             return new State.ForEachRows(
-                    queries.run(
+                    shares.run(
                             family.origin().team(),
                             family.name(),
                             List.of(queried.source()),
@@ -197,15 +190,15 @@ public final class ForEachRefresher {
         return suddenlyEmpty ? new State.ForEachRows(lastGood, State.ForEachRows.Trouble.SUDDENLY_EMPTY) : answer;
     }
 
-    private static String ofTables(State.ForEachRows rows) {
-        return "its `tables` cannot be listed or match nothing, as the log tells"
-                + (rows.lastGood() == null ? ", so nothing is monitored" : ", so the last good ones stay");
-    }
-
-    private static String inWords(State.ForEachRows rows) {
-        return (rows.trouble() == State.ForEachRows.Trouble.SUDDENLY_EMPTY
+    private static String inWords(Family family, State.ForEachRows rows) {
+        boolean tables = family.rows() instanceof Family.Tables;
+        String cause = tables
+                ? "its `tables` cannot be listed or match nothing, as the log tells"
+                : rows.trouble() == State.ForEachRows.Trouble.SUDDENLY_EMPTY
                         ? "its query suddenly gives no rows"
-                        : "its query fails, as the log tells")
-                + (rows.lastGood() == null ? ", so nothing is monitored" : ", so the last good rows stay");
+                        : "its query fails, as the log tells";
+        return rows.lastGood() == null
+                ? cause + ", so nothing is monitored"
+                : cause + ", so the last good " + (tables ? "ones" : "rows") + " stay";
     }
 }

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon.rules;
 
+import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.querying.lineage.EdgeOrigin;
 import dev.belfry.engine.querying.lineage.Edges;
@@ -83,21 +84,18 @@ public final class LineageRefresher {
     }
 
     /** What the operators should hear. */
-    public Map<Key, String> troubles() {
-        Map<Key, String> troubles = new LinkedHashMap<>();
+    public Map<Key, Fault.Finding> findings() {
+        Map<Key, Fault.Finding> troubles = new LinkedHashMap<>();
         for (SourceConfig source : config.sources().values()) {
             for (EdgeOrigin origin : EdgeOrigin.of(source.lineage())) {
                 KnownLineage.Reading reading = known(source.name()).readings().get(origin);
                 if (reading != null && reading.trouble() != null) {
+                    String outcome =
+                            reading.lastGood().edges().isEmpty() ? "it folds no alerts" : "the last good graph stays";
                     troubles.put(
                             Key.of("source", source.name()).with(Key.of("lineage", origin.toString())),
-                            "the lineage of %s cannot be read, so %s: %s"
-                                    .formatted(
-                                            source.name(),
-                                            reading.lastGood().edges().isEmpty()
-                                                    ? "it folds no alerts"
-                                                    : "the last good graph stays",
-                                            reading.trouble()));
+                            Fault.Finding.of("the lineage of %s cannot be read, so %s: %s"
+                                    .formatted(source.name(), outcome, reading.trouble())));
                 }
             }
         }
@@ -122,8 +120,7 @@ public final class LineageRefresher {
                 next = next.with(origin, new KnownLineage.Reading(edges, null));
             } catch (IllegalArgumentException | SourceException e) {
                 LOG.warn("the {} lineage of {} cannot be read: {}", origin, source.name(), e.getMessage());
-                // A source that is down has an alert of its own, and a manifest that has changed since was being
-                // written.
+                // A source that is down has an alert of its own. A manifest that has changed was still being written.
                 boolean down =
                         e instanceof SourceException failure && failure.kind() == SourceException.Kind.UNREACHABLE;
                 if (down || !version.equals(version(source, origin, now))) {

@@ -9,12 +9,9 @@ import dev.belfry.rules.model.Schedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiPredicate;
-import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Decides when a monitor that is no longer in force is gone for good, so that its alerts may be resolved. */
@@ -27,34 +24,32 @@ public final class Retirement {
 
     private final State state;
     private final InstantSource clock;
-    private volatile @Nullable Instant loadedAt;
-    private final AtomicReference<Instant> nextRowGoneAt = new AtomicReference<>(Instant.MAX);
+    private State.@Nullable Rules seen;
+    private Instant seenSince = Instant.MIN;
+    private Instant nextLook = Instant.MAX;
 
     public Retirement(State state, InstantSource clock) {
         this.state = state;
         this.clock = clock;
     }
 
-    public void rulesLoaded() {
-        loadedAt = clock.instant();
-    }
-
-    public boolean hasSettled() {
-        return loadedAt == null;
+    /** Whether the files in force have stayed the same for a while, whichever node stored them. */
+    public synchronized boolean hasSettled() {
+        State.Rules files = state.rules();
+        if (!files.equals(seen) || clock.instant().isBefore(seenSince)) {
+            seenSince = clock.instant();
+        }
+        seen = files;
+        return !waitsUntil(seenSince.plus(SETTLING));
     }
 
     /** Runs the work if a wait has ended, and again at the next call if it cannot be stored. */
     public void whenDue(Runnable retire) {
-        Instant now = clock.instant();
-        Instant since = loadedAt;
-        boolean settles = since != null && Duration.between(since, now).abs().compareTo(SETTLING) >= 0;
-        if (settles || !now.isBefore(nextRowGoneAt.get())) {
-            loadedAt = settles ? null : since;
-            nextRowGoneAt.set(Instant.MAX);
+        if (takeDue()) {
             try {
                 retire.run();
             } catch (StoreException e) {
-                nextRowGoneAt.set(now);
+                lookAgainBy(Instant.MIN);
                 throw e;
             }
         }
@@ -75,11 +70,23 @@ public final class Retirement {
 
     /** A table that is being reloaded lacks rows for a moment, so one counts as gone when two reads in a row lack it. */
     private boolean rowMayComeBack(@Nullable Schedule reads, Run run) {
-        Instant goneAt = reads == null ? null : reads.next(reads.next(run.at())).plus(READING_ROWS);
-        if (goneAt == null || !clock.instant().isBefore(goneAt)) {
-            return false;
-        }
-        nextRowGoneAt.accumulateAndGet(goneAt, BinaryOperator.minBy(Comparator.naturalOrder()));
-        return true;
+        return reads != null && waitsUntil(reads.next(reads.next(run.at())).plus(READING_ROWS));
+    }
+
+    private boolean waitsUntil(Instant end) {
+        boolean waits = clock.instant().isBefore(end);
+        lookAgainBy(waits ? end : Instant.MAX);
+        return waits;
+    }
+
+    private synchronized void lookAgainBy(Instant time) {
+        nextLook = time.isBefore(nextLook) ? time : nextLook;
+    }
+
+    private synchronized boolean takeDue() {
+        hasSettled();
+        boolean due = !clock.instant().isBefore(nextLook);
+        nextLook = due ? Instant.MAX : nextLook;
+        return due;
     }
 }

@@ -7,6 +7,8 @@ import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Origin;
 import dev.belfry.rules.model.RowPath;
 import dev.belfry.rules.model.RuleSet;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Says for the audit trail how the rules in force have changed. Neither a file nor a row says who changed it. */
+/** Says for the audit trail how the rules in force have changed, and whose they are. */
 record RuleChanges(Config config, Instant now) {
     private static final int MOST_NAMES = 5;
 
@@ -51,11 +53,21 @@ record RuleChanges(Config config, Instant now) {
         String team = config.ownerOf(file);
         return new AuditEntry(
                 now,
-                "someone",
-                RowPath.isRow(file) ? "a rule table" : "the rules folder",
+                team == null ? "the operator" : "the team " + team,
+                RowPath.isRow(file) ? "a rule table" : "the rules folder" + accountOf(file),
                 action,
                 (file.isEmpty() ? "the rules folder" : RowPath.shown(file)) + detail,
                 team == null ? Set.of() : Set.of(team));
+    }
+
+    /** The system account that owns the file, which is the nearest that a file comes to naming who wrote it. */
+    private String accountOf(String file) {
+        try {
+            return ", in a file of "
+                    + Files.getOwner(config.rules().resolve(file)).getName();
+        } catch (IOException removed) {
+            return "";
+        }
     }
 
     /** By file, the rules whose own YAML is not the same in both. */

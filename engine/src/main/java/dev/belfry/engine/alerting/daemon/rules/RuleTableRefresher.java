@@ -1,6 +1,6 @@
 package dev.belfry.engine.alerting.daemon.rules;
 
-import dev.belfry.engine.alerting.daemon.sharing.SideQueries;
+import dev.belfry.engine.alerting.daemon.sharing.SourceShares;
 import dev.belfry.engine.alerting.schedule.Slot;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.querying.evaluate.Families;
@@ -33,7 +33,7 @@ public final class RuleTableRefresher {
     private final Config config;
     private final State state;
     private final Sources sources;
-    private final SideQueries queries;
+    private final SourceShares shares;
     private final Executor aside;
     private final Consumer<Map<String, State.RuleTableRows>> changed;
     private final Map<String, Instant> lastAsked = new ConcurrentHashMap<>();
@@ -44,13 +44,13 @@ public final class RuleTableRefresher {
             Config config,
             State state,
             Sources sources,
-            SideQueries queries,
+            SourceShares shares,
             Executor aside,
             Consumer<Map<String, State.RuleTableRows>> changed) {
         this.config = config;
         this.state = state;
         this.sources = sources;
-        this.queries = queries;
+        this.shares = shares;
         this.aside = aside;
         this.changed = changed;
     }
@@ -114,7 +114,7 @@ public final class RuleTableRefresher {
     private State.RuleTableRows read(RuleTable table, State.RuleTableRows before) {
         String outcome = before.texts().isEmpty() ? ", so it adds no monitor" : ", so its last good rows stay in force";
         try {
-            Map<String, String> texts = queries.run(
+            Map<String, String> texts = shares.run(
                     table.team(),
                     "rule table " + table.name(),
                     List.of(table.source()),

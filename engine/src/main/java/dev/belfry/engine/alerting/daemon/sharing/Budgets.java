@@ -1,11 +1,13 @@
 package dev.belfry.engine.alerting.daemon.sharing;
 
+import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.alerting.store.database.StoredJson;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.Team;
 import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,9 +16,9 @@ import java.time.LocalDate;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -119,8 +121,8 @@ public final class Budgets {
     }
 
     /** What to tell each team whose budget for today is spent. It goes by what is stored, on which all nodes agree. */
-    public Map<String, String> spent() {
-        Map<String, String> messages = new TreeMap<>();
+    public Map<Key, Fault.Finding> spent() {
+        Map<Key, Fault.Finding> findings = new LinkedHashMap<>();
         LocalDate today = today();
         for (Team team : config.teams().values()) {
             Duration budget = team.budget();
@@ -131,13 +133,15 @@ public final class Budgets {
                 List<String> names = usage.costliestOn(today, MOST_NAMES).stream()
                         .map(Map.Entry::getKey)
                         .toList();
-                messages.put(
-                        team.name(),
-                        "the team %s has spent today's budget of %s of statement time, most of all on %s. Nothing is stopped"
-                                .formatted(team.name(), Durations.format(budget), String.join(", ", names)));
+                String message =
+                        "the team %s has spent today's budget of %s of statement time, most of all on %s. Nothing is stopped";
+                findings.put(
+                        Fault.of(team.name(), Key.EMPTY),
+                        Fault.Finding.of(
+                                message.formatted(team.name(), Durations.format(budget), String.join(", ", names))));
             }
         }
-        return messages;
+        return findings;
     }
 
     private void add(LocalDate day, @Nullable String team, String rule, Duration time) {

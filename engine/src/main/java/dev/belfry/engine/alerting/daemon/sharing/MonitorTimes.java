@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -23,7 +25,10 @@ import java.util.stream.Collectors;
  * together. Monitors are kept apart only while that spares another team a wait.
  */
 final class MonitorTimes {
-    static final Duration LEAST_PATIENCE = Duration.ofSeconds(2);
+    /** A statement may always take this much longer than usual before it counts as newly slow. */
+    static final Duration SLACK = Duration.ofMillis(500);
+
+    private static final Duration LEAST_PATIENCE = Duration.ofSeconds(2);
 
     private static final Duration MOST_PATIENCE = Duration.ofSeconds(15);
     private static final int PATIENCES_AN_INTERVAL = 20;
@@ -59,6 +64,9 @@ final class MonitorTimes {
     private final Map<MonitorId, Time> times = new HashMap<>();
     private final Set<MonitorId> suspects = new HashSet<>();
 
+    /** The longest that each monitor's statements have lately taken, merged or not. */
+    private final Map<MonitorId, Duration> usual = new HashMap<>();
+
     static String teamOf(Monitor monitor) {
         return Objects.requireNonNullElse(monitor.origin().team(), OPERATOR);
     }
@@ -67,25 +75,55 @@ final class MonitorTimes {
         return monitors.stream().map(MonitorTimes::teamOf).collect(Collectors.toSet());
     }
 
-    /** How long this monitor's page may wait for other teams' statements. */
-    static Duration patienceOf(Monitor monitor) {
-        Duration part = monitor.schedule() instanceof Schedule.Every every
-                ? every.interval().dividedBy(PATIENCES_AN_INTERVAL)
-                : MOST_PATIENCE;
-        return Collections.max(List.of(LEAST_PATIENCE, Collections.min(List.of(part, MOST_PATIENCE))));
+    /** The longest that the pages of these monitors may wait for other teams' statements. */
+    static Duration patienceOf(List<Monitor> monitors) {
+        Duration least = MOST_PATIENCE;
+        for (Monitor monitor : monitors) {
+            if (monitor.schedule() instanceof Schedule.Every every) {
+                least = shorter(least, Duration.ofMillis(every.interval().toMillis() / PATIENCES_AN_INTERVAL));
+            }
+        }
+        return Collections.max(List.of(LEAST_PATIENCE, least));
     }
 
-    /** The quick group, if there is one, comes last. */
-    synchronized List<Group> groups(List<Monitor> due, Duration patience) {
+    /** How long to wait for one statement: twice its usual time, and the whole patience only if that is not known. */
+    synchronized Duration waitFor(List<Monitor> served, Duration patience) {
+        return served.stream()
+                .map(monitor -> usual.get(monitor.id()))
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .map(longest -> shorter(patience, longest.multipliedBy(2).plus(SLACK)))
+                .orElse(patience);
+    }
+
+    /** An earlier, longer time fades by a tenth with each statement. */
+    synchronized void finished(List<Monitor> served, Duration took) {
+        served.forEach(monitor -> usual.merge(monitor.id(), took, (before, now) -> {
+            Duration faded = Duration.ofNanos(before.toNanos() / 10 * 9);
+            return faded.compareTo(now) > 0 ? faded : now;
+        }));
+    }
+
+    /**
+     * The quick group, if there is one, comes last.
+     *
+     * @param waited whether a monitor's last run timed out or met a lock
+     */
+    synchronized List<Group> groups(List<Monitor> due, Duration patience, Predicate<Monitor> waited) {
         List<Group> groups = new ArrayList<>();
-        Map<Boolean, List<Monitor>> bySuspicion =
-                due.stream().collect(Collectors.partitioningBy(monitor -> suspects.contains(monitor.id())));
-        Lists.grouped(bySuspicion.getOrDefault(true, List.of()), MonitorTimes::teamOf)
-                .values()
-                .forEach(own -> groups.add(new Group(Pace.ON_TRIAL, own)));
+        Map<Pace, List<Monitor>> byPace = Lists.grouped(
+                due,
+                monitor -> waited.test(monitor)
+                        ? Pace.SLOW
+                        : suspects.contains(monitor.id()) ? Pace.ON_TRIAL : Pace.QUICK);
+        for (Pace pace : List.of(Pace.SLOW, Pace.ON_TRIAL)) {
+            Lists.grouped(byPace.getOrDefault(pace, List.of()), MonitorTimes::teamOf)
+                    .values()
+                    .forEach(own -> groups.add(new Group(pace, own)));
+        }
         List<Monitor> unshared = new ArrayList<>();
         Lists.grouped(
-                        bySuspicion.getOrDefault(false, List.of()),
+                        byPace.getOrDefault(Pace.QUICK, List.of()),
                         monitor -> new Alike(monitor.which().from(), slowness(monitor, patience)))
                 .forEach((alike, monitors) -> {
                     if (teamsOf(monitors).size() == 1) {
@@ -137,7 +175,8 @@ final class MonitorTimes {
      * @param merged those that shared a statement with another team, whose time may be that team's doing
      */
     synchronized void learn(Map<MonitorId, Time> measured, Set<MonitorId> merged) {
-        if (times.size() > MOST_MONITORS) {
+        if (usual.size() > MOST_MONITORS) {
+            usual.clear();
             times.clear();
             suspects.clear();
         }
@@ -149,6 +188,10 @@ final class MonitorTimes {
                 suspects.remove(id);
             }
         });
+    }
+
+    private static Duration shorter(Duration one, Duration other) {
+        return one.compareTo(other) < 0 ? one : other;
     }
 
     private Time timeOf(Monitor monitor) {

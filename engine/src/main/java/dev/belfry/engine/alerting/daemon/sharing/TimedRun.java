@@ -40,8 +40,7 @@ final class TimedRun {
 
     private final Duration patience;
     private final MonitorTimes times;
-    private final ConnectionShares shares;
-    private final Budgets budgets;
+    private final SourceShares shares;
     private final Set<Sent> underWay = new HashSet<>();
     private final Map<MonitorId, MonitorTimes.Time> measured = new HashMap<>();
     private final Set<MonitorId> merged = new HashSet<>();
@@ -50,13 +49,7 @@ final class TimedRun {
     private Set<String> teams;
     private boolean hasSplit;
 
-    TimedRun(
-            MonitorTimes.Group group,
-            Instant at,
-            Duration patience,
-            MonitorTimes times,
-            ConnectionShares shares,
-            Budgets budgets) {
+    TimedRun(MonitorTimes.Group group, Instant at, Duration patience, MonitorTimes times, SourceShares shares) {
         this.monitors = group.monitors();
         this.teams = MonitorTimes.teamsOf(monitors);
         this.pace = group.pace();
@@ -64,7 +57,6 @@ final class TimedRun {
         this.patience = patience;
         this.times = times;
         this.shares = shares;
-        this.budgets = budgets;
     }
 
     synchronized List<Monitor> monitors() {
@@ -76,11 +68,6 @@ final class TimedRun {
         return teams.contains(MonitorTimes.teamOf(monitor));
     }
 
-    /** Whether nobody waits for it, so that its monitors may fall due again before it ends. */
-    synchronized boolean isApart() {
-        return hasSplit || pace != MonitorTimes.Pace.QUICK;
-    }
-
     Statement.Runner timing(Statement.Runner runner) {
         return (source, statement, eachRow) -> {
             if (statement.monitors().isEmpty()) {
@@ -88,7 +75,7 @@ final class TimedRun {
             }
             Sent sent = begin(statement.monitors());
             try {
-                return shares.within(sent.monitors.get(0).source(), sent.teams, isSlow(), () -> {
+                return shares.within(List.of(sent.monitors.get(0).source()), sent.teams, isSlow(), () -> {
                     long began = System.nanoTime();
                     try {
                         return runner.run(source, statement, eachRow);
@@ -114,19 +101,24 @@ final class TimedRun {
         }
         Map<String, Duration> loads = new HashMap<>(spent);
         Map<MonitorId, MonitorTimes.Time> soFar = new HashMap<>(measured);
+        Set<String> overdue = new HashSet<>();
         boolean abandoned = false;
         for (Sent sent : underWay) {
             Duration age = sent.age();
+            Duration wait = age.compareTo(MonitorTimes.SLACK) > 0 ? times.waitFor(sent.monitors, patience) : patience;
+            boolean late = age.compareTo(wait) > 0;
             if (sent.teams.size() == 1) {
                 loads.merge(sent.teams.iterator().next(), age, Duration::plus);
                 add(soFar, sent, age);
-            } else if (age.compareTo(patience) > 0 && age.compareTo(times.allowanceOf(sent.monitors, patience)) > 0) {
+                overdue.addAll(late ? sent.teams : Set.of());
+            } else if (late && age.compareTo(times.allowanceOf(sent.monitors, wait)) > 0) {
                 times.suspect(sent.monitors);
                 abandoned = true;
             }
         }
         String slowest = loads.entrySet().stream()
-                .filter(load -> load.getValue().compareTo(patience) > 0)
+                .filter(load ->
+                        overdue.contains(load.getKey()) || load.getValue().compareTo(patience) > 0)
                 .max(Map.Entry.comparingByValue())
                 .map(Map.Entry::getKey)
                 .orElse(null);
@@ -177,7 +169,8 @@ final class TimedRun {
     }
 
     private synchronized void count(Sent sent, Duration took) {
-        budgets.charge(sent.monitors, took);
+        shares.budgets().charge(sent.monitors, took);
+        times.finished(sent.monitors, took);
         add(measured, sent, took);
         if (sent.teams.size() == 1) {
             spent.merge(sent.teams.iterator().next(), took, Duration::plus);

@@ -83,6 +83,26 @@ class MonitorTimesTest {
         assertThat(times.allowanceOf(shared(), PATIENCE)).isGreaterThan(Duration.ofSeconds(30));
     }
 
+    @Test
+    void aStatementThatIsUsuallyQuickIsNotWaitedForLong() {
+        assertThat(times.waitFor(shared(), PATIENCE)).isEqualTo(PATIENCE);
+
+        times.finished(shared().subList(1, 3), Duration.ofMillis(50));
+        assertThat(times.waitFor(shared(), PATIENCE)).isEqualTo(Duration.ofMillis(600));
+
+        // One slow answer, as from a warehouse that had to wake, is allowed for afterwards.
+        times.finished(shared(), Duration.ofSeconds(3));
+        times.finished(shared(), Duration.ofMillis(50));
+        assertThat(times.waitFor(shared(), PATIENCE)).isEqualTo(PATIENCE);
+    }
+
+    @Test
+    void aMonitorThatTimedOutOrMetALockRunsApartWithItsOwnTeamOnly() {
+        assertThat(times.groups(List.copyOf(monitors.values()), PATIENCE, shared().subList(0, 2)::contains))
+                .map(group -> group.pace() + " " + group.monitors().size())
+                .containsExactly("SLOW 1", "SLOW 1", "QUICK 7");
+    }
+
     private List<Monitor> shared() {
         return monitors.values().stream()
                 .filter(monitor -> monitor.name().endsWith("shared"))
@@ -98,7 +118,7 @@ class MonitorTimesTest {
     }
 
     private List<String> apart() {
-        List<MonitorTimes.Group> groups = times.groups(List.copyOf(monitors.values()), PATIENCE);
+        List<MonitorTimes.Group> groups = times.groups(List.copyOf(monitors.values()), PATIENCE, monitor -> false);
         assertThat(groups.stream().flatMap(group -> group.monitors().stream()))
                 .containsExactlyInAnyOrderElementsOf(monitors.values());
         return groups.stream()

@@ -1,9 +1,8 @@
-package dev.belfry.engine.alerting.daemon;
+package dev.belfry.engine.alerting.daemon.replies;
 
 import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.notifiers.http.CallFailed;
 import dev.belfry.rules.model.Key;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,11 +19,11 @@ final class ReplyFaults {
     private static final Logger LOG = LoggerFactory.getLogger(ReplyFaults.class);
     private static final Fault FAULT = Fault.REPLIES_UNHEARD;
 
-    private final Engine engine;
+    private final ReplyContext context;
     private final Map<String, Integer> failuresInARow = new ConcurrentHashMap<>();
 
-    ReplyFaults(Engine engine) {
-        this.engine = engine;
+    ReplyFaults(ReplyContext context) {
+        this.context = context;
     }
 
     /** @param patience how many passing failures in a row are worth telling. A refusal is told at once */
@@ -36,8 +35,8 @@ final class ReplyFaults {
         if ((failure.isRefusal() || failures >= patience) && !isOpen(destination)) {
             change(causes -> causes.put(
                     keyOf(destination),
-                    "acknowledgements made through %s are not heard (%s). Pages and escalations go on"
-                            .formatted(destination, failure.reason())));
+                    Fault.Finding.of("acknowledgements made through %s are not heard (%s). Pages and escalations go on"
+                            .formatted(destination, failure.reason()))));
         }
     }
 
@@ -60,22 +59,17 @@ final class ReplyFaults {
         return open().containsKey(keyOf(destination));
     }
 
-    private void change(Consumer<Map<Key, String>> edit) {
-        engine.guarded(() -> engine.transactions().step(machine -> {
-            Map<Key, String> causes = open();
-            edit.accept(causes);
-            machine.report(FAULT, causes);
-        }));
+    private void change(Consumer<Map<Key, Fault.Finding>> edit) {
+        context.guarded()
+                .execute(() -> context.transactions().step(machine -> {
+                    Map<Key, Fault.Finding> causes = open();
+                    edit.accept(causes);
+                    machine.report(FAULT, "", causes);
+                }));
     }
 
-    private Map<Key, String> open() {
-        Map<Key, String> causes = new LinkedHashMap<>();
-        engine.alertState()
-                .alertsOf(FAULT.monitorName())
-                .alerts()
-                .forEach(
-                        alert -> causes.put(alert.key(), alert.last().evidence().message()));
-        return causes;
+    private Map<Key, Fault.Finding> open() {
+        return context.store().alertState().findings(FAULT, "");
     }
 
     private static Key keyOf(String destination) {

@@ -1,4 +1,4 @@
-package dev.belfry.engine.alerting.daemon;
+package dev.belfry.engine.alerting.daemon.replies;
 
 import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.control.IncidentControls;
@@ -32,7 +32,7 @@ final class SlackButtons {
 
     private static final int FAILURES_WORTH_TELLING = 10;
 
-    private final Engine engine;
+    private final ReplyContext context;
     private final Clicks clicks;
     private final Map<String, SlackWorkspace> workspaces;
     private final ReplyFaults faults;
@@ -40,9 +40,9 @@ final class SlackButtons {
     private final Map<String, Instant> pausedUntil = new HashMap<>();
 
     /** @param workspaces by destination */
-    SlackButtons(Engine engine, Map<String, SlackWorkspace> workspaces, ReplyFaults faults) {
-        this.engine = engine;
-        this.clicks = Clicks.of(engine.config().state().get(), engine.store().database());
+    SlackButtons(ReplyContext context, Map<String, SlackWorkspace> workspaces, ReplyFaults faults) {
+        this.context = context;
+        this.clicks = Clicks.of(context.config().state().get(), context.store().database());
         this.workspaces = workspaces;
         this.faults = faults;
     }
@@ -67,7 +67,7 @@ final class SlackButtons {
     private boolean isSettled(Clicks.Received received, SlackWorkspace workspace) {
         Click click = received.click();
         String destination = received.destination();
-        if (engine.now().isBefore(pausedUntil.getOrDefault(destination, Instant.MIN))) {
+        if (context.clock().instant().isBefore(pausedUntil.getOrDefault(destination, Instant.MIN))) {
             return false;
         }
         try {
@@ -89,17 +89,22 @@ final class SlackButtons {
                         "Nothing was done, since Belfry cannot find out who you are. Its operators have been told."));
                 return true;
             }
-            pausedUntil.put(destination, engine.now().plus(e.retryAfter().orElse(Duration.ZERO)));
-            return click.at().plus(GIVEN_UP_AFTER).isBefore(engine.now());
+            pausedUntil.put(
+                    destination, context.clock().instant().plus(e.retryAfter().orElse(Duration.ZERO)));
+            return click.at().plus(GIVEN_UP_AFTER).isBefore(context.clock().instant());
         }
     }
 
     private void act(Click click, Caller caller, SlackWorkspace workspace) {
         try {
-            IncidentControls incident = engine.controls(caller).ofIncident(click.monitor(), click.incident());
+            IncidentControls incident = context.controls().apply(caller).ofIncident(click.monitor(), click.incident());
             Outcome outcome = switch (click.button()) {
                 case ACKNOWLEDGE -> incident.acknowledge(click.at());
-                case SILENCE -> incident.silence(click.at(), Click.Button.SILENCE_LASTS, engine.now());
+                case SILENCE ->
+                    incident.silence(
+                            click.at(),
+                            Click.Button.SILENCE_LASTS,
+                            context.clock().instant());
                 case FALSE_ALARM -> incident.markAsFalseAlarm(click.at());
             };
             if (outcome == Outcome.DONE_AFTERWARDS) {
@@ -121,7 +126,7 @@ final class SlackButtons {
         if (member == null) {
             return Optional.empty();
         }
-        Config config = engine.config();
+        Config config = context.config();
         List<String> admins = config.web().get().admins();
         boolean namesUserGroups = Stream.concat(
                         admins.stream(), config.teams().values().stream().flatMap(team -> team.members().stream()))

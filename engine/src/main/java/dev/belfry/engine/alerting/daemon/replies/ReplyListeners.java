@@ -1,4 +1,4 @@
-package dev.belfry.engine.alerting.daemon;
+package dev.belfry.engine.alerting.daemon.replies;
 
 import dev.belfry.engine.support.DaemonThreads;
 import dev.belfry.notifiers.http.CallFailed;
@@ -26,13 +26,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Listens for people's answers where they were paged. Where no destination asks for that, it starts nothing. */
-final class ReplyListeners implements AutoCloseable {
+public final class ReplyListeners implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ReplyListeners.class);
     private static final Duration SLACK_TIMEOUT = Duration.ofSeconds(10);
     private static final int SOCKET_FAILURES_WORTH_TELLING = 8;
     private static final Duration PATIENCE_AT_START = Duration.ofSeconds(5);
 
-    private final Engine engine;
+    private final ReplyContext context;
     private final ReplyFaults faults;
     private final Set<String> listening = new HashSet<>();
     private final Map<String, PagerDutyAccount> accounts = new HashMap<>();
@@ -41,13 +41,13 @@ final class ReplyListeners implements AutoCloseable {
     private final SlackButtons buttons;
     private final ScheduledExecutorService threads;
 
-    ReplyListeners(Engine engine) {
-        this.engine = engine;
-        this.faults = new ReplyFaults(engine);
+    public ReplyListeners(ReplyContext context) {
+        this.context = context;
+        this.faults = new ReplyFaults(context);
         Map<List<Object>, NavigableMap<String, PagerDuty.Api>> pagers = new HashMap<>();
         Map<List<Object>, String> apps = new HashMap<>();
         Map<String, SlackWorkspace> workspaces = new HashMap<>();
-        new TreeMap<>(engine.config().destinations()).forEach((name, destination) -> {
+        new TreeMap<>(context.config().destinations()).forEach((name, destination) -> {
             Settings settings = destination.settings().get();
             if (settings instanceof PagerDuty pager && pager.api() != null) {
                 pagers.computeIfAbsent(List.of(pager.api().url(), pager.api().token()), unused -> new TreeMap<>())
@@ -62,30 +62,30 @@ final class ReplyListeners implements AutoCloseable {
             }
         });
         pagers.values().forEach(this::addPoller);
-        this.buttons = new SlackButtons(engine, workspaces, faults);
+        this.buttons = new SlackButtons(context, workspaces, faults);
         this.threads = Executors.newScheduledThreadPool(2 * pollers.size() + 1, new DaemonThreads("replies"));
     }
 
     private void addPoller(NavigableMap<String, PagerDuty.Api> sharing) {
         PagerDuty.Api api = sharing.firstEntry().getValue();
-        var account = new PagerDutyAccount(api.token().reveal(), api.url(), engine::now);
+        var account = new PagerDutyAccount(api.token().reveal(), api.url(), context.clock());
         Duration period = sharing.values().stream()
                 .map(PagerDuty.Api::poll)
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
         sharing.keySet().forEach(name -> accounts.put(name, account));
-        pollers.add(new PagerDutyPoller(engine, account, sharing.keySet(), period, faults));
+        pollers.add(new PagerDutyPoller(context, account, sharing.keySet(), period, faults));
         listening.add(sharing.firstKey());
     }
 
     /** Whether PagerDuty says that the dedup key's incident is resolved. False where it cannot be asked. */
-    boolean isResolved(String destination, String dedupKey) {
+    public boolean isResolved(String destination, String dedupKey) {
         PagerDutyAccount account = accounts.get(destination);
         return account != null && account.isResolved(dedupKey);
     }
 
     /** Call it before any timer is acted on: an escalation may be overdue that someone answered while Belfry was down. */
-    void start() {
+    public void start() {
         List<Runnable> overdue = new ArrayList<>();
         pollers.forEach(poller -> overdue.add(poller::askBeforeEscalations));
         if (!sockets.isEmpty()) {
@@ -113,7 +113,7 @@ final class ReplyListeners implements AutoCloseable {
         }
     }
 
-    List<PagerDutyPoller> pollers() {
+    public List<PagerDutyPoller> pollers() {
         return pollers;
     }
 
@@ -124,7 +124,7 @@ final class ReplyListeners implements AutoCloseable {
     private Runnable unfailing(Runnable work) {
         return () -> {
             try {
-                engine.guarded(work);
+                context.guarded().execute(work);
             } catch (RuntimeException e) {
                 LOG.error("listening for acknowledgements failed, and will be tried again", e);
             }

@@ -1,28 +1,31 @@
 package dev.belfry.engine.alerting.daemon.sharing;
 
+import dev.belfry.engine.alerting.alert.Run;
+import dev.belfry.engine.alerting.alert.state.AlertState;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
- * Evaluates the monitors of several teams together, so that their statements merge, and takes out those that would
- * keep another team waiting. Those then run beside the rest for as long as they are slow.
+ * Evaluates the monitors that are due together, so that their statements merge, and takes out those that would keep
+ * the others waiting. Those are the monitors whose last run timed out or met a lock, and on a source that teams share,
+ * those that are measured to be slow. They run beside the rest for as long as that lasts.
  */
-public final class TeamRuns {
+public final class RunSplitter {
     /** Evaluates monitors and records the results. */
     public interface Work {
         /**
@@ -35,18 +38,18 @@ public final class TeamRuns {
     private record Owed(Monitor monitor, Instant at) {}
 
     private final Work work;
-    private final Budgets budgets;
+    private final AlertState alertState;
+    private final SourceShares shares;
     private final Executor aside;
-    private final ConnectionShares shares;
     private final MonitorTimes times = new MonitorTimes();
     private final Set<TimedRun> running = new HashSet<>();
 
-    /** The monitors that fell due again while a slow run of theirs was under way. */
+    /** The monitors that fell due again while a run of theirs was under way. */
     private final Map<MonitorId, Owed> owed = new HashMap<>();
 
-    public TeamRuns(Work work, Budgets budgets, ConnectionShares shares, Executor aside) {
+    public RunSplitter(Work work, AlertState alertState, SourceShares shares, Executor aside) {
         this.work = work;
-        this.budgets = budgets;
+        this.alertState = alertState;
         this.shares = shares;
         this.aside = aside;
     }
@@ -58,12 +61,14 @@ public final class TeamRuns {
      * @param onSource all the monitors of that source
      */
     public void run(List<Monitor> due, Instant at, List<Monitor> onSource) {
-        if (MonitorTimes.teamsOf(onSource).size() < 2) {
-            work.run(due, at, budgets::charging, monitor -> true);
-        } else {
+        if (shares.hasTeams() && MonitorTimes.teamsOf(onSource).size() > 1) {
             start(due, at).stream()
                     .filter(run -> run.pace == MonitorTimes.Pace.QUICK)
                     .forEach(run -> run.released.join());
+        } else {
+            Map<Boolean, List<Monitor>> byWait = Lists.grouped(due, this::lastRunWaited);
+            start(byWait.getOrDefault(true, List.of()), at);
+            work.run(byWait.getOrDefault(false, List.of()), at, shares.budgets()::charging, monitor -> true);
         }
     }
 
@@ -83,26 +88,21 @@ public final class TeamRuns {
     }
 
     private List<TimedRun> start(List<Monitor> due, Instant at) {
-        Duration patience = due.stream()
-                .map(MonitorTimes::patienceOf)
-                .min(Comparator.naturalOrder())
-                .orElse(MonitorTimes.LEAST_PATIENCE);
+        Duration patience = MonitorTimes.patienceOf(due);
         List<TimedRun> runs;
         synchronized (this) {
-            Set<MonitorId> busy = busy();
-            due.stream()
-                    .filter(monitor -> busy.contains(monitor.id()))
-                    .forEach(monitor -> owed.put(monitor.id(), new Owed(monitor, at)));
-            runs =
-                    times
-                            .groups(
-                                    due.stream()
-                                            .filter(monitor -> !busy.contains(monitor.id()))
-                                            .toList(),
-                                    patience)
-                            .stream()
-                            .map(group -> new TimedRun(group, at, patience, times, shares, budgets))
-                            .toList();
+            Set<MonitorId> busy = due.isEmpty() ? Set.of() : busy();
+            List<Monitor> free = new ArrayList<>();
+            for (Monitor monitor : due) {
+                if (busy.contains(monitor.id())) {
+                    owed.put(monitor.id(), new Owed(monitor, at));
+                } else {
+                    free.add(monitor);
+                }
+            }
+            runs = times.groups(free, patience, this::lastRunWaited).stream()
+                    .map(group -> new TimedRun(group, at, patience, times, shares))
+                    .toList();
             running.addAll(runs);
         }
         runs.forEach(run -> aside.execute(() -> evaluate(run)));
@@ -114,27 +114,29 @@ public final class TeamRuns {
             work.run(run.monitors(), run.at, run::timing, run::answersFor);
         } finally {
             run.end();
+            List<Owed> late = takeOwed(run);
             run.released.complete(null);
-            Lists.grouped(takeOwed(run), Owed::at)
-                    .forEach(
-                            (at, late) -> start(late.stream().map(Owed::monitor).toList(), at));
+            Lists.grouped(late, Owed::at).forEach((at, own) -> start(Lists.mapped(own, Owed::monitor), at));
         }
     }
 
     private synchronized List<Owed> takeOwed(TimedRun ended) {
         running.remove(ended);
-        return owed.isEmpty()
-                ? List.of()
-                : ended.monitors().stream()
-                        .flatMap(monitor -> Stream.ofNullable(owed.remove(monitor.id())))
-                        .toList();
+        return ended.monitors().stream()
+                .map(monitor -> owed.remove(monitor.id()))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private Set<MonitorId> busy() {
         return running.stream()
-                .filter(TimedRun::isApart)
                 .flatMap(run -> run.monitors().stream())
                 .map(Monitor::id)
                 .collect(Collectors.toSet());
+    }
+
+    private boolean lastRunWaited(Monitor monitor) {
+        Run run = alertState.lastRun(monitor);
+        return run != null && run.failure() != null && run.failure().waited();
     }
 }

@@ -1,4 +1,4 @@
-package dev.belfry.engine.alerting.daemon;
+package dev.belfry.engine.alerting.daemon.replies;
 
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Incident;
@@ -25,7 +25,7 @@ import java.util.TreeSet;
 import java.util.UUID;
 
 /** Reads back what people did in one PagerDuty account, for all the destinations that share its API token. */
-final class PagerDutyPoller {
+public final class PagerDutyPoller {
     /** PagerDuty is asked this long before an escalation is due, so that the escalation never waits for the answer. */
     static final Duration AHEAD_OF_ESCALATION = Duration.ofSeconds(2);
 
@@ -40,7 +40,7 @@ final class PagerDutyPoller {
         void ask(PagerDutyAccount.Listener listener) throws CallFailed;
     }
 
-    private final Engine engine;
+    private final ReplyContext context;
     private final PagerDutyAccount account;
     private final NavigableSet<String> destinations;
     private final Duration period;
@@ -52,8 +52,12 @@ final class PagerDutyPoller {
     private Instant nextProbe = Instant.MIN;
 
     PagerDutyPoller(
-            Engine engine, PagerDutyAccount account, Set<String> destinations, Duration period, ReplyFaults faults) {
-        this.engine = engine;
+            ReplyContext context,
+            PagerDutyAccount account,
+            Set<String> destinations,
+            Duration period,
+            ReplyFaults faults) {
+        this.context = context;
         this.account = account;
         this.destinations = new TreeSet<>(destinations);
         this.period = period;
@@ -64,9 +68,10 @@ final class PagerDutyPoller {
         return period;
     }
 
-    void poll() {
+    public void poll() {
         Map<String, Open> open = new HashMap<>();
-        engine.alertState()
+        context.store()
+                .alertState()
                 .alertsByMonitor()
                 .committed()
                 .forEach((monitor, alerts) -> listened(alerts)
@@ -83,11 +88,11 @@ final class PagerDutyPoller {
     }
 
     /** Also asks for an escalation that is overdue, as after a restart. */
-    synchronized void askBeforeEscalations() {
-        Instant soon = engine.now().plus(AHEAD_OF_ESCALATION);
+    public synchronized void askBeforeEscalations() {
+        Instant soon = context.clock().instant().plus(AHEAD_OF_ESCALATION);
         Map<String, Open> open = new HashMap<>();
         Map<String, Instant> due = new HashMap<>();
-        engine.alertState().alertsByMonitor().committed().forEach((monitor, alerts) -> {
+        context.store().alertState().alertsByMonitor().committed().forEach((monitor, alerts) -> {
             Map<String, Instant> escalating = alerts.hasTimerDue(soon) ? escalatingBy(soon, alerts) : Map.of();
             for (Incident incident : escalating.isEmpty() ? List.<Incident>of() : listened(alerts)) {
                 incident.members().keySet().stream()
@@ -148,25 +153,22 @@ final class PagerDutyPoller {
             faults.failed(destinations.first(), e, FAILURES_WORTH_TELLING);
         }
         if (!news.isEmpty()) {
-            engine.transactions().step(machine -> news.forEach(heard -> store(machine, heard)));
+            context.transactions().step(machine -> news.forEach(heard -> store(machine, heard)));
         }
     }
 
     private void store(AlertMachine machine, Heard heard) {
-        List<Alert> acknowledged =
-                machine.hear(heard.open().monitor(), heard.open().incident().id(), heard.status());
-        String person = heard.status().person();
-        if (person != null && !acknowledged.isEmpty()) {
-            // Whoever a team's rule pages may answer it, so PagerDuty's own rights are the ones that count.
-            engine.controls(new Caller(Caller.Role.ADMIN, "PagerDuty", person, Set.of()))
-                    .audit(person, "acknowledged", acknowledged);
-        }
+        // Whoever a team's rule pages may answer it, so PagerDuty's own rights are the ones that count.
+        var caller = new Caller(Caller.Role.ADMIN, "PagerDuty", heard.status().person(), Set.of());
+        context.controls()
+                .apply(caller)
+                .hear(machine, heard.open().monitor(), heard.open().incident().id(), heard.status());
     }
 
     /** With no incident to ask about, nothing else would show that the API works again. */
     private void probeWhileFailing() {
-        if (faults.isOpen(destinations.first()) && !engine.now().isBefore(nextProbe)) {
-            nextProbe = engine.now().plus(BETWEEN_PROBES);
+        if (faults.isOpen(destinations.first()) && !context.clock().instant().isBefore(nextProbe)) {
+            nextProbe = context.clock().instant().plus(BETWEEN_PROBES);
             if (account.answers()) {
                 faults.worked(destinations.first());
             }
@@ -175,13 +177,13 @@ final class PagerDutyPoller {
 
     /** One node of a cluster polls, and another takes over when it has missed its turn. */
     private boolean holdsTurn() {
-        if (!engine.store().database().isShared()) {
+        if (!context.store().database().isShared()) {
             return true;
         }
         String name = "pagerduty poller " + destinations.first();
-        TransactionalMap<String, String> notes = engine.store().state().notes();
-        return engine.store().state().write(handle -> {
-            Instant now = engine.now();
+        TransactionalMap<String, String> notes = context.store().state().notes();
+        return context.store().state().write(handle -> {
+            Instant now = context.clock().instant();
             String[] turn = Objects.requireNonNullElse(notes.get(name), node + " " + now)
                     .split(" ", 2);
             boolean lapsed = Duration.between(Instant.parse(turn[1]), now)
