@@ -17,8 +17,10 @@ final class SampleLog {
 
     static String endingAt(Instant now) {
         SampleLog log = new SampleLog();
+        // The last runs have just ended, so the healthy tenants stay fresh for as long as the tutorial takes.
+        Instant nextStart = now.truncatedTo(ChronoUnit.MINUTES).plus(55, ChronoUnit.MINUTES);
         for (int hoursAgo = HOURS; hoursAgo > 0; hoursAgo--) {
-            Instant start = now.truncatedTo(ChronoUnit.HOURS).minus(hoursAgo, ChronoUnit.HOURS);
+            Instant start = nextStart.minus(hoursAgo, ChronoUnit.HOURS);
             for (String tenant : TENANTS) {
                 log.hour(start, hoursAgo, tenant);
             }
