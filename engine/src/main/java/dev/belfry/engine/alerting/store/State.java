@@ -167,13 +167,13 @@ public final class State {
     /** Runs work that changes the maps, in one transaction with whatever else it writes. If that fails, nothing changes. */
     public synchronized <T> T write(Function<Handle, T> work) {
         try {
-            T result = database.write(handle -> database.keepingAlive(handle, () -> {
+            T result = database.write(handle -> {
                 database.lock(handle, LOCK);
                 revision = load(handle);
                 T done = work.apply(handle);
                 save(handle);
                 return done;
-            }));
+            });
             if (hasDraft()) {
                 revision++;
             }

@@ -159,6 +159,18 @@ class StateDatabaseTest {
     }
 
     @Test
+    void aReadThatComputesForLongKeepsItsTransactionOnPostgres(@TempDir Path scratch) {
+        try (StateDatabase database = StateDatabase.open(TestState.POSTGRES.fresh(scratch))) {
+            int answer = database.read(handle -> {
+                handle.execute("set local idle_in_transaction_session_timeout = '3s'");
+                LockSupport.parkNanos(Duration.ofMillis(3500).toNanos());
+                return handle.select("select 7").mapTo(Integer.class).one();
+            });
+            assertThat(answer).isEqualTo(7);
+        }
+    }
+
+    @Test
     void aStepThatComputesForLongKeepsItsTransactionOnPostgres(@TempDir Path scratch) {
         try (StateDatabase database = StateDatabase.open(TestState.POSTGRES.fresh(scratch))) {
             var state = new State(database, InstantSource.system());

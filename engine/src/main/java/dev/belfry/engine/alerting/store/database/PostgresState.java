@@ -12,7 +12,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
 import org.postgresql.Driver;
@@ -27,8 +26,9 @@ public final class PostgresState implements StateDatabase {
     // Tables grow a thousandfold within one transaction, so a scan that was planned while they were small is a trap.
     private static final String SESSION = "-c idle_in_transaction_session_timeout=8s -c enable_seqscan=off -c jit=off";
 
+    // A thread for each connection, since a sign of life waits while its connection runs a statement.
     private static final ScheduledExecutorService TIMERS =
-            Executors.newSingleThreadScheduledExecutor(new DaemonThreads("state"));
+            Executors.newScheduledThreadPool(CONNECTIONS, new DaemonThreads("state"));
     private final Connections connections;
 
     private PostgresState(Connections connections) {
@@ -64,17 +64,16 @@ public final class PostgresState implements StateDatabase {
 
     @Override
     public <T> T write(Function<Handle, T> work) {
-        return connections.transact("write", work);
+        return connections.transact("write", handle -> keepingAlive(handle, work));
     }
 
     /** The server ends a transaction that is idle for long. A busy node shows it that it lives; a paused one cannot. */
-    @Override
-    public <T> T keepingAlive(Handle handle, Supplier<T> work) {
+    private static <T> T keepingAlive(Handle handle, Function<Handle, T> work) {
         var sign = new SignOfLife(handle.getConnection());
         Future<?> timer =
                 TIMERS.scheduleWithFixedDelay(sign::give, SIGN_OF_LIFE_SECONDS, SIGN_OF_LIFE_SECONDS, TimeUnit.SECONDS);
         try {
-            return work.get();
+            return work.apply(handle);
         } finally {
             timer.cancel(false);
             sign.stop();
@@ -106,7 +105,7 @@ public final class PostgresState implements StateDatabase {
 
     @Override
     public <T> T read(Function<Handle, T> work) {
-        return connections.transact("read", work);
+        return connections.transact("read", handle -> keepingAlive(handle, work));
     }
 
     @Override

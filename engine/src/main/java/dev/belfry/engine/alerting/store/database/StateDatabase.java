@@ -4,7 +4,6 @@ import dev.belfry.rules.config.Config;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
 
@@ -26,11 +25,6 @@ public sealed interface StateDatabase extends AutoCloseable permits SqliteState,
             work.accept(handle);
             return handle;
         });
-    }
-
-    /** Runs work that may compute for long between the statements of this transaction. */
-    default <T> T keepingAlive(Handle handle, Supplier<T> work) {
-        return work.get();
     }
 
     /** Reads what is committed, and never blocks a writer. */
