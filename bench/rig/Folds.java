@@ -1,6 +1,6 @@
+import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.machine.AlertMachine;
 import dev.belfry.engine.alerting.alert.state.AlertState;
-import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.step.Surroundings;
 import dev.belfry.engine.querying.lineage.Graph;
 import dev.belfry.engine.querying.lineage.Lineage;

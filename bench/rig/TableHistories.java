@@ -1,7 +1,7 @@
-import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.alerting.store.StoredSeries;
-import dev.belfry.engine.querying.watch.table.Day;
+import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.querying.watch.TableHistory;
+import dev.belfry.engine.querying.watch.table.Day;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.TableId;
 import java.math.BigInteger;
