@@ -3,7 +3,7 @@
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Show
 @import dev.belfry.engine.interfaces.web.page.BacktestPage
-@import dev.belfry.rules.model.Durations
+@import dev.belfry.rules.time.Durations
 @import java.time.Duration
 @param Frame frame
 @param BacktestPage model

@@ -4,8 +4,8 @@
 @import dev.belfry.engine.interfaces.web.page.CostPage
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Show
-@import dev.belfry.rules.model.ByteSizes
-@import dev.belfry.rules.model.Durations
+@import dev.belfry.rules.text.ByteSizes
+@import dev.belfry.rules.time.Durations
 @import java.time.Duration
 @param Frame frame
 @param CostPage model

@@ -2,7 +2,7 @@
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Show
 @import dev.belfry.engine.interfaces.web.page.SloPage
-@import dev.belfry.rules.model.Durations
+@import dev.belfry.rules.time.Durations
 @import java.util.Optional
 @param Frame frame
 @param Optional<SloPage> model

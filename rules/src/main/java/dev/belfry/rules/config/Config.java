@@ -2,8 +2,8 @@ package dev.belfry.rules.config;
 
 import dev.belfry.rules.environment.Deferred;
 import dev.belfry.rules.environment.Secret;
-import dev.belfry.rules.model.Calendar;
 import dev.belfry.rules.model.Recipient;
+import dev.belfry.rules.time.Calendar;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;

@@ -1,7 +1,7 @@
 package dev.belfry.rules.config;
 
-import dev.belfry.rules.model.Globs;
-import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.text.Globs;
+import dev.belfry.rules.time.Schedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

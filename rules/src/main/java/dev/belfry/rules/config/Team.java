@@ -2,9 +2,9 @@ package dev.belfry.rules.config;
 
 import dev.belfry.rules.environment.Deferred;
 import dev.belfry.rules.environment.Secret;
-import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Recipient;
 import dev.belfry.rules.model.Who;
+import dev.belfry.rules.text.Globs;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,10 +3,10 @@ package dev.belfry.rules.criteria;
 import static dev.belfry.rules.yaml.Types.PERCENT;
 import static dev.belfry.rules.yaml.Types.SPAN_OR_MONTHS;
 
-import dev.belfry.rules.model.Calendar;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Limits;
 import dev.belfry.rules.model.Severity;
+import dev.belfry.rules.time.Calendar;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.PerSeverity;

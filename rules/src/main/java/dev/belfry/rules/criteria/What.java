@@ -9,13 +9,13 @@ import static dev.belfry.rules.yaml.Types.keyword;
 
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
-import dev.belfry.rules.model.Calendar;
-import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Limits;
 import dev.belfry.rules.model.Sensitivity;
 import dev.belfry.rules.model.Severity;
 import dev.belfry.rules.read.which.WhichReader;
+import dev.belfry.rules.time.Calendar;
+import dev.belfry.rules.time.Durations;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;

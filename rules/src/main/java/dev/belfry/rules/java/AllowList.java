@@ -1,6 +1,6 @@
 package dev.belfry.rules.java;
 
-import dev.belfry.rules.model.Globs;
+import dev.belfry.rules.text.Globs;
 import java.util.List;
 import java.util.Map;
 

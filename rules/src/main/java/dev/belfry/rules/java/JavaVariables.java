@@ -1,6 +1,6 @@
 package dev.belfry.rules.java;
 
-import dev.belfry.rules.model.Variables;
+import dev.belfry.rules.text.Variables;
 import java.math.BigDecimal;
 import java.util.Map;
 import java.util.regex.Matcher;

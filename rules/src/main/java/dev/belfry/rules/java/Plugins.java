@@ -2,15 +2,8 @@ package dev.belfry.rules.java;
 
 import java.io.IOException;
 import java.lang.reflect.Constructor;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -66,20 +59,8 @@ final class Plugins {
 
     private ClassLoader jars() throws IOException {
         if (jars == null) {
-            jars = new URLClassLoader(addresses(), RowPredicate.class.getClassLoader());
+            jars = Jars.in(folder, RowPredicate.class.getClassLoader());
         }
         return jars;
-    }
-
-    private URL[] addresses() throws IOException {
-        List<URL> addresses = new ArrayList<>();
-        if (Files.isDirectory(folder)) {
-            try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.jar")) {
-                for (Path file : files) {
-                    addresses.add(file.toUri().toURL());
-                }
-            }
-        }
-        return addresses.stream().sorted(Comparator.comparing(URL::toString)).toArray(URL[]::new);
     }
 }

@@ -1,5 +1,6 @@
 package dev.belfry.rules.model;
 
+import dev.belfry.rules.time.Schedule;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,7 @@
 package dev.belfry.rules.model;
 
+import dev.belfry.rules.time.Calendar;
+import dev.belfry.rules.time.Schedule;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -75,20 +77,7 @@ public record Monitor(
     }
 
     public Monitor named(String name) {
-        return new Monitor(
-                new MonitorId(name, id.source(), id.instance()),
-                origin,
-                which,
-                what,
-                who,
-                schedule,
-                timezone,
-                calendar,
-                severity,
-                noData,
-                lifecycle,
-                wording,
-                needs);
+        return as(new MonitorId(name, id.source(), id.instance()));
     }
 
     public String name() {

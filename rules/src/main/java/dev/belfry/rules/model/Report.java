@@ -1,5 +1,6 @@
 package dev.belfry.rules.model;
 
+import dev.belfry.rules.time.Schedule;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;

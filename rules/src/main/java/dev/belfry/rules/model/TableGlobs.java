@@ -1,5 +1,6 @@
 package dev.belfry.rules.model;
 
+import dev.belfry.rules.text.Globs;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

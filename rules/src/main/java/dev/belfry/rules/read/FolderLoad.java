@@ -3,6 +3,7 @@ package dev.belfry.rules.read;
 import static dev.belfry.rules.read.CompiledRule.OPERATOR;
 
 import dev.belfry.rules.config.Config;
+import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.RowPath;
@@ -36,7 +37,7 @@ import java.util.stream.Stream;
 final class FolderLoad {
 
     private final Config config;
-    private final JavaChecks java;
+    private final JavaPredicates java;
     private final Timing timing;
     private final Map<String, String> lastGood;
     private final Map<String, RuleFile> chosen = new TreeMap<>();
@@ -44,7 +45,7 @@ final class FolderLoad {
     private final Map<String, Set<String>> formerNames = new HashMap<>();
     private final Set<String> namesSetAside = new HashSet<>();
 
-    FolderLoad(Config config, JavaChecks java, RuleFiles files, Map<String, String> lastGood) {
+    FolderLoad(Config config, JavaPredicates java, RuleFiles files, Map<String, String> lastGood) {
         this.config = config;
         this.java = java;
         this.timing = new Timing(config.timezone());
@@ -171,8 +172,10 @@ final class FolderLoad {
     }
 
     private void checkJava(List<CompiledRule> rules) {
-        Map<JavaCode, String> refused =
-                java.refused(rules.stream().flatMap(rule -> rule.java.stream()).toList());
+        Map<JavaCode, String> refused = java.check(rules.stream()
+                .flatMap(rule -> rule.java.stream())
+                .map(Located::value)
+                .toList());
         for (CompiledRule rule : rules) {
             rule.java.forEach(code -> Optional.ofNullable(refused.get(code.value()))
                     .ifPresent(cause -> rule.problems.add(code.at().error(cause))));

@@ -1,6 +1,7 @@
 package dev.belfry.rules.read;
 
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Key;
@@ -36,14 +37,14 @@ record RowExpander(
         Origin origin,
         ForEach forEach,
         MonitorReader reader,
-        JavaChecks java)
+        JavaPredicates java)
         implements Family.Expander {
 
     @Override
     public Family.Instances expand(List<Map<String, @Nullable String>> rows) {
-        List<Located<JavaCode>> code = new ArrayList<>();
-        Family.Instances instances = expand(rows, new ArrayList<>(), code::add);
-        Map<JavaCode, String> refused = java.refused(code);
+        List<JavaCode> code = new ArrayList<>();
+        Family.Instances instances = expand(rows, new ArrayList<>(), located -> code.add(located.value()));
+        Map<JavaCode, String> refused = java.check(code);
         List<Monitor> monitors = new ArrayList<>();
         List<Family.BadRow> bad = new ArrayList<>(instances.badRows());
         for (Monitor monitor : instances.monitors()) {

@@ -3,6 +3,7 @@ package dev.belfry.rules.read;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.criteria.Slo;
+import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Disabled;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.Key;
@@ -10,7 +11,6 @@ import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Origin;
 import dev.belfry.rules.model.Problem;
 import dev.belfry.rules.model.Report;
-import dev.belfry.rules.model.Schedule;
 import dev.belfry.rules.model.TableGlobs;
 import dev.belfry.rules.model.TableId;
 import dev.belfry.rules.model.Who;
@@ -27,6 +27,7 @@ import dev.belfry.rules.read.template.Templates;
 import dev.belfry.rules.read.which.Scope;
 import dev.belfry.rules.read.which.SourceChoice;
 import dev.belfry.rules.read.which.TableChoice;
+import dev.belfry.rules.time.Schedule;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
 import dev.belfry.rules.yaml.Node;
@@ -52,11 +53,11 @@ final class RuleCompiler {
 
     private final Config config;
     private final Timing timing;
-    private final JavaChecks java;
+    private final JavaPredicates java;
     private final MonitorReader monitors;
     private final TeamRights rights;
 
-    RuleCompiler(Config config, JavaChecks java, Timing timing) {
+    RuleCompiler(Config config, JavaPredicates java, Timing timing) {
         this.config = config;
         this.timing = timing;
         this.rights = new TeamRights(config.author(), timing);

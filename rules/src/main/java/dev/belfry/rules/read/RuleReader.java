@@ -1,16 +1,17 @@
 package dev.belfry.rules.read;
 
 import dev.belfry.rules.config.Config;
+import dev.belfry.rules.java.JavaPredicates;
 import java.util.Map;
 
 /** Reads rule files against the operator's configuration. */
 public final class RuleReader {
     private final Config config;
-    private final JavaChecks java;
+    private final JavaPredicates java;
 
     public RuleReader(Config config) {
         this.config = config;
-        this.java = new JavaChecks(config.plugins());
+        this.java = new JavaPredicates(config.plugins());
     }
 
     /**

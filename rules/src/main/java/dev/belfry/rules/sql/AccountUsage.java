@@ -1,6 +1,6 @@
 package dev.belfry.rules.sql;
 
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;

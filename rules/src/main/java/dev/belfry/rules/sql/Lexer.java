@@ -1,8 +1,8 @@
 package dev.belfry.rules.sql;
 
-import dev.belfry.rules.model.Variables;
 import dev.belfry.rules.sql.Syntax.Trait;
 import dev.belfry.rules.sql.Token.Kind;
+import dev.belfry.rules.text.Variables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;

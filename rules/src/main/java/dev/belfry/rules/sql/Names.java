@@ -1,7 +1,7 @@
 package dev.belfry.rules.sql;
 
 import dev.belfry.rules.model.TableId;
-import dev.belfry.rules.model.Variables;
+import dev.belfry.rules.text.Variables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

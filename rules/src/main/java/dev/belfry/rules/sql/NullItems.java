@@ -1,6 +1,6 @@
 package dev.belfry.rules.sql;
 
-import dev.belfry.rules.model.Variables;
+import dev.belfry.rules.text.Variables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

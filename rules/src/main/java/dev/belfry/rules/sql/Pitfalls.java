@@ -1,8 +1,8 @@
 package dev.belfry.rules.sql;
 
-import dev.belfry.rules.model.Variables;
-import dev.belfry.rules.model.Variables.Use;
 import dev.belfry.rules.sql.Token.Kind;
+import dev.belfry.rules.text.Variables;
+import dev.belfry.rules.text.Variables.Use;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;

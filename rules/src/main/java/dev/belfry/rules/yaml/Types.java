@@ -1,6 +1,6 @@
 package dev.belfry.rules.yaml;
 
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;

@@ -3,7 +3,7 @@ package dev.belfry.rules.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.rules.java.JavaVariables;
-import dev.belfry.rules.model.Variables;
+import dev.belfry.rules.text.Variables;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.belfry.engine.alerting.alert;
 
-import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.MonitorId;
+import dev.belfry.rules.text.Globs;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;

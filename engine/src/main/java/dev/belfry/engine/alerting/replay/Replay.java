@@ -14,7 +14,7 @@ import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
-import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.time.Schedule;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,6 +1,6 @@
 package dev.belfry.engine.alerting.replay;
 
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;

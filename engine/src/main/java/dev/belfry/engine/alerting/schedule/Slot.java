@@ -1,6 +1,6 @@
 package dev.belfry.engine.alerting.schedule;
 
-import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.time.Schedule;
 
 /** What runs together: everything on one source with one schedule. */
 public record Slot(String source, Schedule schedule) {

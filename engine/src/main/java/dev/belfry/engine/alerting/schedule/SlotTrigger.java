@@ -1,7 +1,7 @@
 package dev.belfry.engine.alerting.schedule;
 
-import dev.belfry.rules.model.Cron;
-import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.time.Cron;
+import dev.belfry.rules.time.Schedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;

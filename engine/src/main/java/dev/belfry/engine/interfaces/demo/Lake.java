@@ -1,6 +1,6 @@
 package dev.belfry.engine.interfaces.demo;
 
-import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.time.Schedule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package dev.belfry.engine.querying.cost;
 
 import dev.belfry.engine.querying.source.bigquery.BigQuerySource;
 import dev.belfry.notifiers.Notification.Table;
-import dev.belfry.rules.model.ByteSizes;
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.text.ByteSizes;
+import dev.belfry.rules.time.Durations;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;

@@ -1,9 +1,9 @@
 package dev.belfry.engine.querying.criteria;
 
 import dev.belfry.engine.querying.verdict.Memory;
-import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Which;
+import dev.belfry.rules.time.Durations;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;

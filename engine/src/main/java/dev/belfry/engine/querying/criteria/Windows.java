@@ -1,6 +1,6 @@
 package dev.belfry.engine.querying.criteria;
 
-import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.time.Schedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.belfry.engine.querying.dbt;
 
 import dev.belfry.engine.querying.suggest.Yaml;
 import dev.belfry.rules.config.SourceConfig;
-import dev.belfry.rules.model.Globs;
+import dev.belfry.rules.text.Globs;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -2,10 +2,10 @@ package dev.belfry.engine.querying.dbt;
 
 import dev.belfry.engine.querying.suggest.Yaml;
 import dev.belfry.rules.model.Severity;
-import dev.belfry.rules.model.Variables;
 import dev.belfry.rules.sql.AuthorSql;
 import dev.belfry.rules.sql.Names;
 import dev.belfry.rules.sql.Syntax;
+import dev.belfry.rules.text.Variables;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package dev.belfry.engine.querying.dbt;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Severity;
+import dev.belfry.rules.time.Durations;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.belfry.engine.querying.estimate;
 
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.bigquery.BigQuerySource;
-import dev.belfry.rules.model.ByteSizes;
+import dev.belfry.rules.text.ByteSizes;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;

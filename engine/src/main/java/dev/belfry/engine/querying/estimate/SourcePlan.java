@@ -1,9 +1,9 @@
 package dev.belfry.engine.querying.estimate;
 
 import dev.belfry.engine.querying.plan.Statement;
-import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Monitor;
-import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.time.Durations;
+import dev.belfry.rules.time.Schedule;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;

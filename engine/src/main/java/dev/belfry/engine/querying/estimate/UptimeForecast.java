@@ -1,7 +1,7 @@
 package dev.belfry.engine.querying.estimate;
 
 import dev.belfry.engine.querying.cost.Uptime;
-import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.time.Schedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -2,7 +2,7 @@ package dev.belfry.engine.querying.report;
 
 import dev.belfry.engine.support.Words;
 import dev.belfry.notifiers.Notification.Table;
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -2,7 +2,7 @@ package dev.belfry.engine.querying.suggest;
 
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

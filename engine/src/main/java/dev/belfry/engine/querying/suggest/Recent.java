@@ -6,7 +6,7 @@ import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.Dialect;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.querying.source.Source;
-import dev.belfry.rules.model.Variables;
+import dev.belfry.rules.text.Variables;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;

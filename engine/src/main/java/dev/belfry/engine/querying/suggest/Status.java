@@ -1,7 +1,7 @@
 package dev.belfry.engine.querying.suggest;
 
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Variables;
+import dev.belfry.rules.text.Variables;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;

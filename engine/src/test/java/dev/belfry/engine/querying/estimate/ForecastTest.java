@@ -2,8 +2,8 @@ package dev.belfry.engine.querying.estimate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.rules.model.Cron;
-import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.time.Cron;
+import dev.belfry.rules.time.Schedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;

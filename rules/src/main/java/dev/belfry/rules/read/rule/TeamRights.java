@@ -1,11 +1,11 @@
 package dev.belfry.rules.read.rule;
 
 import dev.belfry.rules.config.Team;
-import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Report;
-import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.time.Durations;
+import dev.belfry.rules.time.Schedule;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.ReadContext;

@@ -5,9 +5,9 @@ import static dev.belfry.rules.yaml.Types.TEXT;
 import static dev.belfry.rules.yaml.Types.ZONE;
 
 import dev.belfry.rules.criteria.What;
-import dev.belfry.rules.model.Cron;
-import dev.belfry.rules.model.Durations;
-import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.time.Cron;
+import dev.belfry.rules.time.Durations;
+import dev.belfry.rules.time.Schedule;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.ReadContext;

@@ -1,6 +1,6 @@
 package dev.belfry.rules.read.which;
 
-import dev.belfry.rules.model.Variables;
+import dev.belfry.rules.text.Variables;
 import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.ReadContext;
 import java.util.LinkedHashMap;

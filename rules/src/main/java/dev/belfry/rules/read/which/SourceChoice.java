@@ -4,7 +4,7 @@ import static dev.belfry.rules.yaml.Types.TEXT;
 
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
-import dev.belfry.rules.model.Globs;
+import dev.belfry.rules.text.Globs;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;

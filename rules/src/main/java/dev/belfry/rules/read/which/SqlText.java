@@ -1,6 +1,5 @@
 package dev.belfry.rules.read.which;
 
-import dev.belfry.rules.model.Variables;
 import dev.belfry.rules.sql.AuthorSql;
 import dev.belfry.rules.sql.Lexer;
 import dev.belfry.rules.sql.Names;
@@ -9,6 +8,7 @@ import dev.belfry.rules.sql.Pitfalls;
 import dev.belfry.rules.sql.SqlVariables;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.sql.Tokens;
+import dev.belfry.rules.text.Variables;
 import dev.belfry.rules.yaml.Node;
 import dev.belfry.rules.yaml.Place;
 import dev.belfry.rules.yaml.ReadContext;

@@ -4,7 +4,6 @@ import static dev.belfry.rules.yaml.Types.TEXT;
 
 import dev.belfry.rules.java.NamedColumns;
 import dev.belfry.rules.model.Family;
-import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.JavaCode;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Named;
@@ -13,6 +12,7 @@ import dev.belfry.rules.model.TableId;
 import dev.belfry.rules.model.Which;
 import dev.belfry.rules.sql.ColumnMentions;
 import dev.belfry.rules.sql.Syntax;
+import dev.belfry.rules.text.Globs;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Shape;

@@ -9,7 +9,7 @@ import dev.belfry.engine.querying.lineage.Graph;
 import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
-import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.time.Schedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

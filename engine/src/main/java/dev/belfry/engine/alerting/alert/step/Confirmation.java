@@ -7,7 +7,7 @@ import dev.belfry.engine.alerting.alert.Mute;
 import dev.belfry.engine.alerting.alert.Run;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
-import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.time.Schedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;

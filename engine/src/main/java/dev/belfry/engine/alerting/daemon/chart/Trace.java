@@ -1,10 +1,10 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
 import dev.belfry.engine.alerting.alert.Alert;
-import dev.belfry.rules.model.Calendar;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
+import dev.belfry.rules.time.Calendar;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -9,7 +9,7 @@ import dev.belfry.engine.alerting.daemon.transaction.AlertTransactions;
 import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.engine.alerting.store.history.Firing;
 import dev.belfry.notifiers.text.Ids;
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

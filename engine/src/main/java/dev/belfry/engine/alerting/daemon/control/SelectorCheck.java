@@ -2,9 +2,9 @@ package dev.belfry.engine.alerting.daemon.control;
 
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.alert.state.AlertState;
-import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.text.Globs;
 import dev.belfry.rules.yaml.Spelling;
 import java.util.List;
 import java.util.Set;

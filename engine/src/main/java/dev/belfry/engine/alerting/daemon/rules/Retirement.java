@@ -5,7 +5,7 @@ import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.model.MonitorId;
-import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.time.Schedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

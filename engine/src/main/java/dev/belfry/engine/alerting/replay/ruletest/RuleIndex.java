@@ -1,8 +1,8 @@
 package dev.belfry.engine.alerting.replay.ruletest;
 
-import dev.belfry.rules.model.Globs;
 import dev.belfry.rules.model.Origin;
 import dev.belfry.rules.model.RuleSet;
+import dev.belfry.rules.text.Globs;
 import dev.belfry.rules.yaml.Spelling;
 import java.util.ArrayList;
 import java.util.Collections;

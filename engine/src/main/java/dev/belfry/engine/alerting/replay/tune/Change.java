@@ -1,7 +1,7 @@
 package dev.belfry.engine.alerting.replay.tune;
 
-import dev.belfry.rules.model.Durations;
 import dev.belfry.rules.model.Monitor;
+import dev.belfry.rules.time.Durations;
 import java.io.StringReader;
 import java.io.StringWriter;
 import java.time.Duration;

@@ -5,7 +5,7 @@ import dev.belfry.engine.alerting.store.history.Firing;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Key;
-import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.time.Schedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.belfry.engine.alerting.replay.tune;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.belfry.engine.alerting.replay.Outcome;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;

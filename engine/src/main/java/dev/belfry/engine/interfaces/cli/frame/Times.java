@@ -1,7 +1,7 @@
 package dev.belfry.engine.interfaces.cli.frame;
 
 import dev.belfry.engine.alerting.replay.ReplayTimes;
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;

@@ -10,7 +10,7 @@ import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
 import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

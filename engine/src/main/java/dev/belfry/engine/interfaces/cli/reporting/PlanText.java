@@ -5,7 +5,7 @@ import dev.belfry.engine.querying.criteria.Numbers;
 import dev.belfry.engine.querying.estimate.BytesEstimate;
 import dev.belfry.engine.querying.estimate.SourcePlan;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.ByteSizes;
+import dev.belfry.rules.text.ByteSizes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,7 @@ import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.view.TeamView;
 import dev.belfry.engine.querying.cost.CostQuestion;
 import dev.belfry.engine.querying.cost.CostReport;
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.belfry.engine.interfaces.web.page;
 import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.view.Search;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -2,7 +2,7 @@ package dev.belfry.engine.interfaces.web.page;
 
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.querying.report.Review;
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;

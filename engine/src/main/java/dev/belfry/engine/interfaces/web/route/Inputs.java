@@ -2,7 +2,7 @@ package dev.belfry.engine.interfaces.web.route;
 
 import dev.belfry.engine.alerting.daemon.control.Refusal;
 import dev.belfry.engine.alerting.store.history.Firing;
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import io.javalin.http.Context;
 import java.time.DateTimeException;
 import java.time.Duration;

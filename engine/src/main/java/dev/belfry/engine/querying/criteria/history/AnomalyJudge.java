@@ -6,7 +6,7 @@ import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.rules.criteria.Anomaly;
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

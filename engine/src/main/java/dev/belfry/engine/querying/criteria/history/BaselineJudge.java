@@ -7,7 +7,7 @@ import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.rules.criteria.Baseline;
 import dev.belfry.rules.criteria.Baseline.Grade;
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;

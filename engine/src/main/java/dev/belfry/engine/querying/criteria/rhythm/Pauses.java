@@ -1,8 +1,8 @@
 package dev.belfry.engine.querying.criteria.rhythm;
 
 import dev.belfry.engine.querying.criteria.series.Days;
-import dev.belfry.rules.model.Calendar;
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Calendar;
+import dev.belfry.rules.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;

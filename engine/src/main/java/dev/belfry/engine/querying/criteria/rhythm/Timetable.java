@@ -1,7 +1,7 @@
 package dev.belfry.engine.querying.criteria.rhythm;
 
 import dev.belfry.engine.querying.criteria.series.Days;
-import dev.belfry.rules.model.Calendar;
+import dev.belfry.rules.time.Calendar;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -1,6 +1,6 @@
 package dev.belfry.engine.querying.criteria.series;
 
-import dev.belfry.rules.model.Calendar;
+import dev.belfry.rules.time.Calendar;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;

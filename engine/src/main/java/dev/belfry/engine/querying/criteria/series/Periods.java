@@ -1,6 +1,6 @@
 package dev.belfry.engine.querying.criteria.series;
 
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

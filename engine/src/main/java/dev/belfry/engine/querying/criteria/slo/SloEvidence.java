@@ -3,7 +3,7 @@ package dev.belfry.engine.querying.criteria.slo;
 import dev.belfry.engine.querying.criteria.history.Figures;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.support.Words;
-import dev.belfry.rules.model.Durations;
+import dev.belfry.rules.time.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;

@@ -6,7 +6,7 @@ import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.plan.cells.RegularGrid;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
 import dev.belfry.engine.querying.plan.session.MonitorTable;
-import dev.belfry.rules.model.Schedule;
+import dev.belfry.rules.time.Schedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

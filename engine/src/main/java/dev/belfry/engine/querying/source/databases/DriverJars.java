@@ -3,21 +3,17 @@ package dev.belfry.engine.querying.source.databases;
 import dev.belfry.engine.querying.source.jdbc.Drivers;
 import dev.belfry.engine.querying.source.jdbc.JdbcSessions;
 import dev.belfry.rules.config.SourceConfig;
+import dev.belfry.rules.java.Jars;
 import java.io.IOException;
-import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Any database whose driver the operator has put in {@code drivers/}. */
@@ -59,7 +55,7 @@ final class DriverJars implements JdbcSessions {
     /** The jars see the JDK and each other, so their libraries cannot clash with Belfry's. */
     private Driver findDriver() throws SQLException {
         try {
-            URLClassLoader jars = new URLClassLoader(jars(), ClassLoader.getPlatformClassLoader());
+            URLClassLoader jars = Jars.in(folder, ClassLoader.getPlatformClassLoader());
             for (Driver candidate : ServiceLoader.load(Driver.class, jars)) {
                 if (candidate.acceptsURL(url)) {
                     return candidate;
@@ -71,19 +67,5 @@ final class DriverJars implements JdbcSessions {
         }
         throw new SQLException(
                 "no jar in " + folder + " has a JDBC driver for this source's url; put the driver there");
-    }
-
-    private URL[] jars() throws IOException {
-        List<URL> jars = new ArrayList<>();
-        if (Files.isDirectory(folder)) {
-            try (Stream<Path> files = Files.list(folder)) {
-                for (Path jar : files.filter(file -> file.toString().endsWith(".jar"))
-                        .sorted()
-                        .toList()) {
-                    jars.add(jar.toUri().toURL());
-                }
-            }
-        }
-        return jars.toArray(URL[]::new);
     }
 }

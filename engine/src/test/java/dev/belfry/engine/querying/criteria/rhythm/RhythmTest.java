@@ -3,8 +3,8 @@ package dev.belfry.engine.querying.criteria.rhythm;
 import static dev.belfry.engine.querying.criteria.rhythm.Cadence.day;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.rules.model.Calendar;
 import dev.belfry.rules.model.Sensitivity;
+import dev.belfry.rules.time.Calendar;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,4 +1,4 @@
-package dev.belfry.rules.model;
+package dev.belfry.rules.text;
 
 import java.util.Collection;
 
@@ -17,7 +17,7 @@ public final class Globs {
         return globs.stream().anyMatch(glob -> matches(glob, name));
     }
 
-    static boolean matches(String glob, String name, boolean ignoreCase) {
+    public static boolean matches(String glob, String name, boolean ignoreCase) {
         int first = glob.indexOf('*');
         if (first < 0) {
             return ignoreCase ? glob.equalsIgnoreCase(name) : glob.equals(name);

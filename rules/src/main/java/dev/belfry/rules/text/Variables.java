@@ -1,4 +1,4 @@
-package dev.belfry.rules.model;
+package dev.belfry.rules.text;
 
 import java.util.HashMap;
 import java.util.List;

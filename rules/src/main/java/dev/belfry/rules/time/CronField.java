@@ -1,4 +1,4 @@
-package dev.belfry.rules.model;
+package dev.belfry.rules.time;
 
 import java.util.BitSet;
 

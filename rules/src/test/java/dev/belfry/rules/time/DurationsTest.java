@@ -1,4 +1,4 @@
-package dev.belfry.rules.model;
+package dev.belfry.rules.time;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;

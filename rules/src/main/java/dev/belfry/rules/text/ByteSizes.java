@@ -1,4 +1,4 @@
-package dev.belfry.rules.model;
+package dev.belfry.rules.text;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
