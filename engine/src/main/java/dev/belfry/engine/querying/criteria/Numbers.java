@@ -18,6 +18,10 @@ public final class Numbers {
         return Double.isFinite(number.doubleValue()) ? BigDecimal.valueOf(number.doubleValue()) : null;
     }
 
+    public static String format(long number) {
+        return format(BigDecimal.valueOf(number));
+    }
+
     /** Every digit: "1,864,458" or "0.25". */
     public static String format(BigDecimal number) {
         BigDecimal plain = number.stripTrailingZeros();

@@ -31,6 +31,10 @@ public record Evidence(
     public record Table(String title, List<String> columns, List<List<@Nullable String>> rows) {}
 
     public static Evidence of(String message) {
-        return new Evidence(message, "", "", Band.NONE, null, null, List.of());
+        return of(message, "", "", Band.NONE);
+    }
+
+    public static Evidence of(String message, String value, String limit, Band band) {
+        return new Evidence(message, value, limit, band, null, null, List.of());
     }
 }

@@ -88,12 +88,12 @@ public record PastReader(Cycle cycle, WatchedSource source, TableHistory history
                 .max(Comparator.naturalOrder())
                 .filter(at -> at.plus(GIVEN_UP).isAfter(cycle.at()));
         if (last.isEmpty()) {
-            table.setNoPast();
+            table.setPast(List.of(), null);
             return;
         }
         history.add(table.id(), loads, cycle.at());
         filled.add(table.id());
-        table.setPast(showsLastLoad ? last.get() : null);
+        table.setPast(loads, showsLastLoad ? last.get() : null);
     }
 
     private Map<TableId, List<Load>> recorded(List<TableCheck> tables, Instant from) {

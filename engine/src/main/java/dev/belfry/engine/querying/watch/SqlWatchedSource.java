@@ -72,7 +72,7 @@ public record SqlWatchedSource(Source source, Catalog catalog) implements Watche
                             .plus(number(row, 0), ChronoUnit.MICROS)
                             .atZone(zone)
                             .toInstant();
-            loads.add(new Load(at, number(row, 1)));
+            loads.add(new Load(at, number(row, 1), 0));
         });
         return loads;
     }

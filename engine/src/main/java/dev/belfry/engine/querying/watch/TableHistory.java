@@ -80,7 +80,8 @@ public final class TableHistory {
         }
         Map<LocalDate, Long> byDay = past.stream()
                 .collect(Collectors.groupingBy(
-                        load -> LocalDate.ofInstant(load.at(), zone), Collectors.summingLong(Load::rows)));
+                        load -> LocalDate.ofInstant(load.at(), zone),
+                        Collectors.summingLong(load -> load.added() - load.removed())));
         LocalDate today = LocalDate.ofInstant(now, zone);
         for (LocalDate day = LocalDate.ofInstant(times.get(0), zone).plusDays(1);
                 day.isBefore(today);

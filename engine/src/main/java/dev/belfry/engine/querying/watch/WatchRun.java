@@ -125,13 +125,14 @@ final class WatchRun {
                         id,
                         faults.cover(id)
                                 ? AbsentTable.unlisted(cycle, id, before)
-                                : AbsentTable.missing(cycle, id, before));
+                                : AbsentTable.missing(
+                                        cycle, id, before, source.catalog().absence(id)));
             }
         });
         List<TableCheck> tables = new ArrayList<>();
         for (CatalogTable table : listed) {
             if (table.readable()) {
-                tables.add(new TableCheck(cycle, table, known.get(table.id()), known.isEmpty()));
+                tables.add(new TableCheck(cycle, table, known.get(table.id())));
             } else {
                 take(table.id(), AbsentTable.unreadable(cycle, table.id(), known.get(table.id())));
             }
@@ -147,11 +148,8 @@ final class WatchRun {
             for (TableCheck table : tables) {
                 List<CatalogColumn> own = columns.get(table.id());
                 if (own != null) {
-                    table.setColumns(own);
-                }
-                String added = table.addedColumns();
-                if (added != null) {
-                    changes.addedColumns().put(table.id(), added);
+                    table.setColumns(own)
+                            .ifPresent(added -> changes.addedColumns().put(table.id(), added));
                 }
             }
         }

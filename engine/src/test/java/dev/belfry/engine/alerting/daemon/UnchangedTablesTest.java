@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.querying.source.TestPostgres;
 import dev.belfry.engine.querying.source.TestReplica;
 import dev.belfry.engine.querying.source.catalog.SimulatedSnowflake;
 import dev.belfry.notifiers.Notification;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,6 +63,22 @@ class UnchangedTablesTest {
                 assertThat(pages(node, "replica")).isEqualTo(pages(node, "view"));
                 assertThat(skipped).isGreaterThan(25);
             }
+        }
+    }
+
+    @Test
+    void aUsersFunctionMayReadAnotherTableSoNoTokenIsTrusted() {
+        String url = TestPostgres.newDatabase();
+        TestPostgres.executeAndReport(url, """
+                create table t as select timestamptz '2026-03-02 09:00Z' ts, 'a' k; create table banned (name text);
+                create function is_banned(text) returns boolean return exists (select from banned where name = $1)""");
+        String rules = "monitors:\n" + monitors("m", "db", "t", List.of("sql: is_banned(k), window: 1d"));
+        try (TestNode node = start("{db: {type: postgres, url: '%s'}}".formatted(url), rules)) {
+            IntStream.range(0, 3).forEach(run -> quarterHour(node));
+            TestPostgres.execute(url, "insert into banned values ('a')");
+            quarterHour(node);
+
+            assertThat(pages(node, "m")).singleElement().asString().contains("TRIGGER");
         }
     }
 

@@ -8,9 +8,12 @@ import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.querying.source.TestPostgres;
 import dev.belfry.engine.querying.watch.TableCoverage;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -75,6 +78,20 @@ class WatchTest {
         assertThat(node.last().summary()).contains("empty", "500");
         sql("insert into raw.a table raw.b");
         assertThat(node.minute()).containsExactly("resolve pager raw.a/volume");
+    }
+
+    @Test
+    void aLossWaitsForATransactionThatIsLoadingTheTable() throws SQLException {
+        start(WATCH, "create table raw.a as select generate_series(1, 500) n");
+        sql("truncate raw.a");
+        try (Connection loader = new org.postgresql.Driver().connect(url, new Properties())) {
+            loader.setAutoCommit(false);
+            loader.createStatement().execute("insert into raw.a select generate_series(1, 500)");
+            assertThat(minutes(4)).isEmpty();
+
+            loader.rollback();
+            assertThat(node.minute()).containsExactly("trigger pager raw.a/volume");
+        }
     }
 
     @Test

@@ -2,21 +2,19 @@ package dev.belfry.engine.alerting.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.belfry.engine.alerting.replay.SimulatedWarehouse.Table;
 import dev.belfry.engine.querying.criteria.EvaluationContext;
 import dev.belfry.engine.querying.source.catalog.CatalogColumn;
 import dev.belfry.engine.querying.watch.InMemoryWatchStore;
+import dev.belfry.engine.querying.watch.SimulatedWarehouse;
+import dev.belfry.engine.querying.watch.SimulatedWarehouse.Table;
 import dev.belfry.engine.querying.watch.WatchNeed;
 import dev.belfry.engine.querying.watch.Watcher;
-import dev.belfry.engine.support.TestRules;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.criteria.Watch;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.TableId;
-import dev.belfry.rules.read.config.ConfigReader;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -69,17 +67,8 @@ class WatchMonthTest {
     }
 
     private List<String> live(Path home) throws IOException {
-        Config config = ConfigReader.read(
-                Files.writeString(
-                        home.resolve("belfry.yaml"),
-                        "sources: {db: {type: duckdb}}\ndestinations: {pager: {type: pagerduty, routing_key: "
-                                + "k".repeat(32) + ", url: 'http://127.0.0.1:9'}}"),
-                name -> null);
-        Monitor monitor = TestRules.of(
-                        config,
-                        "monitors: [{name: all, which: {tables: ['dw.*']}, what: {watch: [freshness, volume, schema]}, who: [pager]}]")
-                .monitors()
-                .get(0);
+        Config config = SimulatedWarehouse.config(home);
+        Monitor monitor = SimulatedWarehouse.monitor(config, "freshness, volume, schema");
         Watcher watcher = new Watcher(need -> warehouse, new InMemoryWatchStore(true), Watcher.Acknowledged.NONE);
         List<String> pages = new ArrayList<>();
         Replay replay = new Replay(

@@ -62,7 +62,7 @@ final class TimelineCatalog implements Catalog, WatchedSource {
                     tableRead.accept(Objects.requireNonNull(names.get(id)));
                     long count = count(id);
                     ChangeToken token = ChangeToken.ofVersion(rows(id).writes() + " " + count);
-                    return new CatalogTable(id, CatalogTable.Kind.TABLE, true, count, token, null);
+                    return CatalogTable.of(id, count, token);
                 })
                 .toList();
     }
@@ -96,7 +96,7 @@ final class TimelineCatalog implements Catalog, WatchedSource {
     public List<Load> loads(CatalogTable table, String column, ZoneId zone, Instant from, Instant until) {
         return times(rows(table.id()), column, zone)
                 .filter(time -> !time.isBefore(from) && !time.isAfter(until))
-                .map(time -> new Load(time, 1))
+                .map(time -> new Load(time, 1, 0))
                 .toList();
     }
 

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.Stream;
 
 /**
  * Finds the unusual periods of one series. A period is unusual if it strays much further from its {@link Forecast} and
@@ -20,11 +21,15 @@ import java.util.function.IntToDoubleFunction;
 public final class Detector {
     private static final Duration DAY = Duration.ofDays(1);
 
-    /** They cover a part of a day at the start, the width of a drift and the look back for an onset. */
+    /** Extra days of history, for a first day that is not whole, the width of a drift and the search for an onset. */
     private static final int SPARE_DAYS = 3;
 
+    /** A value within this share of the expected one is never unusual. */
     private static final double ALWAYS_FINE = 0.01;
+
+    /** An incident ends once the series is back within this share of its margins. */
     private static final double TO_RECOVER = 0.5;
+
     private static final int DRIFT_HOURS = 4;
     private static final int FEWEST_IN_SIGNAL = 4;
     private static final int MOST_IN_SIGNAL = 48;
@@ -42,10 +47,13 @@ public final class Detector {
     }
 
     /**
+     * @param expected NaN if the period cannot be judged yet
      * @param day the day of the month that the expected value is for, such as "the last day"; empty on an ordinary one
      * @param change the jump, or the drift over the last {@link #driftWidth} periods, if that is the reason
      */
     public record Finding(double expected, String day, Range band, Reason reason, double change) {
+        static final Finding UNKNOWN = new Finding(Double.NaN, "", Range.ANY, Reason.NONE, 0);
+
         public boolean isUnusual() {
             return reason != Reason.NONE;
         }
@@ -66,6 +74,9 @@ public final class Detector {
     private final List<Signal> signals = new ArrayList<>();
     private final LazyNumbers onsets;
     private final LazyNumbers unsettled;
+
+    /** The last period that {@link #at} found normal. No incident can linger into the one after it. */
+    private int lastNormal = Integer.MIN_VALUE;
 
     /** @param series NaN for a period that is not to be learned from */
     public Detector(NumberedPeriods timeline, IntToDoubleFunction series, Anomaly anomaly) {
@@ -90,9 +101,9 @@ public final class Detector {
         if (per.compareTo(DAY) > 0) {
             return per.multipliedBy(2L * NumberedPeriods.LATELY + SPARE_DAYS);
         }
-        int periodsPerDay = (int) DAY.dividedBy(per);
+        int periodsPerDay = (int) (DAY.toSeconds() / per.toSeconds());
         int days = UsualDeviation.days(periodsPerDay, false) + Forecast.reach(periodsPerDay);
-        return DAY.multipliedBy(Math.max(days, MonthlyEffect.reach(periodsPerDay)) + SPARE_DAYS);
+        return Duration.ofDays(Math.max(days, MonthlyEffect.reach(periodsPerDay)) + SPARE_DAYS);
     }
 
     /** How old a series must be for its periods to be judged: a week, or as little as two days of short periods. */
@@ -107,7 +118,14 @@ public final class Detector {
 
     public Finding at(int period) {
         Finding finding = find(period, tolerance());
-        return finding.isUnusual() || !lingers(period) ? finding : finding.because(Reason.NOT_RECOVERED, 0);
+        if (finding.isUnusual()) {
+            return finding;
+        }
+        if (period != lastNormal + 1 && lingers(period)) {
+            return finding.because(Reason.NOT_RECOVERED, 0);
+        }
+        lastNormal = period;
+        return finding;
     }
 
     /** A series that hovers at the edge of its band makes one incident, until it has been halfway back for an hour. */
@@ -130,27 +148,49 @@ public final class Detector {
     private Finding find(int period, double tolerance) {
         double ordinary = forecast.at(period);
         if (Double.isNaN(ordinary)) {
-            return new Finding(ordinary, "", Range.ANY, Reason.NONE, 0);
+            return Finding.UNKNOWN;
         }
+        Finding finding = find(period, ordinary, tolerance);
+        if (!finding.isUnusual() || timeline.periods().spanDays()) {
+            return finding;
+        }
+        if (forecast.weekendMayExplain(period, values.at(period) - ordinary)) {
+            return Finding.UNKNOWN;
+        }
+        // Monthly effects can fall on the same weekday in most of the last weeks, and the forecast then follows them.
+        double plain = forecast.without(period, monthly(period)::wasDue);
+        Finding second = plain == ordinary || Double.isNaN(plain) ? finding : find(period, plain, tolerance);
+        return second.isUnusual() ? finding : second;
+    }
+
+    private MonthlyEffect monthly(int period) {
+        return new MonthlyEffect(timeline, values, forecast, deviation, period);
+    }
+
+    /** Of the values that the period may have, it takes one that fits, or else the nearest. */
+    private Finding find(int period, double ordinary, double tolerance) {
+        List<Expectation> monthly =
+                timeline.periods().spanDays() ? List.of() : monthly(period).expectations(ordinary);
         double value = values.at(period);
-        List<Expectation> monthly = timeline.periods().spanDays() || timeline.dayOf(period) < 28
-                ? List.of()
-                : new MonthlyEffect(timeline, values, deviation, period).expectations(ordinary);
-        List<Finding> findings = new ArrayList<>();
-        if (monthly.stream().noneMatch(Expectation::certain)) {
-            Range band = deviation
-                    .around(period, ordinary, tolerance * deviation.reach(period))
-                    .within(valueRecords.at(period, ordinary, tolerance));
-            findings.add(withSignals(period, judge(value, ordinary, "", band), tolerance));
+        Range band = deviation
+                .around(period, ordinary, tolerance * deviation.reach(period))
+                .within(valueRecords.at(period, ordinary, tolerance));
+        Finding asOnAnyDay = withSignals(period, judge(value, ordinary, "", band), tolerance);
+        if (monthly.isEmpty()) {
+            return asOnAnyDay;
         }
-        for (Expectation effect : monthly) {
-            // To a series that is empty but for its monthly load, the usual deviation is that load itself.
-            double reach =
-                    deviation.reach(period) > MONTHLY_REACH && ordinary != 0 ? deviation.reach(period) : MONTHLY_REACH;
-            findings.add(judge(
-                    value, effect.value(), effect.day(), deviation.around(period, effect.value(), tolerance * reach)));
-        }
-        return findings.stream()
+        // To a series that is empty but for its monthly load, the usual deviation is that load itself.
+        double reach =
+                deviation.reach(period) > MONTHLY_REACH && ordinary != 0 ? deviation.reach(period) : MONTHLY_REACH;
+        Stream<Finding> withEffects = monthly.stream()
+                .map(effect -> judge(
+                        value,
+                        effect.value(),
+                        effect.day(),
+                        deviation.around(period, effect.value(), tolerance * reach)));
+        return (monthly.stream().anyMatch(Expectation::certain)
+                        ? withEffects
+                        : Stream.concat(Stream.of(asOnAnyDay), withEffects))
                 .min(Comparator.comparing(Finding::isUnusual)
                         .thenComparing(finding -> finding.isUnusual() ? Math.abs(value - finding.expected()) : 0))
                 .orElseThrow();

@@ -3,6 +3,7 @@ package dev.belfry.engine.querying.criteria.anomaly;
 import dev.belfry.engine.querying.criteria.series.LazyNumbers;
 import dev.belfry.engine.querying.criteria.series.NumberedPeriods;
 import dev.belfry.engine.querying.criteria.series.Sample;
+import java.util.function.IntPredicate;
 
 /**
  * What a period is expected to hold: the median of the same time in each of the last few weeks, each scaled by the
@@ -36,7 +37,7 @@ final class Forecast {
         means = new LazyNumbers(days, day -> timeline.during(day, values).mean());
         growth = new LazyNumbers(days * weeks, i -> growth(i / weeks, i % weeks + 1, WEEK));
         latestGrowth = new LazyNumbers(days * weeks, i -> growth(i / weeks, i % weeks + 1, NEW_LEVEL_DAYS));
-        expected = new LazyNumbers(timeline.size(), this::forecast);
+        expected = new LazyNumbers(timeline.size(), period -> without(period, earlier -> false));
     }
 
     /** How many days before its own a period's forecast draws on. */
@@ -54,26 +55,42 @@ final class Forecast {
         return expected.at(period);
     }
 
-    /** After a change of level, both staying there and going back are as expected, so the nearer of the two counts. */
-    private double forecast(int period) {
+    /** @param leftOut takes how many days before the period's an earlier week's day is */
+    double without(int period, IntPredicate leftOut) {
         if (timeline.periods().spanDays()) {
             return alongTrend(period);
         }
         double daily = new Sample(1, WEEK + 1, days -> values.at(timeline.sameTime(period, days))).median();
-        double usual = fromWeeks(period, daily, growth);
+        double usual = fromWeeks(period, daily, growth, leftOut);
         if (!hasNewLevel(timeline.dayOf(period))) {
             return usual;
         }
-        double latest = fromWeeks(period, daily, latestGrowth);
+        // After a change of level, both staying there and going back are as expected, so the nearer one counts.
+        double latest = fromWeeks(period, daily, latestGrowth, leftOut);
         return Math.abs(values.at(period) - latest) < Math.abs(values.at(period) - usual) ? latest : usual;
     }
 
-    private double fromWeeks(int period, double daily, LazyNumbers grown) {
+    /**
+     * Whether a weekend that is quieter than the week would explain this miss. It can only while no earlier week is
+     * known, and the forecast comes mostly from weekdays for a weekend, or from a weekend for a weekday.
+     */
+    boolean weekendMayExplain(int period, double miss) {
+        if (new Sample(1, weeks + 1, back -> values.at(timeline.sameTime(period, back * WEEK))).size() > 0) {
+            return false;
+        }
+        Sample weekends = new Sample(1, WEEK, back -> {
+            int earlier = timeline.sameTime(period, back);
+            return Double.isNaN(values.at(earlier)) ? Double.NaN : timeline.isOnWeekend(earlier) ? 1 : 0;
+        });
+        return timeline.isOnWeekend(period) ? miss < 0 && weekends.mean() <= 0.5 : miss > 0 && weekends.mean() >= 0.5;
+    }
+
+    private double fromWeeks(int period, double daily, LazyNumbers grown, IntPredicate leftOut) {
         double[] votes = new double[MOST_VOTES];
         int known = 0;
         for (int back = 1; back <= weeks; back++) {
             double then = values.at(timeline.sameTime(period, back * WEEK));
-            if (!Double.isNaN(then)) {
+            if (!Double.isNaN(then) && !leftOut.test(back * WEEK)) {
                 votes[known++] = then * grown.at(timeline.dayOf(period) * weeks + back - 1);
             }
         }

@@ -21,6 +21,8 @@ final class RecordRange {
     private final NumberedPeriods timeline;
     private final LazyNumbers signal;
     private final int width;
+    private final LazyNumbers highs;
+    private final LazyNumbers lows;
     private final LazyNumbers highest;
     private final LazyNumbers lowest;
     private final LazyNumbers usualHigh;
@@ -37,9 +39,9 @@ final class RecordRange {
         IntToDoubleFunction step = i -> signal.at(i) == 0 && signal.at(i - width) == 0
                 ? Double.NaN
                 : Math.abs(signal.at(i) - signal.at(i - width));
-        LazyNumbers highs = new LazyNumbers(
+        highs = new LazyNumbers(
                 timeline.days(), day -> timeline.during(day, signal).max());
-        LazyNumbers lows = new LazyNumbers(
+        lows = new LazyNumbers(
                 timeline.days(), day -> timeline.during(day, signal).min());
         highest = timeline.lately(days, highs, Sample::max);
         lowest = timeline.lately(days, lows, Sample::min);
@@ -84,15 +86,12 @@ final class RecordRange {
     /** Whether a signal that is usually 0 breaks its record in this period. */
     boolean isBroken(int period, double tolerance) {
         double reading = signal.at(period);
-        // Most readings are matched early on in many days, which spares working out weeks of them.
+        // Most readings were matched on many recent days, which spares working out the signal for the others.
         int day = timeline.dayOf(Math.max(0, period - width));
+        LazyNumbers extremes = reading > 0 ? highs : lows;
         int matched = 0;
-        for (int earlier = day - 1; earlier >= Math.max(0, day - NumberedPeriods.LATELY); earlier--) {
-            int i = timeline.firstOf(earlier);
-            while (i < timeline.firstOf(earlier + 1) && !(signal.at(i) / reading >= 1)) {
-                i++;
-            }
-            if (i < timeline.firstOf(earlier + 1) && ++matched > NumberedPeriods.LATELY / 4) {
+        for (int back = 1; back <= NumberedPeriods.LATELY; back++) {
+            if (extremes.at(day - back) / reading >= 1 && ++matched > NumberedPeriods.LATELY / 4) {
                 return false;
             }
         }

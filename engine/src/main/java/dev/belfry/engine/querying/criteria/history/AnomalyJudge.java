@@ -37,7 +37,7 @@ final class AnomalyJudge implements Judge {
         }
         Detector.Finding finding = detector.at(period);
         if (Double.isNaN(finding.expected())) {
-            return subject.learning(period, "earlier values at this time of day");
+            return subject.learning(period, "earlier values at this time of the week");
         }
         return subject.judged(finding.isUnusual(), value, () -> evidence(period, value, finding));
     }

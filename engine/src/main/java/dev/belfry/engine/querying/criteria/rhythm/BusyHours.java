@@ -1,8 +1,8 @@
 package dev.belfry.engine.querying.criteria.rhythm;
 
-import dev.belfry.engine.querying.criteria.series.Days;
 import java.time.DayOfWeek;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Locale;
@@ -26,7 +26,7 @@ final class BusyHours {
     }
 
     double weight(LocalDateTime clock) {
-        return isEven() ? 1 : weights[hourOfWeek(clock)];
+        return isEven() ? 1 : weights[hourOfWeek(clock.toEpochSecond(ZoneOffset.UTC) / 3_600)];
     }
 
     boolean hasBreaks() {
@@ -68,8 +68,9 @@ final class BusyHours {
         return Math.floorMod(busy[(i + 1) % busy.length] - busy[i] - 1, 24);
     }
 
-    private static int hourOfWeek(LocalDateTime clock) {
-        return (clock.getDayOfWeek().getValue() - 1) * 24 + clock.getHour();
+    /** From Monday. The hours are counted from 1970, which began on a Thursday. */
+    private static int hourOfWeek(long clockHour) {
+        return Math.floorMod(clockHour + 3 * 24, WEEK);
     }
 
     /**
@@ -89,8 +90,8 @@ final class BusyHours {
             weights = new double[(past.last() - start) / Past.HOUR + 1];
             int[] cells = new int[weights.length];
             for (int i = 0; i < weights.length && (weighed || past.calendar() != null); i++) {
-                LocalDateTime clock = LocalDateTime.ofInstant(Loads.start(start + i * Past.HOUR), past.zone());
-                cells[i] = Days.counts(past.calendar(), clock.toLocalDate()) ? hourOfWeek(clock) : -1;
+                int clock = past.clock(start + i * Past.HOUR);
+                cells[i] = past.countsAt(clock) ? hourOfWeek(clock / Past.HOUR) : -1;
             }
             Arrays.setAll(weights, i -> cells[i] < 0 ? 0 : 1);
             usual = weighed ? weigh(past, cells) : EVEN;

@@ -142,7 +142,10 @@ public final class KeyRhythms {
     synchronized Day learn(Instant today) {
         Map<Key, Learned> learned = new LinkedHashMap<>();
         Duration longest = Duration.ZERO;
-        keys.values().forEach(key -> key.loads = key.loads.between(Rhythm.start(key.loads, today), today));
+        // A key that begins to skip days will be learned from twice as long a past, so that much is kept.
+        keys.values()
+                .forEach(key -> key.loads =
+                        key.loads.between(Rhythm.start(key.loads, today).minus(Rhythm.USUAL_REACH), today));
         keys.values().removeIf(key -> key.loads.isEmpty());
         for (Map.Entry<Key, KeyLoads> key : keys.entrySet()) {
             Instant last = key.getValue().last;

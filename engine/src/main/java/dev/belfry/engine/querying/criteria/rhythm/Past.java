@@ -3,10 +3,11 @@ package dev.belfry.engine.querying.criteria.rhythm;
 import dev.belfry.engine.querying.criteria.series.Days;
 import dev.belfry.rules.model.Sensitivity;
 import dev.belfry.rules.time.Calendar;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,18 +28,33 @@ record Past(
 
     private static final int ENOUGH_LOADING_DAYS = 8;
 
-    /** Null unless the loads span a week, so that every day of the week has been seen. */
-    static @Nullable Past of(Loads loads, ZoneId zone, @Nullable Calendar calendar, Sensitivity sensitivity) {
+    /** One missed day differs from the week before and from the week after. */
+    private static final int FEW_DIFFERENCES = 2;
+
+    /**
+     * The usual past, and a longer one too if the key skips days. A past must span a week, so that every day of the week
+     * has been seen.
+     */
+    static List<Past> of(Loads loads, ZoneId zone, @Nullable Calendar calendar, Sensitivity sensitivity) {
         if (loads.isEmpty()) {
-            return null;
+            return List.of();
         }
         int last = loads.previous(Integer.MAX_VALUE);
-        int first = loads.next(start(loads));
-        return last - first < WEEK - DAY / 4 ? null : new Past(loads, first, last, zone, calendar, sensitivity);
+        return IntStream.of(usualStart(loads), start(loads))
+                .map(loads::next)
+                .distinct()
+                .filter(first -> last - first >= WEEK - DAY / 4)
+                .mapToObj(first -> new Past(loads, first, last, zone, calendar, sensitivity))
+                .toList();
     }
 
-    /** The earliest slot that is learned from, of loads that are not empty. It is far back if they are on few days. */
+    /** The earliest slot that is learned from, of loads that are not empty. */
     static int start(Loads loads) {
+        int last = loads.previous(Integer.MAX_VALUE);
+        return Math.min(usualStart(loads), skipsDays(loads, last) ? last - 2 * USUAL_DAYS * DAY : last);
+    }
+
+    private static int usualStart(Loads loads) {
         int last = loads.previous(Integer.MAX_VALUE);
         int earliest = last;
         for (int day = 1; day < ENOUGH_LOADING_DAYS; day++) {
@@ -48,6 +64,17 @@ record Past(
             }
         }
         return Math.min(earliest, last - USUAL_DAYS * DAY);
+    }
+
+    /** Whether the days with a load differ from week to week. Eight weeks cannot tell such a habit from a few outages. */
+    private static boolean skipsDays(Loads loads, int last) {
+        int from = loads.next(last - USUAL_DAYS * DAY) + WEEK;
+        int differences = 0;
+        // Each day has the time of the last load in its middle, so that a late load stays in its day.
+        for (int day = last - DAY / 2; day >= from; day -= DAY) {
+            differences += (loads.next(day) < day + DAY) == (loads.next(day - WEEK) < day - WEEK + DAY) ? 0 : 1;
+        }
+        return differences > FEW_DIFFERENCES;
     }
 
     double days() {
@@ -60,9 +87,16 @@ record Past(
 
     /** The slot of the day, from 0, by the zone's clock. */
     int timeOfDay(int slot) {
-        Instant time = Loads.start(slot);
-        int offset = zone.getRules().getOffset(time).getTotalSeconds() / (60 * Loads.SLOT_MINUTES);
-        return Math.floorMod(slot + offset, DAY);
+        return Math.floorMod(clock(slot), DAY);
+    }
+
+    /** What the zone's clock reads, in slots from its midnight of 1970-01-01. */
+    int clock(int slot) {
+        return slot + zone.getRules().getOffset(Loads.start(slot)).getTotalSeconds() / (60 * Loads.SLOT_MINUTES);
+    }
+
+    boolean countsAt(int clock) {
+        return calendar == null || counts(LocalDate.ofEpochDay(Math.floorDiv(clock, DAY)));
     }
 
     boolean counts(LocalDate day) {

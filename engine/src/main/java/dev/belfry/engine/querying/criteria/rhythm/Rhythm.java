@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * When one key loads. Its past is read in three ways: as a {@link Timetable}, as {@link Pauses} by the clock, and as
  * pauses that count only the key's busy hours. Each way allows for all that it fails to explain, so one that does not
- * fit the key is merely lenient, and the earliest deadline stands. A rhythm is immutable and under 1 KB.
+ * fit the key is merely lenient, and the earliest deadline stands. A rhythm is immutable and small.
  */
 public final class Rhythm {
     /** How old a load can be and still be learned from. Only a key that seldom loads needs over {@link #USUAL_REACH}. */
@@ -42,9 +42,10 @@ public final class Rhythm {
         Due dueAfter(Instant lastLoad);
     }
 
-    private final List<Model> models;
+    /** Those of each past. If there are two pasts, a load is overdue only when both say so. */
+    private final List<List<Model>> models;
 
-    private Rhythm(List<Model> models) {
+    private Rhythm(List<List<Model>> models) {
         this.models = models;
     }
 
@@ -55,14 +56,15 @@ public final class Rhythm {
      */
     public static @Nullable Rhythm learn(
             Loads loads, Instant until, ZoneId zone, @Nullable Calendar calendar, Sensitivity sensitivity) {
-        Past past = Past.of(loads.between(until.minus(REACH), until), zone, calendar, sensitivity);
-        if (past == null) {
-            return null;
-        }
-        List<Model> models = Stream.of(Timetable.learn(past), Pauses.inBusyHours(past), Pauses.byTheClock(past))
-                .filter(Objects::nonNull)
-                .map(Model.class::cast)
-                .toList();
+        List<List<Model>> models =
+                Past.of(loads.between(until.minus(REACH), until), zone, calendar, sensitivity).stream()
+                        .map(past -> Stream.<@Nullable Model>of(
+                                        Timetable.learn(past), Pauses.inBusyHours(past), Pauses.byTheClock(past))
+                                .filter(Objects::nonNull)
+                                .map(Model.class::cast)
+                                .toList())
+                        .filter(fitted -> !fitted.isEmpty())
+                        .toList();
         return models.isEmpty() ? null : new Rhythm(models);
     }
 
@@ -75,10 +77,13 @@ public final class Rhythm {
 
     /** Null if nothing is due within a year, as when the calendar has no more days. */
     public @Nullable Due dueAfter(Instant lastLoad) {
-        List<Due> dues = models.stream()
-                .map(model -> model.dueAfter(lastLoad))
-                .filter(Objects::nonNull)
-                .toList();
-        return dues.stream().min(Comparator.comparing(Due::deadline)).orElse(null);
+        return models.stream()
+                .flatMap(fitted -> fitted.stream()
+                        .map(model -> model.dueAfter(lastLoad))
+                        .filter(Objects::nonNull)
+                        .min(Comparator.comparing(Due::deadline))
+                        .stream())
+                .max(Comparator.comparing(Due::deadline))
+                .orElse(null);
     }
 }

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How a table's columns differ from the expected ones. Columns are maps from name to type. */
 public record Differences(List<Difference> all) {
+    public static final Differences NONE = new Differences(List.of());
+
     private static final int MAX_NAMED = 5;
     private static final String ADVICE = "; acknowledge the alert to accept the new schema";
     private static final ObjectMapper JSON = new ObjectMapper();

@@ -16,6 +16,11 @@ public final class Days {
         return day.atStartOfDay(zone).toInstant();
     }
 
+    /** The start of the day that holds the instant. */
+    public static Instant startOf(Instant time, ZoneId zone) {
+        return start(LocalDate.ofInstant(time, zone), zone);
+    }
+
     public static boolean counts(@Nullable Calendar calendar, LocalDate day) {
         return calendar == null || calendar.includes(day);
     }

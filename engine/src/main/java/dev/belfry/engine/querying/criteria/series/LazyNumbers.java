@@ -1,17 +1,17 @@
 package dev.belfry.engine.querying.criteria.series;
 
-import java.util.BitSet;
 import java.util.function.IntToDoubleFunction;
 
 /** Numbers that are each worked out once, when first asked for. Before index 0 they are unknown: NaN. */
 public final class LazyNumbers implements IntToDoubleFunction {
     private final IntToDoubleFunction compute;
-    private final double[] numbers;
-    private final BitSet known = new BitSet();
+
+    /** Each number's bits, inverted. No number has all bits set, so 0 marks one that is not worked out yet. */
+    private final long[] numbers;
 
     public LazyNumbers(int size, IntToDoubleFunction compute) {
         this.compute = compute;
-        this.numbers = new double[size];
+        this.numbers = new long[size];
     }
 
     @Override
@@ -23,10 +23,9 @@ public final class LazyNumbers implements IntToDoubleFunction {
         if (index < 0) {
             return Double.NaN;
         }
-        if (!known.get(index)) {
-            numbers[index] = compute.applyAsDouble(index);
-            known.set(index);
+        if (numbers[index] == 0) {
+            numbers[index] = ~Double.doubleToLongBits(compute.applyAsDouble(index));
         }
-        return numbers[index];
+        return Double.longBitsToDouble(~numbers[index]);
     }
 }

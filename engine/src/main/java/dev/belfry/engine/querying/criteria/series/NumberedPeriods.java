@@ -1,6 +1,7 @@
 package dev.belfry.engine.querying.criteria.series;
 
 import dev.belfry.rules.time.Calendar;
+import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.YearMonth;
@@ -112,6 +113,10 @@ public final class NumberedPeriods {
         return periods.areWholeDays()
                 ? periods.dayOf(start(period)).toString()
                 : TO_THE_MINUTE.format(start(period).atZone(periods.zone()));
+    }
+
+    public boolean isOnWeekend(int period) {
+        return periods.dayOf(start(period)).getDayOfWeek().compareTo(DayOfWeek.FRIDAY) > 0;
     }
 
     public int days() {

@@ -7,6 +7,7 @@ import java.util.function.IntToDoubleFunction;
 public final class Sample {
     private final double[] numbers;
     private final int size;
+    private boolean sorted;
 
     /** The numbers at the indexes from one, or from 0 if that is later, up to but not including the other. */
     public Sample(int from, int to, IntToDoubleFunction source) {
@@ -26,20 +27,17 @@ public final class Sample {
     }
 
     public double median() {
-        Arrays.sort(numbers, 0, size);
-        return size == 0 ? Double.NaN : (numbers[(size - 1) / 2] + numbers[size / 2]) / 2;
+        return (ranked((size - 1) / 2) + ranked(size / 2)) / 2;
     }
 
     /** The largest once the top quarter is left out. */
     public double upperQuartile() {
-        Arrays.sort(numbers, 0, size);
-        return size == 0 ? Double.NaN : numbers[size - 1 - size / 4];
+        return ranked(size - 1 - size / 4);
     }
 
     /** The smallest once the bottom quarter is left out. */
     public double lowerQuartile() {
-        Arrays.sort(numbers, 0, size);
-        return size == 0 ? Double.NaN : numbers[size / 4];
+        return ranked(size / 4);
     }
 
     public double mean() {
@@ -56,6 +54,15 @@ public final class Sample {
 
     public double max() {
         return extreme(1);
+    }
+
+    /** Rank 0 is the smallest. */
+    private double ranked(int rank) {
+        if (!sorted) {
+            Arrays.sort(numbers, 0, size);
+            sorted = true;
+        }
+        return size == 0 ? Double.NaN : numbers[rank];
     }
 
     private double extreme(int sign) {

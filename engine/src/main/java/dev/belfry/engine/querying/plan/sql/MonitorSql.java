@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param matching {@code where}, and a predicate's condition
  * @param timeVariables which of {@code now}, {@code window_start} and {@code window_end} its query uses
  * @param readsClock whether it gives other results for the same rows at another time
- * @param steady whether a row counts the same for good, since nothing reads a clock or another table
+ * @param steady whether a row counts the same for good, since nothing can read a clock or another table
  */
 public record MonitorSql(
         List<String> keyNames,
@@ -60,7 +60,9 @@ public record MonitorSql(
                         .anyMatch(sql -> SqlClock.isRead(Tokens.of(syntax, sql)));
         boolean steady =
                 (query == null ? which.from() instanceof Which.Table : SqlClock.isSteady(Tokens.of(syntax, query)))
-                        && pieces.stream().allMatch(sql -> Filter.isSteady(Tokens.of(syntax, sql)));
+                        && pieces.stream()
+                                .map(sql -> Tokens.of(syntax, sql))
+                                .allMatch(code -> Filter.isSteady(code) && BuiltInFunctions.areAllThatIsCalled(code));
         return new MonitorSql(
                 List.copyOf(which.keyNames()),
                 keys,

@@ -26,7 +26,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Asks BigQuery's API, which is free, where each query of INFORMATION_SCHEMA is billed. A project is a database. */
+/** Asks BigQuery's API, since that is free and each query of INFORMATION_SCHEMA is billed. A project is a database. */
 record BigQueryCatalog(BigQuerySource source) implements Catalog {
     private static final long PAGE = 1000;
     private static final int AT_ONCE = 8;
@@ -95,18 +95,13 @@ record BigQueryCatalog(BigQuerySource source) implements Catalog {
 
     private static CatalogTable described(TableId id, @Nullable Table table) {
         if (table == null) {
-            return new CatalogTable(id, CatalogTable.Kind.TABLE, false, null, null, null);
+            return CatalogTable.unreadable(id);
         }
         String definition = String.valueOf(columnsOf(table).toString().hashCode());
         return STORED.contains(table.getType())
                 ? new CatalogTable(
-                        id,
-                        CatalogTable.Kind.TABLE,
-                        true,
-                        number(table.getNumRows()) + streamed(table),
-                        token(table),
-                        definition)
-                : new CatalogTable(id, CatalogTable.Kind.VIEW, true, null, null, definition);
+                        id, true, number(table.getNumRows()) + streamed(table), token(table), definition, null)
+                : new CatalogTable(id, true, null, null, definition, null);
     }
 
     private static ChangeToken token(Table table) {

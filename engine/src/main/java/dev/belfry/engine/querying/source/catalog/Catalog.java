@@ -20,11 +20,23 @@ public interface Catalog {
     /** The most columns that one statement gives. */
     int MAX_COLUMNS = 5_000_000;
 
+    /** Why the catalog does not list a table that it used to. */
+    enum Absence {
+        DROPPED,
+        FORBIDDEN,
+        /** The database hides a table from those who may not read it, and does not say which it is. */
+        DROPPED_OR_FORBIDDEN
+    }
+
     /** Where the source looks for a name that has no database or schema. */
     Namespace namespace();
 
     /** The tables and views that match, without the database's own. Partitions count towards their parent. */
     List<CatalogTable> tables(TableGlobs globs);
+
+    default Absence absence(TableId table) {
+        return Absence.DROPPED;
+    }
 
     /** The columns of listed tables, in their order. A table that has gone since is left out. */
     Map<TableId, List<CatalogColumn>> columns(List<CatalogTable> tables);

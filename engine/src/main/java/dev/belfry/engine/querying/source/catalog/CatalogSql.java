@@ -2,6 +2,8 @@ package dev.belfry.engine.querying.source.catalog;
 
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.querying.source.Source;
+import dev.belfry.engine.querying.source.SourceException;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.TableGlobs;
 import dev.belfry.rules.model.TableId;
 import java.math.BigDecimal;
@@ -12,8 +14,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the catalogs' statements have in common. */
@@ -34,10 +38,7 @@ final class CatalogSql {
     /** @param sql takes a list of schemas, and gives the database, schema, table, column and type, in column order */
     static Map<TableId, List<CatalogColumn>> columns(Source source, String sql, List<CatalogTable> tables) {
         Set<TableId> wanted = tables.stream().map(CatalogTable::id).collect(Collectors.toSet());
-        String schemas = wanted.stream()
-                .map(table -> source.dialect().literal(table.schema()))
-                .distinct()
-                .collect(Collectors.joining(", "));
+        String schemas = literals(source, wanted.stream().map(TableId::schema));
         Map<TableId, List<CatalogColumn>> columns = new HashMap<>();
         if (!wanted.isEmpty()) {
             source.query(sql.formatted(schemas), Catalog.MAX_COLUMNS, row -> {
@@ -62,8 +63,42 @@ final class CatalogSql {
                 .collect(Collectors.joining(" OR ", "(", ")"));
     }
 
+    /**
+     * Sends one statement for some tables. If the database refuses it, each half is tried, so that one table spoils no
+     * other.
+     */
+    static <T> void readSeparatingRefused(List<T> tables, Consumer<List<T>> read, Consumer<T> refused) {
+        try {
+            read.accept(tables);
+        } catch (SourceException e) {
+            requireRefusal(e);
+            if (tables.size() == 1) {
+                refused.accept(tables.get(0));
+            } else {
+                Lists.halves(tables).forEach(half -> readSeparatingRefused(half, read, refused));
+            }
+        }
+    }
+
+    /** Throws any failure but the database's refusal of one statement. */
+    static void requireRefusal(SourceException failure) {
+        if (failure.kind() != SourceException.Kind.STATEMENT) {
+            throw failure;
+        }
+    }
+
+    /** The distinct texts as a list of SQL strings. */
+    static String literals(Source source, Stream<? extends @Nullable String> texts) {
+        return texts.distinct().map(source.dialect()::literal).collect(Collectors.joining(", "));
+    }
+
     static String text(ResultRow row, int column) {
         return Objects.requireNonNullElse(row.text(column), "");
+    }
+
+    /** 0 for NULL. */
+    static long count(ResultRow row, int column) {
+        return Objects.requireNonNullElse(number(row, column), 0L);
     }
 
     static @Nullable Long number(ResultRow row, int column) {

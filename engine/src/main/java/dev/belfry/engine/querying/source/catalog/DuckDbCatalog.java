@@ -14,18 +14,22 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads DuckDB's own lists, and counts the rows, since its estimates include deleted ones and a count costs next to
- * nothing. A change of the count, or of a configured file, shows a write.
+ * nothing. A file on disk shows a write by its time and size, and any other table by its count and a checksum.
  *
  * @param files null if it has none
  */
 record DuckDbCatalog(Source source, @Nullable FileSource files) implements Catalog {
     private static final int COUNTS_PER_STATEMENT = 200;
+
+    /** The checksum covers the first million rows, which keeps it quick for a table of any size. */
+    private static final String CHECKSUM = "(SELECT sum(hash(belfry_row)) FROM (FROM %s LIMIT 1000000) belfry_row)";
 
     /** A table of an attached PostgreSQL, say, would be scanned by a count, so it stands as a view. */
     private static final String TABLES = """
@@ -56,11 +60,11 @@ record DuckDbCatalog(Source source, @Nullable FileSource files) implements Catal
                 if (text(row, 3).equals("true")) {
                     counted.add(id);
                 } else {
-                    tables.put(id, CatalogTable.view(id));
+                    tables.put(id, CatalogTable.withoutRows(id));
                 }
             }
         });
-        Lists.chunks(counted, COUNTS_PER_STATEMENT).forEach(some -> count(some, "", tables));
+        Lists.chunks(counted, COUNTS_PER_STATEMENT).forEach(some -> count(some, Optional.empty(), tables));
         return List.copyOf(tables.values());
     }
 
@@ -72,26 +76,28 @@ record DuckDbCatalog(Source source, @Nullable FileSource files) implements Catal
             TableId id = namespace.resolve(TableId.of(name.split("\\.", -1)));
             try {
                 if (globs.matches(id, namespace.database())) {
-                    count(List.of(id), configured.changeToken(name).orElse(""), tables);
+                    count(List.of(id), configured.changeToken(name), tables);
                 }
             } catch (SourceException e) {
-                if (e.kind() != SourceException.Kind.STATEMENT) {
-                    throw e;
-                }
-                tables.put(id, new CatalogTable(id, CatalogTable.Kind.TABLE, false, null, null, null));
+                CatalogSql.requireRefusal(e);
+                tables.put(id, CatalogTable.unreadable(id));
             }
         }
         return tables;
     }
 
-    private void count(List<TableId> ids, String version, Map<TableId, CatalogTable> tables) {
+    private void count(List<TableId> ids, Optional<String> fileVersion, Map<TableId, CatalogTable> tables) {
         String counts = IntStream.range(0, ids.size())
-                .mapToObj(i -> "SELECT " + i + ", count(*) FROM " + ids.get(i).spelled(Syntax.DUCKDB::quote))
+                .mapToObj(i -> {
+                    String table = ids.get(i).spelled(Syntax.DUCKDB::quote);
+                    String version = fileVersion.map(Syntax.DUCKDB::literal).orElse(CHECKSUM.formatted(table));
+                    return "SELECT " + i + ", count(*), " + version + " FROM " + table;
+                })
                 .collect(Collectors.joining(" UNION ALL "));
         source.query(counts, ids.size(), row -> {
             TableId id = ids.get(Integer.parseInt(text(row, 0)));
-            ChangeToken token = ChangeToken.ofVersion(text(row, 1) + " " + version);
-            tables.put(id, new CatalogTable(id, CatalogTable.Kind.TABLE, true, number(row, 1), token, null));
+            tables.put(
+                    id, CatalogTable.of(id, number(row, 1), ChangeToken.ofVersion(text(row, 1) + " " + text(row, 2))));
         });
     }
 

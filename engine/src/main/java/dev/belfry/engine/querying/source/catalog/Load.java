@@ -2,5 +2,5 @@ package dev.belfry.engine.querying.source.catalog;
 
 import java.time.Instant;
 
-/** An earlier write to a table, and the rows that it added. */
-public record Load(Instant at, long rows) {}
+/** An earlier write to a table, with the rows that it added and removed. */
+public record Load(Instant at, long added, long removed) {}

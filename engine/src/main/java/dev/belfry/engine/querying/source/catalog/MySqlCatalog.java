@@ -4,8 +4,10 @@ import static dev.belfry.engine.querying.source.catalog.CatalogSql.number;
 import static dev.belfry.engine.querying.source.catalog.CatalogSql.text;
 
 import dev.belfry.engine.querying.source.Source;
+import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.rules.model.TableGlobs;
 import dev.belfry.rules.model.TableId;
+import dev.belfry.rules.sql.Syntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,11 +42,24 @@ record MySqlCatalog(Source source) implements Catalog {
                 ChangeToken token = new ChangeToken(text(row, 4), Objects.requireNonNullElse(number(row, 5), 0L), "");
                 tables.add(
                         text(row, 2).equals("VIEW")
-                                ? CatalogTable.view(id)
-                                : new CatalogTable(id, CatalogTable.Kind.TABLE, true, number(row, 3), token, null));
+                                ? CatalogTable.withoutRows(id)
+                                : CatalogTable.of(id, number(row, 3), token));
             }
         });
         return tables;
+    }
+
+    /** MySQL checks the grants before it looks for a table, and keeps them when a table is dropped. */
+    @Override
+    public Absence absence(TableId table) {
+        try {
+            source.queryUnlessLocked("SELECT 1 FROM " + table.spelled(Syntax.MYSQL::quote) + " LIMIT 0", 0, row -> {});
+        } catch (SourceException e) {
+            if (String.valueOf(e.getMessage()).contains("SELECT command denied")) {
+                return Absence.FORBIDDEN;
+            }
+        }
+        return Absence.DROPPED;
     }
 
     @Override

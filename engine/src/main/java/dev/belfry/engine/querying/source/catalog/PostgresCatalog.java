@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.source.catalog;
 
+import static dev.belfry.engine.querying.source.catalog.CatalogSql.count;
 import static dev.belfry.engine.querying.source.catalog.CatalogSql.number;
 import static dev.belfry.engine.querying.source.catalog.CatalogSql.text;
 
@@ -28,7 +29,8 @@ record PostgresCatalog(Source source) implements Catalog {
             "pg_stat_get_tuples_inserted(c.oid) + pg_stat_get_tuples_updated(c.oid) + pg_stat_get_tuples_deleted(c.oid)";
 
     /**
-     * A replica counts no writes, and a reset forgets them, so there the planner's estimate gives the rows. Dropping an
+     * A replica counts no writes, and a reset forgets them, so there the planner's estimate gives the rows. It does too
+     * where the counters show twice that, as they do when a session loads a table and analyzes it at once. Dropping an
      * old partition lowers the sum of writes, so the newest written partition is followed apart. A column's row in
      * pg_attribute gets a new xmin with each change.
      */
@@ -40,21 +42,27 @@ record PostgresCatalog(Source source) implements Catalog {
                      CASE WHEN c.relkind = 'p' THEN 0 ELSE greatest(c.reltuples, 0)::int8 END AS planned
               FROM pg_class c WHERE c.relkind IN ('r', 'p', 'm', 'v', 'f') AND c.relpersistence <> 't' OFFSET 0),
             total AS (
-              SELECT root, sum(CASE WHEN writes = 0 AND live = 0 THEN planned ELSE live END)::int8 AS live,
+              SELECT root, sum(CASE WHEN (writes = 0 AND live = 0) OR abs(live - 2 * planned) <= planned / 20
+                                    THEN planned ELSE live END)::int8 AS live,
                      sum(writes)::int8 AS writes, sum(inserts)::int8 AS inserts,
                      concat(max(file) FILTER (WHERE oid = root),
                             max(ARRAY[oid::int8, file, writes]) FILTER (WHERE oid <> root AND writes > 0)) AS file
               FROM member GROUP BY root),
             shape AS (
               SELECT attrelid, sum(xmin::text::int8) AS version FROM pg_attribute
-              WHERE attnum > 0 AND attrelid >= 16384 GROUP BY attrelid)
+              WHERE attnum > 0 AND attrelid >= 16384 GROUP BY attrelid),
+            writing AS (
+              SELECT relation, min(virtualtransaction) AS writer FROM pg_locks
+              WHERE mode = 'RowExclusiveLock' AND granted
+                AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+              GROUP BY relation)
             SELECT n.nspname, c.relname, c.relkind IN ('v', 'f'),
                    has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT'),
                    total.live, total.file, total.writes, concat(c.oid, ':', shape.version),
                    (SELECT CASE WHEN NOT pg_is_in_recovery() AND current_setting('track_counts')::bool THEN %s END),
-                   current_database(), c.oid::int8, total.inserts
+                   current_database(), c.oid::int8, total.inserts, writing.writer
             FROM total JOIN pg_class c ON c.oid = total.root JOIN pg_namespace n ON n.oid = c.relnamespace
-            LEFT JOIN shape ON shape.attrelid = c.oid
+            LEFT JOIN shape ON shape.attrelid = c.oid LEFT JOIN writing ON writing.relation = c.oid
             WHERE n.nspname !~ '^(pg_|information_schema$)' AND %s""";
 
     private static final String COLUMNS = """
@@ -87,19 +95,14 @@ record PostgresCatalog(Source source) implements Catalog {
             TableId id = new TableId(null, text(row, 0), text(row, 1));
             if (globs.matches(id, row.text(9))) {
                 boolean view = Objects.equals(row.value(2), true);
-                String epoch = row.text(8);
+                String epoch = view ? null : row.text(8);
                 tables.add(new CatalogTable(
                         id,
-                        view ? CatalogTable.Kind.VIEW : CatalogTable.Kind.TABLE,
                         Objects.equals(row.value(3), true),
                         view ? null : number(row, 4),
-                        view || epoch == null
-                                ? null
-                                : new ChangeToken(text(row, 5), Objects.requireNonNull(number(row, 6)), epoch),
+                        epoch == null ? null : new ChangeToken(text(row, 5), count(row, 6), epoch),
                         text(row, 7),
-                        view || epoch == null
-                                ? null
-                                : new CatalogTable.Inserts(text(row, 10), Objects.requireNonNull(number(row, 11)))));
+                        epoch == null ? null : new CatalogTable.Inserts(text(row, 10), count(row, 11), row.text(12))));
             }
         });
         return tables;
@@ -131,7 +134,7 @@ record PostgresCatalog(Source source) implements Catalog {
                 MAX_TABLES,
                 row -> tokens.put(
                         asked.get(Integer.parseInt(text(row, 0)) - 1),
-                        new ChangeToken(text(row, 1), Objects.requireNonNull(number(row, 2)), text(row, 3))));
+                        new ChangeToken(text(row, 1), count(row, 2), text(row, 3))));
         return tokens;
     }
 

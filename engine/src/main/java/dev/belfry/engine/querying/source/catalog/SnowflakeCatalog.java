@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** But for {@link #loads}, it uses only SHOW and {@code SYSTEM$LAST_CHANGE_COMMIT_TIME}, which need no warehouse. */
+/** Except in {@link #loads}, it uses only SHOW and {@code SYSTEM$LAST_CHANGE_COMMIT_TIME}, which need no warehouse. */
 final class SnowflakeCatalog implements Catalog {
     private static final int TOKENS_PER_STATEMENT = 200;
 
@@ -32,7 +32,7 @@ final class SnowflakeCatalog implements Catalog {
     private static final Duration ASKED_AGAIN = Duration.ofHours(1);
 
     private static final String DML_HISTORY = """
-            SELECT database_name, schema_name, table_name, end_time, rows_added - rows_removed
+            SELECT database_name, schema_name, table_name, end_time, rows_added, rows_removed
             FROM snowflake.account_usage.table_dml_history WHERE start_time >= %s AND table_name IN (%s)""";
 
     private final Source source;
@@ -80,6 +80,11 @@ final class SnowflakeCatalog implements Catalog {
     }
 
     @Override
+    public Absence absence(TableId table) {
+        return Absence.DROPPED_OR_FORBIDDEN;
+    }
+
+    @Override
     public Map<TableId, List<CatalogColumn>> columns(List<CatalogTable> tables) {
         Map<TableId, List<CatalogColumn>> columns = new HashMap<>();
         tables.stream()
@@ -92,25 +97,23 @@ final class SnowflakeCatalog implements Catalog {
 
     @Override
     public Map<TableId, ChangeToken> tokens(Collection<TableId> tables) {
-        Set<TableId> wanted = tables.stream().map(namespace()::resolve).collect(Collectors.toSet());
-        List<Listed> listed = new ArrayList<>();
-        wanted.stream()
+        Map<TableId, List<TableId>> wanted = Lists.grouped(tables, namespace()::resolve);
+        List<TableId> named = wanted.keySet().stream()
                 .map(this::qualified)
                 .filter(id -> id.database() != null && id.schema() != null)
-                .collect(Collectors.groupingBy(
-                        id -> Objects.requireNonNull(id.database()),
-                        Collectors.mapping(TableId::schema, Collectors.toSet())))
-                .forEach((database, schemas) -> listed.addAll(show.objects(database, schemas::contains)));
-        Map<TableId, ChangeToken> found = new HashMap<>();
-        for (CatalogTable table : described(listed, wanted::contains)) {
-            if (table.token() != null) {
-                found.put(table.id(), table.token());
+                .toList();
+        List<Listed> listed = new ArrayList<>();
+        Lists.grouped(named, id -> Objects.requireNonNull(id.database()))
+                .forEach((database, ids) -> listed.addAll(show.objects(
+                        database, schema -> ids.stream().anyMatch(id -> schema.equals(id.schema())))));
+        Map<TableId, ChangeToken> tokens = new HashMap<>();
+        for (CatalogTable table : described(listed, wanted::containsKey)) {
+            ChangeToken token = table.token();
+            if (token != null) {
+                Objects.requireNonNull(wanted.get(table.id())).forEach(asGiven -> tokens.put(asGiven, token));
             }
         }
-        return tables.stream()
-                .distinct()
-                .filter(id -> found.containsKey(namespace().resolve(id)))
-                .collect(Collectors.toMap(id -> id, id -> found.get(namespace().resolve(id))));
+        return tokens;
     }
 
     @Override
@@ -122,17 +125,14 @@ final class SnowflakeCatalog implements Catalog {
     @Override
     public Map<TableId, List<Load>> loads(List<TableId> tables, Instant since) {
         Set<TableId> wanted = Set.copyOf(tables);
-        String names = tables.stream()
-                .map(table -> Syntax.SNOWFLAKE.literal(table.name()))
-                .distinct()
-                .collect(Collectors.joining(", "));
+        String names = CatalogSql.literals(source, tables.stream().map(TableId::name));
         Namespace own = namespace();
         Map<TableId, List<Load>> loads = new HashMap<>();
         source.query(DML_HISTORY.formatted(source.dialect().literal(since), names), MAX_COLUMNS, row -> {
             TableId id = own.resolve(new TableId(row.text(0), row.text(1), CatalogSql.text(row, 2)));
             if (wanted.contains(id) && row.value(3) instanceof Instant end) {
                 loads.computeIfAbsent(id, unused -> new ArrayList<>())
-                        .add(new Load(end.minusSeconds(1), Objects.requireNonNullElse(CatalogSql.number(row, 4), 0L)));
+                        .add(new Load(end.minusSeconds(1), CatalogSql.count(row, 4), CatalogSql.count(row, 5)));
             }
         });
         return loads;
@@ -151,53 +151,46 @@ final class SnowflakeCatalog implements Catalog {
         List<Listed> asked = wanted.stream()
                 .filter(table -> table.rows() != null && !refused.containsKey(table.identity()))
                 .toList();
-        Lists.chunks(asked, TOKENS_PER_STATEMENT).forEach(some -> readCommits(some, commits, now));
+        for (List<Listed> chunk : Lists.chunks(asked, TOKENS_PER_STATEMENT)) {
+            CatalogSql.readSeparatingRefused(
+                    chunk, some -> readCommits(some, commits), table -> refused.put(table.identity(), now));
+        }
         List<CatalogTable> tables = new ArrayList<>();
         for (Listed table : wanted) {
             Long commit = commits.get(table.id());
             boolean small = perSchema.getOrDefault(schemaOf(table.id()), 0L) <= TABLES_IN_SMALL_SCHEMA;
             tables.add(new CatalogTable(
                     own.resolve(table.id()),
-                    table.rows() == null ? CatalogTable.Kind.VIEW : CatalogTable.Kind.TABLE,
                     !refused.containsKey(table.identity()),
                     table.rows(),
                     commit == null ? null : new ChangeToken(table.created(), commit, String.valueOf(table.rows())),
-                    small ? null : table.created() + " " + now.getEpochSecond() / ASKED_AGAIN.toSeconds()));
+                    small ? null : table.created() + " " + now.getEpochSecond() / ASKED_AGAIN.toSeconds(),
+                    null));
         }
         return tables;
     }
 
     /** The function is sent bare, since inside a query of rows it may need a warehouse. */
-    private void readCommits(List<Listed> tables, Map<TableId, Long> commits, Instant now) {
+    private void readCommits(List<Listed> tables, Map<TableId, Long> commits) {
         String sql = tables.stream()
                 .map(table -> Syntax.SNOWFLAKE.literal(table.id().spelled(Syntax.SNOWFLAKE::quote)))
                 .collect(Collectors.joining(
                         "), SYSTEM$LAST_CHANGE_COMMIT_TIME(", "SELECT SYSTEM$LAST_CHANGE_COMMIT_TIME(", ")"));
-        try {
-            source.query(sql, 1, row -> {
-                for (int i = 0; i < tables.size(); i++) {
-                    Long commit = CatalogSql.number(row, i);
-                    if (commit != null) {
-                        commits.put(tables.get(i).id(), commit);
-                    }
+        source.query(sql, 1, row -> {
+            for (int i = 0; i < tables.size(); i++) {
+                Long commit = CatalogSql.number(row, i);
+                if (commit != null) {
+                    commits.put(tables.get(i).id(), commit);
                 }
-            });
-        } catch (SourceException e) {
-            if (e.kind() != SourceException.Kind.STATEMENT) {
-                throw e;
-            } else if (tables.size() > 1) {
-                Lists.halves(tables).forEach(half -> readCommits(half, commits, now));
-            } else {
-                refused.put(tables.get(0).identity(), now);
             }
-        }
+        });
     }
 
     private TableId qualified(TableId id) {
         return id.database() == null ? new TableId(namespace().database(), id.schema(), id.name()) : id;
     }
 
-    /** A schema's two names, which are spelled as those of a table are. */
+    /** The names of the table's database and schema, as an id that can be quoted. */
     private static TableId schemaOf(TableId table) {
         return TableId.of(table.parts().subList(0, 2));
     }

@@ -103,9 +103,7 @@ record SnowflakeShow(Source source) {
                             .add(new CatalogColumn(cell(row, "column_name"), type(cell(row, "data_type")))));
             return columns;
         } catch (SourceException e) {
-            if (e.kind() != SourceException.Kind.STATEMENT) {
-                throw e;
-            }
+            CatalogSql.requireRefusal(e);
             return Map.of();
         }
     }

@@ -1,10 +1,9 @@
 package dev.belfry.engine.querying.source.catalog;
 
-import static dev.belfry.engine.querying.source.catalog.CatalogSql.number;
+import static dev.belfry.engine.querying.source.catalog.CatalogSql.count;
 import static dev.belfry.engine.querying.source.catalog.CatalogSql.text;
 
 import dev.belfry.engine.querying.source.Source;
-import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.TableGlobs;
 import dev.belfry.rules.model.TableId;
@@ -71,10 +70,15 @@ final class TrinoCatalog implements Catalog {
                 Map<TableId, Boolean> isView = list(catalog, CatalogSql.schemaFilter(source, "table_schema", globs));
                 isView.keySet().removeIf(id -> !globs.matches(id, own));
                 Map<TableId, Snapshot> snapshots = connector.equals("iceberg") ? snapshots(isView) : Map.of();
-                isView.forEach((id, view) -> tables.add(view ? CatalogTable.view(id) : table(id, snapshots.get(id))));
+                isView.keySet().forEach(id -> tables.add(table(id, snapshots.get(id))));
             }
         });
         return tables;
+    }
+
+    @Override
+    public Absence absence(TableId table) {
+        return Absence.DROPPED_OR_FORBIDDEN;
     }
 
     @Override
@@ -96,11 +100,8 @@ final class TrinoCatalog implements Catalog {
                 .toList();
         Lists.grouped(inIceberg, this::catalogOf).forEach((catalog, wanted) -> {
             Set<TableId> resolved = wanted.stream().map(namespace()::resolve).collect(Collectors.toSet());
-            String schemas = resolved.stream()
-                    .map(id -> source.dialect().literal(id.schema()))
-                    .distinct()
-                    .collect(Collectors.joining(", ", "table_schema IN (", ")"));
-            Map<TableId, Boolean> isView = list(catalog, schemas);
+            String schemas = CatalogSql.literals(source, resolved.stream().map(TableId::schema));
+            Map<TableId, Boolean> isView = list(catalog, "table_schema IN (" + schemas + ")");
             isView.keySet().retainAll(resolved);
             Map<TableId, Snapshot> snapshots = snapshots(isView);
             for (TableId id : wanted) {
@@ -120,9 +121,8 @@ final class TrinoCatalog implements Catalog {
 
     private static CatalogTable table(TableId id, @Nullable Snapshot snapshot) {
         return snapshot == null
-                ? new CatalogTable(id, CatalogTable.Kind.TABLE, true, null, null, null)
-                : new CatalogTable(
-                        id, CatalogTable.Kind.TABLE, true, snapshot.rows(), ChangeToken.of(snapshot.written()), null);
+                ? CatalogTable.withoutRows(id)
+                : CatalogTable.of(id, snapshot.rows(), ChangeToken.of(snapshot.written()));
     }
 
     /** Each catalog's connector. */
@@ -148,38 +148,28 @@ final class TrinoCatalog implements Catalog {
         return isView;
     }
 
+    /** A table that is refused, as one of another format in the same metastore is, has none. */
     private Map<TableId, Snapshot> snapshots(Map<TableId, Boolean> isView) {
         Map<TableId, Snapshot> snapshots = new HashMap<>();
         List<TableId> tables = isView.keySet().stream()
                 .filter(id -> Boolean.FALSE.equals(isView.get(id)))
                 .toList();
-        Lists.chunks(tables, TABLES_PER_STATEMENT).forEach(some -> readSnapshots(some, snapshots));
+        Lists.chunks(tables, TABLES_PER_STATEMENT)
+                .forEach(chunk ->
+                        CatalogSql.readSeparatingRefused(chunk, some -> readSnapshots(some, snapshots), table -> {}));
         return snapshots;
     }
 
-    /** A table that is refused, as one of another format in the same metastore is, has none. */
     private void readSnapshots(List<TableId> tables, Map<TableId, Snapshot> snapshots) {
         String sql = IntStream.range(0, tables.size())
                 .mapToObj(i ->
                         SNAPSHOTS.formatted(i, metadata(tables.get(i), "$snapshots"), metadata(tables.get(i), "$refs")))
                 .collect(Collectors.joining("\nUNION ALL\n"));
-        try {
-            source.query(
-                    sql,
-                    tables.size(),
-                    row -> snapshots.put(
-                            tables.get(Integer.parseInt(text(row, 0))),
-                            new Snapshot(
-                                    text(row, 1),
-                                    Objects.requireNonNullElse(number(row, 2), 0L),
-                                    Objects.requireNonNullElse(number(row, 3), 0L))));
-        } catch (SourceException e) {
-            if (e.kind() != SourceException.Kind.STATEMENT) {
-                throw e;
-            } else if (tables.size() > 1) {
-                Lists.halves(tables).forEach(half -> readSnapshots(half, snapshots));
-            }
-        }
+        source.query(
+                sql,
+                tables.size(),
+                row -> snapshots.put(
+                        tables.get((int) count(row, 0)), new Snapshot(text(row, 1), count(row, 2), count(row, 3))));
     }
 
     private static String metadata(TableId table, String suffix) {

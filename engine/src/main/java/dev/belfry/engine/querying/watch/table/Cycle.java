@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.watch.table;
 
+import dev.belfry.engine.querying.criteria.series.Days;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
@@ -10,7 +11,6 @@ import dev.belfry.rules.model.WatchCheck;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,14 +37,20 @@ public record Cycle(
             Monitor monitor, Watch watch, Instant at, @Nullable Instant previous, Map<Key, Evidence> acknowledged) {
         Instant latest = monitor.schedule().latest(at);
         Duration interval = Duration.between(monitor.schedule().latest(latest.minusMillis(1)), latest);
-        return new Cycle(monitor, watch, at, startOfDay(at, monitor), previous, interval, acknowledged);
+        return new Cycle(monitor, watch, at, Days.startOf(at, monitor.timezone()), previous, interval, acknowledged);
     }
 
     public boolean watches(WatchCheck check) {
         return watch.checks().contains(check);
     }
 
-    /** Whether what began then is seen for the second time. A run off schedule just after the first does not count. */
+    /** An acknowledgement accepts only the differences that its alert listed. */
+    boolean accepts(Key key, Evidence differences) {
+        Evidence told = acknowledged.get(key);
+        return told != null && told.tables().containsAll(differences.tables());
+    }
+
+    /** Whether something that was first seen at that time is now seen for the second time. A run off schedule just after the first does not count. */
     boolean seesAgain(Instant since) {
         return !since.plus(interval.dividedBy(2)).isAfter(at);
     }
@@ -54,18 +60,12 @@ public record Cycle(
         return previous == null || previous.plus(interval).plus(HARMLESS_GAP).isBefore(at);
     }
 
-    static Instant startOfDay(Instant time, Monitor monitor) {
-        return LocalDate.ofInstant(time, monitor.timezone())
-                .atStartOfDay(monitor.timezone())
-                .toInstant();
-    }
-
     String time(Instant time) {
         return Words.time(time, monitor.timezone());
     }
 
-    Verdict ok(Key key, @Nullable Long value, Supplier<String> message) {
-        return new Verdict(key, Verdict.Status.OK, null, number(value), () -> Evidence.of(message.get()));
+    Verdict ok(Key key, long value, Supplier<String> message) {
+        return new Verdict(key, Verdict.Status.OK, null, BigDecimal.valueOf(value), () -> Evidence.of(message.get()));
     }
 
     Verdict breach(Key key, long value, Supplier<Evidence> evidence) {
@@ -75,9 +75,5 @@ public record Cycle(
     /** It opens no alert, whatever {@code no_data} says. */
     Verdict unknown(Key key, String why) {
         return new Verdict(key, Verdict.Status.NO_DATA, null, null, () -> Evidence.of(why));
-    }
-
-    private static @Nullable BigDecimal number(@Nullable Long value) {
-        return value == null ? null : BigDecimal.valueOf(value);
     }
 }

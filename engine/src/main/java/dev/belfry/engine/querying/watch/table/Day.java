@@ -43,7 +43,7 @@ public record Day(
 
     /** The database's count of inserts is used where there is one, since its estimate of the rows jumps. */
     Day after(Size size, CatalogTable.@Nullable Inserts next, boolean written, boolean rebuiltNow, Cycle cycle) {
-        long rows = size.lowSince() == null ? size.rows() : lastRows;
+        long rows = size.loss() == null ? size.rows() : lastRows;
         Long inserted = next == null || inserts == null ? null : next.since(inserts);
         long more = inserted != null ? inserted : Math.max(0, rows - lastRows);
         boolean hidden = !rebuilt && !rebuiltNow && inserted == null && (next != null || rows < lastRows);
@@ -102,6 +102,6 @@ public record Day(
     }
 
     private int slot(Instant time) {
-        return (int) Math.max(0, Duration.between(start, time).dividedBy(SLOT));
+        return (int) Math.max(0, (time.getEpochSecond() - start.getEpochSecond()) / SLOT.toSeconds());
     }
 }

@@ -50,9 +50,13 @@ public record Shape(
     }
 
     Differences differences() {
-        return found == null
-                ? new Differences(List.of())
-                : Differences.between(Differences.unpack(accepted), columns());
+        return found == null ? Differences.NONE : Differences.between(Differences.unpack(accepted), columns());
+    }
+
+    Differences addedSince(Shape earlier) {
+        return accepted.equals(earlier.accepted)
+                ? Differences.NONE
+                : Differences.between(Differences.unpack(earlier.accepted), Differences.unpack(accepted));
     }
 
     Shape accepting() {

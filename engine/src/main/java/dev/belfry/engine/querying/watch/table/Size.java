@@ -1,14 +1,13 @@
 package dev.belfry.engine.querying.watch.table;
 
 import dev.belfry.engine.querying.criteria.Numbers;
+import dev.belfry.engine.querying.source.catalog.Load;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.support.Words;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,145 +16,134 @@ import org.jspecify.annotations.Nullable;
  * @param rows the catalog's estimate
  * @param usual the most that it has had in two evaluations in a row, yesterday or today
  * @param peak the same for today alone
- * @param lowSince when the estimate fell under half; null while it is not
- * @param count the last exact count since then
- * @param dips the latest few losses that it recovered from, newest first
+ * @param loss null unless the estimate is under half of {@code usual}
  */
 public record Size(
-        long rows,
-        long usual,
-        long peak,
-        @Nullable Instant lowSince,
-        @Nullable Count count,
-        List<Dip> dips) {
+        long rows, long usual, long peak, @Nullable Loss loss, Reloads reloads) {
     static final long FEWEST_ROWS = 100;
 
-    private static final int DIPS_KEPT = 8;
-    private static final Duration DIPS_COUNT_FOR = Duration.ofDays(70);
     private static final Duration DAY = Duration.ofDays(1);
     private static final Duration HOUR = Duration.ofHours(1);
 
     /** Longer than a catalog takes to show all the effects of one write. */
     private static final Duration SETTLED = Duration.ofMinutes(2);
 
+    /**
+     * @param fewest the lowest estimate since it began
+     * @param beingWritten whether one transaction has been writing to the table since the last evaluation
+     * @param count the last exact count since it began
+     */
+    public record Loss(
+            Instant since,
+            long fewest,
+            boolean beingWritten,
+            @Nullable Count count) {}
+
     public record Count(Instant at, long exact, long estimate) {}
 
-    public record Dip(Instant from, Instant until) {}
-
-    static Size first(long rows) {
-        return new Size(rows, rows, rows, null, null, List.of());
+    static Size of(long rows, Reloads reloads) {
+        return new Size(rows, rows, rows, null, reloads);
     }
 
     /** @param lastWrite null if the catalog does not show writes */
-    Size after(long estimate, @Nullable Instant lastWrite, Instant at) {
-        boolean onlyEstimatedAgain = estimate != rows
-                && estimate > 0
-                && lowSince == null
-                && lastWrite != null
-                && lastWrite.plus(SETTLED).isBefore(at);
-        if (onlyEstimatedAgain) {
-            return new Size(estimate, estimate, estimate, null, null, dips);
+    Size after(long estimate, @Nullable Instant lastWrite, boolean beingWritten, Instant at) {
+        boolean unwritten = lastWrite != null && lastWrite.plus(SETTLED).isBefore(at);
+        if (loss == null && unwritten && estimate != rows && estimate > 0) {
+            // The database has only estimated the same rows anew.
+            return of(estimate, reloads);
         }
         if (tooFew(estimate)) {
-            return new Size(estimate, usual, peak, lowSince == null ? at : lowSince, count, dips);
+            Loss next = loss == null
+                    ? new Loss(at, estimate, false, null)
+                    : new Loss(loss.since(), Math.min(loss.fewest(), estimate), beingWritten, loss.count());
+            return new Size(estimate, usual, peak, next, reloads);
         }
         long lasting = Math.min(estimate, rows);
-        List<Dip> recovered = lowSince == null || disproved()
-                ? dips
-                : Stream.concat(Stream.of(new Dip(lowSince, at)), dips.stream())
-                        .limit(DIPS_KEPT)
-                        .toList();
-        return new Size(estimate, Math.max(usual, lasting), Math.max(peak, lasting), null, null, recovered);
+        Reloads known = loss == null || disproved() ? reloads : reloads.with(loss.since(), at);
+        return new Size(estimate, Math.max(usual, lasting), Math.max(peak, lasting), null, known);
+    }
+
+    Size withPast(List<Load> past) {
+        return new Size(rows, usual, peak, loss, reloads.withPast(past, usual));
     }
 
     Size onNewDay() {
-        return lowSince == null
-                ? new Size(rows, Math.max(peak, Math.min(rows, usual)), Math.min(rows, usual), null, null, dips)
-                : this;
+        long lasting = Math.min(rows, usual);
+        return loss == null ? new Size(rows, Math.max(peak, lasting), lasting, null, reloads) : this;
     }
 
-    /** A table that was found whole is counted again only after a write, and seldom. */
+    /** If a count has shown that the rows are there, they are counted again only after a write, and seldom. */
     boolean needsCount(@Nullable Instant lastWrite, Cycle cycle) {
-        if (!overdue(cycle)) {
-            return false;
-        }
-        if (count == null) {
-            return true;
+        Count count = count();
+        if (count == null || !overdue(cycle)) {
+            return overdue(cycle);
         }
         boolean written = lastWrite != null && lastWrite.isAfter(count.at());
         boolean old = !count.at().plus(HOUR).isAfter(cycle.at());
         return 2 * rows < count.estimate() || (written && !disproved()) || (old && (written || lastWrite == null));
     }
 
-    /** A loss in a table that had been found whole begins now. */
+    /** If the last count found the rows and this one does not, the loss begins now. */
     Size counted(long exact, Instant at) {
+        Loss before = Objects.requireNonNull(loss);
+        Instant since = disproved() && tooFew(exact) ? at : before.since();
         return new Size(
-                rows, usual, peak, disproved() && tooFew(exact) ? at : lowSince, new Count(at, exact, rows), dips);
+                rows, usual, peak, new Loss(since, before.fewest(), false, new Count(at, exact, rows)), reloads);
     }
 
-    /** Whether the estimate has been low for two evaluations, and for longer than is routine. */
+    /** Whether the estimate has been low for two evaluations, and no reload explains that. */
     boolean overdue(Cycle cycle) {
-        return lowSince != null
-                && cycle.seesAgain(lowSince)
-                && cycle.at().isAfter(lowSince.plus(routineLength(lowSince, cycle)));
+        return loss != null
+                && cycle.seesAgain(loss.since())
+                && cycle.at().isAfter(loss.since().plus(reloads.allowance(loss.since(), cycle.interval())))
+                && !(loss.count() == null && isBeingRefilled(loss, cycle.at()));
     }
 
-    /** Whether an exact count has shown that the low estimate is wrong. */
-    boolean disproved() {
-        return count != null && !tooFew(count.exact());
+    /** Whether the estimate is low, and no exact count has shown it to be wrong. */
+    boolean seemsLow() {
+        return loss != null && !disproved();
     }
 
     boolean lost(Cycle cycle) {
-        return count != null && !disproved() && overdue(cycle);
+        return count() != null && !disproved() && overdue(cycle);
     }
 
     /** An acknowledged loss that is still there after a day is taken to be meant. */
     Size acknowledged(Instant at) {
-        return lowSince == null || lowSince.plus(DAY).isAfter(at) ? this : new Size(rows, rows, rows, null, null, dips);
+        return loss == null || loss.since().plus(DAY).isAfter(at) ? this : of(rows, reloads);
     }
 
-    /** The exact count where it is newer than the estimate. */
+    /** The exact count if there is one, and else the estimate. */
     public long best() {
+        Count count = count();
         return count == null ? rows : count.exact();
     }
 
-    Evidence loss() {
-        String had = Numbers.format(BigDecimal.valueOf(usual));
+    Evidence evidence() {
+        String had = Numbers.format(usual);
         String message = best() == 0
                 ? "the table is empty; it had about " + had + " rows"
                 : "the table has " + Words.count(best(), "row") + "; it had about " + had;
-        return new Evidence(
-                message,
-                Numbers.format(BigDecimal.valueOf(best())),
-                Numbers.format(BigDecimal.valueOf(usual / 2)),
-                new Evidence.Band(usual / 2.0, null),
-                null,
-                null,
-                List.of());
+        return Evidence.of(
+                message, Numbers.format(best()), Numbers.format(usual / 2), new Evidence.Band(usual / 2.0, null));
+    }
+
+    /** A table that merely goes on growing as before is too slow to pass for one that is being reloaded. */
+    private boolean isBeingRefilled(Loss low, Instant at) {
+        double waited = (double) Duration.between(low.since(), at).toMillis() / Reloads.LONGEST_UNKNOWN.toMillis();
+        double regained = (double) (rows - low.fewest()) / (usual - low.fewest());
+        return waited < 1 && (low.beingWritten() || regained >= waited / 2);
+    }
+
+    private @Nullable Count count() {
+        return loss == null ? null : loss.count();
+    }
+
+    private boolean disproved() {
+        return count() != null && !tooFew(best());
     }
 
     private boolean tooFew(long number) {
         return usual >= FEWEST_ROWS && 2 * number < usual;
-    }
-
-    /** Losses are routine after two of them, or after one at this time of day. One may then last twice the longest. */
-    private Duration routineLength(Instant since, Cycle cycle) {
-        List<Dip> lately = dips.stream()
-                .filter(dip -> dip.until().plus(DIPS_COUNT_FOR).isAfter(since))
-                .toList();
-        if (lately.size() < 2 && lately.stream().noneMatch(dip -> atSameTimeOfDay(dip.from(), since))) {
-            return Duration.ZERO;
-        }
-        return lately.stream()
-                .map(dip -> Duration.between(dip.from(), dip.until()))
-                .max(Comparator.naturalOrder())
-                .orElseThrow()
-                .multipliedBy(2)
-                .plus(cycle.interval());
-    }
-
-    private static boolean atSameTimeOfDay(Instant earlier, Instant later) {
-        long apart = Duration.between(earlier, later).plus(HOUR).toSeconds();
-        return apart >= DAY.toSeconds() && apart % DAY.toSeconds() <= 2 * HOUR.toSeconds();
     }
 }

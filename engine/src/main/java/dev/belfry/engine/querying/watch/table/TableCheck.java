@@ -2,9 +2,11 @@ package dev.belfry.engine.querying.watch.table;
 
 import dev.belfry.engine.querying.criteria.rhythm.Rhythm;
 import dev.belfry.engine.querying.criteria.schema.Differences;
+import dev.belfry.engine.querying.criteria.series.Days;
 import dev.belfry.engine.querying.source.catalog.CatalogColumn;
 import dev.belfry.engine.querying.source.catalog.CatalogTable;
 import dev.belfry.engine.querying.source.catalog.ChangeToken;
+import dev.belfry.engine.querying.source.catalog.Load;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Words;
@@ -17,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,43 +27,51 @@ import org.jspecify.annotations.Nullable;
 public final class TableCheck {
     private final Cycle cycle;
     private final CatalogTable listed;
-    private final boolean established;
-    private boolean seeded;
+    private boolean pastRead;
     private @Nullable Shape shape;
     private @Nullable Writes writes;
     private @Nullable Size size;
     private @Nullable Day day;
     private Growth growth;
-    private @Nullable String addedColumns;
 
-    /** @param established whether it counts as having been there for a while, even if it is not known */
-    public TableCheck(Cycle cycle, CatalogTable listed, @Nullable WatchedTable before, boolean established) {
+    /** @param known null for a new table */
+    public TableCheck(Cycle cycle, CatalogTable listed, @Nullable WatchedTable known) {
+        WatchedTable before = Objects.requireNonNullElse(known, WatchedTable.UNSEEN);
         this.cycle = cycle;
         this.listed = listed;
-        this.established = established || before != null;
-        this.seeded = before != null && before.seeded();
-        this.shape = before == null ? null : before.shape();
-        this.growth = before == null || listed.rows() == null ? Growth.NONE : before.growth();
+        this.pastRead = before.pastRead();
+        this.shape = before.shape();
+        this.growth = listed.rows() == null ? Growth.NONE : before.growth();
         ChangeToken token = listed.token();
-        Writes earlier = before == null ? null : before.writes();
+        Writes earlier = before.writes();
         if (token != null) {
             writes = earlier == null ? Writes.first(token, cycle.at()) : earlier.after(token, cycle.at());
         }
         Long rows = listed.rows();
-        Size sizeBefore = before == null ? null : before.size();
-        Day dayBefore = before == null ? null : before.day();
-        if (rows != null && sizeBefore != null && dayBefore != null) {
-            boolean written = token != null && earlier != null && token.showsWriteSince(earlier.token());
-            size = sizeBefore.after(rows, lastWrite(), cycle.at());
-            day = dayBefore.after(size, listed.inserts(), written, isRebuilt(dayBefore, earlier), cycle);
-            // The load that ends a delay is no ordinary growth either.
-            if (sizeBefore.lost(cycle)
-                    || (earlier != null && cycle.previous() != null && earlier.staleAt(cycle.previous()))) {
-                day = day.inTrouble();
-            }
+        if (rows != null && before.size() != null && before.day() != null) {
+            follow(rows, before.size(), before.day(), earlier);
         } else if (rows != null) {
-            size = Size.first(rows);
+            size = Size.of(rows, Reloads.NONE);
             day = Day.begin(cycle, rows, listed.inserts(), true);
+        }
+    }
+
+    private void follow(long rows, Size sizeBefore, Day dayBefore, @Nullable Writes earlier) {
+        CatalogTable.Inserts inserts = listed.inserts();
+        CatalogTable.Inserts insertsBefore = dayBefore.inserts();
+        boolean written = writes != null && earlier != null && writes.token().showsWriteSince(earlier.token());
+        boolean beingWritten = inserts != null && insertsBefore != null && inserts.hasSameWriterAs(insertsBefore);
+        boolean rebuilt = inserts != null
+                ? insertsBefore != null && !inserts.table().equals(insertsBefore.table())
+                : writes != null
+                        && earlier != null
+                        && !writes.token().storage().equals(earlier.token().storage());
+        size = sizeBefore.after(rows, lastWrite(), beingWritten, cycle.at());
+        day = dayBefore.after(size, inserts, written, rebuilt, cycle);
+        // A load that ends a loss or a delay is larger than usual, so that day's growth is not judged.
+        if (sizeBefore.lost(cycle)
+                || (earlier != null && cycle.previous() != null && earlier.staleAt(cycle.previous()))) {
+            day = day.inTrouble();
         }
     }
 
@@ -78,26 +89,19 @@ public final class TableCheck {
                 || !listed.definition().equals(shape.definition());
     }
 
-    public void setColumns(List<CatalogColumn> columns) {
+    /** @return the columns that were added, in words for the timeline */
+    public Optional<String> setColumns(List<CatalogColumn> columns) {
         Map<String, String> types = new HashMap<>();
         columns.forEach(column -> types.put(column.name(), column.type()));
         Shape before = shape;
         shape = before == null
                 ? Shape.first(listed.definition(), types)
                 : before.after(listed.definition(), types, cycle.at());
-        if (before != null && !before.accepted().equals(shape.accepted())) {
-            addedColumns = Differences.between(
-                            Differences.unpack(before.accepted()), Differences.unpack(shape.accepted()))
-                    .describe();
-        }
+        Differences added = before == null ? Differences.NONE : shape.addedSince(before);
         if (!cycle.watches(WatchCheck.SCHEMA)) {
             shape = shape.accepting();
         }
-    }
-
-    /** In words, for the timeline; null if this evaluation found none. */
-    public @Nullable String addedColumns() {
-        return addedColumns;
+        return added.isEmpty() ? Optional.empty() : Optional.of(added.describe());
     }
 
     public Map<String, String> columns() {
@@ -105,21 +109,19 @@ public final class TableCheck {
     }
 
     public boolean needsPast() {
-        return !seeded
-                && established
+        return !pastRead
                 && shape != null
                 && day != null
                 && (cycle.watches(WatchCheck.FRESHNESS) || cycle.watches(WatchCheck.VOLUME));
     }
 
-    public void setNoPast() {
-        seeded = true;
-    }
-
     /** @param lastLoad null if the past does not show it for sure */
-    public void setPast(@Nullable Instant lastLoad) {
-        seeded = true;
-        writes = writes == null ? null : writes.withPast(lastLoad);
+    public void setPast(List<Load> past, @Nullable Instant lastLoad) {
+        pastRead = true;
+        if (!past.isEmpty()) {
+            size = Objects.requireNonNull(size).withPast(past);
+            writes = writes == null ? null : writes.withPast(lastLoad);
+        }
     }
 
     /** Null unless a day is over, and is still to be closed. */
@@ -146,7 +148,7 @@ public final class TableCheck {
     public @Nullable Instant needsRhythm(String settings) {
         return writes == null || !cycle.watches(WatchCheck.FRESHNESS) || settings.equals(writes.dueBy())
                 ? null
-                : Cycle.startOfDay(writes.since(), cycle.monitor());
+                : Days.startOf(writes.since(), cycle.monitor().timezone());
     }
 
     public void setRhythm(@Nullable Rhythm rhythm, String settings) {
@@ -177,14 +179,14 @@ public final class TableCheck {
     }
 
     public WatchedTable remembered() {
-        return new WatchedTable(true, established, seeded, null, shape, writes, size, day, growth);
+        return new WatchedTable(true, pastRead, null, shape, writes, size, day, growth);
     }
 
     private Verdict volume(Key key, Size now) {
         if (now.lost(cycle)) {
             size = cycle.acknowledged().containsKey(key) ? now.acknowledged(cycle.at()) : now;
             return size.lost(cycle)
-                    ? cycle.breach(key, now.best(), now::loss)
+                    ? cycle.breach(key, now.best(), now::evidence)
                     : cycle.ok(
                             key,
                             now.best(),
@@ -195,7 +197,7 @@ public final class TableCheck {
         if (unusual != null) {
             return cycle.breach(key, Objects.requireNonNull(growth.rows()), () -> unusual);
         }
-        if (now.lowSince() != null && !now.disproved()) {
+        if (now.seemsLow()) {
             return cycle.unknown(
                     key,
                     now.overdue(cycle)
@@ -205,7 +207,6 @@ public final class TableCheck {
         return cycle.ok(key, now.best(), () -> "it has about " + Words.count(now.best(), "row"));
     }
 
-    /** An acknowledgement accepts only the differences that its alert listed. */
     private Verdict schema(Key key) {
         if (shape == null) {
             return cycle.unknown(key, "its columns could not be read");
@@ -215,23 +216,11 @@ public final class TableCheck {
             return cycle.ok(key, 0L, () -> "the table is there, with no column dropped or retyped");
         }
         Evidence evidence = differences.acceptable();
-        Evidence acknowledged = cycle.acknowledged().get(key);
-        if (acknowledged != null && acknowledged.tables().containsAll(evidence.tables())) {
+        if (cycle.accepts(key, evidence)) {
             shape = shape.accepting();
             return cycle.ok(key, 0L, () -> "the new schema was accepted");
         }
         return cycle.breach(key, differences.all().size(), () -> evidence);
-    }
-
-    private boolean isRebuilt(Day before, @Nullable Writes earlier) {
-        CatalogTable.Inserts inserts = listed.inserts();
-        if (inserts != null) {
-            return before.inserts() != null
-                    && !inserts.table().equals(before.inserts().table());
-        }
-        return writes != null
-                && earlier != null
-                && !writes.token().storage().equals(earlier.token().storage());
     }
 
     private @Nullable Instant lastWrite() {

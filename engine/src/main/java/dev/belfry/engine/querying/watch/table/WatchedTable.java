@@ -7,8 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a {@code watch} monitor remembers of one table. It is stored as JSON, with all its parts.
  *
- * @param established whether it has been there for two evaluations, or since the monitor's first
- * @param seeded whether its past has been looked for
+ * @param pastRead whether its past has been looked for
  * @param missingSince when the catalog first lacked it; null while it is there
  * @param shape null until its columns are read
  * @param writes null if the catalog does not show them
@@ -16,8 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record WatchedTable(
         boolean readable,
-        boolean established,
-        boolean seeded,
+        boolean pastRead,
         @Nullable Instant missingSince,
         @Nullable Shape shape,
         @Nullable Writes writes,
@@ -25,17 +23,22 @@ public record WatchedTable(
         @Nullable Day day,
         Growth growth) {
 
+    static final WatchedTable UNSEEN = new WatchedTable(true, false, null, null, null, null, null, Growth.NONE);
+
     /** What the catalog alone tells of a table. */
     public static WatchedTable firstSight(CatalogTable table, Instant now) {
         return new WatchedTable(
                 table.readable(),
                 false,
-                false,
                 null,
                 null,
                 table.token() == null ? null : Writes.first(table.token(), now),
-                table.rows() == null ? null : Size.first(table.rows()),
+                table.rows() == null ? null : Size.of(table.rows(), Reloads.NONE),
                 null,
                 Growth.NONE);
+    }
+
+    WatchedTable absent(boolean mayRead, @Nullable Instant since) {
+        return new WatchedTable(mayRead, pastRead, since, shape, writes, size, day, growth);
     }
 }

@@ -8,7 +8,6 @@ import dev.belfry.rules.model.Key;
 import dev.belfry.rules.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,17 +74,15 @@ public record Writes(
                     key, age, () -> (changed ? "changed at " : "no change is overdue since ") + cycle.time(since));
         }
         Due missed = due;
-        return cycle.breach(key, age, () -> {
-            Duration allowed = Duration.between(since, missed.deadline());
-            return new Evidence(
-                    "no change since %s; one was due at %s, as it %s"
-                            .formatted(cycle.time(since), cycle.time(missed.expected()), habit),
-                    Durations.format(Duration.ofSeconds(age)),
-                    Durations.format(Duration.ofSeconds(allowed.toSeconds())),
-                    new Evidence.Band(null, (double) allowed.toSeconds()),
-                    null,
-                    null,
-                    List.of());
-        });
+        long allowed = Duration.between(since, missed.deadline()).toSeconds();
+        return cycle.breach(
+                key,
+                age,
+                () -> Evidence.of(
+                        "no change since %s; one was due at %s, as it %s"
+                                .formatted(cycle.time(since), cycle.time(missed.expected()), habit),
+                        Durations.format(Duration.ofSeconds(age)),
+                        Durations.format(Duration.ofSeconds(allowed)),
+                        new Evidence.Band(null, (double) allowed)));
     }
 }

@@ -20,6 +20,8 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DetectorTest {
     private static final Instant MONDAY = Instant.parse("2024-01-01T00:00:00Z");
@@ -85,6 +87,22 @@ class DetectorTest {
         scale(series, 5 * WEEK + 50, 5 * WEEK + 51, 0.5);
         scale(series, 6 * WEEK, 6 * WEEK + 1, 2);
         assertThat(pages(series, DEFAULTS)).containsExactly(5 * WEEK, 5 * WEEK + 50, 6 * WEEK);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6})
+    void aQuietWeekendIsNoAnomalyOnWhicheverDayShortPeriodsBegin(int firstDay) {
+        int periods = 288;
+        Random random = new Random(firstDay);
+        double[] series =
+                series((firstDay + 16) * periods, i -> (i / periods % 7 >= 5 ? 300 : 1000) + random.nextInt(5));
+        Anomaly anomaly =
+                new Anomaly("count(*)", Duration.ofMinutes(5), Direction.BOTH, Sensitivity.MEDIUM, BigDecimal.ZERO);
+        Detector detector = detector(series, firstDay * periods, anomaly);
+
+        assertThat(IntStream.range(detector.warmUp(), 16 * periods)
+                        .filter(i -> detector.at(i).isUnusual()))
+                .isEmpty();
     }
 
     @Test

@@ -16,6 +16,9 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The detector on generated daily volumes. */
 class FleetTest {
@@ -80,6 +83,30 @@ class FleetTest {
         Detector detector = detector(values, FIRST);
         assertThat(pages(detector)).startsWith(156, 186);
         assertThat(detector.at(186).day()).isEqualTo("the 5th");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"2024-10-01", "2025-10-01", "2026-10-01"})
+    void surgesOnTheFirstAndFifteenthRaiseNoExpectationThoughFebruaryPutsThemOnOneWeekday(LocalDate first) {
+        Volume surging = Volume.named("doubled on the 1st and 15th");
+
+        for (int seed = 0; seed < 5; seed++) {
+            assertThat(pages(detector(surging.values(first, new Random(seed)), first)))
+                    .isEmpty();
+        }
+    }
+
+    /** From January to May 2024, the 1st was also the first weekday. In June, that was the 3rd. */
+    @ParameterizedTest
+    @CsvSource({"2024-06-01, false", "2024-06-03, false", "2024-07-01, true"})
+    void aMonthlyLoadThatFitsTwoRulesIsMissedOnTheLastDayThatEitherAllows(LocalDate sixth, boolean missed) {
+        double[] values = FIRST.datesUntil(FIRST.plusDays(Volume.DAYS))
+                .mapToDouble(
+                        day -> day.equals(sixth) || (day.getDayOfMonth() == 1 && day.getMonthValue() < 6) ? 5000 : 0)
+                .toArray();
+
+        assertThat(pages(detector(values, FIRST)).stream().map(FIRST::plusDays).filter(day -> day.getMonthValue() == 6))
+                .isEqualTo(missed ? List.of(LocalDate.parse("2024-06-03")) : List.of());
     }
 
     @Test

@@ -46,6 +46,13 @@ record Volume(String name, Shape shape) {
             on("only on the first weekday", 1, 0, day -> DayOfMonth.WEEKDAY_FROM_START.number(day) == 1),
             on("paused on the 2nd Sunday", 0, 1, day -> DayOfMonth.NAMED_DAY.number(day) == 14));
 
+    static Volume named(String name) {
+        return ALL.stream()
+                .filter(volume -> volume.name.equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
     /** With 1% to 7% of noise. Unless some days are empty, weekends have 30% to 100% of a weekday's rows. */
     double[] values(LocalDate first, Random random) {
         double noise = random.nextDouble(0.01, 0.07);

@@ -91,6 +91,19 @@ class RhythmTest {
     }
 
     @Test
+    void aJobThatOftenSkipsANightIsNotOverdueAfterEightWeeksInWhichItSeldomDid() {
+        Set<Integer> seldom = Set.of(70, 85, 99, 114, 125);
+        Random random = new Random(11);
+        List<Instant> nightly = Cadence.at(random, any -> true, 20, 3);
+        List<Instant> times = IntStream.range(0, 130)
+                .filter(night -> night < 65 ? random.nextInt(4) > 0 : !seldom.contains(night))
+                .mapToObj(nightly::get)
+                .toList();
+
+        assertThat(overdue(times, null)).allMatch(load -> load.isBefore(day(56)));
+    }
+
+    @Test
     void aBackfillAndRunsByHandNeitherRaiseNorLowerWhatIsExpected() {
         List<Instant> nightly = Cadence.at(new Random(5), any -> true, 30, 3);
         List<Instant> times = Stream.of(

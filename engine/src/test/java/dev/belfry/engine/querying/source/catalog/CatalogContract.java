@@ -34,7 +34,7 @@ public abstract class CatalogContract {
         List<CatalogTable> tables = catalog().tables(TableGlobs.of(List.of("LISTED.*"), List.of("*.tmp_*")));
 
         assertThat(tables)
-                .extracting(table -> table.id() + " " + table.kind() + " " + table.readable())
+                .extracting(table -> table.id() + " " + (table.rows() == null ? "VIEW " : "TABLE ") + table.readable())
                 .containsExactlyInAnyOrder("listed.orders TABLE true", "listed.recent VIEW true");
         assertThat(catalog().columns(tables).get(TableId.of("listed", "recent")))
                 .hasSize(2);
@@ -91,6 +91,14 @@ public abstract class CatalogContract {
         execute("CREATE VIEW " + sql("viewed", "v") + " AS SELECT * FROM " + sql("viewed", "t"));
         assertThat(catalog().tokens(List.of(TableId.of("viewed", "v"), TableId.of("viewed", "gone"))))
                 .isEmpty();
+    }
+
+    @Test
+    void aDroppedTableIsNotTakenForAForbiddenOne() throws Exception {
+        create("dropped", "t");
+        execute("DROP TABLE " + sql("dropped", "t"));
+
+        assertThat(catalog().absence(TableId.of("dropped", "t"))).isNotEqualTo(Catalog.Absence.FORBIDDEN);
     }
 
     protected CatalogTable only(String schema) {

@@ -36,6 +36,17 @@ class DuckDbCatalogTest extends CatalogContract {
     }
 
     @Test
+    void anUpdateInPlaceIsAWrite() {
+        execute("CREATE SCHEMA updated; CREATE TABLE updated.t AS SELECT range AS t, [range] AS list FROM range(9)");
+        ChangeToken before = only("updated").token();
+        assertThat(only("updated").token().showsWriteSince(before)).isFalse();
+
+        execute("UPDATE updated.t SET list = [0] WHERE t = 5");
+
+        assertThat(only("updated").token().showsWriteSince(before)).isTrue();
+    }
+
+    @Test
     void aConfiguredFileIsATableWhoseRewriteIsAWrite(@TempDir Path folder) throws Exception {
         Path file = Files.writeString(folder.resolve("orders.csv"), "id\n1\n2\n");
         var files = new SourceConfig.DuckDb(

@@ -51,6 +51,15 @@ class PostgresCatalogTest extends CatalogContract {
     }
 
     @Test
+    void rowsThatOneSessionLoadsAndAnalyzesCountOnce() {
+        execute(
+                "create schema twice; begin; create table twice.t as select generate_series(1, 500) n; commit; analyze twice.t");
+        await().until(() -> only("twice").token().writes() == 500);
+
+        assertThat(only("twice").rows()).isEqualTo(500);
+    }
+
+    @Test
     void aResetMovesTheTokenAndShowsNoWrite() {
         execute("create schema reset; create table reset.t as select generate_series(1, 500) n");
         await().until(() -> only("reset").token().writes() == 500);

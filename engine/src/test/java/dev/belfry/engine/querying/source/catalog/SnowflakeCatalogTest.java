@@ -42,7 +42,7 @@ class SnowflakeCatalogTest extends CatalogContract {
     }
 
     @Test
-    void theDmlHistoryGivesEachHoursNetRowsAtItsEnd() throws SQLException {
+    void theDmlHistoryGivesEachHoursRowsAtItsEnd() throws SQLException {
         execute("""
                 ATTACH ':memory:' AS snowflake; CREATE SCHEMA snowflake.account_usage;
                 CREATE TABLE snowflake.account_usage.table_dml_history AS
@@ -52,7 +52,7 @@ class SnowflakeCatalogTest extends CatalogContract {
         TableId table = TableId.of("RAW", "T");
 
         assertThat(catalog().loads(List.of(table), Instant.parse("2026-02-01T00:00:00Z")))
-                .isEqualTo(Map.of(table, List.of(new Load(Instant.parse("2026-03-01T02:59:59Z"), 50))));
+                .isEqualTo(Map.of(table, List.of(new Load(Instant.parse("2026-03-01T02:59:59Z"), 70, 20))));
         assertThat(account.takeWarehouseStatements()).hasSize(1);
     }
 

@@ -66,7 +66,7 @@ class TrinoCatalogTest extends CatalogContract {
         List<CatalogTable> tables = catalog().tables(TableGlobs.of(List.of("memory.plain.*"), List.of()));
         TableId id = new TableId("memory", "plain", "it's");
 
-        assertThat(tables).containsExactly(new CatalogTable(id, CatalogTable.Kind.TABLE, true, null, null, null));
+        assertThat(tables).containsExactly(CatalogTable.withoutRows(id));
         assertThat(catalog().columns(tables).get(id)).containsExactly(new CatalogColumn("n", "integer"));
         assertThat(catalog().tokens(List.of(id))).isEmpty();
     }

@@ -1,4 +1,4 @@
-package dev.belfry.engine.alerting.replay;
+package dev.belfry.engine.querying.watch;
 
 import dev.belfry.engine.querying.source.catalog.Catalog;
 import dev.belfry.engine.querying.source.catalog.CatalogColumn;
@@ -6,9 +6,15 @@ import dev.belfry.engine.querying.source.catalog.CatalogTable;
 import dev.belfry.engine.querying.source.catalog.ChangeToken;
 import dev.belfry.engine.querying.source.catalog.Load;
 import dev.belfry.engine.querying.source.catalog.Namespace;
-import dev.belfry.engine.querying.watch.WatchedSource;
+import dev.belfry.engine.support.TestRules;
+import dev.belfry.rules.config.Config;
+import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.TableGlobs;
 import dev.belfry.rules.model.TableId;
+import dev.belfry.rules.read.config.ConfigReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -18,20 +24,20 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Tables that are only numbers. With counters it has PostgreSQL's catalog, and without them Snowflake's. */
-final class SimulatedWarehouse implements Catalog, WatchedSource {
-    static final class Table {
-        long rows;
+public final class SimulatedWarehouse implements Catalog, WatchedSource {
+    public static final class Table {
+        public long rows;
         long inserts;
         long writes;
         int builds;
         int files;
-        double estimateError = 1;
-        boolean exists = true;
+        public double estimateError = 1;
+        public boolean exists = true;
         boolean partitioned;
-        List<CatalogColumn> columns =
+        public List<CatalogColumn> columns =
                 List.of(new CatalogColumn("id", "bigint"), new CatalogColumn("amount", "numeric"));
 
-        void insert(long added) {
+        public void insert(long added) {
             rows += added;
             inserts += added;
             writes += added;
@@ -39,26 +45,26 @@ final class SimulatedWarehouse implements Catalog, WatchedSource {
             files += partitioned && added > 0 ? 1 : 0;
         }
 
-        void delete(long removed) {
+        public void delete(long removed) {
             rows -= removed;
             writes += removed;
         }
 
         /** Its share of the counters goes with it. */
-        void dropPartition(long itsRows, boolean counters) {
+        public void dropPartition(long itsRows, boolean counters) {
             partitioned = counters;
             rows -= itsRows;
             inserts = Math.max(0, inserts - itsRows);
             writes = counters ? Math.max(1, writes - itsRows) : writes + 1;
         }
 
-        void truncate() {
+        public void truncate() {
             rows = 0;
             writes++;
             files++;
         }
 
-        void create(long withRows) {
+        public void create(long withRows) {
             exists = true;
             builds++;
             inserts = 0;
@@ -68,16 +74,31 @@ final class SimulatedWarehouse implements Catalog, WatchedSource {
         }
     }
 
-    final Map<TableId, Table> tables = new LinkedHashMap<>();
-    final boolean counters;
-    int counts;
+    public final Map<TableId, Table> tables = new LinkedHashMap<>();
+    public final boolean counters;
+    public int counts;
+    public Absence absence = Absence.DROPPED;
+    public List<Load> past = List.of();
     private int resets;
 
-    SimulatedWarehouse(boolean counters) {
+    public SimulatedWarehouse(boolean counters) {
         this.counters = counters;
     }
 
-    void resetCounters() {
+    /** It has the source db and the destination pager. */
+    public static Config config(Path home) throws IOException {
+        String yaml =
+                "sources: {db: {type: duckdb}}\ndestinations: {pager: {type: pagerduty, routing_key: %s, url: 'http://127.0.0.1:9'}}";
+        return ConfigReader.read(
+                Files.writeString(home.resolve("belfry.yaml"), yaml.formatted("k".repeat(32))), name -> null);
+    }
+
+    public static Monitor monitor(Config config, String checks) {
+        String yaml = "monitors: [{name: all, which: {tables: ['dw.*']}, what: {watch: [%s]}, who: [pager]}]";
+        return TestRules.of(config, yaml.formatted(checks)).monitors().get(0);
+    }
+
+    public void resetCounters() {
         if (counters) {
             resets++;
             tables.values().forEach(table -> table.inserts = table.writes = 0);
@@ -101,7 +122,6 @@ final class SimulatedWarehouse implements Catalog, WatchedSource {
             if (table.exists) {
                 listed.add(new CatalogTable(
                         id,
-                        CatalogTable.Kind.TABLE,
                         true,
                         counters ? Math.round(table.rows * table.estimateError) : table.rows,
                         new ChangeToken(
@@ -109,7 +129,7 @@ final class SimulatedWarehouse implements Catalog, WatchedSource {
                                 table.writes,
                                 String.valueOf(resets)),
                         String.valueOf(System.identityHashCode(table.columns)),
-                        counters ? new CatalogTable.Inserts(String.valueOf(table.builds), table.inserts) : null));
+                        counters ? new CatalogTable.Inserts(String.valueOf(table.builds), table.inserts, null) : null));
             }
         });
         return listed;
@@ -118,6 +138,16 @@ final class SimulatedWarehouse implements Catalog, WatchedSource {
     @Override
     public Map<TableId, List<CatalogColumn>> columns(List<CatalogTable> listed) {
         return listed.stream().collect(Collectors.toMap(CatalogTable::id, table -> tables.get(table.id()).columns));
+    }
+
+    @Override
+    public Absence absence(TableId table) {
+        return absence;
+    }
+
+    @Override
+    public Map<TableId, List<Load>> loads(List<TableId> asked, Instant since) {
+        return asked.stream().collect(Collectors.toMap(id -> id, id -> past));
     }
 
     @Override
