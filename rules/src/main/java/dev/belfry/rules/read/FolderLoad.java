@@ -138,7 +138,7 @@ final class FolderLoad {
                             templatesByOwner.getOrDefault(ownerOf(file), Map.of()),
                             templatesByOwner.getOrDefault(OPERATOR, Map.of()));
                     var compiler = new RuleCompiler(config.forAuthor(config.teamOf(file.path)), java, timing);
-                    return Map.entry(file, compiler.compile(file.takeSections(), templates, total));
+                    return Map.entry(file, compiler.compile(file, templates, total));
                 })
                 .forEachOrdered(compiled -> rules.put(compiled.getKey(), compiled.getValue()));
         return rules;

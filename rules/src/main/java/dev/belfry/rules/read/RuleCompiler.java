@@ -50,6 +50,8 @@ import org.jspecify.annotations.Nullable;
 /** Makes the rules of one file, each on its own. */
 final class RuleCompiler {
     static final int MAX_MONITORS = 100_000;
+    private static final String TOO_MANY =
+            "there are more than 100,000 monitors, counting each source; use \"by\" to watch many keys with one";
 
     private final Config config;
     private final Timing timing;
@@ -66,23 +68,28 @@ final class RuleCompiler {
     }
 
     /** @param total counts the monitors of all files. The rule that takes it past the limit is the last that is read */
-    List<CompiledRule> compile(RuleFile.Sections file, Templates templates, AtomicInteger total) {
+    List<CompiledRule> compile(RuleFile file, Templates templates, AtomicInteger total) {
+        if (total.get() > MAX_MONITORS) {
+            CompiledRule refused = new CompiledRule(config.author());
+            refused.problems.add(Place.startOf(file.path).error(TOO_MANY));
+            return List.of(refused);
+        }
+        RuleFile.Sections sections = file.takeSections();
         List<CompiledRule> rules = new ArrayList<>();
-        for (Mapping own : file.monitors()) {
-            Origin origin = file.originOf(own, config.author());
-            CompiledRule rule = rule(own, made -> monitor(made, fill(made, own, file.defaults(), templates), origin));
+        for (Mapping own : sections.monitors()) {
+            Origin origin = sections.originOf(own, config.author());
+            CompiledRule rule =
+                    rule(own, made -> monitor(made, fill(made, own, sections.defaults(), templates), origin));
             rules.add(rule);
             int count = rule.monitors.size() + rule.families.size();
             if (count > 0 && total.addAndGet(count) > MAX_MONITORS) {
-                rule.problems.add(
-                        own.at()
-                                .error(
-                                        "there are more than 100,000 monitors, counting each source; use \"by\" to watch many keys with one"));
+                rule.problems.add(own.at().error(TOO_MANY));
                 break;
             }
         }
-        file.reports()
-                .forEach(own -> rules.add(rule(own, rule -> report(rule, own, file.originOf(own, config.author())))));
+        sections.reports()
+                .forEach(own ->
+                        rules.add(rule(own, rule -> report(rule, own, sections.originOf(own, config.author())))));
         return rules;
     }
 

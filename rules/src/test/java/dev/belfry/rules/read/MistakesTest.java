@@ -2,6 +2,7 @@ package dev.belfry.rules.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belfry.rules.model.Monitor;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -120,10 +121,13 @@ class MistakesTest {
                 new RuleReader(Estate.config("destinations: {log: {type: log}}\nsources:\n" + sources, Map.of()));
         String file = "defaults: {which: {source: '*', table: t}, what: {sql: x}, who: log}\nmonitors:\n" + monitors;
 
-        assertThat(reader.read(RuleFiles.of(Map.of("a", file)), Map.of()).errors())
-                .singleElement()
-                .asString()
-                .contains("more than 100,000 monitors");
+        Map<String, String> before =
+                Map.of("z", "monitors: [{name: old, which: {source: s0, table: t}, what: {sql: x}, who: log}]");
+
+        Loaded loaded = reader.read(RuleFiles.of(Map.of("a", file, "z", before.get("z"))), before);
+
+        assertThat(loaded.errors()).singleElement().asString().startsWith("a:").contains("more than 100,000 monitors");
+        assertThat(loaded.rules().monitors()).extracting(Monitor::name).containsExactly("old");
     }
 
     @Test

@@ -47,8 +47,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,33 +54,8 @@ import org.jspecify.annotations.Nullable;
 public final class ConfigReader {
     private static final int MAX_NAMED = 10_000;
     private static final int MAX_RULE_TABLES = 1_000;
-    private static final Pattern HOST_AND_PORT = Pattern.compile("(?:\\[([\\w:.%]+)]:|([\\w.-]*):)?(\\d{1,5})");
-    private static final Config.Web USUAL_WEB = Config.Web.at("127.0.0.1", 8470);
+
     private static final Type<DayOfWeek> DAY = TEXT.map(ConfigReader::day);
-
-    private static final Shape WEB = new Shape();
-    private static final Field<Config.Web> LISTEN =
-            WEB.optional("listen", TEXT.map(ConfigReader::listening), "host and port; default 127.0.0.1:8470");
-    private static final Field<String> URL =
-            WEB.optional("url", Addresses.BASE_URL, "the base of the links in notifications");
-    private static final Field<String> TOKEN = WEB.optional(
-            "token", TEXT, "opens the console and the API; default one that is generated into the state folder");
-    private static final Field<String> READ_TOKEN =
-            WEB.optional("read_token", TEXT, "a token that can look but not change");
-
-    private static final Shape PROVIDER = new Shape();
-    private static final Field<String> ISSUER =
-            PROVIDER.required("issuer", Addresses.URL, "the OpenID Connect provider, as its tokens name it");
-    private static final Field<String> CLIENT_ID = PROVIDER.required("client_id", TEXT, "Belfry's name there");
-    private static final Field<String> CLIENT_SECRET =
-            PROVIDER.optional("client_secret", TEXT, "its secret; none for a public client");
-    private static final Field<String> GROUPS_CLAIM =
-            PROVIDER.optional("groups_claim", TEXT, "the claim that lists a person's groups; default groups");
-    private static final Field<List<String>> SCOPES =
-            PROVIDER.optional("scopes", TEXT.list(), "what to ask for besides openid; default email and profile");
-    private static final Field<Fields> LOGIN = WEB.optional("login", PROVIDER.type(), "where people sign in");
-    private static final Field<List<String>> ADMINS =
-            WEB.optional("admins", TeamReader.PEOPLE, "groups or mail addresses that may see and do everything");
 
     private static final Shape CALENDAR = new Shape();
     private static final Field<List<DayOfWeek>> DAYS = CALENDAR.optional(
@@ -113,7 +86,8 @@ public final class ConfigReader {
             FILE.optional("operators", Audience.RECIPIENTS, "who hears of a broken source, destination or rule file");
     private static final Field<Node> HEARTBEAT = FILE.optional(
             "heartbeat", Addresses.URL.later(), "an address to call while evaluation and delivery make progress");
-    private static final Field<Node> SERVING = FILE.optional("web", WEB.type().later(), "the console and the API");
+    private static final Field<Node> SERVING =
+            FILE.optional("web", WebReader.SHAPE.type().later(), "the console and the API");
     private static final Field<Duration> RETENTION =
             FILE.optional("retention", SPAN, "how long history is kept; default 90d");
     private static final Field<Map<String, Node>> SOURCES =
@@ -174,8 +148,11 @@ public final class ConfigReader {
                 ? null
                 : file.attempt(OPERATORS, who -> new Audience(destinations, List.of()).check(who, file.context()));
         Deferred<Config.Web> web = Objects.requireNonNullElse(
-                file.attempt(SERVING, node -> environment.deferred(node, WEB.type(), this::web)),
-                Deferred.of(USUAL_WEB));
+                file.attempt(
+                        SERVING,
+                        node -> environment.deferred(
+                                node, WebReader.SHAPE.type(), new WebReader(environment, file.has(TEAMS))::read)),
+                Deferred.of(WebReader.USUAL));
         var teamReader = new TeamReader(
                 environment,
                 sources,
@@ -240,47 +217,6 @@ public final class ConfigReader {
                 environment.url(url),
                 server.get(SourceReader.USER),
                 environment.secretIfAny(server.get(SourceReader.PASSWORD)));
-    }
-
-    private Config.Web web(Fields web) {
-        if (web.has(READ_TOKEN) && web.need(READ_TOKEN).equals(web.get(TOKEN))) {
-            web.error(READ_TOKEN, "read_token must differ from token");
-        }
-        if (web.has(LOGIN) && !web.has(URL)) {
-            web.error(LOGIN, "login needs url beside it, the address to which the provider sends people back");
-        }
-        if (web.has(LOGIN) && !web.has(ADMINS) && !file.has(TEAMS)) {
-            web.error(LOGIN, "whoever signs in would see nothing; add admins, or teams with members");
-        }
-        Config.Web listen = web.or(LISTEN, USUAL_WEB);
-        return new Config.Web(
-                listen.host(),
-                listen.port(),
-                web.get(URL),
-                environment.secretIfAny(web.get(TOKEN)),
-                environment.secretIfAny(web.get(READ_TOKEN)),
-                web.has(LOGIN) ? provider(web.need(LOGIN)) : null,
-                web.or(ADMINS, List.of()));
-    }
-
-    private Config.Provider provider(Fields login) {
-        return new Config.Provider(
-                login.need(ISSUER),
-                login.need(CLIENT_ID),
-                environment.secretIfAny(login.get(CLIENT_SECRET)),
-                login.or(GROUPS_CLAIM, "groups"),
-                login.or(SCOPES, List.of("email", "profile")));
-    }
-
-    private static Config.Web listening(String text) {
-        Matcher address = HOST_AND_PORT.matcher(text);
-        if (!address.matches() || Integer.parseInt(address.group(3)) > 65_535) {
-            throw new IllegalArgumentException("\"" + text + "\" is not a host and port; write it as 127.0.0.1:8470");
-        }
-        String host = address.group(1) != null
-                ? address.group(1)
-                : Objects.requireNonNullElse(address.group(2), USUAL_WEB.host());
-        return Config.Web.at(host.isEmpty() ? "0.0.0.0" : host, Integer.parseInt(address.group(3)));
     }
 
     private Calendar calendar(String name, Node node) {
