@@ -9,7 +9,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What a step asks of the world. None of it may happen before the step's state is stored.
+ * The notifications, timeline entries, actions and evaluations that a step asks for. None of them may happen before the
+ * step's state is stored.
  *
  * @param rechecks monitors to evaluate now, because a page waits on the result
  */

@@ -27,9 +27,7 @@ public enum Fault {
     FOR_EACH_BROKEN("for-each-broken", Severity.WARNING, "the for_each rows are good again"),
     LINEAGE_BROKEN("lineage-broken", Severity.WARNING, "the lineage can be read again"),
     DESTINATION_FAILING(
-            "destination-failing",
-            Severity.CRITICAL,
-            "all that the destination was owed has been delivered or dismissed"),
+            "destination-failing", Severity.CRITICAL, "its waiting notifications have been delivered or dismissed"),
 
     REPLIES_UNHEARD("acknowledgements-unheard", Severity.WARNING, "no acknowledgement goes unheard there now"),
     NEED_UNMET("need-unmet", Severity.WARNING, "no monitor lacks it now"),

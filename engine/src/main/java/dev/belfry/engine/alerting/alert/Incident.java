@@ -80,7 +80,9 @@ public record Incident(
         return new Incident(id, to, next, shared, members, since, toldAt, false, audience, reply);
     }
 
-    /** Belfry's own acknowledgement is no news, and neither is a status that a later one has overtaken. */
+    /**
+     * False for an acknowledgement that Belfry sent itself, and for a status that is older than the one already heard.
+     */
     public boolean isNews(IncidentStatus status) {
         if (resolvedThere() || (status.state() == State.ACKNOWLEDGED && status.person() == null)) {
             return false;

@@ -164,7 +164,7 @@ public final class Daemon implements AutoCloseable {
                 chores.scheduleWithFixedDelay(unfailing, first.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    /** Whatever is cut short here was either stored or never happened. */
+    /** Work that is cut short here is either stored whole, or is done again after the next start. */
     @Override
     public void close() {
         replies.close();

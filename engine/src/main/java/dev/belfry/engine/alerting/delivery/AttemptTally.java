@@ -13,16 +13,18 @@ final class AttemptTally {
     // Longer than a back-off and a timeout together. After that, another node has got the message through.
     private static final Duration STILL_FAILING_WITHIN = Duration.ofMinutes(2);
 
-    private final Map<String, Counts> counts = new TreeMap<>();
+    private final Map<String, AttemptCounts> counts = new TreeMap<>();
     private Instant failingSince = Instant.MAX;
     private Instant lastFailure = Instant.MIN;
 
     AttemptTally(Collection<String> destinations) {
-        destinations.forEach(destination -> counts.put(destination, Counts.NONE));
+        destinations.forEach(destination -> counts.put(destination, AttemptCounts.NONE));
     }
 
     synchronized void count(String destination, SendResult result, Instant at) {
-        counts.put(destination, counts.getOrDefault(destination, Counts.NONE).plus(result));
+        counts.put(
+                destination,
+                counts.getOrDefault(destination, AttemptCounts.NONE).plus(result));
         if (result instanceof SendResult.Delivered) {
             lastFailure = Instant.MIN;
         } else if (result instanceof SendResult.RetryLater) {
@@ -31,7 +33,7 @@ final class AttemptTally {
         }
     }
 
-    synchronized Map<String, Counts> counts() {
+    synchronized Map<String, AttemptCounts> counts() {
         return new TreeMap<>(counts);
     }
 

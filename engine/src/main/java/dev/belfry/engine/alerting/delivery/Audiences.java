@@ -1,10 +1,9 @@
 package dev.belfry.engine.alerting.delivery;
 
+import dev.belfry.notifiers.text.Ids;
 import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.model.Recipient;
-import java.nio.charset.StandardCharsets;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Whom each destination reaches, as a digest that does not depend on its name or its passwords. */
@@ -32,8 +31,6 @@ public final class Audiences {
         String route =
                 Destinations.route(destination).substring(destination.name().length());
         String audience = destination.settings().get().audience(destination.name(), route, addressed);
-        return UUID.nameUUIDFromBytes(audience.getBytes(StandardCharsets.UTF_8))
-                .toString()
-                .substring(0, DIGITS);
+        return Ids.of(audience).substring(0, DIGITS);
     }
 }

@@ -10,6 +10,7 @@ import dev.belfry.notifiers.pagerduty.PagerDutyNotifier;
 import dev.belfry.notifiers.slack.SlackBotNotifier;
 import dev.belfry.notifiers.slack.SlackWebhookNotifier;
 import dev.belfry.notifiers.sns.SnsNotifier;
+import dev.belfry.notifiers.text.Ids;
 import dev.belfry.notifiers.webhook.WebhookNotifier;
 import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.destinations.Email;
@@ -21,12 +22,10 @@ import dev.belfry.rules.destinations.SlackWebhook;
 import dev.belfry.rules.destinations.Sns;
 import dev.belfry.rules.destinations.Webhook;
 import dev.belfry.rules.environment.Secret;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -118,6 +117,6 @@ public final class Destinations {
     static String route(DestinationConfig destination) {
         String audience =
                 destination.type() + " " + destination.settings().get().target();
-        return destination.name() + ":" + UUID.nameUUIDFromBytes(audience.getBytes(StandardCharsets.UTF_8));
+        return destination.name() + ":" + Ids.of(audience);
     }
 }

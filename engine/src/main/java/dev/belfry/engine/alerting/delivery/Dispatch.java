@@ -76,7 +76,9 @@ final class Dispatch {
         return attempts.size();
     }
 
-    /** Whether some results are in, but so few of those to come that a round would cost more than it brings. */
+    /**
+     * Whether so few of the attempts under way have ended that it is cheaper to wait for more before the next commit.
+     */
     boolean hasFewResults() {
         int count = results.get();
         return count > 0 && count < worthARound;

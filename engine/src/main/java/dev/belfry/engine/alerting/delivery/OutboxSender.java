@@ -168,7 +168,7 @@ public final class OutboxSender implements AutoCloseable {
     }
 
     /** By destination. */
-    public Map<String, Counts> counts() {
+    public Map<String, AttemptCounts> counts() {
         return tally.counts();
     }
 

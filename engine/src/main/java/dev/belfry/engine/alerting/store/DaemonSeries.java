@@ -1,9 +1,9 @@
 package dev.belfry.engine.alerting.store;
 
 import dev.belfry.engine.alerting.daemon.chart.Point;
+import dev.belfry.engine.alerting.store.database.LockedFolder;
 import dev.belfry.engine.alerting.store.database.PostgresState;
 import dev.belfry.engine.alerting.store.database.SqliteState;
-import dev.belfry.engine.alerting.store.database.StateFolder;
 import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.criteria.series.SeriesStore;
@@ -33,7 +33,7 @@ public record DaemonSeries(Deferred<Config.State> where) implements SeriesStore 
     @Override
     public void read(String series, Span span, Consumer<Point> reader) {
         Config.State state = where.get();
-        if (state instanceof Config.StateFolder local && Files.notExists(StateFolder.databaseIn(local.folder()))) {
+        if (state instanceof Config.StateFolder local && Files.notExists(LockedFolder.databaseIn(local.folder()))) {
             return;
         }
         try {
@@ -58,7 +58,7 @@ public record DaemonSeries(Deferred<Config.State> where) implements SeriesStore 
 
     private static DataSource source(Config.State state) {
         return state instanceof Config.StateFolder local
-                ? SqliteState.source(StateFolder.databaseIn(local.folder()), new SQLiteConfig())
+                ? SqliteState.source(LockedFolder.databaseIn(local.folder()), new SQLiteConfig())
                 : PostgresState.source((Config.StateServer) state);
     }
 

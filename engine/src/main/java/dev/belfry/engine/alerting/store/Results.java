@@ -1,14 +1,10 @@
 package dev.belfry.engine.alerting.store;
 
-import dev.belfry.engine.alerting.store.database.Batches;
+import dev.belfry.engine.alerting.store.database.Bulk;
 import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.alerting.store.database.StoredJson;
 import dev.belfry.engine.support.Words;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -17,15 +13,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.zip.DeflaterOutputStream;
-import java.util.zip.InflaterInputStream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Results that are kept to be looked at. No alert depends on them. */
 public final class Results {
     private static final int LONGEST_LABEL = 200;
-    private static final int DROPPED_AT_ONCE = 500;
 
     /**
      * @param owner what it is listed under
@@ -62,7 +55,7 @@ public final class Results {
                 .map(row -> Map.entry(row, pack(row.body())))
                 .sorted(Map.Entry.comparingByKey(Comparator.comparing(Row::id)))
                 .toList();
-        database.change(handle -> Batches.run(
+        database.change(handle -> Bulk.update(
                 handle,
                 """
                 insert into results (id, owner, label, changed_at, body, definition, troubled_at)
@@ -70,13 +63,14 @@ public final class Results {
                 on conflict (id) do update set owner = excluded.owner, changed_at = excluded.changed_at,
                     body = excluded.body, definition = excluded.definition, troubled_at = excluded.troubled_at""",
                 packed,
-                (batch, row) -> batch.bind(0, row.getKey().id())
-                        .bind(1, row.getKey().owner())
-                        .bind(2, searchable(row.getKey().label()))
-                        .bind(3, now.toEpochMilli())
-                        .bind(4, row.getValue())
-                        .bind(5, row.getKey().definition())
-                        .bind(6, row.getKey().troubledAt())));
+                row -> Bulk.row(
+                        row.getKey().id(),
+                        row.getKey().owner(),
+                        searchable(row.getKey().label()),
+                        now.toEpochMilli(),
+                        row.getValue(),
+                        row.getKey().definition(),
+                        row.getKey().troubledAt())));
     }
 
     /** An owner's results, in the order of their labels. */
@@ -95,9 +89,8 @@ public final class Results {
                 .mapTo(long.class)
                 .findOne()
                 .orElse(0L));
-        Batches.deleteInSteps(
+        Bulk.deleteInSteps(
                 database,
-                DROPPED_AT_ONCE,
                 "delete from results where id in (select id from results where changed_at < ? limit ?)",
                 Instant.ofEpochMilli(Math.max(cut, before.toEpochMilli())));
     }
@@ -117,20 +110,10 @@ public final class Results {
     }
 
     private static byte[] pack(Object body) {
-        var bytes = new ByteArrayOutputStream();
-        try (var packing = new DeflaterOutputStream(bytes)) {
-            packing.write(StoredJson.MAPPER.writeValueAsBytes(body));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return bytes.toByteArray();
+        return Deflated.pack(StoredJson.write(body).getBytes(StandardCharsets.UTF_8));
     }
 
     private static <T> T unpack(byte[] body, Class<T> type) {
-        try (InputStream json = new InflaterInputStream(new ByteArrayInputStream(body))) {
-            return StoredJson.MAPPER.readValue(json.readAllBytes(), type);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return StoredJson.read(new String(Deflated.unpack(body), StandardCharsets.UTF_8), type);
     }
 }

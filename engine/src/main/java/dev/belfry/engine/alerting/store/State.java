@@ -10,7 +10,7 @@ import dev.belfry.engine.alerting.alert.state.Explained;
 import dev.belfry.engine.alerting.alert.state.KeptBack;
 import dev.belfry.engine.alerting.alert.state.StoredMemory;
 import dev.belfry.engine.alerting.alert.state.TransactionalMap;
-import dev.belfry.engine.alerting.store.database.Batches;
+import dev.belfry.engine.alerting.store.database.Bulk;
 import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.querying.lineage.KnownLineage;
 import dev.belfry.engine.querying.watch.table.WatchedTable;
@@ -204,7 +204,7 @@ public final class State {
         if (stored != revision) {
             try {
                 handle.select("select shelf, id, body from documents where revision > ?", revision)
-                        .setFetchSize(Batches.ROWS_AT_ONCE)
+                        .setFetchSize(Bulk.ROWS_AT_ONCE)
                         .map((row, context) ->
                                 new StoredMap.Document(row.getString(1), row.getString(2), row.getString(3)))
                         // A newer node may know maps that this one does not.

@@ -9,16 +9,15 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.belfry.engine.alerting.alert.state.TransactionalMap;
-import dev.belfry.engine.alerting.store.database.Batches;
+import dev.belfry.engine.alerting.store.database.Bulk;
 import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.engine.alerting.store.database.StoredJson;
+import dev.belfry.notifiers.text.Ids;
 import dev.belfry.rules.model.Key;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +45,7 @@ record StoredMap<K, V>(String name, TransactionalMap<K, V> map, Class<K> keyType
                 insert into documents (shelf, id, revision, changed_at, body) values (?, ?, ?, ?, ?)
                 on conflict (shelf, id) do update
                 set revision = excluded.revision, changed_at = excluded.changed_at, body = excluded.body""";
-        Batches.run(handle, upsert, List.copyOf(map.draft().entrySet()), (batch, change) -> {
+        Bulk.update(handle, upsert, List.copyOf(map.draft().entrySet()), change -> {
             String id = write(change.getKey());
             String body = change.getValue().map(StoredMap::write).orElse(null);
             if (isLong(id)) {
@@ -54,7 +53,7 @@ record StoredMap<K, V>(String name, TransactionalMap<K, V> map, Class<K> keyType
                 body = body == null ? null : id + '\n' + body;
                 id = digestOf(id);
             }
-            batch.bind(0, name).bind(1, id).bind(2, revision).bind(3, now).bind(4, body);
+            return Bulk.row(name, id, revision, now, body);
         });
     }
 
@@ -64,7 +63,7 @@ record StoredMap<K, V>(String name, TransactionalMap<K, V> map, Class<K> keyType
     }
 
     private static String digestOf(String id) {
-        return DIGEST + UUID.nameUUIDFromBytes(id.getBytes(StandardCharsets.UTF_8));
+        return DIGEST + Ids.of(id);
     }
 
     void load(Document document) {

@@ -1,18 +1,18 @@
 package dev.belfry.engine.alerting.store;
 
-import dev.belfry.engine.alerting.store.database.Batches;
+import dev.belfry.engine.alerting.daemon.chart.Point;
+import dev.belfry.engine.alerting.store.database.Bulk;
 import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.alerting.store.database.StoredJson;
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.criteria.series.SeriesStore;
 import dev.belfry.engine.support.Lists;
+import dev.belfry.notifiers.text.Ids;
 import dev.belfry.rules.model.Key;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -22,7 +22,6 @@ import org.jdbi.v3.core.statement.Query;
 /** Series in the state. A row holds one key's week, so a new point rewrites little and a long read has few rows. */
 public final class StoredSeries implements SeriesStore {
     private static final long WEEK = Duration.ofDays(7).toSeconds();
-    private static final int DROPPED_AT_ONCE = 500;
 
     private final StateDatabase database;
 
@@ -40,7 +39,7 @@ public final class StoredSeries implements SeriesStore {
             Lists.grouped(points, point -> week(point.at())).forEach((week, ofWeek) -> {
                 List<List<Point>> byKey =
                         List.copyOf(Lists.grouped(ofWeek, Point::key).values());
-                Lists.chunks(byKey, Batches.ROWS_AT_ONCE).forEach(some -> merge(handle, series, week, some, keep));
+                Lists.chunks(byKey, Bulk.ROWS_AT_ONCE).forEach(some -> merge(handle, series, week, some, keep));
             });
         });
     }
@@ -80,7 +79,7 @@ public final class StoredSeries implements SeriesStore {
 
     /** Drops the weeks whose points are all past the time for which they were to be kept. */
     public void prune(Instant now) {
-        Batches.deleteInSteps(database, DROPPED_AT_ONCE, """
+        Bulk.deleteInSteps(database, """
                 delete from series where (name, week, id) in
                   (select name, week, id from series where expires_at < ? limit ?)""", now);
     }
@@ -95,25 +94,21 @@ public final class StoredSeries implements SeriesStore {
                 .map((row, context) -> Map.entry(row.getString(1), row.getBytes(2)))
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
         long expiresAt = Instant.ofEpochSecond((week + 1) * WEEK).plus(keep).toEpochMilli();
-        Batches.run(handle, """
+        Bulk.update(handle, """
                 insert into series (name, week, id, key_json, expires_at, body) values (?, ?, ?, ?, ?, ?)
                 on conflict (name, week, id) do update set body = excluded.body, expires_at =
-                  case when excluded.expires_at > series.expires_at then excluded.expires_at else series.expires_at end""", byKey, (batch, points) -> {
+                  case when excluded.expires_at > series.expires_at then excluded.expires_at else series.expires_at end""", byKey, points -> {
             Key key = points.get(0).key();
             String id = id(key);
-            batch.bind(0, series)
-                    .bind(1, week)
-                    .bind(2, id)
-                    .bind(3, StoredJson.write(key))
-                    .bind(4, expiresAt)
-                    .bind(5, PackedPoints.merge(stored.get(id), points));
+            return Bulk.row(
+                    series, week, id, StoredJson.write(key), expiresAt, PackedSeries.merge(stored.get(id), points));
         });
     }
 
     private static boolean scan(Query query, Span span, Consumer<Point> reader) {
-        query.setFetchSize(Batches.ROWS_AT_ONCE)
+        query.setFetchSize(Bulk.ROWS_AT_ONCE)
                 .map((row, context) ->
-                        PackedPoints.unpack(StoredJson.read(row.getString(1), Key.class), row.getBytes(2)))
+                        PackedSeries.unpack(StoredJson.read(row.getString(1), Key.class), row.getBytes(2)))
                 .forEach(points -> points.stream()
                         .filter(point -> span.contains(point.at()))
                         .forEach(reader));
@@ -139,7 +134,6 @@ public final class StoredSeries implements SeriesStore {
     }
 
     private static String id(Key key) {
-        return UUID.nameUUIDFromBytes(StoredJson.write(key).getBytes(StandardCharsets.UTF_8))
-                .toString();
+        return Ids.of(StoredJson.write(key));
     }
 }

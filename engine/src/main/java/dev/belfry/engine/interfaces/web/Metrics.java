@@ -6,7 +6,7 @@ import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.OpenAlerts;
 import dev.belfry.engine.alerting.daemon.view.Status;
 import dev.belfry.engine.alerting.daemon.view.Views;
-import dev.belfry.engine.alerting.delivery.Counts;
+import dev.belfry.engine.alerting.delivery.AttemptCounts;
 import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.store.outbox.Backlog;
 import dev.belfry.rules.model.Severity;
@@ -123,8 +123,13 @@ final class Metrics {
     }
 
     private void countAttempts(String destination) {
-        Map<String, Function<Counts, Long>> results =
-                Map.of("delivered", Counts::delivered, "retried", Counts::retried, "rejected", Counts::rejected);
+        Map<String, Function<AttemptCounts, Long>> results = Map.of(
+                "delivered",
+                AttemptCounts::delivered,
+                "retried",
+                AttemptCounts::retried,
+                "rejected",
+                AttemptCounts::rejected);
         results.forEach((result, count) -> counter(
                 "belfry.delivery.attempts",
                 "Attempts to send a notification",

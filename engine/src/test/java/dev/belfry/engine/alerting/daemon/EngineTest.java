@@ -182,6 +182,7 @@ class EngineTest {
                 : node.world().accept(message);
         node.look();
         assertThat(node.look()).containsExactly("trigger ops belfry:destination-failing");
+        assertThat(node.last().summary()).contains("The pages of deep have not arrived.");
         node.world().receiver = node.world()::accept;
         node.engine().controls(Caller.OPERATOR).retryAll(null);
         assertThat(node.look()).containsExactly("trigger pager a");

@@ -70,7 +70,7 @@ class DestinationsTest {
             assertThat(sender.deliverDue()).isZero();
             now = now.plusSeconds(1);
             assertThat(sender.deliverDue()).isEqualTo(2);
-            assertThat(sender.counts()).containsEntry("out", new Counts(2, 1, 0));
+            assertThat(sender.counts()).containsEntry("out", new AttemptCounts(2, 1, 0));
         }
     }
 

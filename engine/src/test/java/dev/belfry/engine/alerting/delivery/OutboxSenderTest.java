@@ -99,7 +99,7 @@ class OutboxSenderTest {
         assertThat(outbox.recent(Outbox.NEWEST, 10))
                 .extracting(Delivery::status)
                 .containsOnly(Status.DELIVERED);
-        assertThat(sender.counts()).containsEntry("pager", new Counts(3, 0, 0));
+        assertThat(sender.counts()).containsEntry("pager", new AttemptCounts(3, 0, 0));
     }
 
     @Test

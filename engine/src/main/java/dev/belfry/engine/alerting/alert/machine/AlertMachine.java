@@ -27,7 +27,6 @@ import dev.belfry.engine.alerting.alert.step.Surroundings;
 import dev.belfry.engine.querying.explain.BreachingKey;
 import dev.belfry.engine.querying.explain.Explainer;
 import dev.belfry.engine.querying.verdict.Evaluation;
-import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.pagerduty.IncidentStatus;
@@ -36,8 +35,6 @@ import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import dev.belfry.rules.text.Globs;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,26 +50,26 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AlertMachine {
     private final StepContext context;
-    private final Effects effects = new Effects();
+
     private final OpenDrafts drafts;
     private final OwnAlerts ownAlerts;
 
     public AlertMachine(Surroundings surroundings, MonitorIndex monitorIndex, AlertState alertState, Instant now) {
-        this.context = new StepContext(surroundings, monitorIndex, alertState, now, new HashMap<>());
-        this.drafts = new OpenDrafts(context, effects);
+        this.context = new StepContext(surroundings, monitorIndex, alertState, now, new Effects(), new HashMap<>());
+        this.drafts = new OpenDrafts(context);
         this.ownAlerts = new OwnAlerts(context, drafts);
     }
 
     /** Takes in what one call of the evaluator gave. Recording the same instant twice changes nothing. */
     public void record(List<Evaluation> evaluations) {
-        var runs = new RunRecorder(context, effects);
-        List<List<Evaluation>> rounds = rounds(evaluations, runs);
+        var recorder = new EvaluationRecorder(context, drafts);
+        List<List<Evaluation>> rounds = recorder.rounds(evaluations);
         for (int i = 0; i < rounds.size(); i++) {
             if (i > 0) {
                 settle();
             }
             Lists.grouped(rounds.get(i), evaluation -> evaluation.monitor().source())
-                    .forEach((source, ofSource) -> record(source, ofSource, runs));
+                    .forEach(recorder::record);
         }
     }
 
@@ -80,7 +77,7 @@ public final class AlertMachine {
     public void startFlood(List<Evaluation> evaluations) {
         for (FloodStart.Part part : FloodStart.firstOf(evaluations, context, drafts)) {
             Monitor monitor = part.judged().monitor();
-            drafts.breaches(monitor.id(), part.judged().at()).openOnly(part.verdicts());
+            drafts.transitions(monitor.id(), part.judged().at()).openOnly(part.verdicts());
             if (part.following() > 0) {
                 context.keysToFollow().put(monitor.name(), part.following());
             }
@@ -106,7 +103,7 @@ public final class AlertMachine {
     /** With a note, it also takes the alerts that were acknowledged before, so that the note is not lost. */
     public List<Alert> acknowledge(Selector selector, String by, @Nullable String note) {
         List<Alert> chosen = alertsOfMonitors(selector)
-                .flatMap(name -> knownTo(selector, drafts.of(name).toAlerts()))
+                .flatMap(name -> toldOrNamed(selector, drafts.of(name).toAlerts()))
                 .filter(alert -> alert.firing() && (note != null || !alert.acknowledged()))
                 .filter(alert -> selector.matches(alert, context.monitorIndex()))
                 .toList();
@@ -116,7 +113,8 @@ public final class AlertMachine {
 
     /** @param where such as " in Slack", or empty */
     public void acknowledge(List<Alert> alerts, String by, String where, @Nullable String note) {
-        alerts.forEach(alert -> drafts.breaches(alert.monitor(), context.now()).acknowledge(alert, by, where, note));
+        alerts.forEach(
+                alert -> drafts.transitions(alert.monitor(), context.now()).acknowledge(alert, by, where, note));
         acceptObserved(alerts);
     }
 
@@ -144,27 +142,27 @@ public final class AlertMachine {
                     .filter(alert -> open.members().containsKey(alert.id()))
                     .map(alert -> Mention.remarked(alert, words))
                     .toList();
-            new RecipientIncidents(context, new LineageText(context, drafts::allAlerts), effects, open.to())
-                    .send(open, Notification.Event.UPDATE, mentions);
+            new RecipientIncidents(context, new LineageText(context, drafts::allAlerts), open.to())
+                    .send(open, Notification.Event.UPDATE, mentions, false);
         }
         return open != null;
     }
 
     /** Adds a line to the timeline, for what changes no alert. */
     public void log(TimelineEntry entry) {
-        effects.timeline().add(entry);
+        context.effects().timeline().add(entry);
     }
 
     private void acceptObserved(List<Alert> acknowledged) {
         for (Alert alert : acknowledged) {
-            StoredMemory storedMemory = context.alertState().memories().get(alert.monitor());
+            StoredMemory storedMemory = context.memory(alert.monitor());
             if (storedMemory != null) {
                 context.alertState().memories().put(alert.monitor(), storedMemory.acceptingObserved());
             }
         }
     }
 
-    private static Stream<Alert> knownTo(Selector selector, MonitorAlerts open) {
+    private static Stream<Alert> toldOrNamed(Selector selector, MonitorAlerts open) {
         Map<String, List<Incident>> incidents = open.incidentsByAlert();
         return open.alerts().stream()
                 .filter(alert -> selector.names(alert)
@@ -189,11 +187,7 @@ public final class AlertMachine {
         Alert alert = draft.alertsOf(breach.monitor().id()).get(breach.verdict().key());
         var explained = new Explained(explanation.text(), breach.at());
         if (alert != null && explained.isAbout(alert)) {
-            draft.log(
-                    context.now(),
-                    alert,
-                    TimelineEntry.Kind.EXPLAINED,
-                    context.config().scrub(explanation.text()));
+            context.log(alert, TimelineEntry.Kind.EXPLAINED, context.config().scrub(explanation.text()));
             if (!explanation.failed()) {
                 context.alertState().explanations().put(alert.id(), explained);
                 draft.markNews(alert);
@@ -213,19 +207,12 @@ public final class AlertMachine {
     public void attemptEnded(Effects.Attempt attempt, @Nullable String failure) {
         Alert then = attempt.alert();
         MonitorAlertsDraft draft = drafts.of(then.monitor().name());
-        draft.log(
-                context.now(),
-                then,
-                TimelineEntry.Kind.REMEDY,
-                attempt.action() + (failure == null ? " ran" : " failed: " + failure));
+        context.log(
+                then, TimelineEntry.Kind.REMEDY, attempt.action() + (failure == null ? " ran" : " failed: " + failure));
         Alert alert = draft.alertsOf(then.monitor()).get(then.key());
         if (failure != null && alert != null && alert.since().equals(then.since())) {
-            draft.put(alert.with(new Alert.Hold(
-                    alert.hold().mute(),
-                    alert.hold().attempts(),
-                    true,
-                    null,
-                    alert.hold().fold())));
+            Alert.Hold hold = alert.hold();
+            draft.put(alert.with(new Alert.Hold(hold.mute(), hold.attempts(), true, null, hold.fold())));
         }
     }
 
@@ -234,7 +221,7 @@ public final class AlertMachine {
         new Renames(context, drafts).follow();
         Set<String> sources = new TreeSet<>();
         context.alertState().runs().all().forEach((id, run) -> {
-            if (context.monitorIndex().get(id) == null && !spared.test(id, run)) {
+            if (context.monitor(id) == null && !spared.test(id, run)) {
                 MonitorAlertsDraft draft = drafts.of(id.name());
                 String reason = context.monitorIndex().named(id.name()).isEmpty()
                         ? "the monitor was removed"
@@ -248,7 +235,7 @@ public final class AlertMachine {
         for (String source : sources) {
             ownAlerts.reportBroken(source, context.now());
             if (context.monitorIndex().on(source).isEmpty()) {
-                drafts.breaches(Fault.SOURCE_DOWN.on(source), context.now())
+                drafts.transitions(Fault.SOURCE_DOWN.on(source), context.now())
                         .observe(List.of(), "no monitor reads " + source + " any more");
             }
         }
@@ -261,10 +248,8 @@ public final class AlertMachine {
 
     /** Clears the timers of a monitor whose alerts cannot be reviewed. Its next evaluation sets them again. */
     public void stopTimers(String name) {
-        MonitorAlerts monitorAlerts = drafts.monitorAlerts(name);
-        context.alertState()
-                .alertsByMonitor()
-                .put(name, new MonitorAlerts(monitorAlerts.alerts(), monitorAlerts.incidents(), null));
+        MonitorAlerts open = drafts.alertsOf(name);
+        context.alertState().alertsByMonitor().put(name, new MonitorAlerts(open.alerts(), open.incidents(), null));
     }
 
     /** Reviews all alerts, because the rules or the configuration have changed. */
@@ -274,7 +259,7 @@ public final class AlertMachine {
 
     public Effects finish() {
         settle();
-        return effects;
+        return context.effects();
     }
 
     /** Every breach is in before any is announced, so that a parent and its child cannot race. */
@@ -283,8 +268,8 @@ public final class AlertMachine {
         if (drafts.all().isEmpty()) {
             return;
         }
-        var confirmation = new Confirmation(context, effects);
-        new Suppression(context, confirmation, drafts).review(parentsFirst, effects);
+        var confirmation = new Confirmation(context);
+        new Suppression(context, confirmation, drafts).review(parentsFirst);
         drafts.nameWhatWasKeptBack();
         var lineageText = new LineageText(context, drafts::allAlerts);
         drafts.all().forEach(draft -> new NotificationPlanner(context, confirmation, lineageText, draft).announce());
@@ -294,76 +279,5 @@ public final class AlertMachine {
     private Stream<String> alertsOfMonitors(Selector selector) {
         return context.alertState().alertsByMonitor().all().keySet().stream()
                 .filter(name -> Globs.matches(selector.monitor(), name));
-    }
-
-    /** A monitor that caught up on skipped periods has several evaluations. Its last joins everyone else's. */
-    private List<List<Evaluation>> rounds(List<Evaluation> evaluations, RunRecorder runs) {
-        Map<MonitorId, List<Evaluation>> byMonitor =
-                Lists.grouped(evaluations, evaluation -> evaluation.monitor().id());
-        byMonitor
-                .entrySet()
-                .removeIf(own -> context.monitorIndex().get(own.getKey()) == null
-                        || runs.isRepeat(own.getValue().get(own.getValue().size() - 1)));
-        List<List<Evaluation>> rounds = new ArrayList<>();
-        for (List<Evaluation> own : byMonitor.values()) {
-            while (rounds.size() < own.size()) {
-                rounds.add(0, new ArrayList<>());
-            }
-            for (int i = 0; i < own.size(); i++) {
-                rounds.get(rounds.size() - own.size() + i).add(own.get(i));
-            }
-        }
-        return rounds;
-    }
-
-    private void record(String source, List<Evaluation> evaluations, RunRecorder runs) {
-        Set<RunRecorder.Change> changes = EnumSet.noneOf(RunRecorder.Change.class);
-        for (Evaluation evaluation : evaluations) {
-            Monitor monitor = evaluation.monitor();
-            drafts.markEvaluated(monitor.name());
-            if (evaluation instanceof Evaluation.Judged judged) {
-                observe(new ForgottenKeys(context, drafts).without(judged));
-            } else if (drafts.isOpen(monitor.name())) {
-                drafts.breaches(monitor.id(), evaluation.at()).observeNothing();
-            }
-            changes.add(runs.record(evaluation));
-        }
-        Instant at = evaluations.get(0).at();
-        ownAlerts.reportSource(source, changes, runs, at);
-
-        if (!changes.equals(Set.of(RunRecorder.Change.NONE))) {
-            ownAlerts.reportBroken(source, at);
-        }
-    }
-
-    private void observe(Evaluation.Judged judged) {
-        Monitor monitor = judged.monitor();
-        if (drafts.isOpen(monitor.name()) || anyAlerts(judged)) {
-            drafts.of(monitor.name()).markJudged(monitor.id());
-            drafts.breaches(monitor.id(), judged.at()).observe(asAlertsTakeThem(judged), unlisted(judged));
-        }
-    }
-
-    /** After an edit, a key without a verdict has not recovered: the monitor has stopped looking at it. */
-    private String unlisted(Evaluation.Judged judged) {
-        StoredMemory before =
-                context.alertState().memories().get(judged.monitor().id());
-        return before == null || before.isFor(judged.monitor())
-                ? judged.unlisted()
-                : "the monitor was edited, and no longer finds this";
-    }
-
-    private static List<Verdict> asAlertsTakeThem(Evaluation.Judged judged) {
-        return judged.monitor().noData() != Monitor.NoData.OK
-                ? judged.verdicts()
-                : judged.verdicts().stream()
-                        .map(verdict -> verdict.status() != Verdict.Status.NO_DATA
-                                ? verdict
-                                : new Verdict(verdict.key(), Verdict.Status.OK, null, null, verdict.evidence()))
-                        .toList();
-    }
-
-    private static boolean anyAlerts(Evaluation.Judged judged) {
-        return judged.verdicts().stream().anyMatch(verdict -> verdict.severity() != null);
     }
 }

@@ -71,12 +71,15 @@ public final class FloodStart {
         return parts;
     }
 
-    /** Whether nothing that the rest of the flood holds, and nothing that its run would note, bears on its pages. */
+    /**
+     * Whether the monitor's first pages can go out before the rest of the flood and its run are recorded, since neither
+     * could mute or change them.
+     */
     private static boolean pagesAtOnce(Evaluation.Judged judged, StepContext context) {
         Monitor monitor = judged.monitor();
         Lifecycle lifecycle = monitor.lifecycle();
-        Run run = context.alertState().runs().get(monitor.id());
-        StoredMemory memory = context.alertState().memories().get(monitor.id());
+        Run run = context.run(monitor.id());
+        StoredMemory memory = context.memory(monitor.id());
         return run != null
                 && run.at().isBefore(judged.at())
                 && memory != null

@@ -25,8 +25,8 @@ record ForgottenKeys(StepContext context, OpenDrafts drafts) {
     List<Alert> forget(List<Alert> alerts, String by) {
         List<Alert> forgotten = new ArrayList<>();
         Lists.grouped(alerts, Alert::monitor).forEach((id, own) -> {
-            Monitor monitor = context.monitorIndex().get(id);
-            StoredMemory memory = context.alertState().memories().get(id);
+            Monitor monitor = context.monitor(id);
+            StoredMemory memory = context.memory(id);
             if (monitor != null && memory != null && monitor.remembersKeys()) {
                 Map<Key, Instant> keys = new LinkedHashMap<>(Objects.requireNonNullElse(memory.forgotten(), Map.of()));
                 for (Alert alert : own) {
@@ -42,8 +42,7 @@ record ForgottenKeys(StepContext context, OpenDrafts drafts) {
 
     /** The evaluation without the verdicts on forgotten keys, which old rows may still bring about. */
     Evaluation.Judged without(Evaluation.Judged judged) {
-        StoredMemory memory =
-                context.alertState().memories().get(judged.monitor().id());
+        StoredMemory memory = context.memory(judged.monitor().id());
         Map<Key, Instant> before = memory == null ? null : memory.forgotten();
         if (memory == null || before == null) {
             return judged;

@@ -32,7 +32,10 @@ record OwnAlerts(StepContext context, OpenDrafts drafts) {
         }
     }
 
-    /** Only a monitor's own results in a row count: several may meet one blip, and not every evaluation asks the source. */
+    /**
+     * A source is down once the same monitor has found it so twice in a row. Several monitors may meet one brief
+     * failure, and some evaluations do not query the source.
+     */
     void reportSource(String source, Set<RunRecorder.Change> changes, RunRecorder runs, Instant at) {
         if (changes.contains(RunRecorder.Change.SOURCE_STILL_DOWN)) {
             String cause =
@@ -82,10 +85,6 @@ record OwnAlerts(StepContext context, OpenDrafts drafts) {
                 .map(Alert::monitor)
                 .filter(id -> id.source().equals(source))
                 .forEach(id -> found.putIfAbsent(id, List.of()));
-        found.forEach((id, verdicts) -> observe(fault, id, verdicts, at));
-    }
-
-    private void observe(Fault fault, MonitorId id, List<Verdict> verdicts, Instant at) {
-        drafts.breaches(id, at).observe(verdicts, fault.whenOver());
+        found.forEach((id, verdicts) -> drafts.transitions(id, at).observe(verdicts, fault.whenOver()));
     }
 }

@@ -34,7 +34,7 @@ record Renames(StepContext context, OpenDrafts drafts) {
     void follow() {
         Map<Likeness, List<MonitorId>> gone = new HashMap<>();
         context.alertState().memories().all().forEach((id, memory) -> {
-            Monitor monitor = context.monitorIndex().get(id);
+            Monitor monitor = context.monitor(id);
             if (monitor == null) {
                 gone.computeIfAbsent(new Likeness(memory.subject(), id.instance()), unused -> new ArrayList<>())
                         .add(id);
@@ -47,7 +47,7 @@ record Renames(StepContext context, OpenDrafts drafts) {
         }
         Map<MonitorId, MonitorId> renamed = new LinkedHashMap<>();
         List<Monitor> fresh = context.monitorIndex().all().stream()
-                .filter(monitor -> context.alertState().runs().get(monitor.id()) == null)
+                .filter(monitor -> context.run(monitor.id()) == null)
                 .toList();
         Lists.grouped(
                         fresh,
@@ -65,7 +65,10 @@ record Renames(StepContext context, OpenDrafts drafts) {
         followWithSilences(renamed);
     }
 
-    /** Another source holds other data, unless the old one has just lost its name and only one can have taken it. */
+    /**
+     * A monitor is taken for the same one only on the same source, unless its old source has been removed and just one
+     * monitor of that name has appeared.
+     */
     private void pair(List<MonitorId> gone, List<Monitor> fresh, Map<MonitorId, MonitorId> renamed) {
         List<MonitorId> heirs = fresh.stream().map(Monitor::id).collect(Collectors.toCollection(ArrayList::new));
         List<MonitorId> sourceless = new ArrayList<>();
@@ -93,15 +96,13 @@ record Renames(StepContext context, OpenDrafts drafts) {
         StoredMemory reordered = memory.inOrderOf(monitor);
         if (!reordered.rows().equals(memory.rows())) {
             context.alertState().memories().put(monitor.id(), reordered);
+            List<String> order = monitor.which().keyNames();
             Map<Alert, Alert> moved = new LinkedHashMap<>();
             drafts.of(monitor.name())
                     .alertsOf(monitor.id())
                     .values()
-                    .forEach(alert -> moved.put(
-                            alert,
-                            alert.of(
-                                    monitor.id(),
-                                    alert.key().inOrder(monitor.which().keyNames()))));
+                    .forEach(alert ->
+                            moved.put(alert, alert.of(monitor.id(), alert.key().inOrder(order))));
             move(monitor.name(), monitor.name(), moved);
         }
     }
@@ -127,15 +128,11 @@ record Renames(StepContext context, OpenDrafts drafts) {
             target.put(next);
             ids.put(old.id(), next.id());
             move(context.alertState().attempts(), old.id(), next.id());
-            source.log(context.now(), old, TimelineEntry.Kind.RENAMED, "it goes on as " + MessageText.title(next));
-            target.effects()
+            context.log(old, TimelineEntry.Kind.RENAMED, "it goes on as " + MessageText.title(next));
+            String text = "it goes on from " + MessageText.title(old);
+            context.effects()
                     .timeline()
-                    .add(TimelineEntry.of(
-                            context.now(),
-                            next,
-                            TimelineEntry.Kind.RENAMED,
-                            "it goes on from " + MessageText.title(old),
-                            old.id()));
+                    .add(TimelineEntry.of(context.now(), next, TimelineEntry.Kind.RENAMED, text, old.id()));
         });
         List<Incident> carried = source.incidents().stream()
                 .filter(incident -> incident.members().keySet().stream().anyMatch(ids::containsKey))
@@ -162,7 +159,8 @@ record Renames(StepContext context, OpenDrafts drafts) {
             }
             sources.put(from.source(), to.source());
         });
-        context.alertState().silences().all().forEach((id, silence) -> {
+        TransactionalMap<String, Silence> silences = context.alertState().silences();
+        silences.all().forEach((id, silence) -> {
             Selector old = silence.selector();
             var selector = new Selector(
                     names.getOrDefault(old.monitor(), old.monitor()),
@@ -170,12 +168,8 @@ record Renames(StepContext context, OpenDrafts drafts) {
                     old.key(),
                     old.labels(),
                     old.teams());
-            context.alertState()
-                    .silences()
-                    .put(
-                            id,
-                            new Silence(
-                                    id, selector, silence.author(), silence.reason(), silence.from(), silence.until()));
+            silences.put(
+                    id, new Silence(id, selector, silence.author(), silence.reason(), silence.from(), silence.until()));
         });
     }
 

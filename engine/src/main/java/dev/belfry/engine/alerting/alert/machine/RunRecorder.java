@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.alert.machine;
 
-import dev.belfry.engine.alerting.alert.Effects;
 import dev.belfry.engine.alerting.alert.Run;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.alerting.alert.state.StoredMemory;
@@ -12,11 +11,12 @@ import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.rules.model.Monitor;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps each monitor's {@link Run} and {@link StoredMemory} up to date. */
-record RunRecorder(StepContext context, Effects effects) {
+record RunRecorder(StepContext context) {
     /** A stored instant further ahead than this came from a wrong clock, and must not blind the monitor. */
     private static final Duration MOST_CLOCK_SKEW = Duration.ofMinutes(5);
 
@@ -37,7 +37,7 @@ record RunRecorder(StepContext context, Effects effects) {
 
     /** Whether this instant, or a later one, has been recorded already. */
     boolean isRepeat(Evaluation evaluation) {
-        Run run = context.alertState().runs().get(evaluation.monitor().id());
+        Run run = context.run(evaluation.monitor().id());
         if (run == null) {
             return false;
         }
@@ -49,25 +49,24 @@ record RunRecorder(StepContext context, Effects effects) {
 
     boolean anyFoundDown(String source) {
         return context.monitorIndex().on(source).stream()
-                .map(monitor -> context.alertState().runs().get(monitor.id()))
+                .map(monitor -> context.run(monitor.id()))
                 .anyMatch(run -> run != null && isDown(run.failure()));
     }
 
     Change record(Evaluation evaluation) {
         Monitor monitor = evaluation.monitor();
-        Run before = context.alertState().runs().get(monitor.id());
+        Run before = context.run(monitor.id());
         Run.Failure failedBefore = before == null ? null : before.failure();
         Run run = evaluation instanceof Evaluation.Judged judged
                 ? judged(judged, failedBefore)
                 : failed((Evaluation.Failed) evaluation, before, failedBefore);
         context.alertState().runs().put(monitor.id(), run);
         Run.Failure failure = run.failure();
+        List<TimelineEntry> timeline = context.effects().timeline();
         if (failure != null && (failedBefore == null || failedBefore.sourceDown() != failure.sourceDown())) {
-            effects.timeline()
-                    .add(TimelineEntry.of(run.at(), monitor.id(), TimelineEntry.Kind.FAILED, failure.cause()));
+            timeline.add(TimelineEntry.of(run.at(), monitor.id(), TimelineEntry.Kind.FAILED, failure.cause()));
         } else if (failure == null && failedBefore != null) {
-            effects.timeline()
-                    .add(TimelineEntry.of(run.at(), monitor.id(), TimelineEntry.Kind.RECOVERED, "evaluated again"));
+            timeline.add(TimelineEntry.of(run.at(), monitor.id(), TimelineEntry.Kind.RECOVERED, "evaluated again"));
         }
         return change(failedBefore, failure);
     }
@@ -87,7 +86,7 @@ record RunRecorder(StepContext context, Effects effects) {
 
     private Run judged(Evaluation.Judged judged, Run.@Nullable Failure before) {
         Monitor monitor = judged.monitor();
-        StoredMemory storedMemory = context.alertState().memories().get(monitor.id());
+        StoredMemory storedMemory = context.memory(monitor.id());
         context.alertState().memories().put(monitor.id(), StoredMemory.of(monitor, judged.memory(), storedMemory));
         Run.Failure failure = null;
         for (Verdict verdict : judged.verdicts()) {

@@ -1,19 +1,16 @@
 package dev.belfry.engine.alerting.alert.mute;
 
 import dev.belfry.engine.alerting.alert.Alert;
-import dev.belfry.engine.alerting.alert.Effects;
 import dev.belfry.engine.alerting.alert.Fold;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.Mute;
 import dev.belfry.engine.alerting.alert.Policy;
-import dev.belfry.engine.alerting.alert.notice.FoldedList;
 import dev.belfry.engine.alerting.alert.notice.LineageText;
 import dev.belfry.engine.alerting.alert.state.CatchUp;
 import dev.belfry.engine.alerting.alert.step.Confirmation;
 import dev.belfry.engine.alerting.alert.step.MonitorAlertsDraft;
 import dev.belfry.engine.alerting.alert.step.OpenDrafts;
 import dev.belfry.engine.alerting.alert.step.StepContext;
-import dev.belfry.engine.alerting.alert.step.TableAlerts;
 import dev.belfry.engine.querying.lineage.Graph;
 import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.rules.model.Monitor;
@@ -42,16 +39,12 @@ final class Folding {
     /** How soon an alert that its root's notification had no room for tries the next. */
     private static final Duration NEXT_UPDATE = Duration.ofSeconds(1);
 
-    /** The firing alerts about lateness or volume on one source, as they were before this step's mutes. */
-    private record Candidates(TableAlerts byTable, Map<String, Alert> byId) {}
-
     private final StepContext context;
     private final OpenDrafts drafts;
     private final Parents parents;
     private final Roots roots;
     private final UpstreamChecks upstreamChecks;
-    private final Map<String, Candidates> candidates = new HashMap<>();
-    private final Map<String, FoldedList.Room> rooms = new HashMap<>();
+    private final Map<String, FoldCandidates> candidates = new HashMap<>();
     private @Nullable Set<String> inTrouble;
 
     Folding(StepContext context, OpenDrafts drafts, Confirmation confirmation, Parents parents) {
@@ -93,8 +86,8 @@ final class Folding {
     }
 
     /** Call it once every alert has been reviewed. */
-    void finish(Effects effects, Iterable<MonitorAlertsDraft> changed) {
-        effects.rechecks().addAll(upstreamChecks.wanted());
+    void finish(Iterable<MonitorAlertsDraft> changed) {
+        context.effects().rechecks().addAll(upstreamChecks.wanted());
         changed.forEach(draft -> draft.closed().forEach(id -> changeCatchUp(id, past -> past.end(context.now()))));
     }
 
@@ -119,41 +112,6 @@ final class Folding {
         return inTrouble;
     }
 
-    /**
-     * What the next notification of the root's monitor can still name. It may replace one that is still queued, so it
-     * must also name the alerts of that one.
-     */
-    private FoldedList.Room roomOf(Alert root, Candidates firing) {
-        return rooms.computeIfAbsent(
-                root.monitor().source() + "\n" + root.monitor().name(), unused -> {
-                    var room = new FoldedList.Room();
-                    for (Alert other : firing.byId().values()) {
-                        Fold fold = other.hold().fold();
-                        Alert into = fold == null || fold.stage() != Fold.Stage.NAMING || fold.root() == null
-                                ? null
-                                : firing.byId().get(fold.root());
-                        if (into != null
-                                && into.monitor().name().equals(root.monitor().name())) {
-                            context.monitorIndex().tableOf(other).ifPresent(table -> room.take(table.toString()));
-                        }
-                    }
-                    return room;
-                });
-    }
-
-    private Candidates candidates(String source, Graph graph) {
-        return candidates.computeIfAbsent(source, unused -> {
-            MonitorIndex monitors = context.monitorIndex();
-            List<Alert> firing = monitors.foldingNamesOn(source).stream()
-                    .flatMap(name -> drafts.alertsOf(name).alerts().stream())
-                    .filter(alert -> alert.monitor().source().equals(source) && alert.firing() && monitors.folds(alert))
-                    .toList();
-            return new Candidates(
-                    new TableAlerts(graph, monitors, firing.stream()),
-                    firing.stream().collect(Collectors.toMap(Alert::id, alert -> alert)));
-        });
-    }
-
     /** For one alert. */
     private final class Decision {
         private final Alert alert;
@@ -162,7 +120,7 @@ final class Folding {
         private final Graph.Node table;
         private final @Nullable Fold fold;
         private final Function<Alert, @Nullable Alert> reviewed;
-        private final Candidates firing;
+        private final FoldCandidates firing;
         /** In whole milliseconds, as the times of runs and notifications are stored. */
         private final Instant now = context.now().truncatedTo(ChronoUnit.MILLIS);
         /** When to look again at an alert upstream that may be about to page. */
@@ -183,7 +141,9 @@ final class Folding {
             this.table = table;
             this.fold = fold;
             this.reviewed = reviewed;
-            this.firing = candidates(alert.monitor().source(), lineage.graph());
+            this.firing = candidates.computeIfAbsent(
+                    alert.monitor().source(),
+                    source -> new FoldCandidates(source, lineage.graph(), context.monitorIndex(), drafts));
         }
 
         Optional<Alert.Hold> hold() {
@@ -195,8 +155,7 @@ final class Folding {
         }
 
         private @Nullable Alert presentRoot() {
-            Alert root =
-                    fold == null || fold.root() == null ? null : firing.byId().get(fold.root());
+            Alert root = firing.rootOf(fold);
             return root != null && fold != null && fold.isInto(root) ? root : null;
         }
 
@@ -256,7 +215,7 @@ final class Folding {
                 undecidedUntil = newVerdictBy;
                 return Optional.empty();
             }
-            if (present == null && !roomOf(root, firing).fits(table.toString())) {
+            if (present == null && !firing.roomOf(root).fits(table.toString())) {
                 undecidedUntil = now.plus(NEXT_UPDATE);
                 return Optional.empty();
             }
@@ -264,7 +223,7 @@ final class Folding {
             Optional<Mute> mute =
                     parents.mute(new Parents.Known(root, naming.until()), alert, Mute.Kind.FOLDED, reason);
             if (mute.isPresent() && present == null) {
-                roomOf(root, firing).take(table.toString());
+                firing.roomOf(root).take(table.toString());
                 drafts.of(root.monitor().name()).put(root.with(root.page().changed()));
                 changeCatchUp(alert.id(), CatchUp::abandon);
             }
@@ -276,7 +235,7 @@ final class Folding {
         private Optional<Alert.Hold> catchingUp() {
             Mute was = alert.hold().mute();
             boolean begins = alert.foldedInto() != null && !inTrouble().contains(alert.foldedInto());
-            Monitor monitor = context.monitorIndex().get(alert.monitor());
+            Monitor monitor = context.monitor(alert.monitor());
             if (fold == null || was == null || monitor == null || !(begins || was.kind() == Mute.Kind.CATCHING_UP)) {
                 return Optional.empty();
             }
@@ -285,9 +244,8 @@ final class Folding {
             Fold next = begins ? new Fold(Fold.Stage.CATCHING_UP, fold.root(), fold.page(), now) : fold;
             if (begins) {
                 context.alertState().catchUps().put(alert.id(), usual.begin(now));
-                MonitorAlertsDraft draft = drafts.of(monitor.name());
-                if (!draft.wasJudged(monitor.id())) {
-                    draft.effects().rechecks().add(monitor.id());
+                if (!drafts.of(monitor.name()).wasJudged(monitor.id())) {
+                    context.effects().rechecks().add(monitor.id());
                 }
             }
             Instant due = begins || upstreamCatchesUp || was.until() == null
@@ -302,7 +260,10 @@ final class Folding {
             return Optional.of(alert.hold().with(mute, alert.hold().confirmAt()).with(next));
         }
 
-        /** Only once for each page: an alert that has been let go has a verdict or a remedy to wait for. */
+        /**
+         * Waits for the tables upstream only once for each page. An alert that was released before is already waiting
+         * for a verdict or a remedy.
+         */
         private Optional<Alert.Hold> lookingUpstream() {
             boolean isNew = fold == null
                     && alert.hold().confirmAt() == null

@@ -4,7 +4,7 @@ import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.alert.Mute;
 import dev.belfry.engine.alerting.alert.Silence;
-import dev.belfry.engine.alerting.alert.step.BrokenMonitors;
+import dev.belfry.engine.alerting.alert.step.Confirmation;
 import dev.belfry.engine.alerting.alert.step.KeyIndex;
 import dev.belfry.engine.alerting.alert.step.StepContext;
 import dev.belfry.rules.model.Key;
@@ -27,15 +27,18 @@ final class Mutes {
     private final StepContext context;
     private final Map<List<Object>, KeyIndex<Silence>> silences = new HashMap<>();
     private final Map<String, Optional<Mute>> windows = new HashMap<>();
-    private final Map<String, BrokenMonitors> broken = new HashMap<>();
+    private final Confirmation confirmation;
     private @Nullable List<Silence> active;
 
-    Mutes(StepContext context) {
+    Mutes(StepContext context, Confirmation confirmation) {
+        this.confirmation = confirmation;
         this.context = context;
     }
 
     Optional<Mute> of(Alert alert) {
-        return of(alert.monitor(), alert.fullKey()).or(() -> ofBrokenMonitors(alert));
+        return of(alert.monitor(), alert.fullKey())
+                .or(() -> ofBrokenMonitors(alert))
+                .or(() -> confirmation.untilNextRun(alert));
     }
 
     private Optional<Mute> of(MonitorId id, Key key) {
@@ -49,9 +52,7 @@ final class Mutes {
         if (!alert.monitor().name().equals(Fault.MONITOR_BROKEN.monitorName())) {
             return Optional.empty();
         }
-        List<Monitor> monitors = broken.computeIfAbsent(
-                        alert.monitor().source(), source -> new BrokenMonitors(source, context))
-                .behind(alert);
+        List<Monitor> monitors = confirmation.deciding(alert);
         List<Mute> mutes = monitors.stream()
                 .flatMap(monitor -> of(monitor.id(), monitor.id().instance()).stream())
                 .toList();
@@ -102,7 +103,7 @@ final class Mutes {
     }
 
     private Optional<Mute> dayOff(MonitorId id) {
-        Monitor monitor = context.monitorIndex().get(id);
+        Monitor monitor = context.monitor(id);
         if (monitor == null || monitor.what().appliesCalendar()) {
             return Optional.empty();
         }

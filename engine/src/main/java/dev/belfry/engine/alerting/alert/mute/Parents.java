@@ -134,7 +134,7 @@ final class Parents {
         if (seenAt.isBefore(child.page().raisedAt())) {
             return child.page().raisedAt();
         }
-        Monitor monitor = context.monitorIndex().get(child.monitor());
+        Monitor monitor = context.monitor(child.monitor());
         Instant due = monitor == null
                 ? null
                 : monitor.schedule().next(seenAt.plus(OLDEST_VERDICT).minusNanos(1));

@@ -6,7 +6,6 @@ import dev.belfry.engine.alerting.alert.Mute;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.alerting.alert.notice.MessageText;
 import dev.belfry.engine.alerting.alert.state.Attempts;
-import dev.belfry.engine.alerting.alert.step.MonitorAlertsDraft;
 import dev.belfry.engine.alerting.alert.step.StepContext;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.rules.model.Lifecycle;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record Remedies(StepContext context) {
 
     /** @param confirmed false if the breach could not be seen again, which is enough for a page but not for an action */
-    Alert.Hold next(MonitorAlertsDraft draft, Alert alert, Lifecycle.Remedy remedy, boolean confirmed) {
+    Alert.Hold next(Alert alert, Lifecycle.Remedy remedy, boolean confirmed) {
         Attempts earlier = context.alertState().attempts().get(alert.id());
         if (earlier != null && !earlier.countAt(Objects.requireNonNull(alert.firedAt()))) {
             earlier = null;
@@ -39,7 +38,7 @@ record Remedies(StepContext context) {
             Instant pageAt = earlier.at().plus(remedy.pause().multipliedBy(remedy.maxAttempts() - made + 1));
             return context.now().isBefore(pageAt) ? released.with(atWork(pageAt), null) : released;
         }
-        return confirmed ? start(draft, alert, remedy, made + 1) : released;
+        return confirmed ? start(alert, remedy, made + 1) : released;
     }
 
     static Mute atWork(Instant until) {
@@ -47,17 +46,16 @@ record Remedies(StepContext context) {
     }
 
     private @Nullable Instant rowOf(Alert alert) {
-        Monitor monitor = context.monitorIndex().get(alert.monitor());
+        Monitor monitor = context.monitor(alert.monitor());
         return monitor != null && monitor.what().matchesRows()
                 ? alert.last().evidence().newest()
                 : null;
     }
 
-    private Alert.Hold start(MonitorAlertsDraft draft, Alert alert, Lifecycle.Remedy remedy, int number) {
+    private Alert.Hold start(Alert alert, Lifecycle.Remedy remedy, int number) {
         Notification notification = MessageText.forAttempt(context, alert, remedy.action(), number);
-        draft.effects().attempts().add(new Effects.Attempt(remedy.action(), number, alert, notification));
-        draft.log(
-                context.now(),
+        context.effects().attempts().add(new Effects.Attempt(remedy.action(), number, alert, notification));
+        context.log(
                 alert,
                 TimelineEntry.Kind.REMEDY,
                 "running %s, attempt %s of %s".formatted(remedy.action(), number, remedy.maxAttempts()));

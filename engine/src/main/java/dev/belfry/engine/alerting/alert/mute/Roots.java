@@ -7,6 +7,7 @@ import dev.belfry.engine.alerting.alert.Incident;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.Policy;
 import dev.belfry.engine.alerting.alert.step.StepContext;
+import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Recipient;
 import java.time.Instant;
@@ -53,7 +54,7 @@ final class Roots {
     /** Whether the root, once it pages, will do so as loudly as the other would. */
     boolean wouldCover(Alert root, Alert child, Policy policy) {
         return policy.who().at(child.severity()).stream()
-                .allMatch(wanted -> audienceOf(root).anyMatch(told -> covers(told, wanted)));
+                .allMatch(wanted -> context.recipientsOf(root).stream().anyMatch(told -> covers(told, wanted)));
     }
 
     /** Empty unless each of the child's recipients has a stand-in who was told of it, or is about to be. */
@@ -92,7 +93,7 @@ final class Roots {
     /** @param foldedAt null if the notification that names the alert is yet to be queued */
     private Stream<Naming> namings(Alert root, Recipient wanted, @Nullable Instant foldedAt) {
         List<Incident> open = incidentsOf(root);
-        Stream<Optional<Naming>> aboutToPage = audienceOf(root)
+        Stream<Optional<Naming>> aboutToPage = context.recipientsOf(root).stream()
                 .filter(told -> root.wantsAttention() && covers(told, wanted))
                 .filter(told ->
                         open.stream().noneMatch(incident -> incident.to().equals(told)))
@@ -128,12 +129,18 @@ final class Roots {
                                 && context.deliveries().fateOf(incident, root) == Deliveries.Fate.DELIVERED));
     }
 
-    private Stream<Recipient> audienceOf(Alert root) {
-        Policy policy = context.policy(root.monitor());
-        return policy == null ? Stream.empty() : policy.who().at(root.severity()).stream();
-    }
-
+    /**
+     * Whether a page to one recipient may stand in for a page to another. A webhook or a topic may be a pager or an
+     * archive, so it stands in for no other, and only PagerDuty stands in for it.
+     */
     private boolean covers(Recipient told, Recipient wanted) {
-        return Loudness.covers(context.config(), told, wanted);
+        DestinationConfig was = context.config().destinations().get(told.destination());
+        DestinationConfig needed = context.config().destinations().get(wanted.destination());
+        return was != null
+                && needed != null
+                && (told.equals(wanted)
+                        || was.type() == DestinationConfig.Type.PAGERDUTY
+                        || needed.type() == DestinationConfig.Type.LOG
+                        || (needed.type().isConversation() && was.type().isConversation()));
     }
 }

@@ -1,7 +1,6 @@
 package dev.belfry.engine.alerting.alert.mute;
 
 import dev.belfry.engine.alerting.alert.Alert;
-import dev.belfry.engine.alerting.alert.Effects;
 import dev.belfry.engine.alerting.alert.Mute;
 import dev.belfry.engine.alerting.alert.Policy;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
@@ -40,13 +39,13 @@ public final class Suppression {
         this.drafts = drafts;
         this.dependencies = new Dependencies(context, confirmation, parents);
         this.folding = new Folding(context, drafts, confirmation, parents);
-        this.mutes = new Mutes(context);
+        this.mutes = new Mutes(context, confirmation);
     }
 
     /** @param parentsFirst each monitor after those that it depends on */
-    public void review(List<MonitorAlertsDraft> parentsFirst, Effects effects) {
+    public void review(List<MonitorAlertsDraft> parentsFirst) {
         parentsFirst.forEach(this::review);
-        folding.finish(effects, parentsFirst);
+        folding.finish(parentsFirst);
     }
 
     private void review(MonitorAlertsDraft draft) {
@@ -93,7 +92,7 @@ public final class Suppression {
     }
 
     private Alert next(MonitorAlertsDraft draft, Alert before, Policy policy) {
-        Optional<Mute> ordered = mutes.of(before).or(() -> confirmation.untilNextRun(before));
+        Optional<Mute> ordered = mutes.of(before);
         if (ordered.isPresent()) {
             return before.with(before.hold().with(ordered.get(), before.hold().confirmAt()));
         }
@@ -112,7 +111,7 @@ public final class Suppression {
                 });
     }
 
-    /** Nobody and nothing else mutes it, but it may have to be seen again, or have its remedy tried. */
+    /** For an alert that nothing else mutes. It may still have to be seen again, or have its remedy tried. */
     private Alert.Hold unmuted(MonitorAlertsDraft draft, Alert alert, Policy policy) {
         Alert.Hold hold = alert.hold();
         Instant confirmAt = confirmAt(draft, alert);
@@ -124,7 +123,8 @@ public final class Suppression {
         }
         Instant giveUpAt = confirmAt == null ? null : confirmation.await(alert, confirmAt);
         if (giveUpAt != null) {
-            return hold.with(new Mute(Mute.Kind.WAITING, "waiting to see whether it is still so", giveUpAt), confirmAt);
+            return hold.with(
+                    new Mute(Mute.Kind.WAITING, "waiting for an evaluation to confirm it", giveUpAt), confirmAt);
         }
         Lifecycle.Remedy remedy = policy.lifecycle().remedy();
         if (remedy == null) {
@@ -132,7 +132,7 @@ public final class Suppression {
         }
         boolean confirmed = alert.last().isCurrent()
                 && (confirmAt == null || !context.alertState().seenAt(alert).isBefore(confirmAt));
-        return new Remedies(context).next(draft, alert, remedy, confirmed);
+        return new Remedies(context).next(alert, remedy, confirmed);
     }
 
     /** From when the breach must be seen again. Whatever ended its mute may also have cured it. */
@@ -160,14 +160,13 @@ public final class Suppression {
         if (mute != null) {
             draft.wakeBy(mute.until());
             if (before == null || !before.reason().equals(mute.reason())) {
-                draft.log(
-                        context.now(),
+                context.log(
                         alert,
                         mute.kind() == Mute.Kind.FOLDED ? TimelineEntry.Kind.FOLDED : TimelineEntry.Kind.MUTED,
                         mute.reason());
             }
         } else if (before != null) {
-            draft.log(context.now(), alert, TimelineEntry.Kind.UNMUTED, "no longer muted");
+            context.log(alert, TimelineEntry.Kind.UNMUTED, "no longer muted");
         }
     }
 }

@@ -81,7 +81,7 @@ final class UpstreamChecks {
 
         /** A cron's instant is part of its meaning: at another hour it could find a breach that is none. */
         private boolean mayRunAgain(Monitor monitor, Instant since) {
-            Run run = context.alertState().runs().get(monitor.id());
+            Run run = context.run(monitor.id());
             return monitor.schedule() instanceof Schedule.Every
                     && (run == null || run.at().isBefore(since));
         }

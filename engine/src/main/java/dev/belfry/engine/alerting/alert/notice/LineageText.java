@@ -3,7 +3,6 @@ package dev.belfry.engine.alerting.alert.notice;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Fold;
 import dev.belfry.engine.alerting.alert.Mute;
-import dev.belfry.engine.alerting.alert.Policy;
 import dev.belfry.engine.alerting.alert.step.StepContext;
 import dev.belfry.engine.alerting.alert.step.TableAlerts;
 import dev.belfry.engine.querying.lineage.Edges;
@@ -36,12 +35,10 @@ public final class LineageText {
         static final Part NONE = new Part("", List.of(), List.of());
     }
 
-    private record Around(List<Fact> facts, List<Edges.Dashboard> dashboards) {}
-
     private final StepContext context;
     private final Supplier<Stream<Alert>> open;
     private final Map<String, TableAlerts> troubled = new HashMap<>();
-    private final Map<Graph.Node, Around> around = new HashMap<>();
+    private final Map<Graph.Node, List<Fact>> around = new HashMap<>();
     private @Nullable Map<String, List<Alert>> foldedByRoot;
     private @Nullable Map<String, Set<Recipient>> recipientsByRoot;
 
@@ -59,6 +56,9 @@ public final class LineageText {
 
     /** For a notification about these open alerts, the most severe first. */
     Part of(List<Alert> alerts) {
+        if (alerts.isEmpty()) {
+            return Part.NONE;
+        }
         Alert lead = alerts.get(0);
         Lineage lineage = context.monitorIndex().lineage(lead.monitor().source());
         Graph.Node table = context.monitorIndex().tableOf(lead).orElse(null);
@@ -74,19 +74,9 @@ public final class LineageText {
                                 Comparator.comparing(Fold::stage).thenComparing(Fold::since, Comparator.reverseOrder()))
                         .thenComparing(this::tableName))
                 .toList();
-        List<Fact> facts = new ArrayList<>();
+        List<Fact> facts = List.of();
         if (table != null) {
-            Around near = around.computeIfAbsent(table, unused -> around(table, troubled(lead, lineage)));
-            facts.addAll(near.facts());
-            if (!near.dashboards().isEmpty()) {
-                facts.add(new Fact(
-                        "Dashboards",
-                        Words.listed(
-                                near.dashboards().stream()
-                                        .map(Edges.Dashboard::name)
-                                        .toList(),
-                                MOST_NAMES)));
-            }
+            facts = around.computeIfAbsent(table, unused -> around(table, troubled(lead, lineage)));
         }
         if (folded.isEmpty()) {
             Mute mute = lead.foldedInto() == null ? null : lead.hold().mute();
@@ -105,12 +95,7 @@ public final class LineageText {
             Set<String> roots = foldedByRoot().keySet();
             recipientsByRoot = open.get()
                     .filter(alert -> roots.contains(alert.id()))
-                    .collect(Collectors.toMap(Alert::id, root -> {
-                        Policy policy = context.policy(root.monitor());
-                        return policy == null
-                                ? Set.of()
-                                : Set.copyOf(policy.who().at(root.severity()));
-                    }));
+                    .collect(Collectors.toMap(Alert::id, root -> Set.copyOf(context.recipientsOf(root))));
         }
         return recipientsByRoot.getOrDefault(fold.root(), Set.of()).contains(recipient);
     }
@@ -121,7 +106,7 @@ public final class LineageText {
                 context.monitorIndex().sameTeam(folded, root) ? MessageText.title(folded) : "another team's");
     }
 
-    private static Around around(Graph.Node table, TableAlerts troubled) {
+    private static List<Fact> around(Graph.Node table, TableAlerts troubled) {
         List<Fact> facts = new ArrayList<>();
         List<String> upstream =
                 troubled.tablesUpstreamOf(table).map(Graph.Node::toString).toList();
@@ -137,7 +122,11 @@ public final class LineageText {
                     "Downstream",
                     Words.count(downstream.size(), "table") + (bad == 0 ? "" : ", " + bad + " in trouble")));
         }
-        return new Around(facts, Graph.dashboardsBehind(table));
+        List<String> dashboards = Lists.mapped(Graph.dashboardsBehind(table), Edges.Dashboard::name);
+        if (!dashboards.isEmpty()) {
+            facts.add(new Fact("Dashboards", Words.listed(dashboards, MOST_NAMES)));
+        }
+        return facts;
     }
 
     private TableAlerts troubled(Alert about, Lineage lineage) {

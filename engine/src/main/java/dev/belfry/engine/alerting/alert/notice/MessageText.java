@@ -9,6 +9,7 @@ import dev.belfry.engine.alerting.alert.Run;
 import dev.belfry.engine.alerting.alert.state.Explained;
 import dev.belfry.engine.alerting.alert.step.Mention;
 import dev.belfry.engine.alerting.alert.step.StepContext;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.Words;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.Notification.Event;
@@ -79,15 +80,12 @@ public final class MessageText {
                 .notification(Event.TRIGGER, LineageText.Part.NONE);
     }
 
-    Notification notification(Event event, LineageText lineage) {
-        return notification(
-                event,
-                lead.ended()
-                        ? LineageText.Part.NONE
-                        : lineage.of(mentions.stream().map(Mention::alert).toList()));
+    /** The alerts that it is about, the most severe first. None if it says that they are over. */
+    List<Alert> openAlerts() {
+        return lead.ended() ? List.of() : Lists.mapped(mentions, Mention::alert);
     }
 
-    private Notification notification(Event event, LineageText.Part lineage) {
+    Notification notification(Event event, LineageText.Part lineage) {
         return new Notification(
                 event,
                 incident.id(),
@@ -206,7 +204,7 @@ public final class MessageText {
 
     /** Whether the latest evaluation could not tell if it still holds. */
     private boolean isOld(Alert about) {
-        Run run = context.alertState().runs().get(about.monitor());
+        Run run = context.run(about.monitor());
         return about.last().unknownSince() != null || (run != null && !run.at().equals(run.judgedAt()));
     }
 

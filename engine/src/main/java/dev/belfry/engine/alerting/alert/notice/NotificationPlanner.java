@@ -9,7 +9,6 @@ import dev.belfry.engine.alerting.alert.step.MonitorAlertsDraft;
 import dev.belfry.engine.alerting.alert.step.StepContext;
 import dev.belfry.rules.model.Lifecycle;
 import dev.belfry.rules.model.Recipient;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,13 +18,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** Brings what each recipient has been sent into line with a monitor's alerts. */
+/** Works out what each recipient has yet to be told of a monitor's alerts, and queues it. */
 public final class NotificationPlanner {
     private final StepContext context;
     private final Confirmation confirmation;
     private final LineageText lineageText;
     private final MonitorAlertsDraft draft;
-    private final Map<Recipient, RecipientIncidents> lines = new LinkedHashMap<>();
+    private final Map<Recipient, RecipientIncidents> byRecipient = new LinkedHashMap<>();
     private final Map<RecipientIncidents, List<Alert>> unheard = new LinkedHashMap<>();
 
     public NotificationPlanner(
@@ -35,14 +34,15 @@ public final class NotificationPlanner {
         this.confirmation = confirmation;
         this.draft = draft;
         for (Incident incident : draft.incidents()) {
-            RecipientIncidents line = lineTo(incident.to());
-            line.keep(incident.audience() == null ? incident.addressedTo(incident.to(), line.audience()) : incident);
+            RecipientIncidents recipient = incidentsOf(incident.to());
+            recipient.keep(
+                    incident.audience() == null ? incident.addressedTo(incident.to(), recipient.audience()) : incident);
         }
     }
 
     /** Triggers go first, so that an alert which moves to another incident is never without one. */
     public void announce() {
-        if (!lines.isEmpty()) {
+        if (!byRecipient.isEmpty()) {
             draft.alerts().forEach(this::followRenamedDestinations);
         }
         new Replies(context, draft).pageAgainAfterResolves();
@@ -53,12 +53,12 @@ public final class NotificationPlanner {
                 .removeIf(entry -> entry.getKey().isConversation()
                         && context.keysToFollow()
                                 .containsKey(entry.getValue().get(0).monitor().name()));
-        unheard.forEach((line, alerts) -> new Paging(context, draft, line).page(alerts));
+        unheard.forEach((recipient, alerts) -> new Paging(context, draft, recipient).page(alerts));
         var followUp = new FollowUp(context, draft);
         draft.incidents().clear();
-        for (RecipientIncidents line : lines.values()) {
-            for (Incident incident : line.incidents()) {
-                followUp.on(line, incident).ifPresent(draft.incidents()::add);
+        for (RecipientIncidents recipient : byRecipient.values()) {
+            for (Incident incident : recipient.incidents()) {
+                followUp.on(recipient, incident).ifPresent(draft.incidents()::add);
             }
         }
     }
@@ -67,17 +67,18 @@ public final class NotificationPlanner {
         Policy policy = context.policy(alert.monitor());
         List<RecipientIncidents> dropped = policy == null
                 ? List.of()
-                : lines.values().stream()
-                        .filter(line -> line.latestFor(alert).isPresent()
-                                && policy.everyone().noneMatch(line.to()::equals))
+                : byRecipient.values().stream()
+                        .filter(recipient -> recipient.latestFor(alert).isPresent()
+                                && policy.everyone().noneMatch(recipient.to()::equals))
                         .toList();
         for (RecipientIncidents former : dropped) {
             Objects.requireNonNull(policy)
                     .everyone()
-                    .map(this::lineTo)
-                    .filter(line -> line.latestFor(alert).isEmpty() && context.reachSamePeople(former.to(), line.to()))
+                    .map(this::incidentsOf)
+                    .filter(recipient -> recipient.latestFor(alert).isEmpty()
+                            && context.reachSamePeople(former.to(), recipient.to()))
                     .findFirst()
-                    .ifPresent(line -> line.takeOver(former, alert));
+                    .ifPresent(recipient -> recipient.takeOver(former, alert));
         }
     }
 
@@ -90,37 +91,33 @@ public final class NotificationPlanner {
                 ? before
                 : before.with(before.page().sent(context.now(), policy.escalationAt(before.severity())));
         draft.put(alert);
-        Set<Recipient> audience =
-                new LinkedHashSet<>(policy == null ? List.of() : policy.who().at(alert.severity()));
+        Set<Recipient> audience = new LinkedHashSet<>(context.recipientsOf(alert));
         audience.addAll(escalatedTo(alert));
-        Duration repeat = policy == null ? null : policy.lifecycle().repeat();
-        for (Recipient to : audience) {
-            RecipientIncidents line = lineTo(to);
 
-            if (!line.hasHeard(alert) || line.owesNewSettingsAPage(alert, repeat)) {
-                unheard.computeIfAbsent(line, unused -> new ArrayList<>()).add(alert);
+        for (Recipient to : audience) {
+            RecipientIncidents recipient = incidentsOf(to);
+
+            if (!recipient.hasHeard(alert) || recipient.owesNewSettingsAPage(alert)) {
+                unheard.computeIfAbsent(recipient, unused -> new ArrayList<>()).add(alert);
             }
         }
     }
 
     /** Chat and email still hear of a folded alert, once, unless they hear of it from its root. */
     private void findWhoHasNotHeardOfFold(Alert alert) {
-        Policy policy = context.policy(alert.monitor());
         Fold fold = alert.hold().fold();
-        if (policy != null
-                && fold != null
-                && fold.stage() == Fold.Stage.NAMED
-                && alert.last().isCurrent()) {
-            for (Recipient to : policy.who().at(alert.severity())) {
-                RecipientIncidents line = lineTo(to);
-                if (line.isConversation() && !line.hasHeard(alert) && !lineageText.hearsOfRoot(to, fold)) {
-                    unheard.computeIfAbsent(line, unused -> new ArrayList<>()).add(alert);
+        if (fold != null && fold.stage() == Fold.Stage.NAMED && alert.last().isCurrent()) {
+            for (Recipient to : context.recipientsOf(alert)) {
+                RecipientIncidents recipient = incidentsOf(to);
+                if (recipient.isConversation() && !recipient.hasHeard(alert) && !lineageText.hearsOfRoot(to, fold)) {
+                    unheard.computeIfAbsent(recipient, unused -> new ArrayList<>())
+                            .add(alert);
                 }
             }
         }
     }
 
-    /** Nobody, until the time to answer is up and the breach has been seen again. */
+    /** Those to escalate to. There are none until the time to answer is up and the breach has been seen again. */
     private List<Recipient> escalatedTo(Alert alert) {
         Lifecycle.Escalation escalation = alert.page().escalation();
         Instant due = alert.page().escalatesAt();
@@ -132,7 +129,7 @@ public final class NotificationPlanner {
         return notBefore == null ? escalation.who() : List.of();
     }
 
-    private RecipientIncidents lineTo(Recipient to) {
-        return lines.computeIfAbsent(to, unused -> new RecipientIncidents(context, lineageText, draft.effects(), to));
+    private RecipientIncidents incidentsOf(Recipient to) {
+        return byRecipient.computeIfAbsent(to, unused -> new RecipientIncidents(context, lineageText, to));
     }
 }

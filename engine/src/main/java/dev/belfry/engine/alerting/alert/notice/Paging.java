@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Puts alerts that a recipient has not heard of into incidents, as the monitor's {@code group} says. */
-record Paging(StepContext context, MonitorAlertsDraft draft, RecipientIncidents line) {
+record Paging(StepContext context, MonitorAlertsDraft draft, RecipientIncidents recipient) {
     /** Past this many open incidents of one monitor, new keys share one. */
     private static final int MOST_SEPARATE_INCIDENTS = 20;
 
@@ -26,7 +26,7 @@ record Paging(StepContext context, MonitorAlertsDraft draft, RecipientIncidents 
     private static final int MOST_SEPARATE_TABLES = 6;
 
     void page(List<Alert> unheard) {
-        List<Alert> fresh = line.isConversation() ? pageInTheirThreads(unheard) : unheard;
+        List<Alert> fresh = recipient.isConversation() ? pageInTheirThreads(unheard) : unheard;
         if (fresh.isEmpty()) {
             return;
         }
@@ -34,8 +34,8 @@ record Paging(StepContext context, MonitorAlertsDraft draft, RecipientIncidents 
         Lifecycle.Group group =
                 policy == null ? Lifecycle.Group.AUTO : policy.lifecycle().group();
         boolean auto = group == Lifecycle.Group.AUTO;
-        boolean crowded = line.incidents().size() + fresh.size() > MOST_SEPARATE_INCIDENTS || isOneEvent(fresh);
-        if (auto && line.isConversation()) {
+        boolean crowded = recipient.incidents().size() + fresh.size() > MOST_SEPARATE_INCIDENTS || isOneEvent(fresh);
+        if (auto && recipient.isConversation()) {
             open(fresh, false);
         } else if (group == Lifecycle.Group.ALL || (auto && crowded)) {
             share(fresh);
@@ -45,7 +45,7 @@ record Paging(StepContext context, MonitorAlertsDraft draft, RecipientIncidents 
     }
 
     private boolean isOneEvent(List<Alert> fresh) {
-        Monitor monitor = context.monitorIndex().get(fresh.get(0).monitor());
+        Monitor monitor = context.monitor(fresh.get(0).monitor());
         return fresh.size() > MOST_SEPARATE_TABLES
                 && monitor != null
                 && monitor.what().readsCatalog();
@@ -54,37 +54,43 @@ record Paging(StepContext context, MonitorAlertsDraft draft, RecipientIncidents 
     /** In a conversation an alert keeps its thread. Returns those that have none. */
     private List<Alert> pageInTheirThreads(List<Alert> unheard) {
         Map<String, List<Alert>> byThread = unheard.stream()
-                .collect(Collectors.groupingBy(alert -> line.latestFor(alert)
-                        .filter(incident -> !line.hasMovedSince(incident))
+                .collect(Collectors.groupingBy(alert -> recipient
+                        .latestFor(alert)
+                        .filter(incident -> !recipient.hasMovedSince(incident))
                         .map(Incident::id)
                         .orElse("")));
-        for (Incident incident : line.incidents()) {
+        for (Incident incident : recipient.incidents()) {
             List<Alert> risen = byThread.get(incident.id());
             if (risen != null) {
                 Severity severity = Collections.max(List.of(incident.severity(), worst(risen)));
-                line.keep(line.tell(incident.joinedBy(risen).pagedAnew(severity), Event.TRIGGER, risen));
+                recipient.keep(
+                        recipient.tell(incident.joinedBy(risen).pagedAnew(severity), Event.TRIGGER, risen, false));
             }
         }
         return byThread.getOrDefault("", List.of());
     }
 
-    /** Joining makes no noise, so it will do only for a first page, and one no louder than what is still ringing. */
+    /**
+     * Joining an incident rings no pager. So alerts join one only for their first page, and only if it is at least as
+     * severe and still unanswered.
+     */
     private void share(List<Alert> fresh) {
         Severity severity = worst(fresh);
         boolean firstPages =
-                fresh.stream().allMatch(alert -> line.latestFor(alert).isEmpty());
-        line.incidents().stream()
+                fresh.stream().allMatch(alert -> recipient.latestFor(alert).isEmpty());
+        recipient.incidents().stream()
                 .filter(incident -> firstPages && incident.shared() && !incident.acknowledged())
                 .filter(incident -> !severity.exceeds(incident.severity()) && isRinging(incident))
                 .findFirst()
                 .ifPresentOrElse(
-                        incident -> line.keep(line.tell(incident.joinedBy(fresh), Event.UPDATE, fresh)),
+                        incident ->
+                                recipient.keep(recipient.tell(incident.joinedBy(fresh), Event.UPDATE, fresh, false)),
                         () -> open(fresh, true));
     }
 
     /** Whether it reaches the destination's present audience, and still asks for their attention. */
     private boolean isRinging(Incident incident) {
-        return !line.hasMovedSince(incident)
+        return !recipient.hasMovedSince(incident)
                 && draft.alerts().stream()
                         .filter(alert -> alert.wantsAttention() && incident.carries(alert))
                         .findFirst()
@@ -94,14 +100,23 @@ record Paging(StepContext context, MonitorAlertsDraft draft, RecipientIncidents 
 
     private void open(List<Alert> members, boolean shared) {
         Alert first = members.get(0);
-        String id = line.newIncidentId(first);
+        String id = recipient.newIncidentId(first);
         Instant since = members.stream()
                 .map(Alert::since)
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
         var empty = new Incident(
-                id, line.to(), worst(members), shared, Map.of(), since, context.now(), false, line.audience(), null);
-        line.keep(line.tell(empty.joinedBy(members), Event.TRIGGER, members));
+                id,
+                recipient.to(),
+                worst(members),
+                shared,
+                Map.of(),
+                since,
+                context.now(),
+                false,
+                recipient.audience(),
+                null);
+        recipient.keep(recipient.tell(empty.joinedBy(members), Event.TRIGGER, members, false));
     }
 
     private static Severity worst(List<Alert> alerts) {

@@ -7,6 +7,7 @@ import dev.belfry.engine.alerting.alert.Incident;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.alerting.alert.step.Mention;
 import dev.belfry.engine.alerting.alert.step.StepContext;
+import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.notifiers.text.Text;
 import dev.belfry.rules.config.DestinationConfig;
@@ -20,23 +21,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The open incidents of one recipient for one monitor, and the way to send to them. */
 public final class RecipientIncidents {
     private final StepContext context;
     private final LineageText lineageText;
-    private final Effects effects;
+
     private final Recipient to;
     private final String audience;
     private final Map<String, Incident> incidents = new LinkedHashMap<>();
     private final Map<String, Incident> latestByAlert = new HashMap<>();
     private final Set<String> justTold = new HashSet<>();
 
-    public RecipientIncidents(StepContext context, LineageText lineageText, Effects effects, Recipient to) {
+    public RecipientIncidents(StepContext context, LineageText lineageText, Recipient to) {
         this.context = context;
         this.lineageText = lineageText;
-        this.effects = effects;
+
         this.to = to;
         this.audience = context.deliveries().audienceOf(to);
     }
@@ -65,7 +65,7 @@ public final class RecipientIncidents {
     String newIncidentId(Alert first) {
         HexFormat hex = HexFormat.of();
         return hex.toHexDigits(context.now().getEpochSecond(), 9)
-                + hex.toHexDigits(effects.notices().size(), 5)
+                + hex.toHexDigits(context.effects().notices().size(), 5)
                 + Digests.of(List.of(
                         first.id(),
                         to.toString(),
@@ -94,7 +94,9 @@ public final class RecipientIncidents {
         for (Incident incident : own) {
             former.drop(incident);
             keep(incident.addressedTo(to, incident.audience()));
-            effects.readdressed().add(new Effects.Readdressed(incident.id(), former.to, to, hasMovedSince(incident)));
+            context.effects()
+                    .readdressed()
+                    .add(new Effects.Readdressed(incident.id(), former.to, to, hasMovedSince(incident)));
         }
     }
 
@@ -112,8 +114,12 @@ public final class RecipientIncidents {
         return !audience.equals(incident.audience());
     }
 
-    /** Whether the alert's reminder is due, and would go to the former settings. PagerDuty's finds the new key itself. */
-    boolean owesNewSettingsAPage(Alert alert, @Nullable Duration repeat) {
+    /**
+     * Whether the alert's reminder is due and would go to the destination's former settings, so that the new ones need
+     * a page instead. PagerDuty's notifier sends a reminder to the new key by itself.
+     */
+    boolean owesNewSettingsAPage(Alert alert) {
+        Duration repeat = context.repeatOf(alert);
         DestinationConfig destination = context.config().destinations().get(to.destination());
         return repeat != null
                 && destination != null
@@ -128,30 +134,23 @@ public final class RecipientIncidents {
         return justTold.contains(alert.id());
     }
 
-    /** Sends the present state of some of an incident's alerts. */
-    Incident tell(Incident incident, Event event, List<Alert> alerts) {
-        return tell(incident, event, alerts, false);
-    }
-
-    /** @param repeat whether the recipient has been sent each of these failures before */
+    /**
+     * Sends the present state of some of an incident's alerts.
+     *
+     * @param repeat whether the recipient has been sent each of these failures before
+     */
     Incident tell(Incident incident, Event event, List<Alert> alerts, boolean repeat) {
         send(incident, event, alerts.stream().map(Mention::of).toList(), repeat);
         alerts.forEach(alert -> justTold.add(alert.id()));
         return incident.told(context.now());
     }
 
-    public void send(Incident incident, Event event, List<Mention> mentions) {
-        send(incident, event, mentions, false);
-    }
-
-    private void send(Incident incident, Event event, List<Mention> mentions, boolean repeat) {
+    public void send(Incident incident, Event event, List<Mention> mentions, boolean repeat) {
         List<Alert> alerts = mentions.stream().map(Mention::alert).toList();
-        effects.notices()
-                .add(new Effects.Notice(
-                        to,
-                        new MessageText(context, incident, mentions).notification(event, lineageText),
-                        alerts,
-                        repeat));
+        var words = new MessageText(context, incident, mentions);
+        Notification notification = words.notification(event, lineageText.of(words.openAlerts()));
+        Effects effects = context.effects();
+        effects.notices().add(new Effects.Notice(to, notification, alerts, repeat));
         String text = Text.lowerCase(event) + " to " + to;
         alerts.forEach(alert -> effects.timeline()
                 .add(TimelineEntry.of(context.now(), alert, TimelineEntry.Kind.TOLD, text, incident.id())));

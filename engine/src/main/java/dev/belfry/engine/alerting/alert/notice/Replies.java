@@ -2,11 +2,10 @@ package dev.belfry.engine.alerting.alert.notice;
 
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Incident;
-import dev.belfry.engine.alerting.alert.Policy;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
-import dev.belfry.engine.alerting.alert.step.Breaches;
 import dev.belfry.engine.alerting.alert.step.MonitorAlertsDraft;
 import dev.belfry.engine.alerting.alert.step.StepContext;
+import dev.belfry.engine.alerting.alert.step.Transitions;
 import dev.belfry.notifiers.pagerduty.IncidentStatus;
 import dev.belfry.notifiers.pagerduty.IncidentStatus.State;
 import java.time.Duration;
@@ -39,7 +38,7 @@ public record Replies(StepContext context, MonitorAlertsDraft draft) {
         if (status.state() == State.RESOLVED) {
             String text = "resolved in PagerDuty" + (person == null ? "" : " by " + person)
                     + ", but the alert is still open here";
-            carried.forEach(alert -> draft.log(context.now(), alert, TimelineEntry.Kind.NOTED, text));
+            carried.forEach(alert -> context.log(alert, TimelineEntry.Kind.NOTED, text));
         }
         Instant opened = carried.stream()
                 .flatMap(alert -> Stream.ofNullable(alert.page().sentAt()))
@@ -52,7 +51,7 @@ public record Replies(StepContext context, MonitorAlertsDraft draft) {
             if (!alert.acknowledged() && !wasKnown(alert, incident, seenUntil)) {
                 pageAnew(alert);
             } else if (!alert.acknowledged() && person != null) {
-                new Breaches(context, draft, alert.monitor(), context.now())
+                new Transitions(context, draft, alert.monitor(), context.now())
                         .acknowledge(alert, person, " in PagerDuty", null);
                 acknowledged.add(alert);
             }
@@ -80,8 +79,7 @@ public record Replies(StepContext context, MonitorAlertsDraft draft) {
     }
 
     private void pageAgainIfDue(Incident incident, Alert alert) {
-        Policy policy = context.policy(alert.monitor());
-        Duration repeat = policy == null ? null : policy.lifecycle().repeat();
+        Duration repeat = context.repeatOf(alert);
         Instant due = repeat == null ? null : incident.toldAt().plus(repeat);
         if (!incident.isUpToDateOn(alert) || (due != null && !due.isAfter(context.now()))) {
             pageAnew(alert);
@@ -103,8 +101,7 @@ public record Replies(StepContext context, MonitorAlertsDraft draft) {
         for (Alert alert : carried) {
             if (Objects.equals(alert.page().acknowledgedBy(), acknowledgement.person())) {
                 draft.put(alert.with(alert.page().unacknowledged()));
-                draft.log(
-                        context.now(),
+                context.log(
                         alert,
                         TimelineEntry.Kind.NOTED,
                         "the acknowledgement of " + acknowledgement.person() + " has ended in PagerDuty");

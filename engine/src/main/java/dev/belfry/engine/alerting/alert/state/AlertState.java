@@ -250,7 +250,10 @@ public record AlertState(
         return storedMemory.isForTableOf(monitor) ? memory.doubting(doubted) : memory;
     }
 
-    /** What was learned of other rows does not hold. But a failed job's row is only a place to look again. */
+    /**
+     * After an edit, what was learned of the old rows is dropped. Only a `latest` monitor keeps its keys' times, since
+     * they just say where to look for each key's last row.
+     */
     private static Memory afterEdit(
             Monitor monitor, StoredMemory before, @Nullable Instant succeededAt, Set<Key> held) {
         Map<Key, Instant> keys = new HashMap<>(monitor.what().latest() ? before.keys() : Map.of());

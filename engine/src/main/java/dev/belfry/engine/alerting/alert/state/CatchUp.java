@@ -25,7 +25,7 @@ public record CatchUp(@Nullable Instant began, List<Duration> past, Instant chan
         return new CatchUp(now, past, now);
     }
 
-    /** It is folded again, so this time tells nothing. */
+    /** The alert is folded again, so this attempt to catch up is not counted. */
     public CatchUp abandon() {
         return new CatchUp(null, past, changedAt);
     }

@@ -39,7 +39,7 @@ public final class BrokenMonitors {
         this.source = source;
         this.alertState = context.alertState();
         for (Monitor monitor : context.monitorIndex().on(source)) {
-            if (isBroken(context.alertState().runs().get(monitor.id()))) {
+            if (isBroken(context.run(monitor.id()))) {
                 Key table = Key.of("table", tableOf(monitor));
                 hearers(monitor, context.config().operators())
                         .forEach(recipient -> byRecipient

@@ -1,7 +1,6 @@
 package dev.belfry.engine.alerting.alert.step;
 
 import dev.belfry.engine.alerting.alert.Alert;
-import dev.belfry.engine.alerting.alert.Effects;
 import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.alert.Mute;
 import dev.belfry.engine.alerting.alert.Run;
@@ -25,12 +24,11 @@ public final class Confirmation {
     private static final Duration LONGEST_UNTIL_NEXT_RUN = Duration.ofDays(7);
 
     private final StepContext context;
-    private final Effects effects;
+
     private final Map<String, BrokenMonitors> broken = new HashMap<>();
 
-    public Confirmation(StepContext context, Effects effects) {
+    public Confirmation(StepContext context) {
         this.context = context;
-        this.effects = effects;
     }
 
     /**
@@ -47,9 +45,9 @@ public final class Confirmation {
         boolean aboutFailures = Fault.isFault(alert.monitor().name());
         boolean awaited = false;
         for (Monitor monitor : deciding(alert)) {
-            Run run = context.alertState().runs().get(monitor.id());
+            Run run = context.run(monitor.id());
             if (run == null || run.at().isBefore(since)) {
-                effects.rechecks().add(monitor.id());
+                context.effects().rechecks().add(monitor.id());
                 awaited = true;
             } else if (!aboutFailures) {
                 awaited = run.judgedAt() == null || run.judgedAt().isBefore(since);
@@ -61,7 +59,7 @@ public final class Confirmation {
     /** How long to wait for the monitor's last run that was due by then; null once it has come, or will not. */
     @Nullable
     public Instant awaitScheduled(Monitor monitor, Instant dueBy) {
-        Run run = context.alertState().runs().get(monitor.id());
+        Run run = context.run(monitor.id());
         if (run != null && !run.at().isBefore(dueBy)) {
             return null;
         }
@@ -80,8 +78,8 @@ public final class Confirmation {
 
     /** Has a pending alert's monitor evaluated when {@code for} runs out, unless a scheduled run comes by then. */
     public void awaitEndOfFor(MonitorAlertsDraft draft, Alert pending) {
-        Monitor monitor = context.monitorIndex().get(pending.monitor());
-        Run run = context.alertState().runs().get(pending.monitor());
+        Monitor monitor = context.monitor(pending.monitor());
+        Run run = context.run(pending.monitor());
         if (monitor == null || run == null || !pending.last().isCurrent()) {
             return;
         }
@@ -99,7 +97,7 @@ public final class Confirmation {
         if (context.now().isBefore(due)) {
             draft.wakeBy(due);
         } else if (run.at().isBefore(due)) {
-            effects.rechecks().add(monitor.id());
+            context.effects().rechecks().add(monitor.id());
         }
     }
 
@@ -130,13 +128,13 @@ public final class Confirmation {
     }
 
     /** The monitors whose evaluation decides whether the alert still holds. */
-    private List<Monitor> deciding(Alert alert) {
+    public List<Monitor> deciding(Alert alert) {
         MonitorId id = alert.monitor();
         if (id.name().equals(Fault.MONITOR_BROKEN.monitorName())) {
             return broken.computeIfAbsent(id.source(), source -> new BrokenMonitors(source, context))
                     .behind(alert);
         }
-        Monitor monitor = context.monitorIndex().get(id);
+        Monitor monitor = context.monitor(id);
         return monitor == null ? List.of() : List.of(monitor);
     }
 }

@@ -60,10 +60,6 @@ public final class MonitorAlertsDraft {
         return incidents.stream().filter(incident -> incident.id().equals(id)).findFirst();
     }
 
-    public Effects effects() {
-        return effects;
-    }
-
     public void put(Alert alert) {
         alerts.computeIfAbsent(alert.monitor(), id -> new LinkedHashMap<>()).put(alert.key(), alert);
     }

@@ -1,7 +1,6 @@
 package dev.belfry.engine.alerting.alert.step;
 
 import dev.belfry.engine.alerting.alert.Alert;
-import dev.belfry.engine.alerting.alert.Effects;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.state.KeptBack;
 import dev.belfry.engine.alerting.alert.state.TransactionalMap;
@@ -22,13 +21,12 @@ import java.util.stream.Stream;
 /** The monitors whose alerts one step is changing. */
 public final class OpenDrafts {
     private final StepContext context;
-    private final Effects effects;
+
     private final Map<String, MonitorAlertsDraft> drafts = new LinkedHashMap<>();
     private final Set<String> evaluated = new HashSet<>();
 
-    public OpenDrafts(StepContext context, Effects effects) {
+    public OpenDrafts(StepContext context) {
         this.context = context;
-        this.effects = effects;
     }
 
     /** Those that depend on it may have been waiting for its result. */
@@ -97,15 +95,15 @@ public final class OpenDrafts {
         }
     }
 
-    public Breaches breaches(MonitorId id, Instant at) {
-        return new Breaches(context, of(id.name()), id, at);
+    public Transitions transitions(MonitorId id, Instant at) {
+        return new Transitions(context, of(id.name()), id, at);
     }
 
     public MonitorAlertsDraft of(String name) {
-        return drafts.computeIfAbsent(name, unused -> new MonitorAlertsDraft(monitorAlerts(name), effects));
+        return drafts.computeIfAbsent(name, unused -> new MonitorAlertsDraft(stored(name), context.effects()));
     }
 
-    public MonitorAlerts monitorAlerts(String name) {
+    private MonitorAlerts stored(String name) {
         return Objects.requireNonNullElse(context.alertState().alertsByMonitor().get(name), MonitorAlerts.EMPTY);
     }
 
@@ -121,7 +119,7 @@ public final class OpenDrafts {
 
     public MonitorAlerts alertsOf(String name) {
         MonitorAlertsDraft draft = drafts.get(name);
-        return draft == null ? monitorAlerts(name) : draft.toAlerts();
+        return draft == null ? stored(name) : draft.toAlerts();
     }
 
     public boolean isOpen(String name) {

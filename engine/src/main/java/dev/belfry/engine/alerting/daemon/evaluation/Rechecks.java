@@ -16,7 +16,10 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The evaluations that are wanted outside the schedule. They are not stored: a start finds them again. */
+/**
+ * The evaluations that are wanted outside the schedule. They are not stored: a start, or another node, finds them again
+ * from the monitors' last runs.
+ */
 public final class Rechecks {
     private static final Duration AFTER_A_LOCK = Duration.ofSeconds(10);
     private static final Duration FIRST_RETRY = Duration.ofMinutes(1);

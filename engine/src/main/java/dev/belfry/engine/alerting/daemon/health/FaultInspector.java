@@ -5,6 +5,7 @@ import dev.belfry.engine.alerting.daemon.transaction.AlertTransactions;
 import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.engine.alerting.store.outbox.Backlog;
+import dev.belfry.engine.support.Words;
 import dev.belfry.notifiers.text.Text;
 import dev.belfry.rules.model.Key;
 import java.time.Duration;
@@ -23,6 +24,7 @@ public final class FaultInspector {
     private static final Duration OUTAGE_WORTH_TELLING = Duration.ofMinutes(5);
 
     private static final int MOST_REJECTIONS_NAMED = 100;
+    private static final int MOST_MONITORS_NAMED = 5;
     private static final Fault.Finding CONFIG_REFUSED = Fault.Finding.of(
             "the changed configuration was refused. The former one stays in force, but a restart would fail or stop monitors. The log has the cause");
 
@@ -70,18 +72,30 @@ public final class FaultInspector {
             Instant since = backlog.failingSince();
             if (backlog.failed() > 0) {
                 String message =
-                        "destination %s has rejected notifications (%s). They are retried. See: belfry deliveries --failed";
+                        "destination %s has rejected notifications (%s). They are retried.%s See: belfry deliveries --failed";
                 findings.put(
                         Key.of("destination", name),
-                        new Fault.Finding(message.formatted(name, backlog.lastError()), rejections(name)));
+                        new Fault.Finding(
+                                message.formatted(name, backlog.lastError(), unheard(name)), rejections(name)));
             } else if (since != null && since.plus(OUTAGE_WORTH_TELLING).isBefore(clock.instant())) {
-                String message = "destination %s is not taking notifications (%s). They are kept, and will be sent";
+                String message = "destination %s is not taking notifications (%s). They are kept, and will be sent.%s";
                 findings.put(
                         Key.of("destination", name),
-                        new Fault.Finding(message.formatted(name, backlog.lastError()), List.of("it does not answer")));
+                        new Fault.Finding(
+                                message.formatted(name, backlog.lastError(), unheard(name)),
+                                List.of("a notification has been failing for 5 minutes")));
             }
         }
         return findings;
+    }
+
+    private String unheard(String destination) {
+        List<String> monitors = store.outbox().monitorsWithPagesFor(destination).stream()
+                .filter(name -> !name.equals(Fault.DESTINATION_FAILING.monitorName()))
+                .toList();
+        return monitors.isEmpty()
+                ? ""
+                : " The pages of " + Words.listed(monitors, MOST_MONITORS_NAMED) + " have not arrived.";
     }
 
     /** Its own alert's messages are left out, since each update of that would cause the next. */

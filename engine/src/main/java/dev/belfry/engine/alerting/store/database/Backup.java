@@ -25,7 +25,7 @@ public final class Backup {
 
     /** The file must not exist. It is for its owner alone, and appears only once it is complete. */
     public static void write(Path folder, Path file) throws IOException {
-        Path state = StateFolder.existingDatabaseIn(folder);
+        Path state = LockedFolder.existingDatabaseIn(folder);
         Path target = file.toAbsolutePath();
         if (Files.exists(target)) {
             throw new StoreException(file + " exists; name a new file for the backup");
@@ -38,7 +38,7 @@ public final class Backup {
         try {
             open(state).useHandle(handle -> handle.execute("vacuum into ?", partial.toString()));
             open(partial).useTransaction(handle -> RowStore.copyAll(folder, rows -> pack(handle, folder, rows)));
-            try (FileChannel written = StateFolder.openPrivately(partial)) {
+            try (FileChannel written = LockedFolder.openPrivately(partial)) {
                 written.force(true);
             }
             Files.move(partial, target);
@@ -88,7 +88,7 @@ public final class Backup {
             throw new IOException("the backup names " + path + ", which is outside the folder");
         }
         Files.createDirectories(file.resolveSibling(""));
-        try (FileChannel written = StateFolder.openPrivately(file)) {
+        try (FileChannel written = LockedFolder.openPrivately(file)) {
             for (byte[] part : handle.select("select bytes from backup_files where path = ? order by rowid", path)
                     .mapTo(byte[].class)) {
                 Channels.newOutputStream(written).write(part);

@@ -29,7 +29,7 @@ public final class Move {
 
     /** Refused while a daemon runs on the folder, as the copy would miss what it does next. */
     public static List<Copied> copy(Path folder, Config.StateServer server) {
-        StateFolder.existingDatabaseIn(folder);
+        LockedFolder.existingDatabaseIn(folder);
         try (StateDatabase source = SqliteState.open(folder);
                 StateDatabase target = PostgresState.open(server)) {
             return source.read(from -> target.write(to -> new Move(from, to).copyAll()));

@@ -22,8 +22,8 @@ public final class PostgresState implements StateDatabase {
     private static final int CONNECTIONS = 16;
     private static final int SIGN_OF_LIFE_SECONDS = 2;
     private static final int SILENT_SERVER_SECONDS = 60;
-    // A node that is paused in mid-transaction loses its locks, so that the others go on.
-    // Tables grow a thousandfold within one transaction, so a scan that was planned while they were small is a trap.
+    // A node that is paused in a transaction loses its locks, so that the others go on. Sequential scans are off since
+    // a table can grow a thousandfold within one transaction, after its statements were planned.
     private static final String SESSION = "-c idle_in_transaction_session_timeout=8s -c enable_seqscan=off -c jit=off";
 
     // A thread for each connection, since a sign of life waits while its connection runs a statement.

@@ -20,26 +20,26 @@ public final class SqliteState implements StateDatabase {
 
     // Fair, so that a stream of evaluations cannot keep a delivery waiting.
     private final Lock turn = new ReentrantLock(true);
-    private final StateFolder folder;
+    private final LockedFolder folder;
     private final Connections writer;
     private final Connections readers;
 
-    private SqliteState(StateFolder folder, Connections writer, Connections readers) {
+    private SqliteState(LockedFolder folder, Connections writer, Connections readers) {
         this.folder = folder;
         this.writer = writer;
         this.readers = readers;
     }
 
     static SqliteState open(Path path) {
-        StateFolder folder = StateFolder.hold(path);
+        LockedFolder folder = LockedFolder.hold(path);
         String place = path.toString();
         try {
-            DataSource durable = source(StateFolder.databaseIn(path), durable());
+            DataSource durable = source(LockedFolder.databaseIn(path), durable());
             Migrations.SQLITE.apply(durable, place);
             SqliteState state = new SqliteState(
                     folder,
                     new Connections(durable, 1, place),
-                    new Connections(source(StateFolder.databaseIn(path), new SQLiteConfig()), READERS, place));
+                    new Connections(source(LockedFolder.databaseIn(path), new SQLiteConfig()), READERS, place));
             state.change(handle -> Backup.unpack(handle, path));
             return state;
         } catch (RuntimeException e) {

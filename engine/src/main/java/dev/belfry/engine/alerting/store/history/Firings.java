@@ -1,6 +1,6 @@
 package dev.belfry.engine.alerting.store.history;
 
-import dev.belfry.engine.alerting.store.database.Batches;
+import dev.belfry.engine.alerting.store.database.Bulk;
 import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.alerting.store.database.StoredJson;
 import dev.belfry.rules.model.Key;
@@ -11,20 +11,14 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** The stored {@link Firing}s and their pages. Call {@link #catchUp} before reading them. */
 public final class Firings {
-    private static final int PRUNED_AT_ONCE = 2000;
     /** Marks are what people taught Belfry, and {@code tune} needs them for longer than other history is kept. */
     private static final Duration MARKS_KEPT = Duration.ofDays(366);
-
-    /** Gets a page's time, and the first firing that it was about. */
-    public interface PageReader {
-        void read(Instant at, Firing firing);
-    }
 
     private final StateDatabase database;
 
@@ -44,22 +38,23 @@ public final class Firings {
                             "select * from firings where fired_at >= ? and fired_at < ?",
                             from.toEpochMilli(),
                             to.toEpochMilli())
-                    .setFetchSize(Batches.ROWS_AT_ONCE)
+                    .setFetchSize(Bulk.ROWS_AT_ONCE)
                     .map((row, context) -> firing(row))
                     .forEach(reader);
             return handle;
         });
     }
 
-    public void forEachPage(Instant from, Instant to, PageReader reader) {
+    /** The reader gets each page's time, and the first firing that it was about. */
+    public void forEachPage(Instant from, Instant to, BiConsumer<Instant, Firing> reader) {
         database.read(handle -> {
             handle.select(
                             "select firings.*, pages.at from pages join firings on firings.id = pages.firing where at >= ? and at < ?",
                             from.toEpochMilli(),
                             to.toEpochMilli())
-                    .setFetchSize(Batches.ROWS_AT_ONCE)
+                    .setFetchSize(Bulk.ROWS_AT_ONCE)
                     .map((row, context) -> Map.entry(Instant.ofEpochMilli(row.getLong(13)), firing(row)))
-                    .forEach(page -> reader.read(page.getKey(), page.getValue()));
+                    .forEach(page -> reader.accept(page.getKey(), page.getValue()));
             return handle;
         });
     }
@@ -68,7 +63,7 @@ public final class Firings {
     public List<Firing> ofMonitor(String monitor, Predicate<Firing> filter, int most) {
         return database.read(
                 handle -> handle.select("select * from firings where monitor = ? order by id desc", monitor)
-                        .setFetchSize(Batches.ROWS_AT_ONCE)
+                        .setFetchSize(Bulk.ROWS_AT_ONCE)
                         .map((row, context) -> firing(row))
                         .withStream(rows -> rows.filter(filter).limit(most).toList()));
     }
@@ -91,30 +86,24 @@ public final class Firings {
     }
 
     public void mark(List<Firing> firings, Firing.Mark mark, String by, Instant at) {
-        database.change(handle -> Batches.run(
+        database.change(handle -> Bulk.update(
                 handle,
                 "update firings set mark = ?, marked_by = ?, marked_at = ? where id = ?",
                 firings,
-                (batch, firing) -> batch.bind(0, mark.name())
-                        .bind(1, by)
-                        .bind(2, at.toEpochMilli())
-                        .bind(3, firing.id())));
+                firing -> Bulk.row(mark.name(), by, at.toEpochMilli(), firing.id())));
     }
 
     public void prune(Instant before) {
-        Batches.deleteInSteps(
+        Bulk.deleteInSteps(
                 database,
-                PRUNED_AT_ONCE,
                 "delete from pages where (incident, at) in (select incident, at from pages where at < ? limit ?)",
                 before);
-        Batches.deleteInSteps(
+        Bulk.deleteInSteps(
                 database,
-                PRUNED_AT_ONCE,
                 "delete from firings where id in (select id from firings where mark is null and resolved_at < ? limit ?)",
                 before);
-        Batches.deleteInSteps(
+        Bulk.deleteInSteps(
                 database,
-                PRUNED_AT_ONCE,
                 "delete from firings where id in (select id from firings where fired_at < ? limit ?)",
                 before.minus(MARKS_KEPT));
     }
@@ -128,16 +117,11 @@ public final class Firings {
                 row.getString(4),
                 StoredJson.read(row.getString(5), Key.class),
                 Instant.ofEpochMilli(row.getLong(6)),
-                time(row, 7),
-                time(row, 8),
-                time(row, 9),
+                Bulk.instant(row, "paged_at"),
+                Bulk.instant(row, "acknowledged_at"),
+                Bulk.instant(row, "resolved_at"),
                 mark == null ? null : Firing.Mark.valueOf(mark),
                 row.getString(11),
-                time(row, 12));
-    }
-
-    private static @Nullable Instant time(ResultSet row, int column) throws SQLException {
-        long millis = row.getLong(column);
-        return row.wasNull() ? null : Instant.ofEpochMilli(millis);
+                Bulk.instant(row, "marked_at"));
     }
 }

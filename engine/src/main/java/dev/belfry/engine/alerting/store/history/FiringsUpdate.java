@@ -2,7 +2,7 @@ package dev.belfry.engine.alerting.store.history;
 
 import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.alerting.alert.TimelineEntry.Kind;
-import dev.belfry.engine.alerting.store.database.Batches;
+import dev.belfry.engine.alerting.store.database.Bulk;
 import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.alerting.store.database.StoredJson;
 import java.util.List;
@@ -68,53 +68,54 @@ record FiringsUpdate(StateDatabase database) {
         List<Numbered> renamed = entries.stream()
                 .filter(one -> one.is(Kind.RENAMED) && one.entry().incident() != null)
                 .toList();
-        Batches.run(
+        Bulk.update(
                 handle,
                 "update firings set alert = ?, monitor = ?, source = ?, alert_key = ? where alert = ? and resolved_at is null",
                 renamed,
-                (batch, one) -> batch.bind(0, one.entry().alert())
-                        .bind(1, one.entry().monitor())
-                        .bind(2, one.entry().source())
-                        .bind(3, StoredJson.write(one.entry().key()))
-                        .bind(4, one.entry().incident()));
+                one -> Bulk.row(
+                        one.entry().alert(),
+                        one.entry().monitor(),
+                        one.entry().source(),
+                        StoredJson.write(one.entry().key()),
+                        one.entry().incident()));
         return !renamed.isEmpty();
     }
 
     private static void addFirings(Handle handle, List<Numbered> entries) {
-        Batches.run(
+        Bulk.update(
                 handle,
                 "insert into firings (id, alert, monitor, source, alert_key, fired_at) values (?, ?, ?, ?, ?, ?)",
                 entries.stream().filter(one -> one.is(Kind.FIRED)).toList(),
-                (batch, one) -> batch.bind(0, one.id())
-                        .bind(1, one.entry().alert())
-                        .bind(2, one.entry().monitor())
-                        .bind(3, one.entry().source())
-                        .bind(4, StoredJson.write(one.entry().key()))
-                        .bind(5, one.entry().at().toEpochMilli()));
+                one -> Bulk.row(
+                        one.id(),
+                        one.entry().alert(),
+                        one.entry().monitor(),
+                        one.entry().source(),
+                        StoredJson.write(one.entry().key()),
+                        one.entry().at().toEpochMilli()));
     }
 
     private static void addPages(Handle handle, List<Numbered> entries) {
-        Batches.run(
+        Bulk.update(
                 handle,
                 "insert into pages (incident, at, firing) select ?, ?, id from firings where id = " + ITS_FIRING
                         + " on conflict do nothing",
                 entries.stream()
                         .filter(one -> one.is(Kind.TOLD) && one.entry().text().startsWith("trigger "))
                         .toList(),
-                (batch, one) -> batch.bind(0, one.entry().incident())
-                        .bind(1, one.entry().at().toEpochMilli())
-                        .bind(2, one.entry().alert())
-                        .bind(3, one.id()));
+                one -> Bulk.row(
+                        one.entry().incident(),
+                        one.entry().at().toEpochMilli(),
+                        one.entry().alert(),
+                        one.id()));
     }
 
     private static void setFirst(Handle handle, String column, Kind kind, List<Numbered> entries) {
-        Batches.run(
+        Bulk.update(
                 handle,
                 "update firings set " + column + " = ? where " + column + " is null and id = " + ITS_FIRING,
                 entries.stream().filter(one -> one.is(kind)).toList(),
-                (batch, one) -> batch.bind(0, one.entry().at().toEpochMilli())
-                        .bind(1, one.entry().alert())
-                        .bind(2, one.id()));
+                one -> Bulk.row(one.entry().at().toEpochMilli(), one.entry().alert(), one.id()));
     }
 
     private static long progress(Handle handle) {

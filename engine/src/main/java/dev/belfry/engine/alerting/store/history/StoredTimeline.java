@@ -3,7 +3,6 @@ package dev.belfry.engine.alerting.store.history;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
-import dev.belfry.engine.alerting.store.database.Batches;
 import dev.belfry.engine.alerting.store.database.Bulk;
 import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.alerting.store.database.StoredJson;
@@ -34,9 +33,7 @@ public final class StoredTimeline {
                 handle,
                 "insert into timeline (at, monitor, alert, entry) values %s",
                 entries,
-                entry -> new @Nullable Object[] {
-                    entry.at().toEpochMilli(), entry.monitor(), entry.alert(), StoredJson.write(entry)
-                });
+                entry -> Bulk.row(entry.at().toEpochMilli(), entry.monitor(), entry.alert(), StoredJson.write(entry)));
     }
 
     /** The monitor's latest entries that pass the filter, oldest first. */
@@ -59,8 +56,8 @@ public final class StoredTimeline {
                     .collect(Collectors.toMap(Alert::id, Alert::since, BinaryOperator.minBy(Instant::compareTo)));
             List<Long> stale = database.read(handle -> stale(handle, monitor, before, open));
             if (!stale.isEmpty()) {
-                database.change(handle -> Batches.run(
-                        handle, "delete from timeline where id = ?", stale, (batch, id) -> batch.bind(0, id)));
+                database.change(
+                        handle -> Bulk.update(handle, "delete from timeline where id = ?", stale, id -> Bulk.row(id)));
             }
         }
     }

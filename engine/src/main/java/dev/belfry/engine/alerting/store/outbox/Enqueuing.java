@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.store.outbox;
 
-import dev.belfry.engine.alerting.store.database.Batches;
 import dev.belfry.engine.alerting.store.database.Bulk;
 import dev.belfry.engine.alerting.store.database.StoredJson;
 import dev.belfry.notifiers.Notification;
@@ -80,20 +79,19 @@ record Enqueuing(Handle handle) {
             Outgoing message = row.message();
             Notification notification = message.notification();
             Long at = notification.at().toEpochMilli();
-            return new @Nullable Object[] {
-                notification.incident(),
-                message.to().toString(),
-                message.to().destination(),
-                notification.monitor(),
-                notification.event().name(),
-                priority(message),
-                at,
-                StoredJson.write(notification),
-                message.team(),
-                row.status().name(),
-                row.route(),
-                row.status() == Delivery.Status.SKIPPED ? at : null
-            };
+            return Bulk.row(
+                    notification.incident(),
+                    message.to().toString(),
+                    message.to().destination(),
+                    notification.monitor(),
+                    notification.event().name(),
+                    priority(message),
+                    at,
+                    StoredJson.write(notification),
+                    message.team(),
+                    row.status().name(),
+                    row.route(),
+                    row.status() == Delivery.Status.SKIPPED ? at : null);
         });
     }
 
@@ -102,25 +100,23 @@ record Enqueuing(Handle handle) {
         String skip = "update outbox set status = 'SKIPPED', finished_at = :at where " + Lane.ROWS
                 + " and status = 'WAITING' and event = :event and priority = " + REPEAT + " and created_at < :at - "
                 + STALE_AFTER.toMillis();
-        Batches.run(
+        Lane.run(
                 handle,
                 skip,
                 repeats,
-                (batch, message) -> Lane.of(message)
-                        .bind(batch)
-                        .bind("event", message.notification().event().name())
-                        .bind("at", message.notification().at().toEpochMilli()));
+                Lane::of,
+                message -> Map.of(
+                        "event",
+                        message.notification().event().name(),
+                        "at",
+                        message.notification().at().toEpochMilli()));
     }
 
-    /** What stands before a message in its lane is as urgent as that one, and a rejected head is tried again now. */
+    /** Gives the earlier messages of a lane the priority of the new one, and has a rejected one tried again now. */
     private void hurryAhead(List<Outgoing> messages) {
         String hurry = "update outbox set priority = :priority where " + Lane.ROWS
                 + " and status in ('READY', 'WAITING', 'FAILED') and priority > :priority";
-        Batches.run(
-                handle,
-                hurry,
-                messages,
-                (batch, message) -> Lane.of(message).bind(batch).bind("priority", priority(message)));
+        Lane.run(handle, hurry, messages, Lane::of, message -> Map.of("priority", priority(message)));
         Lane.run(
                 handle,
                 "update outbox set due_at = 0 where " + Lane.ROWS + " and status = 'FAILED' and leased_by is null",

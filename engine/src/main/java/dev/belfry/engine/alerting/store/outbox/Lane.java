@@ -1,14 +1,15 @@
 package dev.belfry.engine.alerting.store.outbox;
 
-import dev.belfry.engine.alerting.store.database.Batches;
 import dev.belfry.engine.alerting.store.database.Bulk;
-import java.util.Arrays;
+import dev.belfry.engine.support.Lists;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 
@@ -22,7 +23,8 @@ record Lane(String incident, String recipient) {
     /** Null until something of the lane has been delivered. */
     static final String ROUTE = "(select route from receipts where " + ROWS + ")";
 
-    // Nothing passes a rejected first page. Later ones are passed, and take turns, so that none can block the resolve.
+    // No message overtakes a rejected first page. Other rejected messages are overtaken and retried in turn, so that
+    // none can block the resolve.
     private static final String ADVANCE = """
             update outbox set status = case status when 'WAITING' then 'READY' else status end,
                 route = coalesce(%2$s, destination)
@@ -70,11 +72,24 @@ record Lane(String incident, String recipient) {
 
     /** Runs a statement whose only parameters are those of {@link #ROWS}, and gives the number of rows that changed. */
     static int run(Handle handle, String sql, Collection<Lane> lanes) {
-        return Arrays.stream(Batches.run(handle, sql, List.copyOf(lanes), (batch, lane) -> lane.bind(batch)))
-                .sum();
+        return run(handle, sql, List.copyOf(lanes), lane -> lane, lane -> Map.of());
     }
 
-    PreparedBatch bind(PreparedBatch batch) {
-        return batch.bind("incident", incident).bind("recipient", recipient);
+    /** Runs a statement for each item, with the parameters of its lane and some further ones. */
+    static <T> int run(
+            Handle handle, String sql, List<T> items, Function<T, Lane> laneOf, Function<T, Map<String, ?>> further) {
+        int changed = 0;
+        for (List<T> some : Lists.chunks(items, Bulk.ROWS_AT_ONCE)) {
+            try (PreparedBatch batch = handle.prepareBatch(sql)) {
+                for (T item : some) {
+                    Lane lane = laneOf.apply(item);
+                    batch.bind("incident", lane.incident)
+                            .bind("recipient", lane.recipient)
+                            .add(further.apply(item));
+                }
+                changed += IntStream.of(batch.execute()).sum();
+            }
+        }
+        return changed;
     }
 }

@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.store.outbox;
 
-import dev.belfry.engine.alerting.store.database.Batches;
 import dev.belfry.engine.alerting.store.database.Bulk;
 import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.alerting.store.outbox.Delivery.Status;
@@ -12,13 +11,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** One node's dealings with the outbox, within one transaction: it takes messages out, and says how they fared. */
+/**
+ * What one node does with the outbox within one transaction: it claims messages, and records how their attempts ended.
+ */
 public final class Leases {
     /** How long the messages of a node that has gone silent stay with it. */
     public static final Duration TERM = Duration.ofSeconds(10);
@@ -110,7 +112,7 @@ public final class Leases {
 
     private void lease(String sql, List<Claim> claims, Instant now) {
         long until = now.plus(TERM).toEpochMilli();
-        Bulk.update(handle, sql, claims, claim -> new Object[] {until, node, claim.attempt(), claim.id()});
+        Bulk.update(handle, sql, claims, claim -> Bulk.row(until, node, claim.attempt(), claim.id()));
     }
 
     /** Ends the back-off of a destination's messages, because it answers again. */
@@ -141,12 +143,15 @@ public final class Leases {
     private int[] recordDelivered(List<AttemptOutcome> outcomes) {
         String record = "update outbox set status = 'DELIVERED', leased_by = null, route = null, failing_since = null,"
                 + " due_at = 0, finished_at = ? where " + HELD;
-        return Bulk.update(handle, record, outcomes, outcome -> new Object[] {
-            outcome.at().toEpochMilli(),
-            node,
-            outcome.claim().attempt(),
-            outcome.claim().id()
-        });
+        return Bulk.update(
+                handle,
+                record,
+                outcomes,
+                outcome -> Bulk.row(
+                        outcome.at().toEpochMilli(),
+                        node,
+                        outcome.claim().attempt(),
+                        outcome.claim().id()));
     }
 
     /** A rejected page loses its priority, so that its retries cannot use up the rate limit ahead of new pages. */
@@ -160,18 +165,17 @@ public final class Leases {
         return Bulk.update(handle, record, outcomes, outcome -> {
             boolean rejected = outcome.status() == Status.FAILED;
             long at = outcome.at().toEpochMilli();
-            return new @Nullable Object[] {
-                outcome.status().name(),
-                outcome.dueAt().toEpochMilli(),
-                outcome.error(),
-                at,
-                rejected,
-                rejected,
-                at,
-                node,
-                outcome.claim().attempt(),
-                outcome.claim().id()
-            };
+            return Bulk.row(
+                    outcome.status().name(),
+                    outcome.dueAt().toEpochMilli(),
+                    outcome.error(),
+                    at,
+                    rejected,
+                    rejected,
+                    at,
+                    node,
+                    outcome.claim().attempt(),
+                    outcome.claim().id());
         });
     }
 
@@ -182,20 +186,22 @@ public final class Leases {
                 set route = excluded.route, receipt = coalesce(excluded.receipt, receipts.receipt),
                     closed_at = excluded.closed_at""";
         List<AttemptOutcome> heard = only(outcomes, one -> one.status() == Status.DELIVERED || one.receipt() != null);
-        Bulk.insert(handle, keep, heard, outcome -> new @Nullable Object[] {
-            outcome.claim().incident(),
-            outcome.claim().to().toString(),
-            outcome.route(),
-            outcome.receipt(),
-            closes(outcome) ? outcome.at().toEpochMilli() : null
-        });
-        Batches.run(
+        Bulk.insert(
+                handle,
+                keep,
+                heard,
+                outcome -> Bulk.row(
+                        outcome.claim().incident(),
+                        outcome.claim().to().toString(),
+                        outcome.route(),
+                        outcome.receipt(),
+                        closes(outcome) ? outcome.at().toEpochMilli() : null));
+        Lane.run(
                 handle,
                 "update receipts set route = :destination, receipt = null where " + Lane.ROWS,
                 only(outcomes, AttemptOutcome::leaveRoute),
-                (batch, outcome) -> Lane.of(outcome)
-                        .bind(batch)
-                        .bind("destination", outcome.claim().to().destination()));
+                Lane::of,
+                outcome -> Map.of("destination", outcome.claim().to().destination()));
     }
 
     private static boolean closes(AttemptOutcome outcome) {
@@ -207,14 +213,12 @@ public final class Leases {
     private void skipOvertaken(List<AttemptOutcome> outcomes) {
         String skip = "update outbox set status = 'SKIPPED', finished_at = :at where " + Lane.ROWS
                 + " and status in ('FAILED', 'WAITING') and id < :id";
-        Batches.run(
+        Lane.run(
                 handle,
                 skip,
                 only(outcomes, Leases::closes),
-                (batch, outcome) -> Lane.of(outcome)
-                        .bind(batch)
-                        .bind("id", outcome.claim().id())
-                        .bind("at", outcome.at().toEpochMilli()));
+                Lane::of,
+                outcome -> Map.of("id", outcome.claim().id(), "at", outcome.at().toEpochMilli()));
     }
 
     /** A node that was paused past its lease may have sent its message after another node sent the resolve. */
@@ -222,12 +226,12 @@ public final class Leases {
         String again = "update outbox set status = 'WAITING', route = null, due_at = 0, leased_by = null,"
                 + " finished_at = null where "
                 + Lane.ROWS + " and status in ('DELIVERED', 'READY') and event = 'RESOLVE' and id > :id";
-        Batches.run(
+        Lane.run(
                 handle,
                 again,
                 late,
-                (batch, outcome) ->
-                        Lane.of(outcome).bind(batch).bind("id", outcome.claim().id()));
+                Lane::of,
+                outcome -> Map.of("id", outcome.claim().id()));
     }
 
     private static List<AttemptOutcome> only(List<AttemptOutcome> outcomes, Predicate<AttemptOutcome> wanted) {

@@ -1,7 +1,7 @@
 package dev.belfry.engine.alerting.store.outbox;
 
 import dev.belfry.engine.alerting.alert.Effects;
-import dev.belfry.engine.alerting.store.database.Batches;
+import dev.belfry.engine.alerting.store.database.Bulk;
 import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.alerting.store.database.StoredJson;
 import dev.belfry.notifiers.Notification;
@@ -10,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -26,8 +27,6 @@ public final class Outbox {
 
     private static final String FAILING = "finished_at is null and error is not null";
     private static final String FAILED = "status = 'FAILED' and " + FAILING;
-
-    private static final int PRUNED_AT_ONCE = 2000;
 
     private final StateDatabase database;
 
@@ -76,15 +75,18 @@ public final class Outbox {
                         (select r.route from receipts r where r.incident = :incident and r.recipient = :to), :destination) end
                 where\s""";
         for (String sql : List.of(ofReceipt, ofMessages)) {
-            Batches.run(
+            Lane.run(
                     handle,
                     sql + Lane.ROWS,
                     incidents,
-                    (batch, one) -> new Lane(one.incident(), one.from().toString())
-                            .bind(batch)
-                            .bind("to", one.to().toString())
-                            .bind("former", one.byFormerSettings())
-                            .bind("destination", one.to().destination()));
+                    one -> new Lane(one.incident(), one.from().toString()),
+                    one -> Map.of(
+                            "to",
+                            one.to().toString(),
+                            "former",
+                            one.byFormerSettings(),
+                            "destination",
+                            one.to().destination()));
         }
     }
 
@@ -126,6 +128,14 @@ public final class Outbox {
         return list(FAILED + " and destination = ?", limit, destination);
     }
 
+    /** The monitors whose pages to this destination have not arrived, the most urgent first. */
+    public List<String> monitorsWithPagesFor(String destination) {
+        return database.read(
+                handle -> handle.select("""
+                select monitor from outbox where finished_at is null and destination = ? and event = 'TRIGGER'
+                group by monitor order by min(priority), min(id)""", destination).mapTo(String.class).list());
+    }
+
     private List<Delivery> list(String condition, int limit, Object value) {
         return database.read(handle -> handle.select(
                         "select * from outbox where " + owned + " and " + condition + " order by id desc limit ?",
@@ -143,14 +153,9 @@ public final class Outbox {
                 Delivery.Status.valueOf(row.getString("status")),
                 // The column also counts the attempt that is under way, whose outcome is not known yet.
                 row.getInt("attempts") - (row.getString("leased_by") == null ? 0 : 1),
-                instant(row, "finished_at"),
+                Bulk.instant(row, "finished_at"),
                 row.getString("error"),
                 row.getString("team"));
-    }
-
-    private static @Nullable Instant instant(ResultSet row, String column) throws SQLException {
-        long millis = row.getLong(column);
-        return row.wasNull() ? null : Instant.ofEpochMilli(millis);
     }
 
     /** The destinations that are owed anything. */
@@ -173,10 +178,10 @@ public final class Outbox {
                 .map((row, context) -> new Backlog(
                         row.getString("destination"),
                         row.getLong("queued"),
-                        instant(row, "oldest"),
+                        Bulk.instant(row, "oldest"),
                         row.getLong("failed"),
                         row.getString("last_error"),
-                        instant(row, "failing_since")))
+                        Bulk.instant(row, "failing_since")))
                 .list());
     }
 
@@ -227,14 +232,14 @@ public final class Outbox {
 
     /** Drops what was finished before then. An open incident keeps its triggers and its receipts. */
     public void prune(Instant before) {
-        Batches.deleteInSteps(database, PRUNED_AT_ONCE, """
+        Bulk.deleteInSteps(database, """
                 delete from outbox where id in (
                     select id from outbox o
                     where finished_at < ? and not (event = 'TRIGGER' and exists (
                         select 1 from receipts r
                         where r.incident = o.incident and r.recipient = o.recipient and closed_at is null))
                     limit ?)""", before);
-        Batches.deleteInSteps(database, PRUNED_AT_ONCE, """
+        Bulk.deleteInSteps(database, """
                 delete from receipts where (incident, recipient) in (
                     select incident, recipient from receipts r
                     where closed_at < ? and not exists (

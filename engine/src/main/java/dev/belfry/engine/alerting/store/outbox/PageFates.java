@@ -3,7 +3,7 @@ package dev.belfry.engine.alerting.store.outbox;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Deliveries;
 import dev.belfry.engine.alerting.alert.Incident;
-import dev.belfry.engine.alerting.store.database.Batches;
+import dev.belfry.engine.alerting.store.database.Bulk;
 import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.support.Lists;
 import java.sql.ResultSet;
@@ -38,7 +38,7 @@ public final class PageFates {
                 .map(Incident::id)
                 .filter(id -> byIncident.putIfAbsent(id, new ArrayList<>(1)) == null)
                 .toList();
-        for (List<String> some : Lists.chunks(ids, Batches.ROWS_AT_ONCE)) {
+        for (List<String> some : Lists.chunks(ids, Bulk.ROWS_AT_ONCE)) {
             database.read(handle -> handle.createQuery("""
                             select incident, event, status, error, created_at from outbox
                             where incident in (<ids>) and (event = 'TRIGGER' or (event = 'UPDATE' and finished_at is null))

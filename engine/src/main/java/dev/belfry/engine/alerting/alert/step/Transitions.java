@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Moves the alerts of one monitor through pending, firing and closed, as its verdicts come in. Only a verdict that the
  * key is fine, or no longer watched, ends a breach: having no data or an error does not.
  */
-public final class Breaches {
+public final class Transitions {
     /** After so long without data, or as long as {@code for} if that is more, a pending breach starts afresh. */
     private static final Duration LONGEST_GAP = Duration.ofDays(1);
 
@@ -39,9 +39,9 @@ public final class Breaches {
     private final Instant at;
 
     /** Make it before the evaluation's {@link Run} is recorded. */
-    public Breaches(StepContext context, MonitorAlertsDraft draft, MonitorId monitor, Instant at) {
-        Monitor inForce = context.monitorIndex().get(monitor);
-        Run run = context.alertState().runs().get(monitor);
+    public Transitions(StepContext context, MonitorAlertsDraft draft, MonitorId monitor, Instant at) {
+        Monitor inForce = context.monitor(monitor);
+        Run run = context.run(monitor);
         this.draft = draft;
         this.monitor = monitor;
         this.policy = context.policy(monitor);

@@ -2,29 +2,22 @@ package dev.belfry.engine.alerting.store;
 
 import dev.belfry.engine.querying.criteria.series.SeriesStore.Point;
 import dev.belfry.rules.model.Key;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.zip.DeflaterOutputStream;
-import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One key's points as they are stored: the seconds from each to the next, and then the values, all deflated. Steady
  * steps and repeated values then take next to no room.
  */
-final class PackedPoints {
+final class PackedSeries {
     private static final int POINT_BYTES = Long.BYTES + Double.BYTES;
 
-    private PackedPoints() {}
+    private PackedSeries() {}
 
     /** The stored points, if any, with these added or in their place. */
     static byte[] merge(byte @Nullable [] stored, List<Point> added) {
@@ -39,29 +32,19 @@ final class PackedPoints {
             previous = second;
         }
         values.values().forEach(plain::putDouble);
-        var packed = new ByteArrayOutputStream();
-        try (var packing = new DeflaterOutputStream(packed)) {
-            packing.write(plain.array());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return packed.toByteArray();
+        return Deflated.pack(plain.array());
     }
 
     static List<Point> unpack(Key key, byte[] packed) {
-        try (InputStream unpacking = new InflaterInputStream(new ByteArrayInputStream(packed))) {
-            ByteBuffer plain = ByteBuffer.wrap(unpacking.readAllBytes());
-            int size = plain.capacity() / POINT_BYTES;
-            List<Point> points = new ArrayList<>(size);
-            long second = 0;
-            for (int i = 0; i < size; i++) {
-                second += plain.getLong();
-                double value = plain.getDouble(size * Long.BYTES + i * Double.BYTES);
-                points.add(new Point(key, Instant.ofEpochSecond(second), value));
-            }
-            return points;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        ByteBuffer plain = ByteBuffer.wrap(Deflated.unpack(packed));
+        int size = plain.capacity() / POINT_BYTES;
+        List<Point> points = new ArrayList<>(size);
+        long second = 0;
+        for (int i = 0; i < size; i++) {
+            second += plain.getLong();
+            double value = plain.getDouble(size * Long.BYTES + i * Double.BYTES);
+            points.add(new Point(key, Instant.ofEpochSecond(second), value));
         }
+        return points;
     }
 }

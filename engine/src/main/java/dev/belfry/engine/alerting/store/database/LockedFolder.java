@@ -10,15 +10,15 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The hold of one daemon on its state folder. The system lets go of it when the process dies. */
-public final class StateFolder implements AutoCloseable {
+/** One daemon's lock on its state folder. The system releases it when the process dies. */
+public final class LockedFolder implements AutoCloseable {
     // Closing any channel to a file drops the process's lock on it, so a second one is never opened.
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
     private final Path folder;
     private final FileChannel lock;
 
-    private StateFolder(Path folder, FileChannel lock) {
+    private LockedFolder(Path folder, FileChannel lock) {
         this.folder = folder;
         this.lock = lock;
     }
@@ -34,7 +34,7 @@ public final class StateFolder implements AutoCloseable {
         return databaseIn(folder);
     }
 
-    static StateFolder hold(Path folder) {
+    static LockedFolder hold(Path folder) {
         try {
             if (!Files.isDirectory(folder)) {
                 Files.createDirectories(
@@ -46,14 +46,14 @@ public final class StateFolder implements AutoCloseable {
         }
     }
 
-    private static synchronized StateFolder lock(Path folder) throws IOException {
+    private static synchronized LockedFolder lock(Path folder) throws IOException {
         if (!HELD.contains(folder)) {
             FileChannel lock = openPrivately(folder.resolve("belfry.lock"));
             if (lock.tryLock() != null) {
                 // SQLite gives its other files the permissions of this one.
                 openPrivately(databaseIn(folder)).close();
                 HELD.add(folder);
-                return new StateFolder(folder, lock);
+                return new LockedFolder(folder, lock);
             }
             lock.close();
         }
