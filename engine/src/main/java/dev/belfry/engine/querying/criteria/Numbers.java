@@ -1,5 +1,6 @@
 package dev.belfry.engine.querying.criteria;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,9 @@ public final class Numbers {
         if (number instanceof BigDecimal decimal) {
             return decimal;
         }
-        return Double.isFinite(number.doubleValue()) ? BigDecimal.valueOf(number.doubleValue()) : null;
+        // A backtest converts millions, and Java 17's own way to write a double is several times slower.
+        double value = number.doubleValue();
+        return Double.isFinite(value) ? new BigDecimal(NumberOutput.toString(value, true)) : null;
     }
 
     public static String format(long number) {
