@@ -26,6 +26,9 @@ import java.util.regex.Pattern;
  * @param unreadable by the relative path of a file or folder; "" is the rules folder itself
  */
 public record RuleFiles(Map<String, String> rules, Map<String, String> tests, Map<String, Problem> unreadable) {
+    /** Room for the most monitors that are allowed, at 400 characters each. */
+    private static final int MAX_CHARACTERS = 40_000_000;
+
     private static final Pattern YAML = Pattern.compile("(?is).*\\.ya?ml");
     private static final Pattern TEST = Pattern.compile("(?is).*\\.test\\.ya?ml");
 
@@ -74,6 +77,7 @@ public record RuleFiles(Map<String, String> rules, Map<String, String> tests, Ma
     private static final class Scan extends SimpleFileVisitor<Path> {
         private final Path root;
         private final RuleFiles found;
+        private long characters;
 
         Scan(Path root, RuleFiles found) {
             this.root = root;
@@ -97,6 +101,12 @@ public record RuleFiles(Map<String, String> rules, Map<String, String> tests, Ma
                 } catch (IllegalArgumentException e) {
                     report(file, String.valueOf(e.getMessage()));
                 }
+            }
+            characters += found.rules.getOrDefault(path, "").length();
+            if (characters > MAX_CHARACTERS) {
+                found.rules.clear();
+                report(root, "the rule files hold more than 40,000,000 characters in all; use for_each, or \"by\"");
+                return FileVisitResult.TERMINATE;
             }
             return FileVisitResult.CONTINUE;
         }

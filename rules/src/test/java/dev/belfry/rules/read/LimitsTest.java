@@ -3,11 +3,16 @@ package dev.belfry.rules.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -51,6 +56,18 @@ class LimitsTest {
                 .singleElement()
                 .asString()
                 .contains("longer than 1,000,000 characters");
+    }
+
+    @Test
+    void aFolderThatIsTooLargeKeepsItsLastGoodRules(@TempDir Path folder) throws IOException {
+        for (String name : List.of("a.yaml", "b.yaml", "c.yaml")) {
+            Files.writeString(folder.resolve(name), "#".repeat(14_000_000));
+        }
+
+        Loaded loaded = Estate.READER.read(RuleFiles.scan(folder), Map.of("a.yaml", Estate.file("what: {sql: x}")));
+
+        assertThat(loaded.errors()).singleElement().asString().contains("more than 40,000,000 characters");
+        assertThat(loaded.rules().monitors()).hasSize(1);
     }
 
     private static String items(String item, int count) {
