@@ -9,8 +9,8 @@ import java.util.concurrent.TimeUnit;
 import javax.net.SocketFactory;
 
 /**
- * Hands Angus a socket that is closed at the deadline. Its own timeouts are for each read, so a server that drips its
- * answers could hold a call for ever.
+ * Gives Angus, the mail library, a socket that is closed at the deadline. Its own timeouts apply to each read, so a
+ * server that answers very slowly could hold a call for ever.
  */
 final class ExpiringSocket extends SocketFactory implements AutoCloseable {
     private final Socket socket = new Socket();

@@ -53,7 +53,7 @@ final class Smtp implements AutoCloseable {
         try {
             transport.close();
         } catch (MessagingException ignored) {
-            // The server has answered for the mail, and a failed goodbye must not have it sent again.
+            // The server has already answered for the mail, so a failure to disconnect must not cause a second one.
         }
     }
 

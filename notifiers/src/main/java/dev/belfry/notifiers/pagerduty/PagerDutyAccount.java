@@ -74,7 +74,7 @@ public final class PagerDutyAccount {
                 followClosed(open.keySet(), listener);
             }
             for (String key : dueForSearch(keys)) {
-                lookUp(key, Priority.GROUNDWORK)
+                lookUp(key, Priority.BACKGROUND)
                         .ifPresent(incident -> listener.heard(key, IncidentStatus.of(incident)));
                 answered = true;
                 searchLater(key);
@@ -122,7 +122,7 @@ public final class PagerDutyAccount {
     /** Whether the API takes the token. */
     public boolean answers() {
         try {
-            lookUp("belfry-probe", Priority.GROUNDWORK);
+            lookUp("belfry-probe", Priority.BACKGROUND);
             return true;
         } catch (CallFailed | Postponed e) {
             return false;
@@ -194,7 +194,7 @@ public final class PagerDutyAccount {
         }
     }
 
-    /** The key's open incident, or else its latest. One that was merged into another no longer speaks for it. */
+    /** The key's open incident, or else its latest. An incident that was merged into another is ignored. */
     private Optional<JsonNode> lookUp(String key, Priority priority) throws CallFailed, Postponed {
         List<JsonNode> found = new ArrayList<>();
         api.list(INCIDENTS, Map.of("incident_key", List.of(key), "date_range", List.of("all")), priority, found::add);

@@ -68,7 +68,10 @@ public final class PagerDutyNotifier implements Notifier {
         return failure == null ? new Delivered(Service.write(open)) : failure;
     }
 
-    /** A call for attention goes to whoever is configured now; all else goes to those who were called, newest first. */
+    /**
+     * A trigger or a reminder goes to the routing key that is configured now. Any other event goes to each key under
+     * which the incident is open, newest first.
+     */
     private List<Service> recipients(Event event, Set<Service> open) {
         if (event == Event.TRIGGER || event == Event.REMINDER || open.isEmpty()) {
             return List.of(configured);

@@ -35,7 +35,7 @@ final class RestApi {
 
     /** A request is made only while the last minute has had fewer than its ceiling, which keeps room for the others. */
     enum Priority {
-        GROUNDWORK(55, Duration.ofSeconds(10)),
+        BACKGROUND(55, Duration.ofSeconds(10)),
         BEFORE_UPDATE(70, Duration.ofSeconds(2)),
         POLL(80, Duration.ofSeconds(10)),
         BEFORE_ESCALATION(REQUESTS_A_MINUTE, Duration.ofSeconds(5));

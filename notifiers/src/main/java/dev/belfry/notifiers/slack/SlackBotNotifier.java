@@ -91,7 +91,8 @@ public final class SlackBotNotifier implements Notifier {
         ObjectNode message = SlackMessage.full(notification, parent.acknowledged(), buttons);
         if (parent.exists() && event != Event.REPORT) {
             SendResult result = continueThread(notification, message, parent, deadline);
-            // Whatever bars the old message (deleted, too old, channel archived), a new one may still get through.
+            // If the old message cannot be edited (deleted, too old, channel archived), a new one may still be
+            // accepted.
             if (!(result instanceof Rejected)) {
                 return result;
             }

@@ -23,7 +23,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What the operator's file may draw on: its folder, environment variables and secret files. It notes every secret. */
+/**
+ * Fills in the environment variables and secret files that the operator's file names, and resolves its paths. It
+ * collects every secret, so that messages can mask them.
+ */
 public final class Environment {
     private static final Pattern REFERENCE =
             Pattern.compile("\\$\\$\\{|\\$\\{(?:file:([^}]++)|([A-Za-z_]\\w*+))}|\\$\\{");
@@ -74,7 +77,10 @@ public final class Environment {
         return text == null ? null : secret(text);
     }
 
-    /** An address whose path may be all that it takes to use it. A server's error may repeat just that path. */
+    /**
+     * An address whose path is itself the credential. The path is also masked alone, since a server's error may repeat
+     * it.
+     */
     public Secret secretUrl(String url) {
         String path = url.replaceFirst("^\\w+://[^/?]*+", "");
         if (path.length() >= SHORTEST_SECRET_PATH) {

@@ -13,8 +13,8 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * Holds one method to the allow-list and weaves in its budget. With loops refused, only lambdas and regular
- * expressions repeat, so only they look at the clock.
+ * Checks one method against the allow-list, and adds the calls that charge its budget. Loops are refused, so only
+ * lambdas and regular expressions can repeat, and only they check the time.
  */
 final class ExpressionCode extends MethodVisitor {
     private static final String BUDGET = Type.getInternalName(Budget.class);
@@ -99,7 +99,7 @@ final class ExpressionCode extends MethodVisitor {
     public void visitJumpInsn(int opcode, Label target) {
         requireAhead(target);
         if (opcode == Opcodes.IF_ACMPEQ || opcode == Opcodes.IF_ACMPNE) {
-            // As identity, row.text("status") == "FAILED" would compile, never match, and page nobody.
+            // If == compared identity, row.text("status") == "FAILED" would compile, never match, and page nobody.
             callStandIn("same", "(Ljava/lang/Object;Ljava/lang/Object;)Z");
             super.visitJumpInsn(opcode == Opcodes.IF_ACMPEQ ? Opcodes.IFNE : Opcodes.IFEQ, target);
         } else {

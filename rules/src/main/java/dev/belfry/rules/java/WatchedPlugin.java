@@ -7,8 +7,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Nothing can stop a plugin that hangs: its statement fails at the source's timeout, and its thread is lost. So it is
- * not called while an earlier call is overdue, which spares more threads, and the monitors that share its statement.
+ * Nothing can stop a plugin that hangs: its statement fails at the source's timeout, and its thread never ends. So the
+ * plugin is not called while an earlier call is overdue. That saves further threads, and lets the other monitors of its
+ * statement finish.
  */
 final class WatchedPlugin implements RowPredicate {
     static final Duration PATIENCE = Duration.ofSeconds(10);

@@ -35,7 +35,10 @@ public record Lifecycle(
      * @param anyKey for {@code key: any}
      */
     public record Dependency(String monitor, Key key, boolean anyKey) {
-        /** Whether anything says which of the parent's keys concern the dependent. Otherwise none does. */
+        /**
+         * Whether it is known which of the parent's keys concern the dependent monitor. If not, the parent mutes
+         * nothing.
+         */
         public boolean links(List<String> parentKeyNames, List<String> ownKeyNames) {
             return anyKey
                     || !key.isEmpty()

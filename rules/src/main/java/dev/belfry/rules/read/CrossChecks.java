@@ -21,7 +21,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Checks what rules say about each other. Of two rules that clash, the newcomer is at fault, or else the later one. */
+/**
+ * Checks what rules say about each other. If two have the same name, the error goes to the one that did not have it
+ * before, or else to the later one.
+ */
 final class CrossChecks {
 
     private final Config config;
@@ -92,7 +95,7 @@ final class CrossChecks {
         return name.at().error("the name \"" + name.value() + "\" is " + how + "; choose another");
     }
 
-    /** Follows only the rules so far, so the one that closes a cycle finds it. */
+    /** It follows only the rules read so far, so the error goes to the rule that completes the cycle. */
     private void checkCycle(CompiledRule rule, String name) {
         rule.parents().forEach(dependency -> dependedOn.add(dependency.value()));
         if (!dependedOn.contains(name)) {

@@ -111,7 +111,9 @@ final class FolderLoad {
         }
     }
 
-    /** Unchanged files come first, so that a clash is the fault of the change, or else of a rule table. */
+    /**
+     * Unchanged files come first and rule tables last, so that an error between two files is reported on the later one.
+     */
     private Map<RuleFile, List<CompiledRule>> compile() {
         List<RuleFile> files = chosen.values().stream()
                 .sorted(Comparator.comparing(this::isChanged).thenComparing(file -> RowPath.isRow(file.path)))
@@ -182,7 +184,9 @@ final class FolderLoad {
         }
     }
 
-    /** Files that are wrong in themselves go first, since their mistakes may be the cause of others. */
+    /**
+     * Files with errors outside their rules are set aside first, since those may be the cause of errors in other files.
+     */
     private List<RuleFile> broken(Map<RuleFile, List<CompiledRule>> rules) {
         List<RuleFile> changed = rules.keySet().stream().filter(this::isChanged).toList();
         List<RuleFile> malformed =

@@ -181,7 +181,10 @@ final class RuleCompiler {
                 Overlay.onDefaults(filled.keys(), filled.keys().with(List.of(entry))), filled.params());
     }
 
-    /** If they are wrong, an unrestricted source stands in, so that the monitor's other mistakes are found too. */
+    /**
+     * If the sources have a mistake, any unrestricted source is used instead, so that the monitor's other mistakes are
+     * found too.
+     */
     private List<SourceConfig> sources(Fields which) {
         List<SourceConfig> named = which.context().attempt(which.at(), () -> SourceChoice.sources(which, config));
         return named != null

@@ -25,7 +25,7 @@ public final class Pitfalls {
     /** A variable that is a value where only a name makes sense: {@code count(${c})} counts every row. */
     public static Optional<Use> valueInPlaceOfName(Tokens code) {
         return IntStream.range(0, code.size())
-                // The first item of a list speaks for the rest.
+                // Only the first item of a list needs to be examined.
                 .filter(i -> isValue(code.get(i)) && !code.is(i - 1, ","))
                 .limit(MOST_EXAMINED)
                 .filter(i -> isInName(code, i) || isAggregated(code, i) || isComparedWithConstant(code, i))

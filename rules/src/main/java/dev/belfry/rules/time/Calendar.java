@@ -11,7 +11,7 @@ import java.util.Set;
 
 /** The days on which something is expected. */
 public record Calendar(String name, Set<DayOfWeek> days, Set<LocalDate> except) {
-    /** Further back, every day counts. */
+    /** Days longer ago than this are not looked up, and all count. */
     private static final int MOST_DAYS = 1_000;
 
     public boolean includes(LocalDate day) {

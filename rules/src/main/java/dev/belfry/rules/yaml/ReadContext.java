@@ -93,7 +93,7 @@ public final class ReadContext {
         return need(results.size() == items.size() ? List.copyOf(results) : null);
     }
 
-    /** The result of an attempt, without which there is no going on. */
+    /** The result of an attempt. If that gave up, so does the current one. */
     public static <T> T need(@Nullable T attempted) {
         if (attempted == null) {
             throw new Abandoned();

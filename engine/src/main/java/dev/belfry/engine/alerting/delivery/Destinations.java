@@ -14,6 +14,7 @@ import dev.belfry.notifiers.text.Ids;
 import dev.belfry.notifiers.webhook.WebhookNotifier;
 import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.destinations.Email;
+import dev.belfry.rules.destinations.Log;
 import dev.belfry.rules.destinations.MsTeams;
 import dev.belfry.rules.destinations.PagerDuty;
 import dev.belfry.rules.destinations.Settings;
@@ -63,8 +64,10 @@ public final class Destinations {
             return webhook(webhook);
         } else if (settings instanceof Sns sns) {
             return sns(sns);
+        } else if (settings instanceof Log) {
+            return new LogNotifier(destination.name());
         }
-        return new LogNotifier(destination.name());
+        throw new IllegalStateException("no notifier is listed for " + destination.type());
     }
 
     private static Notifier email(Email mail, Charts charts) {

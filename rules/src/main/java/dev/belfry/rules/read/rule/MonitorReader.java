@@ -107,7 +107,7 @@ public record MonitorReader(Config config, Timing timing) {
         if (graded.isEmpty() || noData == Monitor.NoData.ALERT) {
             graded.add(severity);
         }
-        requireHearers(keys, ReadContext.need(who), graded);
+        requireRecipients(keys, ReadContext.need(who), graded);
         Duration window = ReadContext.need(what).window();
         if (window != null && !ReadContext.need(what).matchesRows() && schedule != null) {
             timing.warnOfGaps(keys, window);
@@ -135,7 +135,7 @@ public record MonitorReader(Config config, Timing timing) {
         return what != null && what.has(Watch.WATCH);
     }
 
-    private static void requireHearers(Fields keys, Who who, Set<Severity> reachable) {
+    private static void requireRecipients(Fields keys, Who who, Set<Severity> reachable) {
         for (Severity severity : reachable) {
             if (who.at(severity).isEmpty()) {
                 keys.error(

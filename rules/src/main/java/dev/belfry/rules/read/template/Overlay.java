@@ -21,7 +21,7 @@ public final class Overlay {
     /** All of a monitor's keys, and the params that its code refers to. */
     public record Filled(Mapping keys, Map<String, Scope.Param> params) {}
 
-    private static final List<List<Field<?>>> RIVALS = List.of(
+    private static final List<List<Field<?>>> ALTERNATIVES = List.of(
             List.of(WhichReader.TABLE, WhichReader.QUERY, TableChoice.TABLES), List.of(Timing.EVERY, Timing.CRON));
     private static final List<Field<?>> MERGED = List.of(MonitorKeys.WHICH, MonitorKeys.WITH, WordingReader.LABELS);
 
@@ -42,7 +42,7 @@ public final class Overlay {
             entries.add(under == null ? entry : new Entry(entry.key(), combine(entry, under, joinFilters)));
         }
         for (Entry entry : base.entries()) {
-            if (top.get(entry.key().text()) == null && !hasRival(top, entry)) {
+            if (top.get(entry.key().text()) == null && !hasAlternativeTo(top, entry)) {
                 entries.add(entry);
             }
         }
@@ -69,10 +69,10 @@ public final class Overlay {
         return top.value();
     }
 
-    private static boolean hasRival(Mapping top, Entry entry) {
-        return RIVALS.stream()
-                .anyMatch(rivals -> rivals.stream().anyMatch(field -> entry.is(field.name()))
-                        && !has(top, rivals).isEmpty());
+    private static boolean hasAlternativeTo(Mapping top, Entry entry) {
+        return ALTERNATIVES.stream()
+                .anyMatch(alternatives -> alternatives.stream().anyMatch(field -> entry.is(field.name()))
+                        && !has(top, alternatives).isEmpty());
     }
 
     private static List<Field<?>> has(Mapping mapping, List<Field<?>> fields) {

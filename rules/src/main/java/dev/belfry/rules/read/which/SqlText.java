@@ -91,7 +91,9 @@ public record SqlText(Syntax syntax, Scope scope, ReadContext context) {
         return filled;
     }
 
-    /** Where a string does not take the type of what it meets, a param keeps the type that YAML gives it. */
+    /**
+     * BigQuery and Trino do not convert a string to a number or a boolean, so such a param is written without quotes.
+     */
     private String withConstants(String sql) {
         if (!syntax.has(Syntax.Trait.STRICT_STRINGS)) {
             return sql;

@@ -17,8 +17,8 @@ import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 
 /**
- * Work done on another thread, so that its caller can leave at the deadline whatever a driver does. Once the caller
- * has left, nothing more is handed over to it.
+ * Work that runs on another thread, so that the caller can stop waiting at the deadline whatever a driver does. After
+ * that, the caller is given no more rows.
  */
 public final class DeadlineCall<T> {
     private static final ExecutorService THREADS = Executors.newCachedThreadPool(new DaemonThreads("source-call"));
@@ -43,7 +43,9 @@ public final class DeadlineCall<T> {
             Thread.currentThread().interrupt();
         } catch (ExecutionException | TimeoutException e) {
             LoggerFactory.getLogger(DeadlineCall.class)
-                    .debug("gave up on tidying: {}", e.getClass().getSimpleName());
+                    .debug(
+                            "gave up on closing a connection or cancelling a statement: {}",
+                            e.getClass().getSimpleName());
         }
     }
 
@@ -79,7 +81,7 @@ public final class DeadlineCall<T> {
         return failure;
     }
 
-    /** A row that is being handed over right now is the last. */
+    /** Waits until the caller's code has finished with the row that it has now. */
     private void awaitLastRow() {
         try {
             if (handover.tryLock(LAST_ROW.toNanos(), TimeUnit.NANOSECONDS)) {

@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/** Words each failure as one line without secrets. */
+/** Turns each failure into a message of one line, without secrets. */
 public record Failures(UnaryOperator<String> scrub) {
     private static final int MAX_LENGTH = 1000;
 

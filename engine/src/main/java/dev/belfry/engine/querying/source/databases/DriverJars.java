@@ -16,7 +16,7 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
-/** Any database whose driver the operator has put in {@code drivers/}. */
+/** Sessions with any database whose driver the operator has put in {@code drivers/}. */
 final class DriverJars implements JdbcSessions {
     private final String url;
     private final Properties properties;

@@ -15,7 +15,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** HikariCP, made to stay silent between runs and to tell those who wait at once that connecting failed. */
+/** HikariCP, set up to send nothing between runs, and to fail every waiting call as soon as connecting fails. */
 final class Pool {
     private static final Duration IDLE = Duration.ofMinutes(2);
 
