@@ -67,6 +67,16 @@ public record Baseline(
     }
 
     @Override
+    public List<Object> meaning() {
+        return List.of(span, bands, new TreeSet<>(alertOn));
+    }
+
+    @Override
+    public boolean gradesPeriods() {
+        return true;
+    }
+
+    @Override
     public boolean explainable() {
         return true;
     }

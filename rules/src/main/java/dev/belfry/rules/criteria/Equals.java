@@ -135,6 +135,12 @@ public record Equals(String measure, @Nullable Duration window, Side other, Tole
     }
 
     @Override
+    public List<Object> meaning() {
+        Which theirs = other.which();
+        return List.of(other.source(), theirs.from().sql(), String.valueOf(theirs.where()), other.measure());
+    }
+
+    @Override
     public List<Monitor> sidesOf(Monitor monitor) {
         return List.of(monitor, otherSideOf(monitor));
     }

@@ -1,5 +1,7 @@
 package dev.belfry.rules.criteria;
 
+import java.util.EnumMap;
+import java.util.Map;
 import static dev.belfry.rules.yaml.Types.SPAN;
 
 import dev.belfry.rules.model.Criterion;
@@ -33,6 +35,13 @@ public record Freshness(Limits<Duration> maxAge) implements Criterion {
                     "\"sensitivity\" does not go with a fixed limit; remove it, or write \"freshness: learned\"");
         }
         return new Freshness(what.limits(maxAge, keys.at(FRESHNESS), Comparator.naturalOrder()));
+    }
+
+    @Override
+    public List<Limits<? extends Number>> fixedLimits() {
+        Map<Severity, Long> seconds = new EnumMap<>(Severity.class);
+        maxAge.bySeverity().forEach((severity, age) -> seconds.put(severity, age.toSeconds()));
+        return List.of(new Limits<>(seconds));
     }
 
     @Override

@@ -47,6 +47,11 @@ public record Measure(String measure, @Nullable Duration window, Limits<BigDecim
     }
 
     @Override
+    public List<Limits<? extends Number>> fixedLimits() {
+        return List.of(above, below);
+    }
+
+    @Override
     public boolean explainable() {
         return true;
     }

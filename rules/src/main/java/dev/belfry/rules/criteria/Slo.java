@@ -33,6 +33,11 @@ public record Slo(Duration freshness, BigDecimal objective) implements Criterion
     }
 
     @Override
+    public List<Object> meaning() {
+        return List.of(freshness, objective.stripTrailingZeros());
+    }
+
+    @Override
     public boolean aboutArrival() {
         return true;
     }

@@ -63,6 +63,11 @@ public record Trend(String measure, Duration per, Duration over, Limits<BigDecim
     }
 
     @Override
+    public List<Object> meaning() {
+        return List.of(over);
+    }
+
+    @Override
     public Duration reach() {
         return over.plus(per.multipliedBy(2));
     }

@@ -34,6 +34,21 @@ public interface Criterion {
         return Set.of();
     }
 
+    /** Its limits, in the unit of its value, if they are the same for every key and run. */
+    default List<Limits<? extends Number>> fixedLimits() {
+        return List.of();
+    }
+
+    /** The settings that a stored value or grade depends on, besides those that the other methods here give. */
+    default List<Object> meaning() {
+        return List.of();
+    }
+
+    /** Whether it grades each period against a mean, as the console's Volume page shows. */
+    default boolean gradesPeriods() {
+        return false;
+    }
+
     /** Whether a value can be too low, so that having no rows is suspect. */
     default boolean hasFloor() {
         return false;

@@ -7,6 +7,7 @@ import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.control.Controls;
+import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.alerting.schedule.Slot;
 import dev.belfry.engine.alerting.store.history.Firing;
 import dev.belfry.notifiers.SendResult;
@@ -71,9 +72,9 @@ final class Past {
         step(FINE_STRIDE, now);
         clock.set(now);
         chartStore.flush(Integer.MAX_VALUE);
-        var backfill = new Backfill(engine.config(), engine.sources(), engine::now, chartStore);
-        engine.inForce().monitorIndex().all().stream().filter(Backfill::suits).forEach(backfill::read);
-        backfill.costQuestions(engine.visibility(Caller.OPERATOR)).forEach(backfill::readCost);
+        engine.inForce().monitorIndex().all().stream().filter(Backfill::suits).forEach(chartStore::readHistory);
+        Visibility all = engine.visibility(Caller.OPERATOR);
+        chartStore.costs().sources(all).forEach(source -> chartStore.costs().read(all, source));
     }
 
     private void step(Duration stride, Instant until) {

@@ -1,10 +1,10 @@
 package dev.belfry.engine.interfaces.web;
 
+import dev.belfry.engine.alerting.daemon.view.ConsoleChores;
 import dev.belfry.engine.alerting.daemon.Daemon;
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
-import dev.belfry.engine.alerting.daemon.chart.ChartWriter;
 import dev.belfry.engine.alerting.daemon.chart.PageCharts;
 import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.health.Health;
@@ -57,7 +57,7 @@ public final class WebServer implements AutoCloseable {
 
     private final LoginRoutes loginRoutes;
     private final Javalin server;
-    private final ChartWriter chartWriter;
+    private final ConsoleChores chores;
 
     /** @throws IOException if the address is taken */
     public WebServer(Daemon daemon) throws IOException {
@@ -79,8 +79,7 @@ public final class WebServer implements AutoCloseable {
         var cookies = new Cookies(web.url(), engine.store().state());
         var callers = new Callers(tokens, sessions, cookies, config.timezone(), engine::now);
         loginRoutes = new LoginRoutes(web, tokens, sessions, callers, cookies);
-        var backfill = new Backfill(config, engine.sources(), engine::now, chartStore);
-        var plans = new Plans(engine.sources(), new JavaPredicates(config.plugins()), engine::now);
+        var plans = new Plans(engine);
         var metrics = new Metrics(
                 config.sources().keySet(),
                 Views.of(engine, Caller.READER),
@@ -108,8 +107,8 @@ public final class WebServer implements AutoCloseable {
             Assets.addTo(routes);
             loginRoutes.addTo(routes);
             new SignInRoutes(provider, sessions, loginRoutes, callers, cookies).addTo(routes);
-            new Pages(plans, backfill).addTo(routes);
-            Forms.addTo(routes, new Queries(config, engine.sources(), engine::now, backfill));
+            new Pages(plans).addTo(routes);
+            Forms.addTo(routes, new Queries(config, engine.sources(), engine::now, chartStore));
             new ErrorResponses(loginRoutes, callers, config::scrub).addTo(javalin.routes);
         });
         try {
@@ -127,7 +126,7 @@ public final class WebServer implements AutoCloseable {
             server.stop();
             throw e;
         }
-        chartWriter = new ChartWriter(chartStore, engine.health());
+        chores = new ConsoleChores(engine, chartStore, plans);
     }
 
     public int port() {
@@ -165,6 +164,6 @@ public final class WebServer implements AutoCloseable {
     @Override
     public void close() {
         server.stop();
-        chartWriter.close();
+        chores.close();
     }
 }

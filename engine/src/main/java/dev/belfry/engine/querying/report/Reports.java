@@ -65,7 +65,9 @@ public final class Reports {
             finding = review.finding();
         } else {
             Report.Cost cost = (Report.Cost) report.content();
-            cost.sources().forEach(source -> draft.attempt(source, () -> costs.add(cost(source, cost, period, at))));
+            for (String source : cost.sources()) {
+                draft.attempt(source, () -> costs.add(Costs.of(sources.get(source), costQuestion(report, cost, at))));
+            }
             finding = costs(costs, draft);
         }
         return new Made(notification(report, finding, period, at, draft), costs, draft.failures());
@@ -100,17 +102,11 @@ public final class Reports {
                 : missed + " of " + Words.count(totals.size(), "pipeline") + " missed the objective";
     }
 
-    private CostReport cost(String source, Report.Cost cost, Period period, Instant at) {
-        return Costs.of(
-                sources.get(source),
-                new CostQuestion(
-                        cost.table(),
-                        cost.by(),
-                        period.start(),
-                        period.end(),
-                        period.zone(),
-                        CostQuestion.USUAL_AUTO_SUSPEND,
-                        at));
+    /** What a cost report asks each of its sources when it runs at this instant. */
+    public static CostQuestion costQuestion(Report report, Report.Cost cost, Instant at) {
+        Period period = Period.of(report, at);
+        return new CostQuestion(
+                cost.table(), cost.by(), period.start(), period.end(), period.zone(), CostQuestion.USUAL_AUTO_SUSPEND, at);
     }
 
     private static String costs(List<CostReport> costs, ReportDraft draft) {

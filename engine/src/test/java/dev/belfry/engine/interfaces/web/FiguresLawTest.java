@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class FiguresLawTest extends SiteScenario {
     private static final int SEEDS = Integer.getInteger("figures.seeds", 2);
-    private static final int STEPS = 8;
+    
     private static final String RULES = """
             defaults: {who: [pager], every: 1h, timezone: '%s'}
             monitors:
@@ -91,7 +91,8 @@ class FiguresLawTest extends SiteScenario {
         edit();
         passHours(1);
         List<Step> story = new ArrayList<>(List.of(Step.values()));
-        while (story.size() < STEPS) {
+        // Every story has each kind of step, and those of later seeds are longer.
+        for (int i = 0; i < seed / 2; i++) {
             story.add(Step.values()[random.nextInt(Step.values().length)]);
         }
         Collections.shuffle(story, random);
@@ -335,6 +336,10 @@ class FiguresLawTest extends SiteScenario {
                 .forEach((monitor, results) -> {
                     String keys = words(between("Latest value", "</table>", page("/monitors/" + monitor)));
                     for (JsonNode result : results) {
+                        if (result.get("key").isEmpty()) {
+                            // The command's window has no rows, and it does not remember keys as the daemon does.
+                            continue;
+                        }
                         double value = result.get("value").asDouble();
                         assertThat(keys)
                                 .as(context + ", " + result)

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
+import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.control.Refusal;
 import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.alerting.store.DaemonSeries;
@@ -35,77 +36,25 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Fills a {@link ChartStore} from the sources, when someone asks. It changes no alert and sends nothing. */
+/** Reads the days of an SLO, or the periods of a baseline, anomaly or trend, from the source. */
 public final class Backfill {
     private static final Duration LONGEST = Duration.ofDays(90);
-    private static final Duration COST_SPAN = Duration.ofDays(7);
 
-    private final Config config;
-    private final Sources sources;
-    private final InstantSource clock;
-    private final ChartStore chartStore;
-
-    public Backfill(Config config, Sources sources, InstantSource clock, ChartStore chartStore) {
-        this.config = config;
-        this.sources = sources;
-        this.clock = clock;
-        this.chartStore = chartStore;
-    }
+    private Backfill() {}
 
     /** Whether the monitor's past can be read in a few statements. */
     public static boolean suits(Monitor monitor) {
         return monitor.what().scoresDays() || monitor.what().per() != null;
     }
 
-    /** Reads the days of an SLO, or the periods of a baseline, anomaly or trend. */
-    public void read(Monitor monitor) {
+    static List<Trace> read(Engine engine, Monitor monitor) {
+        Config config = engine.config();
         Readers readers = Readers.of(new JavaPredicates(config.plugins()))
                 .with(Snapshots.onlyFrom(new DaemonSeries(config.state())));
-        var evaluator = new Evaluator(new Readings(sources, readers, Statement.Runner.REAL));
-        Instant now = clock.instant();
+        var evaluator = new Evaluator(new Readings(engine.sources(), readers, Statement.Runner.REAL));
+        Instant now = engine.now();
         Instant from = now.minus(Collections.min(List.of(LONGEST, config.retention())));
-        chartStore.write(
-                monitor.what().scoresDays()
-                        ? days(evaluator, monitor, from, now)
-                        : periods(evaluator, monitor, from, now));
-    }
-
-    /** What the cost reports ask for, or without any, the last week of each source that has a history of its own. */
-    public Map<String, List<CostQuestion>> costQuestions(Visibility visibility) {
-        Map<String, List<CostQuestion>> questions = new TreeMap<>();
-        for (Report report : visibility.reports()) {
-            if (report.content() instanceof Report.Cost cost) {
-                cost.sources()
-                        .forEach(source -> questions
-                                .computeIfAbsent(source, unused -> new ArrayList<>())
-                                .add(question(cost.table(), cost.by(), report.window(), report.timezone())));
-            }
-        }
-        for (SourceConfig settings : config.readableSources()) {
-            if (Costs.hasOwnHistory(settings.syntax()) && visibility.seesSource(settings.name())) {
-                questions.putIfAbsent(
-                        settings.name(), List.of(question(null, List.of(), COST_SPAN, config.timezone())));
-            }
-        }
-        return questions;
-    }
-
-    public void readCost(String source, List<CostQuestion> questions) {
-        questions.forEach(
-                question -> chartStore.add(Costs.of(sources.get(source), question), question.table(), question.by()));
-    }
-
-    private CostQuestion question(@Nullable String table, List<String> by, Duration span, ZoneId zone) {
-        Instant now = clock.instant();
-        var midnight = now.atZone(zone).truncatedTo(ChronoUnit.DAYS);
-        return new CostQuestion(
-                table,
-                by,
-                midnight.minusDays(Math.max(1, span.toDays())).toInstant(),
-                midnight.toInstant(),
-                zone,
-                CostQuestion.USUAL_AUTO_SUSPEND,
-                now);
+        return monitor.what().scoresDays() ? days(evaluator, monitor, from, now) : periods(evaluator, monitor, from, now);
     }
 
     private static List<Trace> days(Evaluator evaluator, Monitor monitor, Instant from, Instant now) {
@@ -113,7 +62,7 @@ public final class Backfill {
         LocalDate today = LocalDate.ofInstant(now.minus(monitor.which().lag()), zone);
         SloReport report =
                 evaluator.answer(SloReport.inquire(monitor, LocalDate.ofInstant(from, zone), today, now), now);
-        String definition = new Definitions().of(monitor);
+        String definition = Definitions.of(monitor);
         return Lists.grouped(report.days(), SloDay::key).entrySet().stream()
                 .map(key -> Trace.of(
                         monitor.id(),
@@ -126,7 +75,7 @@ public final class Backfill {
     /** A monitor that last ran long ago judges every period since. */
     private static List<Trace> periods(Evaluator evaluator, Monitor monitor, Instant from, Instant now) {
         var memory = new Memory(from, Map.of(), Set.of(), null, null);
-        var read = new PendingPoints(new Definitions());
+        var read = new PendingPoints();
         for (Evaluation evaluation : evaluator.evaluate(List.of(monitor), now, id -> memory)) {
             if (evaluation instanceof Evaluation.Failed failed) {
                 throw new Refusal(failed.cause());

@@ -1,5 +1,7 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
+import dev.belfry.engine.support.Lists;
+import java.util.function.Predicate;
 import dev.belfry.engine.querying.criteria.history.PeriodEvidence;
 import dev.belfry.engine.querying.criteria.slo.SloEvidence;
 import dev.belfry.engine.querying.verdict.Evaluation;
@@ -60,7 +62,7 @@ final class PendingPoints {
         }
     }
 
-    private final Definitions definitions;
+    
     private final Map<Place, List<Point>> waiting = new LinkedHashMap<>();
     private final Map<Place, Regrading> regradings = new HashMap<>();
     private final Map<Point, Point> shared = Caches.atMost(50_000);
@@ -68,9 +70,7 @@ final class PendingPoints {
     /** Runs give the very same evidence until a period closes or late rows are found. It is added once for each rule. */
     private final Map<PeriodEvidence, Monitor> added = Caches.whileKeyLives();
 
-    PendingPoints(Definitions definitions) {
-        this.definitions = definitions;
-    }
+    
 
     synchronized void add(Evaluation.Judged judged) {
         Criterion what = judged.monitor().what();
@@ -84,15 +84,19 @@ final class PendingPoints {
 
     /** Removes the keys that have waited longest. */
     List<Trace> take(int most) {
-        return remove(most).stream().map(Waiting::trace).toList();
+        return Lists.mapped(remove(place -> true, most), Waiting::trace);
+    }
+
+    List<Trace> take(Monitor monitor) {
+        return Lists.mapped(remove(place -> place.monitor().equals(monitor.id()), MOST_KEYS), Waiting::trace);
     }
 
     Trace of(Monitor monitor, Key key) {
         return peek(placeOf(monitor, key)).trace();
     }
 
-    private synchronized List<Waiting> remove(int most) {
-        List<Place> first = waiting.keySet().stream().limit(most).toList();
+    private synchronized List<Waiting> remove(Predicate<Place> wanted, int most) {
+        List<Place> first = waiting.keySet().stream().filter(wanted).limit(most).toList();
         return first.stream()
                 .map(place ->
                         new Waiting(place, Objects.requireNonNull(waiting.remove(place)), regradings.remove(place)))
@@ -103,28 +107,37 @@ final class PendingPoints {
         return new Waiting(place, List.copyOf(waiting.getOrDefault(place, List.of())), regradings.get(place));
     }
 
-    private Place placeOf(Monitor monitor, Key key) {
-        return new Place(monitor.id(), definitions.of(monitor), key);
+    private static Place placeOf(Monitor monitor, Key key) {
+        return new Place(monitor.id(), Definitions.of(monitor), key);
     }
 
-    /** Every key has the same limits, so evidence is made once, and only when a step begins. */
+    /** Evidence is slow to make. It is made when a step begins, and only once if every key has the same limits. */
     private void addValues(Evaluation.Judged judged) {
+        Criterion what = judged.monitor().what();
+        boolean sameLimits = what.matchesRows() || !what.fixedLimits().isEmpty();
         Duration step = Trace.FINEST_STEP.multipliedBy(1 + waiting.size() / KEYS_PER_FINEST_STEP);
         long begun = judged.at().getEpochSecond() / step.toSeconds() * step.toSeconds();
         Evidence.Band band = null;
         for (Verdict verdict : judged.verdicts()) {
             List<Point> points = pointsOf(judged.monitor(), verdict.key());
-            if (points == null) {
-                continue;
+            band = sameLimits ? band : null;
+            if (points != null) {
+                if (band == null && verdict.value() != null) {
+                    band = bandOf(verdict, points, begun);
+                }
+                Trace.append(points, Point.of(judged.at(), verdict, band == null ? Evidence.Band.NONE : band), step);
             }
-            if (band == null && verdict.value() != null) {
-                Point last = points.isEmpty() ? null : points.get(points.size() - 1);
-                band = last != null && last.at() >= begun && last.value() != null
-                        ? new Evidence.Band(last.low(), last.high())
-                        : verdict.evidence().get().band();
-            }
-            Trace.append(points, Point.of(judged.at(), verdict, band == null ? Evidence.Band.NONE : band), step);
         }
+    }
+
+    private static Evidence.Band bandOf(Verdict verdict, List<Point> points, long stepBegan) {
+        Point last = points.isEmpty() ? null : points.get(points.size() - 1);
+        return last != null
+                        && last.at() >= stepBegan
+                        && last.value() != null
+                        && last.breach() == (verdict.severity() != null)
+                ? new Evidence.Band(last.low(), last.high())
+                : verdict.evidence().get().band();
     }
 
     @SuppressWarnings("ReferenceEquality") // An edit that is undone gives an equal monitor, whose chart is empty.

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon.view;
 
+import dev.belfry.engine.alerting.daemon.chart.CostCards;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
@@ -29,7 +30,7 @@ public final class ChartViews {
 
     /** @param id of an alert, open or not */
     public Optional<Trace> trace(String id) {
-        return store.trace(id).filter(this::sees);
+        return traces(List.of(id)).findFirst();
     }
 
     /** The ids of the monitor's keys that match: those that were last in trouble first, and then by key and source. */
@@ -60,10 +61,13 @@ public final class ChartViews {
         return store.traces(ids).filter(this::sees);
     }
 
-    public List<ChartStore.Cost> costs() {
-        return store.costs().stream()
-                .filter(cost -> visibility.seesSource(cost.report().source()))
-                .toList();
+    public List<CostCards.Card> costs() {
+        return store.costs().seenBy(visibility);
+    }
+
+    /** Those whose query history can be read at the press of a button. */
+    public Set<String> costSources() {
+        return store.costs().sources(visibility);
     }
 
     private boolean sees(Trace trace) {

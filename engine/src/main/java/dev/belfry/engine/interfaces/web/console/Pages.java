@@ -24,11 +24,11 @@ import io.javalin.http.Context;
 /** The console's pages. None of them queries a source. */
 public final class Pages {
     private final Plans plans;
-    private final Backfill backfill;
+    
 
-    public Pages(Plans plans, Backfill backfill) {
+    public Pages(Plans plans) {
         this.plans = plans;
-        this.backfill = backfill;
+        
     }
 
     public void addTo(Router routes) {
@@ -40,7 +40,7 @@ public final class Pages {
         routes.page("/coverage", "coverage", (visit, frame) -> CoveragePage.of(visit.views(), frame));
         routes.page("/slo", "slo", (visit, frame) -> SloPage.of(visit.views(), visit.charts(), frame));
         routes.page("/volume", "volume", (visit, frame) -> VolumePage.of(visit.views(), visit.charts(), frame));
-        routes.page("/cost", "cost", (visit, frame) -> cost(visit));
+        routes.page("/cost", "cost", (visit, frame) -> CostPage.of(visit.views(), visit.charts()));
         routes.page("/own-cost", "ownCost", (visit, frame) -> plans.estimate(visit.visibility()));
         routes.page(
                 "/silences",
@@ -63,10 +63,5 @@ public final class Pages {
                 visit.views(), visit.charts(), plans, request.pathParam("name"), request.pathParam("id"), frame);
     }
 
-    private CostPage cost(Visit visit) {
-        return CostPage.of(
-                visit.charts().costs(),
-                backfill.costQuestions(visit.visibility()),
-                visit.views().teams());
-    }
+    
 }

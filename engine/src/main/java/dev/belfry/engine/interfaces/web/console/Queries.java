@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.web.console;
 
+import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.alert.Ancestors;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
@@ -43,15 +44,15 @@ public final class Queries {
     private final Config config;
     private final Sources sources;
     private final InstantSource clock;
-    private final Backfill backfill;
+    private final ChartStore chartStore;
     private final RuleReader reader;
     private final Semaphore turn = new Semaphore(1);
 
-    public Queries(Config config, Sources sources, InstantSource clock, Backfill backfill) {
+    public Queries(Config config, Sources sources, InstantSource clock, ChartStore chartStore) {
         this.config = config;
         this.sources = sources;
         this.clock = clock;
-        this.backfill = backfill;
+        this.chartStore = chartStore;
         this.reader = new RuleReader(config);
     }
 
@@ -136,19 +137,15 @@ public final class Queries {
         alone(deadline -> {
             for (Monitor monitor : chosen) {
                 requireTime(deadline, "what was read is kept; search for a source or tenant to read only that");
-                backfill.read(monitor);
+                chartStore.readHistory(monitor);
             }
             return chosen.size();
         });
     }
 
     void readCost(Visibility visibility, String source) {
-        List<CostQuestion> questions = backfill.costQuestions(visibility).get(source);
-        if (questions == null) {
-            throw Refusal.notFound(source + " is neither Snowflake nor BigQuery, and no cost report names it");
-        }
         alone(deadline -> {
-            backfill.readCost(source, questions);
+            chartStore.costs().read(visibility, source);
             return source;
         });
     }

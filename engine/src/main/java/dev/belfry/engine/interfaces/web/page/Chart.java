@@ -108,16 +108,13 @@ public record Chart(
     }
 
     private static List<Limit> limits(Criterion what) {
-        List<Limit> limits = new ArrayList<>();
-        BiConsumer<Severity, Number> add = (severity, value) -> limits.add(
-                new Limit(Show.sentence(severity + " limit"), value.doubleValue(), severity == Severity.CRITICAL));
-        if (what instanceof Measure measure) {
-            measure.above().bySeverity().forEach(add);
-            measure.below().bySeverity().forEach(add);
-        } else if (what instanceof Freshness freshness) {
-            freshness.maxAge().bySeverity().forEach((severity, age) -> add.accept(severity, age.toSeconds()));
-        }
-        return limits;
+        return what.fixedLimits().stream()
+                .flatMap(limits -> limits.bySeverity().entrySet().stream())
+                .map(limit -> new Limit(
+                        Show.sentence(limit.getKey() + " limit"),
+                        limit.getValue().doubleValue(),
+                        limit.getKey() == Severity.CRITICAL))
+                .toList();
     }
 
     public String show(@Nullable Double value) {

@@ -95,7 +95,7 @@ class ChartStoreTest {
                             BigDecimal.ONE,
                             () -> Evidence.of("made " + made.incrementAndGet())))
                     .toList();
-            var pendingPoints = new PendingPoints(new Definitions());
+            var pendingPoints = new PendingPoints();
             for (int round = 0; round < 60; round++) {
                 pendingPoints.add(new Evaluation.Judged(
                         monitor, node.world().now.plusSeconds(10L * round), verdicts, "", Memory.EMPTY));

@@ -37,7 +37,7 @@ class QueriesTest {
                 engine.config(),
                 engine.sources(),
                 this::clock,
-                new Backfill(engine.config(), engine.sources(), this::clock, new ChartStore(engine)));
+                new ChartStore(engine));
     }
 
     private Instant clock() {
