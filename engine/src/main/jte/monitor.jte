@@ -6,8 +6,6 @@
 @import dev.belfry.engine.interfaces.web.page.Links
 @import dev.belfry.engine.interfaces.web.page.MonitorPage
 @import dev.belfry.engine.interfaces.web.page.Show
-@import dev.belfry.rules.criteria.Baseline
-@import dev.belfry.rules.criteria.Slo
 @param Frame frame
 @param MonitorPage model
 !{var summary = model.summary(); boolean watches = summary != null && summary.first().what().readsCatalog();}
@@ -23,9 +21,9 @@
             @endif
         </div>
         <div class="actions">
-            @if(summary != null && summary.first().what() instanceof Slo)
+            @if(summary != null && summary.first().what().scoresDays())
                 <a class="button" href="${Links.about("slo", model.name())}">@template.parts.icon("target")SLO</a>
-            @elseif(summary != null && summary.first().what() instanceof Baseline)
+            @elseif(summary != null && summary.first().what().gradesPeriods())
                 <a class="button" href="${Links.about("volume", model.name())}">@template.parts.icon("bars")Volume</a>
             @elseif(watches)
                 <a class="button" href="coverage?q=${Words.inUrl(model.name())}">@template.parts.icon("grid")Coverage</a>

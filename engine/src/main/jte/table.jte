@@ -1,4 +1,3 @@
-@import dev.belfry.engine.interfaces.web.page.Diagram
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Links
 @import dev.belfry.engine.interfaces.web.page.Show
@@ -6,7 +5,7 @@
 @import dev.belfry.engine.support.Words
 @param Frame frame
 @param TablePage model
-!{var table = model.coverage(); var lineage = model.lineage();}
+!{var table = model.coverage();}
 @template.parts.layout(frame, model.name(), "coverage", body = @`
     <nav class="crumbs" aria-label="Path"><a href="coverage">Coverage</a></nav>
     <div class="heading">
@@ -21,6 +20,9 @@
         </div>
         @if(table != null)@template.parts.tableState(table.state())@endif
     </div>
+    @if(!model.failures().isEmpty())
+        <p class="notice bad">A monitor of this table cannot be evaluated, so what follows may be out of date: <code>${model.failures().get(0)}</code></p>
+    @endif
     @if(table != null && (table.rows() != null || !table.notes().isEmpty()))
         <section class="card hero" aria-label="What is known of it">
             @if(table.rhythm() != null)
@@ -54,8 +56,8 @@
             @template.parts.chart(model.size())
         </section>
     @endif
-    @if(lineage != null)
-        @template.parts.lineage(Diagram.of(model.source(), lineage.node(), lineage.troubled()))
+    @if(model.lineage() != null)
+        @template.parts.lineage(model.lineage())
     @endif
     @if(table != null && !table.changes().isEmpty())
         <section class="card">

@@ -72,7 +72,7 @@ public final class Backfill {
                 .toList();
     }
 
-    /** A monitor that last ran long ago judges every period since. */
+    /** Evaluates the monitor as if it had last run at {@code from}, so that it catches up on every period since. */
     private static List<Trace> periods(Evaluator evaluator, Monitor monitor, Instant from, Instant now) {
         var memory = new Memory(from, Map.of(), Set.of(), null, null);
         var read = new PendingPoints();

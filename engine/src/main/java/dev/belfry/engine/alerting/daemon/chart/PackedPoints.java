@@ -7,8 +7,8 @@ import java.util.Objects;
 import java.util.function.Function;
 
 /**
- * One key's points while they wait to be stored. As objects they would outweigh all else in the daemon, and pile up for
- * as long as the wait lasts. Here they have their room from the start.
+ * One key's points while they wait to be stored. As objects they would take most of the daemon's heap, so times and
+ * values are packed into an array, which is large enough from the start for a usual wait.
  */
 final class PackedPoints extends AbstractList<Point> {
     private static final int ROOM = 7;
@@ -18,7 +18,7 @@ final class PackedPoints extends AbstractList<Point> {
     private Point[] rests = new Point[ROOM];
     private int size;
 
-    /** @param shared all but the time and the value is mostly the same, from key to key and from run to run */
+    /** @param shared points without their time and value, which are mostly equal between keys and runs */
     PackedPoints(Map<Point, Point> shared) {
         this.shared = shared;
     }

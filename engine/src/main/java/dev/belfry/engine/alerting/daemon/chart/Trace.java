@@ -42,7 +42,7 @@ public record Trace(
             new Tier(Duration.ofDays(1), Duration.ofMinutes(30)),
             new Tier(Duration.ofDays(7), Duration.ofHours(1)));
 
-    /** Not a day, since two midnights can fall in one when the clocks change. */
+    /** Less than a day, so that the 23-hour day of a clock change does not merge two days' points. */
     private static final Duration COARSEST_STEP = Duration.ofHours(12);
 
     /** @param points in any order. Of two at one time, the later in the stream stays */
@@ -103,7 +103,7 @@ public record Trace(
         return definition == null || other == null || definition.equals(other);
     }
 
-    /** Where both have a point at one time, the newer one's stays. Points of another definition give way altogether. */
+    /** Where both have a point at one time, the newer one's stays. If their definitions differ, only the newer's stay. */
     Trace plus(Trace newer) {
         if (!isOf(newer.definition)) {
             return newer;

@@ -25,13 +25,12 @@ public record MonitorKey(
     public static MonitorKey find(Views views, ChartViews charts, String monitor, String id) {
         Optional<MonitorKey> found = !id.matches("\\p{XDigit}+")
                 ? Optional.empty()
-                : views.open(monitor).all().stream()
+                : views.open(monitor).withId(id).all().stream()
                         .map(OpenAlert::alert)
-                        .filter(alert -> alert.id().equals(id))
                         .findFirst()
                         .map(alert ->
                                 new MonitorKey(id, monitor, alert.monitor().source(), alert.fullKey(), alert))
-                        .or(() -> views.timelineOfAlert(id, 1).stream()
+                        .or(() -> views.timeline().ofAlert(id, 1).stream()
                                 .findFirst()
                                 .map(entry -> new MonitorKey(id, entry.monitor(), entry.source(), entry.key(), null)))
                         .or(() -> charts.trace(id)

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Monitors of one name, added up over their sources and instances.
  *
- * @param first stands for them all
+ * @param first the one whose rule is shown for all of them
  * @param open how many alerts are open under the name
  * @param lateness how late their rows have lately come, past {@code lag}
  * @param failures the causes, each once, of those that cannot be evaluated

@@ -1,5 +1,7 @@
 package dev.belfry.engine.alerting.daemon.view;
 
+import java.util.Set;
+import java.util.stream.Collectors;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Deliveries;
 import dev.belfry.engine.alerting.alert.Incident;
@@ -63,6 +65,14 @@ public record OpenAlerts(List<OpenAlert> all, Store store) {
 
     public OpenAlerts where(Predicate<OpenAlert> test) {
         return new OpenAlerts(all.stream().filter(test).toList(), store);
+    }
+
+    public OpenAlerts withId(String id) {
+        return where(open -> open.alert().id().equals(id));
+    }
+
+    public Set<String> ids() {
+        return all.stream().map(open -> open.alert().id()).collect(Collectors.toSet());
     }
 
     public int size() {

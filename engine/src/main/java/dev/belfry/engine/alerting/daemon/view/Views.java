@@ -41,43 +41,23 @@ import org.jspecify.annotations.Nullable;
 public final class Views {
     private static final int MOST_SILENCES = 10;
 
-    private final Supplier<Visibility> visibility;
+    private final Engine engine;
+    private final Caller caller;
     private final Store store;
-    private final ChangeTokens changeTokens;
-    private final AlertState alertState;
-    private final OutboxSender sender;
-    private final Budgets budgets;
-    private final InstantSource clock;
 
-    private Views(
-            Supplier<Visibility> visibility,
-            Store store,
-            OutboxSender sender,
-            Budgets budgets,
-            ChangeTokens changeTokens,
-            InstantSource clock) {
-        this.changeTokens = changeTokens;
-        this.budgets = budgets;
-        this.visibility = visibility;
-        this.store = store;
-        this.alertState = store.state().alertState();
-        this.sender = sender;
-        this.clock = clock;
+    private Views(Engine engine, Caller caller) {
+        this.engine = engine;
+        this.caller = caller;
+        this.store = engine.store();
     }
 
     public static Views of(Engine engine, Caller caller) {
-        return new Views(
-                () -> engine.visibility(caller),
-                engine.store(),
-                engine.sender(),
-                engine.budgets(),
-                engine.changeTokens(),
-                engine::now);
+        return new Views(engine, caller);
     }
 
     /** As the rules stand now. */
     public Visibility visibility() {
-        return visibility.get();
+        return engine.visibility(caller);
     }
 
     public MonitorIndex monitors() {
@@ -86,7 +66,7 @@ public final class Views {
 
     /** @param named some of {@link #monitors()} that share a name */
     public MonitorView summary(List<Monitor> named) {
-        return MonitorView.of(alertState, named);
+        return MonitorView.of(engine.alertState(), named);
     }
 
     /** The text in force of a file in the rules folder. */
@@ -104,7 +84,7 @@ public final class Views {
 
     /** When the monitor's table was last read, if its last verdicts came from a change token that had not moved. */
     Optional<Instant> unchangedSince(MonitorView monitor) {
-        return Optional.ofNullable(monitor.ranAt()).flatMap(at -> changeTokens.reliedOn(monitor.first(), at));
+        return Optional.ofNullable(monitor.ranAt()).flatMap(at -> engine.changeTokens().reliedOn(monitor.first(), at));
     }
 
     public CoverageView coverage() {
@@ -119,7 +99,7 @@ public final class Views {
     public List<TeamView> teams() {
         MonitorIndex monitors = monitors();
         return visibility().teams().stream()
-                .map(team -> TeamView.of(team, monitors, budgets))
+                .map(team -> TeamView.of(team, monitors, engine.budgets()))
                 .toList();
     }
 
@@ -130,8 +110,8 @@ public final class Views {
 
     /** What each destination is owed of the caller's notifications. */
     public List<Backlog> backlogs() {
-        if (visibility().caller().seesAll()) {
-            return sender.health();
+        if (caller.seesAll()) {
+            return engine.sender().health();
         }
         Map<String, Backlog> backlogs = new TreeMap<>();
         visibility().destinations().forEach(name -> backlogs.put(name, new Backlog(name, 0, null, 0, null, null)));
@@ -154,8 +134,8 @@ public final class Views {
 
     /** Those in force or yet to start, the first to end first. */
     public List<Silence> silences() {
-        Instant now = clock.instant();
-        return alertState.silences().committed().values().stream()
+        Instant now = engine.now();
+        return engine.alertState().silences().committed().values().stream()
                 .filter(silence -> silence.until().isAfter(now))
                 .filter(visibility()::sees)
                 .sorted(Comparator.comparing(Silence::until))
@@ -186,7 +166,7 @@ public final class Views {
 
     /** Who did what, newest first, as far as it matches a {@link Search} for the words. */
     public List<AuditView> audit(String words, long beforeId, int most) {
-        Caller caller = visibility().caller();
+        
         Predicate<AuditEntry> seen = entry -> caller.seesAll() || !Collections.disjoint(entry.teams(), caller.teams());
         return store.audit().latest(beforeId, seen.and(new Search(words)::matches), most).stream()
                 .map(entry -> AuditView.of(entry, caller))
@@ -210,8 +190,7 @@ public final class Views {
 
     /** The messages about an alert that were tried, and have not arrived. */
     public List<DeliveryView> failing(Alert alert) {
-        return alertState
-                .alertsOf(alert.monitor().name())
+        return engine.alertState().alertsOf(alert.monitor().name())
                 .incidentsByAlert()
                 .getOrDefault(alert.id(), List.of())
                 .stream()
@@ -223,71 +202,19 @@ public final class Views {
 
     /** @param selector names one monitor, which may be a removed one */
     public Why why(Selector selector, int most) {
-        List<TimelineEntry> entries = timeline(selector, most);
-        if (entries.isEmpty()) {
+        List<Why.Moment> moments = timeline().of(selector, most);
+        if (moments.isEmpty()) {
             visibility().requireKnown(selector.monitor());
         }
         List<AlertView> alerts = alerts(selector);
-        return new Why(
-                selector.monitor(), Findings.of(this, selector, alerts, clock.instant()), alerts, moments(entries));
+        return new Why(selector.monitor(), Findings.of(this, selector, alerts, engine.now()), alerts, moments);
     }
 
-    /** The latest entries of the one monitor that the selector names, oldest first. */
-    public List<TimelineEntry> timeline(Selector selector, int most) {
-        Visibility visible = visibility();
-        return visible.seesName(selector.monitor())
-                ? store.timeline()
-                        .ofMonitor(selector.monitor(), entry -> concerns(entry, selector) && sees(visible, entry), most)
-                : List.of();
-    }
-
-    /** The latest entries of one alert, over all the times that it has fired, oldest first. */
-    public List<TimelineEntry> timelineOfAlert(String id, int most) {
-        Visibility visible = visibility();
-        return store.timeline().ofAlert(id, most).stream()
-                .filter(entry -> sees(visible, entry))
-                .toList();
-    }
-
-    private static boolean sees(Visibility visible, TimelineEntry entry) {
-        return visible.sees(entry.monitor(), entry.source(), entry.key());
+    public TimelineView timeline() {
+        return new TimelineView(store, visibility());
     }
 
     private Outbox outbox() {
         return visibility().ownPartOf(store.outbox());
-    }
-
-    /** The entries, each message with what became of it. */
-    public List<Why.Moment> moments(List<TimelineEntry> entries) {
-        Map<String, List<Delivery>> deliveries = new HashMap<>();
-        return entries.stream()
-                .map(entry -> new Why.Moment(
-                        entry.at(),
-                        entry.source(),
-                        entry.key(),
-                        entry.alert(),
-                        entry.kind(),
-                        entry.text() + fate(entry, deliveries)))
-                .toList();
-    }
-
-    private String fate(TimelineEntry entry, Map<String, List<Delivery>> deliveries) {
-        String incident = entry.incident();
-        return incident == null
-                ? ""
-                : deliveries.computeIfAbsent(incident, id -> outbox().ofIncident(id, 1_000)).stream()
-                        .filter(delivery -> delivery.notification().at().equals(entry.at()))
-                        .map(DeliveryView::of)
-                        .filter(delivery -> entry.text().startsWith(delivery.event()))
-                        .findFirst()
-                        .map(delivery -> ": " + delivery.fate())
-                        .orElse("");
-    }
-
-    private static boolean concerns(TimelineEntry entry, Selector selector) {
-        return (selector.source() == null || selector.source().equals(entry.source()))
-                && (entry.alert() == null
-                        ? entry.key().agreesWith(selector.key())
-                        : entry.key().includes(selector.key()));
     }
 }

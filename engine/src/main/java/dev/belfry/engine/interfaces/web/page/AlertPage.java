@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.web.page;
 
+import dev.belfry.engine.alerting.daemon.view.TimelineView;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Mute;
 import dev.belfry.engine.alerting.alert.Silence;
@@ -57,10 +58,10 @@ public record AlertPage(
         Alert open = subject.open();
         Evidence evidence = open == null ? Evidence.of("") : open.last().evidence();
         Optional<Trace> trace = open == null ? charts.trace(id) : Optional.of(charts.trace(open));
-        List<TimelineEntry> entries = views.timelineOfAlert(id, MOMENTS);
+        TimelineView timeline = views.timeline();
         return new AlertPage(
                 subject,
-                views.open(name).where(each -> each.alert().id().equals(id)).views().stream()
+                views.open(name).withId(id).views().stream()
                         .findFirst()
                         .orElse(null),
                 evidence,
@@ -75,7 +76,7 @@ public record AlertPage(
                 views.silences(
                         monitor == null ? new MonitorId(name, subject.source(), Key.EMPTY) : monitor.id(),
                         subject.key()),
-                views.moments(entries));
+                timeline.moments(timeline.ofAlert(id, MOMENTS)));
     }
 
     /** Who knows of it, and why not. */

@@ -61,7 +61,7 @@ public record Chart(
                 .toList();
         List<Stretch> incidents = traces.stream()
                 .flatMap(trace ->
-                        incidents(views.timelineOfAlert(trace.id(), MOST_ENTRIES / traces.size()), frame.now())
+                        incidents(views.timeline().ofAlert(trace.id(), MOST_ENTRIES / traces.size()), frame.now())
                                 .stream())
                 .toList();
         return of(

@@ -53,8 +53,8 @@ public record MonitorPage(
             throw Refusal.notFound("no monitor has such a name");
         }
         List<Monitor> named = views.monitors().named(name);
-        List<TimelineEntry> entries = views.timeline(Selector.of(name), MOMENTS);
-        if (named.isEmpty() && entries.isEmpty()) {
+        List<Why.Moment> timeline = views.timeline().of(Selector.of(name), MOMENTS);
+        if (named.isEmpty() && timeline.isEmpty()) {
             views.visibility().requireKnown(name);
         }
         OpenAlerts open = views.open(name);
@@ -78,7 +78,7 @@ public record MonitorPage(
                 open.where(each -> listed.contains(each.alert().id())).views().stream()
                         .collect(Collectors.toMap(AlertView::id, alert -> alert)),
                 views.silences(first == null ? new MonitorId(name, "", Key.EMPTY) : first.id(), Key.EMPTY),
-                views.moments(entries));
+                timeline);
     }
 
     public boolean isBreaching(Trace trace) {

@@ -30,7 +30,7 @@ public record Paged<T>(List<T> items, int total, int number, int size) {
     /** The keys that match the search, those with an open alert first, and then those that were last in trouble. */
     static Paged<Trace> traces(ChartViews charts, String monitor, OpenAlerts open, Frame frame, int size) {
         Set<String> alerting =
-                open.all().stream().map(each -> each.alert().id()).collect(Collectors.toSet());
+                open.ids();
         List<String> ids = charts.keys(monitor, frame.search()).stream()
                 .sorted(Comparator.comparing(id -> !alerting.contains(id)))
                 .toList();

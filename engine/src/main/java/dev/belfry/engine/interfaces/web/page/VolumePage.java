@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Each period of one baseline monitor, with its grade.
  *
- * @param alerts the most pressing of those that are open
+ * @param alerts the most pressing of the open ones that match the search
  */
 public record VolumePage(Choice<Baseline> choice, List<AlertView> alerts, int open, Paged<Bars> keys) {
     private static final int KEYS = 12;
@@ -63,7 +63,7 @@ public record VolumePage(Choice<Baseline> choice, List<AlertView> alerts, int op
             return Show.length(slot / PERIODS);
         }
 
-        /** The very top is for marks. */
+        /** As a share of the drawing, whose top is left free for the marks. */
         public double height(double value) {
             return top <= 0 ? 0 : 0.86 * value / top;
         }
@@ -81,12 +81,12 @@ public record VolumePage(Choice<Baseline> choice, List<AlertView> alerts, int op
     private static VolumePage of(Choice<Baseline> choice, Views views, ChartViews charts, Frame frame) {
         Monitor monitor = choice.monitor();
         OpenAlerts open = views.open(monitor.name());
-        Set<String> alerting =
-                open.all().stream().map(each -> each.alert().id()).collect(Collectors.toSet());
+        Set<String> alerting = open.ids();
+        OpenAlerts matching = open.where(frame.search()::matches);
         return new VolumePage(
                 choice,
-                open.views(0, ALERTS),
-                open.size(),
+                matching.views(0, ALERTS),
+                matching.size(),
                 Paged.traces(charts, monitor.name(), open, frame, KEYS)
                         .map(trace -> bars(trace, choice, alerting.contains(trace.id()))));
     }
@@ -118,7 +118,7 @@ public record VolumePage(Choice<Baseline> choice, List<AlertView> alerts, int op
         return new Bars(choice.label(trace), Links.alert(trace.monitor(), trace.id()), bars, top, earlierBad, alerting);
     }
 
-    /** A point's limits are shares of the mean. */
+    /** The mean is not stored, but follows from a point's limits, which are fixed shares of it. */
     private static @Nullable Double mean(Point point, Baseline baseline) {
         Baseline.Bands bands = baseline.bands();
         BigDecimal low = baseline.alertOn().contains(Baseline.Grade.LOW) ? bands.low() : bands.flag();
