@@ -1,5 +1,7 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
+import dev.belfry.engine.querying.cost.CostReport;
+import java.time.Instant;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.store.Results;
@@ -22,6 +24,12 @@ public final class ChartStore {
 
     /** Each period or day is a result of its own, so the newest are not thinned. */
     private static final int UNTHINNED_PERIODS = 300;
+
+    /**
+     * @param at when it was read
+     * @param asked the table and columns as they were typed; null in a card of version 0.1.0
+     */
+    public record Cost(CostReport report, Instant at, @Nullable String asked) {}
 
     private final Engine engine;
     private final Results results;

@@ -61,7 +61,7 @@ public final class ChartViews {
         return store.traces(ids).filter(this::sees);
     }
 
-    public List<CostCards.Card> costs() {
+    public List<ChartStore.Cost> costs() {
         return store.costs().seenBy(visibility);
     }
 

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** @param readable the sources whose query history can be read at the press of a button */
-public record CostPage(List<CostCards.Card> costs, Set<String> readable, List<TeamView> teams) {
+public record CostPage(List<ChartStore.Cost> costs, Set<String> readable, List<TeamView> teams) {
     public static final int MOST_GROUPS = 25;
 
     public static CostPage of(Views views, ChartViews charts) {
