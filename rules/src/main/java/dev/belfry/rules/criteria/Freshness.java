@@ -1,7 +1,5 @@
 package dev.belfry.rules.criteria;
 
-import java.util.EnumMap;
-import java.util.Map;
 import static dev.belfry.rules.yaml.Types.SPAN;
 
 import dev.belfry.rules.model.Criterion;
@@ -12,7 +10,9 @@ import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.PerSeverity;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -15,7 +15,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 public record Measure(String measure, @Nullable Duration window, Limits<BigDecimal> above, Limits<BigDecimal> below)
@@ -74,13 +73,6 @@ public record Measure(String measure, @Nullable Duration window, Limits<BigDecim
     @Override
     public boolean hasPast() {
         return window != null;
-    }
-
-    @Override
-    public List<BigDecimal> fixedLimits() {
-        return Stream.of(above, below)
-                .flatMap(limits -> limits.bySeverity().values().stream())
-                .toList();
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.belfry.rules.model;
 
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -142,11 +141,6 @@ public interface Criterion {
     /** The monitor, with each of its {@link #sidesOf sides} changed. */
     default Monitor withEachSide(Monitor monitor, UnaryOperator<Monitor> change) {
         return change.apply(monitor);
-    }
-
-    /** The fixed numbers with which it compares a value. */
-    default List<BigDecimal> fixedLimits() {
-        return List.of();
     }
 
     /** The same criterion, with each piece of its SQL rewritten. */

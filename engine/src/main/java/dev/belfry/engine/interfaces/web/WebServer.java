@@ -1,13 +1,12 @@
 package dev.belfry.engine.interfaces.web;
 
-import dev.belfry.engine.alerting.daemon.view.ConsoleChores;
 import dev.belfry.engine.alerting.daemon.Daemon;
 import dev.belfry.engine.alerting.daemon.Engine;
-import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.chart.PageCharts;
 import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.health.Health;
+import dev.belfry.engine.alerting.daemon.view.ConsoleChores;
 import dev.belfry.engine.alerting.daemon.view.Plans;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.store.StoredSessions;
@@ -27,7 +26,6 @@ import dev.belfry.engine.interfaces.web.route.Router;
 import dev.belfry.engine.interfaces.web.route.Submissions;
 import dev.belfry.engine.interfaces.web.route.Visit;
 import dev.belfry.rules.config.Config;
-import dev.belfry.rules.java.JavaPredicates;
 import io.javalin.Javalin;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;

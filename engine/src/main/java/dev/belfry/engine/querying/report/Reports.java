@@ -106,7 +106,13 @@ public final class Reports {
     public static CostQuestion costQuestion(Report report, Report.Cost cost, Instant at) {
         Period period = Period.of(report, at);
         return new CostQuestion(
-                cost.table(), cost.by(), period.start(), period.end(), period.zone(), CostQuestion.USUAL_AUTO_SUSPEND, at);
+                cost.table(),
+                cost.by(),
+                period.start(),
+                period.end(),
+                period.zone(),
+                CostQuestion.USUAL_AUTO_SUSPEND,
+                at);
     }
 
     private static String costs(List<CostReport> costs, ReportDraft draft) {

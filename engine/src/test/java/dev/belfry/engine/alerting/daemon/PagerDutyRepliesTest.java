@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.belfry.engine.alerting.alert.Selector;
-import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.replies.PagerDutyPoller;
 import dev.belfry.engine.alerting.daemon.view.AuditView;
 import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.alerting.daemon.view.Why;
 import dev.belfry.engine.alerting.store.TestState;
 import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.notifiers.Notification;
@@ -287,8 +287,8 @@ class PagerDutyRepliesTest {
     }
 
     private List<String> timeline() {
-        return Views.of(node.engine(), Caller.READER).timeline(Selector.of("deep"), 100).stream()
-                .map(TimelineEntry::text)
+        return Views.of(node.engine(), Caller.READER).timeline().of(Selector.of("deep"), 100).stream()
+                .map(Why.Moment::text)
                 .toList();
     }
 }

@@ -71,7 +71,14 @@ class DemoTest {
                 .anyMatch(monitor -> monitor.name().equals("api-slow")
                         && monitor.figures().falseAlarms() > 1
                         && monitor.figures().real() == 1);
-        assertThat(chartStore.costs().get(0).report().groups().get(0).relativeCost())
+        assertThat(chartStore
+                        .costs()
+                        .seenBy(engine.visibility(Caller.OPERATOR))
+                        .get(0)
+                        .report()
+                        .groups()
+                        .get(0)
+                        .relativeCost())
                 .isGreaterThan(CostReport.HIGH);
     }
 

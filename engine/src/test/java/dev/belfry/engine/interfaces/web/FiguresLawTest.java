@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class FiguresLawTest extends SiteScenario {
     private static final int SEEDS = Integer.getInteger("figures.seeds", 2);
-    
+
     private static final String RULES = """
             defaults: {who: [pager], every: 1h, timezone: '%s'}
             monitors:

@@ -1,11 +1,11 @@
 package dev.belfry.engine.interfaces.web;
 
-import dev.belfry.engine.alerting.store.Results;
-import dev.belfry.engine.support.Lists;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.daemon.TestNode;
+import dev.belfry.engine.alerting.store.Results;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Key;
 import java.io.IOException;
 import java.time.Duration;
@@ -197,7 +197,10 @@ class StoredFiguresTest extends SiteScenario {
     @Test
     void theButtonAsksForTheSameSpanAsItsReport() throws IOException {
         start("reports: [{name: cost, cron: 5 10 * * *, window: 6h, cost: {table: history}, who: [pager]}]");
-        table("history", "warehouse_name,role_name,user_name,start_time,end_time", Stream.of("WH,R,U,2026-03-02 09:00:00,2026-03-02 09:01:00"));
+        table(
+                "history",
+                "warehouse_name,role_name,user_name,start_time,end_time",
+                Stream.of("WH,R,U,2026-03-02 09:00:00,2026-03-02 09:01:00"));
         at("2026-03-02T10:05:00Z");
         String span = "2026-03-02 04:05 UTC to 2026-03-02 10:05 UTC";
         assertThat(page("/cost")).contains(span);
@@ -208,8 +211,9 @@ class StoredFiguresTest extends SiteScenario {
     @Test
     void eachKeyIsDrawnWithTheLimitThatItHasLearned() throws IOException {
         start(RULE.formatted("job", "{freshness: learned}", "1m"));
-        lines(Stream.of(1, 6).flatMap(hours -> every(Duration.ofHours(hours), "2026-02-01T00:00:00Z", "2026-03-02T10:01:00Z")
-                .map(at -> "acme,every" + hours + "," + at)));
+        lines(Stream.of(1, 6)
+                .flatMap(hours -> every(Duration.ofHours(hours), "2026-02-01T00:00:00Z", "2026-03-02T10:01:00Z")
+                        .map(at -> "acme,every" + hours + "," + at)));
         at("2026-03-02T10:01:00Z");
         List<Double> limits = site.chartStore
                 .traces(Lists.mapped(site.chartStore.keys("m"), Results.Listed::id))
@@ -224,7 +228,8 @@ class StoredFiguresTest extends SiteScenario {
         start(RULE.formatted("job", SLO, "1m"));
         rows(every(Duration.ofMinutes(1), "2026-03-02T09:00:00Z", "2026-03-02T10:01:00Z"));
         at("2026-03-02T10:01:00Z");
-        String table = "/" + Site.first("table\\?source=[^\"]+", page("/coverage")).replace("&amp;", "&");
+        String table =
+                "/" + Site.first("table\\?source=[^\"]+", page("/coverage")).replace("&amp;", "&");
         assertThat(List.of(page("/slo"), page(table))).noneMatch(page -> page.contains("cannot be evaluated"));
         table("runs", "other", Stream.of("1"));
         at("2026-03-02T10:02:00Z");

@@ -2,10 +2,7 @@ package dev.belfry.engine.alerting.daemon.chart;
 
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.control.Refusal;
-import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.alerting.store.DaemonSeries;
-import dev.belfry.engine.querying.cost.CostQuestion;
-import dev.belfry.engine.querying.cost.Costs;
 import dev.belfry.engine.querying.criteria.slo.SloDay;
 import dev.belfry.engine.querying.criteria.slo.SloReport;
 import dev.belfry.engine.querying.evaluate.Evaluator;
@@ -13,28 +10,20 @@ import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.learned.Snapshots;
 import dev.belfry.engine.querying.plan.read.Readers;
 import dev.belfry.engine.querying.plan.read.Readings;
-import dev.belfry.engine.querying.source.databases.Sources;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Memory;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.config.Config;
-import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.java.JavaPredicates;
 import dev.belfry.rules.model.Monitor;
-import dev.belfry.rules.model.Report;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the days of an SLO, or the periods of a baseline, anomaly or trend, from the source. */
 public final class Backfill {
@@ -54,7 +43,9 @@ public final class Backfill {
         var evaluator = new Evaluator(new Readings(engine.sources(), readers, Statement.Runner.REAL));
         Instant now = engine.now();
         Instant from = now.minus(Collections.min(List.of(LONGEST, config.retention())));
-        return monitor.what().scoresDays() ? days(evaluator, monitor, from, now) : periods(evaluator, monitor, from, now);
+        return monitor.what().scoresDays()
+                ? days(evaluator, monitor, from, now)
+                : periods(evaluator, monitor, from, now);
     }
 
     private static List<Trace> days(Evaluator evaluator, Monitor monitor, Instant from, Instant now) {

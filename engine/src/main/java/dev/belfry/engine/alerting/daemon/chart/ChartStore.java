@@ -1,15 +1,15 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
-import dev.belfry.engine.querying.cost.CostReport;
-import java.time.Instant;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.store.Results;
+import dev.belfry.engine.querying.cost.CostReport;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 /** The stored results of one engine. It collects them as they come, and writes only when it is told to. */
 public final class ChartStore {
     private static final int KEYS_AT_ONCE = 100;
@@ -29,7 +30,8 @@ public final class ChartStore {
      * @param at when it was read
      * @param asked the table and columns as they were typed; null in a card of version 0.1.0
      */
-    public record Cost(CostReport report, Instant at, @Nullable String asked) {}
+    public record Cost(
+            CostReport report, Instant at, @Nullable String asked) {}
 
     private final Engine engine;
     private final Results results;
@@ -93,8 +95,7 @@ public final class ChartStore {
      */
     public Stream<Trace> traces(List<String> ids) {
         return Lists.chunks(ids, KEYS_AT_ONCE).stream()
-                .flatMap(some -> some.stream()
-                        .map(results.get(some, Trace.class)::get))
+                .flatMap(some -> some.stream().map(results.get(some, Trace.class)::get))
                 .filter(Objects::nonNull)
                 .map(this::withPending)
                 .filter(trace -> !trace.points().isEmpty());
@@ -113,10 +114,14 @@ public final class ChartStore {
     /** Should two nodes write one key at the same moment, the chart lacks the points of one of them. */
     private synchronized void write(List<Trace> traces) {
         // Points that waited through an edit of their rule must not replace those of the new one.
-        for (List<Trace> batch : Lists.chunks(traces.stream().filter(this::isCurrent).toList(), KEYS_AT_ONCE)) {
+        for (List<Trace> batch :
+                Lists.chunks(traces.stream().filter(this::isCurrent).toList(), KEYS_AT_ONCE)) {
             Map<String, Trace> stored = results.get(Lists.mapped(batch, Trace::id), Trace.class);
             results.put(
-                    Lists.mapped(batch, fresh -> rowOf(stored.getOrDefault(fresh.id(), fresh).plus(fresh))),
+                    Lists.mapped(
+                            batch,
+                            fresh ->
+                                    rowOf(stored.getOrDefault(fresh.id(), fresh).plus(fresh))),
                     engine.now());
         }
     }

@@ -11,7 +11,6 @@ import dev.belfry.engine.querying.report.Reports;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.model.Report;
-import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -21,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 /** The latest cost report of each source and grouping. Reports store them as they run, and a person can ask for one. */
 public final class CostCards {
     /** What they are listed under. No monitor has this name. */
@@ -56,7 +56,8 @@ public final class CostCards {
                 .limit(MOST_CARDS)
                 .toList();
         List<ChartStore.Cost> stored = Lists.mapped(ids, results.get(ids, ChartStore.Cost.class)::get).stream()
-                .filter(card -> card != null && visibility.seesSource(card.report().source()))
+                .filter(card ->
+                        card != null && visibility.seesSource(card.report().source()))
                 .toList();
         return Lists.grouped(stored, card -> card.report().source()).entrySet().stream()
                 .flatMap(source -> current(source.getValue(), questions.getOrDefault(source.getKey(), List.of())))
@@ -67,7 +68,8 @@ public final class CostCards {
     private static Stream<ChartStore.Cost> current(List<ChartStore.Cost> cards, List<CostQuestion> questions) {
         List<String> asked = Lists.mapped(questions, question -> asked(question.table(), question.by()));
         boolean allOld = cards.stream().allMatch(card -> card.asked() == null);
-        return cards.stream().filter(card -> card.asked() == null ? allOld && !asked.isEmpty() : asked.contains(card.asked()));
+        return cards.stream()
+                .filter(card -> card.asked() == null ? allOld && !asked.isEmpty() : asked.contains(card.asked()));
     }
 
     /** Renews the source's cards from its query history. */

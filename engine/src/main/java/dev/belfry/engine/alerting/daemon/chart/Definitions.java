@@ -8,6 +8,8 @@ import dev.belfry.rules.model.Which;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.UUID;
+
 /**
  * Digests of the parts of a rule that give its stored results their meaning. A new limit on a measure leaves its values
  * true, and so is not one of those parts. Digests are stored, so a change to this method hides every chart's past.

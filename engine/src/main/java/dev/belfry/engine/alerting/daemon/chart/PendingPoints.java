@@ -1,13 +1,12 @@
 package dev.belfry.engine.alerting.daemon.chart;
 
-import dev.belfry.engine.support.Lists;
-import java.util.function.Predicate;
 import dev.belfry.engine.querying.criteria.history.PeriodEvidence;
 import dev.belfry.engine.querying.criteria.slo.SloEvidence;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.support.Caches;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
@@ -21,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,15 +62,12 @@ final class PendingPoints {
         }
     }
 
-    
     private final Map<Place, List<Point>> waiting = new LinkedHashMap<>();
     private final Map<Place, Regrading> regradings = new HashMap<>();
     private final Map<Point, Point> shared = Caches.atMost(50_000);
 
     /** Runs give the very same evidence until a period closes or late rows are found. It is added once for each rule. */
     private final Map<PeriodEvidence, Monitor> added = Caches.whileKeyLives();
-
-    
 
     synchronized void add(Evaluation.Judged judged) {
         Criterion what = judged.monitor().what();

@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.daemon.view;
 
-import dev.belfry.engine.alerting.daemon.chart.CostCards;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.chart.Trace;

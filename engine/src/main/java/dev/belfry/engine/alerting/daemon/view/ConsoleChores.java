@@ -10,6 +10,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
 /** Does the console's background work on a thread of its own. Results are written at a pace that does not grow with the keys. */
 public final class ConsoleChores implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ConsoleChores.class);

@@ -1,7 +1,5 @@
 package dev.belfry.engine.alerting.daemon.view;
 
-import java.util.Set;
-import java.util.stream.Collectors;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Deliveries;
 import dev.belfry.engine.alerting.alert.Incident;
@@ -22,8 +20,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Some of the open alerts, as they were at one moment.

@@ -14,6 +14,7 @@ import dev.belfry.rules.model.Monitor;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+
 /** The SQL that monitors send, and what it costs, worked out without asking any source. */
 public final class Plans {
     private final Engine engine;

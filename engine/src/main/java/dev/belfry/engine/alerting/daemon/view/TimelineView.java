@@ -10,6 +10,7 @@ import dev.belfry.engine.support.Lists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+
 /** The part of the timeline that one caller may see. Each list has the latest entries, oldest first. */
 public record TimelineView(Store store, Visibility visibility) {
     /** @param selector names one monitor */

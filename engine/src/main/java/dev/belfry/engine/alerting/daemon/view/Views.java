@@ -4,37 +4,28 @@ import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.alert.Silence;
-import dev.belfry.engine.alerting.alert.TimelineEntry;
-import dev.belfry.engine.alerting.alert.state.AlertState;
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.control.ReviewTally;
 import dev.belfry.engine.alerting.daemon.control.Visibility;
-import dev.belfry.engine.alerting.daemon.sharing.Budgets;
-import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.store.Store;
 import dev.belfry.engine.alerting.store.history.AuditEntry;
 import dev.belfry.engine.alerting.store.history.Firing;
 import dev.belfry.engine.alerting.store.outbox.Backlog;
-import dev.belfry.engine.alerting.store.outbox.Delivery;
 import dev.belfry.engine.alerting.store.outbox.Outbox;
-import dev.belfry.engine.querying.plan.policy.ChangeTokens;
 import dev.belfry.engine.querying.report.Review;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one caller's questions about a running engine, from what that caller may see. */
@@ -84,7 +75,8 @@ public final class Views {
 
     /** When the monitor's table was last read, if its last verdicts came from a change token that had not moved. */
     Optional<Instant> unchangedSince(MonitorView monitor) {
-        return Optional.ofNullable(monitor.ranAt()).flatMap(at -> engine.changeTokens().reliedOn(monitor.first(), at));
+        return Optional.ofNullable(monitor.ranAt())
+                .flatMap(at -> engine.changeTokens().reliedOn(monitor.first(), at));
     }
 
     public CoverageView coverage() {
@@ -166,7 +158,7 @@ public final class Views {
 
     /** Who did what, newest first, as far as it matches a {@link Search} for the words. */
     public List<AuditView> audit(String words, long beforeId, int most) {
-        
+
         Predicate<AuditEntry> seen = entry -> caller.seesAll() || !Collections.disjoint(entry.teams(), caller.teams());
         return store.audit().latest(beforeId, seen.and(new Search(words)::matches), most).stream()
                 .map(entry -> AuditView.of(entry, caller))
@@ -190,7 +182,9 @@ public final class Views {
 
     /** The messages about an alert that were tried, and have not arrived. */
     public List<DeliveryView> failing(Alert alert) {
-        return engine.alertState().alertsOf(alert.monitor().name())
+        return engine
+                .alertState()
+                .alertsOf(alert.monitor().name())
                 .incidentsByAlert()
                 .getOrDefault(alert.id(), List.of())
                 .stream()

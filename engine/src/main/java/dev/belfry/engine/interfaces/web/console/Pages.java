@@ -1,6 +1,5 @@
 package dev.belfry.engine.interfaces.web.console;
 
-import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.view.Plans;
 import dev.belfry.engine.interfaces.web.page.AlertPage;
 import dev.belfry.engine.interfaces.web.page.AuditPage;
@@ -24,11 +23,9 @@ import io.javalin.http.Context;
 /** The console's pages. None of them queries a source. */
 public final class Pages {
     private final Plans plans;
-    
 
     public Pages(Plans plans) {
         this.plans = plans;
-        
     }
 
     public void addTo(Router routes) {
@@ -62,6 +59,4 @@ public final class Pages {
         return AlertPage.of(
                 visit.views(), visit.charts(), plans, request.pathParam("name"), request.pathParam("id"), frame);
     }
-
-    
 }

@@ -1,9 +1,9 @@
 package dev.belfry.engine.interfaces.web.console;
 
-import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.alert.Ancestors;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
+import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.control.Refusal;
 import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.alerting.daemon.view.RuleDraft;
@@ -16,7 +16,6 @@ import dev.belfry.engine.alerting.replay.tune.Tuning;
 import dev.belfry.engine.alerting.store.history.Firing;
 import dev.belfry.engine.interfaces.web.page.BacktestPage;
 import dev.belfry.engine.interfaces.web.page.EditorPage;
-import dev.belfry.engine.querying.cost.CostQuestion;
 import dev.belfry.engine.querying.evaluate.Instances;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.databases.Sources;

@@ -1,6 +1,5 @@
 package dev.belfry.engine.interfaces.web.page;
 
-import dev.belfry.engine.alerting.daemon.view.TimelineView;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.Mute;
 import dev.belfry.engine.alerting.alert.Silence;
@@ -13,6 +12,7 @@ import dev.belfry.engine.alerting.daemon.view.ChartViews;
 import dev.belfry.engine.alerting.daemon.view.DeliveryView;
 import dev.belfry.engine.alerting.daemon.view.MonitorKey;
 import dev.belfry.engine.alerting.daemon.view.Plans;
+import dev.belfry.engine.alerting.daemon.view.TimelineView;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.daemon.view.Why;
 import dev.belfry.engine.querying.verdict.Evidence;
@@ -61,9 +61,7 @@ public record AlertPage(
         TimelineView timeline = views.timeline();
         return new AlertPage(
                 subject,
-                views.open(name).withId(id).views().stream()
-                        .findFirst()
-                        .orElse(null),
+                views.open(name).withId(id).views().stream().findFirst().orElse(null),
                 evidence,
                 AuthorText.of(wording, subject.key(), evidence),
                 monitor == null ? null : Definition.of(views, List.of(monitor), plans),

@@ -5,8 +5,6 @@ import dev.belfry.engine.alerting.daemon.chart.Point;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.store.database.StoredJson;
-import dev.belfry.rules.criteria.Freshness;
-import dev.belfry.rules.criteria.Measure;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Criterion.Unit;
 import dev.belfry.rules.model.Monitor;
@@ -16,7 +14,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**

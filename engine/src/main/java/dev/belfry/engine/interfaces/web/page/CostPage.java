@@ -1,16 +1,13 @@
 package dev.belfry.engine.interfaces.web.page;
 
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
-import dev.belfry.engine.alerting.daemon.chart.CostCards;
 import dev.belfry.engine.alerting.daemon.view.ChartViews;
 import dev.belfry.engine.alerting.daemon.view.TeamView;
 import dev.belfry.engine.alerting.daemon.view.Views;
-import dev.belfry.engine.querying.cost.CostQuestion;
 import dev.belfry.engine.querying.cost.CostReport;
 import dev.belfry.rules.time.Durations;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** @param readable the sources whose query history can be read at the press of a button */

@@ -2,7 +2,6 @@ package dev.belfry.engine.interfaces.web.page;
 
 import dev.belfry.engine.alerting.alert.Selector;
 import dev.belfry.engine.alerting.alert.Silence;
-import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.control.Refusal;
 import dev.belfry.engine.alerting.daemon.view.AlertView;

@@ -7,7 +7,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /**
  * One page of a long list.
@@ -29,8 +28,7 @@ public record Paged<T>(List<T> items, int total, int number, int size) {
 
     /** The keys that match the search, those with an open alert first, and then those that were last in trouble. */
     static Paged<Trace> traces(ChartViews charts, String monitor, OpenAlerts open, Frame frame, int size) {
-        Set<String> alerting =
-                open.ids();
+        Set<String> alerting = open.ids();
         List<String> ids = charts.keys(monitor, frame.search()).stream()
                 .sorted(Comparator.comparing(id -> !alerting.contains(id)))
                 .toList();

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One table: how it is watched, its size over time and its lineage.
  *

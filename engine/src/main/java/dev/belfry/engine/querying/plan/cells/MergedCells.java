@@ -5,7 +5,6 @@ import dev.belfry.engine.querying.plan.measure.MeasureSql;
 import dev.belfry.engine.querying.plan.measure.Merging;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Key;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,7 +25,8 @@ public final class MergedCells {
 
     private MergedCells(Cells cells, List<MeasureSql> measures, Criterion criterion) {
         this.limits = criterion.fixedLimits().stream()
-                .mapToDouble(BigDecimal::doubleValue)
+                .flatMap(each -> each.bySeverity().values().stream())
+                .mapToDouble(Number::doubleValue)
                 .toArray();
         this.cells = cells;
         this.formulas = measures.stream()

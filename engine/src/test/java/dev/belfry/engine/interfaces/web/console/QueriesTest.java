@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.TestNode;
-import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.view.RuleDraft;
@@ -33,11 +32,7 @@ class QueriesTest {
         var node = new TestNode(home, TestNode.DEEP);
         node.close();
         engine = new Engine(node.engine().config(), this::clock, Destinations::open, Engine.Workers.INLINE);
-        queries = new Queries(
-                engine.config(),
-                engine.sources(),
-                this::clock,
-                new ChartStore(engine));
+        queries = new Queries(engine.config(), engine.sources(), this::clock, new ChartStore(engine));
     }
 
     private Instant clock() {
