@@ -9,13 +9,13 @@ import dev.belfry.engine.interfaces.cli.frame.Terminal;
 import dev.belfry.engine.interfaces.cli.frame.Times;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Scanner;
 import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -36,10 +36,9 @@ public final class Belfry {
     }
 
     public static void main(String[] args) {
-        Terminal terminal = new Terminal(utf8(FileDescriptor.out), utf8(FileDescriptor.err));
-        System.exit(new Belfry(terminal, System.getenv(), InstantSource.system())
-                .run(args)
-                .code());
+        var terminal = new Terminal(utf8(FileDescriptor.out), utf8(FileDescriptor.err), Belfry::typedLine);
+        Exit exit = new Belfry(terminal, System.getenv(), InstantSource.system()).run(args);
+        System.exit(exit.code());
     }
 
     Exit run(String... args) {
@@ -97,8 +96,12 @@ public final class Belfry {
         return parsed.hasSubcommand() ? chosen(parsed.subcommand()) : parsed.commandSpec();
     }
 
+    private static String typedLine() {
+        var typed = new Scanner(System.in, StandardCharsets.UTF_8);
+        return typed.hasNextLine() ? typed.nextLine() : "";
+    }
+
     private static PrintWriter utf8(FileDescriptor stream) {
-        OutputStream bytes = new FileOutputStream(stream);
-        return new PrintWriter(bytes, false, StandardCharsets.UTF_8);
+        return new PrintWriter(new FileOutputStream(stream), false, StandardCharsets.UTF_8);
     }
 }

@@ -87,7 +87,7 @@ class PlanCommandTest {
         Cli.Ran ran = snowflake().run("plan", "--size", "huge");
 
         assertThat(ran.exit()).isEqualTo(Exit.BAD_USAGE);
-        assertThat(ran.err()).contains("\"huge\" is no warehouse size");
+        assertThat(ran.err()).contains("\"huge\" is not a warehouse size");
     }
 
     @Test

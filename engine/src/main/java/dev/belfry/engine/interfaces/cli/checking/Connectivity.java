@@ -53,18 +53,17 @@ final class Connectivity {
 
     private static List<Problem> ofNeeds(Context context, RuleSet rules) {
         List<Problem> problems = new ArrayList<>();
-        Lists.grouped(Instances.of(rules, context.sources()).monitors(), Monitor::source)
-                .forEach((source, monitors) -> {
-                    try {
-                        Prerequisites.unmet(context.sources().get(source), monitors)
-                                .forEach(unmet ->
-                                        problems.add(at(unmet.monitors().get(0).origin(), unmet.message())));
-                    } catch (SourceException e) {
-                        problems.add(at(
-                                monitors.get(0).origin(),
-                                "the needs on " + source + " could not be tested: " + e.getMessage()));
-                    }
-                });
+        List<Monitor> all = Instances.of(rules, context.sources()).monitors();
+        Lists.grouped(all, Monitor::source).forEach((source, monitors) -> {
+            try {
+                for (var unmet : Prerequisites.unmet(context.sources().get(source), monitors)) {
+                    problems.add(at(unmet.monitors().get(0).origin(), unmet.message()));
+                }
+            } catch (SourceException e) {
+                String cause = "the needs on " + source + " could not be tested: " + e.getMessage();
+                problems.add(at(monitors.get(0).origin(), cause));
+            }
+        });
         return problems;
     }
 

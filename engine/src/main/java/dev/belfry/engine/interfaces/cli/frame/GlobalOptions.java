@@ -60,18 +60,13 @@ public final class GlobalOptions {
     }
 
     public String logFormat() {
-        return oneOf(
-                "log format", logFormat != null ? logFormat : variable("BELFRY_LOG_FORMAT", "plain"), "plain", "json");
+        String word = logFormat != null ? logFormat : variable("BELFRY_LOG_FORMAT", "plain");
+        return oneOf("log format", word, "plain", "json");
     }
 
     public String logLevel() {
-        return oneOf(
-                "log level",
-                logLevel != null ? logLevel : variable("BELFRY_LOG_LEVEL", "info"),
-                "debug",
-                "info",
-                "warn",
-                "error");
+        String word = logLevel != null ? logLevel : variable("BELFRY_LOG_LEVEL", "info");
+        return oneOf("log level", word, "debug", "info", "warn", "error");
     }
 
     private String variable(String name, String otherwise) {

@@ -58,13 +58,8 @@ public final class Selection {
 
     /** Whether what was typed is the path, or the end of the path, of a file of the rules folder. */
     public static boolean isFile(Context context, String typed, String file) {
-        return typed.contains(".")
-                && context.config()
-                        .rules()
-                        .resolve(file)
-                        .toAbsolutePath()
-                        .normalize()
-                        .endsWith(Path.of(typed).normalize());
+        Path full = context.config().rules().resolve(file).toAbsolutePath().normalize();
+        return typed.contains(".") && full.endsWith(Path.of(typed).normalize());
     }
 
     /** The sources that rules may read and a name or glob matches. Without a glob there must be just one source. */

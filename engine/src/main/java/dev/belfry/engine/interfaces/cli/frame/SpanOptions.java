@@ -1,5 +1,6 @@
 package dev.belfry.engine.interfaces.cli.frame;
 
+import dev.belfry.engine.alerting.replay.ReplayTimes;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -23,7 +24,8 @@ public final class SpanOptions {
     /** @param from a time, or how long before the end */
     public static Instant start(String from, Instant end, Context context) {
         try {
-            return Times.isDuration(from) ? end.minus(Times.duration(from)) : Times.instant(from, context.now());
+            boolean isLength = ReplayTimes.isBareDistance(from.strip());
+            return isLength ? end.minus(Times.duration(from)) : Times.instant(from, context.now());
         } catch (TypeConversionException e) {
             throw CommandException.badUsage("--from: " + e.getMessage());
         }

@@ -1,8 +1,6 @@
 package dev.belfry.engine.interfaces.cli.frame;
 
 import java.io.PrintWriter;
-import java.nio.charset.StandardCharsets;
-import java.util.Scanner;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -12,10 +10,6 @@ import java.util.regex.Pattern;
  * @param input gives the next line that the person types; empty if there is none
  */
 public record Terminal(PrintWriter out, PrintWriter err, Supplier<String> input) {
-
-    public Terminal(PrintWriter out, PrintWriter err) {
-        this(out, err, Terminal::typedLine);
-    }
 
     /** Control characters, and those that reorder or break a line. */
     private static final Pattern UNSAFE =
@@ -45,10 +39,5 @@ public record Terminal(PrintWriter out, PrintWriter err, Supplier<String> input)
     /** Records, maps and lists, with names in snake_case, enums in lower case and times in ISO 8601. */
     public void printJson(Object value) {
         JsonOutput.write(out, value);
-    }
-
-    private static String typedLine() {
-        var typed = new Scanner(System.in, StandardCharsets.UTF_8);
-        return typed.hasNextLine() ? typed.nextLine() : "";
     }
 }

@@ -37,10 +37,6 @@ public final class Times {
         }
     }
 
-    static boolean isDuration(String text) {
-        return ReplayTimes.isBareDistance(text.strip());
-    }
-
     private static TypeConversionException notA(String kind, String text, String example) {
         return new TypeConversionException("\"" + text + "\" is not a " + kind + "; write it as " + example);
     }

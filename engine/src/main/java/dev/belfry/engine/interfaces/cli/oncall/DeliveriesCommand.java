@@ -9,13 +9,11 @@ import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.support.Words;
 import java.io.IOException;
-import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 public final class DeliveriesCommand implements Subcommand {
-    private static final String ALL = "all";
 
     @Option(names = "--failed", description = "List only those that were rejected.")
     private boolean failed;
@@ -39,31 +37,19 @@ public final class DeliveriesCommand implements Subcommand {
     public Exit run(Context context) throws IOException {
         var daemon = new DaemonClient(context);
         if (retry != null) {
-            String path = retry.equalsIgnoreCase(ALL) ? "" : "/" + Words.inUrl(retry);
-            context.terminal()
-                    .note("Queued again: "
-                            + daemon.call("POST", "/deliveries" + path + "/retry" + author.query(context), null)
-                                    .path("retried"));
+            String path = retry.equalsIgnoreCase("all") ? "" : "/" + Words.inUrl(retry);
+            JsonNode answer = daemon.call("POST", "/deliveries" + path + "/retry" + author.query(context), null);
+            context.terminal().note("Queued again: " + answer.path("retried"));
         }
         if (dismiss != null) {
             daemon.call("POST", "/deliveries/" + Words.inUrl(dismiss) + "/dismiss" + author.query(context), null);
         }
         JsonNode deliveries = daemon.get("/deliveries?limit=" + limit + (failed ? "&status=failed" : ""));
-        if (context.json()) {
-            context.terminal().printJson(deliveries);
-        } else {
-            TextTable table = new TextTable("ID", "TIME", "MONITOR", "EVENT", "TO", "RESULT");
-            for (DeliveryView one : DaemonClient.as(deliveries, DeliveryView[].class)) {
-                table.row(
-                        one.id(),
-                        one.at().truncatedTo(ChronoUnit.SECONDS),
-                        one.monitor(),
-                        one.event(),
-                        one.to(),
-                        one.fate());
-            }
-            context.terminal().print(table);
+        var table = new TextTable("ID", "TIME", "MONITOR", "EVENT", "TO", "RESULT");
+        for (DeliveryView one : DaemonClient.listOf(deliveries, DeliveryView.class)) {
+            table.row(one.id(), one.at(), one.monitor(), one.event(), one.to(), one.fate());
         }
+        context.show(deliveries, terminal -> terminal.print(table));
         return Exit.FINE;
     }
 }

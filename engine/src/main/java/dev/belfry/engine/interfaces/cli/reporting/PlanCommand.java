@@ -85,26 +85,18 @@ public final class PlanCommand implements Subcommand {
                                 : null,
                         TeamShare.of(plan, instances.monitors(), rules.families(), statementTime)))
                 .toList();
-        if (context.json()) {
-            context.terminal().printJson(plans);
-        } else {
-            plans.forEach(priced -> PlanText.print(priced.plan(), priced.billed(), context.terminal()));
-            TeamShare.lines(
-                            plans.stream()
-                                    .flatMap(priced -> priced.teams().stream())
-                                    .toList(),
-                            context.config().teams())
-                    .forEach(context.terminal()::print);
-        }
+        List<TeamShare> shares =
+                plans.stream().flatMap(one -> one.teams().stream()).toList();
+        context.show(plans, terminal -> {
+            plans.forEach(priced -> PlanText.print(priced.plan(), priced.billed(), terminal));
+            TeamShare.lines(shares, context.config().teams()).forEach(terminal::print);
+        });
         return context.endWith(faults);
     }
 
     private SourcePlan.Pricing pricing(Instant now) {
-        WarehouseSize parsed = WarehouseSize.parse(size)
-                .orElseThrow(
-                        () -> CommandException.badUsage(
-                                "\"" + size
-                                        + "\" is no warehouse size; write X-Small, Small, Medium, Large, X-Large or 2X-Large to 6X-Large"));
+        String mistake = "\"" + size + "\" is not a warehouse size; write one from X-Small to 6X-Large";
+        WarehouseSize parsed = WarehouseSize.parse(size).orElseThrow(() -> CommandException.badUsage(mistake));
         if (generation != 1 && generation != 2) {
             throw CommandException.badUsage("a warehouse's generation is 1 or 2");
         }

@@ -15,6 +15,8 @@ import dev.belfry.rules.yaml.Spelling;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -30,13 +32,9 @@ public final class ReportCommand implements Subcommand {
     @Override
     public Exit run(Context context) {
         RuleSet rules = context.rules();
-        Report report = rules.reports().stream()
-                .filter(known -> known.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> CommandException.badUsage(Spelling.unknown(
-                        "report",
-                        name,
-                        rules.reports().stream().map(Report::name).toList())));
+        Map<String, Report> byName = new TreeMap<>();
+        rules.reports().forEach(known -> byName.put(known.name(), known));
+        Report report = CommandException.orBadUsage(() -> Spelling.lookUp("report", name, byName));
         List<String> failures = new ArrayList<>();
         Reports.Made made = new Reports(
                         context.sources(),
