@@ -3,13 +3,16 @@ package dev.belfry.rules.config;
 import dev.belfry.rules.environment.Deferred;
 import dev.belfry.rules.environment.Secret;
 import dev.belfry.rules.model.Recipient;
+import dev.belfry.rules.text.Globs;
 import dev.belfry.rules.time.Calendar;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,10 +76,18 @@ public record Config(
 
     /** The sources that rules may read. The others are for actions. */
     public List<SourceConfig> readableSources() {
-        return sources.values().stream().filter(this::isReadable).toList();
+        return readableSources(author == null ? List.of("*") : author.sources());
     }
 
-    public boolean isReadable(SourceConfig source) {
+    /** Those of them that these names or globs match. */
+    public List<SourceConfig> readableSources(List<String> globs) {
+        Stream<SourceConfig> matching = globs.stream().anyMatch(glob -> glob.contains("*"))
+                ? sources.values().stream().filter(source -> Globs.anyMatches(globs, source.name()))
+                : globs.stream().distinct().map(sources::get).filter(Objects::nonNull);
+        return matching.filter(this::isReadable).toList();
+    }
+
+    private boolean isReadable(SourceConfig source) {
         return !source.writable() && (author == null || author.mayRead(source.name()));
     }
 

@@ -14,7 +14,13 @@ public final class Globs {
     }
 
     public static boolean anyMatches(Collection<String> globs, String name) {
-        return globs.stream().anyMatch(glob -> matches(glob, name));
+        // Every team's globs may be tried on every source, and a stream costs several times what a match does.
+        for (String glob : globs) {
+            if (matches(glob, name)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public static boolean matches(String glob, String name, boolean ignoreCase) {

@@ -4,7 +4,6 @@ import static dev.belfry.rules.yaml.Types.TEXT;
 
 import dev.belfry.rules.config.Config;
 import dev.belfry.rules.config.SourceConfig;
-import dev.belfry.rules.text.Globs;
 import dev.belfry.rules.yaml.Field;
 import dev.belfry.rules.yaml.Fields;
 import dev.belfry.rules.yaml.Located;
@@ -15,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Reads the {@code source} key. */
 public final class SourceChoice {
@@ -53,10 +51,7 @@ public final class SourceChoice {
     }
 
     public static List<SourceConfig> matching(String glob, Config config) {
-        Stream<SourceConfig> named = glob.contains("*")
-                ? config.sources().values().stream().filter(source -> Globs.matches(glob, source.name()))
-                : Stream.ofNullable(config.sources().get(glob));
-        List<SourceConfig> matching = named.filter(config::isReadable).toList();
+        List<SourceConfig> matching = config.readableSources(List.of(glob));
         if (matching.isEmpty()) {
             if (config.author() != null) {
                 config.author().requireMayRead(glob);
