@@ -91,7 +91,7 @@ public final class Daemon implements AutoCloseable {
         tick();
         scheduler.start();
         every(Duration.ofMillis(200), this::tick);
-        every(Duration.ofMillis(750), () -> engine.guarded(watcher::look));
+        every(Duration.ofMillis(750), watcher::look);
         every(Duration.ofSeconds(5), engine::inspect);
         every(Duration.ofSeconds(30), engine::sumUpHistory);
         repeat(Duration.ofMinutes(1), Duration.ofHours(1), engine::prune);
@@ -155,9 +155,9 @@ public final class Daemon implements AutoCloseable {
     private void repeat(Duration first, Duration period, Runnable chore) {
         Runnable unfailing = () -> {
             try {
-                chore.run();
+                engine.guarded(chore);
             } catch (RuntimeException e) {
-                LOG.error("a chore failed, and will be tried again", e);
+                LOG.error("a recurring task failed, and will be tried again", e);
             }
         };
         var unused =

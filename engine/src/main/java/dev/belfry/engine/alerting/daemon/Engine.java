@@ -207,7 +207,7 @@ public final class Engine implements AutoCloseable {
         reporting.missed(now()).forEach(aside::execute);
     }
 
-    /** Whether the configuration file has been changed to one that cannot run. The operators are told while it is so. */
+    /** The operators are told for as long as the configuration file is one that cannot run. */
     public void setConfigRefused(boolean refused) {
         faults.setConfigRefused(refused);
     }

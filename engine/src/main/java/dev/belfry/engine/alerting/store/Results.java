@@ -17,7 +17,7 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Results that are kept to be looked at. No alert depends on them. */
-public final class Results {
+public record Results(StateDatabase database) {
     private static final int LONGEST_LABEL = 200;
 
     /**
@@ -37,11 +37,7 @@ public final class Results {
         }
     }
 
-    private final StateDatabase database;
 
-    public Results(StateDatabase database) {
-        this.database = database;
-    }
 
     public <T> Map<String, T> get(Collection<String> ids, Class<T> type) {
         Map<String, T> found = new HashMap<>();

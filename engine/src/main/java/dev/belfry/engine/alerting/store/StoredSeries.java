@@ -20,14 +20,10 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 
 /** Series in the state. A row holds one key's week, so a new point rewrites little and a long read has few rows. */
-public final class StoredSeries implements SeriesStore {
+public record StoredSeries(StateDatabase database) implements SeriesStore {
     private static final long WEEK = Duration.ofDays(7).toSeconds();
 
-    private final StateDatabase database;
 
-    public StoredSeries(StateDatabase database) {
-        this.database = database;
-    }
 
     @Override
     public void put(String series, List<Point> points, Duration keep) {

@@ -6,14 +6,8 @@ import java.time.InstantSource;
 import java.util.Optional;
 
 /** The rows of logins and login links, which every node of a cluster honours. A row past its time is never given. */
-public final class StoredSessions {
-    private final StateDatabase database;
-    private final InstantSource clock;
+public record StoredSessions(StateDatabase database, InstantSource clock) {
 
-    public StoredSessions(StateDatabase database, InstantSource clock) {
-        this.database = database;
-        this.clock = clock;
-    }
 
     /** Also drops the rows whose time is over. False if the id is taken. */
     public boolean add(String id, String body, Instant expiresAt) {

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * What one person does to an incident from the message that paged them. Each act comes with the time of their click,
  * and doing it twice changes nothing.
  */
-public final class IncidentControls {
+public record IncidentControls(
+        Controls controls, Audit audit, Store store, AlertTransactions transactions, String monitor, String incident) {
     /** Past this, one silence takes the whole monitor. */
     private static final int MOST_KEYS_SILENCED = 100;
 
@@ -40,33 +41,14 @@ public final class IncidentControls {
         NOTHING_LEFT
     }
 
-    private final Controls controls;
-    private final Audit audit;
-    private final Visibility visibility;
-    private final Store store;
-    private final AlertTransactions transactions;
-    private final String monitor;
-    private final String incident;
-    private final String by;
-
-    IncidentControls(
-            Controls controls,
-            Audit audit,
-            Store store,
-            AlertTransactions transactions,
-            String monitor,
-            String incident) {
-        this.controls = controls;
-        this.audit = audit;
-        this.visibility = audit.visibility();
-        this.store = store;
-        this.transactions = transactions;
-        this.monitor = monitor;
-        this.incident = incident;
-        this.by = Objects.requireNonNull(visibility.caller().person());
-        if (!visibility.seesName(monitor)) {
+    public IncidentControls {
+        if (!audit.visibility().seesName(monitor)) {
             throw notYours();
         }
+    }
+
+    private String by() {
+        return Objects.requireNonNull(audit.visibility().caller().person());
     }
 
     public Outcome acknowledge(Instant at) {
@@ -87,11 +69,11 @@ public final class IncidentControls {
                     .map(Silence::selector)
                     .collect(Collectors.toSet());
             List<Silence> fresh = selectors.stream()
-                    .map(visibility::narrowed)
+                    .map(audit.visibility()::narrowed)
                     .map(selector -> new Silence(
                             Ids.of(selector + " " + at).substring(0, 8),
                             selector,
-                            by,
+                            by(),
                             "from Slack",
                             now,
                             now.plus(length)))
@@ -104,10 +86,10 @@ public final class IncidentControls {
             machine.remark(
                     monitor,
                     incident,
-                    "silenced " + words + " by " + by
+                    "silenced " + words + " by " + by()
                             + (alerts.size() > MOST_KEYS_SILENCED ? ", with all keys of the monitor" : ""));
             fresh.forEach(machine::silence);
-            audit.ofAlerts(by, "silenced " + words, alerts);
+            audit.ofAlerts(by(), "silenced " + words, alerts);
             return Outcome.DONE;
         });
     }
@@ -134,8 +116,8 @@ public final class IncidentControls {
                 return Outcome.DONE_BEFORE;
             }
             List<Alert> alerts = machine.toldIn(monitor, incident);
-            controls.mark(machine, unmarked, Firing.Mark.FALSE_ALARM, null, by);
-            boolean open = machine.remark(monitor, incident, "marked as a false alarm by " + by);
+            controls.mark(machine, unmarked, Firing.Mark.FALSE_ALARM, null, by());
+            boolean open = machine.remark(monitor, incident, "marked as a false alarm by " + by());
             acknowledge(machine, alerts, at, "a false alarm");
             return open ? Outcome.DONE : Outcome.DONE_AFTERWARDS;
         });
@@ -148,8 +130,8 @@ public final class IncidentControls {
                         && (alert.page().number() == 1
                                 || !alert.page().raisedAt().isAfter(at)))
                 .toList();
-        machine.acknowledge(waiting, by, " in Slack", note);
-        audit.ofAlerts(by, "acknowledged", waiting);
+        machine.acknowledge(waiting, by(), " in Slack", note);
+        audit.ofAlerts(by(), "acknowledged", waiting);
         return !waiting.isEmpty();
     }
 
@@ -158,7 +140,7 @@ public final class IncidentControls {
         Map<String, Instant> toldAt = new HashMap<>();
         for (TimelineEntry entry :
                 store.timeline().ofMonitor(monitor, entry -> incident.equals(entry.incident()), MOST_ENTRIES)) {
-            if (!visibility.sees(monitor, entry.source(), entry.key())) {
+            if (!audit.visibility().sees(monitor, entry.source(), entry.key())) {
                 throw notYours();
             }
             toldAt.putIfAbsent(Objects.requireNonNull(entry.alert()), entry.at());
@@ -172,7 +154,7 @@ public final class IncidentControls {
     private Outcome step(BiFunction<AlertMachine, List<Alert>, Outcome> act) {
         return transactions.call(machine -> {
             List<Alert> alerts = machine.toldIn(monitor, incident);
-            if (!alerts.stream().allMatch(visibility::sees)) {
+            if (!alerts.stream().allMatch(audit.visibility()::sees)) {
                 throw notYours();
             }
             return alerts.isEmpty() ? Outcome.NOTHING_LEFT : act.apply(machine, alerts);

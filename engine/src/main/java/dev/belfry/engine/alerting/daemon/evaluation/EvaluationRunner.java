@@ -91,7 +91,6 @@ public final class EvaluationRunner {
         MonitorIndex before = rules.lastKnown();
         publisher.offer(files);
         catchUp(before, monitor -> true);
-        reconcile();
     }
 
     /** Rows come while their source's monitors are running, so only those that have changed are evaluated again. */
@@ -99,7 +98,6 @@ public final class EvaluationRunner {
         MonitorIndex before = rules.lastKnown();
         publisher.publishRows(rows);
         catchUp(before, monitor -> !monitor.equals(before.get(monitor.id())));
-        reconcile();
     }
 
     /** Puts this node's files in force, once no node has those that are. */
@@ -107,11 +105,10 @@ public final class EvaluationRunner {
         MonitorIndex before = rules.lastKnown();
         if (publisher.takeOverIfAbandoned()) {
             catchUp(before, monitor -> true);
-            reconcile();
         }
     }
 
-    /** Has the runs made that were lost, with a node that has stopped or in an outage of the state. */
+    /** Asks again for the evaluations that were lost with a node that has stopped, or in an outage of the state. */
     public void catchUp() {
         catchUp(rules.monitors(), monitor -> true);
     }
@@ -152,6 +149,7 @@ public final class EvaluationRunner {
                 rechecks.catchUp(ActiveRules.idOf(family), family.schedule(), null, clock.instant());
             }
         }
+        reconcile();
     }
 
     private void catchUp(Monitor monitor, MonitorIndex before) {

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.daemon.sharing;
 
+import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.store.State;
 import dev.belfry.engine.alerting.store.database.StoredJson;
@@ -64,9 +65,7 @@ public final class Budgets {
         try {
             return work.get();
         } finally {
-            synchronized (unsaved) {
-                add(today(), team, rule, Duration.ofNanos(System.nanoTime() - began));
-            }
+            add(today(), team, rule, Duration.ofNanos(System.nanoTime() - began));
         }
     }
 
@@ -74,9 +73,7 @@ public final class Budgets {
     public void charge(Collection<Monitor> monitors, Duration took) {
         Duration share = Duration.ofNanos(took.toNanos() / Math.max(1, monitors.size()));
         LocalDate today = today();
-        synchronized (unsaved) {
-            monitors.forEach(monitor -> add(today, monitor.origin().team(), monitor.name(), share));
-        }
+        monitors.forEach(monitor -> add(today, monitor.origin().team(), monitor.name(), share));
     }
 
     public LocalDate today() {
@@ -95,29 +92,32 @@ public final class Budgets {
         }
     }
 
-    /** Writes once a minute, unless told to write now. A crash, or a failed write, loses that minute's count. */
+    /** Writes once a minute, unless told to write now. A crash loses that minute's count. */
     public synchronized void save(boolean now) {
         if (!now && Duration.between(savedAt, clock.instant()).abs().compareTo(SAVED_EVERY) < 0) {
             return;
         }
         savedAt = clock.instant();
-        List<Map.Entry<Account, Map<String, Duration>>> taken;
+        Map<Account, Map<String, Duration>> taken;
         synchronized (unsaved) {
-            taken = Map.copyOf(unsaved).entrySet().stream()
-                    .sorted(Comparator.comparing(entry -> entry.getKey().day()))
-                    .toList();
+            taken = Map.copyOf(unsaved);
             unsaved.clear();
         }
-        if (!taken.isEmpty()) {
-            state.change(handle -> taken.forEach(account -> {
-                String note = NOTE + account.getKey().team();
-                state.notes()
-                        .put(
-                                note,
-                                StoredJson.write(parse(state.notes().get(note))
-                                        .plus(account.getKey().day(), account.getValue())));
-            }));
+        try {
+            if (!taken.isEmpty()) {
+                state.change(handle -> taken.entrySet().stream()
+                        .sorted(Map.Entry.comparingByKey(Comparator.comparing(Account::day)))
+                        .forEach(entry -> store(entry.getKey(), entry.getValue())));
+            }
+        } catch (StoreException e) {
+            taken.forEach((account, times) -> times.forEach((rule, time) -> add(account.day(), account.team(), rule, time)));
+            throw e;
         }
+    }
+
+    private void store(Account account, Map<String, Duration> times) {
+        String note = NOTE + account.team();
+        state.notes().put(note, StoredJson.write(parse(state.notes().get(note)).plus(account.day(), times)));
     }
 
     /** What to tell each team whose budget for today is spent. It goes by what is stored, on which all nodes agree. */
@@ -146,8 +146,9 @@ public final class Budgets {
 
     private void add(LocalDate day, @Nullable String team, String rule, Duration time) {
         if (team != null) {
-            unsaved.computeIfAbsent(new Account(day, team), unused -> new HashMap<>())
-                    .merge(rule, time, Duration::plus);
+            synchronized (unsaved) {
+                unsaved.computeIfAbsent(new Account(day, team), unused -> new HashMap<>()).merge(rule, time, Duration::plus);
+            }
         }
     }
 

@@ -8,15 +8,11 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** The stored record of who did what. */
-public final class AuditLog {
+public record AuditLog(StateDatabase database) {
     /** An entry with its place in the log. */
     public record Numbered(long id, AuditEntry entry) {}
 
-    private final StateDatabase database;
 
-    public AuditLog(StateDatabase database) {
-        this.database = database;
-    }
 
     /** Call it within the transaction of the act, so that neither is stored without the other. */
     public void add(List<AuditEntry> entries) {

@@ -16,15 +16,11 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** The stored {@link Firing}s and their pages. Call {@link #catchUp} before reading them. */
-public final class Firings {
+public record Firings(StateDatabase database) {
     /** Marks are what people taught Belfry, and {@code tune} needs them for longer than other history is kept. */
     private static final Duration MARKS_KEPT = Duration.ofDays(366);
 
-    private final StateDatabase database;
 
-    public Firings(StateDatabase database) {
-        this.database = database;
-    }
 
     /** Takes in the timeline's new entries, in short transactions. This is kept apart so that no page waits for it. */
     public void catchUp() {

@@ -1,5 +1,6 @@
 package dev.belfry.engine.alerting.store.history;
 
+import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
@@ -18,15 +19,13 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** The stored history of alerts: what happened to each, and who was told. */
-public final class StoredTimeline {
+public record StoredTimeline(StateDatabase database) {
     /** Keeps one flapping monitor from filling the disk within the retention period. */
     private static final int MOST_ENTRIES_PER_MONITOR = 200_000;
 
-    private final StateDatabase database;
+    private static final int DELETED_AT_ONCE = 2000;
 
-    public StoredTimeline(StateDatabase database) {
-        this.database = database;
-    }
+
 
     public void add(Handle handle, List<TimelineEntry> entries) {
         Bulk.insert(
@@ -55,9 +54,9 @@ public final class StoredTimeline {
             Map<String, Instant> open = alertsByMonitor.getOrDefault(monitor, MonitorAlerts.EMPTY).alerts().stream()
                     .collect(Collectors.toMap(Alert::id, Alert::since, BinaryOperator.minBy(Instant::compareTo)));
             List<Long> stale = database.read(handle -> stale(handle, monitor, before, open));
-            if (!stale.isEmpty()) {
-                database.change(
-                        handle -> Bulk.update(handle, "delete from timeline where id = ?", stale, id -> Bulk.row(id)));
+            // Each transaction is short, so that no page waits for it.
+            for (List<Long> some : Lists.chunks(stale, DELETED_AT_ONCE)) {
+                database.change(handle -> Bulk.update(handle, "delete from timeline where id = ?", some, Bulk::row));
             }
         }
     }
