@@ -4,6 +4,7 @@ import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.alerting.store.outbox.AttemptOutcome;
 import dev.belfry.engine.alerting.store.outbox.Claim;
 import dev.belfry.engine.alerting.store.outbox.Leases;
+import dev.belfry.engine.support.Lists;
 import dev.belfry.notifiers.SendResult;
 import java.time.Duration;
 import java.time.Instant;
@@ -64,12 +65,9 @@ final class Dispatch {
         if (now.isBefore(renewedAt.minus(RENEW_EVERY))) {
             routes.forEach(Route::stopWaiting);
         }
-        List<Attempt> attempts = exchange(
-                everywhere
-                        ? routes
-                        : routes.stream()
-                                .filter(route -> !route.underWay().isEmpty())
-                                .toList());
+        List<Attempt> attempts = exchange(routes.stream()
+                .filter(route -> everywhere || !route.underWay().isEmpty())
+                .toList());
         attempts.forEach(attempt -> attempt.route().began(attempt.claim()));
         worthARound = routes.stream().mapToInt(route -> route.underWay().size()).sum() / 2;
         attempts.forEach(attempt -> start(attempt, senders));
@@ -101,7 +99,10 @@ final class Dispatch {
             Instant now = clock.instant();
             boolean renewing = Duration.between(renewedAt, now).abs().compareTo(RENEW_EVERY) >= 0;
             leases.renew(renewing ? underWay() : List.of(), now);
-            return new Taken(take(leases, open, now), renewing ? now : renewedAt);
+            List<Attempt> attempts = new ArrayList<>();
+            open.forEach(route -> route.choose(leases, now).forEach(claim -> attempts.add(new Attempt(route, claim))));
+            leases.take(Lists.mapped(attempts, Attempt::claim), now);
+            return new Taken(attempts, renewing ? now : renewedAt);
         });
         unrecorded.clear();
         renewedAt = taken.renewedAt();
@@ -119,15 +120,6 @@ final class Dispatch {
 
     private List<Claim> underWay() {
         return routes.stream().flatMap(route -> route.underWay().stream()).toList();
-    }
-
-    private static List<Attempt> take(Leases leases, List<Route> open, Instant now) {
-        List<Attempt> attempts = new ArrayList<>();
-        for (Route route : open) {
-            route.choose(leases, now).forEach(claim -> attempts.add(new Attempt(route, claim)));
-        }
-        leases.take(attempts.stream().map(Attempt::claim).toList(), now);
-        return attempts;
     }
 
     private void start(Attempt attempt, Executor senders) {

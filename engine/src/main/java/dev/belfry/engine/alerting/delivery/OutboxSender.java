@@ -120,15 +120,10 @@ public final class OutboxSender implements AutoCloseable {
 
     private Backlog explained(Backlog owed) {
         String name = owed.destination();
+        String unknown = "belfry.yaml has no destination named " + name;
         return routes.stream().anyMatch(route -> route.destination().equals(name))
                 ? owed
-                : new Backlog(
-                        name,
-                        owed.queued(),
-                        owed.oldest(),
-                        owed.failed(),
-                        "belfry.yaml has no destination named " + name,
-                        owed.oldest());
+                : new Backlog(name, owed.queued(), owed.oldest(), owed.failed(), unknown, owed.oldest());
     }
 
     /** False while the state cannot be written, or when for minutes every attempt has failed. */

@@ -37,8 +37,6 @@ public record Results(StateDatabase database) {
         }
     }
 
-
-
     public <T> Map<String, T> get(Collection<String> ids, Class<T> type) {
         Map<String, T> found = new HashMap<>();
         database.read(handle -> bodies(handle, ids)).forEach((id, body) -> found.put(id, unpack(body, type)));

@@ -23,8 +23,6 @@ import org.jdbi.v3.core.statement.Query;
 public record StoredSeries(StateDatabase database) implements SeriesStore {
     private static final long WEEK = Duration.ofDays(7).toSeconds();
 
-
-
     @Override
     public void put(String series, List<Point> points, Duration keep) {
         if (points.isEmpty()) {

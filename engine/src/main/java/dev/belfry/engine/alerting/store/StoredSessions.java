@@ -8,7 +8,6 @@ import java.util.Optional;
 /** The rows of logins and login links, which every node of a cluster honours. A row past its time is never given. */
 public record StoredSessions(StateDatabase database, InstantSource clock) {
 
-
     /** Also drops the rows whose time is over. False if the id is taken. */
     public boolean add(String id, String body, Instant expiresAt) {
         return database.write(handle -> {

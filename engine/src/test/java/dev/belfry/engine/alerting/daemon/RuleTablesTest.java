@@ -123,6 +123,11 @@ class RuleTablesTest {
                         "added rule table self-service, row deep",
                         "broke ads/r.yaml",
                         "added ads/r.yaml (other)");
+        assertThat(views().audit("", Long.MAX_VALUE, 2))
+                .map(entry -> entry.who() + ", through " + entry.via())
+                .containsExactly(
+                        "the team ads, through the rules folder, in a file of " + System.getProperty("user.name"),
+                        "the team ads, through a rule table");
     }
 
     private Views views() {

@@ -25,17 +25,14 @@ public final class RuleWatcher {
         boolean steady = files.equals(seen);
         seen = files;
         if (steady && !files.equals(loaded)) {
-            load(files);
+            load.accept(files);
+            loaded = files;
         }
     }
 
     public synchronized void loadNow() {
         seen = RuleFiles.scan(folder);
-        load(seen);
-    }
-
-    private void load(RuleFiles files) {
-        load.accept(files);
-        loaded = files;
+        load.accept(seen);
+        loaded = seen;
     }
 }

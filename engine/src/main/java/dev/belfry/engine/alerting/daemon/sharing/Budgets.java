@@ -1,8 +1,8 @@
 package dev.belfry.engine.alerting.daemon.sharing;
 
-import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.engine.alerting.alert.Fault;
 import dev.belfry.engine.alerting.store.State;
+import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.engine.alerting.store.database.StoredJson;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.rules.config.Config;
@@ -110,7 +110,8 @@ public final class Budgets {
                         .forEach(entry -> store(entry.getKey(), entry.getValue())));
             }
         } catch (StoreException e) {
-            taken.forEach((account, times) -> times.forEach((rule, time) -> add(account.day(), account.team(), rule, time)));
+            taken.forEach(
+                    (account, times) -> times.forEach((rule, time) -> add(account.day(), account.team(), rule, time)));
             throw e;
         }
     }
@@ -147,7 +148,8 @@ public final class Budgets {
     private void add(LocalDate day, @Nullable String team, String rule, Duration time) {
         if (team != null) {
             synchronized (unsaved) {
-                unsaved.computeIfAbsent(new Account(day, team), unused -> new HashMap<>()).merge(rule, time, Duration::plus);
+                unsaved.computeIfAbsent(new Account(day, team), unused -> new HashMap<>())
+                        .merge(rule, time, Duration::plus);
             }
         }
     }

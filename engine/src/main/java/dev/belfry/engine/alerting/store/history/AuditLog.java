@@ -12,8 +12,6 @@ public record AuditLog(StateDatabase database) {
     /** An entry with its place in the log. */
     public record Numbered(long id, AuditEntry entry) {}
 
-
-
     /** Call it within the transaction of the act, so that neither is stored without the other. */
     public void add(List<AuditEntry> entries) {
         database.change(handle -> Bulk.update(

@@ -20,8 +20,6 @@ public record Firings(StateDatabase database) {
     /** Marks are what people taught Belfry, and {@code tune} needs them for longer than other history is kept. */
     private static final Duration MARKS_KEPT = Duration.ofDays(366);
 
-
-
     /** Takes in the timeline's new entries, in short transactions. This is kept apart so that no page waits for it. */
     public void catchUp() {
         new FiringsUpdate(database).run();
@@ -57,28 +55,25 @@ public record Firings(StateDatabase database) {
 
     /** The monitor's latest that pass the filter, newest first. */
     public List<Firing> ofMonitor(String monitor, Predicate<Firing> filter, int most) {
-        return database.read(
-                handle -> handle.select("select * from firings where monitor = ? order by id desc", monitor)
-                        .setFetchSize(Bulk.ROWS_AT_ONCE)
-                        .map((row, context) -> firing(row))
-                        .withStream(rows -> rows.filter(filter).limit(most).toList()));
+        return newest("monitor = ?", filter, most, monitor);
     }
 
     /** The alert's last firing that had begun by then. */
     public Optional<Firing> lastBy(String alert, Instant time) {
-        return database.read(handle -> handle.select(
-                        "select * from firings where alert = ? and fired_at <= ? order by id desc limit 1",
-                        alert,
-                        time.toEpochMilli())
-                .map((row, context) -> firing(row))
-                .findOne());
+        return newest("alert = ? and fired_at <= ?", firing -> true, 1, alert, time.toEpochMilli()).stream()
+                .findFirst();
     }
 
     public List<Firing> marked(String monitor) {
-        return database.read(handle -> handle.select(
-                        "select * from firings where monitor = ? and mark is not null order by id desc", monitor)
-                .map((row, context) -> firing(row))
-                .list());
+        return newest("monitor = ? and mark is not null", firing -> true, Integer.MAX_VALUE, monitor);
+    }
+
+    private List<Firing> newest(String where, Predicate<Firing> filter, int most, Object... values) {
+        return database.read(
+                handle -> handle.select("select * from firings where " + where + " order by id desc", values)
+                        .setFetchSize(Bulk.ROWS_AT_ONCE)
+                        .map((row, context) -> firing(row))
+                        .withStream(rows -> rows.filter(filter).limit(most).toList()));
     }
 
     public void mark(List<Firing> firings, Firing.Mark mark, String by, Instant at) {

@@ -1,12 +1,12 @@
 package dev.belfry.engine.alerting.store.history;
 
-import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.alert.MonitorAlerts;
 import dev.belfry.engine.alerting.alert.TimelineEntry;
 import dev.belfry.engine.alerting.store.database.Bulk;
 import dev.belfry.engine.alerting.store.database.StateDatabase;
 import dev.belfry.engine.alerting.store.database.StoredJson;
+import dev.belfry.engine.support.Lists;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,8 +24,6 @@ public record StoredTimeline(StateDatabase database) {
     private static final int MOST_ENTRIES_PER_MONITOR = 200_000;
 
     private static final int DELETED_AT_ONCE = 2000;
-
-
 
     public void add(Handle handle, List<TimelineEntry> entries) {
         Bulk.insert(
