@@ -40,7 +40,7 @@
                             <td data-name="Rows" class="number">@if(table.rows() != null)${Show.number(table.rows())}@endif</td>
                             <td data-name="Last change">@if(table.changedAt() != null)@template.parts.when(frame, table.changedAt())@endif</td>
                             <td data-name="Rhythm" class="text">@if(table.rhythm() != null)${Show.sentence(table.rhythm())}@endif</td>
-                            <td data-name="Monitors">@for(String name : table.monitors())<a class="chip" href="${Links.monitor(name)}">${name}</a> @endfor</td>
+                            <td data-name="Monitors" class="text">@for(String name : table.monitors())<a class="chip" href="${Links.monitor(name)}">${name}</a> @endfor</td>
                         </tr>
                     @endfor
                     </tbody>

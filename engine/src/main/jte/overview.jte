@@ -31,6 +31,10 @@
             @if(model.status().broken() > 0)
                 @template.parts.broken(model.status())
             @endif
+            @if(!model.status().delayed().isEmpty())
+                !{var delayed = model.status().delayed();}
+                <p class="notice caution">Waiting for a locked table: ${Words.listed(delayed.stream().map(each -> each.monitor()).distinct().toList(), 5)}. <code>${delayed.get(0).cause()}</code></p>
+            @endif
             <section class="card" aria-label="Open alerts">
                 @if(model.alerts().total() > 0)
                     @template.parts.alerts(frame, model.alerts().items())

@@ -1,7 +1,5 @@
-@import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.rules.model.Problem
 @import dev.belfry.rules.read.Loaded
-@param Frame frame
 @param Loaded model
 <ul class="problems">
     @for(Problem problem : model.problems().stream().limit(50).toList())

@@ -1,7 +1,5 @@
-@import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.SilenceMatches
 @import dev.belfry.engine.support.Words
-@param Frame frame
 @param SilenceMatches model
 <p class="notice${model.alerts() == 0 ? " caution" : ""}">
     @if(model.alerts() > 0)

@@ -12,7 +12,7 @@
     @if(unacknowledged)
         @template.parts.form(frame, "acknowledge", subject, id = "acknowledge", body = @`
             @template.parts.author(frame)
-            <input name="note" maxlength="1000" placeholder="A note (optional)" aria-label="A note">
+            <input name="note" maxlength="1000" placeholder="Add a note" aria-label="Note">
             <button class="primary">@template.parts.icon("acknowledged")Acknowledge${all}</button>
         `)
     @endif

@@ -29,7 +29,7 @@
                             @template.parts.meter(Math.min(1, team.today() / team.budget()), team.today() > team.budget())
                         @endif
                     </td>
-                    <td data-name="Costliest today">
+                    <td data-name="Costliest today" class="text">
                         <div class="chips">
                             @for(TeamView.Cost cost : team.costliest())
                                 <span class="chip"><i>${cost.name()}</i> ${CostPage.time(cost.seconds())}</span>

@@ -16,7 +16,6 @@ import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +46,8 @@ final class LoginRoutes {
                 "/login",
                 request -> loginPage(request, cookies.get(request, Cookies.Name.WANTED), null));
         routes.open(HandlerType.POST, "/login", this::login);
-        // Open, so that logging out works while the provider is down. Each ends only the session that it is sent with.
+        // These need no right, so they work while the provider is down. Each ends only the session that it is sent
+        // with.
         routes.open(HandlerType.POST, "/logout", this::logout);
         routes.open(HandlerType.DELETE, Router.API + "/login", request -> {
             sessions.close(Callers.bearer(request));
@@ -67,7 +67,7 @@ final class LoginRoutes {
             request.status(HttpStatus.UNAUTHORIZED).header("HX-Refresh", "true");
         } else {
             String here = callers.frame(request).here();
-            // A login link opens in another tab, which only a cookie reaches.
+            // A login link opens in another tab, so the wanted page is passed on in a cookie.
             cookies.set(request, Cookies.Name.WANTED, here, WANTED_LIFE);
             loginPage(request.status(HttpStatus.UNAUTHORIZED), here, null);
         }
@@ -85,10 +85,9 @@ final class LoginRoutes {
         Html.send(request, "login", callers.frame(request), new Login(next, error, web.login() != null));
     }
 
-    /** Someone who has signed in on the command line signs in in the browser too, and needs no secret for that. */
+    /** A token's holder gets a link with a secret. Someone who used `belfry login` gets one to the identity provider. */
     private LoginLink loginLink(Visit visit) {
-        var holder = new Sessions.Visitor(
-                visit.caller(), Objects.requireNonNullElse(visit.request().queryParam("name"), ""));
+        var holder = new Sessions.Visitor(visit.caller(), visit.param("name", ""));
         String path = visit.caller().person() != null
                 ? SignInRoutes.START
                 : linkPath(Sessions.Kind.LINK, holder, Sessions.LINK_LIFE);
@@ -106,7 +105,7 @@ final class LoginRoutes {
         if (admitted.isPresent()) {
             admit(request, sessions.open(Sessions.Kind.LOGIN, admitted.get(), Sessions.LOGIN_LIFE), next);
         } else if (!ticket.isEmpty() && callers.visitor(request).isPresent()) {
-            // Whoever opens their link a second time is in already.
+            // The link is used up, but this browser is logged in already.
             Html.goTo(request, next);
         } else {
             loginPage(

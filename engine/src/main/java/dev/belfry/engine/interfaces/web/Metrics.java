@@ -1,13 +1,13 @@
 package dev.belfry.engine.interfaces.web;
 
+import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.evaluation.Workload;
-import dev.belfry.engine.alerting.daemon.health.Health;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.OpenAlerts;
 import dev.belfry.engine.alerting.daemon.view.Status;
 import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.delivery.AttemptCounts;
-import dev.belfry.engine.alerting.delivery.OutboxSender;
 import dev.belfry.engine.alerting.store.outbox.Backlog;
 import dev.belfry.rules.model.Severity;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -20,85 +20,45 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
 /** Belfry's own health for Prometheus. Anyone can read it, so it names sources and destinations and nothing else. */
 final class Metrics {
 
-    private final Views views;
-    private final Health health;
-    private final Workload workload;
-    private final OutboxSender sender;
-    private final InstantSource clock;
+    private final Engine engine;
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final Map<String, MultiGauge> gauges = new HashMap<>();
 
-    Metrics(
-            Set<String> sources,
-            Views views,
-            Health health,
-            Workload workload,
-            OutboxSender sender,
-            LongSupplier missedRuns,
-            InstantSource clock) {
-        this.views = views;
-        this.health = health;
-        this.workload = workload;
-        this.sender = sender;
-        this.clock = clock;
+    Metrics(Engine engine, LongSupplier missedRuns) {
+        this.engine = engine;
         new JvmMemoryMetrics().bindTo(registry);
         new FileDescriptorMetrics().bindTo(registry);
         Gauge.builder(
                         "jvm.threads.live",
                         () -> ManagementFactory.getThreadMXBean().getThreadCount())
                 .register(registry);
-        Gauge.builder("belfry.progress", () -> health.isMakingProgress() ? 1 : 0)
+        Gauge.builder("belfry.progress", () -> engine.health().isMakingProgress() ? 1 : 0)
                 .description("1 while evaluation and delivery are making progress")
                 .register(registry);
-        counter(
-                "belfry.missed.runs",
-                "Scheduled runs that were passed over",
-                Tags.empty(),
-                unused -> missedRuns.getAsLong());
-        for (String source : sources) {
-            Tags tags = Tags.of("source", source);
-            counter(
-                    "belfry.evaluations",
-                    "Evaluations of monitors",
-                    tags,
-                    unused -> workload.of(source).evaluations());
-            counter(
-                    "belfry.evaluation.failures",
-                    "Evaluations that failed",
-                    tags,
-                    unused -> workload.of(source).failures());
-        }
-        sender.counts().keySet().forEach(this::countAttempts);
+        counter("belfry.missed.runs", "Scheduled runs that were passed over", Tags.empty(), missedRuns);
+        engine.config().sources().keySet().forEach(this::countEvaluations);
+        engine.sender().counts().keySet().forEach(this::countAttempts);
     }
 
     synchronized String scrape() {
-
-        // A scrape must not wait for a state that is down: that is when it matters most.
-        Status status = health.unreadiness().isEmpty() ? views.status() : views.statusInMemory();
+        Views views = Views.of(engine, Caller.READER);
+        // The metrics matter most while the state is down, so a scrape must not wait for it then.
+        Status status = engine.health().unreadiness().isEmpty() ? views.status() : views.statusInMemory();
         set("belfry.alerts", "Open alerts", counts(views.open("*")));
-        set(
-                "belfry.monitors.failing",
-                "Monitors whose own SQL or Java fails",
-                Map.of(Tags.empty(), status.failing().size()));
-        set(
-                "belfry.rule.errors",
-                "Mistakes in rule files",
-                Map.of(Tags.empty(), status.ruleErrors().size()));
+        set("belfry.monitors.failing", "Monitors whose own SQL or Java fails", status.failing());
+        set("belfry.rule.errors", "Mistakes in rule files", status.ruleErrors());
         bySource("belfry.monitors", "Monitors in force", status, Status.SourceHealth::monitors);
         bySource(
                 "belfry.source.up",
@@ -109,7 +69,7 @@ final class Metrics {
                 "belfry.evaluation.delay.seconds",
                 "From the instant of this node's latest round until it was recorded",
                 status,
-                source -> workload.of(source.name()).delay().toMillis() / 1e3);
+                source -> engine.workload().of(source.name()).delay().toMillis() / 1e3);
         byDestination("belfry.outbox.queued", "Notifications waiting to be sent", status, Backlog::queued);
         byDestination("belfry.outbox.failed", "Notifications that were rejected", status, Backlog::failed);
         byDestination(
@@ -118,8 +78,23 @@ final class Metrics {
                 status,
                 backlog -> backlog.oldest() == null
                         ? 0
-                        : Duration.between(backlog.oldest(), clock.instant()).toSeconds());
+                        : Duration.between(backlog.oldest(), engine.now()).toSeconds());
         return registry.scrape();
+    }
+
+    private void countEvaluations(String source) {
+        Tags tags = Tags.of("source", source);
+        Workload workload = engine.workload();
+        counter(
+                "belfry.evaluations",
+                "Evaluations of monitors",
+                tags,
+                () -> workload.of(source).evaluations());
+        counter(
+                "belfry.evaluation.failures",
+                "Evaluations that failed",
+                tags,
+                () -> workload.of(source).failures());
     }
 
     private void countAttempts(String destination) {
@@ -134,11 +109,16 @@ final class Metrics {
                 "belfry.delivery.attempts",
                 "Attempts to send a notification",
                 Tags.of("destination", destination, "result", result),
-                unused -> count.apply(Objects.requireNonNull(sender.counts().get(destination)))));
+                () -> count.apply(
+                        Objects.requireNonNull(engine.sender().counts().get(destination)))));
     }
 
-    private void counter(String name, String help, Tags tags, ToDoubleFunction<Metrics> count) {
-        FunctionCounter.builder(name, this, count).description(help).tags(tags).register(registry);
+    private void counter(String name, String help, Tags tags, LongSupplier count) {
+        // Micrometer holds the counted object weakly, so it is given this one, which lives as long as the registry.
+        FunctionCounter.builder(name, this, unused -> count.getAsLong())
+                .description(help)
+                .tags(tags)
+                .register(registry);
     }
 
     private void bySource(String name, String help, Status status, Function<Status.SourceHealth, Number> value) {
@@ -156,6 +136,10 @@ final class Metrics {
                         .collect(Collectors.toMap(backlog -> Tags.of("destination", backlog.destination()), value)));
     }
 
+    private void set(String name, String help, List<?> counted) {
+        set(name, help, Map.of(Tags.empty(), counted.size()));
+    }
+
     private void set(String name, String help, Map<Tags, ? extends Number> values) {
         List<MultiGauge.Row<?>> rows = new ArrayList<>();
         values.forEach((tags, value) -> rows.add(MultiGauge.Row.of(tags, value)));
@@ -165,7 +149,7 @@ final class Metrics {
                 .register(rows, true);
     }
 
-    /** With a zero for each kind of which there is none. */
+    /** By state and severity, including those that have no alert. */
     private static Map<Tags, Integer> counts(OpenAlerts alerts) {
         Map<Tags, Integer> counts = new HashMap<>();
         for (AlertView.State state : AlertView.State.values()) {

@@ -8,7 +8,6 @@ import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.health.Health;
 import dev.belfry.engine.alerting.daemon.view.ConsoleChores;
 import dev.belfry.engine.alerting.daemon.view.Plans;
-import dev.belfry.engine.alerting.daemon.view.Views;
 import dev.belfry.engine.alerting.store.StoredSessions;
 import dev.belfry.engine.interfaces.web.api.Api;
 import dev.belfry.engine.interfaces.web.api.ApiJson;
@@ -24,7 +23,6 @@ import dev.belfry.engine.interfaces.web.route.Callers;
 import dev.belfry.engine.interfaces.web.route.Cookies;
 import dev.belfry.engine.interfaces.web.route.Router;
 import dev.belfry.engine.interfaces.web.route.Submissions;
-import dev.belfry.engine.interfaces.web.route.Visit;
 import dev.belfry.rules.config.Config;
 import io.javalin.Javalin;
 import io.javalin.http.Context;
@@ -78,14 +76,6 @@ public final class WebServer implements AutoCloseable {
         var callers = new Callers(tokens, sessions, cookies, config.timezone(), engine::now);
         loginRoutes = new LoginRoutes(web, tokens, sessions, callers, cookies);
         var plans = new Plans(engine);
-        var metrics = new Metrics(
-                config.sources().keySet(),
-                Views.of(engine, Caller.READER),
-                engine.health(),
-                engine.workload(),
-                engine.sender(),
-                missedRuns,
-                engine::now);
         server = Javalin.create(javalin -> {
             javalin.startup.showJavalinBanner = false;
             javalin.startup.showOldJavalinVersionWarning = false;
@@ -95,18 +85,14 @@ public final class WebServer implements AutoCloseable {
             javalin.jetty.threadPool = new QueuedThreadPool(MOST_THREADS, 2);
             javalin.jsonMapper(new JavalinJackson(ApiJson.MAPPER, false));
             javalin.routes.before(request -> HEADERS.forEach(request::header));
-            var routes = new Router(
-                    javalin.routes,
-                    callers,
-                    new Submissions(stored, engine::now),
-                    (request, caller) -> new Visit(request, caller, engine, chartStore));
-            addProbes(routes, engine.health(), metrics);
+            var routes = new Router(javalin.routes, callers, new Submissions(stored, engine::now), engine, chartStore);
+            addProbes(routes, engine.health(), new Metrics(engine, missedRuns));
             Api.addTo(routes);
             Assets.addTo(routes);
             loginRoutes.addTo(routes);
             new SignInRoutes(provider, sessions, loginRoutes, callers, cookies).addTo(routes);
-            new Pages(plans).addTo(routes);
-            Forms.addTo(routes, new Queries(config, engine.sources(), engine::now, chartStore));
+            Pages.addTo(routes, plans);
+            Forms.addTo(routes, new Queries(engine, chartStore));
             new ErrorResponses(loginRoutes, callers, config::scrub).addTo(javalin.routes);
         });
         try {
@@ -131,7 +117,7 @@ public final class WebServer implements AutoCloseable {
         return server.port();
     }
 
-    /** What follows the server's address in a link that logs in whoever opens it, however often, for so long. */
+    /** The path of a login link that works any number of times until its life ends. */
     public String loginPath(String name, Duration life) {
         return loginRoutes.linkPath(Sessions.Kind.REUSABLE_LINK, new Sessions.Visitor(Caller.OPERATOR, name), life);
     }

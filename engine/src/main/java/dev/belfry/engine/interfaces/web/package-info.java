@@ -1,4 +1,4 @@
-/** HTTP: the probes, the metrics, the API and the console. It calls the engine and renders. */
+/** The HTTP server, with its probes, metrics, login routes and error answers. The sub-packages hold the rest. */
 @NullMarked
 package dev.belfry.engine.interfaces.web;
 

@@ -24,15 +24,14 @@ import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The calls under {@code /api/v1}. {@code openapi.yaml} describes each. */
 public final class Api {
-    private static final int USUAL_LIMIT = 100;
+    private static final String USUAL_LIMIT = "100";
     private static final int HIGHEST_LIMIT = 10_000;
 
     private Api() {}
@@ -45,8 +44,7 @@ public final class Api {
         routes.read("/coverage", visit -> visit.views().coverage().tables());
         routes.read("/review", Api::review);
         routes.read("/silences", visit -> visit.views().silences());
-        routes.read(
-                "/deliveries", visit -> visit.views().deliveries(onlyFailed(visit.request()), limit(visit.request())));
+        routes.read("/deliveries", visit -> visit.views().deliveries(onlyFailed(visit), limit(visit)));
         routes.read("/audit", Api::audit);
         routes.read("/teams", visit -> visit.views().teams());
         routes.read("/me", Visit::caller);
@@ -58,7 +56,7 @@ public final class Api {
         routes.act(POST, "/forgotten-keys", Api::forget);
         routes.act(POST, "/marks", Api::mark);
         routes.act(POST, "/silences", Api::silence);
-        routes.act(DELETE, "/silences/{id}", visit -> visit.controls().endSilence(id(visit), author(visit)));
+        routes.act(DELETE, "/silences/{id}", visit -> visit.controls().endSilence(visit.pathPart("id"), author(visit)));
         routes.act(
                 POST,
                 "/deliveries/retry",
@@ -69,16 +67,13 @@ public final class Api {
 
     /** The answer is streamed, because in a large outage the alerts take tens of megabytes. */
     private static void alerts(Visit visit) throws IOException {
-        Context request = visit.request();
-        Selector selector = selector(request, Objects.requireNonNullElse(request.queryParam("monitor"), "*"));
-        List<AlertView> alerts = visit.views().alerts(selector);
+        List<AlertView> alerts = visit.views().alerts(selector(visit.request(), visit.param("monitor", "*")));
         ApiJson.MAPPER.writeValue(
-                request.contentType(ContentType.APPLICATION_JSON).outputStream(), alerts);
+                visit.request().contentType(ContentType.APPLICATION_JSON).outputStream(), alerts);
     }
 
     private static Why why(Visit visit) {
-        Context request = visit.request();
-        return visit.views().why(selector(request, request.pathParam("name")), limit(request));
+        return visit.views().why(selector(visit.request(), visit.pathPart("name")), limit(visit));
     }
 
     private static List<Requests.Acknowledged> acknowledge(Visit visit) {
@@ -109,15 +104,10 @@ public final class Api {
     }
 
     private static Review review(Visit visit) {
-        Context request = visit.request();
-        Instant to = Inputs.time(
-                Objects.requireNonNullElse(request.queryParam("to"), "0s"),
-                visit.now().plusMillis(1),
-                "to");
-        Instant from = Inputs.time(Objects.requireNonNullElse(request.queryParam("from"), "7d"), to, "from");
-        String zone = request.queryParam("timezone");
-        return visit.views()
-                .review(request.queryParam("team"), from, to, zone == null ? visit.zone() : Inputs.zone(zone));
+        Instant to = Inputs.time(visit.param("to", "0s"), visit.now().plusMillis(1), "to");
+        Instant from = Inputs.time(visit.param("from", "7d"), to, "from");
+        ZoneId zone = Inputs.zone(visit.param("timezone", visit.zone().getId()));
+        return visit.views().review(visit.request().queryParam("team"), from, to, zone);
     }
 
     private static Silence silence(Visit visit) {
@@ -128,32 +118,24 @@ public final class Api {
     }
 
     private static Map<String, Integer> retry(Visit visit) {
-        visit.controls().retry(Inputs.number(id(visit), "id"), author(visit));
+        visit.controls().retry(Inputs.number(visit.pathPart("id"), "id"), author(visit));
         return Map.of("retried", 1);
     }
 
     private static Map<String, Integer> dismiss(Visit visit) {
-        visit.controls().dismiss(Inputs.number(id(visit), "id"), author(visit));
+        visit.controls().dismiss(Inputs.number(visit.pathPart("id"), "id"), author(visit));
         return Map.of("dismissed", 1);
     }
 
     private static List<AuditView> audit(Visit visit) {
-        Context request = visit.request();
-        String before = request.queryParam("before");
-        return visit.views()
-                .audit(
-                        Objects.requireNonNullElse(request.queryParam("q"), ""),
-                        before == null ? Long.MAX_VALUE : Inputs.number(before, "before"),
-                        limit(request));
+        String before = visit.request().queryParam("before");
+        long beforeId = before == null ? Long.MAX_VALUE : Inputs.number(before, "before");
+        return visit.views().audit(visit.param("q", ""), beforeId, limit(visit));
     }
 
-    private static String id(Visit visit) {
-        return visit.request().pathParam("id");
-    }
-
-    /** For the calls that have no body. */
-    private static @Nullable String author(Visit visit) {
-        return visit.request().queryParam("author");
+    /** A call that has no body names its author in the address. */
+    private static String author(Visit visit) {
+        return visit.param("author", "");
     }
 
     private static Selector selector(Context request, String monitor) {
@@ -165,17 +147,16 @@ public final class Api {
         return Inputs.pairs(request.queryParams(parameter), parameter);
     }
 
-    private static boolean onlyFailed(Context request) {
-        String status = request.queryParam("status");
+    private static boolean onlyFailed(Visit visit) {
+        String status = visit.request().queryParam("status");
         if (status != null && !status.equals("failed")) {
             throw new BadRequestResponse("status can only be failed; leave it out for all");
         }
         return status != null;
     }
 
-    private static int limit(Context request) {
-        String limit = request.queryParam("limit");
-        return limit == null ? USUAL_LIMIT : (int) Math.min(Inputs.number(limit, "limit"), HIGHEST_LIMIT);
+    private static int limit(Visit visit) {
+        return (int) Math.min(Inputs.number(visit.param("limit", USUAL_LIMIT), "limit"), HIGHEST_LIMIT);
     }
 
     public static <T> T body(Context request, Class<T> type) {

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 
-/** JSON as the API speaks it: names in snake_case, words in lower case, times in ISO 8601. */
+/** The API's JSON, which has names in snake_case, words in lower case, times in ISO 8601. */
 public final class ApiJson {
     public static final ObjectMapper MAPPER = JsonMapper.builder()
             .addModule(new JavaTimeModule())

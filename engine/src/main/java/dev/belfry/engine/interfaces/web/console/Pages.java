@@ -7,7 +7,6 @@ import dev.belfry.engine.interfaces.web.page.CostPage;
 import dev.belfry.engine.interfaces.web.page.CoveragePage;
 import dev.belfry.engine.interfaces.web.page.DeliveriesPage;
 import dev.belfry.engine.interfaces.web.page.EditorPage;
-import dev.belfry.engine.interfaces.web.page.Frame;
 import dev.belfry.engine.interfaces.web.page.MonitorPage;
 import dev.belfry.engine.interfaces.web.page.MonitorsPage;
 import dev.belfry.engine.interfaces.web.page.Overview;
@@ -17,22 +16,23 @@ import dev.belfry.engine.interfaces.web.page.SloPage;
 import dev.belfry.engine.interfaces.web.page.TablePage;
 import dev.belfry.engine.interfaces.web.page.VolumePage;
 import dev.belfry.engine.interfaces.web.route.Router;
-import dev.belfry.engine.interfaces.web.route.Visit;
-import io.javalin.http.Context;
 
 /** The console's pages. None of them queries a source. */
 public final class Pages {
-    private final Plans plans;
+    private Pages() {}
 
-    public Pages(Plans plans) {
-        this.plans = plans;
-    }
-
-    public void addTo(Router routes) {
+    public static void addTo(Router routes, Plans plans) {
         routes.page("/", "overview", (visit, frame) -> Overview.of(visit.views(), frame));
         routes.page("/monitors", "monitors", (visit, frame) -> MonitorsPage.of(visit.views(), frame));
-        routes.page("/monitors/{name}", "monitor", this::monitor);
-        routes.page("/monitors/{name}/alerts/{id}", "alert", this::alert);
+        routes.page(
+                "/monitors/{name}",
+                "monitor",
+                (visit, frame) -> MonitorPage.of(visit.views(), visit.charts(), plans, visit.pathPart("name"), frame));
+        routes.page(
+                "/monitors/{name}/alerts/{id}",
+                "alert",
+                (visit, frame) -> AlertPage.of(
+                        visit.views(), visit.charts(), plans, visit.pathPart("name"), visit.pathPart("id"), frame));
         routes.page("/table", "table", (visit, frame) -> TablePage.of(visit.views(), frame));
         routes.page("/coverage", "coverage", (visit, frame) -> CoveragePage.of(visit.views(), frame));
         routes.page("/slo", "slo", (visit, frame) -> SloPage.of(visit.views(), visit.charts(), frame));
@@ -47,16 +47,5 @@ public final class Pages {
         routes.page("/deliveries", "deliveries", (visit, frame) -> DeliveriesPage.of(visit.views(), frame));
         routes.page("/audit", "audit", (visit, frame) -> AuditPage.of(visit.views(), frame));
         routes.page("/try", "tryRule", (visit, frame) -> EditorPage.of(visit.views(), frame.param("monitor")));
-    }
-
-    private MonitorPage monitor(Visit visit, Frame frame) {
-        return MonitorPage.of(
-                visit.views(), visit.charts(), plans, visit.request().pathParam("name"), frame);
-    }
-
-    private AlertPage alert(Visit visit, Frame frame) {
-        Context request = visit.request();
-        return AlertPage.of(
-                visit.views(), visit.charts(), plans, request.pathParam("name"), request.pathParam("id"), frame);
     }
 }

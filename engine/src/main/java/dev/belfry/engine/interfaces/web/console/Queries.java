@@ -2,6 +2,7 @@ package dev.belfry.engine.interfaces.web.console;
 
 import dev.belfry.engine.alerting.alert.Ancestors;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
+import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.daemon.chart.Backfill;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.control.Refusal;
@@ -32,6 +33,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** The queries that the console's buttons send to a source. One runs at a time, and is stopped after a minute. */
 public final class Queries {
@@ -47,10 +49,10 @@ public final class Queries {
     private final RuleReader reader;
     private final Semaphore turn = new Semaphore(1);
 
-    public Queries(Config config, Sources sources, InstantSource clock, ChartStore chartStore) {
-        this.config = config;
-        this.sources = sources;
-        this.clock = clock;
+    public Queries(Engine engine, ChartStore chartStore) {
+        this.config = engine.config();
+        this.sources = engine.sources();
+        this.clock = engine::now;
         this.chartStore = chartStore;
         this.reader = new RuleReader(config);
     }
@@ -73,17 +75,15 @@ public final class Queries {
         }
         return alone(deadline -> {
             List<Monitor> all = instances(loaded.rules());
-            List<Monitor> chosen = all.stream()
-                    .filter(monitor -> only.isEmpty() || monitor.name().equals(only))
-                    .toList();
+            Predicate<Monitor> wanted =
+                    monitor -> only.isEmpty() || monitor.name().equals(only);
+            List<Monitor> chosen = all.stream().filter(wanted).toList();
             if (chosen.isEmpty() || chosen.size() > MOST_MONITORS) {
                 throw new Refusal(
                         "the console tries 1 to " + MOST_MONITORS + " monitors, and this makes " + chosen.size());
             }
             Instant now = clock.instant();
-            List<Monitor> running = draft.replaced().stream()
-                    .filter(monitor -> only.isEmpty() || monitor.name().equals(only))
-                    .toList();
+            List<Monitor> running = draft.replaced().stream().filter(wanted).toList();
             Outcome after = replay(chosen, draft.inForceWith(all), now.minus(span), now, deadline);
             if (running.isEmpty() || running.size() > MOST_MONITORS) {
                 return new BacktestPage(after, null);
@@ -124,7 +124,7 @@ public final class Queries {
                 at -> requireTime(deadline, "use `belfry tune`")));
     }
 
-    /** @param text if some instances or sources hold it, only they are read */
+    /** @param text the page's search. If it matches some instances or sources, only they are read */
     void readHistory(Visibility visibility, String name, String text) {
         List<Monitor> all = visibility.monitors().named(name).stream()
                 .filter(Backfill::suits)
@@ -157,6 +157,7 @@ public final class Queries {
         return instances.monitors();
     }
 
+    /** Runs the work unless another query is running, and passes it the time by which it must stop. */
     private <T> T alone(Function<Instant, T> work) {
         if (!turn.tryAcquire()) {
             throw new TooManyRequestsResponse("someone's query is still running; try again in a moment");

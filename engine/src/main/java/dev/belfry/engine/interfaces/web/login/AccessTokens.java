@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -47,7 +46,7 @@ public final class AccessTokens {
         }
     }
 
-    /** Lets those who can read the state folder in at this address, for as long as this daemon runs. */
+    /** Writes the address and a token into the state folder. The token works for as long as this daemon runs. */
     public void offerLocally(String url, Config.State where) throws IOException {
         if (where instanceof Config.StateFolder local) {
             new LocalAccess(url, localToken).writeTo(local.folder());
@@ -112,9 +111,7 @@ public final class AccessTokens {
     private static String inFile(Path file) {
         try {
             if (Files.notExists(file) || Files.readString(file).isBlank()) {
-                // A temporary file is its owner's alone from the start.
-                Path draft = Files.createTempFile(Objects.requireNonNull(file.getParent()), NAME, null);
-                Files.move(Files.writeString(draft, Secrets.random() + "\n"), file, StandardCopyOption.ATOMIC_MOVE);
+                Secrets.write(file, Secrets.random() + "\n");
             }
             return Files.readString(file).strip();
         } catch (IOException e) {

@@ -78,7 +78,7 @@ public final class IdentityProvider {
         T make(Discovered provider) throws IOException, GeneralException, JOSEException, BadJOSEException;
     }
 
-    /** A provider that hangs must leave the server's other threads to those who hold a token. */
+    /** Limits the calls at once, so that a provider that hangs cannot occupy all of the server's threads. */
     private final Semaphore turns = new Semaphore(12);
 
     private final Config.Provider settings;

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,9 +29,7 @@ public record LocalAccess(String url, String token) {
     }
 
     public void writeTo(Path stateFolder) throws IOException {
-        // A temporary file is its owner's alone from the start.
-        Path draft = Files.createTempFile(stateFolder, FILE, null);
-        Files.move(Files.write(draft, List.of(url, token)), stateFolder.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+        Secrets.write(stateFolder.resolve(FILE), url + "\n" + token + "\n");
     }
 
     /** Empty if no daemon has left one that this user may read. */

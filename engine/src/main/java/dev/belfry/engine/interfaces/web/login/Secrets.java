@@ -1,10 +1,15 @@
 package dev.belfry.engine.interfaces.web.login;
 
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.Objects;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
@@ -30,6 +35,12 @@ public final class Secrets {
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** Writes through a temporary file, because that is created so that only its owner can read it. */
+    static void write(Path file, String secret) throws IOException {
+        Path temporary = Files.createTempFile(Objects.requireNonNull(file.getParent()), "secret", null);
+        Files.move(Files.writeString(temporary, secret), file, StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** Takes the same time wherever the two differ. */

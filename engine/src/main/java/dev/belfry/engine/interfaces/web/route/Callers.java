@@ -41,7 +41,7 @@ public final class Callers {
         this.clock = clock;
     }
 
-    /** By a token of the configuration, or by the one that `belfry login` got. */
+    /** Accepts a token of the configuration, or one that `belfry login` got. */
     Caller ofApiCall(Context request) {
         String token = bearer(request);
         return tokens.holderOf(token)
@@ -67,7 +67,7 @@ public final class Callers {
         return visitor.caller();
     }
 
-    /** Asks neither the state nor the provider, so that it also serves the page that says they are down. */
+    /** Needs neither the state nor the provider, so that the error page can be rendered while they are down. */
     public Frame frame(Context request) {
         Sessions.Visitor visitor = request.attribute(VISITOR);
         Frame.Viewer viewer = visitor == null

@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The console's cookies. A browser shares cookies between the ports of a host, so their names say whose they are. */
+/** The console's cookies. Browsers share cookies between a host's ports, so each installation has its own names. */
 public final class Cookies {
     public enum Name {
         SESSION,
@@ -27,7 +27,7 @@ public final class Cookies {
     private final String suffix;
     private final boolean https;
 
-    /** The nodes of a cluster share the state and the address, and so the names. */
+    /** The names are derived from the state and the address, so they are the same on every node of a cluster. */
     public Cookies(@Nullable String url, State state) {
         String installation = state.write(handle -> {
             if (state.notes().get(NOTE) == null) {

@@ -4,7 +4,7 @@ import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.alerting.daemon.control.Refusal;
 import io.javalin.security.RouteRole;
 
-/** Who may use a route. What they then see or change is kept to their teams by the views and the controls. */
+/** Who may use a route. The views and the controls then limit each caller to their own teams. */
 public enum Right implements RouteRole {
     /** Strangers too. */
     ANYONE,

@@ -1,5 +1,7 @@
 package dev.belfry.engine.interfaces.web.route;
 
+import dev.belfry.engine.alerting.daemon.Engine;
+import dev.belfry.engine.alerting.daemon.chart.ChartStore;
 import dev.belfry.engine.alerting.daemon.control.Caller;
 import dev.belfry.engine.interfaces.web.page.Frame;
 import io.javalin.config.RoutesConfig;
@@ -21,14 +23,15 @@ public final class Router {
     private final RoutesConfig server;
     private final Callers callers;
     private final Submissions submissions;
-    private final BiFunction<Context, Caller, Visit> visits;
+    private final Engine engine;
+    private final ChartStore chartStore;
 
-    public Router(
-            RoutesConfig server, Callers callers, Submissions submissions, BiFunction<Context, Caller, Visit> visits) {
+    public Router(RoutesConfig server, Callers callers, Submissions submissions, Engine engine, ChartStore chartStore) {
         this.server = server;
         this.callers = callers;
         this.submissions = submissions;
-        this.visits = visits;
+        this.engine = engine;
+        this.chartStore = chartStore;
     }
 
     /** Strangers may call it too, so it must show nothing of any monitor. */
@@ -89,7 +92,7 @@ public final class Router {
                 request -> {
                     Caller caller = identify.apply(request);
                     right.require(caller);
-                    handler.handle(visits.apply(request, caller));
+                    handler.handle(new Visit(request, caller, engine, chartStore));
                 },
                 right);
     }

@@ -20,7 +20,7 @@ public final class Visit {
     private final Engine engine;
     private final ChartStore chartStore;
 
-    public Visit(Context request, Caller caller, Engine engine, ChartStore chartStore) {
+    Visit(Context request, Caller caller, Engine engine, ChartStore chartStore) {
         this.request = request;
         this.caller = caller;
         this.engine = engine;
@@ -34,6 +34,16 @@ public final class Visit {
     /** A field of the form that was sent, without surrounding spaces. Empty if the form lacks it. */
     public String field(String name) {
         return Inputs.text(request, name);
+    }
+
+    /** A parameter of the address's query. */
+    public String param(String name, String otherwise) {
+        return Objects.requireNonNullElse(request.queryParam(name), otherwise);
+    }
+
+    /** A part of the address's path, such as {@code name} in <code>/monitors/{name}</code>. */
+    public String pathPart(String name) {
+        return request.pathParam(name);
     }
 
     public Caller caller() {

@@ -32,7 +32,7 @@ class QueriesTest {
         var node = new TestNode(home, TestNode.DEEP);
         node.close();
         engine = new Engine(node.engine().config(), this::clock, Destinations::open, Engine.Workers.INLINE);
-        queries = new Queries(engine.config(), engine.sources(), this::clock, new ChartStore(engine));
+        queries = new Queries(engine, new ChartStore(engine));
     }
 
     private Instant clock() {
