@@ -37,8 +37,8 @@ public sealed interface TimeGrid permits TimeGrid.Whole, TimeGrid.Gaps, RegularG
 
     /**
      * Finds the gaps between rows, for the measures MIN and MAX of time. The database returns only each key's first and
-     * last bucket, and those that follow a gap longer than a bucket. A third value is the time of the key's last row
-     * before the bucket.
+     * last bucket, and those that follow a gap longer than a bucket. A third value is that gap in microseconds, which is
+     * quicker to read than another time.
      */
     record Gaps(RegularGrid grid) implements TimeGrid {
         @Override
@@ -52,15 +52,13 @@ public sealed interface TimeGrid permits TimeGrid.Whole, TimeGrid.Gaps, RegularG
          */
         public String around(String select, List<String> keys, int first, TimeColumn time, Dialect dialect) {
             return """
-                    SELECT * FROM (SELECT belfry_buckets.*, LAG(%1$s) OVER (%3$s) AS belfry_before, LEAD(%2$s) OVER (%3$s) AS belfry_after
+                    SELECT * FROM (SELECT belfry_buckets.*, %1$s - LAG(%2$s) OVER (%3$s) AS belfry_gap, LEAD(1) OVER (%3$s) AS belfry_more
                     FROM (%4$s) belfry_buckets) belfry_gaps
-                    WHERE belfry_before IS NULL OR belfry_after IS NULL OR %5$s - %6$s > %7$s""".formatted(
-                            Sql.alias(first + 1),
-                            Sql.alias(first),
+                    WHERE belfry_gap IS NULL OR belfry_more IS NULL OR belfry_gap > %5$s""".formatted(
+                            dialect.epochMicros(Sql.alias(first), time.kind()),
+                            dialect.epochMicros(Sql.alias(first + 1), time.kind()),
                             Sql.partitionBy(keys) + "ORDER BY " + Sql.alias(first),
                             select,
-                            dialect.epochMicros(Sql.alias(first), time.kind()),
-                            dialect.epochMicros("belfry_before", time.kind()),
                             grid.width());
         }
     }

@@ -97,10 +97,11 @@ record Completions(Aggregator aggregator, Policies policies) {
         for (Cells cells : slices) {
             cells.forEach((key, cell) -> {
                 Streaks streaks = all.computeIfAbsent(key, unused -> new Streaks(freshness));
-                if (cells.value(cell, 2) instanceof Instant before) {
-                    streaks.extend(Span.micros(before));
+                long first = micros(cells.value(cell, 0));
+                if (cells.value(cell, 2) instanceof Number gap) {
+                    streaks.extend(first - gap.longValue());
                 }
-                streaks.add(micros(cells.value(cell, 0)), micros(cells.value(cell, 1)));
+                streaks.add(first, micros(cells.value(cell, 1)));
             });
         }
         WatchedKeys.requireFewEnough(all.size());

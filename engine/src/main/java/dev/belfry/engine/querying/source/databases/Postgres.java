@@ -9,6 +9,8 @@ import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.sql.AuthorSql;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.sql.Tokens;
+import dev.belfry.engine.querying.source.jdbc.Cells;
+import java.sql.Types;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.Connection;
@@ -204,6 +206,14 @@ final class Postgres extends Ansi {
             }
             takesOne.keySet().removeIf(HARMLESS.asMatchPredicate());
             return takesOne;
+        }
+
+        /** The driver reads a long straight from its bytes, and any object by way of a string. */
+        @Override
+        public Cells.Reader reader(Column.Kind kind, int jdbcType) {
+            return jdbcType == Types.INTEGER || jdbcType == Types.BIGINT
+                    ? (result, i) -> Cells.orNull(BigDecimal.valueOf(result.getLong(i)), result)
+                    : Cells.reader(kind, jdbcType);
         }
 
         /** The standard way sends a catalog query, only to say "serial" for some integers. */
