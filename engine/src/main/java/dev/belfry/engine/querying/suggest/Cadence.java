@@ -14,17 +14,17 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** How often each key gets a row; a successful one, if the table tells. */
-record Cadence(List<Field> keys, Map<List<@Nullable String>, Beat> beats) {
+record Cadence(List<Field> keys, Map<List<@Nullable String>, Arrivals> byKey) {
     private static final int MOST_KEYS = 1_000;
     private static final int MINUTES_A_DAY = 1_440;
 
     /** One key's rows, in minutes since the epoch. */
-    static final class Beat {
+    static final class Arrivals {
         private static final int FEWEST_ARRIVALS = 3;
         private static final double LOOSE = 2.5;
 
         private final List<Double> longestGapOfEachDay = new ArrayList<>();
-        private double arrivals;
+        private double count;
         private double first = Double.POSITIVE_INFINITY;
         private double last = Double.NEGATIVE_INFINITY;
 
@@ -36,29 +36,32 @@ record Cadence(List<Field> keys, Map<List<@Nullable String>, Beat> beats) {
             return last;
         }
 
-        /** Whether it has the history to learn from, and comes far more often than this limit, in minutes, asks. */
+        /**
+         * Whether it has enough history to learn from, and its rows come far more often than a fixed limit of so many
+         * minutes would demand.
+         */
         boolean isBetterLearned(long limit) {
-            return last - first >= Suggester.TO_LEARN.toMinutes() && limit > LOOSE * (last - first) / (arrivals - 1);
+            return last - first >= Suggester.TO_LEARN.toMinutes() && limit > LOOSE * (last - first) / (count - 1);
         }
 
-        /** A key that came a few times, or for a short while long ago, is not one to wait for. */
+        /** False for a key that came only a few times, or only for a short while long ago. */
         boolean isRegular(double tableFirst, double tableLast) {
-            return arrivals >= FEWEST_ARRIVALS
+            return count >= FEWEST_ARRIVALS
                     && (last - first >= (tableLast - tableFirst) / 2 || tableLast - last <= gap().worst());
         }
 
         private void add(ResultRow day, int column) {
-            arrivals += Recent.number(day, column);
-            first = Math.min(first, Recent.number(day, column + 1));
-            last = Math.max(last, Recent.number(day, column + 2));
+            count += RecentRows.number(day, column);
+            first = Math.min(first, RecentRows.number(day, column + 1));
+            last = Math.max(last, RecentRows.number(day, column + 2));
             if (day.value(column + 3) != null) {
-                longestGapOfEachDay.add(Recent.number(day, column + 3));
+                longestGapOfEachDay.add(RecentRows.number(day, column + 3));
             }
         }
     }
 
     /** Keys that were only guessed are dropped, from the last, until most of their values are regular. */
-    static Cadence read(Recent recent, List<Field> keys, boolean guessed, @Nullable Status status) {
+    static Cadence read(RecentRows recent, List<Field> keys, boolean guessed, @Nullable StatusColumn status) {
         Cadence cadence = read(recent, keys, status);
         if (guessed
                 && !keys.isEmpty()
@@ -68,51 +71,46 @@ record Cadence(List<Field> keys, Map<List<@Nullable String>, Beat> beats) {
         }
         if (cadence == null) {
             throw new IllegalArgumentException(
-                    Recent.names(keys) + " gives more than " + Words.count(MOST_KEYS, "key") + "; choose others");
+                    RecentRows.names(keys) + " gives more than " + Words.count(MOST_KEYS, "key") + "; choose others");
         }
         return cadence;
     }
 
     /** The jobs all of whose keys are regular. */
-    Map<Optional<String>, List<Beat>> regular() {
-        double first =
-                beats.values().stream().mapToDouble(beat -> beat.first).min().orElse(0);
-        double last = beats.values().stream().mapToDouble(Beat::last).max().orElse(0);
-        Map<Optional<String>, List<Beat>> jobs = jobs();
-        jobs.values().removeIf(keys -> !keys.stream().allMatch(beat -> beat.isRegular(first, last)));
+    Map<Optional<String>, List<Arrivals>> regular() {
+        double first = byKey.values().stream()
+                .mapToDouble(arrivals -> arrivals.first)
+                .min()
+                .orElse(0);
+        double last = byKey.values().stream().mapToDouble(Arrivals::last).max().orElse(0);
+        Map<Optional<String>, List<Arrivals>> jobs = jobs();
+        jobs.values().removeIf(keys -> !keys.stream().allMatch(arrivals -> arrivals.isRegular(first, last)));
         return jobs;
     }
 
     /** The keys by the value of their first column, which is empty if it is NULL or there is none. */
-    Map<Optional<String>, List<Beat>> jobs() {
-        Map<Optional<String>, List<Beat>> jobs = new LinkedHashMap<>();
-        beats.forEach((key, beat) -> jobs.computeIfAbsent(
+    Map<Optional<String>, List<Arrivals>> jobs() {
+        Map<Optional<String>, List<Arrivals>> jobs = new LinkedHashMap<>();
+        byKey.forEach((key, arrivals) -> jobs.computeIfAbsent(
                         Optional.ofNullable(key.isEmpty() ? null : key.get(0)), job -> new ArrayList<>())
-                .add(beat));
+                .add(arrivals));
         return jobs;
     }
 
-    /** The entry of a {@code which} for these keys, if there are any. */
-    List<String> by() {
-        return keys.isEmpty()
-                ? List.of()
-                : List.of("by: " + Yaml.list(keys.stream().map(Field::typed).toList()));
-    }
-
     /** Null if there are too many keys. */
-    private static @Nullable Cadence read(Recent recent, List<Field> keys, @Nullable Status status) {
-        Map<List<@Nullable String>, Beat> beats = new LinkedHashMap<>();
+    private static @Nullable Cadence read(RecentRows recent, List<Field> keys, @Nullable StatusColumn status) {
+        Map<List<@Nullable String>, Arrivals> byKey = new LinkedHashMap<>();
         int days = (int) Duration.between(recent.start(), recent.newest()).toDays() + 2;
         recent.read(
                 sql(recent, keys, status),
                 MOST_KEYS * days + 1,
-                row -> beats.computeIfAbsent(Sql.texts(row, 0, keys.size()), unused -> new Beat())
+                row -> byKey.computeIfAbsent(Sql.texts(row, 0, keys.size()), unused -> new Arrivals())
                         .add(row, keys.size()));
-        return beats.size() > MOST_KEYS ? null : new Cadence(keys, beats);
+        return byKey.size() > MOST_KEYS ? null : new Cadence(keys, byKey);
     }
 
     /** Rows become minutes before they are sorted, so the sort is small however many there are. */
-    private static String sql(Recent recent, List<Field> keys, @Nullable Status status) {
+    private static String sql(RecentRows recent, List<Field> keys, @Nullable StatusColumn status) {
         List<String> aliases =
                 IntStream.range(0, keys.size()).mapToObj(i -> "k" + i).toList();
         String named = IntStream.range(0, keys.size())

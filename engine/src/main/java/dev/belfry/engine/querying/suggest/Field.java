@@ -1,11 +1,13 @@
 package dev.belfry.engine.querying.suggest;
 
 import dev.belfry.engine.querying.source.Column;
+import dev.belfry.engine.querying.source.Source;
 import dev.belfry.rules.sql.Names;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.yaml.Spelling;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -48,6 +50,22 @@ record Field(String name, Column.Kind kind, Syntax syntax) {
     /** For a rule's own SQL, where a reserved word needs quotes too. */
     String inSql() {
         return isPlain() && says(UNRESERVED) ? name : sql();
+    }
+
+    /** The entry of a {@code which} for these keys, if there are any. */
+    static List<String> by(List<Field> keys) {
+        return keys.isEmpty()
+                ? List.of()
+                : List.of("by: " + Yaml.list(keys.stream().map(Field::typed).toList()));
+    }
+
+    /** Without those whose names a rule would take for variables. */
+    static List<Field> allOf(Source source, String table, Predicate<Column> usable) {
+        return source.query("SELECT * FROM " + table + " WHERE 1 = 0", 1, row -> {}).stream()
+                .filter(column -> usable.test(column) && !column.name().contains("${"))
+                .map(column ->
+                        new Field(column.name(), column.kind(), source.dialect().syntax()))
+                .toList();
     }
 
     /** @throws IllegalArgumentException if none has that name, in any letter case */

@@ -22,7 +22,7 @@ record Hours(List<Hour> all) {
         private static final Hour EMPTY = new Hour(0, 0, Map.of(), Map.of());
     }
 
-    static Hours read(Recent recent, Roles roles, @Nullable Status status) {
+    static Hours read(RecentRows recent, ColumnRoles roles, @Nullable StatusColumn status) {
         String hour = recent.timeIn(Duration.ofHours(1));
         List<String> select = new ArrayList<>(List.of(
                 hour, "COUNT(*)", status == null ? "0" : recent.dialect().countIf(status.failed())));
@@ -33,10 +33,10 @@ record Hours(List<Hour> all) {
                 "SELECT " + String.join(", ", select) + " " + recent.rows() + " GROUP BY " + hour,
                 MOST,
                 row -> found.put(
-                        (long) Recent.number(row, 0),
+                        (long) RecentRows.number(row, 0),
                         new Hour(
-                                Recent.number(row, 1),
-                                Recent.number(row, 2),
+                                RecentRows.number(row, 1),
+                                RecentRows.number(row, 2),
                                 cells(row, 3, roles.numbers()),
                                 cells(row, 3 + roles.numbers().size(), roles.filled()))));
         List<Hour> all = new ArrayList<>();
@@ -79,6 +79,6 @@ record Hours(List<Hour> all) {
     private static Map<Field, Double> cells(ResultRow row, int first, List<Field> fields) {
         return IntStream.range(0, fields.size())
                 .boxed()
-                .collect(Collectors.toMap(fields::get, i -> Recent.number(row, first + i)));
+                .collect(Collectors.toMap(fields::get, i -> RecentRows.number(row, first + i)));
     }
 }

@@ -81,7 +81,7 @@ public record LogFile(
                 + (pattern == null ? "" : "  pattern: " + Yaml.scalar(pattern) + "\n");
     }
 
-    /** Null unless a fair share of the lines start with a time. The others may be stack traces. */
+    /** Null unless the first line, or a fifth of all, start with a time. The others may be stack traces. */
     private static @Nullable String pattern(List<String> head) {
         Pattern time = Pattern.compile(TIME);
         List<String> entries =

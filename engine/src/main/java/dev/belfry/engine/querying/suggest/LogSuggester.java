@@ -41,10 +41,7 @@ public final class LogSuggester {
         this.log = log;
         this.source = source;
         this.table = Syntax.DUCKDB.quote(log.name());
-        this.fields = source.query("SELECT * FROM " + table + " WHERE 1 = 0", 1, row -> {}).stream()
-                .filter(column -> !column.isUntyped() && !column.name().contains("${"))
-                .map(column -> new Field(column.name(), column.kind(), Syntax.DUCKDB))
-                .toList();
+        this.fields = Field.allOf(source, table, column -> !column.isUntyped());
         this.text = new RuleText(log.name());
     }
 
@@ -56,10 +53,8 @@ public final class LogSuggester {
         try (Source source = Sources.ofFiles(Map.of(log.name(), log.table()))) {
             LogSuggester suggester = new LogSuggester(log, source);
             suggester.suggest();
-            return suggester.text.file(
-                    "Suggested from %s of %s. Keep what matters, choose who is told, and try it with belfry backtest."
-                            .formatted(Words.count((long) suggester.number("count(*)"), "row"), log.path()),
-                    List.of("which: {source: " + Yaml.scalar(sourceName) + "}", "who: " + Yaml.list(List.of(who))));
+            String header = "Suggested from " + suggester.rows("true") + " of " + log.path() + "." + RuleText.ADVICE;
+            return suggester.text.file(header, List.of("source: " + Yaml.scalar(sourceName)), who);
         }
     }
 
@@ -98,16 +93,13 @@ public final class LogSuggester {
     private void withoutTime(@Nullable Field message) {
         if (message == null) {
             throw new IllegalArgumentException(log.path() + " has neither a time nor a message among "
-                    + Recent.names(fields) + "; see \"belfry packs\" for checks that need none");
+                    + RecentRows.names(fields) + "; see \"belfry packs\" for checks that need none");
         }
-        String condition = "regexp_matches(" + message.inSql() + ", " + ERROR_WORDS + ")";
-        text.monitor(
-                        "errors",
-                        rows(condition)
-                                + " spoke of an error. Without a time, every line counts for as long as it is kept;"
-                                + " give the table a pattern with a group for the time.")
+        String seen = " spoke of an error. Without a time, every line counts for as long as it is kept;"
+                + " give the table a pattern with a group for the time.";
+        text.monitor("errors", rows(mentionsError(message)) + seen)
                 .map("which", List.of("table: " + Yaml.scalar(log.name())))
-                .map("what", List.of("sql: " + Yaml.scalar(condition)));
+                .what("sql: " + Yaml.scalar(mentionsError(message)));
     }
 
     private void silence(Field time, @Nullable Field service) {
@@ -119,11 +111,10 @@ public final class LogSuggester {
                 .filter(age -> age.compareTo(longest.multipliedBy(2)) >= 0)
                 .findFirst()
                 .orElse(longest.multipliedBy(2));
-        text.monitor(
-                        "silent",
-                        longest.toMinutes() <= 1
-                                ? "It had lines in every minute."
-                                : "Its longest pause was " + Durations.format(longest) + ".")
+        String seen = longest.toMinutes() <= 1
+                ? "It had lines in every minute."
+                : "Its longest pause was " + Durations.format(longest) + ".";
+        text.monitor("silent", seen)
                 .key("use", "logs/silent")
                 .key("with", "{max_age: " + Durations.format(limit) + "}")
                 .map("which", which(time, service));
@@ -131,7 +122,8 @@ public final class LogSuggester {
 
     /** @param errors the values that mark an error, as SQL. Null for the pack's own */
     private void errorRate(Field time, @Nullable Field service, Field column, @Nullable String errors) {
-        String condition = isError(column, errors);
+        String values = Objects.requireNonNullElse(errors, ERROR_LEVELS);
+        String condition = "upper(CAST(" + column.sql() + " AS VARCHAR)) IN (" + values + ")";
         double percent = 100 * number("avg(CASE WHEN " + condition + " THEN 1 ELSE 0 END)");
         List<String> with = new ArrayList<>(List.of("column: " + Yaml.scalar(column.typed())));
         if (errors != null) {
@@ -139,26 +131,23 @@ public final class LogSuggester {
         }
         with.add("max_percent: " + Math.min(90, Math.max(5, (int) Math.ceil(3 * percent))));
         text.monitor("error-rate", String.format(Locale.ROOT, "%.1f%% of the rows were errors.", percent))
-                .key("use", "logs/error-rate")
-                .map("with", with)
+                .use("logs/error-rate", with)
                 .map("which", which(time, service));
     }
 
     private void newMessage(Field time, @Nullable Field level, Field message) {
         String condition = level == null
-                ? "regexp_matches(" + message.inSql() + ", " + ERROR_WORDS + ")"
+                ? mentionsError(message)
                 : level.isNumber()
                         ? level.inSql() + " >= 50"
                         : "upper(" + level.inSql() + ") in (" + ERROR_LEVELS + ")";
+        List<String> with = List.of(
+                "table: " + Yaml.scalar(log.name()),
+                "time: " + Yaml.scalar(timestamp(time)),
+                "column: " + Yaml.scalar(message.typed()),
+                "where: " + Yaml.scalar(condition));
         text.monitor("new-error", rows(condition) + " reported an error. This tells of each kind that is new.")
-                .key("use", "logs/new-message")
-                .map(
-                        "with",
-                        List.of(
-                                "table: " + Yaml.scalar(log.name()),
-                                "time: " + Yaml.scalar(timestamp(time)),
-                                "column: " + Yaml.scalar(message.typed()),
-                                "where: " + Yaml.scalar(condition)))
+                .use("logs/new-message", with)
                 .map("which", zone(time));
     }
 
@@ -166,9 +155,7 @@ public final class LogSuggester {
         List<String> lines =
                 new ArrayList<>(List.of("table: " + Yaml.scalar(log.name()), "time: " + Yaml.scalar(time.typed())));
         lines.addAll(zone(time));
-        if (service != null) {
-            lines.add("by: " + Yaml.list(List.of(service.typed())));
-        }
+        lines.addAll(Field.by(Stream.ofNullable(service).toList()));
         return lines;
     }
 
@@ -190,9 +177,8 @@ public final class LogSuggester {
         return "to_timestamp(" + time.inSql() + (perSecond == 1 ? "" : " / " + perSecond) + ")";
     }
 
-    private static String isError(Field column, @Nullable String errors) {
-        return "upper(CAST(" + column.sql() + " AS VARCHAR)) IN (" + Objects.requireNonNullElse(errors, ERROR_LEVELS)
-                + ")";
+    private static String mentionsError(Field message) {
+        return "regexp_matches(" + message.inSql() + ", " + ERROR_WORDS + ")";
     }
 
     /** The column with the first of these names that there is. */
@@ -214,7 +200,8 @@ public final class LogSuggester {
     /** 0 for NULL. */
     private double number(String aggregate, String from) {
         double[] value = {0};
-        source.query("SELECT coalesce(" + aggregate + ", 0) FROM " + from, 1, row -> value[0] = Recent.number(row, 0));
+        source.query(
+                "SELECT coalesce(" + aggregate + ", 0) FROM " + from, 1, row -> value[0] = RecentRows.number(row, 0));
         return value[0];
     }
 }

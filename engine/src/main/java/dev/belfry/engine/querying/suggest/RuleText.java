@@ -7,6 +7,8 @@ import java.util.Set;
 
 /** The rule file, as it is written. Values are YAML already. */
 final class RuleText {
+    static final String ADVICE = " Keep what matters, choose who is told, and try it with belfry backtest.";
+
     private static final int LONGEST_NAME = 60;
 
     private final String prefix;
@@ -29,6 +31,19 @@ final class RuleText {
         return this;
     }
 
+    RuleText what(String... entries) {
+        return map("what", List.of(entries));
+    }
+
+    /** Uses a pack, with these parameters. */
+    RuleText use(String pack, List<String> with) {
+        return key("use", pack).map("with", with);
+    }
+
+    RuleText hourlyWarning() {
+        return key("every", "1h").key("severity", "warning");
+    }
+
     /** A map without entries is left out. */
     RuleText map(String key, List<String> entries) {
         if (!entries.isEmpty()) {
@@ -41,8 +56,9 @@ final class RuleText {
         return monitors.isEmpty();
     }
 
-    String file(String header, List<String> defaults) {
-        return Yaml.comment(header) + "\n" + block("defaults", defaults) + "\nmonitors:\n" + monitors;
+    String file(String header, List<String> which, String who) {
+        String defaults = block("defaults", List.of(block("which", which).strip(), "who: " + Yaml.list(List.of(who))));
+        return Yaml.comment(header) + "\n" + defaults + "\nmonitors:\n" + monitors;
     }
 
     private static String block(String key, List<String> entries) {

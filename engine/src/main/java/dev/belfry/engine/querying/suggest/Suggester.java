@@ -24,7 +24,6 @@ public final class Suggester {
     static final Duration TO_LEARN = Duration.ofDays(14);
 
     private static final Duration LONGEST_HISTORY = Duration.ofDays(90);
-    /** An unreviewed rule should wake nobody. */
 
     /** Without {@code time} or {@code by}, they are guessed. {@code history} counts back from the newest row. */
     public record Request(String table, @Nullable String time, List<String> by, Duration history, Instant now) {}
@@ -39,76 +38,57 @@ public final class Suggester {
         }
         String who = who(config, source.name());
         String table = Names.table(source.dialect().syntax(), request.table());
-        List<Field> fields = Recent.fields(source, table);
+        List<Field> fields = Field.allOf(source, table, column -> true);
+        List<String> which = new ArrayList<>(
+                List.of("source: " + Yaml.scalar(source.name()), "table: " + Yaml.scalar(request.table())));
+        RuleText text = new RuleText(request.table());
         if (request.time() == null
                 && fields.stream().noneMatch(field -> field.kind().isTime())) {
-            Recent.requireRows(source, table, request);
-            return withoutTime(source, request, fields, who);
+            RecentRows.requireRows(source, table, request);
+            List<Field> by =
+                    request.by().stream().map(name -> Field.named(name, fields)).toList();
+            String seen = "The daemon counts the rows once a day, and judges the count once it has a week of them.";
+            text.monitor("volume", seen)
+                    .map("which", Field.by(by))
+                    .what(MeasureMonitors.LEARNED_VOLUME)
+                    .hourlyWarning();
+            String header = " has no timestamp or date column, so it has no history to set a limit by.";
+            return text.file(request.table() + header, which, who);
         }
-        Recent recent = Recent.find(source, table, fields, request);
-        Roles roles = Roles.guess(recent, request.by());
-        Status status = roles.status() == null ? null : Status.read(recent, roles.status());
+        RecentRows recent = RecentRows.find(source, table, fields, request);
+        ColumnRoles roles = ColumnRoles.guess(recent, request.by());
+        StatusColumn status = roles.status() == null ? null : StatusColumn.read(recent, roles.status());
         Cadence cadence = Cadence.read(recent, roles.keys(), request.by().isEmpty(), status);
         Hours hours = Hours.read(recent, roles, status);
-        RuleText text = new RuleText(request.table());
-        new Lateness(recent, cadence, status).suggest(text);
-        new Measures(recent, hours, cadence).suggest(text, roles, status);
+        new FreshnessMonitors(recent, cadence, status).suggest(text);
+        new MeasureMonitors(recent, hours, cadence).suggest(text, roles, status);
         if (text.isEmpty()) {
             throw new IllegalArgumentException("%s has too little history to set a limit by: %s since %s"
                     .formatted(request.table(), Words.count(hours.rows(), "row"), recent.start()));
         }
-        return text.file(header(recent, hours, request), defaults(recent, request, who));
+        Duration read = Duration.ofHours(
+                Math.min(request.history().toHours(), hours.all().size()));
+        String header = "Suggested from %s of %s, over the %s up to its newest row, at %s."
+                .formatted(
+                        Words.count(hours.rows(), "row"),
+                        request.table(),
+                        Durations.format(read),
+                        recent.newest().truncatedTo(ChronoUnit.SECONDS));
+        addTime(recent, which);
+        return text.file(header + RuleText.ADVICE, which, who);
     }
 
-    private static String withoutTime(Source source, Request request, List<Field> fields, String who) {
-        List<String> by = request.by().stream()
-                .map(name -> Field.named(name, fields).typed())
-                .toList();
-        RuleText text = new RuleText(request.table());
-        text.monitor(
-                        "volume",
-                        "The daemon counts the rows once a day, and judges the count once it has a week of them.")
-                .map("which", by.isEmpty() ? List.of() : List.of("by: " + Yaml.list(by)))
-                .map("what", List.of("measure: count(*)", "per: 1d", "anomaly: both"))
-                .key("every", "1h")
-                .key("severity", "warning");
-        return text.file(
-                request.table() + " has no timestamp or date column, so it has no history to set a limit by.",
-                List.of(
-                        "which:",
-                        "  source: " + Yaml.scalar(source.name()),
-                        "  table: " + Yaml.scalar(request.table()),
-                        "who: " + Yaml.list(List.of(who))));
-    }
-
-    private static String header(Recent recent, Hours hours, Request request) {
-        return "Suggested from %s of %s, over the %s up to its newest row, at %s."
-                        .formatted(
-                                Words.count(hours.rows(), "row"),
-                                request.table(),
-                                Durations.format(Duration.ofHours(Math.min(
-                                        request.history().toHours(), hours.all().size()))),
-                                recent.newest().truncatedTo(ChronoUnit.SECONDS))
-                + " Keep what matters, choose who is told, and try it with belfry backtest.";
-    }
-
-    private static List<String> defaults(Recent recent, Request request, String who) {
-        List<String> lines = new ArrayList<>(List.of(
-                "which:",
-                "  source: " + Yaml.scalar(recent.source().name()),
-                "  table: " + Yaml.scalar(request.table()),
-                "  time: " + Yaml.scalar(recent.time().typed())));
+    private static void addTime(RecentRows recent, List<String> which) {
+        which.add("time: " + Yaml.scalar(recent.time().typed()));
         if (recent.time().kind() == Column.Kind.WALL_CLOCK) {
-            lines.add("  zone: UTC # the column has no zone; change this if it holds local times");
+            which.add("zone: UTC # the column has no zone; change this if it holds local times");
         } else if (recent.time().kind() == Column.Kind.DATE) {
-            boolean hasToday = recent.newest().plus(Duration.ofDays(1)).isAfter(request.now());
-            lines.add("  lag: " + (hasToday ? "1d" : "2d") + " # from the start of a date until all its rows are in");
+            boolean hasToday = recent.newest().plus(Duration.ofDays(1)).isAfter(recent.now());
+            which.add("lag: " + (hasToday ? "1d" : "2d") + " # from the start of a date until all its rows are in");
         }
-        lines.add("who: " + Yaml.list(List.of(who)));
-        return lines;
     }
 
-    /** @param source one that may be still to add */
+    /** The quietest destination that the source may use, since an unreviewed rule should wake nobody. */
     public static String who(Config config, String source) {
         SourceConfig known = config.sources().get(source);
         List<String> allowed = known == null ? List.of("*") : known.allowedDestinations();

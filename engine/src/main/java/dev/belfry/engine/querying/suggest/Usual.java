@@ -15,7 +15,7 @@ import java.util.List;
  */
 record Usual(double worst, int incidents) {
     private static final int DAYS_TO_TELL = 10;
-    /** What comes back every week is on more days than this. */
+    /** Anything that recurs every week comes on more days than this, and so is not taken for an incident. */
     private static final int MOST_INCIDENTS = 2;
 
     private static final double FAR = 3;

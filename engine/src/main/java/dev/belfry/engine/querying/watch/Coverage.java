@@ -64,7 +64,9 @@ public final class Coverage {
         return coverage.all((monitor, table) -> false);
     }
 
-    /** Of two monitors that have seen a table, the one that follows its freshness knows more. */
+    /**
+     * If two monitors have seen a table, the view of one that checks its freshness is kept, since it knows the rhythm.
+     */
     public void addWatched(Monitor monitor, TableId id, WatchedTable seen) {
         Table table = table(id);
         table.monitors.add(monitor);

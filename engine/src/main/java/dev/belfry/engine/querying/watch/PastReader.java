@@ -44,7 +44,7 @@ public record PastReader(Cycle cycle, WatchedSource source, TableHistory history
     /** Past this, the other tables wait for a later evaluation. */
     private static final Duration TIME_PER_CYCLE = Duration.ofSeconds(10);
 
-    /** A table that has not loaded for so long was given up before Belfry came. */
+    /** A table that has not loaded for this long was retired before Belfry first saw it, so its past is ignored. */
     private static final Duration GIVEN_UP = Duration.ofDays(35);
 
     /** The column that {@code time} names, or else an evident load time. */

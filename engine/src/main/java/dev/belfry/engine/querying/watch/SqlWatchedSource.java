@@ -21,9 +21,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
-/** A real source. */
+/** Reads what {@code watch} needs from a database. */
 public record SqlWatchedSource(Source source, Catalog catalog) implements WatchedSource {
-    /** A database that stores rows may have to read all of them to find the recent ones. */
+    /** The past of a larger table is not read on a row store, which may have to scan all of it. */
     private static final long MOST_ROWS_SCANNED = 20_000_000;
 
     private static final int MOST_LOADS = 100_000;

@@ -3,6 +3,7 @@ package dev.belfry.engine.querying.watch;
 import dev.belfry.engine.querying.criteria.Span;
 import dev.belfry.engine.querying.criteria.rhythm.Loads;
 import dev.belfry.engine.querying.criteria.rhythm.Rhythm;
+import dev.belfry.engine.querying.criteria.series.Days;
 import dev.belfry.engine.querying.criteria.series.SeriesStore;
 import dev.belfry.engine.querying.criteria.series.SeriesStore.Point;
 import dev.belfry.engine.querying.source.catalog.Load;
@@ -14,8 +15,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,7 +28,6 @@ import java.util.stream.Collectors;
  * source and not to a monitor, so it outlasts a change of the rules. Not thread-safe.
  */
 public final class TableHistory {
-    private static final Duration SLOT = Duration.ofMinutes(Loads.SLOT_MINUTES);
 
     private final SeriesStore store;
     private final ZoneId zone;
@@ -57,9 +58,7 @@ public final class TableHistory {
 
     /** It is stored by {@link #flush}. */
     public void add(TableId table, Day day) {
-        day.runs()
-                .forEach(run -> loads.add(table, run.first(), (double)
-                        Duration.between(run.first(), run.last()).toMinutes()));
+        add(table, day.toLoads());
         sizes.add(table, day.start(), (double) day.lastRows());
         if (!day.disturbed()) {
             growth.add(table, day.start(), (double) day.growth());
@@ -68,26 +67,21 @@ public final class TableHistory {
 
     /** Takes in a past that was not seen. Its first day may not be whole, and neither is today. */
     public void add(TableId table, List<Load> past, Instant now) {
-        List<Instant> times =
-                past.stream().map(Load::at).sorted(Comparator.naturalOrder()).toList();
-        int first = 0;
-        for (int i = 0; i < times.size(); i++) {
-            if (i + 1 == times.size() || slot(times.get(i + 1)) > slot(times.get(i)) + 1) {
-                loads.add(table, times.get(first), (double)
-                        Duration.between(times.get(first), times.get(i)).toMinutes());
-                first = i + 1;
-            }
-        }
+        Loads times = new Loads();
+        past.forEach(load -> times.add(load.at()));
+        add(table, times);
         Map<LocalDate, Long> byDay = past.stream()
                 .collect(Collectors.groupingBy(
                         load -> LocalDate.ofInstant(load.at(), zone),
                         Collectors.summingLong(load -> load.added() - load.removed())));
         LocalDate today = LocalDate.ofInstant(now, zone);
-        for (LocalDate day = LocalDate.ofInstant(times.get(0), zone).plusDays(1);
-                day.isBefore(today);
-                day = day.plusDays(1)) {
-            growth.add(table, day.atStartOfDay(zone).toInstant(), (double) Math.max(0, byDay.getOrDefault(day, 0L)));
+        for (LocalDate day = Collections.min(byDay.keySet()).plusDays(1); day.isBefore(today); day = day.plusDays(1)) {
+            growth.add(table, Days.start(day, zone), (double) Math.max(0, byDay.getOrDefault(day, 0L)));
         }
+    }
+
+    private void add(TableId table, Loads times) {
+        times.forEachRun((first, last) -> loads.add(table, first, (double) first.until(last, ChronoUnit.MINUTES)));
     }
 
     public void flush() {
@@ -125,10 +119,6 @@ public final class TableHistory {
                 new Span(until.minus(series.kept()), until),
                 point -> values.put(point.at(), point.value()));
         return values;
-    }
-
-    private static long slot(Instant time) {
-        return Math.floorDiv(time.getEpochSecond(), SLOT.toSeconds());
     }
 
     private static Key keyOf(TableId table) {

@@ -4,7 +4,6 @@ import dev.belfry.engine.querying.criteria.rhythm.Rhythm;
 import dev.belfry.engine.querying.source.SourceException;
 import dev.belfry.engine.querying.source.catalog.CatalogColumn;
 import dev.belfry.engine.querying.source.catalog.CatalogTable;
-import dev.belfry.engine.querying.verdict.Evidence;
 import dev.belfry.engine.querying.verdict.Verdict;
 import dev.belfry.engine.querying.watch.table.AbsentTable;
 import dev.belfry.engine.querying.watch.table.Cycle;
@@ -17,16 +16,16 @@ import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.TableGlobs;
 import dev.belfry.rules.model.TableId;
 import dev.belfry.rules.model.Which;
-import dev.belfry.rules.time.Calendar;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,11 +39,14 @@ final class WatchRun {
 
     private static final int TABLES_PER_COLUMN_READ = 2_000;
 
-    /** After so many counts have waited in vain, the others are left to the next evaluation. */
+    /** After this many counts have met a lock or timed out, the others are left to the next evaluation. */
     private static final int MOST_FAILED_COUNTS = 3;
 
     /** A table's rhythm, as learned up to the start of a day. It is null while the table has too little history. */
-    record Learned(Instant until, String settings, @Nullable Rhythm rhythm) {}
+    record Learned(
+            Instant until,
+            Rhythm.Settings settings,
+            @Nullable Rhythm rhythm) {}
 
     private final Cycle cycle;
     private final Monitor monitor;
@@ -94,12 +96,13 @@ final class WatchRun {
         List<CatalogTable> listed = source.catalog().tables(globs).stream()
                 .sorted(Comparator.comparing(CatalogTable::id))
                 .toList();
-        boolean namesDatabases = globs.included().stream().anyMatch(glob -> glob.database() != null)
-                || globs.excepted().stream().anyMatch(glob -> glob.database() != null);
+        // Asking for the source's own database takes a statement, and only a glob with three names needs it.
+        boolean namesDatabases = Stream.concat(globs.included().stream(), globs.excepted().stream())
+                .anyMatch(glob -> glob.database() != null);
         String own = namesDatabases ? source.catalog().namespace().database() : null;
-        Set<TableId> unlisted = new HashSet<>(known.keySet());
+        Map<TableId, WatchedTable> unlisted = new LinkedHashMap<>(known);
         listed.forEach(table -> unlisted.remove(table.id()));
-        for (TableId id : List.copyOf(unlisted)) {
+        for (TableId id : List.copyOf(unlisted.keySet())) {
             if (!globs.matches(id, own)) {
                 unlisted.remove(id);
                 known.remove(id);
@@ -107,28 +110,13 @@ final class WatchRun {
             }
         }
         GlobFaults faults = GlobFaults.find(globs, listed, known, source.catalog(), own);
-        if (faults.causes().size() == Set.copyOf(globs.included()).size()) {
-            throw new SourceException(
-                    SourceException.Kind.STATEMENT,
-                    String.join("; ", faults.causes().values()));
+        Map<TableId, String> causes = faults.causes();
+        if (causes.size() == Set.copyOf(globs.included()).size()) {
+            throw new SourceException(SourceException.Kind.STATEMENT, String.join("; ", causes.values()));
         }
-        faults.causes()
-                .forEach((glob, cause) -> verdicts.add(new Verdict(
-                        Key.of(TableId.KEY, glob.toString()),
-                        Verdict.Status.ERROR,
-                        null,
-                        null,
-                        () -> Evidence.of(cause))));
-        known.forEach((id, before) -> {
-            if (unlisted.contains(id)) {
-                take(
-                        id,
-                        faults.cover(id)
-                                ? AbsentTable.unlisted(cycle, id, before)
-                                : AbsentTable.missing(
-                                        cycle, id, before, source.catalog().absence(id)));
-            }
-        });
+        causes.forEach((glob, cause) -> verdicts.add(Cycle.error(Key.of(TableId.KEY, glob.toString()), cause)));
+        unlisted.forEach((id, before) ->
+                take(id, faults.cover(id) ? AbsentTable.unlisted(cycle, id, before) : missing(id, before)));
         List<TableCheck> tables = new ArrayList<>();
         for (CatalogTable table : listed) {
             if (table.readable()) {
@@ -138,6 +126,10 @@ final class WatchRun {
             }
         }
         return tables;
+    }
+
+    private AbsentTable missing(TableId id, WatchedTable before) {
+        return AbsentTable.missing(cycle, id, before, source.catalog().absence(id));
     }
 
     private void readColumns(List<TableCheck> all) {
@@ -168,10 +160,11 @@ final class WatchRun {
     }
 
     private void learnRhythms(List<TableCheck> tables) {
-        String settings = settings();
+        Rhythm.Settings settings = Rhythm.Settings.of(monitor, cycle.watch().sensitivity());
+        String fingerprint = settings.fingerprint();
         long left = allowance();
         for (TableCheck table : tables) {
-            Instant until = table.needsRhythm(settings);
+            Instant until = table.needsRhythm(fingerprint);
             // A rhythm is kept for the day, so it waits until yesterday is in the history.
             if (until == null || table.finishedDay() != null) {
                 continue;
@@ -183,26 +176,11 @@ final class WatchRun {
                 if (left-- <= 0) {
                     continue;
                 }
-                learned = new Learned(
-                        until,
-                        settings,
-                        Rhythm.learn(
-                                history.loads(table.id(), until),
-                                until,
-                                monitor.timezone(),
-                                monitor.calendar(),
-                                cycle.watch().sensitivity()));
+                learned = new Learned(until, settings, Rhythm.learn(history.loads(table.id(), until), until, settings));
                 rhythms.put(table.id(), learned);
             }
-            table.setRhythm(learned.rhythm(), settings);
+            table.setRhythm(learned.rhythm(), fingerprint);
         }
-    }
-
-    /** What a rhythm depends on besides the history, spelled alike on every node. */
-    private String settings() {
-        Calendar calendar = monitor.calendar();
-        String days = calendar == null ? "" : new TreeSet<>(calendar.days()) + " " + new TreeSet<>(calendar.except());
-        return Integer.toHexString((cycle.watch().sensitivity() + " " + monitor.timezone() + " " + days).hashCode());
     }
 
     private long allowance() {

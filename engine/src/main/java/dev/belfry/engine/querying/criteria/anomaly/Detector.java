@@ -179,7 +179,8 @@ public final class Detector {
         if (monthly.isEmpty()) {
             return asOnAnyDay;
         }
-        // To a series that is empty but for its monthly load, the usual deviation is that load itself.
+        // If a series is empty except for its monthly load, its usual deviation is that load, which would excuse
+        // anything.
         double reach =
                 deviation.reach(period) > MONTHLY_REACH && ordinary != 0 ? deviation.reach(period) : MONTHLY_REACH;
         Stream<Finding> withEffects = monthly.stream()
@@ -201,7 +202,10 @@ public final class Detector {
         return new Finding(expected, day, band, band.excludes(value) ? Reason.OUTSIDE_BAND : Reason.NONE, 0);
     }
 
-    /** A signal counts only while the period itself is off in the same way, so a return to normal is no news. */
+    /**
+     * A signal counts only while the period itself is off in the same direction, so that a return to normal does not
+     * alert.
+     */
     private Finding withSignals(int period, Finding finding, double tolerance) {
         double miss = values.at(period) - finding.expected();
         if (finding.isUnusual()

@@ -14,7 +14,7 @@ final class Forecast {
     private static final int MOST_VOTES = 5;
     private static final int TREND_STEP = 4;
 
-    /** The last week says best how a series has grown, unless the last three days differ from it by this factor. */
+    /** Growth is measured over the last week, or over the last three days if those differ from it by this factor. */
     private static final double NEW_LEVEL = 1.1;
 
     private static final int NEW_LEVEL_DAYS = 3;
@@ -45,12 +45,15 @@ final class Forecast {
         return (weeks(periodsPerDay) + 1) * WEEK;
     }
 
-    /** Whole days have no daily shape to vote, so a fifth week does. */
+    /**
+     * The forecast is a median of five values. With daily periods a fifth week takes the place of the usual value at
+     * that time of day.
+     */
     private static int weeks(int periodsPerDay) {
         return periodsPerDay == 1 ? MOST_VOTES : MOST_VOTES - 1;
     }
 
-    /** NaN while there is nothing to go by. */
+    /** NaN while there is too little history. */
     double at(int period) {
         return expected.at(period);
     }
@@ -94,7 +97,8 @@ final class Forecast {
                 votes[known++] = then * grown.at(timeline.dayOf(period) * weeks + back - 1);
             }
         }
-        // The daily shape is wrong at weekends, so it votes only where the weeks can outvote it.
+        // The usual value at this time of day is wrong at weekends, so it is left out where it would be half of the
+        // median.
         if (known != 1 && known < MOST_VOTES) {
             votes[known++] = daily;
         }
@@ -132,7 +136,7 @@ final class Forecast {
         return new Sample(1, WEEK + 1, back -> values.at(period - back) * Math.pow(step, back)).median();
     }
 
-    /** NaN if either level is 0, which is an outage or a day off, and no level. */
+    /** NaN if either level is 0, since that is an outage or a day off and says nothing of growth. */
     private static double ratio(LazyNumbers levels, int index, int back) {
         double ratio = levels.at(index) / levels.at(index - back);
         return ratio > 0 && Double.isFinite(ratio) ? ratio : Double.NaN;

@@ -6,8 +6,8 @@ import dev.belfry.engine.querying.criteria.series.Sample;
 import java.util.function.IntToDoubleFunction;
 
 /**
- * The range that a signal has kept to lately. What it has done before is not news, so repeats are quiet, but an earlier
- * incident widens the range only so far.
+ * The range in which a signal has stayed lately. A reading within it has been seen before and is not unusual. An
+ * earlier incident widens the range only by a limited amount.
  */
 final class RecordRange {
     // A record must be beaten by a share of the range, and by some usual steps from one reading to the next.
@@ -77,7 +77,7 @@ final class RecordRange {
             high = Math.min(high, Math.max(expected, usualHigh.at(day)) + FAR_OUT * usual);
             low = Math.max(low, Math.min(expected, usualLow.at(day)) - FAR_OUT * usual);
         }
-        // Chance breaks the record of a few long periods more easily than that of many short ones.
+        // A series of few long periods sets new records by chance more often than one of many short periods.
         double times = TIMES_NOISE + TIMES_NOISE_FOR_AN_HOUR * 24 / timeline.periodsPerDay();
         double margin = tolerance * (SHARE_OF_RANGE * (high - low) + times * noise.at(day));
         return Double.isNaN(margin) ? Range.ANY : new Range(low - margin, high + margin);

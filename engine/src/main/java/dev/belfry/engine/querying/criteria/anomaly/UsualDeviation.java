@@ -32,7 +32,7 @@ final class UsualDeviation {
                 days(timeline.periodsPerDay(), timeline.periods().spanDays()), this::worst, this::reach);
     }
 
-    /** How many days it learns from. A day that is one period says little, so it takes more of those. */
+    /** How many days it learns from. With one period a day it takes more days to see the noise. */
     static int days(int periodsPerDay, boolean spanDays) {
         return periodsPerDay == 1 && !spanDays ? 3 * NumberedPeriods.LATELY : NumberedPeriods.LATELY;
     }
@@ -56,7 +56,7 @@ final class UsualDeviation {
         return value == expected ? 0 : scaled(value / unit) - scaled(expected / unit);
     }
 
-    /** The fewer periods a day has, and the fewer days there are, the less their worst shows of what noise can do. */
+    /** Fewer periods in a day, and fewer days, show less of the noise, so they get a wider margin. */
     private double reach(Sample worst) {
         double times = TIMES_USUAL + TIMES_FOR_ONE_PERIOD / timeline.periodsPerDay();
         return LEAST + times * worst.upperQuartile() * (1 + FEW_DAYS / worst.size() / timeline.periodsPerDay());

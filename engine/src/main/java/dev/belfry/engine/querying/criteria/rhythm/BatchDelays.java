@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Learns, in one evaluation, how long rows wait for the batch that loads them. The table's past cannot show that. A
- * key shows it when it was overdue, and then gets rows whose times lie in that wait.
+ * Learns how long rows wait for the batch that loads them. The table's past cannot show that. It shows when an overdue
+ * key gets rows that are dated within the time that it seemed silent.
  */
 final class BatchDelays {
     /** A row may be this late, or this far ahead, in any table. */
@@ -65,25 +65,25 @@ final class BatchDelays {
         }
     }
 
-    /** How much older than its rhythm allows a row that has only just come may be. */
+    /** How much further back the search for new rows must go, because batches deliver old ones. */
     Duration reach() {
         return withMargin(longest(delays.values().stream().flatMap(List::stream)));
     }
 
     /** Call it once, before asking about a key. It reads only if a key that was overdue has new rows. */
-    Inquiry<BatchDelays> observe(List<Standing> standings) {
+    Inquiry<BatchDelays> observe(List<NextLoad> nextLoads) {
         if (!on) {
             return Inquiry.done(this);
         }
         Map<Key, Instant> lasts = new HashMap<>();
-        for (Standing standing : standings) {
-            Instant last = standing.last();
-            Rhythm.Due due = standing.due();
+        for (NextLoad nextLoad : nextLoads) {
+            Instant last = nextLoad.last();
+            Rhythm.Due due = nextLoad.due();
             judging |= due != null;
             if (last != null) {
-                lasts.put(standing.key(), last);
+                lasts.put(nextLoad.key(), last);
                 if (due != null && due.deadline().plus(lag).isBefore(at)) {
-                    overdue.put(standing.key(), last);
+                    overdue.put(nextLoad.key(), last);
                 }
             }
         }
@@ -136,7 +136,7 @@ final class BatchDelays {
         Duration length = SLACK.multipliedBy(exact.plus(SLACK).minusMillis(1).dividedBy(SLACK));
         List<Delay> own = new ArrayList<>(delays.getOrDefault(key, List.of()));
         Delay last = own.isEmpty() ? null : own.get(own.size() - 1);
-        // One batch may come in several parts, and must not pass for a habit.
+        // One batch may come in several parts, which must count as one delay.
         if (last != null && last.seenAt().plus(length.dividedBy(2)).isAfter(at)) {
             own.set(own.size() - 1, new Delay(last.seenAt(), Collections.max(List.of(length, last.length()))));
         } else {
@@ -145,7 +145,7 @@ final class BatchDelays {
         delays.put(key, own.stream().filter(delay -> !isOutdone(delay, own)).toList());
     }
 
-    /** Only the two longest count, so one that two later ones have matched never will. */
+    /** Only the two longest delays count, so one can be dropped once two later ones are as long. */
     private static boolean isOutdone(Delay delay, List<Delay> all) {
         return all.stream()
                         .filter(other -> other.seenAt().isAfter(delay.seenAt())
@@ -155,8 +155,8 @@ final class BatchDelays {
     }
 
     /** What is added to the key's deadline. */
-    Duration allowance(Standing standing) {
-        return withMargin(Collections.max(List.of(usual(standing.key(), standing.last()), usual(Key.EMPTY, newest))));
+    Duration allowance(NextLoad nextLoad) {
+        return withMargin(Collections.max(List.of(usual(nextLoad.key(), nextLoad.last()), usual(Key.EMPTY, newest))));
     }
 
     /** A single delay may have been an outage, so it counts only until rows have come on time. */
@@ -174,7 +174,7 @@ final class BatchDelays {
                 .orElse(Duration.ZERO);
     }
 
-    /** The evaluation, remembering all this. The first evaluation is the first that can judge a key. */
+    /** The evaluation with the delays added to its memory. Nothing is remembered until some key can be judged. */
     EvaluationContext done() {
         if (before == null && !judging) {
             return context.remembering(null);

@@ -89,7 +89,7 @@ final class BusyHours {
             start = past.first() - past.timeOfDay(past.first()) % Past.HOUR;
             weights = new double[(past.last() - start) / Past.HOUR + 1];
             int[] cells = new int[weights.length];
-            for (int i = 0; i < weights.length && (weighed || past.calendar() != null); i++) {
+            for (int i = 0; i < weights.length && (weighed || past.settings().calendar() != null); i++) {
                 int clock = past.clock(start + i * Past.HOUR);
                 cells[i] = past.countsAt(clock) ? hourOfWeek(clock / Past.HOUR) : -1;
             }

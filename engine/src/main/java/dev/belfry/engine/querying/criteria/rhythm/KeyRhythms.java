@@ -30,7 +30,10 @@ public final class KeyRhythms {
     /** Each day the day before is read again, for its late rows. Each week all is, which takes in any backfill. */
     private static final long TRUSTED_SECONDS = Duration.ofDays(7).toSeconds();
 
-    /** A monthly key is found within this, and is then watched for {@code forget_after}. */
+    /**
+     * A key that loads monthly has a load within this span. Keys are looked for this far back, plus {@code
+     * forget_after}.
+     */
     private static final Duration LONGEST_USUAL_PAUSE = Duration.ofDays(45);
 
     /**
@@ -39,8 +42,8 @@ public final class KeyRhythms {
      */
     record Learned(Instant last, @Nullable Rhythm rhythm) {}
 
-    /** @param longestPause that any key may make after its last load */
-    record Day(Instant start, Map<Key, Learned> keys, Duration longestPause) {}
+    /** @param longestPause the longest time that any key may go without a load */
+    record AtMidnight(Instant start, Map<Key, Learned> keys, Duration longestPause) {}
 
     private static final class KeyLoads {
         Loads loads = new Loads();
@@ -48,7 +51,7 @@ public final class KeyRhythms {
     }
 
     private final Monitor monitor;
-    private final Sensitivity sensitivity;
+    private final Rhythm.Settings settings;
     private final boolean dates;
     private final Map<Key, KeyLoads> keys = new LinkedHashMap<>();
     private Instant from = Instant.MIN;
@@ -56,12 +59,12 @@ public final class KeyRhythms {
     private long sliceDays = 1;
     private long mostSliceDays = Rhythm.USUAL_REACH.toDays();
     private boolean awaitsSlice;
-    private @Nullable Day day;
+    private @Nullable AtMidnight day;
 
     /** @param dates whether the monitor's {@code time} is a DATE */
     public KeyRhythms(Monitor monitor, Sensitivity sensitivity, boolean dates) {
         this.monitor = monitor;
-        this.sensitivity = sensitivity;
+        this.settings = Rhythm.Settings.of(monitor, sensitivity);
         this.dates = dates;
     }
 
@@ -74,7 +77,7 @@ public final class KeyRhythms {
     }
 
     /** Null if it has not been learned for this day. */
-    synchronized @Nullable Day known(Instant today) {
+    synchronized @Nullable AtMidnight known(Instant today) {
         return day != null && day.start().equals(today) ? day : null;
     }
 
@@ -112,7 +115,7 @@ public final class KeyRhythms {
                 : null;
     }
 
-    /** Takes a slice that was {@link #missing}. */
+    /** Adds a slice that {@link #missing} asked for. */
     synchronized void add(Instant start, Instant end, Map<Key, Streaks> read) {
         awaitsSlice = false;
         long[] streaks = {0};
@@ -128,7 +131,7 @@ public final class KeyRhythms {
             throw new IllegalArgumentException("`by` gives more than " + Words.count(MAX_KEYS, "key")
                     + ", the limit for `freshness: learned`; narrow `where`, or group by less");
         }
-        // An evaluation of another day may have begun afresh meanwhile, and this slice then lies apart from the rest.
+        // Another day's evaluation may have emptied the cache meanwhile, and then this slice adjoins nothing.
         if (!start.isAfter(until) && !end.isBefore(from)) {
             from = earlier(from, start);
             until = end.isAfter(until) ? end : until;
@@ -139,24 +142,23 @@ public final class KeyRhythms {
     }
 
     /** Call it once nothing is missing. */
-    synchronized Day learn(Instant today) {
+    synchronized AtMidnight learn(Instant today) {
         Map<Key, Learned> learned = new LinkedHashMap<>();
         Duration longest = Duration.ZERO;
-        // A key that begins to skip days will be learned from twice as long a past, so that much is kept.
-        keys.values()
-                .forEach(key -> key.loads =
-                        key.loads.between(Rhythm.start(key.loads, today).minus(Rhythm.USUAL_REACH), today));
+        for (KeyLoads key : keys.values()) {
+            // A key that begins to skip days will be learned from a longer past, so that much is kept.
+            key.loads = key.loads.between(Rhythm.start(key.loads, today).minus(Rhythm.USUAL_REACH), today);
+        }
         keys.values().removeIf(key -> key.loads.isEmpty());
         for (Map.Entry<Key, KeyLoads> key : keys.entrySet()) {
             Instant last = key.getValue().last;
-            Rhythm rhythm =
-                    Rhythm.learn(key.getValue().loads, today, monitor.timezone(), monitor.calendar(), sensitivity);
+            Rhythm rhythm = Rhythm.learn(key.getValue().loads, today, settings);
             Rhythm.Due due = rhythm == null ? null : rhythm.dueAfter(last);
             Duration pause = due == null ? DAY.multipliedBy(2) : Duration.between(last, due.deadline());
             longest = pause.compareTo(longest) > 0 ? pause : longest;
             learned.put(key.getKey(), new Learned(last, rhythm));
         }
-        day = new Day(today, learned, longest.isZero() ? DAY.multipliedBy(2) : longest);
+        day = new AtMidnight(today, learned, longest.isZero() ? DAY.multipliedBy(2) : longest);
         return day;
     }
 

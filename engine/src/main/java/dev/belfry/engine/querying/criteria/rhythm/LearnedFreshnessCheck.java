@@ -19,7 +19,6 @@ import dev.belfry.rules.time.Durations;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -46,14 +45,14 @@ public final class LearnedFreshnessCheck {
 
     private final EvaluationContext context;
     private final Monitor monitor;
-    private final KeyRhythms.Day learned;
+    private final KeyRhythms.AtMidnight learned;
     private final boolean dates;
     private final BatchDelays batches;
 
     /** What is added to a deadline: {@code lag}, and the whole day that a DATE stands for. */
     private final Duration allowance;
 
-    private LearnedFreshnessCheck(EvaluationContext context, KeyRhythms.Day learned, boolean dates) {
+    private LearnedFreshnessCheck(EvaluationContext context, KeyRhythms.AtMidnight learned, boolean dates) {
         this.context = context;
         this.monitor = context.monitor();
         this.learned = learned;
@@ -65,15 +64,15 @@ public final class LearnedFreshnessCheck {
     public static Inquiry<List<Evaluation>> inquire(LearnedFreshness criterion, EvaluationContext context) {
         Monitor monitor = context.monitor();
         Instant settled = context.at().minus(context.which().lag());
-        Instant today = Days.start(LocalDate.ofInstant(settled, monitor.timezone()), monitor.timezone());
+        Instant today = Days.startOf(settled, monitor.timezone());
         return Inquiry.ask(new Rhythms(monitor, criterion))
                 .then(rhythms -> learn(monitor, rhythms, today)
                         .then(learned -> new LearnedFreshnessCheck(context, learned, rhythms.hasDates()).inquire()));
     }
 
-    private static Inquiry<KeyRhythms.Day> learn(Monitor monitor, KeyRhythms rhythms, Instant today) {
+    private static Inquiry<KeyRhythms.AtMidnight> learn(Monitor monitor, KeyRhythms rhythms, Instant today) {
         synchronized (rhythms) {
-            KeyRhythms.Day known = rhythms.known(today);
+            KeyRhythms.AtMidnight known = rhythms.known(today);
             Span slice = known == null ? rhythms.missing(today) : null;
             if (slice == null) {
                 return Inquiry.done(known == null ? rhythms.learn(today) : known);
@@ -95,21 +94,21 @@ public final class LearnedFreshnessCheck {
                 .minus(batches.reach());
         return Inquiry.ask(new Need.Newest(monitor, context.visibleFrom(recent)))
                 .then(fresh -> WatchedKeys.of(context, fresh.keySet()).then(watched -> {
-                    List<Standing> standings = standings(watched, fresh);
-                    return lookBack(standings, fresh, recent)
-                            .map(found -> found == fresh ? standings : standings(watched, found))
+                    List<NextLoad> nextLoads = nextLoads(watched, fresh);
+                    return lookBack(nextLoads, fresh, recent)
+                            .map(found -> found == fresh ? nextLoads : nextLoads(watched, found))
                             .then(all -> batches.observe(all).then(observed -> judge(watched, all)));
                 }));
     }
 
     /** Reads again from the last known load of each key that seems late, or may have loaded earlier today. */
-    private Inquiry<Map<Key, Instant>> lookBack(List<Standing> standings, Map<Key, Instant> fresh, Instant recent) {
+    private Inquiry<Map<Key, Instant>> lookBack(List<NextLoad> nextLoads, Map<Key, Instant> fresh, Instant recent) {
         Set<Key> doubtful = new HashSet<>();
         Instant start = learned.start();
-        for (Standing standing : standings) {
-            Instant last = standing.last();
-            if (!fresh.containsKey(standing.key()) && (recent.isAfter(learned.start()) || isLate(standing))) {
-                doubtful.add(standing.key());
+        for (NextLoad nextLoad : nextLoads) {
+            Instant last = nextLoad.last();
+            if (!fresh.containsKey(nextLoad.key()) && (recent.isAfter(learned.start()) || isLate(nextLoad))) {
+                doubtful.add(nextLoad.key());
                 start = last != null && last.isBefore(start) ? last : start;
             }
         }
@@ -126,9 +125,9 @@ public final class LearnedFreshnessCheck {
                 });
     }
 
-    private List<Standing> standings(WatchedKeys watched, Map<Key, Instant> newest) {
+    private List<NextLoad> nextLoads(WatchedKeys watched, Map<Key, Instant> newest) {
         boolean discovers = context.which().discoversKeys();
-        List<Standing> standings = new ArrayList<>();
+        List<NextLoad> nextLoads = new ArrayList<>();
         for (Key key : discovers ? watched.and(learned.keys().keySet()) : watched.keys()) {
             KeyRhythms.Learned past = learned.keys().get(key);
             Instant last = newest.get(key);
@@ -136,85 +135,78 @@ public final class LearnedFreshnessCheck {
                 last = past.last();
             }
             Rhythm rhythm = past == null ? null : past.rhythm();
-            Standing standing = new Standing(key, last, rhythm == null || last == null ? null : rhythm.dueAfter(last));
-            if (!discovers || !isForgotten(standing)) {
-                standings.add(standing);
+            NextLoad nextLoad = new NextLoad(key, last, rhythm == null || last == null ? null : rhythm.dueAfter(last));
+            if (!discovers || !isForgotten(nextLoad)) {
+                nextLoads.add(nextLoad);
             }
         }
-        return standings;
+        return nextLoads;
     }
 
-    private boolean isForgotten(Standing standing) {
+    private boolean isForgotten(NextLoad nextLoad) {
         Instant since =
-                standing.due() == null ? standing.last() : standing.due().deadline();
+                nextLoad.due() == null ? nextLoad.last() : nextLoad.due().deadline();
         return since != null
                 && since.plus(allowance)
                         .plus(batches.reach())
                         .plus(context.which().forgetAfter())
                         .isBefore(context.at())
-                && !context.memory().held().contains(standing.key())
-                && !context.memory().doubted().containsKey(standing.key());
+                && !context.memory().held().contains(nextLoad.key())
+                && !context.memory().doubted().containsKey(nextLoad.key());
     }
 
     /** An alert stays open if its key is silent for so long that the table no longer shows its rhythm. */
-    private boolean isLate(Standing standing) {
-        if (standing.due() != null) {
+    private boolean isLate(NextLoad nextLoad) {
+        if (nextLoad.due() != null) {
             return context.at()
-                    .isAfter(standing.due().deadline().plus(allowance).plus(batches.allowance(standing)));
+                    .isAfter(nextLoad.due().deadline().plus(allowance).plus(batches.allowance(nextLoad)));
         }
-        return context.memory().held().contains(standing.key())
-                && (standing.last() == null
-                        || standing.last().plus(allowance).plus(DAY).isBefore(context.at()));
+        return context.memory().held().contains(nextLoad.key())
+                && (nextLoad.last() == null
+                        || nextLoad.last().plus(allowance).plus(DAY).isBefore(context.at()));
     }
 
-    private Inquiry<List<Evaluation>> judge(WatchedKeys watched, List<Standing> standings) {
-        List<Verdict> verdicts = new ArrayList<>(standings.size());
+    private Inquiry<List<Evaluation>> judge(WatchedKeys watched, List<NextLoad> nextLoads) {
+        List<Verdict> verdicts = new ArrayList<>(nextLoads.size());
         Instant oldest = context.at();
-        for (Standing standing : standings.isEmpty() ? List.of(new Standing(Key.EMPTY, null, null)) : standings) {
-            Instant last = standing.last();
-            boolean late = isLate(standing);
-            boolean unknown = standing.due() == null;
+        for (NextLoad nextLoad : nextLoads.isEmpty() ? List.of(new NextLoad(Key.EMPTY, null, null)) : nextLoads) {
+            Instant last = nextLoad.last();
+            boolean late = isLate(nextLoad);
+            boolean unknown = nextLoad.due() == null;
             oldest = late && last != null && last.isBefore(oldest) ? last : oldest;
             verdicts.add(new Verdict(
-                    standing.key(),
+                    nextLoad.key(),
                     late ? Verdict.Status.BREACH : unknown ? Verdict.Status.NO_DATA : Verdict.Status.OK,
                     late ? monitor.severity() : null,
                     last == null ? null : BigDecimal.valueOf(age(last).toSeconds()),
-                    () -> evidence(standing, late)));
+                    () -> evidence(nextLoad, late)));
         }
         return SampleRows.attach(monitor, context.visibleFrom(oldest), verdicts)
                 .map(shown -> batches.done().judged(shown, watched.unlisted(), watched.remembered()));
     }
 
-    private Evidence evidence(Standing standing, boolean late) {
-        Instant last = standing.last();
-        Rhythm.Due due = standing.due();
+    private Evidence evidence(NextLoad nextLoad, boolean late) {
+        Instant last = nextLoad.last();
+        Rhythm.Due due = nextLoad.due();
         String lastLoad = last == null ? "there has been no load lately" : "the last load was " + time(last);
         if (last == null || due == null) {
             return Evidence.of(late ? lastLoad : lastLoad + "; judging it takes " + Rhythm.NEEDS);
         }
 
-        Duration forBatch = batches.allowance(standing);
+        Duration forBatch = batches.allowance(nextLoad);
         Instant deadline = due.deadline().plus(allowance).plus(forBatch);
         // A date has no time of day.
         String habit = dates
                 ? due.habit().get().replaceFirst(" (by|at about) \\d\\d:\\d\\d$", "")
                 : due.habit().get();
-        String message = "%s; %s, and the next %s due %s"
-                        .formatted(
-                                habit, lastLoad, late ? "was" : "is", (dates ? "for " : "by ") + time(due.expected()))
-                + (forBatch.isZero()
-                        ? ""
-                        : "; its rows come in batches, which are given " + Durations.format(forBatch) + " more");
+        String next = (late ? "was" : "is") + (dates ? " due for " : " due by ") + time(due.expected());
+        String message = habit + "; " + lastLoad + ", and the next " + next;
+        if (!forBatch.isZero()) {
+            message += "; its rows come in batches, which are given " + Durations.format(forBatch) + " more";
+        }
         Duration allowed = Duration.between(last, deadline).truncatedTo(ChronoUnit.SECONDS);
-        return new Evidence(
-                message,
-                Durations.format(age(last)),
-                Durations.format(allowed),
-                new Evidence.Band(null, (double) allowed.toSeconds()),
-                null,
-                null,
-                List.of());
+        Evidence.Band band = new Evidence.Band(null, (double) allowed.toSeconds());
+        return Evidence.of(message, Durations.format(age(last)), Durations.format(allowed), band);
     }
 
     private Duration age(Instant last) {

@@ -32,7 +32,7 @@ record LoadWindow(int start, int usual, int length) {
     /** None if the loads are spread over the whole day. */
     static List<LoadWindow> find(Past past) {
         int[] runs = past.runs(ONE_RUN);
-        // The margin around a run must leave it apart from its nearest neighbour on an ordinary day.
+        // The margin around a run must be narrow enough not to reach the next run on an ordinary day.
         int[] nearest = new int[LATEST_DAYS];
         int days = 0;
         int from = runs.length;

@@ -84,7 +84,7 @@ record LoadingDays(@Nullable DayOfMonth ofMonth, long numbers) {
         return ofMonth == null ? day.getDayOfWeek().getValue() : ofMonth.number(day);
     }
 
-    /** The numbers that had a load on most of their days, and on at least so many. */
+    /** One bit for each number that had a load on most of its days, and at least {@code fewest} times. */
     private static long loadedNumbers(List<Day> days, ToIntFunction<LocalDate> numbering, int fewest) {
         int[] seen = new int[Long.SIZE];
         int[] loaded = new int[Long.SIZE];

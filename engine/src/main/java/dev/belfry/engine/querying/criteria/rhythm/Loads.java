@@ -2,6 +2,7 @@ package dev.belfry.engine.querying.criteria.rhythm;
 
 import java.time.Instant;
 import java.util.BitSet;
+import java.util.function.BiConsumer;
 
 /** When one key loaded, as one bit for every five minutes: 36 bytes a day, however often it loads. Not thread-safe. */
 public final class Loads {
@@ -41,6 +42,13 @@ public final class Loads {
             part.slots = slots.get(first - origin, slot(until) - origin);
         }
         return part;
+    }
+
+    /** Gives the first and the last slot's start, for each run of consecutive slots that have a load. */
+    public void forEachRun(BiConsumer<Instant, Instant> each) {
+        for (int first = next(origin); first != Integer.MAX_VALUE; first = next(nextEmpty(first))) {
+            each.accept(start(first), start(nextEmpty(first) - 1));
+        }
     }
 
     public boolean isEmpty() {

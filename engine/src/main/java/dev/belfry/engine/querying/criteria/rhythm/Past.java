@@ -1,26 +1,16 @@
 package dev.belfry.engine.querying.criteria.rhythm;
 
-import dev.belfry.engine.querying.criteria.series.Days;
-import dev.belfry.rules.model.Sensitivity;
-import dev.belfry.rules.time.Calendar;
 import java.time.LocalDate;
-import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The loads that a rhythm is learned from: those of the eight weeks up to the last, or of longer if the key loaded on
- * few days. They end at the last load, so an outage that goes on changes nothing. Times are slots of {@link Loads}.
+ * The loads that a rhythm is learned from: usually those of the eight weeks up to the last. They end at the last load,
+ * so an ongoing outage changes nothing. Times are slots of {@link Loads}.
  */
-record Past(
-        Loads loads,
-        int first,
-        int last,
-        ZoneId zone,
-        @Nullable Calendar calendar,
-        Sensitivity sensitivity) {
+record Past(Loads loads, int first, int last, Rhythm.Settings settings) {
     static final int USUAL_DAYS = 56;
     static final int HOUR = 60 / Loads.SLOT_MINUTES;
     static final int DAY = 24 * HOUR;
@@ -35,7 +25,7 @@ record Past(
      * The usual past, and a longer one too if the key skips days. A past must span a week, so that every day of the week
      * has been seen.
      */
-    static List<Past> of(Loads loads, ZoneId zone, @Nullable Calendar calendar, Sensitivity sensitivity) {
+    static List<Past> of(Loads loads, Rhythm.Settings settings) {
         if (loads.isEmpty()) {
             return List.of();
         }
@@ -44,7 +34,7 @@ record Past(
                 .map(loads::next)
                 .distinct()
                 .filter(first -> last - first >= WEEK - DAY / 4)
-                .mapToObj(first -> new Past(loads, first, last, zone, calendar, sensitivity))
+                .mapToObj(first -> new Past(loads, first, last, settings))
                 .toList();
     }
 
@@ -82,7 +72,7 @@ record Past(
     }
 
     LocalDate dayOf(int slot) {
-        return LocalDate.ofInstant(Loads.start(slot), zone);
+        return LocalDate.ofInstant(Loads.start(slot), settings.zone());
     }
 
     /** The slot of the day, from 0, by the zone's clock. */
@@ -92,15 +82,12 @@ record Past(
 
     /** What the zone's clock reads, in slots from its midnight of 1970-01-01. */
     int clock(int slot) {
-        return slot + zone.getRules().getOffset(Loads.start(slot)).getTotalSeconds() / (60 * Loads.SLOT_MINUTES);
+        ZoneOffset offset = settings.zone().getRules().getOffset(Loads.start(slot));
+        return slot + offset.getTotalSeconds() / (60 * Loads.SLOT_MINUTES);
     }
 
     boolean countsAt(int clock) {
-        return calendar == null || counts(LocalDate.ofEpochDay(Math.floorDiv(clock, DAY)));
-    }
-
-    boolean counts(LocalDate day) {
-        return Days.counts(calendar, day);
+        return settings.calendar() == null || settings.counts(LocalDate.ofEpochDay(Math.floorDiv(clock, DAY)));
     }
 
     /** The first and the last slot, in turn, of each run of loads that has no pause longer than so many slots. */

@@ -1,20 +1,14 @@
 package dev.belfry.engine.querying.criteria.rhythm;
 
-import dev.belfry.engine.querying.criteria.series.Days;
-import dev.belfry.rules.time.Calendar;
 import dev.belfry.rules.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A key that loads at a pace rather than at set times: it is overdue after too long a pause. */
-record Pauses(
-        Waits.Limit pause,
-        BusyHours hours,
-        ZoneId zone,
-        @Nullable Calendar calendar) implements Rhythm.Model {
+record Pauses(Waits.Limit pause, BusyHours hours, Rhythm.Settings settings) implements Rhythm.Model {
     private static final int FEWEST_PAUSES = 4;
     private static final int HOURS_AHEAD = 366 * 24;
     private static final long HOUR_SECONDS = 3_600;
@@ -22,20 +16,20 @@ record Pauses(
     /** A job that follows another zone's clock starts and stops an hour off when the clocks change. */
     private static final double LEAST_WITH_BREAKS = Past.HOUR + 4;
 
-    static @Nullable Pauses byTheClock(Past past) {
+    static Optional<Pauses> byTheClock(Past past) {
         return learn(past, new BusyHours.Counted(past, false));
     }
 
-    /** Null unless each hour of the week has been seen twice, and the key loads often enough to tell them apart. */
-    static @Nullable Pauses inBusyHours(Past past) {
+    /** Empty unless each hour of the week has been seen twice, and the key loads often enough to tell them apart. */
+    static Optional<Pauses> inBusyHours(Past past) {
         if (past.last() - past.first() < 2 * Past.WEEK) {
-            return null;
+            return Optional.empty();
         }
         BusyHours.Counted counted = new BusyHours.Counted(past, true);
-        return counted.loadsADay() < 2 ? null : learn(past, counted);
+        return counted.loadsADay() < 2 ? Optional.empty() : learn(past, counted);
     }
 
-    private static @Nullable Pauses learn(Past past, BusyHours.Counted counted) {
+    private static Optional<Pauses> learn(Past past, BusyHours.Counted counted) {
         Waits waits = new Waits(past, past.days());
         int[] runs = past.runs(Loads.CONTINUOUS_SLOTS);
         for (int i = 0; i < runs.length; i += 2) {
@@ -45,12 +39,12 @@ record Pauses(
             }
         }
         if (waits.count() < FEWEST_PAUSES) {
-            return null;
+            return Optional.empty();
         }
         BusyHours hours = counted.usual();
         Waits.Limit pause = waits.limit();
         double limit = Math.max(pause.limit(), hours.hasBreaks() ? LEAST_WITH_BREAKS : 0);
-        return new Pauses(new Waits.Limit(pause.median(), pause.longest(), limit), hours, past.zone(), past.calendar());
+        return Optional.of(new Pauses(new Waits.Limit(pause.median(), pause.longest(), limit), hours, past.settings()));
     }
 
     @Override
@@ -63,13 +57,13 @@ record Pauses(
     /** The instant by which so many slots have passed, where each hour counts for as much as it is busy. */
     private @Nullable Instant after(Instant start, double slots) {
         double left = slots * Loads.SLOT_MINUTES * 60;
-        if (calendar == null && hours.isEven()) {
+        if (settings.calendar() == null && hours.isEven()) {
             return start.plusSeconds(Math.round(left));
         }
         Instant time = start;
         for (int hour = 0; hour < HOURS_AHEAD; hour++) {
-            LocalDateTime clock = LocalDateTime.ofInstant(time, zone);
-            double weight = Days.counts(calendar, clock.toLocalDate()) ? hours.weight(clock) : 0;
+            LocalDateTime clock = LocalDateTime.ofInstant(time, settings.zone());
+            double weight = settings.counts(clock.toLocalDate()) ? hours.weight(clock) : 0;
             long seconds = HOUR_SECONDS - 60L * clock.getMinute() - clock.getSecond();
             if (weight > 0 && weight * seconds >= left) {
                 return time.plusSeconds(Math.round(left / weight));

@@ -1,21 +1,25 @@
 package dev.belfry.engine.querying.criteria.rhythm;
 
+import dev.belfry.engine.querying.criteria.series.Days;
+import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.Sensitivity;
 import dev.belfry.rules.time.Calendar;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.TreeSet;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When one key loads. Its past is read in three ways: as a {@link Timetable}, as {@link Pauses} by the clock, and as
- * pauses that count only the key's busy hours. Each way allows for all that it fails to explain, so one that does not
- * fit the key is merely lenient, and the earliest deadline stands. A rhythm is immutable and small.
+ * When one key loads. Three models are fitted to its past: a {@link Timetable}, {@link Pauses} by the clock, and pauses
+ * that count only the key's busy hours. A model that fits badly sees long waits and so gives a late deadline, which is
+ * why the earliest deadline is used. A rhythm is immutable and small.
  */
 public final class Rhythm {
     /** How old a load can be and still be learned from. Only a key that seldom loads needs over {@link #USUAL_REACH}. */
@@ -23,7 +27,7 @@ public final class Rhythm {
 
     public static final Duration USUAL_REACH = Duration.ofDays(Past.USUAL_DAYS);
 
-    /** What {@link #learn} needs, to follow "judging it takes". */
+    /** The history that {@link #learn} needs, in words for a message. */
     public static final String NEEDS = "a week of history and 5 loads";
 
     /**
@@ -35,7 +39,25 @@ public final class Rhythm {
      */
     public record Due(Instant expected, Instant deadline, Supplier<String> habit) {}
 
-    /** One way to read a key's past. */
+    /** What a rhythm depends on besides the loads. */
+    public record Settings(ZoneId zone, @Nullable Calendar calendar, Sensitivity sensitivity) {
+        public static Settings of(Monitor monitor, Sensitivity sensitivity) {
+            return new Settings(monitor.timezone(), monitor.calendar(), sensitivity);
+        }
+
+        /** A short text that is the same on every node. */
+        public String fingerprint() {
+            String days =
+                    calendar == null ? "" : new TreeSet<>(calendar.days()) + " " + new TreeSet<>(calendar.except());
+            return Integer.toHexString((sensitivity + " " + zone + " " + days).hashCode());
+        }
+
+        boolean counts(LocalDate day) {
+            return Days.counts(calendar, day);
+        }
+    }
+
+    /** One description of when a key loads. */
     interface Model {
         /** Null if nothing is due within a year. */
         @Nullable
@@ -54,21 +76,19 @@ public final class Rhythm {
      *
      * @return null if the key has too little history
      */
-    public static @Nullable Rhythm learn(
-            Loads loads, Instant until, ZoneId zone, @Nullable Calendar calendar, Sensitivity sensitivity) {
-        List<List<Model>> models =
-                Past.of(loads.between(until.minus(REACH), until), zone, calendar, sensitivity).stream()
-                        .map(past -> Stream.<@Nullable Model>of(
-                                        Timetable.learn(past), Pauses.inBusyHours(past), Pauses.byTheClock(past))
-                                .filter(Objects::nonNull)
-                                .map(Model.class::cast)
-                                .toList())
-                        .filter(fitted -> !fitted.isEmpty())
-                        .toList();
-        return models.isEmpty() ? null : new Rhythm(models);
+    public static @Nullable Rhythm learn(Loads loads, Instant until, Settings settings) {
+        List<List<Model>> models = new ArrayList<>();
+        for (Past past : Past.of(loads.between(until.minus(REACH), until), settings)) {
+            List<Model> fitted = new ArrayList<>();
+            Timetable.learn(past).ifPresent(fitted::add);
+            Pauses.inBusyHours(past).ifPresent(fitted::add);
+            Pauses.byTheClock(past).ifPresent(fitted::add);
+            models.add(fitted);
+        }
+        return models.stream().allMatch(List::isEmpty) ? null : new Rhythm(models);
     }
 
-    /** From when on {@link #learn} draws on a key's loads, judging by those that are known. */
+    /** The earliest time that {@link #learn} would draw on, going by the loads that are known so far. */
     static Instant start(Loads loads, Instant until) {
         Instant earliest = until.minus(REACH);
         Instant wanted = loads.isEmpty() ? earliest : Loads.start(Past.start(loads));

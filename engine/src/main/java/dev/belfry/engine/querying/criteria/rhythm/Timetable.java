@@ -1,19 +1,19 @@
 package dev.belfry.engine.querying.criteria.rhythm;
 
-import dev.belfry.engine.querying.criteria.series.Days;
-import dev.belfry.rules.time.Calendar;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A key that loads at set times of day, each on its own days. */
-record Timetable(List<Entry> entries, ZoneId zone, @Nullable Calendar calendar) implements Rhythm.Model {
+record Timetable(List<Entry> entries, Rhythm.Settings settings) implements Rhythm.Model {
     private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("HH:mm", Locale.ROOT);
     private static final int FEWEST_DAYS = 7;
     private static final int FEWEST_WAITS = 3;
@@ -22,17 +22,13 @@ record Timetable(List<Entry> entries, ZoneId zone, @Nullable Calendar calendar) 
     /** @param delay from the opening of the window to the load */
     record Entry(LoadWindow window, LoadingDays days, Waits.Limit delay) {}
 
-    /** Null if the loads keep to no times. */
-    static @Nullable Timetable learn(Past past) {
+    /** Empty if the loads keep to no times. */
+    static Optional<Timetable> learn(Past past) {
         List<LoadWindow> windows = LoadWindow.find(past);
-        List<Entry> entries = new ArrayList<>();
-        for (LoadWindow window : windows) {
-            Entry entry = entry(past, window, windows.size());
-            if (entry != null) {
-                entries.add(entry);
-            }
-        }
-        return entries.isEmpty() ? null : new Timetable(entries, past.zone(), past.calendar());
+        List<Entry> entries = windows.stream()
+                .flatMap(window -> Stream.ofNullable(entry(past, window, windows.size())))
+                .toList();
+        return entries.isEmpty() ? Optional.empty() : Optional.of(new Timetable(entries, past.settings()));
     }
 
     private static @Nullable Entry entry(Past past, LoadWindow window, int windows) {
@@ -49,7 +45,7 @@ record Timetable(List<Entry> entries, ZoneId zone, @Nullable Calendar calendar) 
         for (LoadingDays.Day day : days) {
             if (loadingDays.includes(day.date())) {
                 due++;
-                int opens = window.opens(day.date(), past.zone());
+                int opens = window.opens(day.date(), past.settings().zone());
                 if (opens > arrived) {
                     arrived = past.loads().next(opens);
                     waits.add(arrived + 1 - opens, arrived);
@@ -67,12 +63,12 @@ record Timetable(List<Entry> entries, ZoneId zone, @Nullable Calendar calendar) 
     private static List<LoadingDays.Day> days(Past past, LoadWindow window) {
         List<LoadingDays.Day> days = new ArrayList<>();
         for (LocalDate day = past.dayOf(past.first()).minusDays(1); ; day = day.plusDays(1)) {
-            int opens = window.opens(day, past.zone());
+            int opens = window.opens(day, past.settings().zone());
             if (opens > past.last()) {
                 return days;
             }
             int arrived = past.loads().next(Math.max(opens, past.first()));
-            if (past.counts(day) && (arrived < opens + window.usual() || !days.isEmpty())) {
+            if (past.settings().counts(day) && (arrived < opens + window.usual() || !days.isEmpty())) {
                 days.add(new LoadingDays.Day(day, arrived < opens + window.length()));
             }
         }
@@ -80,21 +76,17 @@ record Timetable(List<Entry> entries, ZoneId zone, @Nullable Calendar calendar) 
 
     @Override
     public Rhythm.@Nullable Due dueAfter(Instant lastLoad) {
-        Rhythm.Due first = null;
-        for (Entry entry : entries) {
-            Rhythm.Due due = dueAfter(lastLoad, entry);
-            if (due != null && (first == null || due.deadline().isBefore(first.deadline()))) {
-                first = due;
-            }
-        }
-        return first;
+        return entries.stream()
+                .flatMap(entry -> Stream.ofNullable(dueAfter(lastLoad, entry)))
+                .min(Comparator.comparing(Rhythm.Due::deadline))
+                .orElse(null);
     }
 
     private Rhythm.@Nullable Due dueAfter(Instant lastLoad, Entry entry) {
-        LocalDate day = LocalDate.ofInstant(lastLoad, zone).minusDays(1);
+        LocalDate day = LocalDate.ofInstant(lastLoad, settings.zone()).minusDays(1);
         for (int i = 0; i < DAYS_AHEAD; i++, day = day.plusDays(1)) {
-            if (entry.days().includes(day) && Days.counts(calendar, day)) {
-                int opens = entry.window().opens(day, zone);
+            if (entry.days().includes(day) && settings.counts(day)) {
+                int opens = entry.window().opens(day, settings.zone());
                 if (opens > Loads.slot(lastLoad)) {
                     Instant expected = Loads.start(opens + (int) entry.delay().longest());
                     Instant deadline =
@@ -106,11 +98,11 @@ record Timetable(List<Entry> entries, ZoneId zone, @Nullable Calendar calendar) 
         return null;
     }
 
-    /** Where the longest usual wait runs into another day, the time that half the loads meet says more. */
+    /** If the longest usual wait runs into another day, its time of day would mislead, so the median is given. */
     private String habit(Entry entry, int opens) {
         boolean sameDay = entry.delay().longest() < entry.window().length();
         double wait = sameDay ? entry.delay().longest() : entry.delay().median();
-        String time = CLOCK.format(LocalDateTime.ofInstant(Loads.start(opens + (int) wait), zone));
+        String time = CLOCK.format(LocalDateTime.ofInstant(Loads.start(opens + (int) wait), settings.zone()));
         return "usually loads " + entry.days().describe() + (sameDay ? " by " : " at about ") + time;
     }
 }

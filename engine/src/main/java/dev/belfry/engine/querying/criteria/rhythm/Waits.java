@@ -3,9 +3,9 @@ package dev.belfry.engine.querying.criteria.rhythm;
 import java.util.Arrays;
 
 /**
- * How long a key has waited for its loads, and from that how long a wait is too long. The longest waits are taken to
- * thin out exponentially, and the limit is where a healthy key would pass it once in {@link #DAYS_PER_FALSE_ALARM} days.
- * A wait beyond that limit was an outage and is not learned from, unless such waits are a habit.
+ * How long a key has waited for its loads, and the longest wait that is still normal. Ever longer waits are assumed to
+ * become exponentially rarer, and the limit is what a healthy key would exceed once in {@link #DAYS_PER_FALSE_ALARM}
+ * days. A longer wait was an outage and is not learned from, unless such waits are a habit.
  */
 final class Waits {
     private static final double DAYS_PER_FALSE_ALARM = 20_000;
@@ -34,7 +34,7 @@ final class Waits {
     private int size;
     private int shortest;
 
-    /** @param days over how many the waits were seen */
+    /** @param days the number of days over which the waits were seen */
     Waits(Past past, double days) {
         this.days = days;
         this.past = past;
@@ -50,7 +50,7 @@ final class Waits {
         ends[size++] = end;
     }
 
-    /** Waits from one slot to the next. A busy key has thousands, so they are only counted. */
+    /** Adds waits of a single slot. A busy key has thousands, so they are only counted. */
     void addShortest(int count) {
         shortest += count;
     }
@@ -83,7 +83,7 @@ final class Waits {
         return new Limit(
                 median,
                 longest,
-                longest + (limit - longest) * past.sensitivity().margin());
+                longest + (limit - longest) * past.settings().sensitivity().margin());
     }
 
     /** Even a key that was never late is given 15 minutes, 90 if it loads hourly, and 3.5 hours if daily. */
@@ -91,7 +91,10 @@ final class Waits {
         return Math.max(LEAST_GRACE, Math.min(1.5 * interval, 1.5 * Past.HOUR + interval / 12));
     }
 
-    /** Peaks over a threshold. The fewer the peaks, the less is known of their scale, and the further the limit. */
+    /**
+     * Fits the longest waits by the method of peaks over a threshold. Fewer peaks give a less certain fit, and so a
+     * later limit.
+     */
     private double extrapolated(double[] sorted, int outages) {
         int peaks = Math.max(2, Math.min((count() - outages) / 2, (int) (TAIL_WAITS_A_DAY * days)));
         double threshold = ranked(sorted, outages + peaks);

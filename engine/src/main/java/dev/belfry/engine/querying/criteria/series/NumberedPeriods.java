@@ -63,7 +63,7 @@ public final class NumberedPeriods {
         return clocks.length;
     }
 
-    /** Also takes {@link #size}, for the end of the last period. */
+    /** Given {@link #size}, it returns the end of the last period. */
     public Instant start(int period) {
         return Instant.ofEpochSecond(edges[period]);
     }
@@ -127,7 +127,7 @@ public final class NumberedPeriods {
         return days[period];
     }
 
-    /** Also takes {@link #days}, for the end of the last day. */
+    /** Given {@link #days}, it returns {@link #size}. */
     public int firstOf(int day) {
         return dayStarts[day];
     }

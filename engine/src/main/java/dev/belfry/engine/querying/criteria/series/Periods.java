@@ -72,7 +72,10 @@ public record Periods(Duration length, ZoneId zone) {
         return length.compareTo(Duration.ofDays(1)) > 0;
     }
 
-    /** The clock, which stands still through a repeated stretch unless its periods come twice. */
+    /**
+     * What the clock reads. When the clocks go back by less than whole periods, it is taken to stand still until they
+     * catch up.
+     */
     private long reading(Instant instant) {
         ZoneOffsetTransition change = zone.getRules().getTransition(LocalDateTime.ofInstant(instant, zone));
         boolean standsStill = change != null && !repeats(change) && !instant.isBefore(change.getInstant());

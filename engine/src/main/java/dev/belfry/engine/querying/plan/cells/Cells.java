@@ -225,7 +225,7 @@ public final class Cells {
                 Arrays.sort(order, firsts[key], firsts[key + 1]);
                 for (int cell = firsts[key]; cell < firsts[key + 1]; cell++) {
                     int place = (int) (order[cell] & ((1 << PLACE_BITS) - 1));
-                    starts[cell] = start.applyAsLong(buckets[place]);
+                    starts[cell] = start.applyAsLong(least + (order[cell] >> PLACE_BITS));
                     if (cell > firsts[key] && starts[cell] == starts[cell - 1]) {
                         throw new IllegalStateException(
                                 "two groups have the same key as text; make `by` tell them apart");

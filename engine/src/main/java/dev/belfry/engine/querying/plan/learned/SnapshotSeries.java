@@ -35,7 +35,7 @@ final class SnapshotSeries {
     /** Has a point in each period that has a snapshot, which tells a key without rows from a run that was missed. */
     private static final Key TAKEN = Key.of("", null);
 
-    // What the numbers that are not finite stand for. NaN is NULL.
+    // Special values of a stored point. NaN stands for NULL.
     private static final double NO_ROWS = Double.NEGATIVE_INFINITY;
     private static final double NOT_A_NUMBER = Double.POSITIVE_INFINITY;
 
@@ -88,7 +88,7 @@ final class SnapshotSeries {
         return (1 + readings.size()) * timeline.size();
     }
 
-    /** It follows from what is measured and nothing else, so the series outlives any other edit of the monitor. */
+    /** The name depends only on what is measured, so the series survives any other edit of the monitor. */
     private String name() {
         Which which = need.monitor().which();
         String measured = Stream.of(

@@ -52,7 +52,7 @@ public final class Snapshots {
         return new Snapshots(List.of(store, new InMemorySeries()), true);
     }
 
-    /** For the past, of which the table says nothing. */
+    /** For evaluating the past, when no snapshot can be taken. */
     public static Snapshots onlyFrom(SeriesStore store) {
         return new Snapshots(List.of(store), false);
     }

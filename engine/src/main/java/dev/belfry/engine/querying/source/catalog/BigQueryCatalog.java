@@ -76,15 +76,14 @@ record BigQueryCatalog(BigQuerySource source) implements Catalog {
     @Override
     public Map<TableId, ChangeToken> tokens(Collection<TableId> tables) {
         Map<TableId, ChangeToken> tokens = new ConcurrentHashMap<>();
-        describe(
-                tables.stream()
-                        .filter(id -> namespace().resolve(id).schema() != null)
-                        .toList(),
-                (id, table) -> {
-                    if (table != null && "TABLE".equals(table.getType()) && table.getStreamingBuffer() == null) {
-                        tokens.put(id, token(table));
-                    }
-                });
+        List<TableId> named = tables.stream()
+                .filter(id -> namespace().resolve(id).schema() != null)
+                .toList();
+        describe(named, (id, table) -> {
+            if (table != null && "TABLE".equals(table.getType()) && table.getStreamingBuffer() == null) {
+                tokens.put(id, token(table));
+            }
+        });
         return tokens;
     }
 
@@ -177,21 +176,10 @@ record BigQueryCatalog(BigQuerySource source) implements Catalog {
 
     /** @param found is called from several threads, with null for a table that is forbidden, and not for one that is gone */
     private void describe(List<TableId> tables, BiConsumer<TableId, @Nullable Table> found) {
-        List<List<TableId>> shares = Lists.chunks(tables, Math.max(1, (tables.size() + AT_ONCE - 1) / AT_ONCE));
-        SideBySide.map(shares, share -> {
-                    try {
-                        share.forEach(id -> describe(id, found));
-                        return Optional.<SourceException>empty();
-                    } catch (SourceException e) {
-                        return Optional.of(e);
-                    }
-                })
-                .stream()
-                .flatMap(Optional::stream)
-                .findFirst()
-                .ifPresent(failure -> {
-                    throw failure;
-                });
+        SideBySide.map(Lists.chunks(tables, tables.size() / AT_ONCE + 1), share -> {
+            share.forEach(id -> describe(id, found));
+            return share;
+        });
     }
 
     private void describe(TableId id, BiConsumer<TableId, @Nullable Table> found) {
@@ -200,12 +188,8 @@ record BigQueryCatalog(BigQuerySource source) implements Catalog {
                 Objects.requireNonNullElse(full.database(), source.settings().project());
         source.ask(api -> {
             try {
-                found.accept(
-                        id,
-                        api.tables()
-                                .get(project, full.schema(), full.name())
-                                .setPrettyPrint(false)
-                                .execute());
+                var request = api.tables().get(project, full.schema(), full.name());
+                found.accept(id, request.setPrettyPrint(false).execute());
             } catch (HttpResponseException e) {
                 if (String.valueOf(e.getContent()).contains("accessDenied")) {
                     found.accept(id, null);

@@ -11,7 +11,6 @@ import dev.belfry.rules.sql.Syntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * Reads {@code information_schema}. It gives no {@link #tokens}: a table's time of update counts whole seconds, and may
@@ -39,7 +38,7 @@ record MySqlCatalog(Source source) implements Catalog {
         source.query(TABLES + CatalogSql.schemaFilter(source, "table_schema", globs), MAX_TABLES, row -> {
             TableId id = new TableId(null, text(row, 0), text(row, 1));
             if (globs.matches(id, null)) {
-                ChangeToken token = new ChangeToken(text(row, 4), Objects.requireNonNullElse(number(row, 5), 0L), "");
+                ChangeToken token = new ChangeToken(text(row, 4), CatalogSql.count(row, 5), "");
                 tables.add(
                         text(row, 2).equals("VIEW")
                                 ? CatalogTable.withoutRows(id)

@@ -17,12 +17,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads each catalog's {@code information_schema}. Only Iceberg's tables tell of their rows and writes, in their snapshots. */
 final class TrinoCatalog implements Catalog {
+    private static final String ICEBERG = "iceberg";
+
     /** Each table adds a few stages, of which Trino allows 150. */
     private static final int TABLES_PER_STATEMENT = 20;
 
@@ -67,10 +70,9 @@ final class TrinoCatalog implements Catalog {
         List<CatalogTable> tables = new ArrayList<>();
         connectors().forEach((catalog, connector) -> {
             if (globs.reachesDatabase(catalog, own)) {
-                Map<TableId, Boolean> isView = list(catalog, CatalogSql.schemaFilter(source, "table_schema", globs));
-                isView.keySet().removeIf(id -> !globs.matches(id, own));
-                Map<TableId, Snapshot> snapshots = connector.equals("iceberg") ? snapshots(isView) : Map.of();
-                isView.keySet().forEach(id -> tables.add(table(id, snapshots.get(id))));
+                String schemas = CatalogSql.schemaFilter(source, "table_schema", globs);
+                list(catalog, connector, schemas, id -> globs.matches(id, own))
+                        .forEach((id, snapshot) -> tables.add(table(id, snapshot)));
             }
         });
         return tables;
@@ -95,15 +97,12 @@ final class TrinoCatalog implements Catalog {
         Map<String, String> connectors = connectors();
         Map<TableId, ChangeToken> tokens = new HashMap<>();
         List<TableId> inIceberg = tables.stream()
-                .filter(id ->
-                        namespace().resolve(id).schema() != null && "iceberg".equals(connectors.get(catalogOf(id))))
+                .filter(id -> namespace().resolve(id).schema() != null && ICEBERG.equals(connectors.get(catalogOf(id))))
                 .toList();
         Lists.grouped(inIceberg, this::catalogOf).forEach((catalog, wanted) -> {
             Set<TableId> resolved = wanted.stream().map(namespace()::resolve).collect(Collectors.toSet());
             String schemas = CatalogSql.literals(source, resolved.stream().map(TableId::schema));
-            Map<TableId, Boolean> isView = list(catalog, "table_schema IN (" + schemas + ")");
-            isView.keySet().retainAll(resolved);
-            Map<TableId, Snapshot> snapshots = snapshots(isView);
+            var snapshots = list(catalog, ICEBERG, "table_schema IN (" + schemas + ")", resolved::contains);
             for (TableId id : wanted) {
                 Snapshot current = snapshots.get(namespace().resolve(id));
                 if (current != null) {
@@ -135,32 +134,29 @@ final class TrinoCatalog implements Catalog {
         return connectors;
     }
 
-    /** Each table of some schemas, and whether it is a view. */
-    private Map<TableId, Boolean> list(String catalog, String schemaFilter) {
+    /** The wanted tables of some schemas, each with its snapshot. A view has none, nor has a table of another format. */
+    private Map<TableId, @Nullable Snapshot> list(
+            String catalog, String connector, String schemaFilter, Predicate<TableId> wanted) {
         Namespace own = namespace();
-        Map<TableId, Boolean> isView = new HashMap<>();
-        source.query(
-                TABLES.formatted(Syntax.TRINO.literal(catalog), Syntax.TRINO.quote(catalog), schemaFilter),
-                MAX_TABLES,
-                row -> isView.put(
-                        own.resolve(new TableId(catalog, text(row, 0), text(row, 1))),
-                        text(row, 2).equals("true")));
-        return isView;
-    }
-
-    /** A table that is refused, as one of another format in the same metastore is, has none. */
-    private Map<TableId, Snapshot> snapshots(Map<TableId, Boolean> isView) {
-        Map<TableId, Snapshot> snapshots = new HashMap<>();
-        List<TableId> tables = isView.keySet().stream()
-                .filter(id -> Boolean.FALSE.equals(isView.get(id)))
-                .toList();
-        Lists.chunks(tables, TABLES_PER_STATEMENT)
-                .forEach(chunk ->
-                        CatalogSql.readSeparatingRefused(chunk, some -> readSnapshots(some, snapshots), table -> {}));
+        Map<TableId, @Nullable Snapshot> snapshots = new HashMap<>();
+        List<TableId> inIceberg = new ArrayList<>();
+        String sql = TABLES.formatted(Syntax.TRINO.literal(catalog), Syntax.TRINO.quote(catalog), schemaFilter);
+        source.query(sql, MAX_TABLES, row -> {
+            TableId id = own.resolve(new TableId(catalog, text(row, 0), text(row, 1)));
+            if (wanted.test(id)) {
+                snapshots.put(id, null);
+                if (connector.equals(ICEBERG) && !text(row, 2).equals("true")) {
+                    inIceberg.add(id);
+                }
+            }
+        });
+        for (List<TableId> chunk : Lists.chunks(inIceberg, TABLES_PER_STATEMENT)) {
+            CatalogSql.readSeparatingRefused(chunk, some -> readSnapshots(some, snapshots), refused -> {});
+        }
         return snapshots;
     }
 
-    private void readSnapshots(List<TableId> tables, Map<TableId, Snapshot> snapshots) {
+    private void readSnapshots(List<TableId> tables, Map<TableId, @Nullable Snapshot> snapshots) {
         String sql = IntStream.range(0, tables.size())
                 .mapToObj(i ->
                         SNAPSHOTS.formatted(i, metadata(tables.get(i), "$snapshots"), metadata(tables.get(i), "$refs")))

@@ -72,6 +72,10 @@ public record Cycle(
         return new Verdict(key, Verdict.Status.BREACH, monitor.severity(), BigDecimal.valueOf(value), evidence);
     }
 
+    public static Verdict error(Key key, String cause) {
+        return new Verdict(key, Verdict.Status.ERROR, null, null, () -> Evidence.of(cause));
+    }
+
     /** It opens no alert, whatever {@code no_data} says. */
     Verdict unknown(Key key, String why) {
         return new Verdict(key, Verdict.Status.NO_DATA, null, null, () -> Evidence.of(why));

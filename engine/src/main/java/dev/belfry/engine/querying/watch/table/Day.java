@@ -5,8 +5,7 @@ import dev.belfry.engine.querying.source.catalog.CatalogTable;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,14 +33,13 @@ public record Day(
     /** Changes in evaluations that follow each other this closely are one load. */
     private static final Duration WITHOUT_PAUSE = Duration.ofMinutes(15);
 
-    /** Loading from one instant through the other. */
-    public record Run(Instant first, Instant last) {}
-
     static Day begin(Cycle cycle, long rows, CatalogTable.@Nullable Inserts inserts, boolean disturbed) {
         return new Day(cycle.today(), BigInteger.ZERO, rows, rows, inserts, 0, false, disturbed);
     }
 
-    /** The database's count of inserts is used where there is one, since its estimate of the rows jumps. */
+    /**
+     * Prefers the database's count of inserts, if it has one, since its estimate of the rows can jump without a write.
+     */
     Day after(Size size, CatalogTable.@Nullable Inserts next, boolean written, boolean rebuiltNow, Cycle cycle) {
         long rows = size.loss() == null ? size.rows() : lastRows;
         Long inserted = next == null || inserts == null ? null : next.since(inserts);
@@ -76,17 +74,12 @@ public record Day(
         return cycle.today().isAfter(start);
     }
 
-    public List<Run> runs() {
-        List<Run> runs = new ArrayList<>();
-        int first = 0;
-        for (int slot = 0; slot < loads.bitLength(); slot++) {
-            if (!loads.testBit(slot)) {
-                first = slot + 1;
-            } else if (!loads.testBit(slot + 1)) {
-                runs.add(new Run(start.plus(SLOT.multipliedBy(first)), start.plus(SLOT.multipliedBy(slot))));
-            }
-        }
-        return runs;
+    public Loads toLoads() {
+        Loads all = new Loads();
+        IntStream.range(0, loads.bitLength())
+                .filter(loads::testBit)
+                .forEach(slot -> all.add(start.plus(SLOT.multipliedBy(slot))));
+        return all;
     }
 
     private BigInteger withLoad(Cycle cycle) {
@@ -94,11 +87,8 @@ public record Day(
         Instant previous = cycle.previous();
         boolean goesOn =
                 previous != null && !previous.plus(WITHOUT_PAUSE).isBefore(cycle.at()) && loads.testBit(slot(previous));
-        BigInteger with = loads.setBit(slot);
-        for (int between = previous != null && goesOn ? slot(previous) : slot; between < slot; between++) {
-            with = with.setBit(between);
-        }
-        return with;
+        int from = previous != null && goesOn ? Math.min(slot, slot(previous)) : slot;
+        return loads.or(BigInteger.ZERO.setBit(slot + 1).subtract(BigInteger.ZERO.setBit(from)));
     }
 
     private int slot(Instant time) {

@@ -14,17 +14,17 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@link Detector}'s finding on a table's last whole day. Nobody chose these tables one by one, so a finding also
- * has to be large, and must not have a harmless explanation.
+ * The {@link Detector}'s finding on a table's last whole day. One rule watches many tables that nobody has looked at,
+ * so a finding is a breach only if it is also large and has no harmless explanation.
  *
  * @param days how many whole days Belfry has seen for itself
- * @param rows the day's growth; null if it said nothing
+ * @param rows the day's growth; null if it could not be measured
  * @param rebuilt whether its last load was a rebuild. Growth of the other kind cannot be compared
  * @param learned whether the table has the steady past that judging takes
  * @param low whether it was far under the forecast, so that a large day now only catches up
@@ -49,9 +49,6 @@ public record Growth(
     private static final double FAR_UNDER = 0.6;
     private static final double FAR_OVER = 1.75;
 
-    /** A day that the table's own rows have yet to confirm. */
-    record Finding(Growth growth, double expected) {}
-
     /** Whether the table's history is needed to judge this day. A day without a change is for freshness to judge. */
     static boolean judges(Day day, Cycle cycle) {
         return cycle.watches(WatchCheck.VOLUME)
@@ -69,11 +66,14 @@ public record Growth(
     Growth unjudged(Day day) {
         return day.disturbed()
                 ? new Growth(days, null, rebuiltAfter(day), learned, true, null)
-                : new Growth(days + 1, day.growth(), rebuiltAfter(day), learned, low, null);
+                : after(day, learned, low, null);
     }
 
-    /** @param history the growth of earlier days, by their starts */
-    Finding judged(Day day, Map<Instant, Double> history, Cycle cycle) {
+    /**
+     * @param history the growth of earlier days, by their starts
+     * @param count gives the table's rows now, or null if that fails. It is called only to confirm a breach
+     */
+    Growth judged(Day day, Map<Instant, Double> history, Supplier<@Nullable Long> count, Cycle cycle) {
         Monitor monitor = cycle.monitor();
         Periods periods = new Periods(DAY, monitor.timezone());
         NumberedPeriods all =
@@ -85,49 +85,40 @@ public record Growth(
                         : all.counts(i) ? history.getOrDefault(all.start(i), Double.NaN) : Double.NaN)
                 .toArray();
         if (!all.counts(last) || !isSteady(values, all)) {
-            return new Finding(
-                    new Growth(days + 1, day.growth(), rebuiltAfter(day), learned && !all.counts(last), false, null),
-                    0);
+            return after(day, learned && !all.counts(last), false, null);
         }
+        BigDecimal floor = BigDecimal.valueOf(Size.FEWEST_ROWS);
         Anomaly anomaly = new Anomaly(
-                "rows added",
-                DAY,
-                Anomaly.Direction.BOTH,
-                cycle.watch().sensitivity(),
-                BigDecimal.valueOf(Size.FEWEST_ROWS));
+                "rows added", DAY, Anomaly.Direction.BOTH, cycle.watch().sensitivity(), floor);
         Detector.Finding finding = new Detector(all, i -> values[i], anomaly).at(last);
         boolean under = day.growth() < FAR_UNDER * finding.expected();
         boolean over = day.growth() > FAR_OVER * finding.expected();
-        // A band that takes in no growth at all belongs to a table, or a day of the week, that has no usual growth.
+        // If the band includes 0, the table does not usually grow on such a day, and there is nothing to compare with.
         boolean breach = finding.isUnusual()
                 && finding.band().low() > 0
                 && rebuilt == rebuiltAfter(day)
-                && !isOnlyUnlikeItsSeed(day)
-                && (under || (over && !low));
-        Evidence evidence = breach ? evidence(all.label(last), day, finding) : null;
-        return new Finding(
-                new Growth(days + 1, day.growth(), rebuiltAfter(day), true, under, evidence), finding.expected());
+                && !differsOnlyFromReadPast(day)
+                && (under || (over && !low))
+                && isConfirmed(day, finding.expected(), count.get());
+        return after(day, true, under, breach ? evidence(all.label(last), day, finding.expected()) : null);
     }
 
-    /**
-     * A count of inserts includes those that were rolled back, and an estimate of rows can jump by itself.
-     *
-     * @param exact the table's rows now; null if they could not be counted
-     */
-    static Growth confirmed(Finding finding, Day day, @Nullable Long exact) {
-        Growth found = finding.growth();
-        double excess = day.growth() - finding.expected();
-        boolean holds;
+    private Growth after(Day day, boolean steady, boolean under, @Nullable Evidence breach) {
+        return new Growth(days + 1, day.growth(), rebuiltAfter(day), steady, under, breach);
+    }
+
+    /** An estimate of rows can jump by itself, and a count of inserts includes those that were rolled back. */
+    private static boolean isConfirmed(Day day, double expected, @Nullable Long exact) {
+        double excess = day.growth() - expected;
         if (exact == null) {
-            holds = false;
-        } else if (day.inserts() == null || day.rebuilt()) {
-            holds = 2.0 * Math.abs(exact - day.lastRows()) < Math.abs(excess);
-        } else {
-            boolean isRebuilt = day.startRows() < 1.5 * finding.expected();
-            boolean stayed = day.lastRows() - day.startRows() > 0.75 * (isRebuilt ? excess : day.growth());
-            holds = excess < 0 || (stayed && exact > 0.8 * day.lastRows());
+            return false;
         }
-        return holds ? found : new Growth(found.days, found.rows, found.rebuilt, true, found.low, null);
+        if (day.inserts() == null || day.rebuilt()) {
+            return 2.0 * Math.abs(exact - day.lastRows()) < Math.abs(excess);
+        }
+        // A table that is emptied and reloaded each day keeps only the excess, and any other keeps all that was added.
+        double shouldStay = day.startRows() < 1.5 * expected ? excess : day.growth();
+        return excess < 0 || (day.lastRows() - day.startRows() > 0.75 * shouldStay && exact > 0.8 * day.lastRows());
     }
 
     private boolean rebuiltAfter(Day day) {
@@ -135,7 +126,7 @@ public record Growth(
     }
 
     /** A past that was read from a column counts the rows that are left, which for some tables is not their growth. */
-    private boolean isOnlyUnlikeItsSeed(Day day) {
+    private boolean differsOnlyFromReadPast(Day day) {
         boolean likeYesterday = rows != null && day.growth() >= FAR_UNDER * rows && day.growth() <= FAR_OVER * rows;
         return days == 0 || (days < FEWEST_DAYS && unusual == null && likeYesterday);
     }
@@ -154,23 +145,12 @@ public record Growth(
                 && growing >= STEADY_SHARE * all.counted(Math.max(first, last - NumberedPeriods.LATELY), last);
     }
 
-    private static Evidence evidence(String date, Day day, Detector.Finding finding) {
-        long growth = day.growth();
-        String expected = Numbers.format(BigDecimal.valueOf(Math.round(finding.expected())));
-        boolean few = growth < finding.expected();
-        return new Evidence(
-                "%s %s on %s, which is unusually %s; expected about %s"
-                        .formatted(
-                                Words.count(growth, "row"),
-                                day.rebuilt() ? "built" : "added",
-                                date,
-                                few ? "few" : "many",
-                                expected),
-                Numbers.format(BigDecimal.valueOf(growth)),
-                "about " + expected,
-                new Evidence.Band(FAR_UNDER * finding.expected(), FAR_OVER * finding.expected()),
-                null,
-                null,
-                List.of());
+    private static Evidence evidence(String date, Day day, double expected) {
+        String about = "about " + Numbers.format(Math.round(expected));
+        String fact = Words.count(day.growth(), "row") + (day.rebuilt() ? " built on " : " added on ") + date;
+        String message =
+                fact + ", which is unusually " + (day.growth() < expected ? "few" : "many") + "; expected " + about;
+        Evidence.Band band = new Evidence.Band(FAR_UNDER * expected, FAR_OVER * expected);
+        return Evidence.of(message, Numbers.format(day.growth()), about, band);
     }
 }

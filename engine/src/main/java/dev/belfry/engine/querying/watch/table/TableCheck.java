@@ -132,14 +132,9 @@ public final class TableCheck {
     /** Neither supplier is called unless it is needed. The count gives null if it fails. */
     public void closeDay(Supplier<Map<Instant, Double>> earlierGrowth, Supplier<@Nullable Long> count) {
         Day over = Objects.requireNonNull(finishedDay());
-        if (Growth.judges(over, cycle)) {
-            Growth.Finding finding = growth.judged(over, earlierGrowth.get(), cycle);
-            growth = finding.growth().unusual() == null
-                    ? finding.growth()
-                    : Growth.confirmed(finding, over, count.get());
-        } else {
-            growth = growth.unjudged(over);
-        }
+        growth = Growth.judges(over, cycle)
+                ? growth.judged(over, earlierGrowth.get(), count, cycle)
+                : growth.unjudged(over);
         day = over.next(cycle);
         size = Objects.requireNonNull(size).onNewDay();
     }
@@ -185,13 +180,11 @@ public final class TableCheck {
     private Verdict volume(Key key, Size now) {
         if (now.lost(cycle)) {
             size = cycle.acknowledged().containsKey(key) ? now.acknowledged(cycle.at()) : now;
+            String accepted =
+                    "the loss was acknowledged, so " + Words.count(now.best(), "row") + " is now its usual size";
             return size.lost(cycle)
                     ? cycle.breach(key, now.best(), now::evidence)
-                    : cycle.ok(
-                            key,
-                            now.best(),
-                            () -> "the loss was acknowledged, so " + Words.count(now.best(), "row")
-                                    + " is now its usual size");
+                    : cycle.ok(key, now.best(), () -> accepted);
         }
         Evidence unusual = growth.unusual();
         if (unusual != null) {

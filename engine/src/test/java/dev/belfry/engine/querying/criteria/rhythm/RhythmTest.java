@@ -153,7 +153,8 @@ class RhythmTest {
     void aHigherSensitivityIsDueSooner() {
         List<Instant> times = before(Cadence.NIGHTLY.loads(9), day(60));
         assertThat(Stream.of(Sensitivity.HIGH, Sensitivity.MEDIUM, Sensitivity.LOW)
-                        .map(level -> Rhythm.learn(loads(times), day(60), ZoneOffset.UTC, null, level)
+                        .map(level -> Rhythm.learn(
+                                        loads(times), day(60), new Rhythm.Settings(ZoneOffset.UTC, null, level))
                                 .dueAfter(times.get(times.size() - 1))
                                 .deadline()))
                 .isSorted()
@@ -200,7 +201,7 @@ class RhythmTest {
     }
 
     private static Rhythm learn(Loads loads, Instant until, Calendar calendar) {
-        return Rhythm.learn(loads, until, ZoneOffset.UTC, calendar, Sensitivity.MEDIUM);
+        return Rhythm.learn(loads, until, new Rhythm.Settings(ZoneOffset.UTC, calendar, Sensitivity.MEDIUM));
     }
 
     private static List<Instant> changed(List<Instant> old, List<Instant> now) {

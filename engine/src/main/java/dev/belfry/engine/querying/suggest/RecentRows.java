@@ -6,7 +6,6 @@ import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.Dialect;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.querying.source.Source;
-import dev.belfry.rules.text.Variables;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -21,7 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The stretch of a table that is read: from {@code start} to its newest row that is not in the future. */
-record Recent(Source source, String table, List<Field> fields, Field time, Instant start, Instant newest, Instant now) {
+record RecentRows(
+        Source source, String table, List<Field> fields, Field time, Instant start, Instant newest, Instant now) {
     private static final int TIMES_TRIED = 3;
     private static final List<Pattern> LIKELY_TIMES = Stream.of(
                     "finish(ed)?|complet(ed|ion)|end(ed)?",
@@ -33,20 +33,12 @@ record Recent(Source source, String table, List<Field> fields, Field time, Insta
     private static final Pattern UNLIKELY_TIME =
             Pattern.compile("deleted|cancell?ed|expir.*|due|birth.*|dob|next|valid|until|scheduled");
 
-    static List<Field> fields(Source source, String table) {
-        return source.query("SELECT * FROM " + table + " WHERE 1 = 0", 1, row -> {}).stream()
-                .filter(column -> Variables.in(column.name()).isEmpty())
-                .map(column ->
-                        new Field(column.name(), column.kind(), source.dialect().syntax()))
-                .toList();
-    }
-
-    static Recent find(Source source, String table, List<Field> fields, Suggester.Request request) {
+    static RecentRows find(Source source, String table, List<Field> fields, Suggester.Request request) {
         List<Field> times = times(fields, request.time());
         for (Field time : times) {
             Instant last = newest(source, table, time, Span.through(null, request.now()));
             if (last != null) {
-                return new Recent(source, table, fields, time, last.minus(request.history()), last, request.now());
+                return new RecentRows(source, table, fields, time, last.minus(request.history()), last, request.now());
             }
         }
         requireRows(source, table, request);
@@ -102,7 +94,7 @@ record Recent(Source source, String table, List<Field> fields, Field time, Insta
                     .filter(field -> field.kind().isTime())
                     .sorted(Comparator.comparing((Field field) -> field.says(UNLIKELY_TIME))
                             .thenComparing(field -> field.kind() == Column.Kind.DATE)
-                            .thenComparing(field -> Roles.rank(field, LIKELY_TIMES)))
+                            .thenComparing(field -> ColumnRoles.rank(field, LIKELY_TIMES)))
                     .limit(TIMES_TRIED)
                     .toList();
         }

@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Freshness monitors: one for each group of jobs that run about as often. */
-record Lateness(Recent recent, Cadence cadence, @Nullable Status status) {
+record FreshnessMonitors(
+        RecentRows recent, Cadence cadence, @Nullable StatusColumn status) {
     private static final double MARGIN = 1.5;
     /** How much slower than the quickest of its group a job may be. */
     private static final int SPREAD = 4;
@@ -25,13 +26,16 @@ record Lateness(Recent recent, Cadence cadence, @Nullable Status status) {
             List.of(15, 30, 60, 120, 180, 240, 360, 480, 720, 1_080, 1_440, 1_800, 2_160);
 
     /** The keys that share a value of the first key column. */
-    private record Job(Optional<String> name, List<Cadence.Beat> beats) {
+    private record Job(Optional<String> name, List<Cadence.Arrivals> keys) {
         double gap() {
-            return beats.stream().mapToDouble(beat -> beat.gap().worst()).max().orElseThrow();
+            return keys.stream()
+                    .mapToDouble(arrivals -> arrivals.gap().worst())
+                    .max()
+                    .orElseThrow();
         }
 
         boolean canBeListed() {
-            return name.filter(Status::isWritable).isPresent();
+            return name.filter(StatusColumn::isWritable).isPresent();
         }
     }
 
@@ -55,7 +59,7 @@ record Lateness(Recent recent, Cadence cadence, @Nullable Status status) {
                     text,
                     names.size() == 1 ? names.get(0) + "-late" : "late-" + spell(limit(group)),
                     group,
-                    Status.isOneOf(key, names),
+                    StatusColumn.isOneOf(key, names),
                     irregular == 0
                             ? ""
                             : " Left out for coming irregularly: " + Words.count(irregular, "value") + " of "
@@ -86,10 +90,12 @@ record Lateness(Recent recent, Cadence cadence, @Nullable Status status) {
                             .filter(Objects::nonNull)
                             .collect(Collectors.joining(" and "))));
         }
-        which.addAll(cadence.by());
+        which.addAll(Field.by(cadence.keys()));
         long limit = limit(jobs);
         boolean learned = limit > SOON_ENOUGH_MINUTES
-                && jobs.stream().flatMap(job -> job.beats().stream()).anyMatch(beat -> beat.isBetterLearned(limit));
+                && jobs.stream()
+                        .flatMap(job -> job.keys().stream())
+                        .anyMatch(arrivals -> arrivals.isBetterLearned(limit));
         String why = learned ? " Most come far sooner, so when each is due is learned." : "";
         text.monitor(name, seen(jobs, succeeded == null ? "row" : "success") + why + remark)
                 .map("which", which)
@@ -97,18 +103,19 @@ record Lateness(Recent recent, Cadence cadence, @Nullable Status status) {
     }
 
     private String seen(List<Job> jobs, String event) {
-        List<Cadence.Beat> beats =
-                jobs.stream().flatMap(job -> job.beats().stream()).toList();
+        List<Cadence.Arrivals> keys =
+                jobs.stream().flatMap(job -> job.keys().stream()).toList();
         long limit = limit(jobs);
-        long gaps = beats.stream().filter(beat -> beat.gap().incidents() > 0).count();
-        long late = beats.stream()
-                .filter(beat -> beat.last() + limit < recent.now().getEpochSecond() / 60.0)
+        long gaps =
+                keys.stream().filter(arrivals -> arrivals.gap().incidents() > 0).count();
+        long late = keys.stream()
+                .filter(arrivals -> arrivals.last() + limit < recent.now().getEpochSecond() / 60.0)
                 .count();
         return "A %s came at least every %s%s.%s%s"
                 .formatted(
                         event,
                         Durations.format(Duration.ofMinutes((long) slowest(jobs))),
-                        cadence.keys().isEmpty() ? "" : ", for " + Words.count(beats.size(), "key"),
+                        cadence.keys().isEmpty() ? "" : ", for " + Words.count(keys.size(), "key"),
                         gaps == 0 ? "" : " A far longer gap was taken for an incident.",
                         late == 0 || recent.time().kind() == Column.Kind.DATE
                                 ? ""

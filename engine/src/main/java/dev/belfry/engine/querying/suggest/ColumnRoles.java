@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param keys the one that names the job comes first
  * @param filled those that nearly every row has a value in
  */
-record Roles(List<Field> keys, @Nullable Field status, List<Field> numbers, List<Field> filled) {
+record ColumnRoles(List<Field> keys, @Nullable Field status, List<Field> numbers, List<Field> filled) {
     private static final int SAMPLE_ROWS = 5_000;
     private static final int SAMPLE_COLUMNS = 100;
     private static final int MOST_VALUES = 200;
@@ -60,9 +60,9 @@ record Roles(List<Field> keys, @Nullable Field status, List<Field> numbers, List
         }
     }
 
-    static Roles guess(Recent recent, List<String> chosenKeys) {
+    static ColumnRoles guess(RecentRows recent, List<String> chosenKeys) {
         Map<Field, Seen> seen = sample(recent);
-        Field status = matching(seen, (field, values) -> Status.fits(field, values.values, isStatus(field)))
+        Field status = matching(seen, (field, values) -> StatusColumn.fits(field, values.values, isStatus(field)))
                 .min(Comparator.comparing(field -> rank(field, STATUSES)))
                 .orElse(null);
         seen.remove(status);
@@ -83,7 +83,7 @@ record Roles(List<Field> keys, @Nullable Field status, List<Field> numbers, List
                 .sorted(Comparator.comparing(field -> Objects.requireNonNull(seen.get(field)).nulls == 0))
                 .limit(MOST_OF_A_KIND)
                 .toList();
-        return new Roles(keys, status, numbers, filled);
+        return new ColumnRoles(keys, status, numbers, filled);
     }
 
     /** The place of the first pattern that matches a word of the name; after them all if none does. */
@@ -118,7 +118,7 @@ record Roles(List<Field> keys, @Nullable Field status, List<Field> numbers, List
                 .map(Map.Entry::getKey);
     }
 
-    private static Map<Field, Seen> sample(Recent recent) {
+    private static Map<Field, Seen> sample(RecentRows recent) {
         Map<Field, Seen> seen = new LinkedHashMap<>();
         recent.fields().stream()
                 .filter(field -> !field.kind().isTime() && field.kind() != Column.Kind.OTHER)

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param succeeded the same; null if no value that was seen means success
  * @param seen the values and their counts, in words
  */
-record Status(String failed, @Nullable String succeeded, String seen) {
+record StatusColumn(String failed, @Nullable String succeeded, String seen) {
     private static final int MOST_VALUES = 30;
     private static final int MOST_SHOWN = 6;
     private static final Pattern BAD =
@@ -42,13 +42,13 @@ record Status(String failed, @Nullable String succeeded, String seen) {
         };
     }
 
-    static Status read(Recent recent, Field field) {
+    static StatusColumn read(RecentRows recent, Field field) {
         Map<String, Long> counts = new LinkedHashMap<>();
         recent.read(
                 "SELECT %1$s, COUNT(*) %2$s AND %1$s IS NOT NULL GROUP BY %1$s ORDER BY 2 DESC, 1"
                         .formatted(field.sql(), recent.rows()),
                 MOST_VALUES,
-                row -> counts.put(String.valueOf(row.text(0)), (long) Recent.number(row, 1)));
+                row -> counts.put(String.valueOf(row.text(0)), (long) RecentRows.number(row, 1)));
         String seen = counts.entrySet().stream()
                 .limit(MOST_SHOWN)
                 .map(count -> count.getKey() + " in " + Words.count(count.getValue(), "row"))
@@ -57,22 +57,22 @@ record Status(String failed, @Nullable String succeeded, String seen) {
         return switch (field.kind()) {
             case BOOLEAN ->
                 field.says(SUCCESS_FLAG)
-                        ? new Status("not " + name, name, seen)
-                        : new Status(name, "not " + name, seen);
+                        ? new StatusColumn("not " + name, name, seen)
+                        : new StatusColumn(name, "not " + name, seen);
             case DECIMAL ->
                 field.says(EXIT)
-                        ? new Status(name + " <> 0", name + " = 0", seen)
-                        : new Status(name + " >= 500", null, seen);
+                        ? new StatusColumn(name + " <> 0", name + " = 0", seen)
+                        : new StatusColumn(name + " >= 500", null, seen);
             default -> ofWords(field, counts.keySet(), seen);
         };
     }
 
     /** If nothing has failed yet, the word for it is unknown, so any new word counts. */
-    private static Status ofWords(Field field, Set<String> values, String seen) {
-        List<String> usable = values.stream().filter(Status::isWritable).toList();
+    private static StatusColumn ofWords(Field field, Set<String> values, String seen) {
+        List<String> usable = values.stream().filter(StatusColumn::isWritable).toList();
         List<String> bad = usable.stream().filter(BAD.asMatchPredicate()).toList();
         List<String> good = usable.stream().filter(GOOD.asMatchPredicate()).toList();
-        return new Status(
+        return new StatusColumn(
                 bad.isEmpty() ? "not (" + isOneOf(field, usable) + ")" : isOneOf(field, bad),
                 good.isEmpty() ? null : isOneOf(field, good),
                 bad.isEmpty() ? seen + " None looks like a failure, so this alerts on any other value." : seen);
