@@ -1,7 +1,7 @@
 @import dev.belfry.engine.support.Words
 @import dev.belfry.engine.querying.cost.CostReport
-@import dev.belfry.engine.alerting.daemon.chart.ChartStore
-@import dev.belfry.engine.interfaces.web.page.CostPage
+@import dev.belfry.engine.alerting.daemon.chart.CostCards
+@import dev.belfry.engine.interfaces.web.page.figures.CostPage
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Show
 @import dev.belfry.rules.text.ByteSizes
@@ -24,7 +24,7 @@
     @if(!model.teams().isEmpty())
         @template.parts.teams(model.teams())
     @endif
-    @for(ChartStore.Cost cost : model.costs())
+    @for(CostCards.Card cost : model.costs())
         !{var report = cost.report();}
         <section class="card">
             <header>

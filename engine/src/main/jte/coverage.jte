@@ -1,4 +1,4 @@
-@import dev.belfry.engine.interfaces.web.page.CoveragePage
+@import dev.belfry.engine.interfaces.web.page.figures.CoveragePage
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Links
 @import dev.belfry.engine.interfaces.web.page.Show

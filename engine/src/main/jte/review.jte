@@ -1,6 +1,6 @@
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Paged
-@import dev.belfry.engine.interfaces.web.page.ReviewPage
+@import dev.belfry.engine.interfaces.web.page.figures.ReviewPage
 @import dev.belfry.engine.querying.report.Review
 @param Frame frame
 @param ReviewPage model

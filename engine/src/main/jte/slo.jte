@@ -1,7 +1,7 @@
 @import dev.belfry.engine.support.Words
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Show
-@import dev.belfry.engine.interfaces.web.page.SloPage
+@import dev.belfry.engine.interfaces.web.page.figures.SloPage
 @import dev.belfry.rules.time.Durations
 @import java.util.Optional
 @param Frame frame
@@ -11,7 +11,7 @@
     <div class="heading">
         <div>
             <h1>Freshness SLO</h1>
-            @if(page != null)
+            @if(page != null && page.choice().what() != null)
                 <p>Data should be under ${Durations.format(page.choice().what().freshness())} old for ${Show.percent(page.choice().what().objective().doubleValue())} of each day.</p>
             @endif
         </div>

@@ -1,7 +1,7 @@
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Links
 @import dev.belfry.engine.interfaces.web.page.Show
-@import dev.belfry.engine.interfaces.web.page.TablePage
+@import dev.belfry.engine.interfaces.web.page.figures.TablePage
 @import dev.belfry.engine.support.Words
 @param Frame frame
 @param TablePage model

@@ -2,7 +2,7 @@
 @import dev.belfry.engine.support.Words
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import dev.belfry.engine.interfaces.web.page.Show
-@import dev.belfry.engine.interfaces.web.page.VolumePage
+@import dev.belfry.engine.interfaces.web.page.figures.VolumePage
 @import dev.belfry.rules.time.Durations
 @import java.util.Optional
 @param Frame frame
@@ -12,7 +12,7 @@
     <div class="heading">
         <div>
             <h1>Volume</h1>
-            @if(page != null)
+            @if(page != null && page.choice().what() != null)
                 <p><code>${page.choice().what().measure()}</code> per ${Durations.format(page.choice().what().per())}, against the mean of the ${Durations.format(page.choice().what().span())} before.</p>
             @endif
         </div>

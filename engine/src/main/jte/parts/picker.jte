@@ -1,4 +1,4 @@
-@import dev.belfry.engine.interfaces.web.page.Choice
+@import dev.belfry.engine.interfaces.web.page.figures.Choice
 @import dev.belfry.engine.interfaces.web.page.Frame
 @import gg.jte.Content
 @param Frame frame

@@ -1,5 +1,5 @@
 @import dev.belfry.engine.interfaces.web.page.Show
-@import dev.belfry.engine.interfaces.web.page.SloPage
+@import dev.belfry.engine.interfaces.web.page.figures.SloPage
 @import java.util.List
 @param String heading
 @param List<String> days

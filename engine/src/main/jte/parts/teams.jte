@@ -1,5 +1,5 @@
 @import dev.belfry.engine.alerting.daemon.view.TeamView
-@import dev.belfry.engine.interfaces.web.page.CostPage
+@import dev.belfry.engine.interfaces.web.page.figures.CostPage
 @import dev.belfry.engine.interfaces.web.page.Show
 @import dev.belfry.engine.support.Words
 @import java.util.List

@@ -77,6 +77,15 @@ public record Baseline(
     }
 
     @Override
+    public @Nullable Double meanWithin(@Nullable Double low, @Nullable Double high) {
+        BigDecimal lowShare = alertOn.contains(Grade.LOW) ? bands.low() : bands.flag();
+        if (low != null && lowShare.signum() > 0) {
+            return low / lowShare.doubleValue();
+        }
+        return high == null ? null : high / bands.high().doubleValue();
+    }
+
+    @Override
     public boolean explainable() {
         return true;
     }

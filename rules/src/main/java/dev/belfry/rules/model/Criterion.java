@@ -48,6 +48,11 @@ public interface Criterion {
         return false;
     }
 
+    /** The mean that a graded period with these limits was compared with; null if the limits do not show it. */
+    default @Nullable Double meanWithin(@Nullable Double low, @Nullable Double high) {
+        return null;
+    }
+
     /** Whether a value can be too low, so that having no rows is suspect. */
     default boolean hasFloor() {
         return false;

@@ -237,6 +237,32 @@ class StoredFiguresTest extends SiteScenario {
     }
 
     @Test
+    void eachInstanceIsShownByItsOwnZoneAndBands() throws IOException {
+        String each = """
+                  - name: %s
+                    for_each: {query: "select 'UTC' as tz, '10%%' as flag union select 'Asia/Tokyo', '50%%'"}
+                    which: {table: runs, time: at}
+                    what: %s
+                    timezone: ${tz}
+                    every: 1m
+                    who: [pager]
+                """;
+        start("monitors:\n"
+                + each.formatted("slo", "{slo: {freshness: 2h, objective: '${flag}'}}")
+                + each.formatted("volume", "{measure: count(*), per: 1d, baseline: 7d, bands: {flag: '${flag}'}}"));
+        rows(every(Duration.ofHours(1), "2026-02-01T00:00:00Z", "2026-03-02T10:01:00Z"));
+        at("2026-03-02T10:01:00Z");
+        at("2026-03-02T10:02:00Z");
+        assertThat(page("/slo"))
+                .doesNotContain("Mar 2: no data", "Mar 1: no data", "Data should be")
+                .contains("Tokyo");
+        assertThat(Pattern.compile("<title>Mar 1: 24, normal \\(mean 24\\)")
+                        .matcher(page("/volume"))
+                        .results())
+                .hasSize(2);
+    }
+
+    @Test
     void aPredicateThatHasClearedHasNoLatestValue() throws IOException {
         start(
                 "monitors: [{name: m, which: {table: queues, by: [name]}, what: {sql: depth > 10}, every: 1m, who: [pager]}]");

@@ -3,13 +3,11 @@ package dev.belfry.engine.alerting.daemon.chart;
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.Engine;
 import dev.belfry.engine.alerting.store.Results;
-import dev.belfry.engine.querying.cost.CostReport;
 import dev.belfry.engine.querying.verdict.Evaluation;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.model.Key;
 import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.model.MonitorId;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,13 +23,6 @@ public final class ChartStore {
 
     /** Each period or day is a result of its own, so the newest are not thinned. */
     private static final int UNTHINNED_PERIODS = 300;
-
-    /**
-     * @param at when it was read
-     * @param asked the table and columns as they were typed; null in a card of version 0.1.0
-     */
-    public record Cost(
-            CostReport report, Instant at, @Nullable String asked) {}
 
     private final Engine engine;
     private final Results results;
@@ -148,7 +139,7 @@ public final class ChartStore {
     }
 
     /** Null once it is removed. */
-    private @Nullable Monitor monitorOf(Trace trace) {
+    public @Nullable Monitor monitorOf(Trace trace) {
         MonitorIndex monitors = monitors();
         List<Monitor> named = monitors.named(trace.monitor());
         if (named.isEmpty()) {

@@ -11,6 +11,7 @@ import dev.belfry.engine.querying.report.Reports;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.model.Report;
+import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -29,6 +30,13 @@ public final class CostCards {
     private static final int MOST_CARDS = 100;
     private static final int MOST_GROUPS = 200;
     private static final int USUAL_DAYS = 7;
+
+    /**
+     * @param at when it was read
+     * @param asked the table and columns as they were typed; null in a card of version 0.1.0
+     */
+    public record Card(
+            CostReport report, Instant at, @Nullable String asked) {}
 
     private final Engine engine;
     private final Results results;
@@ -49,13 +57,13 @@ public final class CostCards {
     }
 
     /** Only those that the rules in force ask for, so that reading a source again renews every card of it. */
-    public List<ChartStore.Cost> seenBy(Visibility visibility) {
+    public List<Card> seenBy(Visibility visibility) {
         Map<String, List<CostQuestion>> questions = questions(visibility);
         List<String> ids = results.list(OWNER).stream()
                 .map(Results.Listed::id)
                 .limit(MOST_CARDS)
                 .toList();
-        List<ChartStore.Cost> stored = Lists.mapped(ids, results.get(ids, ChartStore.Cost.class)::get).stream()
+        List<Card> stored = Lists.mapped(ids, results.get(ids, Card.class)::get).stream()
                 .filter(card ->
                         card != null && visibility.seesSource(card.report().source()))
                 .toList();
@@ -65,7 +73,7 @@ public final class CostCards {
     }
 
     /** A card that does not say what was asked is shown until the source has one that does. */
-    private static Stream<ChartStore.Cost> current(List<ChartStore.Cost> cards, List<CostQuestion> questions) {
+    private static Stream<Card> current(List<Card> cards, List<CostQuestion> questions) {
         List<String> asked = Lists.mapped(questions, question -> asked(question.table(), question.by()));
         boolean allOld = cards.stream().allMatch(card -> card.asked() == null);
         return cards.stream()
@@ -125,7 +133,7 @@ public final class CostCards {
                 whole.groups().stream().limit(MOST_GROUPS).toList(),
                 whole.warehouses());
         String label = report.source() + " " + asked;
-        var card = new ChartStore.Cost(report, engine.now(), asked);
+        var card = new Card(report, engine.now(), asked);
         results.put(List.of(new Results.Row(OWNER + label, OWNER, label, null, 0, card)), engine.now());
     }
 

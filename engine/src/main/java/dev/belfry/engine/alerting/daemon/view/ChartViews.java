@@ -2,9 +2,11 @@ package dev.belfry.engine.alerting.daemon.view;
 
 import dev.belfry.engine.alerting.alert.Alert;
 import dev.belfry.engine.alerting.daemon.chart.ChartStore;
+import dev.belfry.engine.alerting.daemon.chart.CostCards;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.control.Visibility;
 import dev.belfry.engine.alerting.store.Results;
+import dev.belfry.rules.model.Monitor;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +62,12 @@ public final class ChartViews {
         return store.traces(ids).filter(this::sees);
     }
 
-    public List<ChartStore.Cost> costs() {
+    /** The instance whose key it is. Each row of a {@code for_each} may have its own limits and time zone. */
+    public Optional<Monitor> monitorOf(Trace trace) {
+        return Optional.ofNullable(store.monitorOf(trace));
+    }
+
+    public List<CostCards.Card> costs() {
         return store.costs().seenBy(visibility);
     }
 

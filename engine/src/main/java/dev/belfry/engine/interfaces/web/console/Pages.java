@@ -3,18 +3,18 @@ package dev.belfry.engine.interfaces.web.console;
 import dev.belfry.engine.alerting.daemon.view.Plans;
 import dev.belfry.engine.interfaces.web.page.AlertPage;
 import dev.belfry.engine.interfaces.web.page.AuditPage;
-import dev.belfry.engine.interfaces.web.page.CostPage;
-import dev.belfry.engine.interfaces.web.page.CoveragePage;
 import dev.belfry.engine.interfaces.web.page.DeliveriesPage;
 import dev.belfry.engine.interfaces.web.page.EditorPage;
 import dev.belfry.engine.interfaces.web.page.MonitorPage;
 import dev.belfry.engine.interfaces.web.page.MonitorsPage;
 import dev.belfry.engine.interfaces.web.page.Overview;
 import dev.belfry.engine.interfaces.web.page.Paged;
-import dev.belfry.engine.interfaces.web.page.ReviewPage;
-import dev.belfry.engine.interfaces.web.page.SloPage;
-import dev.belfry.engine.interfaces.web.page.TablePage;
-import dev.belfry.engine.interfaces.web.page.VolumePage;
+import dev.belfry.engine.interfaces.web.page.figures.CostPage;
+import dev.belfry.engine.interfaces.web.page.figures.CoveragePage;
+import dev.belfry.engine.interfaces.web.page.figures.ReviewPage;
+import dev.belfry.engine.interfaces.web.page.figures.SloPage;
+import dev.belfry.engine.interfaces.web.page.figures.TablePage;
+import dev.belfry.engine.interfaces.web.page.figures.VolumePage;
 import dev.belfry.engine.interfaces.web.route.Router;
 
 /** The console's pages. None of them queries a source. */

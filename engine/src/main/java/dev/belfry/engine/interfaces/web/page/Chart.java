@@ -71,7 +71,7 @@ public record Chart(
                 .withLimitsIf(sharesCriterion(traces, views, monitor));
     }
 
-    static Chart of(
+    public static Chart of(
             String span,
             Instant from,
             Instant to,

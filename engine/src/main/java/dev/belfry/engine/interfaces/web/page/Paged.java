@@ -27,7 +27,7 @@ public record Paged<T>(List<T> items, int total, int number, int size) {
     }
 
     /** The keys that match the search, those with an open alert first, and then those that were last in trouble. */
-    static Paged<Trace> traces(ChartViews charts, String monitor, OpenAlerts open, Frame frame, int size) {
+    public static Paged<Trace> traces(ChartViews charts, String monitor, OpenAlerts open, Frame frame, int size) {
         Set<String> alerting = open.ids();
         List<String> ids = charts.keys(monitor, frame.search()).stream()
                 .sorted(Comparator.comparing(id -> !alerting.contains(id)))
@@ -35,11 +35,11 @@ public record Paged<T>(List<T> items, int total, int number, int size) {
         return of(ids, frame, size).with(shown -> charts.traces(shown).toList());
     }
 
-    <U> Paged<U> map(Function<T, U> change) {
+    public <U> Paged<U> map(Function<T, U> change) {
         return with(shown -> shown.stream().map(change).toList());
     }
 
-    <U> Paged<U> with(Function<List<T>, List<U>> change) {
+    public <U> Paged<U> with(Function<List<T>, List<U>> change) {
         return new Paged<>(change.apply(items), total, number, size);
     }
 

@@ -1,23 +1,27 @@
-package dev.belfry.engine.interfaces.web.page;
+package dev.belfry.engine.interfaces.web.page.figures;
 
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.view.MonitorView;
 import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.interfaces.web.page.Frame;
+import dev.belfry.engine.interfaces.web.page.Show;
 import dev.belfry.rules.model.Criterion;
 import dev.belfry.rules.model.Monitor;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The monitor that a page about one kind of criterion shows, among those that it could.
  *
  * @param names for a list to pick from; any others are reached from their own pages
+ * @param what null if its instances differ in that
  * @param failures why the monitor cannot be evaluated just now
  */
 public record Choice<C extends Criterion>(
-        List<String> names, Monitor monitor, C what, boolean manySources, List<String> failures) {
+        List<String> names, Monitor monitor, @Nullable C what, boolean manySources, List<String> failures) {
     private static final int MOST_NAMES = 500;
 
     /** Empty if the caller has no monitor of that kind. */
@@ -31,13 +35,15 @@ public record Choice<C extends Criterion>(
             return Optional.empty();
         }
         String name = frame.choice("monitor", all, all.get(0));
-        MonitorView chosen = views.summary(monitors.named(name));
+        List<Monitor> instances = monitors.named(name);
+        MonitorView chosen = views.summary(instances);
+        Criterion what = chosen.first().what();
         return Optional.of(new Choice<>(
                 Stream.concat(all.stream().limit(MOST_NAMES), Stream.of(name))
                         .distinct()
                         .toList(),
                 chosen.first(),
-                kind.cast(chosen.first().what()),
+                instances.stream().allMatch(each -> each.what().equals(what)) ? kind.cast(what) : null,
                 chosen.sources().size() > 1,
                 chosen.failures()));
     }

@@ -1,4 +1,4 @@
-package dev.belfry.engine.interfaces.web.page;
+package dev.belfry.engine.interfaces.web.page.figures;
 
 import dev.belfry.engine.alerting.alert.MonitorIndex;
 import dev.belfry.engine.alerting.daemon.chart.Point;
@@ -7,6 +7,9 @@ import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.CoverageView;
 import dev.belfry.engine.alerting.daemon.view.OpenAlerts;
 import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.interfaces.web.page.Chart;
+import dev.belfry.engine.interfaces.web.page.Diagram;
+import dev.belfry.engine.interfaces.web.page.Frame;
 import dev.belfry.engine.querying.lineage.Graph;
 import dev.belfry.engine.querying.lineage.Lineage;
 import dev.belfry.engine.querying.watch.TableCoverage;

@@ -1,6 +1,7 @@
-package dev.belfry.engine.interfaces.web.page;
+package dev.belfry.engine.interfaces.web.page.figures;
 
 import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.interfaces.web.page.Frame;
 import dev.belfry.engine.querying.report.Review;
 import dev.belfry.rules.time.Durations;
 import java.time.Instant;

@@ -1,6 +1,7 @@
-package dev.belfry.engine.interfaces.web.page;
+package dev.belfry.engine.interfaces.web.page.figures;
 
 import dev.belfry.engine.alerting.daemon.chart.Point;
+import dev.belfry.engine.interfaces.web.page.Show;
 import dev.belfry.engine.support.Words;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -1,6 +1,6 @@
-package dev.belfry.engine.interfaces.web.page;
+package dev.belfry.engine.interfaces.web.page.figures;
 
-import dev.belfry.engine.alerting.daemon.chart.ChartStore;
+import dev.belfry.engine.alerting.daemon.chart.CostCards;
 import dev.belfry.engine.alerting.daemon.view.ChartViews;
 import dev.belfry.engine.alerting.daemon.view.TeamView;
 import dev.belfry.engine.alerting.daemon.view.Views;
@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Set;
 
 /** @param readable the sources whose query history can be read at the press of a button */
-public record CostPage(List<ChartStore.Cost> costs, Set<String> readable, List<TeamView> teams) {
+public record CostPage(List<CostCards.Card> costs, Set<String> readable, List<TeamView> teams) {
     public static final int MOST_GROUPS = 25;
 
     public static CostPage of(Views views, ChartViews charts) {

@@ -1,4 +1,4 @@
-package dev.belfry.engine.interfaces.web.page;
+package dev.belfry.engine.interfaces.web.page.figures;
 
 import dev.belfry.engine.alerting.daemon.chart.Point;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
@@ -6,9 +6,13 @@ import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.ChartViews;
 import dev.belfry.engine.alerting.daemon.view.OpenAlerts;
 import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.interfaces.web.page.Frame;
+import dev.belfry.engine.interfaces.web.page.Links;
+import dev.belfry.engine.interfaces.web.page.Paged;
+import dev.belfry.engine.interfaces.web.page.Show;
 import dev.belfry.rules.criteria.Baseline;
 import dev.belfry.rules.model.Monitor;
-import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -87,24 +91,27 @@ public record VolumePage(Choice<Baseline> choice, List<AlertView> alerts, int op
                 matching.views(0, ALERTS),
                 matching.size(),
                 Paged.traces(charts, monitor.name(), open, frame, KEYS)
-                        .map(trace -> bars(trace, choice, alerting.contains(trace.id()))));
+                        .map(trace -> bars(
+                                trace,
+                                charts.monitorOf(trace).orElse(monitor),
+                                choice,
+                                alerting.contains(trace.id()))));
     }
 
-    private static Bars bars(Trace trace, Choice<Baseline> choice, boolean alerting) {
-        Baseline baseline = choice.what();
+    private static Bars bars(Trace trace, Monitor monitor, Choice<Baseline> choice, boolean alerting) {
+        Duration per = Objects.requireNonNull(monitor.what().per());
         long newest = trace.points().stream().mapToLong(Point::at).max().orElse(0);
         List<Bar> bars = new ArrayList<>();
         long earlierBad = 0;
         for (Point point : trace.points()) {
-            long back =
-                    Math.round((double) (newest - point.at()) / baseline.per().toSeconds());
+            long back = Math.round((double) (newest - point.at()) / per.toSeconds());
             if (back < PERIODS) {
-                ZonedDateTime start = point.time().atZone(choice.monitor().timezone());
+                ZonedDateTime start = point.time().atZone(monitor.timezone());
                 bars.add(new Bar(
                         PERIODS - 1 - (int) back,
-                        baseline.per().toDays() > 0 ? Show.day(start.toLocalDate()) : HOUR.format(start),
+                        per.toDays() > 0 ? Show.day(start.toLocalDate()) : HOUR.format(start),
                         Objects.requireNonNullElse(point.value(), 0.0),
-                        mean(point, baseline),
+                        monitor.what().meanWithin(point.low(), point.high()),
                         Objects.requireNonNullElse(point.grade(), "ungraded").toLowerCase(Locale.ROOT)));
             } else if (point.isMissingOrFlagged()) {
                 earlierBad++;
@@ -115,15 +122,5 @@ public record VolumePage(Choice<Baseline> choice, List<AlertView> alerts, int op
                 .max()
                 .orElse(0);
         return new Bars(choice.label(trace), Links.alert(trace.monitor(), trace.id()), bars, top, earlierBad, alerting);
-    }
-
-    /** The mean is not stored, but follows from a point's limits, which are fixed shares of it. */
-    private static @Nullable Double mean(Point point, Baseline baseline) {
-        Baseline.Bands bands = baseline.bands();
-        BigDecimal low = baseline.alertOn().contains(Baseline.Grade.LOW) ? bands.low() : bands.flag();
-        if (point.low() != null && low.signum() > 0) {
-            return point.low() / low.doubleValue();
-        }
-        return point.high() == null ? null : point.high() / bands.high().doubleValue();
     }
 }

@@ -1,12 +1,17 @@
-package dev.belfry.engine.interfaces.web.page;
+package dev.belfry.engine.interfaces.web.page.figures;
 
 import dev.belfry.engine.alerting.daemon.chart.Point;
 import dev.belfry.engine.alerting.daemon.chart.Trace;
 import dev.belfry.engine.alerting.daemon.view.ChartViews;
 import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.interfaces.web.page.Frame;
+import dev.belfry.engine.interfaces.web.page.Links;
+import dev.belfry.engine.interfaces.web.page.Paged;
+import dev.belfry.engine.interfaces.web.page.Show;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.rules.criteria.Slo;
 import dev.belfry.rules.model.Key;
+import dev.belfry.rules.model.Monitor;
 import dev.belfry.rules.time.Durations;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -83,6 +88,26 @@ public record SloPage(
         }
     }
 
+    /** Puts each pipeline's points under their dates, which are those of its own time zone. */
+    private record Columns(List<LocalDate> days, ChartViews charts, ZoneId usualZone, Map<ZoneId, long[]> starts) {
+        List<SloCell> cells(Trace trace, boolean withStretches) {
+            ZoneId zone = charts.monitorOf(trace).map(Monitor::timezone).orElse(usualZone);
+            long[] midnights = starts.computeIfAbsent(
+                    zone,
+                    unused -> days.stream()
+                            .mapToLong(day -> day.atStartOfDay(zone).toEpochSecond())
+                            .toArray());
+            List<SloCell> cells = new ArrayList<>(Collections.nCopies(days.size(), SloCell.NONE));
+            for (Point point : trace.points()) {
+                int day = Arrays.binarySearch(midnights, point.at());
+                if (point.minutes() != null && day >= 0) {
+                    cells.set(day, SloCell.of(point.minutes(), point.breach(), withStretches ? zone : null));
+                }
+            }
+            return cells;
+        }
+    }
+
     /** Empty if the caller has no monitor with an SLO. */
     public static Optional<SloPage> of(Views views, ChartViews charts, Frame frame) {
         return Choice.of(views, Slo.class, frame).map(choice -> of(choice, charts, frame));
@@ -95,11 +120,9 @@ public record SloPage(
         List<LocalDate> days = tomorrow.minusDays(Durations.parse(span).toDays())
                 .datesUntil(tomorrow)
                 .toList();
-        long[] starts = days.stream()
-                .mapToLong(day -> day.atStartOfDay(zone).toEpochSecond())
-                .toArray();
+        var columns = new Columns(days, charts, zone, new HashMap<>());
         List<Pipeline> pipelines =
-                worstFirst(charts.traces(charts.keys(choice.monitor().name(), frame.search())), starts);
+                worstFirst(charts.traces(charts.keys(choice.monitor().name(), frame.search())), columns);
         return new SloPage(
                 choice,
                 span,
@@ -111,16 +134,16 @@ public record SloPage(
                                 .map(trace -> new Row(
                                         choice.label(trace),
                                         Links.alert(trace.monitor(), trace.id()),
-                                        cells(trace, starts, zone)))
+                                        columns.cells(trace, true)))
                                 .toList()));
     }
 
-    private static List<Pipeline> worstFirst(Stream<Trace> traces, long[] starts) {
+    private static List<Pipeline> worstFirst(Stream<Trace> traces, Columns columns) {
         // Most days have the same figures as many others, so they share one object.
         Map<SloCell, SloCell> shared = new HashMap<>();
         return traces.map(trace -> {
                     List<SloCell> cells = Lists.mapped(
-                            cells(trace, starts, null), cell -> shared.computeIfAbsent(cell, same -> same));
+                            columns.cells(trace, false), cell -> shared.computeIfAbsent(cell, same -> same));
                     return new Pipeline(trace.id(), trace.source(), trace.key(), cells, sumOf(cells.stream()));
                 })
                 .sorted(Comparator.comparing(Pipeline::sum, WORST_FIRST))
@@ -152,17 +175,6 @@ public record SloPage(
                 .map(group -> group.row(days))
                 .toList();
         return new Grouping(name, worst, members.size());
-    }
-
-    private static List<SloCell> cells(Trace trace, long[] starts, @Nullable ZoneId zone) {
-        List<SloCell> cells = new ArrayList<>(Collections.nCopies(starts.length, SloCell.NONE));
-        for (Point point : trace.points()) {
-            int day = Arrays.binarySearch(starts, point.at());
-            if (point.minutes() != null && day >= 0) {
-                cells.set(day, SloCell.of(point.minutes(), point.breach(), zone));
-            }
-        }
-        return cells;
     }
 
     private static SloCell sumOf(Stream<SloCell> cells) {

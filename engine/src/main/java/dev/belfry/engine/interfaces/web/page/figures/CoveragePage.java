@@ -1,6 +1,8 @@
-package dev.belfry.engine.interfaces.web.page;
+package dev.belfry.engine.interfaces.web.page.figures;
 
 import dev.belfry.engine.alerting.daemon.view.Views;
+import dev.belfry.engine.interfaces.web.page.Frame;
+import dev.belfry.engine.interfaces.web.page.Paged;
 import dev.belfry.engine.querying.watch.TableCoverage;
 import dev.belfry.engine.querying.watch.TableCoverage.State;
 import java.util.Comparator;
