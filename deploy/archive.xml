@@ -22,6 +22,15 @@
     <fileSet>
       <directory>slack</directory>
     </fileSet>
+    <fileSet>
+      <directory>../engine/target/lib</directory>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+      <includes>
+        <include>duckdb_jdbc-${duckdb.version}-nolib.jar</include>
+        <include>libduckdb_java.so_*</include>
+      </includes>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
@@ -39,6 +48,7 @@
       <fileMode>0644</fileMode>
       <excludes>
         <exclude>dev.belfry:belfry-engine</exclude>
+        <exclude>org.duckdb:duckdb_jdbc</exclude>
       </excludes>
     </dependencySet>
   </dependencySets>

@@ -66,8 +66,6 @@
               <attach>false</attach>
               <deb>${project.build.directory}/belfry_${project.version}_all.deb</deb>
               <controlDir>${project.basedir}/debian/control</controlDir>
-              <!-- Jars are compressed already. -->
-              <compression>none</compression>
               <dataSet>
                 <data>
                   <type>directory</type>
@@ -83,6 +81,7 @@
                   <type>directory</type>
                   <src>${unpacked}</src>
                   <includes>lib/*,LICENSE</includes>
+                  <excludes>lib/*_macos_*</excludes>
                   <mapper>
                     <type>perm</type>
                     <prefix>/usr/lib/belfry</prefix>

@@ -40,7 +40,7 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
-      <version>2.0.0.1</version>
+      <version>${duckdb.version}</version>
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
@@ -276,11 +276,37 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <outputDirectory>${project.build.directory}/lib</outputDirectory>
-              <silent>true</silent>
+              <excludeArtifactIds>duckdb_jdbc</excludeArtifactIds>
+            </configuration>
+          </execution>
+          <!-- DuckDB's usual jar unpacks 60 MB at every start. This one loads the native library that lies beside it. -->
+          <execution>
+            <id>duckdb-driver</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifact>org.duckdb:duckdb_jdbc:${duckdb.version}:jar:nolib</artifact>
+            </configuration>
+          </execution>
+          <execution>
+            <id>duckdb-libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>duckdb_jdbc</includeArtifactIds>
+              <includes>libduckdb_java.so_linux_*,libduckdb_java.so_macos_*</includes>
+              <markersDirectory>${project.build.directory}/lib/.unpacked</markersDirectory>
             </configuration>
           </execution>
         </executions>
+        <configuration>
+          <outputDirectory>${project.build.directory}/lib</outputDirectory>
+          <silent>true</silent>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -293,6 +319,9 @@
               <addClasspath>true</addClasspath>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
+            <manifestEntries>
+              <Class-Path>duckdb_jdbc-${duckdb.version}-nolib.jar</Class-Path>
+            </manifestEntries>
           </archive>
         </configuration>
       </plugin>
