@@ -4,6 +4,7 @@ import dev.belfry.engine.querying.suggest.Yaml;
 import dev.belfry.rules.config.SourceConfig;
 import dev.belfry.rules.text.Globs;
 import java.text.Normalizer;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -29,8 +30,14 @@ public final class DbtImport {
     /**
      * @param warnings who hears of warnings; empty if {@code who} does
      * @param select globs that choose models and sources; empty for all
+     * @param zone of time columns that have none; null for UTC
      */
-    public record Request(SourceConfig source, List<String> who, List<String> warnings, List<String> select) {}
+    public record Request(
+            SourceConfig source,
+            List<String> who,
+            List<String> warnings,
+            List<String> select,
+            @Nullable ZoneId zone) {}
 
     public record LeftOut(String name, String reason) {}
 
@@ -100,7 +107,7 @@ public final class DbtImport {
 
     private void add(String nameInDbt, Manifest.Model model, String check, Supplier<MonitorText> monitor) {
         try {
-            MonitorText text = monitor.get();
+            MonitorText text = monitor.get().zone(request.zone());
             monitorsByModel
                     .computeIfAbsent(model.name(), name -> new ArrayList<>())
                     .add(text.yaml(unique(model.name() + " " + check)));

@@ -65,20 +65,20 @@ final class GenericTest {
 
     private void rowsWhere(String condition, String fault, String... names) {
         if (thresholds.strict()) {
-            onTable().judge("sql", condition).severity(thresholds.onlySeverity());
+            onTable().what("sql", condition).severity(thresholds.onlySeverity());
         } else {
             counted(onTable(), "count(case when " + condition + " then 1 end)");
         }
-        say("${value} rows of %s " + fault, names);
+        summary("${value} rows of %s " + fault, names);
     }
 
     private void unique() {
         if (thresholds.strict()) {
             counted(onTable(), "count(%1$s) - count(distinct %1$s)".formatted(column()));
-            say("${value} rows of %s repeat a value of %s", label());
+            summary("${value} rows of %s repeat a value of %s", label());
         } else {
             repeated(column(), column() + " is not null");
-            say("%s has ${value} values of %s more than once", label());
+            summary("%s has ${value} values of %s more than once", label());
         }
     }
 
@@ -88,7 +88,7 @@ final class GenericTest {
                 .map(column -> quoted ? relations.syntax().quote(column) : column)
                 .collect(Collectors.joining(", "));
         repeated(columns, null);
-        say("%s has ${value} combinations of %s more than once", Names.shown(columns));
+        summary("%s has ${value} combinations of %s more than once", Names.shown(columns));
     }
 
     private void repeated(String columns, @Nullable String condition) {
@@ -108,7 +108,7 @@ final class GenericTest {
             rowsWhere(condition, "have a value of %s " + fault, label());
         } else {
             counted(onTable(), "count(distinct case when %s then %s end)".formatted(condition, column()));
-            say("In %s, each of ${value} values of %s is one " + fault, label());
+            summary("In %s, each of ${value} values of %s is one " + fault, label());
         }
     }
 
@@ -126,7 +126,7 @@ final class GenericTest {
                         relations.inSql(parent),
                         where(parentCondition));
         counted(monitor.query(query), "count(*)");
-        say("${value} rows of %s have a value of %s that is not in %s", label(), parent.name());
+        summary("${value} rows of %s have a value of %s that is not in %s", label(), parent.name());
     }
 
     private void acceptedRange() {
@@ -158,27 +158,27 @@ final class GenericTest {
     }
 
     private void atLeastOne() {
-        eachGroup().judge("measure", "count(" + column() + ")").limit("below", limit("1"));
-        say("No row of %s has a value of %s", label());
+        eachGroup().what("measure", "count(" + column() + ")").limit("below", limit("1"));
+        summary("No row of %s has a value of %s", label());
     }
 
     private void notConstant() {
         eachGroup()
-                .judge("measure", "case when count(distinct " + column() + ") = 1 then 1 else 0 end")
+                .what("measure", "case when count(distinct " + column() + ") = 1 then 1 else 0 end")
                 .limit("above", limit("0"));
-        say("All rows of %s have the same %s", label());
+        summary("All rows of %s have the same %s", label());
     }
 
     private void notNullProportion() {
         BigDecimal most = arguments.number("at_most", "1");
         eachGroup()
-                .judge("measure", "100.0 * count(" + column() + ") / nullif(count(*), 0)")
+                .what("measure", "100.0 * count(" + column() + ") / nullif(count(*), 0)")
                 .limit("below", limit(percent(arguments.number("at_least", null))))
                 .set("no_data", "ok");
         if (most.compareTo(BigDecimal.ONE) < 0) {
             monitor.limit("above", limit(percent(most)));
         }
-        say("${value}%% of the rows of %s have a value of %s, against a limit of ${limit}%%", label());
+        summary("${value}%% of the rows of %s have a value of %s, against a limit of ${limit}%%", label());
     }
 
     private void recency() {
@@ -189,7 +189,7 @@ final class GenericTest {
         String age = SourceFreshness.duration(
                 arguments.number("interval", null).toPlainString(), arguments.required("datepart"));
         onTable()
-                .rows("time", arguments.required("field"))
+                .which("time", arguments.required("field"))
                 .by(arguments.list("group_by_columns"))
                 .limit("freshness", limit(age));
     }
@@ -205,12 +205,12 @@ final class GenericTest {
                 from (select count(*) as row_count from %s%s) a
                 cross join (select count(*) as row_count from %s) b""".formatted(relations.inSql(model), where(test.settings().where()), relations.inSql(other));
         counted(monitor.query(query), "max(abs(difference))");
-        say("%s and %s differ by ${value} rows", other.name());
+        summary("%s and %s differ by ${value} rows", other.name());
     }
 
     private MonitorText onTable() {
         return monitor.table(relations.asTyped(model))
-                .rows("where", test.settings().where());
+                .which("where", test.settings().where());
     }
 
     private MonitorText eachGroup() {
@@ -218,7 +218,7 @@ final class GenericTest {
     }
 
     private void counted(MonitorText rows, String failures) {
-        rows.judge("measure", failures).limit("above", thresholds.asLimits());
+        rows.what("measure", failures).limit("above", thresholds.asLimits());
     }
 
     private Map<Severity, String> limit(String value) {
@@ -226,7 +226,7 @@ final class GenericTest {
     }
 
     /** The first {@code %s} is the model. */
-    private void say(String template, String... names) {
+    private void summary(String template, String... names) {
         monitor.summary(
                 template,
                 Stream.concat(Stream.of(model.name()), Stream.of(names)).toArray(String[]::new));

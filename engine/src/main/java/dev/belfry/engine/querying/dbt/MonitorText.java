@@ -6,11 +6,13 @@ import dev.belfry.rules.sql.AuthorSql;
 import dev.belfry.rules.sql.Names;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.text.Variables;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * {@link IllegalArgumentException} with the reason why it cannot stand in a rule.
  */
 final class MonitorText {
+    private static final Pattern CONVERTS_ZONE = Pattern.compile("(?i)time ?zone|to_utc|convert_tz");
+
     private final Syntax syntax;
     private final Map<String, String> which = new LinkedHashMap<>();
     private final Map<String, String> what = new LinkedHashMap<>();
@@ -41,9 +45,22 @@ final class MonitorText {
     }
 
     /** An expression under {@code which}. Null leaves the key out. */
-    MonitorText rows(String key, @Nullable String sql) {
+    MonitorText which(String key, @Nullable String sql) {
         if (sql != null) {
             which.put(key, expression(sql));
+        }
+        return this;
+    }
+
+    /** Sets the zone of its {@code time}, unless its SQL converts the time, as dbt asks for. Null leaves the key out. */
+    MonitorText zone(@Nullable ZoneId zone) {
+        String time = which.get("time");
+        if (zone != null
+                && time != null
+                && !CONVERTS_ZONE
+                        .matcher(time + which.getOrDefault("query", ""))
+                        .find()) {
+            which.put("zone", Yaml.scalar(zone.getId()));
         }
         return this;
     }
@@ -67,7 +84,7 @@ final class MonitorText {
         return this;
     }
 
-    MonitorText judge(String criterion, String sql) {
+    MonitorText what(String criterion, String sql) {
         what.put(criterion, expression(sql));
         return this;
     }

@@ -25,11 +25,11 @@ final class SourceFreshness {
                     .loadedAtQuery()
                     .replaceAll("\\{\\{-?\\s*this\\s*-?}}", Matcher.quoteReplacement(relations.inSql(source)));
             monitor.query("select (\n" + Arguments.rendered("loaded_at_query", query) + "\n) as loaded_at")
-                    .rows("time", "loaded_at");
+                    .which("time", "loaded_at");
         } else if (freshness.loadedAtField() != null) {
             monitor.table(relations.asTyped(source))
-                    .rows("time", Arguments.rendered("loaded_at_field", freshness.loadedAtField()))
-                    .rows(
+                    .which("time", Arguments.rendered("loaded_at_field", freshness.loadedAtField()))
+                    .which(
                             "where",
                             freshness.filter() == null ? null : Arguments.rendered("filter", freshness.filter()));
         } else {

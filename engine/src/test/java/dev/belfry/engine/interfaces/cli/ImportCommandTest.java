@@ -282,6 +282,17 @@ class ImportCommandTest {
         assertThat(cli.run(command("--who", "taem")).err()).contains("taem", "team");
     }
 
+    @Test
+    void aZoneAppliesToTimesThatDbtDoesNotConvert() {
+        String limit = "freshness: {error_after: {count: 1, period: `hour`}}, loaded_at_field: ";
+        project.source("orders", limit + "`loaded_at`")
+                .source("customers", limit + "`convert_timezone('Asia/Tokyo', 'UTC', loaded_at)`");
+
+        assertThat(imported("--zone", "Asia/Tokyo").out())
+                .containsOnlyOnce("zone: ")
+                .containsPattern("time: loaded_at\\s+zone: \"?Asia/Tokyo");
+    }
+
     private void utils(String kind, String arguments) {
         project.test("t" + (100_000 + project.json().length()), "dbt_utils." + kind, arguments, "", ORDERS);
     }

@@ -15,6 +15,7 @@ import dev.belfry.rules.read.config.Audience;
 import dev.belfry.rules.yaml.TextFiles;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -59,6 +60,13 @@ public final class ImportCommand {
                         "Models by name, source tables as SOURCE.TABLE, either as SCHEMA.TABLE, or owner:NAME. Default: all.")
         List<String> select = new ArrayList<>();
 
+        @Option(
+                names = "--zone",
+                paramLabel = "ZONE",
+                description = "The zone of time columns that have none. Default: UTC, as in dbt.")
+        @Nullable
+        ZoneId zone;
+
         @Option(names = "--source", paramLabel = "NAME", description = "Optional when there is only one.")
         @Nullable
         String source;
@@ -71,7 +79,8 @@ public final class ImportCommand {
             Stream.concat(who.stream(), warnings.stream())
                     .forEach(typed -> CommandException.orBadUsage(() -> audience.allowed(Recipient.parse(typed))));
             Manifest manifest = CommandException.orBadUsage(() -> ManifestReader.read(file));
-            DbtImport.Result result = DbtImport.of(manifest, new DbtImport.Request(chosen, who, warnings, select));
+            DbtImport.Result result =
+                    DbtImport.of(manifest, new DbtImport.Request(chosen, who, warnings, select, zone));
             if (result.monitors() == 0 && result.leftOut().isEmpty() && !select.isEmpty()) {
                 throw CommandException.badUsage("no model or source with a test matches " + String.join(", ", select));
             }
