@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** The rows of a report on one source: by key, newest first, and one more than a report holds. */
 record Listing(Monitor monitor, Span span) implements Need<Notification.Table> {
     private static final int LONGEST_CELL = 1_000;
-    private static final int MOST_ROWS = ReportDraft.MOST_ROWS + 1;
+    private static final int ROWS_READ = ReportDraft.MOST_ROWS + 1;
 
     /** Rows are read on behalf of a monitor, so a report stands in as one that matches them all. */
     static Listing of(Report report, Report.RowList rows, String source, Period period) {
@@ -55,7 +55,7 @@ record Listing(Monitor monitor, Span span) implements Need<Notification.Table> {
     private Notification.Table read(MonitorTable table) {
         List<Named> show = monitor.wording().show();
         List<List<@Nullable String>> rows = new ArrayList<>();
-        List<Column> columns = table.query(sql(table, show), MOST_ROWS, row -> rows.add(cells(row)));
+        List<Column> columns = table.query(sql(table, show), ROWS_READ, row -> rows.add(cells(row)));
         return new Notification.Table(
                 "Rows",
                 show.isEmpty()
@@ -76,7 +76,7 @@ record Listing(Monitor monitor, Span span) implements Need<Notification.Table> {
                                 : Sql.aliased(show.stream().map(Named::sql).toList()),
                         table.rows(span),
                         order.isEmpty() ? "" : "\nORDER BY " + String.join(", ", order));
-        return table.dialect().limit(select, MOST_ROWS);
+        return table.dialect().limit(select, ROWS_READ);
     }
 
     private static List<@Nullable String> cells(ResultRow row) {

@@ -44,7 +44,7 @@ final class ReportDraft {
     private final Map<Shape, Sheet> sheets = new LinkedHashMap<>();
     private final Set<String> sources = new TreeSet<>();
     private final Set<String> failed = new TreeSet<>();
-    private final Set<String> dead = new HashSet<>();
+    private final Set<String> unreachable = new HashSet<>();
     private final Set<String> failures = new LinkedHashSet<>();
     private boolean anyRead;
 
@@ -52,7 +52,7 @@ final class ReportDraft {
     void attempt(String source, Runnable reading) {
         sources.add(source);
         try {
-            if (!dead.contains(source)) {
+            if (!unreachable.contains(source)) {
                 reading.run();
                 anyRead = true;
             }
@@ -60,7 +60,7 @@ final class ReportDraft {
             failed.add(source);
             failures.add(source + ": " + e.getMessage());
             if (e instanceof SourceException failure && failure.kind() == SourceException.Kind.UNREACHABLE) {
-                dead.add(source);
+                unreachable.add(source);
             }
         }
     }

@@ -1,6 +1,5 @@
 package dev.belfry.engine.querying.source.files;
 
-import dev.belfry.engine.querying.source.files.follow.Found;
 import dev.belfry.engine.querying.source.files.listing.BadFile;
 import dev.belfry.engine.querying.source.files.listing.FileVersion;
 import dev.belfry.engine.querying.source.files.listing.FolderNames;
@@ -124,7 +123,7 @@ final class ParquetTable extends LoadedTable {
 
     /** Those of the last load stay too, for the statements that are under way. */
     private void dropCopiesExcept(Set<Path> used) throws IOException {
-        for (Path copy : Found.entries(folder)) {
+        for (Path copy : Folders.entries(folder)) {
             if (!used.contains(copy) && !copies.contains(copy)) {
                 Folders.delete(copy);
             }

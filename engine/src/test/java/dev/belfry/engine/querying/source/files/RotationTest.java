@@ -260,6 +260,17 @@ class RotationTest extends FileSourceFixture {
     }
 
     @Test
+    void aWideHeaderDoesNotMakeATruncationAnEdit() throws IOException {
+        String header = "n," + "x".repeat(2_000) + "\n";
+        write("app.csv", header + "1,a\n");
+        open("app.csv", Format.CSV);
+        query("SELECT n FROM app");
+
+        write("app.csv", header + "2,b\n");
+        assertThat(query("SELECT n FROM app")).containsExactly("1", "2");
+    }
+
+    @Test
     void aRestartReadsOnlyNewBytes() throws IOException {
         String padding = "-\n".repeat(1_000);
         write("app.log", padding + "read\n" + padding);

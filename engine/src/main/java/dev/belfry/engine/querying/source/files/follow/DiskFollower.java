@@ -1,6 +1,7 @@
 package dev.belfry.engine.querying.source.files.follow;
 
 import dev.belfry.engine.querying.source.files.follow.FollowedFile.Place;
+import dev.belfry.engine.querying.source.files.format.FileColumn;
 import dev.belfry.engine.querying.source.files.listing.FileVersion;
 import dev.belfry.engine.querying.source.files.listing.RotatedName.Style;
 import dev.belfry.engine.querying.source.files.text.Content;
@@ -74,7 +75,7 @@ public final class DiskFollower implements Follower {
                 files.add(old.at(old.version(), Place.GONE));
             }
         }
-        int nextId = known.stream().mapToInt(FollowedFile::id).max().orElse(0) + 1;
+        int nextId = FollowedFile.nextId(known);
         NewFiles fresh = new NewFiles(table, files, recognition.unpaired(), since);
         passedOver = fresh.passedOver();
         for (Found file : fresh.oldestFirst()) {
@@ -146,13 +147,13 @@ public final class DiskFollower implements Follower {
     /** A log that starts as before but goes on otherwise has been edited, and its rows would count twice. */
     private static boolean isEmptyOrEdited(FollowedFile lost, Collection<Found> unpaired) throws IOException {
         String head = lost.progress().read().head();
+        // Every file starts with the same wide header, or with the zeros that a truncation leaves.
+        boolean onlyHeader =
+                head.lines().count() <= 2 && lost.progress().columns().stream().anyMatch(FileColumn::isInHeader);
+        boolean tellsFilesApart = head.length() == Fingerprint.SAMPLE && head.charAt(0) != 0 && !onlyHeader;
         for (Found file : unpaired) {
-            if (file.name().equals(lost.version().name())
-                    && head.length() == Fingerprint.SAMPLE
-                    && head.charAt(0) != 0) {
-                try (Content content = Content.open(file.version())) {
-                    return content.sample(0, head.length()).equals(head);
-                }
+            if (tellsFilesApart && file.name().equals(lost.version().name())) {
+                return Content.head(file.version()).equals(head);
             }
         }
         return head.isEmpty();

@@ -2,6 +2,7 @@ package dev.belfry.engine.querying.source.files.follow;
 
 import dev.belfry.engine.querying.source.files.listing.FileVersion;
 import dev.belfry.engine.querying.source.files.listing.RotatedName;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -21,6 +22,10 @@ public record FollowedFile(int id, String name, FileVersion version, Place place
         ROTATED,
         /** Nowhere. Its rows are kept for as long as they may be needed. */
         GONE
+    }
+
+    static int nextId(List<FollowedFile> known) {
+        return known.stream().mapToInt(FollowedFile::id).max().orElse(0) + 1;
     }
 
     public boolean isMatchedByPath() {

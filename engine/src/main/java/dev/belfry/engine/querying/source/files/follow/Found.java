@@ -3,11 +3,9 @@ package dev.belfry.engine.querying.source.files.follow;
 import dev.belfry.engine.querying.source.files.listing.FileVersion;
 import dev.belfry.engine.querying.source.files.listing.Glob;
 import dev.belfry.engine.querying.source.files.listing.RotatedName;
+import dev.belfry.engine.support.Folders;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +40,7 @@ public record Found(
         for (Path folder : logs.stream()
                 .map(log -> Path.of(log).resolveSibling(""))
                 .collect(Collectors.toCollection(TreeSet::new))) {
-            for (Path entry : entries(folder)) {
+            for (Path entry : Folders.entries(folder)) {
                 Optional<RotatedName> rotation =
                         names.contains(entry.toString()) ? Optional.empty() : RotatedName.of(entry.toString(), logs);
                 if (rotation.isPresent()) {
@@ -71,7 +68,7 @@ public record Found(
                 Path log = Path.of(file.name());
                 Path target = Files.isSymbolicLink(log) ? log.resolveSibling(Files.readSymbolicLink(log)) : log;
                 for (Path folder : List.of(log.resolveSibling(""), target.resolveSibling(""))) {
-                    for (Path entry : searched.add(folder) ? entries(folder) : List.<Path>of()) {
+                    for (Path entry : searched.add(folder) ? Folders.entries(folder) : List.<Path>of()) {
                         if (Files.isRegularFile(entry)) {
                             FileVersion.of(entry).ifPresent(version -> near.put(version.identity(), version));
                         }
@@ -98,14 +95,5 @@ public record Found(
 
     boolean isNamedAs(RotatedName.Style style) {
         return rotation != null && rotation.style() == style;
-    }
-
-    /** Empty if there is no such folder, or it may not be listed. */
-    public static List<Path> entries(Path folder) throws IOException {
-        try (Stream<Path> entries = Files.list(folder)) {
-            return entries.sorted().toList();
-        } catch (NoSuchFileException | NotDirectoryException | AccessDeniedException noneToSee) {
-            return List.of();
-        }
     }
 }

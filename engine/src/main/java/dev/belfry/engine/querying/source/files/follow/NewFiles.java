@@ -5,7 +5,6 @@ import dev.belfry.engine.querying.source.files.listing.FileVersion;
 import dev.belfry.engine.querying.source.files.listing.RotatedName;
 import dev.belfry.engine.querying.source.files.listing.RotatedName.Style;
 import dev.belfry.engine.querying.source.files.text.Content;
-import dev.belfry.engine.querying.source.files.text.Fingerprint;
 import dev.belfry.rules.config.SourceConfig.FileTable;
 import java.io.IOException;
 import java.time.Instant;
@@ -90,16 +89,11 @@ final class NewFiles {
                 && copy.version().modified().isAfter(known.version().modified().minus(FileVersion.STILL_AFTER));
     }
 
-    /** As while it is being copied or compressed. */
+    /** Whether it is a copy of one of the others, finished or not, as while a log is being rotated or compressed. */
     private boolean isCopy(FileVersion file, List<FileVersion> others) throws IOException {
         for (FileVersion other : others) {
-            if (head(other).startsWith(head(file))) {
-                try (Content copy = Content.open(file);
-                        Content original = Content.open(other)) {
-                    if (copy.isStartOf(original)) {
-                        return true;
-                    }
-                }
+            if (head(other).startsWith(head(file)) && Content.isCopy(file, other)) {
+                return true;
             }
         }
         return false;
@@ -108,9 +102,7 @@ final class NewFiles {
     private String head(FileVersion file) throws IOException {
         String head = heads.get(file);
         if (head == null) {
-            try (Content content = Content.open(file)) {
-                head = content.sample(0, Fingerprint.SAMPLE);
-            }
+            head = Content.head(file);
             heads.put(file, head);
         }
         return head;

@@ -141,18 +141,13 @@ final class Recognition {
         if (file.rotation() == null || file.version().isUnchanged(known.version())) {
             return false;
         }
-        try (Content copy = Content.open(file.version())) {
-            for (Found other : byName.getOrDefault(file.log(), List.of())) {
-                if (!other.equals(file) && (other.rotation() == null || !unpaired.contains(other))) {
-                    try (Content original = Content.open(other.version())) {
-                        if (copy.isStartOf(original)) {
-                            return true;
-                        }
-                    }
-                }
+        for (Found other : byName.getOrDefault(file.log(), List.of())) {
+            boolean mayBeOriginal = !other.equals(file) && (other.rotation() == null || !unpaired.contains(other));
+            if (mayBeOriginal && Content.isCopy(file.version(), other.version())) {
+                return true;
             }
-            return false;
         }
+        return false;
     }
 
     private static boolean isShortCopy(Fingerprint read, FileVersion file) throws IOException {

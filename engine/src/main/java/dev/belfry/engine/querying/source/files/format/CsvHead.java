@@ -30,6 +30,12 @@ record CsvHead(char separator, List<List<String>> rows) {
     /** The cells of one row, trimmed. A cell whose quote is still open at the end is left out. */
     static List<String> cells(String line, char separator) {
         List<String> cells = new ArrayList<>();
+        split(line, separator, cells);
+        return cells;
+    }
+
+    /** Adds those cells, and says whether every quote was closed. A quote within a bare cell, as in 5" disk, opens nothing. */
+    static boolean split(String line, char separator, List<String> cells) {
         for (int start = 0; start <= line.length(); ) {
             int at = start;
             while (at < line.length() && line.charAt(at) == ' ') {
@@ -42,7 +48,7 @@ record CsvHead(char separator, List<List<String>> rows) {
                     close = line.indexOf('"', close + 2);
                 }
                 if (close < 0) {
-                    return cells;
+                    return false;
                 }
                 quoted = line.substring(at + 1, close).replace("\"\"", "\"");
                 at = close + 1;
@@ -52,30 +58,7 @@ record CsvHead(char separator, List<List<String>> rows) {
             cells.add(quoted.concat(line.substring(at, end)).strip());
             start = end + 1;
         }
-        return cells;
-    }
-
-    /** Whether a cell's quote is open at the end of a line. A quote within a bare cell, as in 5" disk, opens nothing. */
-    static boolean endsInQuotes(String line, char separator, boolean startsInQuotes) {
-        boolean quoted = startsInQuotes;
-        int doubled = -1;
-        for (int i = line.indexOf('"'); i >= 0; i = line.indexOf('"', i + 1)) {
-            if (quoted) {
-                quoted = false;
-                doubled = i + 1;
-            } else {
-                quoted = i == doubled || startsCell(line, i, separator);
-            }
-        }
-        return quoted;
-    }
-
-    private static boolean startsCell(String line, int at, char separator) {
-        int before = at - 1;
-        while (before >= 0 && line.charAt(before) == ' ') {
-            before--;
-        }
-        return before < 0 || line.charAt(before) == separator;
+        return true;
     }
 
     /** The index of the first line that is not empty or a title, or the number of lines if there is none. */

@@ -7,6 +7,7 @@ import dev.belfry.engine.querying.source.files.text.Content;
 import dev.belfry.engine.querying.source.files.text.Line;
 import dev.belfry.engine.querying.source.files.text.Lines;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -68,9 +69,8 @@ final class CsvLayout implements Layout {
         if (columns.length == 0) {
             throw new BadFile(file + " has no header in its first lines; remove the empty lines above it");
         }
-        return CsvHead.endsInQuotes(text, separator, false)
-                ? readSeveralLines(line, rest)
-                : take(line, CsvHead.cells(text, separator), rest);
+        List<String> cells = new ArrayList<>();
+        return CsvHead.split(text, separator, cells) ? take(line, cells, rest) : readSeveralLines(line, rest);
     }
 
     private Outcome readSeveralLines(Line first, Lines rest) throws IOException {
@@ -86,7 +86,7 @@ final class CsvLayout implements Layout {
                 return new Outcome(OPEN_QUOTE.kind(), OPEN_QUOTE.remark(), line == null);
             }
             text.append('\n').append(checked(line));
-            open = CsvHead.endsInQuotes(line.text(), separator, true);
+            open = !CsvHead.split('"' + line.text(), separator, new ArrayList<>());
         }
         List<String> cells = CsvHead.cells(text.toString(), separator);
         if (cells.size() != columns.length) {

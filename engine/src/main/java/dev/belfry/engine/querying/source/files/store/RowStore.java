@@ -1,7 +1,7 @@
 package dev.belfry.engine.querying.source.files.store;
 
-import dev.belfry.engine.querying.source.files.follow.Found;
 import dev.belfry.engine.querying.source.files.typing.DuckDbStatements;
+import dev.belfry.engine.support.Folders;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileLock;
@@ -59,7 +59,7 @@ public final class RowStore implements Closeable {
 
     /** Gives the files of each store in a state folder, while the daemon waits to write to that store. */
     public static void copyAll(Path state, Copier copier) throws IOException {
-        for (Path folder : Found.entries(folderIn(state))) {
+        for (Path folder : Folders.entries(folderIn(state))) {
             if (Files.exists(folder.resolve(FILE))) {
                 try (StoreLock lock = new StoreLock(folder)) {
                     lock.stopWrites();

@@ -93,14 +93,27 @@ public final class Content implements Closeable {
         return fingerprint(known.length()).equals(known);
     }
 
-    /** Whether the other starts with all of this. */
-    public boolean isStartOf(Content other) throws IOException {
-        String head = sample(0, Fingerprint.SAMPLE);
-        if (!other.sample(0, head.length()).equals(head)) {
-            return false;
+    /** Whether the original starts with all of the copy. */
+    public static boolean isCopy(FileVersion copy, FileVersion original) throws IOException {
+        try (Content start = open(copy);
+                Content whole = open(original)) {
+            String head = start.sample(0, Fingerprint.SAMPLE);
+            return whole.sample(0, head.length()).equals(head) && whole.startsWith(start.ends());
         }
-        String tail = compressed ? "" : sample(Math.max(0, size - Fingerprint.SAMPLE), Fingerprint.SAMPLE);
-        return other.startsWith(compressed ? fingerprint(Long.MAX_VALUE) : new Fingerprint(size, head, tail, 0));
+    }
+
+    /** The first bytes of a file, one in each character. */
+    public static String head(FileVersion file) throws IOException {
+        try (Content content = open(file)) {
+            return content.sample(0, Fingerprint.SAMPLE);
+        }
+    }
+
+    /** A fingerprint that {@link #startsWith} can go by, for which only a gzip file has to be read whole. */
+    private Fingerprint ends() throws IOException {
+        return compressed
+                ? fingerprint(Long.MAX_VALUE)
+                : new Fingerprint(size, "", sample(Math.max(0, size - Fingerprint.SAMPLE), Fingerprint.SAMPLE), 0);
     }
 
     private Fingerprint fingerprint(long length) throws IOException {

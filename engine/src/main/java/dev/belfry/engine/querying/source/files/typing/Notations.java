@@ -6,14 +6,15 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The notations that are recognised. Of those that fit a column, the first gives its type. */
 final class Notations {
-    static final Notation BOOLEAN =
+    private static final Notation BOOLEAN =
             new Notation(Family.BOOLEAN, "BOOLEAN", "(?i)true|false", "TRY_CAST($v AS BOOLEAN)");
 
     /** A leading zero or plus, or more digits than a BIGINT holds, marks a code and not a number. */
-    static final Notation INTEGER =
+    private static final Notation INTEGER =
             new Notation(Family.INTEGER, "BIGINT", "-?(0|[1-9]\\d{0,18})", "TRY_CAST($v AS BIGINT)");
 
     static final String DECIMAL = "DECIMAL(38,9)";
@@ -27,8 +28,16 @@ final class Notations {
 
     private Notations() {}
 
+    /** @param decimal the decimal mark, or null for either */
+    static List<Notation> numbers(@Nullable String decimal) {
+        List<Notation> all = new ArrayList<>(List.of(BOOLEAN, INTEGER));
+        all.addAll(",".equals(decimal) ? List.of() : fractions(Family.DECIMAL_POINT));
+        all.addAll(".".equals(decimal) ? List.of() : fractions(Family.DECIMAL_COMMA));
+        return all;
+    }
+
     /** Exact decimals where they fit, since limits are compared exactly. */
-    static List<Notation> fractions(Family family) {
+    private static List<Notation> fractions(Family family) {
         boolean point = family == Family.DECIMAL_POINT;
         String mark = point ? "\\." : ",";
         String whole =

@@ -12,9 +12,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param commaSeen whether another column has decimal commas, so that a point may group thousands
  */
 record Typing(TextColumn column, SourceConfig.FileTable config, ZoneId zone, boolean commaSeen) {
+    private static final List<Notation> TIMES = Notations.times(false);
     private static final Pattern NUMERIC = Pattern.compile("[-+]?[.\\d][\\d.,eE+-]*+");
 
     /** Whether so few values that do not fit may be left out, so that one bad line does not blind a log's monitors. */
@@ -48,7 +53,7 @@ record Typing(TextColumn column, SourceConfig.FileTable config, ZoneId zone, boo
             // DuckDB takes a NULL without a type for whatever type is needed.
             return ColumnType.of(Kind.EMPTY, "NULL", declared == null && holds == Holds.TIMES ? "TIMESTAMP" : declared);
         }
-        List<Trial> trials = attempt(new Candidates(column, config, zone, declared).list());
+        List<Trial> trials = attempt(candidates(declared));
         return trials.isEmpty() ? text() : choose(trials);
     }
 
@@ -63,6 +68,53 @@ record Typing(TextColumn column, SourceConfig.FileTable config, ZoneId zone, boo
 
     private @Nullable String declared() {
         return column.field().typeIn(config);
+    }
+
+    /** The notations that are worth trying, going by the first values and the table's options. */
+    private List<Notation> candidates(@Nullable String declared) throws SQLException {
+        boolean isTime = declared != null && declared.matches("(?i)(date|timestamp).*");
+        List<Notation> all = new ArrayList<>();
+        if (declared == null ? column.field().holds() != Holds.STRINGS : !isTime) {
+            all.addAll(Notations.numbers(column.field().holds() == Holds.SCALARS ? "." : config.decimal()));
+        }
+        if (declared == null || isTime) {
+            all.addAll(times(isTime));
+        }
+        Trial own = config.dateFormat() != null && (declared == null || isTime)
+                ? column.attempt(Notations.format(config.dateFormat()))
+                : null;
+        List<Notation> likely = own != null && own.misfits() * 2 < own.values()
+                ? List.of(own.notation())
+                : likeliest(all, declared != null);
+        if (declared == null) {
+            return likely;
+        }
+        // DuckDB's own cast is the last resort, but not for times, where it would guess the order.
+        return Stream.concat(likely.stream(), isTime ? Stream.of() : Stream.of(Notations.anything("$v")))
+                .map(notation -> notation.as(declared))
+                .toList();
+    }
+
+    /** Those that suit the most of the first values. Without a declared type, that has to be half of them or more. */
+    private List<Notation> likeliest(List<Notation> all, boolean isDeclared) throws SQLException {
+        List<String> sample = column.sample();
+        Map.Entry<Long, List<Notation>> best = all.stream()
+                .collect(Collectors.groupingBy(
+                        notation -> notation.countMatches(sample), TreeMap::new, Collectors.toList()))
+                .lastEntry();
+        return isDeclared || (best.getKey() > 0 && best.getKey() * 2 >= sample.size()) ? best.getValue() : List.of();
+    }
+
+    /** The order of day and month in {@code date_format} also holds for columns that lack its time of day. */
+    private List<Notation> times(boolean isDeclared) {
+        String format = Objects.requireNonNullElse(config.dateFormat(), "");
+        boolean isSyslog = column.field().holds() == Holds.TIMES;
+        return (isDeclared || isSyslog ? Notations.times(true) : TIMES)
+                .stream()
+                        .filter(notation -> notation.family() != Family.MONTH_FIRST || !format.matches("%-?d.%-?m.*"))
+                        .filter(notation -> notation.family() != Family.DAY_FIRST || !format.matches("%-?m.%-?d.*"))
+                        .map(notation -> isSyslog ? Notations.withLocalTimesIn(zone, notation) : notation)
+                        .toList();
     }
 
     /** Stops at the first notation that fits, except to try its rival. */
