@@ -46,7 +46,7 @@ class ExplainTest {
 
     private String page(String rule) {
         try (TestNode node = node(rule)) {
-            assertThat(node.look()).map(heard -> heard.split(" ", 2)[0]).containsExactly("trigger", "update");
+            assertThat(node.look()).hasSize(1);
             return node.last().summary();
         }
     }
@@ -87,9 +87,7 @@ class ExplainTest {
             for (int minute = 0; minute < 14; minute++) {
                 node.minute();
             }
-            assertThat(node.world().heard)
-                    .map(String::valueOf)
-                    .containsExactly("trigger pager", "update pager", "reminder pager");
+            assertThat(node.world().heard).map(String::valueOf).containsExactly("trigger pager", "reminder pager");
             assertThat(node.last().summary()).doesNotContain("region");
             assertThat(node.last().facts())
                     .contains(new Notification.Fact("When it began", "100% of the drop is region=eu"));
@@ -123,15 +121,13 @@ class ExplainTest {
     }
 
     @Test
-    void noPageWaitsForAReadThatHangs() {
+    void anotherMonitorOfTheSameRunPagesBeforeTheWaitForASlowRead() {
         try (TestNode node = node(FEW + ", explain: region}, {name: other, " + FEW)) {
             node.world().aside = new ArrayList<Runnable>()::add;
             node.minute();
-
-            // In the order of the rules, so in one step.
             assertThat(node.world().heard)
                     .map(heard -> heard.notification().monitor())
-                    .containsExactly("m", "other");
+                    .containsExactly("other", "m");
         }
     }
 

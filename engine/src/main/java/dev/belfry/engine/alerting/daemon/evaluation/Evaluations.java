@@ -9,7 +9,6 @@ import dev.belfry.engine.alerting.daemon.sharing.RunSplitter;
 import dev.belfry.engine.alerting.daemon.transaction.AlertTransactions;
 import dev.belfry.engine.alerting.store.database.StoreException;
 import dev.belfry.engine.querying.evaluate.Evaluator;
-import dev.belfry.engine.querying.explain.BreachingKey;
 import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.policy.BrokenPromise;
 import dev.belfry.engine.querying.verdict.Evaluation;
@@ -58,7 +57,7 @@ public final class Evaluations {
         this.rules = rules;
         this.evaluator = evaluator;
         this.transactions = transactions;
-        this.explanations = new Explanations(evaluator, transactions, aside);
+        this.explanations = new Explanations(alertState, evaluator, transactions, aside);
         this.rechecks = rechecks;
         this.clock = clock;
     }
@@ -88,7 +87,7 @@ public final class Evaluations {
         List<Monitor> due = begun.stream().filter(counts).toList();
         List<@Nullable Run> before =
                 due.stream().<@Nullable Run>map(alertState::lastRun).toList();
-        List<BreachingKey> opening = alertState.opening(BreachingKey.among(evaluations));
+
         Set<MonitorId> outdated;
         try {
             outdated = record(evaluations, monitor -> isOutdated(monitor, memories.apply(monitor.id()), at));
@@ -99,9 +98,7 @@ public final class Evaluations {
         for (int i = 0; i < due.size(); i++) {
             rechecks.after(due.get(i), before.get(i), alertState.lastRun(due.get(i)), clock.instant());
         }
-        explanations.start(opening.stream()
-                .filter(breach -> !outdated.contains(breach.monitor().id()))
-                .toList());
+
         List<Evaluation> recorded = without(outdated, evaluations);
         if (!recorded.isEmpty()) {
             listeners.forEach(listener -> listener.accept(recorded));
@@ -148,15 +145,20 @@ public final class Evaluations {
         if (FloodStart.isFlood(evaluations, alertState)) {
             transactions.stepAndSend(machine -> machine.startFlood(current.apply(evaluations)));
         }
-        transactions.stepForEach(
+        explanations.record(
                 evaluations,
-                (machine, some) -> machine.record(current.apply(some)),
-                evaluation -> evaluation.monitor().name(),
-                (machine, evaluation) -> machine.record(List.of(new Evaluation.Failed(
-                        evaluation.monitor(),
-                        evaluation.at(),
-                        false,
-                        "Belfry cannot record its result; the log says why"))));
+                (ready, explained) -> transactions.stepForEach(
+                        ready,
+                        (machine, some) -> {
+                            machine.record(current.apply(some));
+                            explained.forEach(machine::explain);
+                        },
+                        evaluation -> evaluation.monitor().name(),
+                        (machine, evaluation) -> machine.record(List.of(new Evaluation.Failed(
+                                evaluation.monitor(),
+                                evaluation.at(),
+                                false,
+                                "Belfry cannot record its result; the log says why")))));
         return outdated;
     }
 
