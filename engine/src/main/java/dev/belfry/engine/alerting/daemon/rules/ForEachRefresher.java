@@ -109,16 +109,17 @@ public final class ForEachRefresher {
         Map<MonitorId, State.ForEachRows> changed = new HashMap<>();
         for (Family family : families) {
             if (family.rows() instanceof Family.Fetched queried) {
+                State.ForEachRows answer = answers.computeIfAbsent(queried, unused -> read(family, queried));
                 State.ForEachRows before = state.rows().committed().get(ActiveRules.idOf(family));
-                State.ForEachRows rows =
-                        keepingLastGood(before, answers.computeIfAbsent(queried, unused -> read(family, queried)));
-                if (!rows.equals(before)) {
-                    changed.put(ActiveRules.idOf(family), rows);
+                if (!keepingLastGood(before, answer).equals(before)) {
+                    changed.put(ActiveRules.idOf(family), answer);
                 }
             }
         }
         if (!changed.isEmpty()) {
-            state.change(handle -> changed.forEach(state.rows()::put));
+            // The last good rows are looked up again, since another node may have stored newer ones.
+            state.change(handle -> changed.forEach((id, answer) ->
+                    state.rows().put(id, keepingLastGood(state.rows().get(id), answer))));
             onChange.run();
         }
     }

@@ -99,10 +99,8 @@ public final class RuleTableRefresher {
     private void refreshNow(List<RuleTable> tables) {
         Map<String, State.RuleTableRows> fresh = new HashMap<>();
         for (RuleTable table : tables) {
-            State.RuleTableRows before =
-                    state.ruleTables().committed().getOrDefault(table.name(), State.RuleTableRows.NONE);
-            State.RuleTableRows rows = read(table, before);
-            if (!rows.equals(before)) {
+            State.RuleTableRows rows = read(table);
+            if (!rows.equals(stored(table))) {
                 fresh.put(table.name(), rows);
             }
         }
@@ -111,8 +109,7 @@ public final class RuleTableRefresher {
         }
     }
 
-    private State.RuleTableRows read(RuleTable table, State.RuleTableRows before) {
-        String outcome = before.texts().isEmpty() ? ", so it adds no monitor" : ", so its last good rows stay in force";
+    private State.RuleTableRows read(RuleTable table) {
         try {
             Map<String, String> texts = shares.run(
                     table.team(),
@@ -120,11 +117,11 @@ public final class RuleTableRefresher {
                     List.of(table.source()),
                     false,
                     () -> Families.texts(table, sources));
-            return texts.isEmpty() && !before.texts().isEmpty()
-                    ? new State.RuleTableRows(
-                            before.texts(),
-                            "it suddenly has no rows" + outcome
-                                    + ". To stop the last monitor, keep its row and set enabled to false")
+            return texts.isEmpty() && !stored(table).texts().isEmpty()
+                    ? lastGood(
+                            table,
+                            "it suddenly has no rows",
+                            "To stop the last monitor, keep its row and set enabled to false")
                     : new State.RuleTableRows(texts, null);
         } catch (SourceException e) {
             LOG.warn("the rule table {} cannot be read from {}: {}", table.name(), table.source(), e.getMessage());
@@ -132,10 +129,18 @@ public final class RuleTableRefresher {
             boolean told = e.kind() == SourceException.Kind.UNREACHABLE
                     && state.alertState().runs().committed().keySet().stream()
                             .anyMatch(id -> id.source().equals(table.source()));
-            return told
-                    ? before
-                    : new State.RuleTableRows(
-                            before.texts(), "its query fails" + outcome + ". For the cause: belfry check --connect");
+            return told ? stored(table) : lastGood(table, "its query fails", "For the cause: belfry check --connect");
         }
+    }
+
+    /** Call it after the query, during which another node may have stored newer rows. */
+    private State.RuleTableRows lastGood(RuleTable table, String cause, String advice) {
+        Map<String, String> texts = stored(table).texts();
+        String outcome = texts.isEmpty() ? ", so it adds no monitor. " : ", so its last good rows stay in force. ";
+        return new State.RuleTableRows(texts, cause + outcome + advice);
+    }
+
+    private State.RuleTableRows stored(RuleTable table) {
+        return state.ruleTables().committed().getOrDefault(table.name(), State.RuleTableRows.NONE);
     }
 }
