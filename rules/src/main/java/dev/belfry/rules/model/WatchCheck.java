@@ -9,12 +9,14 @@ public enum WatchCheck {
     VOLUME,
     SCHEMA;
 
+    private final String label = name().toLowerCase(Locale.ROOT);
+
     public Key keyOf(TableId table) {
-        return new Key(Which.Tables.KEY_NAMES, List.of(table.toString(), toString()));
+        return new Key(Which.Tables.KEY_NAMES, List.of(table.toString(), label));
     }
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return label;
     }
 }

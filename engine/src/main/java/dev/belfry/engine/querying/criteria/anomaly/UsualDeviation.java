@@ -66,7 +66,7 @@ final class UsualDeviation {
     private double worst(int day) {
         return timeline.during(day, period -> {
                     double value = values.at(period);
-                    double expected = forecast.at(period);
+                    double expected = Double.isNaN(value) ? Double.NaN : forecast.at(period);
                     return value == 0 && expected == 0 ? Double.NaN : Math.abs(stray(period, value, expected));
                 })
                 .max();

@@ -35,6 +35,9 @@ public record Writes(
     }
 
     Writes after(ChangeToken next, Instant at) {
+        if (next.equals(token)) {
+            return this;
+        }
         if (next.showsWriteSince(token)) {
             return new Writes(next, at, true, habit, null, null);
         }
