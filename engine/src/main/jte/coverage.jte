@@ -5,6 +5,7 @@
 @import dev.belfry.notifiers.text.Text
 @param Frame frame
 @param CoveragePage model
+!{int mostMonitors = 4;}
 @template.parts.layout(frame, "Coverage", "coverage", body = @`
     <div class="heading">
         <h1>Coverage</h1>
@@ -40,7 +41,10 @@
                             <td data-name="Rows" class="number">@if(table.rows() != null)${Show.number(table.rows())}@endif</td>
                             <td data-name="Last change">@if(table.changedAt() != null)@template.parts.when(frame, table.changedAt())@endif</td>
                             <td data-name="Rhythm" class="text">@if(table.rhythm() != null)${Show.sentence(table.rhythm())}@endif</td>
-                            <td data-name="Monitors" class="text">@for(String name : table.monitors())<a class="chip" href="${Links.monitor(name)}">${name}</a> @endfor</td>
+                            <td data-name="Monitors" class="text">
+                                @for(String name : table.monitors().stream().limit(mostMonitors).toList())<a class="chip" href="${Links.monitor(name)}">${name}</a> @endfor
+                                @if(table.monitors().size() > mostMonitors)<a href="${Links.table(table.source(), table.table())}"><small>and ${table.monitors().size() - mostMonitors} more</small></a>@endif
+                            </td>
                         </tr>
                     @endfor
                     </tbody>

@@ -7,6 +7,7 @@ import dev.belfry.engine.interfaces.web.page.FailurePage;
 import dev.belfry.engine.interfaces.web.page.Show;
 import dev.belfry.engine.interfaces.web.route.Callers;
 import dev.belfry.engine.interfaces.web.route.Html;
+import dev.belfry.engine.support.Words;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
@@ -21,6 +22,9 @@ import org.slf4j.LoggerFactory;
 final class ErrorResponses {
     private static final Logger LOG = LoggerFactory.getLogger(ErrorResponses.class);
 
+    private static final String TOO_LARGE =
+            "a request may have " + Words.count(WebServer.MOST_REQUEST_BYTES, "byte") + " at most";
+
     private final LoginRoutes loginRoutes;
     private final Callers callers;
     private final UnaryOperator<String> scrub;
@@ -33,7 +37,9 @@ final class ErrorResponses {
 
     void addTo(RoutesConfig routes) {
         routes.exception(EndpointNotFound.class, (e, request) -> answer(request, 404, "nothing is at this address"));
-        routes.exception(HttpResponseException.class, (e, request) -> answer(request, e.getStatus(), e.getMessage()));
+        routes.exception(
+                HttpResponseException.class,
+                (e, request) -> answer(request, e.getStatus(), e.getStatus() == 413 ? TOO_LARGE : e.getMessage()));
         routes.exception(Refusal.class, (e, request) -> answer(request, statusOf(e), e.getMessage()));
         routes.exception(Callers.LoginNeeded.class, (e, request) -> loginRoutes.askToLogIn(request));
         routes.exception(

@@ -42,7 +42,7 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 /** Serves one daemon over HTTP. */
 public final class WebServer implements AutoCloseable {
 
-    private static final int MOST_REQUEST_BYTES = 1_000_000;
+    static final int MOST_REQUEST_BYTES = 1_000_000;
     private static final int MOST_THREADS = 32;
     private static final Map<String, String> HEADERS = Map.of(
             "Content-Security-Policy",
