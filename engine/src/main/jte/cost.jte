@@ -120,7 +120,7 @@
         <header>
             <div>
                 <h2>What Belfry itself costs</h2>
-                <small>Estimated from the rules. Credits are for an X-Small Snowflake warehouse that suspends after a minute and has no other work.</small>
+                <small>Estimated from the rules.</small>
             </div>
         </header>
         <div id="estimate" data-keep hx-get="own-cost" hx-trigger="load, refreshed from:body"><p class="hint">Working it out…</p></div>

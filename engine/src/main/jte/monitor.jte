@@ -79,7 +79,8 @@
                                     <td>@if(model.states().containsKey(trace.id()))@template.parts.state(model.states().get(trace.id()))@else<small>none</small>@endif</td>
                                     !{var latest = trace.latest().orElseThrow(); String value = model.chart().show(latest.value());}
                                     @if(model.chart().dots() && !model.isBreaching(trace))
-                                        <td class="number" colspan="2">no match <small>The last, of ${value}, was @template.parts.when(frame, latest.time())</small></td>
+                                        <td class="number" data-name="Latest value">no match</td>
+                                        <td class="number"><small>last matched<br>@template.parts.when(frame, latest.time())</small></td>
                                     @else
                                         <td class="number" data-name="Latest value">${value}</td>
                                         <td class="number"><small>@template.parts.when(frame, latest.time())</small></td>

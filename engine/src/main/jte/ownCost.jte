@@ -32,4 +32,5 @@
         @endfor
         </tbody>
     </table>
+    @if(anyWarehouse)<p class="hint">Credits are for an X-Small Snowflake warehouse that suspends after a minute and has no other work.</p>@endif
 </div>

@@ -11,7 +11,8 @@ which:
     path: regexp_replace(split_part(path, '?', 1), '/([0-9]+|[0-9a-fA-F-]{16,})\b', '/:id', 'g')
   forget_after: 1h
 what:
-  measure: count(*)
+  # The status is tested here too, since a monitor's own `where` replaces the one above.
+  measure: count(case when status >= 500 then 1 end)
   window: ${window}
   above: ${max}
 summary: ${path} gave ${value} server errors; the limit is ${limit}

@@ -87,6 +87,28 @@ class LogFileCommandsTest {
         assertThat(ran.exit()).as(ran.out()).isEqualTo(Exit.FINE);
     }
 
+    @Test
+    void serverErrorsCountsOnlyErrorsUnderAMonitorsOwnWhere() {
+        Cli.Ran ran = new Cli(home)
+                .file("belfry.yaml", "sources: {logs: {type: duckdb}}\ndestinations: {team: {type: log}}\n")
+                .file("rules/a.yaml", """
+                        monitors: [{name: m, use: logs/server-errors, with: {max: 0}, which: {table: access, where: path <> '/ping'}, who: team}]
+                        """)
+                .file("rules/a.test.yaml", """
+                        tests:
+                          - name: only the error pages
+                            tables:
+                              access:
+                                - {path: /cart, status: 200, time: -1m}
+                                - {path: /ping, status: 500, time: -1m}
+                                - {path: /pay, status: 500, time: -1m}
+                            expect: [{at: +0s, trigger: team, key: {path: /pay}}]
+                        """)
+                .run("test");
+
+        assertThat(ran.exit()).as(ran.out()).isEqualTo(Exit.FINE);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"%s", "%s.25", "%s000", "%s000.5", "%s000000", "%s000000001"})
     void aNumberIsAnEpochTimeInTheUnitOfItsSize(String spelling) {

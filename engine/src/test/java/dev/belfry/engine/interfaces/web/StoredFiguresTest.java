@@ -269,6 +269,6 @@ class StoredFiguresTest extends SiteScenario {
         site.after("a,50");
         assertThat(page("/monitors/m")).doesNotContain("no match");
         site.after("a,0").after("a,0");
-        assertThat(page("/monitors/m")).contains("no match <small>The last, of 1, was");
+        assertThat(page("/monitors/m")).contains("no match", "last matched");
     }
 }

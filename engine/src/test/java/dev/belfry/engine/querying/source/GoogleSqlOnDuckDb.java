@@ -30,6 +30,7 @@ import java.util.stream.Collectors;
 final class GoogleSqlOnDuckDb implements AutoCloseable {
     private static final Map<String, String> WORDS = Map.of(
             "TIMESTAMP", "TIMESTAMPTZ",
+            "STRUCT", "ROW",
             "FLOAT64", "DOUBLE",
             "NUMERIC", "DECIMAL(38, 9)",
             "INFORMATION_SCHEMA", "main");
@@ -41,6 +42,8 @@ final class GoogleSqlOnDuckDb implements AutoCloseable {
                 SET autoinstall_known_extensions = false; SET TimeZone = 'UTC';
                 CREATE MACRO unix_micros(t) AS epoch_us(t);
                 CREATE MACRO div(a, b) AS a // b;
+                CREATE MACRO to_json_string(v) AS CAST(v AS VARCHAR);
+                CREATE MACRO farm_fingerprint(v) AS CAST(hash(v) >> 1 AS BIGINT);
                 CREATE MACRO in_zone(t, tz) AS timezone(tz, CAST(t AS TIMESTAMP));
                 CREATE MACRO day_in(t, tz) AS CAST(timezone(replace(tz, '+00:00', 'UTC'), t) AS DATE)""");
     }

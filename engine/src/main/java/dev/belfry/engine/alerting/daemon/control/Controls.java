@@ -156,7 +156,7 @@ public final class Controls {
                         + " silences already; end some, or use one with a glob or a label");
             }
             machine.silence(silence);
-            String detail = " until " + until.truncatedTo(ChronoUnit.SECONDS) + " (" + silence.reason() + ")";
+            String detail = " until " + Words.time(until, ZoneOffset.UTC) + " (" + silence.reason() + ")";
             audit.ofSilence(silence.author(), "silenced", silence, detail);
         });
         return silence;
