@@ -1,5 +1,5 @@
-@import dev.belfry.engine.interfaces.web.page.Chart
-@param Chart chart
+@import dev.belfry.engine.interfaces.web.page.ChartData
+@param ChartData chart
 @if(chart.lines().isEmpty())
     @template.parts.empty("pulse", "No values in this span", text = @`Values appear here as the monitor is evaluated.`)
 @else

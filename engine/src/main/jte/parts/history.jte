@@ -1,8 +1,8 @@
 @import dev.belfry.engine.support.Words
-@import dev.belfry.engine.interfaces.web.page.Chart
+@import dev.belfry.engine.interfaces.web.page.ChartData
 @import dev.belfry.engine.interfaces.web.page.Frame
 @param Frame frame
-@param Chart chart
+@param ChartData chart
 @param int keys = 1
 <section class="card">
     <header>

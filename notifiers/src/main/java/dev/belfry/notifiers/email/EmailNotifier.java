@@ -9,8 +9,8 @@ import dev.belfry.notifiers.SendResult.Rejected;
 import dev.belfry.notifiers.SendResult.RetryLater;
 import dev.belfry.notifiers.chart.Chart;
 import dev.belfry.notifiers.chart.Charts;
+import dev.belfry.notifiers.http.CallDeadline;
 import dev.belfry.notifiers.http.CallFailed;
-import dev.belfry.notifiers.http.Deadline;
 import dev.belfry.notifiers.text.Text;
 import jakarta.mail.Address;
 import jakarta.mail.AuthenticationFailedException;
@@ -28,14 +28,14 @@ import org.jspecify.annotations.Nullable;
 /** One thread of mail for each incident. A recipient whom the server refuses holds up nobody else. */
 public final class EmailNotifier implements Notifier {
     private final EmailSettings settings;
-    private final @Nullable AccessTokens tokens;
+    private final @Nullable OAuthTokens tokens;
     private final Charts charts;
     private final Duration timeout;
 
     public EmailNotifier(EmailSettings settings, Charts charts, InstantSource clock, Duration timeout) {
         EmailSettings.OAuth oauth = settings.oauth();
         this.settings = settings;
-        this.tokens = oauth == null ? null : new AccessTokens(oauth, clock);
+        this.tokens = oauth == null ? null : new OAuthTokens(oauth, clock);
         this.charts = charts;
         this.timeout = timeout;
     }
@@ -73,7 +73,7 @@ public final class EmailNotifier implements Notifier {
             return new Delivered(thread.receipt());
         }
         boolean heldToken = tokens != null && tokens.holdsOne();
-        String password = tokens == null ? settings.password() : tokens.get(Deadline.after(timeout.dividedBy(3)));
+        String password = tokens == null ? settings.password() : tokens.get(CallDeadline.after(timeout.dividedBy(3)));
         var smtp = new Smtp(settings, password, mail.domain(), timeout);
         try (smtp) {
             smtp.send(mail, waiting);

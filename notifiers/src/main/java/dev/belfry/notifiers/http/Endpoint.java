@@ -63,7 +63,7 @@ public final class Endpoint {
 
     /** Posts once, and has {@code reader} judge the answer if one comes. */
     public SendResult post(
-            byte[] json, Map<String, String> headers, Deadline deadline, Function<Answer, SendResult> reader) {
+            byte[] json, Map<String, String> headers, CallDeadline deadline, Function<Answer, SendResult> reader) {
         try {
             return reader.apply(call(url(), new Body(json, JSON, repeats), headers, deadline));
         } catch (CallFailed e) {
@@ -71,20 +71,20 @@ public final class Endpoint {
         }
     }
 
-    public Answer postForm(Map<String, String> fields, Map<String, String> headers, Deadline deadline)
+    public Answer postForm(Map<String, String> fields, Map<String, String> headers, CallDeadline deadline)
             throws CallFailed {
         var form = new FormBody.Builder();
         fields.forEach(form::add);
         return call(url(), form.build(), headers, deadline);
     }
 
-    public Answer postFile(byte[] content, Deadline deadline) throws CallFailed {
+    public Answer postFile(byte[] content, CallDeadline deadline) throws CallFailed {
         return call(url(), new Body(content, FILE, repeats), Map.of(), deadline);
     }
 
     /** @param path the segments that follow the URL's own */
     public Answer get(
-            List<String> path, Map<String, List<String>> query, Map<String, String> headers, Deadline deadline)
+            List<String> path, Map<String, List<String>> query, Map<String, String> headers, CallDeadline deadline)
             throws CallFailed {
         HttpUrl.Builder target = url().newBuilder();
         path.forEach(target::addPathSegment);
@@ -99,7 +99,7 @@ public final class Endpoint {
         return url;
     }
 
-    private Answer call(HttpUrl target, @Nullable RequestBody body, Map<String, String> headers, Deadline deadline)
+    private Answer call(HttpUrl target, @Nullable RequestBody body, Map<String, String> headers, CallDeadline deadline)
             throws CallFailed {
         Call call = HttpClient.SHARED.newCall(request(target, checked(headers), body));
         call.timeout().timeout(deadline.nanosLeft(), TimeUnit.NANOSECONDS);

@@ -3,7 +3,7 @@ package dev.belfry.notifiers.msteams;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.Notifier;
 import dev.belfry.notifiers.SendResult;
-import dev.belfry.notifiers.http.Deadline;
+import dev.belfry.notifiers.http.CallDeadline;
 import dev.belfry.notifiers.http.Endpoint;
 import dev.belfry.notifiers.http.Endpoint.Repeats;
 import dev.belfry.notifiers.json.Json;
@@ -30,7 +30,7 @@ public final class TeamsNotifier implements Notifier {
         return endpoint.post(
                 AdaptiveCard.message(notification),
                 Map.of(),
-                Deadline.after(timeout),
+                CallDeadline.after(timeout),
                 answer -> answer.apiResult(
                         Json.read(answer.body()).at("/error/message").asText()));
     }

@@ -7,7 +7,7 @@ import dev.belfry.notifiers.SendResult;
 import dev.belfry.notifiers.SendResult.Delivered;
 import dev.belfry.notifiers.SendResult.Rejected;
 import dev.belfry.notifiers.SendResult.RetryLater;
-import dev.belfry.notifiers.http.Deadline;
+import dev.belfry.notifiers.http.CallDeadline;
 import dev.belfry.notifiers.http.Endpoint;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ public final class PagerDutyNotifier implements Notifier {
         if (event == Event.UPDATE && isResolved.test(PagerDutyEvent.dedupKey(notification))) {
             return new Delivered(receipt);
         }
-        var deadline = Deadline.after(timeout);
+        var deadline = CallDeadline.after(timeout);
         Set<Service> open = Service.read(receipt);
         SendResult failure = null;
         for (Service service : recipients(event, open)) {
@@ -81,7 +81,7 @@ public final class PagerDutyNotifier implements Notifier {
         return called;
     }
 
-    private SendResult post(Notification notification, Service service, Deadline deadline) {
+    private SendResult post(Notification notification, Service service, CallDeadline deadline) {
         byte[] event = PagerDutyEvent.json(notification, service.routingKey());
         return (service.equals(configured) ? endpoint : service.endpoint())
                 .post(event, Map.of(), deadline, answer -> answer.apiResult(answer.body()));

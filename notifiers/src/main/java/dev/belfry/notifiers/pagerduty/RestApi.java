@@ -3,8 +3,8 @@ package dev.belfry.notifiers.pagerduty;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.notifiers.SendResult.RetryLater;
 import dev.belfry.notifiers.http.Answer;
+import dev.belfry.notifiers.http.CallDeadline;
 import dev.belfry.notifiers.http.CallFailed;
-import dev.belfry.notifiers.http.Deadline;
 import dev.belfry.notifiers.http.Endpoint;
 import dev.belfry.notifiers.http.Endpoint.Repeats;
 import dev.belfry.notifiers.json.Json;
@@ -90,7 +90,7 @@ final class RestApi {
     private JsonNode get(List<String> path, Map<String, List<String>> query, Priority priority)
             throws CallFailed, Postponed {
         admit(priority);
-        Answer answer = endpoint.get(path, query, headers, Deadline.after(priority.timeout));
+        Answer answer = endpoint.get(path, query, headers, CallDeadline.after(priority.timeout));
         if (answer.status() == 429) {
             pause(Optional.ofNullable(answer.headers().get("ratelimit-reset"))
                     .flatMap(Answer::seconds)

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.chart.Chart;
 import dev.belfry.notifiers.chart.Charts;
+import dev.belfry.notifiers.http.CallDeadline;
 import dev.belfry.notifiers.http.CallFailed;
-import dev.belfry.notifiers.http.Deadline;
 import dev.belfry.notifiers.http.Endpoint;
 import dev.belfry.notifiers.http.Endpoint.Repeats;
 import dev.belfry.notifiers.json.Json;
@@ -62,7 +62,7 @@ final class ChartUploader implements AutoCloseable {
 
     private void upload(Chart chart, String channel, String thread) throws CallFailed {
         byte[] png = chart.png();
-        var deadline = Deadline.after(timeout);
+        var deadline = CallDeadline.after(timeout);
         JsonNode place = api.call(
                 "files.getUploadURLExternal",
                 Map.of("filename", "chart.png", "length", String.valueOf(png.length), "alt_txt", chart.caption()),

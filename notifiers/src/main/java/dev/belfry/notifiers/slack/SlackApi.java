@@ -8,8 +8,8 @@ import dev.belfry.notifiers.SendResult;
 import dev.belfry.notifiers.SendResult.Rejected;
 import dev.belfry.notifiers.SendResult.RetryLater;
 import dev.belfry.notifiers.http.Answer;
+import dev.belfry.notifiers.http.CallDeadline;
 import dev.belfry.notifiers.http.CallFailed;
-import dev.belfry.notifiers.http.Deadline;
 import dev.belfry.notifiers.http.Endpoint;
 import dev.belfry.notifiers.http.Endpoint.Repeats;
 import dev.belfry.notifiers.json.Json;
@@ -43,16 +43,16 @@ final class SlackApi {
         this.headers = Map.of("Authorization", "Bearer " + token.strip());
     }
 
-    SendResult post(ObjectNode message, Deadline deadline, Function<JsonNode, SendResult> onSuccess) {
+    SendResult post(ObjectNode message, CallDeadline deadline, Function<JsonNode, SendResult> onSuccess) {
         return send("chat.postMessage", message, deadline, onSuccess);
     }
 
-    SendResult update(ObjectNode message, Deadline deadline, Function<JsonNode, SendResult> onSuccess) {
+    SendResult update(ObjectNode message, CallDeadline deadline, Function<JsonNode, SendResult> onSuccess) {
         return send("chat.update", message, deadline, onSuccess);
     }
 
     /** Sends the arguments as a form, which unlike JSON every method takes. */
-    JsonNode call(String method, Map<String, String> arguments, Deadline deadline) throws CallFailed {
+    JsonNode call(String method, Map<String, String> arguments, CallDeadline deadline) throws CallFailed {
         Answer answer = endpoint(method).postForm(arguments, headers, deadline);
         JsonNode body = Json.read(answer.body());
         if (!isOk(answer, body)) {
@@ -62,7 +62,7 @@ final class SlackApi {
     }
 
     private SendResult send(
-            String method, ObjectNode message, Deadline deadline, Function<JsonNode, SendResult> onSuccess) {
+            String method, ObjectNode message, CallDeadline deadline, Function<JsonNode, SendResult> onSuccess) {
         return endpoint(method).post(message.toString().getBytes(UTF_8), headers, deadline, answer -> {
             JsonNode body = Json.read(answer.body());
             return isOk(answer, body) ? onSuccess.apply(body) : failure(answer, body);

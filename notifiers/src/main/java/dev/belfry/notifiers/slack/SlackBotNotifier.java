@@ -9,7 +9,7 @@ import dev.belfry.notifiers.SendResult;
 import dev.belfry.notifiers.SendResult.Delivered;
 import dev.belfry.notifiers.SendResult.Rejected;
 import dev.belfry.notifiers.chart.Charts;
-import dev.belfry.notifiers.http.Deadline;
+import dev.belfry.notifiers.http.CallDeadline;
 import dev.belfry.notifiers.json.Json;
 import java.time.Duration;
 import java.util.List;
@@ -87,7 +87,7 @@ public final class SlackBotNotifier implements Notifier {
         if (event == Event.ACKNOWLEDGE && !parent.exists()) {
             return new Delivered(receipt);
         }
-        var deadline = Deadline.after(timeout);
+        var deadline = CallDeadline.after(timeout);
         ObjectNode message = SlackMessage.full(notification, parent.acknowledged(), buttons);
         if (parent.exists() && event != Event.REPORT) {
             SendResult result = continueThread(notification, message, parent, deadline);
@@ -104,7 +104,8 @@ public final class SlackBotNotifier implements Notifier {
                 posted -> Parent.of(posted, parent.acknowledged()).delivered());
     }
 
-    private SendResult continueThread(Notification notification, ObjectNode message, Parent parent, Deadline deadline) {
+    private SendResult continueThread(
+            Notification notification, ObjectNode message, Parent parent, CallDeadline deadline) {
         Event event = notification.event();
         ObjectNode edit = message.deepCopy()
                 .retain(EDITABLE)

@@ -7,7 +7,7 @@ import dev.belfry.notifiers.Notification.Event;
 import dev.belfry.notifiers.Notifier;
 import dev.belfry.notifiers.SendResult;
 import dev.belfry.notifiers.http.Answer;
-import dev.belfry.notifiers.http.Deadline;
+import dev.belfry.notifiers.http.CallDeadline;
 import dev.belfry.notifiers.http.Endpoint;
 import dev.belfry.notifiers.http.Endpoint.Repeats;
 import java.time.Duration;
@@ -35,7 +35,7 @@ public final class SlackWebhookNotifier implements Notifier {
         }
         byte[] message =
                 SlackMessage.full(notification, false, false).toString().getBytes(UTF_8);
-        return endpoint.post(message, Map.of(), Deadline.after(timeout), SlackWebhookNotifier::result);
+        return endpoint.post(message, Map.of(), CallDeadline.after(timeout), SlackWebhookNotifier::result);
     }
 
     private static SendResult result(Answer answer) {

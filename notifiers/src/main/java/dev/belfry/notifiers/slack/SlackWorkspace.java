@@ -1,8 +1,8 @@
 package dev.belfry.notifiers.slack;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.belfry.notifiers.http.CallDeadline;
 import dev.belfry.notifiers.http.CallFailed;
-import dev.belfry.notifiers.http.Deadline;
 import dev.belfry.notifiers.json.Json;
 import dev.belfry.notifiers.text.Text;
 import java.time.Duration;
@@ -112,6 +112,6 @@ public final class SlackWorkspace {
     }
 
     private JsonNode call(String method, Map<String, String> arguments) throws CallFailed {
-        return api.call(method, arguments, Deadline.after(timeout));
+        return api.call(method, arguments, CallDeadline.after(timeout));
     }
 }

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.notifiers.SendResult;
 import dev.belfry.notifiers.SendResult.Rejected;
 import dev.belfry.notifiers.SendResult.RetryLater;
+import dev.belfry.notifiers.http.CallDeadline;
 import dev.belfry.notifiers.http.CallFailed;
-import dev.belfry.notifiers.http.Deadline;
 import dev.belfry.notifiers.http.HttpClient;
 import dev.belfry.notifiers.json.Json;
 import dev.belfry.notifiers.text.Redactor;
@@ -93,7 +93,7 @@ public final class SocketMode implements AutoCloseable {
 
     /** Opens a connection, and returns when Slack asks for another. The one before it serves until this one is up. */
     private void hold(Deque<Connection> open) throws CallFailed, InterruptedException {
-        String url = api.call("apps.connections.open", Map.of(), Deadline.after(TIMEOUT))
+        String url = api.call("apps.connections.open", Map.of(), CallDeadline.after(TIMEOUT))
                 .path("url")
                 .asText();
         var connection = new Connection(url);

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.belfry.notifiers.Notification;
 import dev.belfry.notifiers.Notifier;
 import dev.belfry.notifiers.SendResult;
-import dev.belfry.notifiers.http.Deadline;
+import dev.belfry.notifiers.http.CallDeadline;
 import dev.belfry.notifiers.http.Endpoint;
 import dev.belfry.notifiers.http.Endpoint.Repeats;
 import dev.belfry.notifiers.json.EventJson;
@@ -46,7 +46,7 @@ public final class WebhookNotifier implements Notifier {
         if (secret != null && secret.isEmpty()) {
             return new SendResult.Rejected("the webhook's secret is empty: set it or leave it out");
         }
-        var deadline = Deadline.after(timeout);
+        var deadline = CallDeadline.after(timeout);
         byte[] body = EventJson.within(MAX_BYTES, notification);
         String timestamp = Long.toString(clock.instant().getEpochSecond());
         var all = new HashMap<>(headers);

@@ -1,7 +1,7 @@
 package dev.belfry.rules.config;
 
+import dev.belfry.rules.destinations.DestinationKind;
 import dev.belfry.rules.destinations.Email;
-import dev.belfry.rules.destinations.Kind;
 import dev.belfry.rules.destinations.Log;
 import dev.belfry.rules.destinations.MsTeams;
 import dev.belfry.rules.destinations.PagerDuty;
@@ -34,13 +34,13 @@ public record DestinationConfig(
         PAGERDUTY(PagerDuty.KIND);
 
         @SuppressWarnings("ImmutableEnumChecker") // A kind's keys are all declared before it is made.
-        private final Kind kind;
+        private final DestinationKind kind;
 
-        Type(Kind kind) {
+        Type(DestinationKind kind) {
             this.kind = kind;
         }
 
-        public Kind kind() {
+        public DestinationKind kind() {
             return kind;
         }
 

@@ -22,8 +22,8 @@ public record Anomaly(String measure, Duration per, Direction direction, Sensiti
             "floor",
             NUMBER.where(floor -> floor.signum() >= 0, "a floor cannot be negative"),
             "a difference of this much or less is never an anomaly");
-    static final Kind KIND =
-            new Kind(ANOMALY, List.of(What.MEASURE, What.PER, What.SENSITIVITY, FLOOR, What.EXPLAIN), Anomaly::read);
+    static final CriterionKind KIND = new CriterionKind(
+            ANOMALY, List.of(What.MEASURE, What.PER, What.SENSITIVITY, FLOOR, What.EXPLAIN), Anomaly::read);
 
     private static Criterion read(What what) {
         Fields keys = what.keys();

@@ -52,8 +52,8 @@ public record Baseline(
             "the grades that alert; default missing and flag");
     private static final Field<Duration> REVIEW = Field.optional(
             "review", SPAN_OR_MONTHS, "keeps the alert open while any period of this span has an alerting grade");
-    static final Kind KIND =
-            new Kind(BASELINE, List.of(What.MEASURE, What.PER, BANDS, ALERT_ON, REVIEW, What.EXPLAIN), Baseline::read);
+    static final CriterionKind KIND = new CriterionKind(
+            BASELINE, List.of(What.MEASURE, What.PER, BANDS, ALERT_ON, REVIEW, What.EXPLAIN), Baseline::read);
 
     private static Criterion read(What what) {
         Fields keys = what.keys();

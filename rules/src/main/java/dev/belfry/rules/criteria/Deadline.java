@@ -10,7 +10,7 @@ import java.util.List;
 public record Deadline(LocalTime time) implements Criterion {
     private static final Field<LocalTime> DEADLINE =
             Field.optional("deadline", TIME_OF_DAY, "the time of day by which a row must have come");
-    static final Kind KIND = new Kind(DEADLINE, List.of(), Deadline::read);
+    static final CriterionKind KIND = new CriterionKind(DEADLINE, List.of(), Deadline::read);
 
     private static Criterion read(What what) {
         what.requireTime(DEADLINE);

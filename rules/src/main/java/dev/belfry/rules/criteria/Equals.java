@@ -51,7 +51,8 @@ public record Equals(String measure, @Nullable Duration window, Side other, Tole
             "tolerance",
             AMOUNT_OR_SHARE,
             "the difference that is allowed: a number, or a share of the other side such as 2%; default 0");
-    static final Kind KIND = new Kind(EQUALS, List.of(What.MEASURE, What.WINDOW, TOLERANCE), Equals::read);
+    static final CriterionKind KIND =
+            new CriterionKind(EQUALS, List.of(What.MEASURE, What.WINDOW, TOLERANCE), Equals::read);
 
     private static Criterion read(What what) {
         Fields keys = what.keys();

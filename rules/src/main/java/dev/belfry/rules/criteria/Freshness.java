@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record Freshness(Limits<Duration> maxAge) implements Criterion {
     private static final Field<Optional<PerSeverity<Duration>>> FRESHNESS = Field.optional(
             "freshness", PerSeverity.of(SPAN).orWord("learned"), "how old the newest row may be, or learned");
-    static final Kind KIND = new Kind(FRESHNESS, List.of(What.SENSITIVITY), Freshness::read);
+    static final CriterionKind KIND = new CriterionKind(FRESHNESS, List.of(What.SENSITIVITY), Freshness::read);
 
     private static Criterion read(What what) {
         Fields keys = what.keys();

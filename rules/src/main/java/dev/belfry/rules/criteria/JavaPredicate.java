@@ -28,7 +28,7 @@ public record JavaPredicate(JavaCode code, @Nullable Duration window, boolean la
                             new JavaCode.PluginClass(plugin.need(CLASS).text().strip())));
 
     public static final Field<JavaCode> JAVA = Field.optional("java", CODE, "a Java condition that no row should meet");
-    static final Kind KIND = new Kind(JAVA, List.of(What.WINDOW, What.LATEST), JavaPredicate::read);
+    static final CriterionKind KIND = new CriterionKind(JAVA, List.of(What.WINDOW, What.LATEST), JavaPredicate::read);
 
     private static Criterion read(What what) {
         Fields keys = what.keys();

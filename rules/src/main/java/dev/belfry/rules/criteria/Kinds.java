@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Every kind of criterion. */
 public final class Kinds {
-    private static final List<Kind> ALL = List.of(
+    private static final List<CriterionKind> ALL = List.of(
             Freshness.KIND,
             Measure.KIND,
             Baseline.KIND,
@@ -32,7 +32,7 @@ public final class Kinds {
             .toList();
 
     /** A {@code what} has the key of exactly one of these. */
-    private static final List<Kind> MAIN =
+    private static final List<CriterionKind> MAIN =
             ALL.stream().filter(kind -> ALL.stream().noneMatch(kind::refines)).toList();
 
     public static final Shape SHAPE = new Shape();
@@ -45,7 +45,7 @@ public final class Kinds {
 
     public static Criterion read(What what) {
         Fields keys = what.keys();
-        Kind kind = kindOf(keys);
+        CriterionKind kind = kindOf(keys);
         for (Field<?> field : KEYS) {
             // A misplaced explain is only warned of, since it may also come from the file's defaults.
             if (keys.has(field) && !kind.takes(field) && !field.equals(What.EXPLAIN)) {
@@ -71,17 +71,17 @@ public final class Kinds {
                 .orElse(inherited);
     }
 
-    private static List<Node.Entry> taken(Kind kind, Node.Mapping what) {
+    private static List<Node.Entry> taken(CriterionKind kind, Node.Mapping what) {
         return what.entries().stream()
                 .filter(entry -> KEYS.stream().anyMatch(field -> entry.is(field.name()) && kind.takes(field)))
                 .toList();
     }
 
-    private static Kind kindOf(Fields keys) {
-        Kind main = oneOf(keys, MAIN);
-        List<Kind> refined = new ArrayList<>();
-        List<Kind> periodic = new ArrayList<>();
-        for (Kind kind : ALL) {
+    private static CriterionKind kindOf(Fields keys) {
+        CriterionKind main = oneOf(keys, MAIN);
+        List<CriterionKind> refined = new ArrayList<>();
+        List<CriterionKind> periodic = new ArrayList<>();
+        for (CriterionKind kind : ALL) {
             if (kind.refines(main) && keys.has(kind.key())) {
                 refined.add(kind);
             } else if (kind.refines(main) && keys.has(What.PER) && kind.takes(What.PER)) {
@@ -89,12 +89,13 @@ public final class Kinds {
             }
         }
         // A "per" that no key puts to use is reported as a missing baseline, anomaly or trend.
-        List<Kind> choices = refined.isEmpty() ? periodic : refined;
+        List<CriterionKind> choices = refined.isEmpty() ? periodic : refined;
         return choices.isEmpty() ? main : oneOf(keys, choices);
     }
 
-    private static Kind oneOf(Fields keys, List<Kind> kinds) {
-        List<Field<?>> choices = kinds.stream().<Field<?>>map(Kind::key).toList();
+    private static CriterionKind oneOf(Fields keys, List<CriterionKind> kinds) {
+        List<Field<?>> choices =
+                kinds.stream().<Field<?>>map(CriterionKind::key).toList();
         return kinds.get(choices.indexOf(keys.oneOf(choices.toArray(Field<?>[]::new))));
     }
 }

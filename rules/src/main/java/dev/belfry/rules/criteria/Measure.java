@@ -23,7 +23,8 @@ public record Measure(String measure, @Nullable Duration window, Limits<BigDecim
             Field.optional("above", PerSeverity.of(NUMBER), "a measure over this is a breach");
     private static final Field<PerSeverity<BigDecimal>> BELOW =
             Field.optional("below", PerSeverity.of(NUMBER), "a measure under this is a breach");
-    static final Kind KIND = new Kind(What.MEASURE, List.of(What.WINDOW, ABOVE, BELOW, What.EXPLAIN), Measure::read);
+    static final CriterionKind KIND =
+            new CriterionKind(What.MEASURE, List.of(What.WINDOW, ABOVE, BELOW, What.EXPLAIN), Measure::read);
 
     private static Criterion read(What what) {
         Fields keys = what.keys();

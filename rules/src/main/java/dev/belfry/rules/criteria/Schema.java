@@ -24,7 +24,7 @@ public record Schema(Map<String, String> required, boolean allowsAdded) implemen
                             .where(columns -> !columns.isEmpty(), "name at least one column")
                             .map(columns -> new Schema(columns, true))),
             "unchanged, compatible (which allows added columns), or the required columns and their types");
-    static final Kind KIND = new Kind(SCHEMA, List.of(), Schema::read);
+    static final CriterionKind KIND = new CriterionKind(SCHEMA, List.of(), Schema::read);
 
     private static Criterion read(What what) {
         Schema typed = what.keys().need(SCHEMA);

@@ -25,7 +25,7 @@ public record Slo(Duration freshness, BigDecimal objective) implements Criterion
             "slo",
             PROMISE.type().map(slo -> new Slo(slo.need(FRESH), slo.need(OBJECTIVE))),
             "a daily objective for freshness");
-    static final Kind KIND = new Kind(SLO, List.of(), Slo::read);
+    static final CriterionKind KIND = new CriterionKind(SLO, List.of(), Slo::read);
 
     private static Criterion read(What what) {
         what.requireTime(SLO);

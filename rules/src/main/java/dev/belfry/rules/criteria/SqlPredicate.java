@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 public record SqlPredicate(String condition, @Nullable Duration window, boolean latest) implements RowCondition {
     public static final Field<Node.Scalar> SQL = Field.optional("sql", RAW, "an SQL condition that no row should meet");
-    static final Kind KIND = new Kind(SQL, List.of(What.WINDOW, What.LATEST), SqlPredicate::read);
+    static final CriterionKind KIND = new CriterionKind(SQL, List.of(What.WINDOW, What.LATEST), SqlPredicate::read);
 
     private static Criterion read(What what) {
         Fields keys = what.keys();

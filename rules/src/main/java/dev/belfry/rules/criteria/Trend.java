@@ -35,7 +35,7 @@ public record Trend(String measure, Duration per, Duration over, Limits<BigDecim
 
     private static final Field<Fields> TREND =
             Field.optional("trend", CHANGE.type(), "a lasting change of the measure");
-    static final Kind KIND = new Kind(TREND, List.of(What.MEASURE, What.PER), Trend::read);
+    static final CriterionKind KIND = new CriterionKind(TREND, List.of(What.MEASURE, What.PER), Trend::read);
 
     private static Criterion read(What what) {
         Fields keys = what.keys();

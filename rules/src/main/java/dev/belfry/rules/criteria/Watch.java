@@ -22,7 +22,7 @@ public record Watch(Set<WatchCheck> checks, Sensitivity sensitivity) implements 
             "watch",
             keyword(WatchCheck.class).list().where(checks -> !checks.isEmpty(), "name at least one check"),
             "what to watch from the catalog, on every table of tables");
-    static final Kind KIND = new Kind(WATCH, List.of(What.SENSITIVITY), Watch::read);
+    static final CriterionKind KIND = new CriterionKind(WATCH, List.of(What.SENSITIVITY), Watch::read);
 
     private static Criterion read(What what) {
         Fields keys = what.keys();

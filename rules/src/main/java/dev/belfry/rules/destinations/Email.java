@@ -66,7 +66,7 @@ public record Email(
     private static final Field<List<String>> DOMAINS =
             KEYS.optional("allowed_domains", TEXT.list(), "where rules may send; default the domain of from");
 
-    public static final Kind KIND = new Kind(KEYS, "none", List.of(Email.class)) {
+    public static final DestinationKind KIND = new DestinationKind(KEYS, "none", List.of(Email.class)) {
         @Override
         public Settings read(Fields keys, Environment environment) {
             if (keys.has(LOGIN)) {

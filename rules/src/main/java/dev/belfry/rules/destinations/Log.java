@@ -6,7 +6,7 @@ import dev.belfry.rules.yaml.Shape;
 import java.util.List;
 
 public record Log() implements Settings {
-    public static final Kind KIND = new Kind(new Shape(), "none", List.of(Log.class)) {
+    public static final DestinationKind KIND = new DestinationKind(new Shape(), "none", List.of(Log.class)) {
         @Override
         public Settings read(Fields keys, Environment environment) {
             return new Log();

@@ -13,7 +13,7 @@ public record MsTeams(Secret url) implements Settings {
     private static final Field<String> WORKFLOW_URL =
             KEYS.required("webhook_url", Addresses.URL, "the address of a Workflows webhook");
 
-    public static final Kind KIND = new Kind(KEYS, "25/5m", List.of(MsTeams.class)) {
+    public static final DestinationKind KIND = new DestinationKind(KEYS, "25/5m", List.of(MsTeams.class)) {
         @Override
         public Settings read(Fields keys, Environment environment) {
             return new MsTeams(environment.secretUrl(keys.need(WORKFLOW_URL)));

@@ -38,7 +38,7 @@ public record PagerDuty(
     private static final Field<Duration> POLL =
             KEYS.optional("poll", SPAN, "how often the REST API is asked while an incident is open; default 30s");
 
-    public static final Kind KIND = new Kind(KEYS, "120/m", List.of(PagerDuty.class)) {
+    public static final DestinationKind KIND = new DestinationKind(KEYS, "120/m", List.of(PagerDuty.class)) {
         @Override
         public Settings read(Fields keys, Environment environment) {
             if (keys.has(REGION)) {

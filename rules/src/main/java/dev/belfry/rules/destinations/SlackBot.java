@@ -32,41 +32,42 @@ public record SlackBot(
     private static final Field<String> APP_TOKEN =
             KEYS.optional("app_token", TEXT, "an app-level token for Socket Mode, which gives messages their buttons");
 
-    public static final Kind KIND = new Kind(KEYS, "1/s", List.of(SlackBot.class, SlackWebhook.class)) {
-        @Override
-        public Settings read(Fields keys, Environment environment) {
-            if (keys.oneOf(WEBHOOK_URL, TOKEN).equals(TOKEN)) {
-                String channel = keys.need(CHANNEL);
-                return new SlackBot(
-                        environment.secret(keys.need(TOKEN)),
-                        channel,
-                        keys.or(API_URL, "https://slack.com/api"),
-                        environment.secretIfAny(keys.get(APP_TOKEN)));
-            }
-            Stream.of(CHANNEL, CHANNELS, API_URL)
-                    .filter(keys::has)
-                    .forEach(field ->
-                            keys.error(field, field + " needs a token, since a webhook has one channel; remove it"));
-            if (keys.has(APP_TOKEN)) {
-                keys.error(APP_TOKEN, "buttons need a bot: set token and channel in place of webhook_url");
-            }
-            return new SlackWebhook(environment.secretUrl(keys.need(WEBHOOK_URL)));
-        }
+    public static final DestinationKind KIND =
+            new DestinationKind(KEYS, "1/s", List.of(SlackBot.class, SlackWebhook.class)) {
+                @Override
+                public Settings read(Fields keys, Environment environment) {
+                    if (keys.oneOf(WEBHOOK_URL, TOKEN).equals(TOKEN)) {
+                        String channel = keys.need(CHANNEL);
+                        return new SlackBot(
+                                environment.secret(keys.need(TOKEN)),
+                                channel,
+                                keys.or(API_URL, "https://slack.com/api"),
+                                environment.secretIfAny(keys.get(APP_TOKEN)));
+                    }
+                    Stream.of(CHANNEL, CHANNELS, API_URL)
+                            .filter(keys::has)
+                            .forEach(field -> keys.error(
+                                    field, field + " needs a token, since a webhook has one channel; remove it"));
+                    if (keys.has(APP_TOKEN)) {
+                        keys.error(APP_TOKEN, "buttons need a bot: set token and channel in place of webhook_url");
+                    }
+                    return new SlackWebhook(environment.secretUrl(keys.need(WEBHOOK_URL)));
+                }
 
-        @Override
-        public List<String> allowed(Fields keys) {
-            return keys.has(TOKEN)
-                    ? Stream.concat(Stream.of(keys.need(CHANNEL)), keys.or(CHANNELS, List.of()).stream())
-                            .distinct()
-                            .toList()
-                    : List.of();
-        }
+                @Override
+                public List<String> allowed(Fields keys) {
+                    return keys.has(TOKEN)
+                            ? Stream.concat(Stream.of(keys.need(CHANNEL)), keys.or(CHANNELS, List.of()).stream())
+                                    .distinct()
+                                    .toList()
+                            : List.of();
+                }
 
-        @Override
-        public boolean isConversation() {
-            return true;
-        }
-    };
+                @Override
+                public boolean isConversation() {
+                    return true;
+                }
+            };
 
     /** The channel is left out, since each incident's receipt holds it. */
     @Override

@@ -31,7 +31,7 @@ public record Sns(
     private static final Field<String> SECRET_KEY =
             KEYS.optional("secret_access_key", TEXT, "the secret of access_key_id");
 
-    public static final Kind KIND = new Kind(KEYS, "none", List.of(Sns.class)) {
+    public static final DestinationKind KIND = new DestinationKind(KEYS, "none", List.of(Sns.class)) {
         @Override
         public Settings read(Fields keys, Environment environment) {
             keys.bothOrNeither(KEY_ID, SECRET_KEY);

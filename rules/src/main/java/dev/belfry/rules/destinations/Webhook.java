@@ -23,7 +23,7 @@ public record Webhook(
             "more request headers");
     private static final Field<String> SIGNING_SECRET = KEYS.optional("secret", TEXT, "the key of an HMAC signature");
 
-    public static final Kind KIND = new Kind(KEYS, "none", List.of(Webhook.class)) {
+    public static final DestinationKind KIND = new DestinationKind(KEYS, "none", List.of(Webhook.class)) {
         @Override
         public Settings read(Fields keys, Environment environment) {
             return new Webhook(

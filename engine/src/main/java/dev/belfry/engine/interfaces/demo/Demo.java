@@ -43,7 +43,7 @@ public final class Demo implements AutoCloseable {
 
     /** Runs the engine over the weeks up to this instant, and then adds the monitors that have no past. */
     public void livePast(Instant now) throws IOException {
-        Past.live(config, lake, now);
+        DemoHistory.live(config, lake, now);
         write("rules/queues.yaml", text("queues.yaml"));
     }
 

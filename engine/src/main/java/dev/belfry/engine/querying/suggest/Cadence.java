@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** How often each key gets a row; a successful one, if the table tells. */
-record Cadence(List<Field> keys, Map<List<@Nullable String>, Arrivals> byKey) {
+record Cadence(List<NamedColumn> keys, Map<List<@Nullable String>, Arrivals> byKey) {
     private static final int MOST_KEYS = 1_000;
     private static final int MINUTES_A_DAY = 1_440;
 
@@ -61,7 +61,7 @@ record Cadence(List<Field> keys, Map<List<@Nullable String>, Arrivals> byKey) {
     }
 
     /** Keys that were only guessed are dropped, from the last, until most of their values are regular. */
-    static Cadence read(RecentRows recent, List<Field> keys, boolean guessed, @Nullable StatusColumn status) {
+    static Cadence read(RecentRows recent, List<NamedColumn> keys, boolean guessed, @Nullable StatusColumn status) {
         Cadence cadence = read(recent, keys, status);
         if (guessed
                 && !keys.isEmpty()
@@ -98,7 +98,7 @@ record Cadence(List<Field> keys, Map<List<@Nullable String>, Arrivals> byKey) {
     }
 
     /** Null if there are too many keys. */
-    private static @Nullable Cadence read(RecentRows recent, List<Field> keys, @Nullable StatusColumn status) {
+    private static @Nullable Cadence read(RecentRows recent, List<NamedColumn> keys, @Nullable StatusColumn status) {
         Map<List<@Nullable String>, Arrivals> byKey = new LinkedHashMap<>();
         int days = (int) Duration.between(recent.start(), recent.newest()).toDays() + 2;
         recent.read(
@@ -110,7 +110,7 @@ record Cadence(List<Field> keys, Map<List<@Nullable String>, Arrivals> byKey) {
     }
 
     /** Rows become minutes before they are sorted, so the sort is small however many there are. */
-    private static String sql(RecentRows recent, List<Field> keys, @Nullable StatusColumn status) {
+    private static String sql(RecentRows recent, List<NamedColumn> keys, @Nullable StatusColumn status) {
         List<String> aliases =
                 IntStream.range(0, keys.size()).mapToObj(i -> "k" + i).toList();
         String named = IntStream.range(0, keys.size())

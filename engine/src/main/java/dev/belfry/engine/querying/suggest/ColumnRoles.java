@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param keys the one that names the job comes first
  * @param filled those that nearly every row has a value in
  */
-record ColumnRoles(List<Field> keys, @Nullable Field status, List<Field> numbers, List<Field> filled) {
+record ColumnRoles(
+        List<NamedColumn> keys, @Nullable NamedColumn status, List<NamedColumn> numbers, List<NamedColumn> filled) {
     private static final int SAMPLE_ROWS = 5_000;
     private static final int SAMPLE_COLUMNS = 100;
     private static final int MOST_VALUES = 200;
@@ -61,23 +62,23 @@ record ColumnRoles(List<Field> keys, @Nullable Field status, List<Field> numbers
     }
 
     static ColumnRoles guess(RecentRows recent, List<String> chosenKeys) {
-        Map<Field, Seen> seen = sample(recent);
-        Field status = matching(seen, (field, values) -> StatusColumn.fits(field, values.values, isStatus(field)))
+        Map<NamedColumn, Seen> seen = sample(recent);
+        NamedColumn status = matching(seen, (field, values) -> StatusColumn.fits(field, values.values, isStatus(field)))
                 .min(Comparator.comparing(field -> rank(field, STATUSES)))
                 .orElse(null);
         seen.remove(status);
-        List<Field> keys = chosenKeys.isEmpty()
+        List<NamedColumn> keys = chosenKeys.isEmpty()
                 ? keys(seen)
                 : chosenKeys.stream()
-                        .map(key -> Field.named(key, recent.fields()))
+                        .map(key -> NamedColumn.named(key, recent.fields()))
                         .distinct()
                         .toList();
         keys.forEach(seen::remove);
-        List<Field> numbers = matching(seen, (field, values) -> field.isNumber() && !field.says(NO_QUANTITY))
+        List<NamedColumn> numbers = matching(seen, (field, values) -> field.isNumber() && !field.says(NO_QUANTITY))
                 .sorted(Comparator.comparing(field -> !field.says(DURATION)))
                 .limit(MOST_OF_A_KIND)
                 .toList();
-        List<Field> filled = matching(
+        List<NamedColumn> filled = matching(
                         seen,
                         (field, values) -> values.isFilled() && !field.words().equals(List.of("id")))
                 .sorted(Comparator.comparing(field -> Objects.requireNonNull(seen.get(field)).nulls == 0))
@@ -87,17 +88,17 @@ record ColumnRoles(List<Field> keys, @Nullable Field status, List<Field> numbers
     }
 
     /** The place of the first pattern that matches a word of the name; after them all if none does. */
-    static int rank(Field field, List<Pattern> patterns) {
+    static int rank(NamedColumn field, List<Pattern> patterns) {
         return (int)
                 patterns.stream().takeWhile(pattern -> !field.says(pattern)).count();
     }
 
-    private static boolean isStatus(Field field) {
+    private static boolean isStatus(NamedColumn field) {
         return rank(field, STATUSES) < STATUSES.size();
     }
 
     /** One column that names a job and one that names where it ran, as far as there are such. */
-    private static List<Field> keys(Map<Field, Seen> seen) {
+    private static List<NamedColumn> keys(Map<NamedColumn, Seen> seen) {
         return Stream.of(JOB, PLACE)
                 .flatMap(
                         role -> matching(seen, (field, values) -> isName(field) && field.says(role) && values.repeats())
@@ -106,27 +107,27 @@ record ColumnRoles(List<Field> keys, @Nullable Field status, List<Field> numbers
                 .toList();
     }
 
-    private static boolean isName(Field field) {
+    private static boolean isName(NamedColumn field) {
         return !isStatus(field)
                 && (field.kind() == Column.Kind.TEXT
                         || (field.kind() == Column.Kind.DECIMAL && field.words().contains("id")));
     }
 
-    private static Stream<Field> matching(Map<Field, Seen> seen, BiPredicate<Field, Seen> test) {
+    private static Stream<NamedColumn> matching(Map<NamedColumn, Seen> seen, BiPredicate<NamedColumn, Seen> test) {
         return seen.entrySet().stream()
                 .filter(column -> test.test(column.getKey(), column.getValue()))
                 .map(Map.Entry::getKey);
     }
 
-    private static Map<Field, Seen> sample(RecentRows recent) {
-        Map<Field, Seen> seen = new LinkedHashMap<>();
+    private static Map<NamedColumn, Seen> sample(RecentRows recent) {
+        Map<NamedColumn, Seen> seen = new LinkedHashMap<>();
         recent.fields().stream()
                 .filter(field -> !field.kind().isTime() && field.kind() != Column.Kind.OTHER)
                 .limit(SAMPLE_COLUMNS)
                 .forEach(field -> seen.put(field, new Seen()));
         if (!seen.isEmpty()) {
             List<Seen> columns = List.copyOf(seen.values());
-            String names = seen.keySet().stream().map(Field::sql).collect(Collectors.joining(", "));
+            String names = seen.keySet().stream().map(NamedColumn::sql).collect(Collectors.joining(", "));
             recent.read(
                     "SELECT " + names + " " + recent.rows() + " ORDER BY "
                             + recent.time().sql() + " DESC",

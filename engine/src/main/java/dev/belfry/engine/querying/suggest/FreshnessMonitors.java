@@ -54,7 +54,7 @@ record FreshnessMonitors(
         for (List<Job> group : groups) {
             List<String> names =
                     group.stream().flatMap(job -> job.name().stream()).sorted().toList();
-            Field key = cadence.keys().get(0);
+            NamedColumn key = cadence.keys().get(0);
             add(
                     text,
                     names.size() == 1 ? names.get(0) + "-late" : "late-" + spell(limit(group)),
@@ -90,7 +90,7 @@ record FreshnessMonitors(
                             .filter(Objects::nonNull)
                             .collect(Collectors.joining(" and "))));
         }
-        which.addAll(Field.by(cadence.keys()));
+        which.addAll(NamedColumn.by(cadence.keys()));
         long limit = limit(jobs);
         boolean learned = limit > SOON_ENOUGH_MINUTES
                 && jobs.stream()

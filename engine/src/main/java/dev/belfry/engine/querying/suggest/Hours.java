@@ -18,7 +18,7 @@ record Hours(List<Hour> all) {
     private static final int MOST = 100 * A_DAY;
 
     /** @param greatest NaN where a column had no number */
-    record Hour(double rows, double failures, Map<Field, Double> greatest, Map<Field, Double> nulls) {
+    record Hour(double rows, double failures, Map<NamedColumn, Double> greatest, Map<NamedColumn, Double> nulls) {
         private static final Hour EMPTY = new Hour(0, 0, Map.of(), Map.of());
     }
 
@@ -76,7 +76,7 @@ record Hours(List<Hour> all) {
         return hours.stream().mapToDouble(value).sum();
     }
 
-    private static Map<Field, Double> cells(ResultRow row, int first, List<Field> fields) {
+    private static Map<NamedColumn, Double> cells(ResultRow row, int first, List<NamedColumn> fields) {
         return IntStream.range(0, fields.size())
                 .boxed()
                 .collect(Collectors.toMap(fields::get, i -> RecentRows.number(row, first + i)));

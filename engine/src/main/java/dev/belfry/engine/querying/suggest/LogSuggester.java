@@ -34,14 +34,14 @@ public final class LogSuggester {
     private final LogFile log;
     private final Source source;
     private final String table;
-    private final List<Field> fields;
+    private final List<NamedColumn> fields;
     private final RuleText text;
 
     private LogSuggester(LogFile log, Source source) {
         this.log = log;
         this.source = source;
         this.table = Syntax.DUCKDB.quote(log.name());
-        this.fields = Field.allOf(source, table, column -> !column.isUntyped());
+        this.fields = NamedColumn.allOf(source, table, column -> !column.isUntyped());
         this.text = new RuleText(log.name());
     }
 
@@ -59,20 +59,21 @@ public final class LogSuggester {
     }
 
     private void suggest() {
-        Field time = named(TIMES)
+        NamedColumn time = named(TIMES)
                 .filter(field -> field.kind().isTime() || field.isNumber())
                 .or(() -> fields.stream().filter(field -> field.kind().isTime()).findFirst())
                 .orElse(null);
-        Field message = named(MESSAGES).or(() -> named(List.of("line"))).orElse(null);
+        NamedColumn message = named(MESSAGES).or(() -> named(List.of("line"))).orElse(null);
         if (time == null) {
             withoutTime(message);
             return;
         }
-        Field service = named(SERVICES)
+        NamedColumn service = named(SERVICES)
                 .filter(field -> number("count(DISTINCT " + field.sql() + ")") <= MOST_SERVICES)
                 .orElse(null);
-        Field level = named(LEVELS).orElse(null);
-        Field status = named(List.of("status")).filter(Field::isNumber).orElse(null);
+        NamedColumn level = named(LEVELS).orElse(null);
+        NamedColumn status =
+                named(List.of("status")).filter(NamedColumn::isNumber).orElse(null);
         silence(time, service);
         if (level != null) {
             // Pino and Bunyan write levels as numbers.
@@ -90,7 +91,7 @@ public final class LogSuggester {
         }
     }
 
-    private void withoutTime(@Nullable Field message) {
+    private void withoutTime(@Nullable NamedColumn message) {
         if (message == null) {
             throw new IllegalArgumentException(log.path() + " has neither a time nor a message among "
                     + RecentRows.names(fields) + "; see \"belfry packs\" for checks that need none");
@@ -102,7 +103,7 @@ public final class LogSuggester {
                 .what("sql: " + Yaml.scalar(mentionsError(message)));
     }
 
-    private void silence(Field time, @Nullable Field service) {
+    private void silence(NamedColumn time, @Nullable NamedColumn service) {
         String gaps = "(SELECT epoch(at_time - lag(at_time) OVER (PARTITION BY service ORDER BY at_time)) AS gap FROM"
                 + " (SELECT DISTINCT date_trunc('minute', %s::TIMESTAMP) AS at_time, %s AS service FROM %s))"
                         .formatted(timestamp(time), service == null ? "1" : service.sql(), table);
@@ -121,7 +122,8 @@ public final class LogSuggester {
     }
 
     /** @param errors the values that mark an error, as SQL. Null for the pack's own */
-    private void errorRate(Field time, @Nullable Field service, Field column, @Nullable String errors) {
+    private void errorRate(
+            NamedColumn time, @Nullable NamedColumn service, NamedColumn column, @Nullable String errors) {
         String values = Objects.requireNonNullElse(errors, ERROR_LEVELS);
         String condition = "upper(CAST(" + column.sql() + " AS VARCHAR)) IN (" + values + ")";
         double percent = 100 * number("avg(CASE WHEN " + condition + " THEN 1 ELSE 0 END)");
@@ -135,7 +137,7 @@ public final class LogSuggester {
                 .map("which", which(time, service));
     }
 
-    private void newMessage(Field time, @Nullable Field level, Field message) {
+    private void newMessage(NamedColumn time, @Nullable NamedColumn level, NamedColumn message) {
         String condition = level == null
                 ? mentionsError(message)
                 : level.isNumber()
@@ -151,22 +153,22 @@ public final class LogSuggester {
                 .map("which", zone(time));
     }
 
-    private List<String> which(Field time, @Nullable Field service) {
+    private List<String> which(NamedColumn time, @Nullable NamedColumn service) {
         List<String> lines =
                 new ArrayList<>(List.of("table: " + Yaml.scalar(log.name()), "time: " + Yaml.scalar(time.typed())));
         lines.addAll(zone(time));
-        lines.addAll(Field.by(Stream.ofNullable(service).toList()));
+        lines.addAll(NamedColumn.by(Stream.ofNullable(service).toList()));
         return lines;
     }
 
-    private static List<String> zone(Field time) {
+    private static List<String> zone(NamedColumn time) {
         return time.kind() == Column.Kind.WALL_CLOCK
                 ? List.of("zone: UTC # change this if the log has local times")
                 : List.of();
     }
 
     /** The time as SQL that gives a timestamp. */
-    private String timestamp(Field time) {
+    private String timestamp(NamedColumn time) {
         if (!time.isNumber()) {
             return time.inSql();
         }
@@ -177,12 +179,12 @@ public final class LogSuggester {
         return "to_timestamp(" + time.inSql() + (perSecond == 1 ? "" : " / " + perSecond) + ")";
     }
 
-    private static String mentionsError(Field message) {
+    private static String mentionsError(NamedColumn message) {
         return "regexp_matches(" + message.inSql() + ", " + ERROR_WORDS + ")";
     }
 
     /** The column with the first of these names that there is. */
-    private Optional<Field> named(List<String> names) {
+    private Optional<NamedColumn> named(List<String> names) {
         return names.stream()
                 .flatMap(name -> fields.stream().filter(field -> field.name().equalsIgnoreCase(name)))
                 .filter(field -> field.kind() != Column.Kind.OTHER)

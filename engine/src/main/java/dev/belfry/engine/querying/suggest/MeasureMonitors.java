@@ -44,7 +44,7 @@ record MeasureMonitors(RecentRows recent, Hours hours, Cadence cadence) {
         long keyHours = (long) hours.all().size() * cadence.byKey().size();
         boolean runs = hours.rows() <= MOST_RUNS * keyHours && recent.time().kind() != Column.Kind.DATE;
         text.monitor("failed", status.seen() + (runs ? " The alert stays open until the next run is good." : ""))
-                .map("which", Field.by(cadence.keys()))
+                .map("which", NamedColumn.by(cadence.keys()))
                 .what("sql: " + Yaml.scalar(status.failed()), "window: " + (runs ? "7d\nlatest: true" : shortWindow()));
     }
 
@@ -98,7 +98,7 @@ record MeasureMonitors(RecentRows recent, Hours hours, Cadence cadence) {
         return hours.whole().worstOfEachDay(days * Hours.A_DAY, window -> 1 / Hours.sum(window, Hours.Hour::rows));
     }
 
-    private void greatest(RuleText text, Field field) {
+    private void greatest(RuleText text, NamedColumn field) {
         List<Double> days =
                 hours.worstOfEachDay(1, hour -> hour.get(0).greatest().getOrDefault(field, Double.NaN));
         if (days.size() < FEWEST_DAYS) {
@@ -110,14 +110,14 @@ record MeasureMonitors(RecentRows recent, Hours hours, Cadence cadence) {
             String measure = Yaml.scalar("max(" + field.inSql() + ")");
             String limit = Usual.round(usual.worst() * MARGIN, RoundingMode.CEILING);
             text.monitor(field.name() + "-high", field.name() + " was at most " + most + usual.exceptions())
-                    .map("which", Field.by(cadence.keys()))
+                    .map("which", NamedColumn.by(cadence.keys()))
                     .what("measure: " + measure, "window: " + shortWindow(), "above: " + limit)
                     .key("severity", "warning")
                     .key("no_data", "ok");
         }
     }
 
-    private void nulls(RuleText text, Field field) {
+    private void nulls(RuleText text, NamedColumn field) {
         share(hour -> hour.nulls().getOrDefault(field, 0.0)).ifPresent(usual -> {
             String seen = usual.worst() == 0 ? "never NULL" : "NULL in up to " + percent(usual) + " of a day's rows";
             List<String> with = List.of("column: " + Yaml.scalar(field.typed()), "max_percent: " + shareLimit(usual));

@@ -21,7 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The stretch of a table that is read: from {@code start} to its newest row that is not in the future. */
 record RecentRows(
-        Source source, String table, List<Field> fields, Field time, Instant start, Instant newest, Instant now) {
+        Source source,
+        String table,
+        List<NamedColumn> fields,
+        NamedColumn time,
+        Instant start,
+        Instant newest,
+        Instant now) {
     private static final int TIMES_TRIED = 3;
     private static final List<Pattern> LIKELY_TIMES = Stream.of(
                     "finish(ed)?|complet(ed|ion)|end(ed)?",
@@ -33,9 +39,9 @@ record RecentRows(
     private static final Pattern UNLIKELY_TIME =
             Pattern.compile("deleted|cancell?ed|expir.*|due|birth.*|dob|next|valid|until|scheduled");
 
-    static RecentRows find(Source source, String table, List<Field> fields, Suggester.Request request) {
-        List<Field> times = times(fields, request.time());
-        for (Field time : times) {
+    static RecentRows find(Source source, String table, List<NamedColumn> fields, Suggester.Request request) {
+        List<NamedColumn> times = times(fields, request.time());
+        for (NamedColumn time : times) {
             Instant last = newest(source, table, time, Span.through(null, request.now()));
             if (last != null) {
                 return new RecentRows(source, table, fields, time, last.minus(request.history()), last, request.now());
@@ -70,7 +76,7 @@ record RecentRows(
         return row.value(column) instanceof Number number ? number.doubleValue() : Double.NaN;
     }
 
-    private static @Nullable Instant newest(Source source, String table, Field time, Span span) {
+    private static @Nullable Instant newest(Source source, String table, NamedColumn time, Span span) {
         AtomicReference<@Nullable Object> greatest = new AtomicReference<>();
         source.query(
                 "SELECT MAX(" + time.sql() + ") " + rows(table, time, span, source.dialect()),
@@ -80,25 +86,25 @@ record RecentRows(
         return value == null ? null : inUtc(time).instant(value, span);
     }
 
-    private static String rows(String table, Field time, Span span, Dialect dialect) {
+    private static String rows(String table, NamedColumn time, Span span, Dialect dialect) {
         return "FROM " + table + " WHERE " + String.join(" AND ", inUtc(time).bounds(span, dialect));
     }
 
-    private static TimeColumn inUtc(Field time) {
+    private static TimeColumn inUtc(NamedColumn time) {
         return new TimeColumn(time.sql(), time.kind(), ZoneOffset.UTC);
     }
 
-    private static List<Field> times(List<Field> fields, @Nullable String chosen) {
+    private static List<NamedColumn> times(List<NamedColumn> fields, @Nullable String chosen) {
         if (chosen == null) {
             return fields.stream()
                     .filter(field -> field.kind().isTime())
-                    .sorted(Comparator.comparing((Field field) -> field.says(UNLIKELY_TIME))
+                    .sorted(Comparator.comparing((NamedColumn field) -> field.says(UNLIKELY_TIME))
                             .thenComparing(field -> field.kind() == Column.Kind.DATE)
                             .thenComparing(field -> ColumnRoles.rank(field, LIKELY_TIMES)))
                     .limit(TIMES_TRIED)
                     .toList();
         }
-        Field time = Field.named(chosen, fields);
+        NamedColumn time = NamedColumn.named(chosen, fields);
         if (!time.kind().isTime()) {
             throw new IllegalArgumentException(time.name() + " is neither a timestamp nor a date");
         }
@@ -113,7 +119,7 @@ record RecentRows(
         }
     }
 
-    static String names(List<Field> fields) {
-        return fields.stream().map(Field::name).collect(Collectors.joining(", "));
+    static String names(List<NamedColumn> fields) {
+        return fields.stream().map(NamedColumn::name).collect(Collectors.joining(", "));
     }
 }

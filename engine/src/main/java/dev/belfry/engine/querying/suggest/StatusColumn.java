@@ -30,7 +30,7 @@ record StatusColumn(String failed, @Nullable String succeeded, String seen) {
     private static final Pattern EXIT = Pattern.compile("exit|exitcode|returncode|rc");
 
     /** Whether a column with these values tells how something ended. */
-    static boolean fits(Field field, Set<String> values, boolean namedSo) {
+    static boolean fits(NamedColumn field, Set<String> values, boolean namedSo) {
         return switch (field.kind()) {
             case TEXT ->
                 namedSo
@@ -42,7 +42,7 @@ record StatusColumn(String failed, @Nullable String succeeded, String seen) {
         };
     }
 
-    static StatusColumn read(RecentRows recent, Field field) {
+    static StatusColumn read(RecentRows recent, NamedColumn field) {
         Map<String, Long> counts = new LinkedHashMap<>();
         recent.read(
                 "SELECT %1$s, COUNT(*) %2$s AND %1$s IS NOT NULL GROUP BY %1$s ORDER BY 2 DESC, 1"
@@ -68,7 +68,7 @@ record StatusColumn(String failed, @Nullable String succeeded, String seen) {
     }
 
     /** If nothing has failed yet, the word for it is unknown, so any new word counts. */
-    private static StatusColumn ofWords(Field field, Set<String> values, String seen) {
+    private static StatusColumn ofWords(NamedColumn field, Set<String> values, String seen) {
         List<String> usable = values.stream().filter(StatusColumn::isWritable).toList();
         List<String> bad = usable.stream().filter(BAD.asMatchPredicate()).toList();
         List<String> good = usable.stream().filter(GOOD.asMatchPredicate()).toList();
@@ -83,7 +83,7 @@ record StatusColumn(String failed, @Nullable String succeeded, String seen) {
         return Variables.in(value).isEmpty();
     }
 
-    static String isOneOf(Field field, Collection<String> values) {
+    static String isOneOf(NamedColumn field, Collection<String> values) {
         String literals = values.stream()
                 .map(value -> field.isNumber() ? value : field.syntax().literal(value))
                 .collect(Collectors.joining(", "));

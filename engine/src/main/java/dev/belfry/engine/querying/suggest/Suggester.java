@@ -38,18 +38,19 @@ public final class Suggester {
         }
         String who = who(config, source.name());
         String table = Names.table(source.dialect().syntax(), request.table());
-        List<Field> fields = Field.allOf(source, table, column -> true);
+        List<NamedColumn> fields = NamedColumn.allOf(source, table, column -> true);
         List<String> which = new ArrayList<>(
                 List.of("source: " + Yaml.scalar(source.name()), "table: " + Yaml.scalar(request.table())));
         RuleText text = new RuleText(request.table());
         if (request.time() == null
                 && fields.stream().noneMatch(field -> field.kind().isTime())) {
             RecentRows.requireRows(source, table, request);
-            List<Field> by =
-                    request.by().stream().map(name -> Field.named(name, fields)).toList();
+            List<NamedColumn> by = request.by().stream()
+                    .map(name -> NamedColumn.named(name, fields))
+                    .toList();
             String seen = "The daemon counts the rows once a day, and judges the count once it has a week of them.";
             text.monitor("volume", seen)
-                    .map("which", Field.by(by))
+                    .map("which", NamedColumn.by(by))
                     .what(MeasureMonitors.LEARNED_VOLUME)
                     .hourlyWarning();
             String header = " has no timestamp or date column, so it has no history to set a limit by.";

@@ -2,8 +2,8 @@ package dev.belfry.engine.querying.watch;
 
 import dev.belfry.engine.querying.criteria.rhythm.Rhythm;
 import dev.belfry.engine.querying.watch.table.Growth;
-import dev.belfry.engine.querying.watch.table.Shape;
 import dev.belfry.engine.querying.watch.table.Size;
+import dev.belfry.engine.querying.watch.table.TableColumns;
 import dev.belfry.engine.querying.watch.table.WatchedTable;
 import dev.belfry.engine.querying.watch.table.Writes;
 import dev.belfry.rules.model.Monitor;
@@ -36,7 +36,7 @@ public record TableCoverage(
         @Nullable Instant changedAt,
         @Nullable String rhythm,
         @Nullable Instant dueAt,
-        List<Shape.Change> changes) {
+        List<TableColumns.Change> changes) {
 
     /** The most pressing first. */
     public enum State {
@@ -55,7 +55,7 @@ public record TableCoverage(
         boolean readable = seen == null || seen.readable();
         Writes writes = seen == null ? null : seen.writes();
         Size size = seen == null ? null : seen.size();
-        Shape shape = seen == null ? null : seen.shape();
+        TableColumns shape = seen == null ? null : seen.shape();
         List<String> notes = new ArrayList<>();
         boolean learning = false;
         if (!readable) {

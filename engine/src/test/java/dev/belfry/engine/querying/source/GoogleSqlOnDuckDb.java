@@ -7,7 +7,7 @@ import com.google.api.services.bigquery.model.TableCell;
 import com.google.api.services.bigquery.model.TableFieldSchema;
 import com.google.api.services.bigquery.model.TableRow;
 import com.google.api.services.bigquery.model.TableSchema;
-import dev.belfry.engine.querying.source.jdbc.Cells;
+import dev.belfry.engine.querying.source.jdbc.CellReaders;
 import dev.belfry.engine.querying.source.jdbc.Drivers;
 import dev.belfry.rules.sql.Lexer;
 import dev.belfry.rules.sql.Syntax;
@@ -137,7 +137,7 @@ final class GoogleSqlOnDuckDb implements AutoCloseable {
             TableFieldSchema field =
                     new TableFieldSchema().setName(columns.getColumnLabel(i)).setMode("NULLABLE");
             field.setType(
-                    switch (Cells.kind(type, columns.getColumnType(i))) {
+                    switch (CellReaders.kind(type, columns.getColumnType(i))) {
                         case TEXT, OTHER -> "STRING";
                         case DECIMAL -> type.startsWith("DECIMAL") ? "NUMERIC" : "INTEGER";
                         case FLOAT -> "FLOAT";

@@ -4,7 +4,7 @@ import static dev.belfry.rules.yaml.Types.TEXT;
 
 import dev.belfry.rules.config.DestinationConfig;
 import dev.belfry.rules.config.DestinationConfig.RateLimit;
-import dev.belfry.rules.destinations.Kind;
+import dev.belfry.rules.destinations.DestinationKind;
 import dev.belfry.rules.destinations.Settings;
 import dev.belfry.rules.environment.Deferred;
 import dev.belfry.rules.environment.Environment;
@@ -55,7 +55,7 @@ final class DestinationReader {
         Fields keys = variant.fields();
         DestinationConfig.Type type =
                 DestinationConfig.Type.valueOf(variant.type().toUpperCase(Locale.ROOT));
-        Kind kind = type.kind();
+        DestinationKind kind = type.kind();
         Settings settings = context.attempt(node.at(), () -> kind.read(keys, environment));
         // An unset variable may hide what is allowed, but then nothing can be sent either.
         List<String> allowed =

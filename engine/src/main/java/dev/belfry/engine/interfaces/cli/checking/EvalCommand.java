@@ -1,12 +1,12 @@
 package dev.belfry.engine.interfaces.cli.checking;
 
 import dev.belfry.engine.alerting.store.DaemonSeries;
+import dev.belfry.engine.interfaces.cli.frame.AlignedTable;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.SameFailures;
 import dev.belfry.engine.interfaces.cli.frame.Selection;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
-import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.querying.criteria.Liveness;
 import dev.belfry.engine.querying.evaluate.Evaluator;
 import dev.belfry.engine.querying.evaluate.Instances;
@@ -142,8 +142,8 @@ public final class EvalCommand implements Subcommand {
     }
 
     /** Breaches and errors come last, so that they stay on the screen. */
-    private static TextTable table(List<Result> results) {
-        TextTable table = new TextTable("STATUS", "SEVERITY", "MONITOR", "SOURCE", "KEY", "MESSAGE");
+    private static AlignedTable table(List<Result> results) {
+        AlignedTable table = new AlignedTable("STATUS", "SEVERITY", "MONITOR", "SOURCE", "KEY", "MESSAGE");
         results.stream()
                 .sorted(Comparator.comparing(
                         result -> result.severity() != null || result.status() == Verdict.Status.ERROR))

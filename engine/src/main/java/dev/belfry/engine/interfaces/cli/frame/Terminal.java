@@ -32,7 +32,7 @@ public record Terminal(PrintWriter out, PrintWriter err, Supplier<String> input)
         err.flush();
     }
 
-    public void print(TextTable table) {
+    public void print(AlignedTable table) {
         table.lines().forEach(line -> out.print(line + "\n"));
     }
 

@@ -10,14 +10,14 @@ import java.util.stream.Stream;
 public final class TitledTables {
     private TitledTables() {}
 
-    public static TextTable headed(Stream<String> columns) {
-        return new TextTable(columns.map(column -> Terminal.harmless(column.toUpperCase(Locale.ROOT)))
+    public static AlignedTable headed(Stream<String> columns) {
+        return new AlignedTable(columns.map(column -> Terminal.harmless(column.toUpperCase(Locale.ROOT)))
                 .toArray(String[]::new));
     }
 
     public static void print(List<Notification.Table> tables, Terminal terminal) {
         for (Notification.Table titled : tables) {
-            TextTable table = headed(titled.columns().stream());
+            AlignedTable table = headed(titled.columns().stream());
             titled.rows()
                     .forEach(row -> table.row(row.stream()
                             .map(cell -> Objects.toString(cell, "NULL"))

@@ -1,10 +1,10 @@
 package dev.belfry.engine.interfaces.cli.generating;
 
+import dev.belfry.engine.interfaces.cli.frame.AlignedTable;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
-import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.rules.read.template.Packs;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ public final class PacksCommand implements Subcommand {
     public Exit run(Context context) {
         String name = this.name;
         if (name == null) {
-            var table = new TextTable("PACK", "REQUIRED PARAMS", "DESCRIPTION");
+            var table = new AlignedTable("PACK", "REQUIRED PARAMS", "DESCRIPTION");
             Packs.all()
                     .forEach(pack -> table.row(
                             pack.name(), String.join(", ", pack.required()), firstSentence(pack.description())));

@@ -3,10 +3,10 @@ package dev.belfry.engine.interfaces.cli.oncall;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alerting.daemon.view.DeliveryView;
 import dev.belfry.engine.interfaces.cli.client.DaemonClient;
+import dev.belfry.engine.interfaces.cli.frame.AlignedTable;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
-import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.support.Words;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +45,7 @@ public final class DeliveriesCommand implements Subcommand {
             daemon.call("POST", "/deliveries/" + Words.inUrl(dismiss) + "/dismiss" + author.query(context), null);
         }
         JsonNode deliveries = daemon.get("/deliveries?limit=" + limit + (failed ? "&status=failed" : ""));
-        var table = new TextTable("ID", "TIME", "MONITOR", "EVENT", "TO", "RESULT");
+        var table = new AlignedTable("ID", "TIME", "MONITOR", "EVENT", "TO", "RESULT");
         for (DeliveryView one : DaemonClient.listOf(deliveries, DeliveryView.class)) {
             table.row(one.id(), one.at(), one.monitor(), one.event(), one.to(), one.fate());
         }

@@ -3,12 +3,12 @@ package dev.belfry.engine.interfaces.cli.oncall;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alerting.alert.Silence;
 import dev.belfry.engine.interfaces.cli.client.DaemonClient;
+import dev.belfry.engine.interfaces.cli.frame.AlignedTable;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
-import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.interfaces.web.api.ApiJson;
 import dev.belfry.engine.interfaces.web.api.Requests;
 import dev.belfry.engine.support.Words;
@@ -57,7 +57,7 @@ public final class SilenceCommand implements Subcommand {
             terminal.print("Nothing is silenced.");
             return;
         }
-        var table = new TextTable("ID", "SILENCED", "FROM", "UNTIL", "BY", "REASON");
+        var table = new AlignedTable("ID", "SILENCED", "FROM", "UNTIL", "BY", "REASON");
         silences.forEach(
                 one -> table.row(one.id(), one.selector(), one.from(), one.until(), one.author(), one.reason()));
         terminal.print(table);

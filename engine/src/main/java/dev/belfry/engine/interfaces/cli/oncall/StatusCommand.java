@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.Status;
 import dev.belfry.engine.interfaces.cli.client.DaemonClient;
+import dev.belfry.engine.interfaces.cli.frame.AlignedTable;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
-import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.time.Durations;
 import java.io.IOException;
@@ -59,8 +59,8 @@ public final class StatusCommand implements Subcommand {
         return Exit.of(status.anyBroken(), alerts.stream().anyMatch(alert -> alert.state() != AlertView.State.PENDING));
     }
 
-    private static TextTable table(List<AlertView> alerts, boolean severalSources, Instant now) {
-        TextTable table = new TextTable("STATE", "SEVERITY", "MONITOR", "SOURCE", "KEY", "FOR", "MESSAGE");
+    private static AlignedTable table(List<AlertView> alerts, boolean severalSources, Instant now) {
+        AlignedTable table = new AlignedTable("STATE", "SEVERITY", "MONITOR", "SOURCE", "KEY", "FOR", "MESSAGE");
         for (AlertView alert : alerts) {
             table.row(
                     alert.state(),

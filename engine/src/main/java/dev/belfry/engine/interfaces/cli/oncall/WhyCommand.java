@@ -3,12 +3,12 @@ package dev.belfry.engine.interfaces.cli.oncall;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alerting.daemon.view.Why;
 import dev.belfry.engine.interfaces.cli.client.DaemonClient;
+import dev.belfry.engine.interfaces.cli.frame.AlignedTable;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
-import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.support.Words;
 import dev.belfry.notifiers.text.Text;
 import java.io.IOException;
@@ -40,7 +40,7 @@ public final class WhyCommand implements Subcommand {
         if (!why.timeline().isEmpty()) {
             boolean severalSources =
                     why.timeline().stream().map(Why.Moment::source).distinct().count() > 1;
-            TextTable table = new TextTable("TIME", "SOURCE", "KEY", "EVENT", "DETAIL");
+            AlignedTable table = new AlignedTable("TIME", "SOURCE", "KEY", "EVENT", "DETAIL");
             for (Why.Moment moment : why.timeline()) {
                 String source = severalSources ? moment.source() : null;
                 table.row(moment.at(), source, moment.key(), Text.lowerCase(moment.kind()), moment.text());

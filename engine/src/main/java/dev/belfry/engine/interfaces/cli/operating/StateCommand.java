@@ -2,11 +2,11 @@ package dev.belfry.engine.interfaces.cli.operating;
 
 import dev.belfry.engine.alerting.store.database.Backup;
 import dev.belfry.engine.alerting.store.database.Move;
+import dev.belfry.engine.interfaces.cli.frame.AlignedTable;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
-import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.rules.config.Config;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -53,7 +53,7 @@ public final class StateCommand {
             }
             List<Move.Copied> copied = Move.copy(folder == null ? config.home().resolve("state") : folder, server);
             context.show(copied, terminal -> {
-                var table = new TextTable("TABLE", "ROWS");
+                var table = new AlignedTable("TABLE", "ROWS");
                 copied.forEach(one -> table.row(one.table(), one.rows()));
                 terminal.print(table);
                 terminal.note("Moved the state to PostgreSQL. Start the nodes now; the folder is no longer used.");

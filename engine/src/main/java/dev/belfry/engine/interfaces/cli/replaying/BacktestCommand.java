@@ -99,7 +99,7 @@ public final class BacktestCommand implements Subcommand {
         Instant to = span.to(context);
         Backtest backtest = new Backtest(context.config(), context.sources(), context.javaPredicates(), lineage);
         Outcome outcome = CommandException.orBadUsage(
-                () -> backtest.run(monitors, parents, from, to, new Progress(context.clock(), from, to, note)));
+                () -> backtest.run(monitors, parents, from, to, new ProgressPrinter(context.clock(), from, to, note)));
         outcome.caveats().forEach(caveat -> note.accept("note: " + caveat));
         SameFailures.among(outcome.errors(), Outcome.Trouble::monitor, Outcome.Trouble::cause)
                 .forEach(alike -> fail(note, describe(alike.first()) + alike.remark()));

@@ -3,8 +3,8 @@ package dev.belfry.engine.interfaces.cli.replaying;
 import dev.belfry.engine.alerting.replay.Outcome;
 import dev.belfry.engine.alerting.replay.Outcome.Firing;
 import dev.belfry.engine.alerting.replay.Outcome.Messages;
+import dev.belfry.engine.interfaces.cli.frame.AlignedTable;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
-import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.support.Lists;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Recipient;
@@ -142,7 +142,7 @@ record BacktestReport(
             terminal.print("|---".repeat(headings.length) + "|");
             rows.forEach(row -> terminal.print(markdownRow(row.stream())));
         } else {
-            TextTable table = new TextTable(headings);
+            AlignedTable table = new AlignedTable(headings);
             rows.forEach(row -> table.row(row.toArray()));
             terminal.print(table);
         }

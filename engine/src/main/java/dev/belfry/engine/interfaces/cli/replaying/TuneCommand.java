@@ -6,13 +6,13 @@ import dev.belfry.engine.alerting.replay.Subset;
 import dev.belfry.engine.alerting.replay.tune.Tuner;
 import dev.belfry.engine.alerting.replay.tune.Tuning;
 import dev.belfry.engine.alerting.store.history.Firing;
+import dev.belfry.engine.interfaces.cli.frame.AlignedTable;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.SpanOptions;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
-import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.querying.evaluate.Instances;
 import dev.belfry.engine.support.Words;
 import dev.belfry.rules.model.Monitor;
@@ -59,7 +59,7 @@ public final class TuneCommand implements Subcommand {
         Instant end = context.orNow(to);
         Instant start = from == null ? Tuner.usualStart(marked, end) : SpanOptions.start(from, end, context);
         var backtest = new Backtest(context.config(), context.sources(), context.javaPredicates());
-        var progress = new Progress(context.clock(), start, end, context.terminal()::note);
+        var progress = new ProgressPrinter(context.clock(), start, end, context.terminal()::note);
         Tuning tuning = CommandException.orBadUsage(
                 () -> new Tuner(context.config(), monitors, parents, start, end).run(backtest, marked, progress));
         context.show(tuning, terminal -> print(tuning, terminal));
@@ -79,7 +79,7 @@ public final class TuneCommand implements Subcommand {
         terminal.print(tuning.finding());
         Tuning.Counts after = tuning.after();
         if (after != null) {
-            var counts = new TextTable("", "PAGES", "INCIDENTS", "MARKED FALSE");
+            var counts = new AlignedTable("", "PAGES", "INCIDENTS", "MARKED FALSE");
             Tuning.Counts before = tuning.before();
             counts.row("before", before.pages(), before.incidents(), before.falseAlarms());
             counts.row("after", after.pages(), after.incidents(), after.falseAlarms());

@@ -3,11 +3,11 @@ package dev.belfry.engine.interfaces.cli.reporting;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.engine.alerting.daemon.view.AuditView;
 import dev.belfry.engine.interfaces.cli.client.DaemonClient;
+import dev.belfry.engine.interfaces.cli.frame.AlignedTable;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
-import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.support.Words;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ public final class AuditCommand implements Subcommand {
             terminal.print(words.isEmpty() ? "Nothing has been done yet." : "No entry holds those words.");
             return;
         }
-        var table = new TextTable("TIME", "WHO", "THROUGH", "TEAM", "DID");
+        var table = new AlignedTable("TIME", "WHO", "THROUGH", "TEAM", "DID");
         for (AuditView entry : entries) {
             String teams = String.join(", ", entry.teams());
             table.row(entry.at(), entry.who(), entry.via(), teams, entry.action() + " " + entry.subject());

@@ -1,13 +1,13 @@
 package dev.belfry.engine.interfaces.cli.reporting;
 
 import dev.belfry.engine.interfaces.cli.client.DaemonClient;
+import dev.belfry.engine.interfaces.cli.frame.AlignedTable;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Selection;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
-import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.interfaces.web.api.ApiJson;
 import dev.belfry.engine.querying.criteria.Numbers;
 import dev.belfry.engine.querying.evaluate.Instances;
@@ -109,7 +109,7 @@ public final class CoverageCommand implements Subcommand {
     private static void print(List<TableCoverage> tables, Terminal terminal) {
         boolean severalSources =
                 tables.stream().map(TableCoverage::source).distinct().count() > 1;
-        TextTable text = new TextTable("STATE", "SOURCE", "TABLE", "ROWS", "MONITORS", "CHECKS", "NOTE");
+        AlignedTable text = new AlignedTable("STATE", "SOURCE", "TABLE", "ROWS", "MONITORS", "CHECKS", "NOTE");
         for (TableCoverage table : tables) {
             List<String> notes = new ArrayList<>(table.notes());
             if (table.rhythm() != null) {

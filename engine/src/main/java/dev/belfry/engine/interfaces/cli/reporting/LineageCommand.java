@@ -1,11 +1,11 @@
 package dev.belfry.engine.interfaces.cli.reporting;
 
+import dev.belfry.engine.interfaces.cli.frame.AlignedTable;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Selection;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
-import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.querying.lineage.EdgeOrigin;
 import dev.belfry.engine.querying.lineage.Edges;
 import dev.belfry.engine.querying.lineage.Graph;
@@ -58,7 +58,7 @@ public final class LineageCommand implements Subcommand {
         Set<Edges.Dashboard> listed = new HashSet<>();
         addDashboards(rows, listed, start, 1);
         downstream.forEach(reached -> addDashboards(rows, listed, reached.node(), reached.steps() + 1));
-        var text = new TextTable("RELATION", "STEPS", "NAME", "THROUGH", "URL");
+        var text = new AlignedTable("RELATION", "STEPS", "NAME", "THROUGH", "URL");
         rows.forEach(row ->
                 text.row(row.relation(), row.steps(), row.name(), row.steps() == 1 ? null : row.through(), row.url()));
         context.show(rows, terminal -> terminal.print(text));

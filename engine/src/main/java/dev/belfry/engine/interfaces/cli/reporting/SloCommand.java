@@ -1,12 +1,12 @@
 package dev.belfry.engine.interfaces.cli.reporting;
 
+import dev.belfry.engine.interfaces.cli.frame.AlignedTable;
 import dev.belfry.engine.interfaces.cli.frame.CommandException;
 import dev.belfry.engine.interfaces.cli.frame.Context;
 import dev.belfry.engine.interfaces.cli.frame.Exit;
 import dev.belfry.engine.interfaces.cli.frame.Selection;
 import dev.belfry.engine.interfaces.cli.frame.Subcommand;
 import dev.belfry.engine.interfaces.cli.frame.Terminal;
-import dev.belfry.engine.interfaces.cli.frame.TextTable;
 import dev.belfry.engine.interfaces.cli.frame.TitledTables;
 import dev.belfry.engine.querying.criteria.slo.SloReport;
 import dev.belfry.engine.querying.evaluate.Evaluator;
@@ -130,8 +130,8 @@ public final class SloCommand implements Subcommand {
     }
 
     /** One table for all the reports, of which there is at least one. */
-    private static TextTable bySource(List<SloReport> reports, Function<SloReport, Notification.Table> part) {
-        TextTable table =
+    private static AlignedTable bySource(List<SloReport> reports, Function<SloReport, Notification.Table> part) {
+        AlignedTable table =
                 TitledTables.headed(Stream.concat(Stream.of("source"), part.apply(reports.get(0)).columns().stream()));
         for (SloReport report : reports) {
             String source = report.monitor().source();

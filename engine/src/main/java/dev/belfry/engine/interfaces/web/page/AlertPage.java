@@ -43,7 +43,7 @@ public record AlertPage(
         List<String> failures,
         List<DeliveryView> failing,
         @Nullable Point latest,
-        Chart chart,
+        ChartData chart,
         @Nullable Diagram lineage,
 
         List<Silence> silences,
@@ -69,7 +69,7 @@ public record AlertPage(
                 monitor == null ? List.of() : views.summary(List.of(monitor)).failures(),
                 open == null ? List.of() : views.failing(open),
                 trace.flatMap(Trace::latest).orElse(null),
-                Chart.of(monitor, trace.stream().toList(), views, frame),
+                ChartData.of(monitor, trace.stream().toList(), views, frame),
                 Diagram.of(views, monitor, subject.key()),
                 views.silences(
                         monitor == null ? new MonitorId(name, subject.source(), Key.EMPTY) : monitor.id(),

@@ -59,12 +59,12 @@ public record BacktestPage(Outcome outcome, @Nullable Outcome before) {
     }
 
     /** The keys that fired come first, in the order of their incidents. */
-    public Chart chart(String name) {
+    public ChartData chart(String name) {
         Outcome own = outcome.of(name);
         List<Key> fired = incidents(name).stream().map(Outcome.Firing::key).toList();
         boolean manySources =
                 own.series().stream().map(Outcome.Series::source).distinct().count() > 1;
-        return Chart.of(
+        return ChartData.of(
                         "",
                         own.from(),
                         own.to(),
@@ -72,8 +72,8 @@ public record BacktestPage(Outcome outcome, @Nullable Outcome before) {
                         own.series().stream()
                                 .sorted(Comparator.comparing(series ->
                                         fired.contains(series.key()) ? fired.indexOf(series.key()) : fired.size()))
-                                .limit(Chart.MOST_LINES)
-                                .map(series -> new Chart.Curve(
+                                .limit(ChartData.MOST_LINES)
+                                .map(series -> new ChartData.Curve(
                                         Show.label(series.key(), series.source(), manySources),
                                         series.points().stream()
                                                 .map(BacktestPage::point)
@@ -81,7 +81,7 @@ public record BacktestPage(Outcome outcome, @Nullable Outcome before) {
                                 .toList(),
                         own.incidents().stream()
                                 .limit(1_000)
-                                .map(incident -> new Chart.Stretch(
+                                .map(incident -> new ChartData.Stretch(
                                         incident.opened().getEpochSecond(),
                                         own.endOf(incident).getEpochSecond()))
                                 .toList())

@@ -36,7 +36,7 @@ public record MonitorPage(
         @Nullable Definition definition,
         List<AlertView> alerts,
         int open,
-        Chart chart,
+        ChartData chart,
         @Nullable Diagram lineage,
         Paged<Trace> keys,
         Map<String, AlertView> states,
@@ -67,7 +67,7 @@ public record MonitorPage(
                 first == null ? null : Definition.of(views, named, plans),
                 alerts,
                 open.size(),
-                Chart.of(
+                ChartData.of(
                         first,
                         charted(charts, frame.param("q").isEmpty() ? alerts : List.of(), keys.items()),
                         views,
@@ -88,9 +88,9 @@ public record MonitorPage(
     private static List<Trace> charted(ChartViews charts, List<AlertView> alerts, List<Trace> listed) {
         Map<String, Trace> traces = new LinkedHashMap<>();
         Stream.concat(
-                        alerts.stream().limit(Chart.MOST_LINES).flatMap(alert -> charts.trace(alert.id()).stream()),
+                        alerts.stream().limit(ChartData.MOST_LINES).flatMap(alert -> charts.trace(alert.id()).stream()),
                         listed.stream())
                 .forEach(trace -> traces.putIfAbsent(trace.id(), trace));
-        return traces.values().stream().limit(Chart.MOST_LINES).toList();
+        return traces.values().stream().limit(ChartData.MOST_LINES).toList();
     }
 }

@@ -85,19 +85,19 @@ final class BusyHours {
         private double loadsADay;
 
         /** @param weighed false to count every hour of the calendar's days alike */
-        Counted(Past past, boolean weighed) {
-            start = past.first() - past.timeOfDay(past.first()) % Past.HOUR;
-            weights = new double[(past.last() - start) / Past.HOUR + 1];
+        Counted(LoadHistory past, boolean weighed) {
+            start = past.first() - past.timeOfDay(past.first()) % LoadHistory.HOUR;
+            weights = new double[(past.last() - start) / LoadHistory.HOUR + 1];
             int[] cells = new int[weights.length];
             for (int i = 0; i < weights.length && (weighed || past.settings().calendar() != null); i++) {
-                int clock = past.clock(start + i * Past.HOUR);
-                cells[i] = past.countsAt(clock) ? hourOfWeek(clock / Past.HOUR) : -1;
+                int clock = past.clock(start + i * LoadHistory.HOUR);
+                cells[i] = past.countsAt(clock) ? hourOfWeek(clock / LoadHistory.HOUR) : -1;
             }
             Arrays.setAll(weights, i -> cells[i] < 0 ? 0 : 1);
             usual = weighed ? weigh(past, cells) : EVEN;
             before = new double[weights.length];
             for (int i = 1; i < weights.length; i++) {
-                before[i] = before[i - 1] + Past.HOUR * weights[i - 1];
+                before[i] = before[i - 1] + LoadHistory.HOUR * weights[i - 1];
             }
         }
 
@@ -115,17 +115,17 @@ final class BusyHours {
         }
 
         private double upTo(int slot) {
-            int hour = (slot - start) / Past.HOUR;
-            return before[hour] + weights[hour] * ((slot - start) % Past.HOUR);
+            int hour = (slot - start) / LoadHistory.HOUR;
+            return before[hour] + weights[hour] * ((slot - start) % LoadHistory.HOUR);
         }
 
         /** @param cells each hour's place in the week, or -1 on a day outside the calendar */
-        private BusyHours weigh(Past past, int[] cells) {
+        private BusyHours weigh(LoadHistory past, int[] cells) {
             int[] loaded = new int[cells.length];
             for (int slot = past.first();
                     slot <= past.last();
                     slot = past.loads().next(slot + 1)) {
-                loaded[(slot - start) / Past.HOUR]++;
+                loaded[(slot - start) / LoadHistory.HOUR]++;
             }
             double[] totals = new double[WEEK];
             int[] seen = new int[WEEK];

@@ -15,9 +15,9 @@ import java.util.List;
  */
 record LoadWindow(int start, int usual, int length) {
     /** Loads that are this close are one run of a job. */
-    private static final int ONE_RUN = Past.HOUR + 3;
+    private static final int ONE_RUN = LoadHistory.HOUR + 3;
 
-    private static final int WIDEST_MARGIN = 3 * Past.HOUR;
+    private static final int WIDEST_MARGIN = 3 * LoadHistory.HOUR;
 
     /** A time of day is regular if it had a load on one in seven of the latest days that had any. */
     private static final int LATEST_DAYS = 21;
@@ -30,7 +30,7 @@ record LoadWindow(int start, int usual, int length) {
     }
 
     /** None if the loads are spread over the whole day. */
-    static List<LoadWindow> find(Past past) {
+    static List<LoadWindow> find(LoadHistory past) {
         int[] runs = past.runs(ONE_RUN);
         // The margin around a run must be narrow enough not to reach the next run on an ordinary day.
         int[] nearest = new int[LATEST_DAYS];
@@ -42,7 +42,7 @@ record LoadWindow(int start, int usual, int length) {
                     break;
                 }
                 dayEnd = runs[from - 2] - past.timeOfDay(runs[from - 2]);
-                nearest[days++] = Past.DAY;
+                nearest[days++] = LoadHistory.DAY;
             }
             if (from > 2) {
                 nearest[days - 1] = Math.min(nearest[days - 1], runs[from - 2] - runs[from - 3]);
@@ -51,12 +51,12 @@ record LoadWindow(int start, int usual, int length) {
         Arrays.sort(nearest, 0, days);
         int margin = Math.min(WIDEST_MARGIN, nearest[days / 2] / 4);
 
-        int[] covered = new int[Past.DAY];
+        int[] covered = new int[LoadHistory.DAY];
         for (int i = from; i < runs.length; i += 2) {
             int first = past.timeOfDay(runs[i]) - margin;
-            int length = Math.min(runs[i + 1] - runs[i] + 2 * margin + 1, LATEST_DAYS * Past.DAY);
+            int length = Math.min(runs[i + 1] - runs[i] + 2 * margin + 1, LATEST_DAYS * LoadHistory.DAY);
             for (int slot = first; slot < first + length; slot++) {
-                covered[Math.floorMod(slot, Past.DAY)]++;
+                covered[Math.floorMod(slot, LoadHistory.DAY)]++;
             }
         }
         return windows(covered, Math.max(2, (days + 6) / 7), margin);
@@ -64,20 +64,21 @@ record LoadWindow(int start, int usual, int length) {
 
     private static List<LoadWindow> windows(int[] covered, int regular, int margin) {
         List<Integer> starts = new ArrayList<>();
-        for (int slot = 0; slot < Past.DAY; slot++) {
-            if (covered[slot] >= regular && covered[Math.floorMod(slot - 1, Past.DAY)] < regular) {
+        for (int slot = 0; slot < LoadHistory.DAY; slot++) {
+            if (covered[slot] >= regular && covered[Math.floorMod(slot - 1, LoadHistory.DAY)] < regular) {
                 starts.add(slot);
             }
         }
         List<LoadWindow> windows = new ArrayList<>();
         for (int i = 0; i < starts.size(); i++) {
             int start = starts.get(i);
-            int end = i + 1 < starts.size() ? starts.get(i + 1) : starts.get(0) + Past.DAY;
+            int end = i + 1 < starts.size() ? starts.get(i + 1) : starts.get(0) + LoadHistory.DAY;
             int usual = 0;
-            while (covered[(start + usual) % Past.DAY] >= regular) {
+            while (covered[(start + usual) % LoadHistory.DAY] >= regular) {
                 usual++;
             }
-            windows.add(new LoadWindow(start + margin >= Past.DAY ? start - Past.DAY : start, usual, end - start));
+            windows.add(new LoadWindow(
+                    start + margin >= LoadHistory.DAY ? start - LoadHistory.DAY : start, usual, end - start));
         }
         return windows;
     }

@@ -14,22 +14,22 @@ record Pauses(Waits.Limit pause, BusyHours hours, Rhythm.Settings settings) impl
     private static final long HOUR_SECONDS = 3_600;
 
     /** A job that follows another zone's clock starts and stops an hour off when the clocks change. */
-    private static final double LEAST_WITH_BREAKS = Past.HOUR + 4;
+    private static final double LEAST_WITH_BREAKS = LoadHistory.HOUR + 4;
 
-    static Optional<Pauses> byTheClock(Past past) {
+    static Optional<Pauses> byTheClock(LoadHistory past) {
         return learn(past, new BusyHours.Counted(past, false));
     }
 
     /** Empty unless each hour of the week has been seen twice, and the key loads often enough to tell them apart. */
-    static Optional<Pauses> inBusyHours(Past past) {
-        if (past.last() - past.first() < 2 * Past.WEEK) {
+    static Optional<Pauses> inBusyHours(LoadHistory past) {
+        if (past.last() - past.first() < 2 * LoadHistory.WEEK) {
             return Optional.empty();
         }
         BusyHours.Counted counted = new BusyHours.Counted(past, true);
         return counted.loadsADay() < 2 ? Optional.empty() : learn(past, counted);
     }
 
-    private static Optional<Pauses> learn(Past past, BusyHours.Counted counted) {
+    private static Optional<Pauses> learn(LoadHistory past, BusyHours.Counted counted) {
         Waits waits = new Waits(past, past.days());
         int[] runs = past.runs(Loads.CONTINUOUS_SLOTS);
         for (int i = 0; i < runs.length; i += 2) {
@@ -83,7 +83,8 @@ record Pauses(Waits.Limit pause, BusyHours hours, Rhythm.Settings settings) impl
 
     /** To about a twelfth, since the pace is not known better. */
     private static String rounded(double slots) {
-        int step = slots >= 6 * Past.DAY ? Past.DAY : slots >= 6 * Past.HOUR ? Past.HOUR : 1;
+        int step =
+                slots >= 6 * LoadHistory.DAY ? LoadHistory.DAY : slots >= 6 * LoadHistory.HOUR ? LoadHistory.HOUR : 1;
         return Durations.format(Duration.ofMinutes(Math.round(slots / step) * step * Loads.SLOT_MINUTES));
     }
 }

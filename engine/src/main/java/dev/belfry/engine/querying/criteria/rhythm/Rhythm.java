@@ -25,7 +25,7 @@ public final class Rhythm {
     /** How old a load can be and still be learned from. Only a key that seldom loads needs over {@link #USUAL_REACH}. */
     public static final Duration REACH = Duration.ofDays(190);
 
-    public static final Duration USUAL_REACH = Duration.ofDays(Past.USUAL_DAYS);
+    public static final Duration USUAL_REACH = Duration.ofDays(LoadHistory.USUAL_DAYS);
 
     /** The history that {@link #learn} needs, in words for a message. */
     public static final String NEEDS = "a week of history and 5 loads";
@@ -78,7 +78,7 @@ public final class Rhythm {
      */
     public static @Nullable Rhythm learn(Loads loads, Instant until, Settings settings) {
         List<List<Model>> models = new ArrayList<>();
-        for (Past past : Past.of(loads.between(until.minus(REACH), until), settings)) {
+        for (LoadHistory past : LoadHistory.of(loads.between(until.minus(REACH), until), settings)) {
             List<Model> fitted = new ArrayList<>();
             Timetable.learn(past).ifPresent(fitted::add);
             Pauses.inBusyHours(past).ifPresent(fitted::add);
@@ -91,7 +91,7 @@ public final class Rhythm {
     /** The earliest time that {@link #learn} would draw on, going by the loads that are known so far. */
     static Instant start(Loads loads, Instant until) {
         Instant earliest = until.minus(REACH);
-        Instant wanted = loads.isEmpty() ? earliest : Loads.start(Past.start(loads));
+        Instant wanted = loads.isEmpty() ? earliest : Loads.start(LoadHistory.start(loads));
         return wanted.isAfter(earliest) ? wanted : earliest;
     }
 

@@ -23,7 +23,7 @@ record Timetable(List<Entry> entries, Rhythm.Settings settings) implements Rhyth
     record Entry(LoadWindow window, LoadingDays days, Waits.Limit delay) {}
 
     /** Empty if the loads keep to no times. */
-    static Optional<Timetable> learn(Past past) {
+    static Optional<Timetable> learn(LoadHistory past) {
         List<LoadWindow> windows = LoadWindow.find(past);
         List<Entry> entries = windows.stream()
                 .flatMap(window -> Stream.ofNullable(entry(past, window, windows.size())))
@@ -31,7 +31,7 @@ record Timetable(List<Entry> entries, Rhythm.Settings settings) implements Rhyth
         return entries.isEmpty() ? Optional.empty() : Optional.of(new Timetable(entries, past.settings()));
     }
 
-    private static @Nullable Entry entry(Past past, LoadWindow window, int windows) {
+    private static @Nullable Entry entry(LoadHistory past, LoadWindow window, int windows) {
         List<LoadingDays.Day> days = days(past, window);
         if (days.size() < FEWEST_DAYS) {
             return null;
@@ -56,11 +56,11 @@ record Timetable(List<Entry> entries, Rhythm.Settings settings) implements Rhyth
         if (waits.count() < FEWEST_WAITS || lateInARow >= LoadingDays.GIVEN_UP) {
             return null;
         }
-        return new Entry(window, loadingDays, waits.limit((double) days.size() / due * Past.DAY / windows));
+        return new Entry(window, loadingDays, waits.limit((double) days.size() / due * LoadHistory.DAY / windows));
     }
 
     /** The days of the calendar from the first with a load at the usual time, and whether the window had a load on each. */
-    private static List<LoadingDays.Day> days(Past past, LoadWindow window) {
+    private static List<LoadingDays.Day> days(LoadHistory past, LoadWindow window) {
         List<LoadingDays.Day> days = new ArrayList<>();
         for (LocalDate day = past.dayOf(past.first()).minusDays(1); ; day = day.plusDays(1)) {
             int opens = window.opens(day, past.settings().zone());

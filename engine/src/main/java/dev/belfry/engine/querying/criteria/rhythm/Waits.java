@@ -15,7 +15,7 @@ final class Waits {
     private static final int DAYS_PER_OUTAGE = 14;
 
     private static final int HABIT_TIMES = 3;
-    private static final int HABIT_SLOTS = 3 * Past.WEEK + Past.DAY;
+    private static final int HABIT_SLOTS = 3 * LoadHistory.WEEK + LoadHistory.DAY;
 
     private static final double ALIKE = 1.3;
     private static final double LEAST_GRACE = 3;
@@ -27,7 +27,7 @@ final class Waits {
      */
     record Limit(double median, double longest, double limit) {}
 
-    private final Past past;
+    private final LoadHistory past;
     private final double days;
     private double[] waits = new double[64];
     private int[] ends = new int[64];
@@ -35,7 +35,7 @@ final class Waits {
     private int shortest;
 
     /** @param days the number of days over which the waits were seen */
-    Waits(Past past, double days) {
+    Waits(LoadHistory past, double days) {
         this.days = days;
         this.past = past;
     }
@@ -88,7 +88,7 @@ final class Waits {
 
     /** Even a key that was never late is given 15 minutes, 90 if it loads hourly, and 3.5 hours if daily. */
     private static double grace(double interval) {
-        return Math.max(LEAST_GRACE, Math.min(1.5 * interval, 1.5 * Past.HOUR + interval / 12));
+        return Math.max(LEAST_GRACE, Math.min(1.5 * interval, 1.5 * LoadHistory.HOUR + interval / 12));
     }
 
     /**

@@ -59,8 +59,7 @@ public final class SchemaCheck {
             Optional<Field> field =
                     fields.stream().filter(each -> isNamed(each, name)).findFirst();
             if (field.isEmpty()
-                    || !ColumnTypes.matches(
-                            type, field.get().type(), field.get().family())) {
+                    || !TypeMatch.matches(type, field.get().type(), field.get().family())) {
                 differences.add(
                         new Difference(name, type, field.map(Field::type).orElse(null)));
             }

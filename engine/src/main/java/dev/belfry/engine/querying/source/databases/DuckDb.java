@@ -5,7 +5,7 @@ import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.files.FileSource;
 import dev.belfry.engine.querying.source.files.FileTables;
 import dev.belfry.engine.querying.source.files.typing.DuckDbStatements;
-import dev.belfry.engine.querying.source.jdbc.Cells;
+import dev.belfry.engine.querying.source.jdbc.CellReaders;
 import dev.belfry.engine.querying.source.jdbc.Drivers;
 import dev.belfry.engine.querying.source.jdbc.JdbcSessions;
 import dev.belfry.rules.config.SourceConfig;
@@ -254,10 +254,11 @@ final class DuckDb extends Ansi {
 
         /** The driver converts an instant through the JVM's zone, which costs more than all the rest of a row. */
         @Override
-        public Cells.Reader reader(Column.Kind kind, int jdbcType) {
+        public CellReaders.Reader reader(Column.Kind kind, int jdbcType) {
             return kind == Column.Kind.INSTANT
-                    ? (result, i) -> Cells.orNull(Instant.EPOCH.plus(result.getLong(i), ChronoUnit.MICROS), result)
-                    : Cells.reader(kind, jdbcType);
+                    ? (result, i) ->
+                            CellReaders.orNull(Instant.EPOCH.plus(result.getLong(i), ChronoUnit.MICROS), result)
+                    : CellReaders.reader(kind, jdbcType);
         }
     }
 }

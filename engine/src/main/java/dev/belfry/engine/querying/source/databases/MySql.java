@@ -4,7 +4,7 @@ import dev.belfry.engine.querying.source.Arithmetic;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.Explain;
 import dev.belfry.engine.querying.source.ResultRow;
-import dev.belfry.engine.querying.source.jdbc.Cells;
+import dev.belfry.engine.querying.source.jdbc.CellReaders;
 import dev.belfry.engine.querying.source.jdbc.Drivers;
 import dev.belfry.engine.querying.source.jdbc.JdbcSessions;
 import dev.belfry.rules.config.SourceConfig;
@@ -203,15 +203,15 @@ final class MySql extends Ansi {
 
         @Override
         public Column.Kind kind(String typeName, int jdbcType) {
-            return typeName.equalsIgnoreCase("TIMESTAMP") ? Column.Kind.INSTANT : Cells.kind(typeName, jdbcType);
+            return typeName.equalsIgnoreCase("TIMESTAMP") ? Column.Kind.INSTANT : CellReaders.kind(typeName, jdbcType);
         }
 
         /** MySQL sends an instant as the wall clock of the session, which is in UTC. */
         @Override
-        public Cells.Reader reader(Column.Kind kind, int jdbcType) {
+        public CellReaders.Reader reader(Column.Kind kind, int jdbcType) {
             return kind == Column.Kind.INSTANT
-                    ? Cells.as(LocalDateTime.class, clock -> clock.toInstant(ZoneOffset.UTC))
-                    : Cells.reader(kind, jdbcType);
+                    ? CellReaders.as(LocalDateTime.class, clock -> clock.toInstant(ZoneOffset.UTC))
+                    : CellReaders.reader(kind, jdbcType);
         }
     }
 }

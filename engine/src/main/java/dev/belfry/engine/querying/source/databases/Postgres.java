@@ -3,7 +3,7 @@ package dev.belfry.engine.querying.source.databases;
 import dev.belfry.engine.querying.source.Arithmetic;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.Explain;
-import dev.belfry.engine.querying.source.jdbc.Cells;
+import dev.belfry.engine.querying.source.jdbc.CellReaders;
 import dev.belfry.engine.querying.source.jdbc.Drivers;
 import dev.belfry.engine.querying.source.jdbc.JdbcSessions;
 import dev.belfry.rules.config.SourceConfig;
@@ -210,10 +210,10 @@ final class Postgres extends Ansi {
 
         /** The driver reads a long straight from its bytes, and any object by way of a string. */
         @Override
-        public Cells.Reader reader(Column.Kind kind, int jdbcType) {
+        public CellReaders.Reader reader(Column.Kind kind, int jdbcType) {
             return jdbcType == Types.INTEGER || jdbcType == Types.BIGINT
-                    ? (result, i) -> Cells.orNull(BigDecimal.valueOf(result.getLong(i)), result)
-                    : Cells.reader(kind, jdbcType);
+                    ? (result, i) -> CellReaders.orNull(BigDecimal.valueOf(result.getLong(i)), result)
+                    : CellReaders.reader(kind, jdbcType);
         }
 
         /** The standard way sends a catalog query, only to say "serial" for some integers. */

@@ -2,7 +2,7 @@ package dev.belfry.engine.querying.source.databases;
 
 import dev.belfry.engine.querying.source.Arithmetic;
 import dev.belfry.engine.querying.source.Column;
-import dev.belfry.engine.querying.source.jdbc.Cells;
+import dev.belfry.engine.querying.source.jdbc.CellReaders;
 import dev.belfry.engine.querying.source.jdbc.Drivers;
 import dev.belfry.engine.querying.source.jdbc.JdbcSessions;
 import dev.belfry.rules.config.SourceConfig;
@@ -232,20 +232,20 @@ final class Snowflake extends Ansi {
 
         /** Snowflake's driver does not know java.time. */
         @Override
-        public Cells.Reader reader(Column.Kind kind, int jdbcType) {
+        public CellReaders.Reader reader(Column.Kind kind, int jdbcType) {
             return switch (kind) {
                 case DECIMAL -> ResultSet::getBigDecimal;
-                case DATE -> Cells.then(ResultSet::getString, text -> LocalDate.parse((String) text));
+                case DATE -> CellReaders.then(ResultSet::getString, text -> LocalDate.parse((String) text));
                 case INSTANT -> instants();
                 case WALL_CLOCK ->
-                    Cells.then(instants(), time -> LocalDateTime.ofInstant((Instant) time, ZoneOffset.UTC));
-                default -> Cells.reader(kind, jdbcType);
+                    CellReaders.then(instants(), time -> LocalDateTime.ofInstant((Instant) time, ZoneOffset.UTC));
+                default -> CellReaders.reader(kind, jdbcType);
             };
         }
 
-        private static Cells.Reader instants() {
+        private static CellReaders.Reader instants() {
             Calendar utc = new GregorianCalendar(TimeZone.getTimeZone(ZoneOffset.UTC));
-            return Cells.then((result, i) -> result.getTimestamp(i, utc), time -> ((Timestamp) time).toInstant());
+            return CellReaders.then((result, i) -> result.getTimestamp(i, utc), time -> ((Timestamp) time).toInstant());
         }
     }
 }

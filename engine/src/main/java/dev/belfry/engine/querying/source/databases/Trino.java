@@ -2,7 +2,7 @@ package dev.belfry.engine.querying.source.databases;
 
 import dev.belfry.engine.querying.source.Arithmetic;
 import dev.belfry.engine.querying.source.Column;
-import dev.belfry.engine.querying.source.jdbc.Cells;
+import dev.belfry.engine.querying.source.jdbc.CellReaders;
 import dev.belfry.engine.querying.source.jdbc.Drivers;
 import dev.belfry.engine.querying.source.jdbc.JdbcSessions;
 import dev.belfry.rules.config.SourceConfig;
@@ -135,10 +135,10 @@ final class Trino extends Ansi {
         }
 
         @Override
-        public Cells.Reader reader(Column.Kind kind, int jdbcType) {
+        public CellReaders.Reader reader(Column.Kind kind, int jdbcType) {
             return kind == Column.Kind.INSTANT
-                    ? Cells.as(ZonedDateTime.class, ZonedDateTime::toInstant)
-                    : Cells.reader(kind, jdbcType);
+                    ? CellReaders.as(ZonedDateTime.class, ZonedDateTime::toInstant)
+                    : CellReaders.reader(kind, jdbcType);
         }
     }
 }

@@ -5,8 +5,8 @@ import dev.belfry.engine.querying.source.files.follow.FileReader;
 import dev.belfry.engine.querying.source.files.follow.FollowedFile;
 import dev.belfry.engine.querying.source.files.follow.FollowedFile.Place;
 import dev.belfry.engine.querying.source.files.follow.Follower;
-import dev.belfry.engine.querying.source.files.follow.Progress;
-import dev.belfry.engine.querying.source.files.follow.Progress.LastLine;
+import dev.belfry.engine.querying.source.files.follow.ReadProgress;
+import dev.belfry.engine.querying.source.files.follow.ReadProgress.LastLine;
 import dev.belfry.engine.querying.source.files.follow.S3Follower;
 import dev.belfry.engine.querying.source.files.listing.BadFile;
 import dev.belfry.engine.querying.source.files.listing.FileVersion;
@@ -159,7 +159,7 @@ final class TextTable extends LoadedTable {
         return new Follower.Look(files, toRead);
     }
 
-    private Optional<Progress> read(FollowedFile file, FileReader.Rows rows, DuckDbStatements duck, Instant now)
+    private Optional<ReadProgress> read(FollowedFile file, FileReader.Rows rows, DuckDbStatements duck, Instant now)
             throws IOException {
         try (Content content = follower.open(file)) {
             return new FileReader(config, file, content, this::notice)
@@ -184,8 +184,8 @@ final class TextTable extends LoadedTable {
         return stored.state().files();
     }
 
-    private Findings findings() {
-        return new Findings(config, stored.state());
+    private TableProblems findings() {
+        return new TableProblems(config, stored.state());
     }
 
     private void logWarnings(Instant now) {

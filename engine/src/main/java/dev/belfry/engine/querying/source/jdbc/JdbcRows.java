@@ -17,14 +17,14 @@ final class JdbcRows {
 
     private final ResultSet result;
 
-    private final Cells.Reader[] readers;
+    private final CellReaders.Reader[] readers;
     private final ResultRow row;
 
     JdbcRows(ResultSet result, JdbcSessions sessions) throws SQLException {
         this.result = result;
         ResultSetMetaData metaData = result.getMetaData();
         List<Column> found = new ArrayList<>();
-        readers = new Cells.Reader[metaData.getColumnCount()];
+        readers = new CellReaders.Reader[metaData.getColumnCount()];
         for (int i = 1; i <= readers.length; i++) {
             String type = sessions.typeName(result, i);
             Column column = new Column(

@@ -38,11 +38,11 @@ public interface JdbcSessions {
     }
 
     default Column.Kind kind(String typeName, int jdbcType) {
-        return Cells.kind(typeName, jdbcType);
+        return CellReaders.kind(typeName, jdbcType);
     }
 
-    default Cells.Reader reader(Column.Kind kind, int jdbcType) {
-        return Cells.reader(kind, jdbcType);
+    default CellReaders.Reader reader(Column.Kind kind, int jdbcType) {
+        return CellReaders.reader(kind, jdbcType);
     }
 
     /** Whether the failure ended the session, so that a new one might succeed. */

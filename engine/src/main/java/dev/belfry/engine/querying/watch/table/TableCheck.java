@@ -28,7 +28,7 @@ public final class TableCheck {
     private final Cycle cycle;
     private final CatalogTable listed;
     private boolean pastRead;
-    private @Nullable Shape shape;
+    private @Nullable TableColumns shape;
     private @Nullable Writes writes;
     private @Nullable Size size;
     private @Nullable Day day;
@@ -93,9 +93,9 @@ public final class TableCheck {
     public Optional<String> setColumns(List<CatalogColumn> columns) {
         Map<String, String> types = new HashMap<>();
         columns.forEach(column -> types.put(column.name(), column.type()));
-        Shape before = shape;
+        TableColumns before = shape;
         shape = before == null
-                ? Shape.first(listed.definition(), types)
+                ? TableColumns.first(listed.definition(), types)
                 : before.after(listed.definition(), types, cycle.at());
         Differences added = before == null ? Differences.NONE : shape.addedSince(before);
         if (!cycle.watches(WatchCheck.SCHEMA)) {

@@ -17,7 +17,7 @@ public record WatchedTable(
         boolean readable,
         boolean pastRead,
         @Nullable Instant missingSince,
-        @Nullable Shape shape,
+        @Nullable TableColumns shape,
         @Nullable Writes writes,
         @Nullable Size size,
         @Nullable Day day,

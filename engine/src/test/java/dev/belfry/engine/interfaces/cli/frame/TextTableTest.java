@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 class TextTableTest {
     @Test
     void alignsTextLeftAndNumbersRightAndDropsAnEmptyColumn() {
-        TextTable table = new TextTable("KEY", "NOTE", "VALUE", "STATUS")
+        AlignedTable table = new AlignedTable("KEY", "NOTE", "VALUE", "STATUS")
                 .row("東京", null, new BigDecimal("1E+3"), "ok")
                 .row("zürich", "", 7, null);
 
@@ -17,7 +17,7 @@ class TextTableTest {
 
     @Test
     void dataCannotCommandTheTerminal() {
-        assertThat(new TextTable("KEY").row("a\u001b[2J\r\nb\u009b").lines())
+        assertThat(new AlignedTable("KEY").row("a\u001b[2J\r\nb\u009b").lines())
                 .containsExactly("KEY", "a\uFFFD[2J  b\uFFFD");
     }
 }

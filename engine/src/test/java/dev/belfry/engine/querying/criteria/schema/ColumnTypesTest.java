@@ -103,7 +103,7 @@ class ColumnTypesTest {
     }
 
     private static boolean matches(Syntax syntax, String required, String found) {
-        return ColumnTypes.matches(TypeAliases.resolve(syntax, required), found, "");
+        return TypeMatch.matches(TypeAliases.resolve(syntax, required), found, "");
     }
 
     private static String table(String types) {

@@ -7,7 +7,7 @@ import dev.belfry.engine.alerting.daemon.view.AlertView;
 import dev.belfry.engine.alerting.daemon.view.CoverageView;
 import dev.belfry.engine.alerting.daemon.view.OpenAlerts;
 import dev.belfry.engine.alerting.daemon.view.Views;
-import dev.belfry.engine.interfaces.web.page.Chart;
+import dev.belfry.engine.interfaces.web.page.ChartData;
 import dev.belfry.engine.interfaces.web.page.Diagram;
 import dev.belfry.engine.interfaces.web.page.Frame;
 import dev.belfry.engine.querying.lineage.Graph;
@@ -37,7 +37,7 @@ public record TablePage(
         List<String> monitors,
         List<AlertView> alerts,
         @Nullable TableCoverage coverage,
-        @Nullable Chart size,
+        @Nullable ChartData size,
         @Nullable Diagram lineage,
         List<String> failures) {
     private static final Duration SHORTEST_SPAN = Duration.ofDays(7);
@@ -80,7 +80,7 @@ public record TablePage(
                 monitors.isEmpty() ? List.of() : views.summary(monitors).failures());
     }
 
-    private static @Nullable Chart size(CoverageView tables, TableCoverage table, Instant now) {
+    private static @Nullable ChartData size(CoverageView tables, TableCoverage table, Instant now) {
         Long rows = table.rows();
         if (rows == null) {
             return null;
@@ -92,6 +92,6 @@ public record TablePage(
                 .map(size -> new Point(size.getKey().getEpochSecond(), size.getValue(), null, null, false, null, null))
                 .toList();
         Instant from = Collections.min(List.of(sizes.firstKey(), now.minus(SHORTEST_SPAN)));
-        return Chart.of("90d", from, now, null, List.of(new Chart.Curve("Rows", points)), List.of());
+        return ChartData.of("90d", from, now, null, List.of(new ChartData.Curve("Rows", points)), List.of());
     }
 }

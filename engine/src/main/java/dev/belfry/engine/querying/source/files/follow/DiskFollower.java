@@ -83,7 +83,7 @@ public final class DiskFollower implements Follower {
             String name = file.matched() && !file.isNamedAs(Style.LOGROTATE) ? file.name() : file.log();
             toRead.add(nextId);
             checked.put(nextId, clock.instant());
-            files.add(new FollowedFile(nextId++, name, file.version(), place, false, Progress.NONE));
+            files.add(new FollowedFile(nextId++, name, file.version(), place, false, ReadProgress.NONE));
         }
         boolean onlyGrown = files.size() == known.size()
                 && IntStream.range(0, files.size()).allMatch(i -> isInSamePlace(known.get(i), files.get(i)));

@@ -1,14 +1,14 @@
 package dev.belfry.engine.querying.source.files.follow;
 
-import dev.belfry.engine.querying.source.files.follow.Progress.Counts;
-import dev.belfry.engine.querying.source.files.follow.Progress.LastLine;
-import dev.belfry.engine.querying.source.files.follow.Progress.Mark;
+import dev.belfry.engine.querying.source.files.follow.ReadProgress.Counts;
+import dev.belfry.engine.querying.source.files.follow.ReadProgress.LastLine;
+import dev.belfry.engine.querying.source.files.follow.ReadProgress.Mark;
 import dev.belfry.engine.querying.source.files.format.DbtResults;
 import dev.belfry.engine.querying.source.files.format.FileColumn;
 import dev.belfry.engine.querying.source.files.format.Layout;
 import dev.belfry.engine.querying.source.files.format.Layout.Outcome;
 import dev.belfry.engine.querying.source.files.format.Layouts;
-import dev.belfry.engine.querying.source.files.format.Row;
+import dev.belfry.engine.querying.source.files.format.RowSink;
 import dev.belfry.engine.querying.source.files.listing.BadFile;
 import dev.belfry.engine.querying.source.files.text.Content;
 import dev.belfry.engine.querying.source.files.text.Fingerprint;
@@ -27,7 +27,7 @@ import java.util.function.Consumer;
 /** One read of one file, from where the last one left off to its end. */
 public final class FileReader {
     /** Takes the rows of one file. */
-    public interface Rows extends Row {
+    public interface Rows extends RowSink {
         /** @param plain whether all its cells are from a {@link Line#plain} line */
         void add(long line, boolean plain) throws IOException;
 
@@ -67,7 +67,7 @@ public final class FileReader {
      * @param withUnended whether a last line without a line end is read now
      * @return empty for a copy that ends before what was read from its original, and so has nothing to add
      */
-    public Optional<Progress> read(Rows rows, Connection duckDb, boolean withUnended) throws IOException {
+    public Optional<ReadProgress> read(Rows rows, Connection duckDb, boolean withUnended) throws IOException {
         Fingerprint known = file.progress().read();
         if (!content.startsWith(known)) {
             if (file.place() == FollowedFile.Place.CURRENT) {
@@ -98,7 +98,7 @@ public final class FileReader {
                 cutShort(lines.count());
             }
         }
-        return Optional.of(new Progress(in.fingerprint(), resume, counts(), last, rows.columns()));
+        return Optional.of(new ReadProgress(in.fingerprint(), resume, counts(), last, rows.columns()));
     }
 
     /** The file is one document, so it is always read from its start, and gives all its rows or none. */

@@ -12,7 +12,8 @@ import java.util.Set;
  * @param version where and how it was last seen
  * @param grown whether rows have been seen to be added after its last whole line, as they are to a log
  */
-public record FollowedFile(int id, String name, FileVersion version, Place place, boolean grown, Progress progress) {
+public record FollowedFile(
+        int id, String name, FileVersion version, Place place, boolean grown, ReadProgress progress) {
     public enum Place {
         /** Under a name that the table's path matches. */
         CURRENT,
@@ -47,9 +48,9 @@ public record FollowedFile(int id, String name, FileVersion version, Place place
         return new FollowedFile(id, name, otherVersion, otherPlace, grown, progress);
     }
 
-    public FollowedFile with(Progress next) {
+    public FollowedFile with(ReadProgress next) {
         boolean grows = hasRows()
-                && progress.lastLine() == Progress.LastLine.ENDED
+                && progress.lastLine() == ReadProgress.LastLine.ENDED
                 && next.total().rows() > progress.total().rows();
         return new FollowedFile(id, name, version, place, grown || grows, next);
     }

@@ -57,7 +57,8 @@ public final class S3Follower implements Follower {
                 downloads.put(object, folder.resolve(UUID.randomUUID().toString()));
                 look.toRead().add(nextId);
                 look.files()
-                        .add(new FollowedFile(nextId++, object.name(), object, Place.CURRENT, false, Progress.NONE));
+                        .add(new FollowedFile(
+                                nextId++, object.name(), object, Place.CURRENT, false, ReadProgress.NONE));
             }
         }
         if (table.isLog()) {

@@ -1,6 +1,5 @@
 package dev.belfry.engine.querying.source.files.format;
 
-import dev.belfry.engine.alerting.replay.Outcome;
 import dev.belfry.engine.querying.source.files.format.FileColumn.Holds;
 import dev.belfry.engine.querying.source.files.listing.BadFile;
 import dev.belfry.engine.querying.source.files.text.Line;
@@ -19,7 +18,7 @@ final class CombinedLayout implements Layout {
     private static final int TIME_LENGTH = "13/Mar/2024:12:30:00 +0100".length();
     private static final int SECONDS_AT = "13/Mar/2024:12:30:".length();
 
-    private final Row row;
+    private final RowSink row;
     private final int time;
     private final int client;
     private final int user;
@@ -37,7 +36,7 @@ final class CombinedLayout implements Layout {
     private String lastMinute = "";
     private long lastMinuteSeconds;
 
-    CombinedLayout(Row row) throws BadFile {
+    CombinedLayout(RowSink row) throws BadFile {
         this.row = row;
         time = row.column("time", Holds.EPOCH_SECONDS);
         client = row.column("client", Holds.TEXT);

@@ -1,6 +1,5 @@
 package dev.belfry.engine.querying.source.files.format;
 
-import dev.belfry.engine.alerting.replay.Outcome;
 import dev.belfry.engine.querying.source.files.format.FileColumn.Holds;
 import dev.belfry.engine.querying.source.files.listing.BadFile;
 import dev.belfry.engine.querying.source.files.text.Content;
@@ -21,7 +20,7 @@ final class CsvLayout implements Layout {
 
     private final String file;
     private final Content content;
-    private final Row row;
+    private final RowSink row;
     private final char separator;
     private final int headerLine;
     private final String headerText;
@@ -30,7 +29,7 @@ final class CsvLayout implements Layout {
     /** The last line that was searched in vain for the end of a quoted row. None is searched twice. */
     private long searchedTo;
 
-    CsvLayout(String file, Content content, Row row) throws IOException {
+    CsvLayout(String file, Content content, RowSink row) throws IOException {
         List<String> lines = Layouts.head(content);
         CsvHead head = CsvHead.of(lines);
         int index = head.header();

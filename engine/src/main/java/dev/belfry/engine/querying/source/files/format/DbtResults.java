@@ -47,7 +47,7 @@ public final class DbtResults {
     private DbtResults() {}
 
     /** @return false while dbt is still writing the file */
-    public static boolean read(String file, InputStream in, Row row, EndOfRow end) throws IOException {
+    public static boolean read(String file, InputStream in, RowSink row, EndOfRow end) throws IOException {
         int time = row.column("time", Holds.TIMES);
         int command = row.column("command", Holds.TEXT);
         int node = row.column("node", Holds.TEXT);

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import dev.belfry.engine.alerting.replay.Outcome;
 import dev.belfry.engine.querying.source.files.format.FileColumn.Holds;
 import dev.belfry.engine.querying.source.files.text.Line;
 import dev.belfry.engine.querying.source.files.text.Lines;
@@ -25,13 +24,13 @@ final class JsonLayout implements Layout {
 
     private record Cell(String name, Holds holds, @Nullable String text) {}
 
-    private final Row row;
+    private final RowSink row;
     private final Set<String> dotted;
 
     /** The objects that hold a key of {@link #dotted}, at any depth. */
     private final Set<String> parents = new HashSet<>();
 
-    JsonLayout(Set<String> declared, Row row) {
+    JsonLayout(Set<String> declared, RowSink row) {
         this.row = row;
         this.dotted = declared.stream()
                 .filter(name -> name.contains("."))

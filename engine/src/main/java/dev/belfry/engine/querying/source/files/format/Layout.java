@@ -5,7 +5,7 @@ import dev.belfry.engine.querying.source.files.text.Lines;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** How the lines of one file become cells. It is made for each read, with the {@link Row} that it fills. */
+/** How the lines of one file become cells. It is made for each read, with the {@link RowSink} that it fills. */
 public interface Layout {
     /** Reads the row that starts at this line. A row of several lines takes the others from {@code rest}. */
     Outcome read(Line line, Lines rest) throws IOException;

@@ -32,7 +32,7 @@ public final class Layouts {
     private static final Pattern LOG_ENTRY =
             Pattern.compile("\\d\\d:\\d\\d:\\d\\d|^\\W*+(TRACE|DEBUG|INFO|WARN(ING)?|ERROR|FATAL)\\W++\\w++ \\w");
 
-    private static final Row NOWHERE = new Row() {
+    private static final RowSink NOWHERE = new RowSink() {
         @Override
         public int column(String name, Holds holds) {
             return 0;
@@ -53,7 +53,8 @@ public final class Layouts {
      * @param written when the file was last written, which gives a year to times without one
      * @param duckDb runs the table's {@code pattern}
      */
-    public static Layout of(FileTable table, String file, Instant written, Content content, Row row, Connection duckDb)
+    public static Layout of(
+            FileTable table, String file, Instant written, Content content, RowSink row, Connection duckDb)
             throws IOException {
         if (table.pattern() != null) {
             return new PatternLayout(table.pattern(), duckDb, written, row);
@@ -111,7 +112,7 @@ public final class Layouts {
         return fitting * 2 > filled(head).count();
     }
 
-    private static Layout wholeLines(Row row) throws BadFile {
+    private static Layout wholeLines(RowSink row) throws BadFile {
         int column = row.column("line", Holds.TEXT);
         return (line, rest) -> {
             row.set(column, line.text());

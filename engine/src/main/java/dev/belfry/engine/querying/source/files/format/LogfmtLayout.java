@@ -1,6 +1,5 @@
 package dev.belfry.engine.querying.source.files.format;
 
-import dev.belfry.engine.alerting.replay.Outcome;
 import dev.belfry.engine.querying.source.files.format.FileColumn.Holds;
 import dev.belfry.engine.querying.source.files.listing.BadFile;
 import dev.belfry.engine.querying.source.files.text.Line;
@@ -19,9 +18,9 @@ final class LogfmtLayout implements Layout {
 
     private record Cell(String name, @Nullable String value) {}
 
-    private final Row row;
+    private final RowSink row;
 
-    LogfmtLayout(Row row) {
+    LogfmtLayout(RowSink row) {
         this.row = row;
     }
 

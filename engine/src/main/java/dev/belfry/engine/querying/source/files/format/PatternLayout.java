@@ -1,6 +1,5 @@
 package dev.belfry.engine.querying.source.files.format;
 
-import dev.belfry.engine.alerting.replay.Outcome;
 import dev.belfry.engine.querying.source.files.format.FileColumn.Holds;
 import dev.belfry.engine.querying.source.files.listing.BadFile;
 import dev.belfry.engine.querying.source.files.text.Line;
@@ -25,12 +24,12 @@ final class PatternLayout implements Layout {
     private final LinePattern pattern;
     private final Connection duckDb;
     private final YearlessTime years;
-    private final Row row;
+    private final RowSink row;
     private final int[] columns;
     private List<String> matched = List.of();
     private long firstMatched;
 
-    PatternLayout(LinePattern pattern, Connection duckDb, Instant written, Row row) throws BadFile {
+    PatternLayout(LinePattern pattern, Connection duckDb, Instant written, RowSink row) throws BadFile {
         this.pattern = pattern;
         this.duckDb = duckDb;
         this.years = new YearlessTime(written);

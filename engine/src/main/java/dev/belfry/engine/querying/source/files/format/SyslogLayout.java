@@ -1,6 +1,5 @@
 package dev.belfry.engine.querying.source.files.format;
 
-import dev.belfry.engine.alerting.replay.Outcome;
 import dev.belfry.engine.querying.source.files.format.FileColumn.Holds;
 import dev.belfry.engine.querying.source.files.listing.BadFile;
 import dev.belfry.engine.querying.source.files.text.Line;
@@ -25,10 +24,10 @@ final class SyslogLayout implements Layout {
     private final Matcher old = RFC_3164.matcher("");
     private final Matcher modern = RFC_5424.matcher("");
     private final YearlessTime years;
-    private final Row row;
+    private final RowSink row;
     private final int[] columns;
 
-    SyslogLayout(Instant written, Row row) throws BadFile {
+    SyslogLayout(Instant written, RowSink row) throws BadFile {
         this.years = new YearlessTime(written);
         this.row = row;
         this.columns = new int[] {

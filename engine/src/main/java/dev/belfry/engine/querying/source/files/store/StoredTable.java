@@ -89,9 +89,10 @@ public final class StoredTable {
      * @param zone of syslog times without an offset
      * @return whether the columns may have changed
      */
-    public boolean update(DuckDbStatements duck, Follower.Look look, Load.Reader reader, ZoneId zone, Path scratch)
+    public boolean update(
+            DuckDbStatements duck, Follower.Look look, TableUpdate.Reader reader, ZoneId zone, Path scratch)
             throws IOException, SQLException {
-        Load load = new Load(duck, config, rows, state, look);
+        TableUpdate load = new TableUpdate(duck, config, rows, state, look);
         state = store.write(duck, () -> {
             TableState next = load.run(reader, zone, scratch);
             writeFiles(duck, next);

@@ -6,7 +6,7 @@ import java.time.InstantSource;
 import java.util.function.Consumer;
 
 /** Says how far a long replay has come, every few seconds. */
-final class Progress implements Consumer<Instant> {
+final class ProgressPrinter implements Consumer<Instant> {
     private static final Duration PAUSE = Duration.ofSeconds(3);
 
     private final InstantSource clock;
@@ -15,7 +15,7 @@ final class Progress implements Consumer<Instant> {
     private final Consumer<String> note;
     private Instant said;
 
-    Progress(InstantSource clock, Instant from, Instant to, Consumer<String> note) {
+    ProgressPrinter(InstantSource clock, Instant from, Instant to, Consumer<String> note) {
         this.clock = clock;
         this.from = from;
         this.seconds = Duration.between(from, to).toSeconds() + 1;

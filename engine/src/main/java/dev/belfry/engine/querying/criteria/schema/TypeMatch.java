@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Whether a column has the type that a rule asks for, however the database spells it. */
-final class ColumnTypes {
+final class TypeMatch {
     /** The first name of each line stands for the others. */
     private static final Map<String, String> USUAL_NAMES = usualNames(
             "tinyint, int1, byteint",
@@ -53,7 +53,7 @@ final class ColumnTypes {
     /** @param size empty if it has none */
     private record Type(String name, String size) {}
 
-    private ColumnTypes() {}
+    private TypeMatch() {}
 
     /**
      * A family such as {@code number} takes any of its types, and a type without a size takes any size.

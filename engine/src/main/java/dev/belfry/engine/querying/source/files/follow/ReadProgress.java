@@ -11,9 +11,9 @@ import java.util.List;
  * @param resume where the next read begins. Rows from there on are provisional, and that read replaces them
  * @param total as of the end of the file
  */
-public record Progress(Fingerprint read, Mark resume, Counts total, LastLine lastLine, List<FileColumn> columns) {
-    public static final Progress NONE =
-            new Progress(Fingerprint.EMPTY, Mark.START, Counts.NONE, LastLine.ENDED, List.of());
+public record ReadProgress(Fingerprint read, Mark resume, Counts total, LastLine lastLine, List<FileColumn> columns) {
+    public static final ReadProgress NONE =
+            new ReadProgress(Fingerprint.EMPTY, Mark.START, Counts.NONE, LastLine.ENDED, List.of());
 
     /** The start of a line, with what lies before it. */
     public record Mark(long offset, long lines, Counts counts) {
@@ -38,8 +38,8 @@ public record Progress(Fingerprint read, Mark resume, Counts total, LastLine las
     }
 
     /** For a file from which no more can be had. */
-    public Progress ended() {
-        return new Progress(read, resume, total, LastLine.ENDED, columns);
+    public ReadProgress ended() {
+        return new ReadProgress(read, resume, total, LastLine.ENDED, columns);
     }
 
     public boolean hasProvisionalRows() {

@@ -15,13 +15,13 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What kind a driver's column is, and how to read it without the JVM's zone getting in. */
-public final class Cells {
+public final class CellReaders {
     public interface Reader {
         @Nullable
         Object read(ResultSet result, int column) throws SQLException;
     }
 
-    private Cells() {}
+    private CellReaders() {}
 
     public static Kind kind(String typeName, int jdbcType) {
         return switch (typeName.toUpperCase(Locale.ROOT)) {
@@ -62,7 +62,7 @@ public final class Cells {
                         : ResultSet::getString;
             case OTHER -> ResultSet::getString;
             case BOOLEAN -> (result, i) -> orNull(result.getBoolean(i), result);
-            case DECIMAL -> then(ResultSet::getObject, Cells::decimal);
+            case DECIMAL -> then(ResultSet::getObject, CellReaders::decimal);
             case FLOAT ->
                 then(
                         ResultSet::getObject,

@@ -5,7 +5,7 @@ import dev.belfry.engine.querying.source.files.listing.BadFile;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the cells of the row that is being read. A cell that is not set is NULL. */
-public interface Row {
+public interface RowSink {
     /** The number of a column, which the file has from now on. */
     int column(String name, Holds holds) throws BadFile;
 

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Aligned columns. A column of numbers is set to the right, and one without any value is left out. */
-public final class TextTable {
+public final class AlignedTable {
     /** A longer cell pushes its own row to the right rather than all of them. */
     private static final int WIDEST = 60;
 
@@ -31,18 +31,18 @@ public final class TextTable {
 
     private final Map<Integer, String> remarks = new HashMap<>();
 
-    public TextTable(String... headings) {
+    public AlignedTable(String... headings) {
         this.headings = List.of(headings);
     }
 
     /** One cell for each heading; null is blank. */
-    public TextTable row(@Nullable Object... cells) {
-        rows.add(Arrays.stream(cells).map(TextTable::spelled).toList());
+    public AlignedTable row(@Nullable Object... cells) {
+        rows.add(Arrays.stream(cells).map(AlignedTable::spelled).toList());
         return this;
     }
 
     /** Puts an indented line under the last row, for text that is too long for a column. */
-    public TextTable remark(String text) {
+    public AlignedTable remark(String text) {
         remarks.put(rows.size() - 1, "  " + Terminal.harmless(text));
         return this;
     }
@@ -61,7 +61,7 @@ public final class TextTable {
 
     private Column column(int index) {
         int width = Stream.concat(Stream.of(headings.get(index)), cells(index))
-                .mapToInt(TextTable::width)
+                .mapToInt(AlignedTable::width)
                 .max()
                 .orElse(0);
         return new Column(index, Math.min(width, WIDEST), cells(index).allMatch(NUMBER.asMatchPredicate()));

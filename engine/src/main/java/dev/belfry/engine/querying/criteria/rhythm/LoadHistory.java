@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  * The loads that a rhythm is learned from: usually those of the eight weeks up to the last. They end at the last load,
  * so an ongoing outage changes nothing. Times are slots of {@link Loads}.
  */
-record Past(Loads loads, int first, int last, Rhythm.Settings settings) {
+record LoadHistory(Loads loads, int first, int last, Rhythm.Settings settings) {
     static final int USUAL_DAYS = 56;
     static final int HOUR = 60 / Loads.SLOT_MINUTES;
     static final int DAY = 24 * HOUR;
@@ -25,7 +25,7 @@ record Past(Loads loads, int first, int last, Rhythm.Settings settings) {
      * The usual past, and a longer one too if the key skips days. A past must span a week, so that every day of the week
      * has been seen.
      */
-    static List<Past> of(Loads loads, Rhythm.Settings settings) {
+    static List<LoadHistory> of(Loads loads, Rhythm.Settings settings) {
         if (loads.isEmpty()) {
             return List.of();
         }
@@ -34,7 +34,7 @@ record Past(Loads loads, int first, int last, Rhythm.Settings settings) {
                 .map(loads::next)
                 .distinct()
                 .filter(first -> last - first >= WEEK - DAY / 4)
-                .mapToObj(first -> new Past(loads, first, last, settings))
+                .mapToObj(first -> new LoadHistory(loads, first, last, settings))
                 .toList();
     }
 

@@ -3,8 +3,8 @@ package dev.belfry.engine.querying.source.files.store;
 import dev.belfry.engine.querying.source.files.follow.FileReader;
 import dev.belfry.engine.querying.source.files.follow.FollowedFile;
 import dev.belfry.engine.querying.source.files.follow.Follower;
-import dev.belfry.engine.querying.source.files.follow.Progress;
-import dev.belfry.engine.querying.source.files.follow.Progress.LastLine;
+import dev.belfry.engine.querying.source.files.follow.ReadProgress;
+import dev.belfry.engine.querying.source.files.follow.ReadProgress.LastLine;
 import dev.belfry.engine.querying.source.files.format.FileColumn;
 import dev.belfry.engine.querying.source.files.format.FileColumn.Holds;
 import dev.belfry.engine.querying.source.files.listing.BadFile;
@@ -34,13 +34,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One change of a text table's stored rows, within a transaction: files that have gone, new lines, and their types. */
-public final class Load {
+public final class TableUpdate {
     /** DuckDB takes the rows in between files, once there are this many bytes of them. */
     private static final long BYTES_AT_ONCE = 64_000_000;
 
     /** Reads one file to its end, into these rows. Empty if it has nothing to add. */
     public interface Reader {
-        Optional<Progress> read(FollowedFile file, FileReader.Rows rows) throws IOException;
+        Optional<ReadProgress> read(FollowedFile file, FileReader.Rows rows) throws IOException;
     }
 
     private final DuckDbStatements duck;
@@ -62,7 +62,8 @@ public final class Load {
     private boolean removed;
     private long rowsAdded;
 
-    Load(DuckDbStatements duck, FileTable config, String rows, TableState before, Follower.Look look) throws BadFile {
+    TableUpdate(DuckDbStatements duck, FileTable config, String rows, TableState before, Follower.Look look)
+            throws BadFile {
         this.duck = duck;
         this.config = config;
         this.rows = rows;
@@ -113,7 +114,7 @@ public final class Load {
     }
 
     private boolean isReadWhole(FollowedFile file) {
-        return file.progress().equals(Progress.NONE)
+        return file.progress().equals(ReadProgress.NONE)
                 || (look.toRead().contains(file.id())
                         && file.place() == FollowedFile.Place.CURRENT
                         && file.progress().resume().offset() == 0);
@@ -128,9 +129,9 @@ public final class Load {
     }
 
     private FollowedFile read(FollowedFile file, Reader reader, RowWriter writer) throws IOException, SQLException {
-        Progress earlier = file.progress();
+        ReadProgress earlier = file.progress();
         writer.begin(file);
-        Optional<Progress> progress = reader.read(file, writer);
+        Optional<ReadProgress> progress = reader.read(file, writer);
         // Its new rows are still in the writer.
         if (progress.isPresent() && !anew && earlier.hasProvisionalRows()) {
             duck.run("DELETE FROM %s WHERE file = %s AND line > %s"

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A column, with the ways to write its name. */
-record Field(String name, Column.Kind kind, Syntax syntax) {
+record NamedColumn(String name, Column.Kind kind, Syntax syntax) {
     private static final Pattern PLAIN =
             Pattern.compile("(?i)(?!(?:null|true|false|current_\\w+|localtimestamp)$)[a-z_]\\w*");
     /** No database reserves a name that has one of these words. */
@@ -53,30 +53,31 @@ record Field(String name, Column.Kind kind, Syntax syntax) {
     }
 
     /** The entry of a {@code which} for these keys, if there are any. */
-    static List<String> by(List<Field> keys) {
+    static List<String> by(List<NamedColumn> keys) {
         return keys.isEmpty()
                 ? List.of()
-                : List.of("by: " + Yaml.list(keys.stream().map(Field::typed).toList()));
+                : List.of(
+                        "by: " + Yaml.list(keys.stream().map(NamedColumn::typed).toList()));
     }
 
     /** Without those whose names a rule would take for variables. */
-    static List<Field> allOf(Source source, String table, Predicate<Column> usable) {
+    static List<NamedColumn> allOf(Source source, String table, Predicate<Column> usable) {
         return source.query("SELECT * FROM " + table + " WHERE 1 = 0", 1, row -> {}).stream()
                 .filter(column -> usable.test(column) && !column.name().contains("${"))
-                .map(column ->
-                        new Field(column.name(), column.kind(), source.dialect().syntax()))
+                .map(column -> new NamedColumn(
+                        column.name(), column.kind(), source.dialect().syntax()))
                 .toList();
     }
 
     /** @throws IllegalArgumentException if none has that name, in any letter case */
-    static Field named(String typed, List<Field> fields) {
+    static NamedColumn named(String typed, List<NamedColumn> fields) {
         String name = Names.label(typed).orElse(typed);
         return Stream.concat(
                         fields.stream().filter(field -> field.name.equals(name)),
                         fields.stream().filter(field -> field.name.equalsIgnoreCase(name)))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException(Spelling.unknown(
-                        "column", typed, fields.stream().map(Field::name).toList())));
+                        "column", typed, fields.stream().map(NamedColumn::name).toList())));
     }
 
     private boolean isPlain() {

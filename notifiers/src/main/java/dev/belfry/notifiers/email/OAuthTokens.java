@@ -3,8 +3,8 @@ package dev.belfry.notifiers.email;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.belfry.notifiers.SendResult.RetryLater;
 import dev.belfry.notifiers.http.Answer;
+import dev.belfry.notifiers.http.CallDeadline;
 import dev.belfry.notifiers.http.CallFailed;
-import dev.belfry.notifiers.http.Deadline;
 import dev.belfry.notifiers.http.Endpoint;
 import dev.belfry.notifiers.http.Endpoint.Repeats;
 import dev.belfry.notifiers.json.Json;
@@ -19,7 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Gets the OAuth tokens for XOAUTH2, and renews each well before it expires. */
-final class AccessTokens {
+final class OAuthTokens {
     /** For a server that does not say how long its tokens last. */
     private static final long ASSUMED_SECONDS = 600;
 
@@ -30,7 +30,7 @@ final class AccessTokens {
 
     private record Token(String value, Instant renewAt, Instant expiresAt) {}
 
-    AccessTokens(EmailSettings.OAuth oauth, InstantSource clock) {
+    OAuthTokens(EmailSettings.OAuth oauth, InstantSource clock) {
         String refreshToken = oauth.refreshToken();
         form.put("grant_type", refreshToken == null ? "client_credentials" : "refresh_token");
         form.put("client_id", oauth.clientId());
@@ -46,7 +46,7 @@ final class AccessTokens {
     }
 
     /** While the OAuth server is down, a token that is due for renewal serves until it expires. */
-    synchronized String get(Deadline deadline) throws CallFailed {
+    synchronized String get(CallDeadline deadline) throws CallFailed {
         Token token = held;
         if (token != null && clock.instant().isBefore(token.renewAt())) {
             return token.value();
@@ -71,7 +71,7 @@ final class AccessTokens {
         held = null;
     }
 
-    private Token request(Deadline deadline) throws CallFailed {
+    private Token request(CallDeadline deadline) throws CallFailed {
         Instant now = clock.instant();
         Answer answer = endpoint.postForm(form, Map.of(), deadline);
         JsonNode body = Json.read(answer.body());

@@ -6,7 +6,7 @@ import dev.belfry.rules.yaml.Shape;
 import java.util.List;
 
 /** How one type of destination is written. */
-public abstract class Kind {
+public abstract class DestinationKind {
     private final Shape keys;
     private final String usualRate;
     private final List<Class<? extends Settings>> settings;
@@ -15,7 +15,7 @@ public abstract class Kind {
      * @param usualRate the service's documented limit, written as {@code rate_limit} is
      * @param settings the records that {@link #read} gives
      */
-    Kind(Shape keys, String usualRate, List<Class<? extends Settings>> settings) {
+    DestinationKind(Shape keys, String usualRate, List<Class<? extends Settings>> settings) {
         this.keys = keys;
         this.usualRate = usualRate;
         this.settings = settings;

@@ -1,7 +1,7 @@
 package dev.belfry.engine.querying.source.files;
 
 import dev.belfry.engine.querying.source.files.follow.FollowedFile;
-import dev.belfry.engine.querying.source.files.follow.Progress.Counts;
+import dev.belfry.engine.querying.source.files.follow.ReadProgress.Counts;
 import dev.belfry.engine.querying.source.files.format.FileColumn.Holds;
 import dev.belfry.engine.querying.source.files.listing.BadFile;
 import dev.belfry.engine.querying.source.files.listing.Glob;
@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 
 /** What is wrong with a text table, going by what has been read of it. */
-record Findings(FileTable config, TableState state) {
+record TableProblems(FileTable config, TableState state) {
     /** Nobody mends the old lines of a log, so a warning about them ends by itself. */
     private static final Duration LOG_WARNING_LASTS = Duration.ofHours(1);
 

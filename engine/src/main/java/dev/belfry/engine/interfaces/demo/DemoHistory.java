@@ -23,7 +23,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Steps the real engine through the generated past, at fewer instants than its schedules have, to be quick. */
-final class Past {
+final class DemoHistory {
     private static final String ON_CALL = "data-oncall";
 
     private static final Duration FINE_STRIDE = Duration.ofMinutes(15);
@@ -37,7 +37,7 @@ final class Past {
 
     private boolean markedReal;
 
-    private Past(AtomicReference<Instant> clock, Engine engine, Lake lake) {
+    private DemoHistory(AtomicReference<Instant> clock, Engine engine, Lake lake) {
         this.lake = lake;
         this.clock = clock;
         this.engine = engine;
@@ -51,7 +51,7 @@ final class Past {
                 () -> Objects.requireNonNull(clock.get()),
                 destination -> (notification, address, receipt) -> new SendResult.Delivered(null),
                 Engine.Workers.INLINE)) {
-            new Past(clock, engine, lake).liveUntil(now);
+            new DemoHistory(clock, engine, lake).liveUntil(now);
         }
     }
 

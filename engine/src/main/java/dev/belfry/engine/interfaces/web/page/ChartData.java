@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param dots whether each value stands alone, as a predicate's matches do
  * @param limits those of the rule, where it has one for each of several severities
  */
-public record Chart(
+public record ChartData(
         String span,
         long from,
         long to,
@@ -41,7 +41,7 @@ public record Chart(
 
     public record Limit(String label, double value, boolean critical) {}
 
-    static Chart of(@Nullable Monitor monitor, List<Trace> traces, Views views, Frame frame) {
+    static ChartData of(@Nullable Monitor monitor, List<Trace> traces, Views views, Frame frame) {
         String span = frame.choice("span", Frame.SPANS, monitor == null ? "1d" : usualSpan(monitor));
         long now = frame.now().getEpochSecond();
         Instant to = Instant.ofEpochSecond(Math.min(now, frame.number("to", now)));
@@ -71,7 +71,7 @@ public record Chart(
                 .withLimitsIf(sharesCriterion(traces, views, monitor));
     }
 
-    public static Chart of(
+    public static ChartData of(
             String span,
             Instant from,
             Instant to,
@@ -79,7 +79,7 @@ public record Chart(
             List<Curve> lines,
             List<Stretch> incidents) {
         boolean dots = what != null && what.matchesRows();
-        return new Chart(
+        return new ChartData(
                 span,
                 from.getEpochSecond(),
                 to.getEpochSecond(),
@@ -100,8 +100,8 @@ public record Chart(
                         .allMatch(each -> each.what().equals(monitor.what()));
     }
 
-    Chart withLimitsIf(boolean shared) {
-        return shared ? this : new Chart(span, from, to, unit, dots, lines, incidents, List.of());
+    ChartData withLimitsIf(boolean shared) {
+        return shared ? this : new ChartData(span, from, to, unit, dots, lines, incidents, List.of());
     }
 
     private static List<Limit> limits(Criterion what) {

@@ -11,9 +11,9 @@ import java.util.function.Function;
  * @param key the key of {@code what} that chooses this kind
  * @param details the other keys that go with it
  */
-record Kind(Field<?> key, List<Field<?>> details, Function<What, Criterion> reader) {
+record CriterionKind(Field<?> key, List<Field<?>> details, Function<What, Criterion> reader) {
     /** Whether its key stands beside that of the other, as {@code baseline} stands beside {@code measure}. */
-    boolean refines(Kind other) {
+    boolean refines(CriterionKind other) {
         return details.contains(other.key);
     }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param found null while they are the accepted ones
  * @param changes the latest few, newest first
  */
-public record Shape(
+public record TableColumns(
         @Nullable String definition,
         String accepted,
         @Nullable String found,
@@ -24,18 +24,18 @@ public record Shape(
 
     public record Change(Instant at, String text) {}
 
-    static Shape first(@Nullable String definition, Map<String, String> columns) {
-        return new Shape(definition, Differences.pack(columns), null, List.of());
+    static TableColumns first(@Nullable String definition, Map<String, String> columns) {
+        return new TableColumns(definition, Differences.pack(columns), null, List.of());
     }
 
-    Shape after(@Nullable String nextDefinition, Map<String, String> columns, Instant at) {
+    TableColumns after(@Nullable String nextDefinition, Map<String, String> columns, Instant at) {
         String packed = Differences.pack(columns);
         if (packed.equals(Objects.requireNonNullElse(found, accepted))) {
-            return new Shape(nextDefinition, accepted, found, changes);
+            return new TableColumns(nextDefinition, accepted, found, changes);
         }
         String expected = Differences.pack(Differences.withAdded(Differences.unpack(accepted), columns));
         Change change = new Change(at, Differences.between(columns(), columns).describe());
-        return new Shape(
+        return new TableColumns(
                 nextDefinition,
                 expected,
                 expected.equals(packed) ? null : packed,
@@ -53,13 +53,13 @@ public record Shape(
         return found == null ? Differences.NONE : Differences.between(Differences.unpack(accepted), columns());
     }
 
-    Differences addedSince(Shape earlier) {
+    Differences addedSince(TableColumns earlier) {
         return accepted.equals(earlier.accepted)
                 ? Differences.NONE
                 : Differences.between(Differences.unpack(earlier.accepted), Differences.unpack(accepted));
     }
 
-    Shape accepting() {
-        return new Shape(definition, Objects.requireNonNullElse(found, accepted), null, changes);
+    TableColumns accepting() {
+        return new TableColumns(definition, Objects.requireNonNullElse(found, accepted), null, changes);
     }
 }
