@@ -1,6 +1,5 @@
 package dev.belfry.engine.alerting.store;
 
-import dev.belfry.engine.alerting.daemon.chart.Point;
 import dev.belfry.engine.alerting.store.database.LockedFolder;
 import dev.belfry.engine.alerting.store.database.PostgresState;
 import dev.belfry.engine.alerting.store.database.SqliteState;
