@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record Family(String name, String source, Origin origin, Schedule schedule, RowSource rows, Expander expander) {
 
     public static final int MAX_ROWS = 100_000;
+    public static final int MAX_CHARACTERS = 50_000_000;
 
     public Family with(RowSource other) {
         return new Family(name, source, origin, schedule, other, expander);

@@ -11,6 +11,9 @@ import java.util.Set;
 public final class AuthorSql {
     private static final Set<String> READS = Set.of("select", "with");
 
+    /** The time to analyse SQL grows with its length times its depth. */
+    private static final int DEEPEST = 500;
+
     private AuthorSql() {}
 
     /** One expression or condition, which cannot reach out of the parentheses that are put around it. */
@@ -77,6 +80,10 @@ public final class AuthorSql {
             depth += code.is(i, "(") ? 1 : code.is(i, ")") ? -1 : 0;
             if (depth < 0) {
                 throw new IllegalArgumentException("a \")\" has no \"(\" before it");
+            }
+            if (depth > DEEPEST) {
+                throw new IllegalArgumentException(
+                        "parentheses nest more than " + DEEPEST + " deep, which is the limit");
             }
         }
         if (depth > 0) {

@@ -60,6 +60,16 @@ class AuthorSqlTest {
     }
 
     @Test
+    void parenthesesNestAtMost500Deep() {
+        String deepest = "(".repeat(500) + "1" + ")".repeat(500);
+
+        assertThat(AuthorSql.fragment(Syntax.POSTGRES, deepest)).isEqualTo(deepest);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> AuthorSql.fragment(Syntax.POSTGRES, "(" + deepest + ")"))
+                .withMessageContaining("more than 500 deep");
+    }
+
+    @Test
     void namesAreFoldedAndQuotedButExpressionsAreNot() {
         assertThat(Names.column(Syntax.SNOWFLAKE, "values")).isEqualTo("\"VALUES\"");
         assertThat(Names.column(Syntax.MYSQL, "\"mixedCase\"")).isEqualTo("`mixedCase`");

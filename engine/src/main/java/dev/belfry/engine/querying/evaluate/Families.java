@@ -2,9 +2,9 @@ package dev.belfry.engine.querying.evaluate;
 
 import dev.belfry.engine.querying.source.Source;
 import dev.belfry.engine.querying.source.SourceException;
+import dev.belfry.engine.querying.source.TextLimit;
 import dev.belfry.engine.querying.source.catalog.Catalogs;
 import dev.belfry.engine.querying.source.databases.Sources;
-import dev.belfry.engine.support.Words;
 import dev.belfry.rules.config.RuleTable;
 import dev.belfry.rules.model.Family;
 import dev.belfry.rules.read.RuleRows;
@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that make monitors: those of a {@code for_each}, and of a rule table. */
@@ -36,7 +35,7 @@ public final class Families {
                     sources.get(tables.source()).dialect().syntax());
         }
         Family.Queried queried = (Family.Queried) family.rows();
-        return rows(sources.get(queried.source()), queried.sql(), Family.MAX_ROWS, Long.MAX_VALUE);
+        return rows(sources.get(queried.source()), queried.sql(), Family.MAX_ROWS, Family.MAX_CHARACTERS);
     }
 
     /**
@@ -51,22 +50,14 @@ public final class Families {
 
     private static List<Map<String, @Nullable String>> rows(
             Source source, String sql, int maxRows, long maxCharacters) {
-        var characters = new AtomicLong();
         List<Map<String, @Nullable String>> rows = new ArrayList<>();
-        source.query(sql, maxRows, row -> {
+        source.query(sql, maxRows, new TextLimit(maxCharacters, row -> {
             Map<String, @Nullable String> named = new LinkedHashMap<>();
             for (int i = 0; i < row.columns().size(); i++) {
-                String text = row.text(i);
-                if (text != null && characters.addAndGet(text.length()) > maxCharacters) {
-                    throw new SourceException(
-                            SourceException.Kind.STATEMENT,
-                            "the rows hold more than " + Words.count(maxCharacters, "character")
-                                    + ", which is the limit");
-                }
-                named.put(row.columns().get(i).name(), text);
+                named.put(row.columns().get(i).name(), row.text(i));
             }
             rows.add(named);
-        });
+        }));
         return rows;
     }
 }

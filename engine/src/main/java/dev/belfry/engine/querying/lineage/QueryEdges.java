@@ -3,6 +3,7 @@ package dev.belfry.engine.querying.lineage;
 import dev.belfry.engine.querying.source.Column;
 import dev.belfry.engine.querying.source.ResultRow;
 import dev.belfry.engine.querying.source.Source;
+import dev.belfry.engine.querying.source.TextLimit;
 import dev.belfry.rules.model.TableId;
 import dev.belfry.rules.sql.Names;
 import dev.belfry.rules.sql.Syntax;
@@ -14,18 +15,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The edges that the operator's own statement gives. */
 public final class QueryEdges {
+    private static final int MOST_CHARACTERS = 50_000_000;
+
     private QueryEdges() {}
 
     public static Edges read(Source source, String sql) {
         Syntax syntax = source.dialect().syntax();
         List<Edges.Edge> edges = new ArrayList<>();
-        source.query(sql, Edges.MOST, row -> {
+        source.query(sql, Edges.MOST, new TextLimit(MOST_CHARACTERS, row -> {
             TableId upstream = table(syntax, row, "upstream", 0);
             TableId downstream = table(syntax, row, "downstream", 1);
             if (upstream != null && downstream != null) {
                 edges.add(Edges.Edge.of(upstream, downstream));
             }
-        });
+        }));
         return Edges.of(sorted(edges));
     }
 

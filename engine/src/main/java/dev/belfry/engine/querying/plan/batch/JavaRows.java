@@ -7,6 +7,7 @@ import dev.belfry.engine.querying.plan.cells.TimeGrid;
 import dev.belfry.engine.querying.plan.measure.Merging;
 import dev.belfry.engine.querying.plan.scan.Aggregation;
 import dev.belfry.engine.querying.plan.session.BadRows;
+import dev.belfry.engine.querying.plan.session.KeyMemory;
 import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.source.Column;
@@ -108,6 +109,7 @@ public record JavaRows(JavaPredicates java) {
         private final Consumer<RuntimeException> failure;
         private final boolean newest;
         private final Map<Key, Map<Long, MatchCount>> tallies = new LinkedHashMap<>();
+        private KeyMemory keyMemory = new KeyMemory();
 
         Counting(Aggregation rows, Consumer<Cells> answer, Consumer<RuntimeException> failure) {
             this.rows = rows;
@@ -119,6 +121,7 @@ public record JavaRows(JavaPredicates java) {
         @Override
         public void begin() {
             tallies.clear();
+            keyMemory = new KeyMemory();
         }
 
         @Override
@@ -146,7 +149,10 @@ public record JavaRows(JavaPredicates java) {
 
         private MatchCount tally(Key key, @Nullable Instant time) {
             long bucket = rows.grid() instanceof RegularGrid grid ? grid.bucket(Objects.requireNonNull(time)) : 0;
-            MatchCount tally = tallies.computeIfAbsent(key, unused -> new HashMap<>())
+            MatchCount tally = tallies.computeIfAbsent(key, first -> {
+                        keyMemory.add(first.values());
+                        return new HashMap<>();
+                    })
                     .computeIfAbsent(bucket, unused -> new MatchCount());
             WatchedKeys.requireFewEnough(tallies.size());
             tally.newest = (Instant) Merging.merged("max", tally.newest, time);

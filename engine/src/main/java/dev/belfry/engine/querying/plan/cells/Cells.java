@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ObjIntConsumer;
@@ -182,12 +183,19 @@ public final class Cells {
         private final int width;
         private final Map<Key, Integer> keys = new LinkedHashMap<>();
         private final PackedValues values;
+        private final Consumer<Key> newKey;
         private int[] owners = new int[4];
         private long[] buckets = new long[4];
         private int size;
 
         public Builder(int width) {
+            this(width, key -> {});
+        }
+
+        /** @param newKey hears of each key once, and may refuse it by throwing */
+        public Builder(int width, Consumer<Key> newKey) {
             this.width = width;
+            this.newKey = newKey;
             this.values = new PackedValues(owners.length * width);
         }
 
@@ -196,7 +204,10 @@ public final class Cells {
                 owners = Arrays.copyOf(owners, 2 * size);
                 buckets = Arrays.copyOf(buckets, 2 * size);
             }
-            owners[size] = keys.computeIfAbsent(key, unused -> keys.size());
+            owners[size] = keys.computeIfAbsent(key, first -> {
+                newKey.accept(first);
+                return keys.size();
+            });
             buckets[size++] = bucket;
             for (int measure = 0; measure < width; measure++) {
                 values.add(measures.apply(measure));

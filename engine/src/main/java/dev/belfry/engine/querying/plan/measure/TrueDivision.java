@@ -4,7 +4,11 @@ import dev.belfry.engine.querying.source.Arithmetic;
 import dev.belfry.engine.querying.source.databases.Databases;
 import dev.belfry.rules.sql.Syntax;
 import dev.belfry.rules.sql.Tokens;
-import java.util.stream.IntStream;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.List;
 
 /** Keeps the fraction of a quotient of aggregates, and of an average, on the databases that would cut it off. */
 final class TrueDivision {
@@ -17,11 +21,12 @@ final class TrueDivision {
         Tokens code = Tokens.of(syntax, measure);
         StringBuilder text = new StringBuilder();
         int endOfAverage = 0;
+        BitSet divisions = amongAggregates(code);
         for (int i = 0; i < code.size(); i++) {
             if (arithmetic.roundsAveragesToScale() && code.is(i, "avg") && code.is(i + 1, "(")) {
                 endOfAverage = code.closing(i + 1);
             }
-            if (code.is(i, "/") && isAmongAggregates(code, i)) {
+            if (divisions.get(i)) {
                 text.append(factor);
             } else if (i < endOfAverage && code.is(i - 1, ".") && code.lower(i).matches("0+")) {
                 // Whoever writes 1.0 for 1 wants a fraction, and 1.0e0 is the same number as a double.
@@ -32,14 +37,37 @@ final class TrueDivision {
         return text.toString();
     }
 
-    /** Aggregates do not nest, so parentheses that hold one are not within another, where a row's values are divided. */
-    private static boolean isAmongAggregates(Tokens code, int slash) {
-        int open = slash;
-        while (open >= 0 && !(code.is(open, "(") && code.closing(open) > slash)) {
-            open--;
+    /** One level of parentheses, with the places of its own slashes. */
+    private static final class Level {
+        final List<Integer> slashes = new ArrayList<>();
+        boolean holdsAnAggregate;
+    }
+
+    /**
+     * The places of the slashes that divide aggregates. Aggregates do not nest, so parentheses that hold one are not
+     * within another, where a row's values are divided.
+     */
+    private static BitSet amongAggregates(Tokens code) {
+        BitSet found = new BitSet();
+        Deque<Level> outer = new ArrayDeque<>();
+        Level level = new Level();
+        for (int i = 0; i < code.size(); i++) {
+            level.holdsAnAggregate |= Call.isKnown(code.lower(i)) && code.is(i + 1, "(");
+            if (code.is(i, "/")) {
+                level.slashes.add(i);
+            } else if (code.is(i, "(")) {
+                outer.push(level);
+                level = new Level();
+            } else if (code.is(i, ")")) {
+                Level closed = level;
+                level = outer.pop();
+                if (closed.holdsAnAggregate) {
+                    closed.slashes.forEach(found::set);
+                    level.holdsAnAggregate = true;
+                }
+            }
         }
-        return open < 0
-                || IntStream.range(open, code.closing(open))
-                        .anyMatch(i -> Call.isKnown(code.lower(i)) && code.is(i + 1, "("));
+        level.slashes.forEach(found::set);
+        return found;
     }
 }

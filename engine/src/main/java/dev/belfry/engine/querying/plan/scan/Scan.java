@@ -5,6 +5,7 @@ import dev.belfry.engine.querying.plan.Statement;
 import dev.belfry.engine.querying.plan.cells.Cells;
 import dev.belfry.engine.querying.plan.cells.TimeGrid;
 import dev.belfry.engine.querying.plan.measure.MeasureSql;
+import dev.belfry.engine.querying.plan.session.KeyMemory;
 import dev.belfry.engine.querying.plan.session.MonitorTable;
 import dev.belfry.engine.querying.plan.sql.Sql;
 import dev.belfry.engine.querying.source.Column;
@@ -42,6 +43,7 @@ public final class Scan {
     private final List<String> conditions;
     private final List<Selected> selected = new ArrayList<>();
     private final Map<Tuple, List<Target>> targets = new LinkedHashMap<>();
+    private final KeyMemory keyMemory = new KeyMemory();
 
     Scan(List<ReadSet> sets) {
         Span hull = hull(sets);
@@ -81,7 +83,10 @@ public final class Scan {
         set.reads()
                 .forEach((tuple, reads) ->
                         reads.forEach(read -> targets.computeIfAbsent(tuple, unused -> new ArrayList<>())
-                                .add(new Target(read, columns, new Cells.Builder(columns.size())))));
+                                .add(new Target(
+                                        read,
+                                        columns,
+                                        new Cells.Builder(columns.size(), key -> keyMemory.add(key.values()))))));
     }
 
     /** The conditions that all have. */

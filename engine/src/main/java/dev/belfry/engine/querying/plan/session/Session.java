@@ -128,9 +128,14 @@ public final class Session {
         }
         return listed.get(sql, unused -> {
             List<List<@Nullable String>> rows = new ArrayList<>();
-            List<Column> columns = send(
-                    new Statement(sql, WatchedKeys.MAX_KEYS, Statement.Purpose.READ, List.of(monitor)),
-                    row -> rows.add(Sql.texts(row, 0, row.columns().size())));
+            KeyMemory keyMemory = new KeyMemory();
+            List<Column> columns =
+                    send(new Statement(sql, WatchedKeys.MAX_KEYS, Statement.Purpose.READ, List.of(monitor)), row -> {
+                        List<@Nullable String> key =
+                                Sql.texts(row, 0, row.columns().size());
+                        keyMemory.add(key);
+                        rows.add(key);
+                    });
             return new TextRows(columns, rows);
         });
     }

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public record Filter(Map<Filter.Operand, String> equalities, List<String> others, boolean steady) {
     private static final int DEEPEST = 20;
 
+    /** Merging compares every part with every other, so a condition with more is left whole. */
+    private static final int MOST_PARTS = 200;
+
     /**
      * A column that is compared with a literal. Strings and numbers never share an IN list, since databases coerce a
      * mixed list differently.
@@ -34,7 +37,7 @@ public record Filter(Map<Filter.Operand, String> equalities, List<String> others
         List<String> others = new ArrayList<>();
         List<Tokens> parts = Stream.of(where, condition)
                 .filter(Objects::nonNull)
-                .flatMap(sql -> conjuncts(Tokens.of(syntax, sql), syntax, 0))
+                .flatMap(sql -> parts(Tokens.of(syntax, sql), syntax).stream())
                 .toList();
         for (Tokens part : parts) {
             if (!addEquality(part, equalities)) {
@@ -54,6 +57,11 @@ public record Filter(Map<Filter.Operand, String> equalities, List<String> others
                         equalities.entrySet().stream().map(each -> each.getKey().column() + " = " + each.getValue()),
                         others.stream())
                 .toList();
+    }
+
+    private static List<Tokens> parts(Tokens code, Syntax syntax) {
+        List<Tokens> parts = conjuncts(code, syntax, 0).toList();
+        return parts.size() > MOST_PARTS ? List.of(code) : parts;
     }
 
     private static Stream<Tokens> conjuncts(Tokens code, Syntax syntax, int depth) {

@@ -13,6 +13,7 @@ class TrueDivisionTest {
             sum(a) / count(*)                  | sum(a) * 1.0 / count(*)
             floor(sum(a) / 2)                  | floor(sum(a) * 1.0 / 2)
             sum(a / b)                         | sum(a / b)
+            (1 / (sum((a / b)) + 1))           | (1 * 1.0 / (sum((a / b)) + 1))
             bit_or(a / 2) / nullif(count(*), 0) | bit_or(a / 2) * 1.0 / nullif(count(*), 0)
             """)
     void onlyAQuotientOfAggregatesKeepsItsFraction(String typed, String sent) {

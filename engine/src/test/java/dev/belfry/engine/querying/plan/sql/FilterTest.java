@@ -50,6 +50,13 @@ class FilterTest {
         assertThat(Filter.of(Syntax.DUCKDB, nested, null).others()).hasSizeBetween(2, 20);
     }
 
+    @Test
+    void aConditionOfHundredsOfPartsStaysWhole() {
+        String where = "a > 0 and ".repeat(200) + "b = 1";
+
+        assertThat(parts(Filter.of(Syntax.DUCKDB, where, null))).isEqualTo("(" + where + ")");
+    }
+
     private static String parts(Filter filter) {
         Stream<String> equalities = filter.equalities().entrySet().stream()
                 .map(equality -> equality.getKey().column() + "=" + equality.getValue());
