@@ -37,7 +37,7 @@ def started(session: Session, address: str, issuer: str) -> Belfry:
 def age_logins(session: Session) -> None:
     """In place of waiting the five minutes for which the provider's word holds."""
     with closing(sqlite3.connect(next(session.folder.glob("belfry/state/*.db")))) as state, state:
-        state.execute("update sessions set body = json_set(body, '$.checkedAt', '2020-01-01T00:00:00Z') where body <> ''")
+        state.execute("update sessions set body = json_set(body, '$.checkedAt', '2020-01-01T00:00:00Z') where json_valid(body)")
 
 
 def run(session: Session) -> None:
